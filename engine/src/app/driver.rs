@@ -1,0 +1,119 @@
+use std::ops::{Deref, DerefMut};
+use std::time::Duration;
+
+use super::clock::Clock;
+use super::{Input, InputEvent};
+use crate::Canvas;
+
+/// A game: rules that run at a fixed rate, and a picture that is drawn as often as the display can show it.
+pub trait Game {
+    /// Runs the rules for a sixtieth of a second.
+    fn tick(&mut self, input: &Input) {
+        let _ = input;
+    }
+
+    /// Draws a frame. What is no rule, such as the camera, moves here.
+    fn draw(&mut self, frame: &mut Frame);
+}
+
+/// A [`Canvas`], with the time and the input of this frame.
+pub struct Frame<'a, 'renderer> {
+    canvas: &'a mut Canvas<'renderer>,
+    input: &'a Input,
+    driver: &'a Driver,
+    seconds: f32,
+    quit: bool,
+}
+
+impl<'a> Frame<'a, '_> {
+    /// The input since the last frame.
+    pub fn input(&self) -> &'a Input {
+        self.input
+    }
+
+    /// The time since the last frame, with timing noise evened out. A stall counts as an eighth of a second.
+    pub fn seconds(&self) -> f32 {
+        self.seconds
+    }
+
+    /// How far to go from the state before the last tick to the state after it, from 0 to 1.
+    pub fn blend(&self) -> f32 {
+        self.driver.clock.blend()
+    }
+
+    /// Screen pixels for each point of an interface: 2 on most HiDPI displays.
+    pub fn scale(&self) -> f32 {
+        self.driver.scale
+    }
+
+    /// Whether the window fills the screen.
+    pub fn is_fullscreen(&self) -> bool {
+        self.driver.fullscreen
+    }
+
+    /// Closes the window after this frame.
+    pub fn quit(&mut self) {
+        self.quit = true;
+    }
+}
+
+impl<'renderer> Deref for Frame<'_, 'renderer> {
+    type Target = Canvas<'renderer>;
+
+    fn deref(&self) -> &Self::Target {
+        self.canvas
+    }
+}
+
+impl DerefMut for Frame<'_, '_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        self.canvas
+    }
+}
+
+/// Runs a [`Game`] on the time and input that it is given. [`run`](crate::run) feeds it from a window; a test or a
+/// tool can feed it anything.
+pub struct Driver {
+    /// What [`Frame::scale`] reports.
+    pub scale: f32,
+    /// What [`Frame::is_fullscreen`] reports.
+    pub fullscreen: bool,
+    clock: Clock,
+    tick_input: Input,
+    frame_input: Input,
+    wants_to_quit: bool,
+}
+
+impl Default for Driver {
+    fn default() -> Self {
+        let (clock, tick_input, frame_input) = Default::default();
+        Self { scale: 1.0, fullscreen: false, clock, tick_input, frame_input, wants_to_quit: false }
+    }
+}
+
+impl Driver {
+    /// Keeps an event for the next tick and the next frame.
+    pub fn send(&mut self, event: InputEvent) {
+        self.tick_input.apply(event);
+        self.frame_input.apply(event);
+    }
+
+    /// Runs the ticks that are due after `elapsed`, then draws.
+    pub fn frame(&mut self, game: &mut impl Game, elapsed: Duration, canvas: &mut Canvas) {
+        let (shown, ticks) = self.clock.advance(elapsed);
+        for _ in 0..ticks {
+            game.tick(&self.tick_input);
+            self.tick_input.forget_events();
+        }
+        let mut frame =
+            Frame { canvas, input: &self.frame_input, driver: self, seconds: shown.as_secs_f32(), quit: false };
+        game.draw(&mut frame);
+        self.wants_to_quit |= frame.quit;
+        self.frame_input.forget_events();
+    }
+
+    /// Whether the game has called [`Frame::quit`].
+    pub fn wants_to_quit(&self) -> bool {
+        self.wants_to_quit
+    }
+}

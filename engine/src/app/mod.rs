@@ -1,0 +1,13 @@
+//! A game's loop: input, fixed ticks, frames, and the window around them.
+
+mod clock;
+mod driver;
+mod input;
+mod surface;
+mod window;
+
+pub use clock::TICKS_PER_SECOND;
+pub use driver::{Driver, Frame, Game};
+pub use input::{Button, Click, Input, InputEvent, Key};
+pub use surface::Present;
+pub use window::{WindowOptions, run};

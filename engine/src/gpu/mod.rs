@@ -1,0 +1,166 @@
+//! The device, uploads to it, and pictures read back from it.
+
+mod offscreen;
+mod upload;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+pub use offscreen::Offscreen;
+pub(crate) use upload::{GrowingBuffer, Uploader};
+
+use crate::Error;
+
+/// An adapter and its device. Clones share them.
+///
+/// wgpu's variables choose the adapter: `WGPU_BACKEND` (`vulkan`, `metal`, `dx12`, `gl`) and `WGPU_POWER_PREF`.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Gpu {
+    /// The adapter in use.
+    pub adapter: wgpu::Adapter,
+    /// Its device.
+    pub device: wgpu::Device,
+    /// The device's queue.
+    pub queue: wgpu::Queue,
+    first_fault: Arc<Mutex<Option<String>>>,
+}
+
+impl Gpu {
+    /// Opens an adapter with no window, with its real limits.
+    pub fn headless() -> Result<Self, Error> {
+        Self::headless_with(|_| {})
+    }
+
+    /// As [`headless`](Self::headless), with lower limits, to see how a game does on a smaller adapter.
+    pub fn headless_with(lower: impl FnOnce(&mut wgpu::Limits)) -> Result<Self, Error> {
+        Self::open(&instance(wgpu::InstanceDescriptor::new_without_display_handle()), None, lower)
+    }
+
+    pub(crate) fn open(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface>,
+        lower: impl FnOnce(&mut wgpu::Limits),
+    ) -> Result<Self, Error> {
+        let adapter = pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
+            compatible_surface: surface,
+            ..Default::default()
+        }))
+        .map_err(|error| Error::NoAdapter(error.to_string()))?;
+        if !adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE) {
+            let name = adapter.get_info().name;
+            return Err(Error::NoAdapter(format!("{name} cannot read storage buffers in a vertex shader")));
+        }
+        let mut limits = adapter.limits();
+        lower(&mut limits);
+        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+            label: Some("fogline"),
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_limits: limits,
+            ..Default::default()
+        }))
+        .map_err(|error| Error::Gpu(error.to_string()))?;
+
+        // wgpu panics by default. A game needs the chance to save.
+        let first_fault = Arc::<Mutex<Option<String>>>::default();
+        let slot = first_fault.clone();
+        let record = move |fault: String| _ = slot.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(fault);
+        let record_loss = record.clone();
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| record(error.to_string())));
+        device.set_device_lost_callback(move |_, message| record_loss(format!("it was lost. {message}")));
+        Ok(Self { adapter, device, queue, first_fault })
+    }
+
+    /// The adapter's name, kind and backend, to put beside any figure measured on it.
+    pub fn describe(&self) -> String {
+        let info = self.adapter.get_info();
+        let kind = if info.device_type == wgpu::DeviceType::Cpu { ", software" } else { "" };
+        format!("{} ({:?}{kind})", info.name, info.backend)
+    }
+
+    /// Blocks until all submitted work is done.
+    pub fn wait(&self) -> Result<(), Error> {
+        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| Error::Gpu(error.to_string()))?;
+        self.check()
+    }
+
+    /// The first fault since the last check.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        self.first_fault.lock().unwrap_or_else(PoisonError::into_inner).take().map(Error::Gpu).map_or(Ok(()), Err)
+    }
+
+    pub(crate) fn max_texture_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
+    pub(crate) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// A texture that can be sampled, written and copied. The third of `size` counts array layers.
+    pub(crate) fn texture(
+        &self,
+        label: &str,
+        format: wgpu::TextureFormat,
+        size: glam::UVec3,
+        levels: u32,
+    ) -> wgpu::Texture {
+        use wgpu::TextureUsages as Usage;
+        self.device.create_texture(&texture_descriptor(
+            label,
+            format,
+            size,
+            levels,
+            Usage::TEXTURE_BINDING | Usage::COPY_DST,
+        ))
+    }
+
+    /// Runs `fill`, which copies into a buffer of `size` bytes, and waits for the bytes.
+    pub(crate) fn read_back(
+        &self,
+        size: u64,
+        fill: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Result<wgpu::BufferView, Error> {
+        let buffer = self.buffer("read-back", size, wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ);
+        self.submit("read-back", |encoder| fill(encoder, &buffer));
+        buffer.map_async(wgpu::MapMode::Read, .., |_| {});
+        self.wait()?;
+        buffer.get_mapped_range(..).map_err(|error| Error::Gpu(error.to_string()))
+    }
+
+    pub(crate) fn submit(&self, label: &str, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
+        let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) });
+        record(&mut encoder);
+        self.queue.submit([encoder.finish()]);
+    }
+}
+
+pub(crate) fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+    // The engine draws nothing indirectly, and this check compiles shaders at start-up.
+    descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+    wgpu::Instance::new(descriptor.with_env())
+}
+
+fn texture_descriptor(
+    label: &str,
+    format: wgpu::TextureFormat,
+    size: glam::UVec3,
+    levels: u32,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'_> {
+    wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: size.z },
+        mip_level_count: levels,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: usage | wgpu::TextureUsages::COPY_SRC,
+        view_formats: &[],
+    }
+}

@@ -1,0 +1,85 @@
+use bytemuck::Pod;
+use glam::{UVec2, UVec3};
+
+use super::Gpu;
+use crate::picture::mipmap::{Texel, halve};
+
+/// The one way to the GPU's memory, so that the count of uploaded bytes is complete.
+pub(crate) struct Uploader {
+    pub(crate) gpu: Gpu,
+    pub(crate) bytes: u64,
+}
+
+impl Uploader {
+    pub(crate) fn write<T: Pod>(&mut self, buffer: &wgpu::Buffer, first_item: usize, items: &[T]) {
+        self.bytes += size_of_val(items) as u64;
+        self.gpu.queue.write_buffer(buffer, (first_item * size_of::<T>()) as u64, bytemuck::cast_slice(items));
+    }
+
+    pub(crate) fn new_buffer<T: Pod>(&mut self, label: &str, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {
+        let buffer = self.gpu.buffer(label, size_of_val(items) as u64, usage | wgpu::BufferUsages::COPY_DST);
+        self.write(&buffer, 0, items);
+        buffer
+    }
+
+    /// Writes whole rows of `width` texels. The third of `start` is the array layer.
+    pub(crate) fn write_texels<T: Pod>(
+        &mut self,
+        texture: &wgpu::Texture,
+        level: u32,
+        start: UVec3,
+        width: u32,
+        texels: &[T],
+    ) {
+        self.bytes += size_of_val(texels) as u64;
+        let origin = wgpu::Origin3d { x: start.x, y: start.y, z: start.z };
+        self.gpu.queue.write_texture(
+            wgpu::TexelCopyTextureInfo { mip_level: level, origin, ..texture.as_image_copy() },
+            bytemuck::cast_slice(texels),
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(width * size_of::<T>() as u32), ..Default::default() },
+            wgpu::Extent3d { width, height: texels.len() as u32 / width, depth_or_array_layers: 1 },
+        );
+    }
+
+    /// Writes a block and its mip levels. Its place and size are multiples of 2 to the power of `coarsest_level`.
+    pub(crate) fn write_mipmapped(
+        &mut self,
+        texture: &wgpu::Texture,
+        coarsest_level: u32,
+        start: UVec3,
+        size: UVec2,
+        mut texels: Vec<Texel>,
+    ) {
+        for level in 0..=coarsest_level {
+            if level > 0 {
+                texels = halve(&texels, size >> (level - 1));
+            }
+            self.write_texels(texture, level, (start.truncate() >> level).extend(start.z), size.x >> level, &texels);
+        }
+    }
+}
+
+/// A buffer that is filled anew each frame, and only ever replaced by a larger one.
+pub(crate) struct GrowingBuffer {
+    label: &'static str,
+    pub(crate) buffer: wgpu::Buffer,
+}
+
+impl GrowingBuffer {
+    pub(crate) fn new(gpu: &Gpu, label: &'static str, usage: wgpu::BufferUsages) -> Self {
+        Self { label, buffer: gpu.buffer(label, 1024, usage | wgpu::BufferUsages::COPY_DST) }
+    }
+
+    /// Returns whether the buffer had to be replaced.
+    pub(crate) fn fill<T: Pod>(&mut self, uploader: &mut Uploader, items: &[T]) -> bool {
+        let needed = size_of_val(items) as u64;
+        let outgrown = needed > self.buffer.size();
+        if outgrown {
+            self.buffer = uploader.gpu.buffer(self.label, needed.next_power_of_two(), self.buffer.usage());
+        }
+        if needed > 0 {
+            uploader.write(&self.buffer, 0, items);
+        }
+        outgrown
+    }
+}

@@ -1,0 +1,37 @@
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
+/// Tells one drawable value from another, and tells a renderer when it is gone.
+#[derive(Debug, Default)]
+pub(crate) struct Identity(Arc<()>);
+
+impl Identity {
+    /// Not used again while a [`Copies`] still holds an entry for it.
+    pub(crate) fn key(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+}
+
+/// A renderer's copies of the values that it has drawn.
+pub(crate) struct Copies<T>(HashMap<usize, (Weak<()>, T)>);
+
+impl<T> Default for Copies<T> {
+    fn default() -> Self {
+        Self(HashMap::new())
+    }
+}
+
+impl<T> Copies<T> {
+    pub(crate) fn get_mut(&mut self, of: &Identity) -> Option<&mut T> {
+        self.0.get_mut(&of.key()).map(|(_, copy)| copy)
+    }
+
+    pub(crate) fn get_or_insert_with(&mut self, of: &Identity, make: impl FnOnce() -> T) -> &mut T {
+        &mut self.0.entry(of.key()).or_insert_with(|| (Arc::downgrade(&of.0), make())).1
+    }
+
+    /// Takes out the copies whose originals have been dropped.
+    pub(crate) fn take_orphans(&mut self) -> impl Iterator<Item = T> {
+        self.0.extract_if(|_, (original, _)| original.strong_count() == 0).map(|(_, (_, copy))| copy)
+    }
+}

@@ -1,0 +1,81 @@
+use std::fmt;
+
+use glam::{IVec2, UVec2, Vec2, ivec2};
+
+/// A place on a grid, counted from the top left: x to the right, y down.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell {
+    /// The column.
+    pub x: i32,
+    /// The row.
+    pub y: i32,
+}
+
+impl Cell {
+    /// The cell in column `x` of row `y`.
+    pub const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+
+    /// The cell that holds a position, given in cells.
+    pub fn containing(position: Vec2) -> Self {
+        Self::new(position.x.floor() as i32, position.y.floor() as i32)
+    }
+
+    /// The cell's centre, in cells.
+    pub fn centre(self) -> Vec2 {
+        self.coordinates().as_vec2() + 0.5
+    }
+
+    /// The cell `dx` to the right and `dy` down.
+    pub const fn offset(self, dx: i32, dy: i32) -> Self {
+        Self::new(self.x.saturating_add(dx), self.y.saturating_add(dy))
+    }
+
+    /// The column and row, for arithmetic.
+    pub const fn coordinates(self) -> IVec2 {
+        ivec2(self.x, self.y)
+    }
+
+    /// Whether a grid of this size has the cell.
+    pub fn is_within(self, size: UVec2) -> bool {
+        self.coordinates().as_uvec2().cmplt(size).all()
+    }
+
+    /// The cells from `first` to `last`, both included, in reading order.
+    pub fn block(first: Self, last: Self) -> impl Iterator<Item = Self> + Clone {
+        (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Self::new(x, y)))
+    }
+
+    /// Every cell of a grid of this size, in reading order.
+    pub fn all(size: UVec2) -> impl Iterator<Item = Self> + Clone {
+        Self::block(Self::new(0, 0), Self::from(size).offset(-1, -1))
+    }
+
+    /// The cells with dx² + dy² ≤ radius² around this one, in reading order.
+    pub fn disc(self, radius: u16) -> impl Iterator<Item = Self> + Clone {
+        let radius = i32::from(radius);
+        (-radius..=radius).flat_map(move |dy| {
+            let reach = (i64::from(radius).pow(2) - i64::from(dy).pow(2)).isqrt() as i32;
+            (-reach..=reach).map(move |dx| self.offset(dx, dy))
+        })
+    }
+}
+
+impl From<[i32; 2]> for Cell {
+    fn from([x, y]: [i32; 2]) -> Self {
+        Self::new(x, y)
+    }
+}
+
+impl From<UVec2> for Cell {
+    fn from(coordinates: UVec2) -> Self {
+        Self::new(coordinates.x as i32, coordinates.y as i32)
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "[{}, {}]", self.x, self.y)
+    }
+}

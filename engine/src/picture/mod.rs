@@ -1,0 +1,16 @@
+//! Pictures: reading, writing, and cutting into frames.
+
+mod file;
+pub(crate) mod mipmap;
+mod sheet;
+
+pub use file::{MAX_PIXELS, MAX_SIDE, check_size, decode, encode_png, is_picture, load, save_png};
+pub use sheet::{Animation, Sheet};
+
+/// Eight bits a channel, with alpha that is not premultiplied.
+pub type Picture = image::RgbaImage;
+
+/// A picture's width and height.
+pub fn size(picture: &Picture) -> glam::UVec2 {
+    picture.dimensions().into()
+}

@@ -1,0 +1,144 @@
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{UVec2, uvec2};
+
+use super::Picture;
+use super::mipmap::{Texel, premultiply};
+use crate::Error;
+use crate::identity::Identity;
+
+const MAX_FRAMES: u32 = 1 << 22;
+
+/// A picture cut into frames, numbered in reading order: a tileset, or a sprite's poses. Clones share the picture.
+#[derive(Clone)]
+pub struct Sheet(Arc<Frames>);
+
+struct Frames {
+    identity: Identity,
+    picture: Arc<Picture>,
+    frame_size: UVec2,
+    grid: UVec2,
+    opaque: Vec<bool>,
+}
+
+impl Sheet {
+    /// A sheet of one frame. It may be larger than the adapter's textures.
+    pub fn whole(picture: impl Into<Arc<Picture>>) -> Result<Self, Error> {
+        let picture = picture.into();
+        let size = super::size(&picture);
+        Self::cut(picture, size)
+    }
+
+    /// Cuts `picture` into frames. Those at the right and the bottom are smaller where the picture ends early.
+    pub fn cut(picture: impl Into<Arc<Picture>>, frame_size: UVec2) -> Result<Self, Error> {
+        let picture = picture.into();
+        let size = super::size(&picture);
+        super::check_size(size)?;
+        super::check_size(frame_size)?;
+        let grid = (size + frame_size - 1) / frame_size;
+        let count = grid.element_product();
+        if count > MAX_FRAMES {
+            return Err(Error::Size(format!("a sheet of {count} frames is past the limit of {MAX_FRAMES}")));
+        }
+        let mut frames = Frames { identity: Identity::default(), picture, frame_size, grid, opaque: Vec::new() };
+        frames.opaque = (0..count)
+            .map(|frame| frames.rows(frame).all(|row| row.iter().fold(255, |all, pixel| all & pixel[3]) == 255))
+            .collect();
+        Ok(Self(Arc::new(frames)))
+    }
+
+    /// The picture that the frames are cut from.
+    pub fn picture(&self) -> &Arc<Picture> {
+        &self.0.picture
+    }
+
+    /// The size of a whole frame, in pixels.
+    pub fn frame_size(&self) -> UVec2 {
+        self.0.frame_size
+    }
+
+    /// How many frames there are, across and down.
+    pub fn grid(&self) -> UVec2 {
+        self.0.grid
+    }
+
+    /// How many frames there are.
+    pub fn frame_count(&self) -> u32 {
+        self.0.grid.element_product()
+    }
+
+    pub(crate) fn identity(&self) -> &Identity {
+        &self.0.identity
+    }
+
+    pub(crate) fn is_opaque(&self, frame: u32) -> bool {
+        self.0.opaque[frame as usize]
+    }
+
+    /// A frame's top left pixel, and its size.
+    pub(crate) fn bounds(&self, frame: u32) -> (UVec2, UVec2) {
+        self.0.bounds(frame)
+    }
+
+    pub(crate) fn mean_colour(&self, frame: u32) -> Texel {
+        let mut sums = [0u64; 4];
+        for &pixel in self.0.rows(frame).flatten() {
+            sums.iter_mut().zip(premultiply(pixel)).for_each(|(sum, channel)| *sum += u64::from(channel));
+        }
+        let count = u64::from(self.bounds(frame).1.element_product());
+        sums.map(|sum| ((sum + count / 2) / count) as u8)
+    }
+}
+
+impl Frames {
+    fn bounds(&self, frame: u32) -> (UVec2, UVec2) {
+        let start = uvec2(frame % self.grid.x, frame / self.grid.x) * self.frame_size;
+        (start, self.frame_size.min(super::size(&self.picture) - start))
+    }
+
+    fn rows(&self, frame: u32) -> impl Iterator<Item = &[[u8; 4]]> {
+        let (start, size) = self.bounds(frame);
+        let pixels = self.picture.as_raw().as_chunks().0;
+        (start.y..start.y + size.y)
+            .map(move |y| &pixels[(y * self.picture.width() + start.x) as usize..][..size.x as usize])
+    }
+}
+
+/// A run of a sheet's frames that loops.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Animation {
+    frames: Range<u32>,
+    frames_per_second: f32,
+}
+
+impl Animation {
+    /// Plays `frames` in order.
+    pub const fn new(frames: Range<u32>, frames_per_second: f32) -> Self {
+        Self { frames, frames_per_second }
+    }
+
+    /// The frame that shows this long after the start.
+    pub fn frame_at(&self, seconds: f64) -> u32 {
+        let shown = (seconds * f64::from(self.frames_per_second)).floor() as i64;
+        self.frames.start + shown.rem_euclid(self.frames.len().max(1) as i64) as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_animation_loops_over_its_own_frames() {
+        let walk = Animation::new(4..7, 10.0);
+        assert_eq!([0.0, 0.15, 0.25, 0.35, -0.05].map(|seconds| walk.frame_at(seconds)), [4, 5, 6, 4, 6]);
+    }
+
+    #[test]
+    fn edge_frames_end_with_the_picture() {
+        let sheet = Sheet::cut(Picture::new(10, 5), uvec2(4, 4)).unwrap();
+        assert_eq!((sheet.frame_count(), sheet.bounds(5)), (6, (uvec2(8, 4), uvec2(2, 1))));
+        assert!(Sheet::cut(Picture::new(10, 5), uvec2(0, 4)).is_err());
+    }
+}

@@ -1,0 +1,206 @@
+//! One texture array for all tiles, sprites and glyphs, so that a change of sheet never costs a draw.
+
+use std::rc::Rc;
+
+use etagere::{AllocId, AllocatorOptions, AtlasAllocator, size2};
+use glam::{UVec2, UVec3, uvec2, uvec3};
+
+use super::pipeline::TextureBinding;
+use crate::gpu::Uploader;
+use crate::identity::Copies;
+use crate::map::MAX_TILE_SIDE;
+use crate::picture::mipmap::{Texel, premultiply};
+use crate::{Cell, Error, Gpu, Sheet};
+
+/// Mirrored in atlas.wgsl. Every adapter has textures this large.
+pub(super) const PAGE_SIDE: u32 = MAX_TILE_SIDE;
+const MAX_PAGES: u32 = 1024;
+const COARSEST_LEVEL: u32 = 6;
+/// Small frames are packed and uploaded in blocks of up to this side.
+const BLOCK_SIDE: u32 = 512;
+
+/// A rectangle of the atlas, in the form that `unpack_region` in atlas.wgsl reads.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub(super) struct Region(UVec2);
+
+impl Region {
+    /// The third of `start` is the page.
+    pub(super) fn new(start: UVec3, size: UVec2, coarsest_level: u32) -> Self {
+        Self(uvec2(start.x | start.y << 11 | start.z << 22, size.x | size.y << 12 | coarsest_level << 24))
+    }
+
+    pub(super) fn size(self) -> UVec2 {
+        uvec2(self.0.y, self.0.y >> 12) & 0xfff
+    }
+}
+
+/// A piece of a page that someone holds.
+pub(super) struct Block {
+    pub(super) start: UVec3,
+    id: AllocId,
+}
+
+/// Where a sheet's frames are.
+pub(super) struct Packed {
+    /// How many pieces a frame has, across and down: more than one if it is larger than a page.
+    pub(super) pieces: UVec2,
+    /// Each frame's pieces, in reading order.
+    pub(super) regions: Vec<Region>,
+    blocks: Vec<Block>,
+}
+
+pub(super) struct Atlas {
+    pub(super) binding: TextureBinding,
+    pub(super) texture: wgpu::Texture,
+    /// Filtered, then exact.
+    groups: [wgpu::BindGroup; 2],
+    pages: Vec<AtlasAllocator>,
+    sheets: Copies<Rc<Packed>>,
+}
+
+impl Atlas {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        let sample_type = wgpu::TextureSampleType::Float { filterable: true };
+        let binding = TextureBinding::new(gpu, "atlas", sample_type, wgpu::TextureViewDimension::D2Array);
+        // With a single layer, the GL backend would not make an array texture.
+        let (texture, groups) = new_pages(gpu, &binding, 2);
+        Self { binding, texture, groups, pages: Vec::new(), sheets: Copies::default() }
+    }
+
+    pub(super) fn group(&self, exact: bool) -> &wgpu::BindGroup {
+        &self.groups[usize::from(exact)]
+    }
+
+    /// Uploads the sheet if this is its first use.
+    pub(super) fn place(&mut self, uploader: &mut Uploader, sheet: &Sheet) -> Result<Rc<Packed>, Error> {
+        if let Some(packed) = self.sheets.get_mut(sheet.identity()) {
+            return Ok(packed.clone());
+        }
+        let frame_size = sheet.frame_size().min(crate::picture::size(sheet.picture()));
+        let mut packed =
+            Packed { pieces: (frame_size + PAGE_SIDE - 1) / PAGE_SIDE, regions: Vec::new(), blocks: Vec::new() };
+        if let Err(error) = self.pack(uploader, sheet, frame_size.min(UVec2::splat(PAGE_SIDE)), &mut packed) {
+            packed.blocks.iter().for_each(|block| self.free(block));
+            return Err(error);
+        }
+        Ok(self.sheets.get_or_insert_with(sheet.identity(), || Rc::new(packed)).clone())
+    }
+
+    fn pack(
+        &mut self,
+        uploader: &mut Uploader,
+        sheet: &Sheet,
+        piece_size: UVec2,
+        packed: &mut Packed,
+    ) -> Result<(), Error> {
+        // Pieces are padded so that no mip texel spans two of them. Odd sizes stop a little early, to bound the waste.
+        let exact_levels = (piece_size.x | piece_size.y).trailing_zeros();
+        let level = exact_levels.max(piece_size.min_element().ilog2().saturating_sub(2)).min(COARSEST_LEVEL);
+        let stride = piece_size.map(|side| side.next_multiple_of(1 << level));
+        let capacity = (BLOCK_SIDE / stride).max(UVec2::ONE);
+
+        let pieces: Vec<(UVec2, UVec2)> = (0..sheet.frame_count())
+            .flat_map(|frame| {
+                let (start, size) = sheet.bounds(frame);
+                Cell::all(packed.pieces).map(move |piece| {
+                    let offset = piece.coordinates().as_uvec2() * PAGE_SIDE;
+                    (start + offset, size.saturating_sub(offset).min(piece_size))
+                })
+            })
+            .collect();
+        for batch in pieces.chunks(capacity.element_product() as usize) {
+            let count = batch.len() as u32;
+            let block_size = uvec2(count.min(capacity.x), count.div_ceil(capacity.x)) * stride;
+            let block = self.allocate(&uploader.gpu, block_size)?;
+            let mut texels = vec![[0; 4]; block_size.element_product() as usize];
+            for (slot, &(start, size)) in Cell::all(capacity).zip(batch) {
+                let offset = slot.coordinates().as_uvec2() * stride;
+                let corner = &mut texels[(offset.y * block_size.x + offset.x) as usize..];
+                copy_padded(sheet, start, size, stride, corner.chunks_mut(block_size.x as usize));
+                let own_level = level.min(size.min_element().max(1).ilog2());
+                packed.regions.push(Region::new(block.start + offset.extend(0), size, own_level));
+            }
+            uploader.write_mipmapped(&self.texture, level, block.start, block_size, texels);
+            packed.blocks.push(block);
+        }
+        Ok(())
+    }
+
+    /// `size` is at most a page.
+    pub(super) fn allocate(&mut self, gpu: &Gpu, size: UVec2) -> Result<Block, Error> {
+        for page in 0..MAX_PAGES.min(gpu.device.limits().max_texture_array_layers) {
+            if page == self.texture.depth_or_array_layers() {
+                self.grow(gpu);
+            }
+            if page as usize == self.pages.len() {
+                let alignment = size2(1 << COARSEST_LEVEL, 1 << COARSEST_LEVEL);
+                let options = AllocatorOptions { alignment, ..Default::default() };
+                self.pages.push(AtlasAllocator::with_options(size2(PAGE_SIDE as i32, PAGE_SIDE as i32), &options));
+            }
+            if let Some(found) = self.pages[page as usize].allocate(size2(size.x as i32, size.y as i32)) {
+                let corner = found.rectangle.min;
+                return Ok(Block { start: uvec3(corner.x as u32, corner.y as u32, page), id: found.id });
+            }
+        }
+        let pages = self.pages.len();
+        Err(Error::Size(format!(
+            "the pictures in use need more than the adapter's {pages} pages of {PAGE_SIDE}×{PAGE_SIDE} pixels"
+        )))
+    }
+
+    pub(super) fn free(&mut self, block: &Block) {
+        self.pages[block.start.z as usize].deallocate(block.id);
+    }
+
+    pub(super) fn free_dropped_sheets(&mut self) {
+        for packed in self.sheets.take_orphans() {
+            packed.blocks.iter().for_each(|block| self.pages[block.start.z as usize].deallocate(block.id));
+        }
+    }
+
+    fn grow(&mut self, gpu: &Gpu) {
+        // Powers of two: the GL backend takes a multiple of six square layers for a cube map.
+        let count = (2 * self.texture.depth_or_array_layers()).min(gpu.device.limits().max_texture_array_layers);
+        let (larger, groups) = new_pages(gpu, &self.binding, count);
+        gpu.submit("grow the atlas", |encoder| {
+            for mip_level in 0..=COARSEST_LEVEL {
+                let [from, to] = [&self.texture, &larger]
+                    .map(|texture| wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() });
+                encoder.copy_texture_to_texture(
+                    from,
+                    to,
+                    self.texture.size().mip_level_size(mip_level, wgpu::TextureDimension::D2),
+                );
+            }
+        });
+        (self.texture, self.groups) = (larger, groups);
+    }
+}
+
+fn new_pages(gpu: &Gpu, binding: &TextureBinding, count: u32) -> (wgpu::Texture, [wgpu::BindGroup; 2]) {
+    let texture =
+        gpu.texture("atlas", wgpu::TextureFormat::Rgba8Unorm, uvec3(PAGE_SIDE, PAGE_SIDE, count), COARSEST_LEVEL + 1);
+    let groups = [true, false].map(|filtered| binding.bind(gpu, &texture, filtered));
+    (texture, groups)
+}
+
+/// Copies a piece of the sheet's picture, and repeats its last column and row out to `padded`.
+fn copy_padded<'a>(
+    sheet: &Sheet,
+    start: UVec2,
+    size: UVec2,
+    padded: UVec2,
+    rows: impl Iterator<Item = &'a mut [Texel]>,
+) {
+    if size.min_element() == 0 {
+        return;
+    }
+    let pixels = sheet.picture().as_raw().as_chunks::<4>().0;
+    for (y, row) in (0..padded.y).zip(rows) {
+        let source = &pixels[((start.y + y.min(size.y - 1)) * sheet.picture().width() + start.x) as usize..];
+        let (inside, padding) = row[..padded.x as usize].split_at_mut(size.x as usize);
+        inside.iter_mut().zip(source).for_each(|(texel, &pixel)| *texel = premultiply(pixel));
+        padding.fill(inside[inside.len() - 1]);
+    }
+}

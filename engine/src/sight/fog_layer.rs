@@ -1,0 +1,123 @@
+use glam::UVec2;
+
+use super::{Visibility, Vision};
+use crate::identity::Identity;
+use crate::map::Changes;
+use crate::{Cell, Error, Grid, check_grid_size};
+
+pub(crate) const FOG_CHUNK_SIDE: u32 = 16;
+
+// The clock and the texels' layout are mirrored in fog.wgsl.
+const STEPS_PER_SECOND: f64 = 256.0;
+const FADE_STEPS: f64 = 64.0;
+/// The clock starts again here, after two hours, while an `f32` still resolves a fraction of a step.
+const CLOCK_LIMIT: f64 = (1 << 21) as f64;
+
+/// Fog of war as it is drawn: a visibility texture, from which the shader computes alpha.
+///
+/// Alpha is 0 where visible, 128 of 255 where explored and 255 where unseen. Those values hold at cell centres, with
+/// soft edges between them. A change fades over a quarter of a second, and is uploaded once.
+pub struct FogLayer {
+    pub(crate) identity: Identity,
+    pub(crate) texels: Grid<u32>,
+    pub(crate) changes: Changes,
+    pub(crate) cell_size: UVec2,
+    pub(crate) clock: f64,
+    chunks: Grid<Cover>,
+}
+
+/// The fog in a chunk and in the ring of cells around it, whose soft edges reach in.
+#[derive(Clone, Default)]
+struct Cover {
+    cells_not_visible: u32,
+    fading_until: f64,
+}
+
+impl FogLayer {
+    /// Fog that shows what `vision` holds now, over cells of `cell_size` world pixels.
+    pub fn new(vision: &Vision, cell_size: UVec2) -> Result<Self, Error> {
+        let size = vision.size();
+        check_grid_size(size)?;
+        let chunk_count = (size + FOG_CHUNK_SIDE - 1) / FOG_CHUNK_SIDE;
+        let chunks = Grid::from_fn(chunk_count, |chunk| {
+            let first = Cell::from(chunk.coordinates().as_uvec2() * FOG_CHUNK_SIDE);
+            let reach = Cell::block(first.offset(-1, -1), first.offset(FOG_CHUNK_SIDE as i32, FOG_CHUNK_SIDE as i32));
+            let foggy = reach.filter(|&cell| cell.is_within(size) && vision.get(cell) != Visibility::Visible);
+            Cover { cells_not_visible: foggy.count() as u32, fading_until: 0.0 }
+        });
+        Ok(Self {
+            identity: Identity::default(),
+            texels: Grid::from_fn(size, |cell| vision.get(cell) as u32),
+            changes: Changes::new(chunk_count),
+            cell_size,
+            clock: FADE_STEPS,
+            chunks,
+        })
+    }
+
+    /// Starts a fade for each of [`Vision::changes`]. Call it after each tick.
+    pub fn follow(&mut self, vision: &Vision) {
+        for &cell in vision.changes() {
+            self.set(cell, vision.get(cell));
+        }
+    }
+
+    /// Starts a cell's fade to `visibility`, from the alpha that it has now.
+    pub fn set(&mut self, cell: Cell, visibility: Visibility) {
+        let Some(texel) = self.texels.get_mut(cell).filter(|texel| **texel & 3 != visibility as u32) else { return };
+        let was_visible = *texel & 3 == Visibility::Visible as u32;
+        *texel = visibility as u32 | alpha_of(*texel, self.clock) << 2 | (self.clock as u32) << 10;
+        self.changes.mark(self.chunk_of(cell));
+        for chunk in Cell::block(self.chunk_of(cell.offset(-1, -1)), self.chunk_of(cell.offset(1, 1))) {
+            let cover = &mut self.chunks[chunk];
+            cover.cells_not_visible += u32::from(was_visible);
+            cover.cells_not_visible -= u32::from(visibility == Visibility::Visible);
+            cover.fading_until = self.clock + FADE_STEPS;
+        }
+    }
+
+    /// Lets fades run on. Call it once a frame.
+    pub fn advance(&mut self, seconds: f32) {
+        self.clock += (f64::from(seconds.max(0.0)) * STEPS_PER_SECOND).min(FADE_STEPS);
+        if self.clock >= CLOCK_LIMIT {
+            self.texels.values_mut().iter_mut().for_each(|texel| *texel &= 3);
+            self.chunks.values_mut().iter_mut().for_each(|cover| cover.fading_until = 0.0);
+            Cell::all(self.chunks.size()).for_each(|chunk| self.changes.mark(chunk));
+            self.clock = FADE_STEPS;
+        }
+    }
+
+    pub(crate) fn is_clear(&self, chunk: Cell) -> bool {
+        let cover = &self.chunks[chunk];
+        cover.cells_not_visible == 0 && cover.fading_until <= self.clock
+    }
+
+    fn chunk_of(&self, cell: Cell) -> Cell {
+        let inside = cell.coordinates().max(glam::IVec2::ZERO).as_uvec2().min(self.texels.size() - 1);
+        (inside / FOG_CHUNK_SIDE).into()
+    }
+}
+
+fn alpha_of(texel: u32, clock: f64) -> u32 {
+    let settled = [255.0, 128.0, 0.0][(texel & 3) as usize];
+    let before = f64::from(texel >> 2 & 0xff);
+    let progress = ((clock - f64::from(texel >> 10)) / FADE_STEPS).clamp(0.0, 1.0);
+    (before + (settled - before) * progress).round() as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn settled_cells_stay_settled_when_the_clock_starts_again() {
+        let mut fog = FogLayer::new(&Vision::new(UVec2::splat(4)), UVec2::ONE).unwrap();
+        let cell = Cell::new(1, 2);
+        fog.set(cell, Visibility::Explored);
+        for _ in 0..3 * (CLOCK_LIMIT / FADE_STEPS) as u32 {
+            fog.advance(0.25);
+            assert_eq!(alpha_of(fog.texels[cell], fog.clock), 128);
+        }
+        assert!(fog.clock < CLOCK_LIMIT);
+    }
+}

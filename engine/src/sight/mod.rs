@@ -1,0 +1,8 @@
+//! Who sees which cell. Nothing here touches the GPU.
+
+mod fog_layer;
+mod vision;
+
+pub(crate) use fog_layer::FOG_CHUNK_SIDE;
+pub use fog_layer::FogLayer;
+pub use vision::{Visibility, Vision};

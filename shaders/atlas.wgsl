@@ -1,0 +1,45 @@
+@group(1) @binding(0) var atlas: texture_2d_array<f32>;
+@group(1) @binding(1) var atlas_sampler: sampler;
+
+const PAGE_SIDE = 2048.0;
+
+struct Region {
+    start: vec2u,
+    size: vec2u,
+    page: u32,
+    coarsest_level: u32,
+}
+
+// Packed by `Region::new` in the engine.
+fn unpack_region(bits: vec2u) -> Region {
+    let start = vec2u(bits.x, bits.x >> 11u) & vec2u(0x7ffu);
+    let size = vec2u(bits.y, bits.y >> 12u) & vec2u(0xfffu);
+    return Region(start, size, bits.x >> 22u, bits.y >> 24u);
+}
+
+struct Filtering {
+    // The samples stay inside these, so nothing bleeds in from the next region.
+    bounds: vec4f,
+    // How much to narrow the blend between texels, and the mip level.
+    detail: vec2f,
+}
+
+// `scale` is target pixels for each texel.
+fn filtering_for(region: Region, scale: f32) -> Filtering {
+    let level = clamp(-log2(scale), 0.0, f32(region.coarsest_level));
+    let inset = 0.5 * exp2(ceil(level));
+    let bounds = vec4f(vec2f(region.start) + inset, vec2f(region.start + region.size) - inset);
+    return Filtering(bounds, vec2f(max(scale, 1.0), level));
+}
+
+// For texels that cover whole pixels. The engine binds a nearest sampler.
+fn sample_exact(texel: vec2f, page: u32) -> vec4f {
+    return textureSampleLevel(atlas, atlas_sampler, texel / PAGE_SIDE, page, 0.0);
+}
+
+// Enlarged texels stay square and of equal width: they blend over one pixel only.
+fn sample_filtered(texel: vec2f, page: u32, bounds: vec4f, detail: vec2f) -> vec4f {
+    let edge = floor(texel + 0.5);
+    let sharp = edge + clamp((texel - edge) * detail.x, vec2f(-0.5), vec2f(0.5));
+    return textureSampleLevel(atlas, atlas_sampler, clamp(sharp, bounds.xy, bounds.zw) / PAGE_SIDE, page, detail.y);
+}

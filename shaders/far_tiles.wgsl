@@ -1,0 +1,20 @@
+// A whole layer as one quad, textured with the mean colour of each cell.
+
+@group(1) @binding(0) var means: texture_2d<f32>;
+@group(1) @binding(1) var means_sampler: sampler;
+
+struct Varyings {
+    @builtin(position) position: vec4f,
+    @location(0) uv: vec2f,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
+    let cell = corner_of(index) * draw.grid_size;
+    return Varyings(grid_to_clip(cell * draw.cell_size), vec2f(cell) / vec2f(textureDimensions(means)));
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    return textureSample(means, means_sampler, in.uv);
+}
