@@ -1,0 +1,145 @@
+//! What moves: the rider and the flags.
+
+use std::f32::consts::TAU;
+
+use fogline_engine::glam::{UVec2, Vec2, Vec3, uvec2, vec2, vec3};
+use fogline_engine::{Animation, Error, Sheet};
+
+use super::model::{Model, Stamp};
+use super::palette::{Ramp, to_picture};
+
+const FRAME: UVec2 = uvec2(56, 60);
+const FOOT: UVec2 = uvec2(28, 46);
+/// Where a rider's or a banner's frame meets the ground, as a sprite's anchor.
+pub const RIDER_FEET: Vec2 = vec2(FOOT.x as f32 / FRAME.x as f32, FOOT.y as f32 / FRAME.y as f32);
+
+const FACINGS: u32 = 16;
+const STANDING_FRAMES: u32 = 4;
+const RIDING_FRAMES: u32 = 8;
+const WAVING_FRAMES: u32 = 8;
+
+pub enum RiderPose {
+    Standing {
+        seconds: f64,
+    },
+    /// The legs follow the ground covered, so hooves do not slide on heavy ground.
+    Riding {
+        cells: f64,
+    },
+}
+
+impl RiderPose {
+    /// The frame of [`rider`], for an angle clockwise from east.
+    pub fn frame(self, angle: f32) -> u32 {
+        let facing = (angle / TAU * FACINGS as f32).round().rem_euclid(FACINGS as f32) as u32;
+        let column = match self {
+            Self::Standing { seconds } => Animation::new(0..STANDING_FRAMES, 4.0).frame_at(seconds),
+            Self::Riding { cells } => {
+                Animation::new(STANDING_FRAMES..STANDING_FRAMES + RIDING_FRAMES, 4.5).frame_at(cells)
+            }
+        };
+        facing * (STANDING_FRAMES + RIDING_FRAMES) + column
+    }
+}
+
+/// A scout on a white horse: a row of frames for each facing.
+pub fn rider() -> Result<Sheet, Error> {
+    let cycle = |frames: u32, stride: f32| (0..frames).map(move |frame| (TAU * frame as f32 / frames as f32, stride));
+    let poses = cycle(STANDING_FRAMES, 0.0).chain(cycle(RIDING_FRAMES, 1.0));
+    let stamps: Vec<Stamp> = (0..FACINGS)
+        .flat_map(|facing| {
+            poses.clone().map(move |(phase, stride)| ride(TAU * facing as f32 / FACINGS as f32, phase, stride))
+        })
+        .collect();
+    Sheet::cut(to_picture(&Stamp::sheet(&stamps, STANDING_FRAMES + RIDING_FRAMES)), FRAME)
+}
+
+fn ride(facing: f32, phase: f32, stride: f32) -> Stamp {
+    let [coat, hair, cloth, steel] = [(Ramp::Snow, 0.8), (Ramp::Stone, -0.5), (Ramp::Blue, 0.4), (Ramp::Stone, 1.8)];
+    let mut model = Model::new(FRAME, FOOT, facing);
+    let bounce = stride * phase.sin();
+    let body = |x: f32, y: f32, z: f32| vec3(x, y, z + bounce * (0.9 + 0.06 * x));
+
+    for (x, y, lag) in [(6.0, 2.2, 0.0), (6.0, -2.2, 1.0), (-6.5, 2.2, 2.8), (-6.5, -2.2, 3.8)] {
+        let (lift, swing) = (stride * (phase + lag).cos().max(0.0), stride * (phase + lag).sin());
+        let knee = vec3(x + 3.0 * swing + 2.0 * lift, y, 5.5 + 2.0 * lift);
+        let hoof = vec3(x + 5.5 * swing, y, 0.8 + 3.5 * lift);
+        model.limb(body(x, y, 11.0), knee, [2.2, 1.1], coat);
+        model.limb(knee, hoof, [1.1, 0.9], coat);
+        model.ball(hoof, 1.2, hair);
+    }
+    model.limb(body(-6.0, 0.0, 13.0), body(5.5, 0.0, 13.0), [4.3, 4.1], coat);
+    let poll = body(11.0 + stride, 0.0, 21.0 - stride + 0.6 * phase.cos());
+    model.limb(body(6.5, 0.0, 14.5), poll, [3.2, 2.1], coat);
+    model.limb(poll, poll + vec3(4.8, 0.0, -3.4), [2.3, 1.5], coat);
+    model.ball(poll + vec3(5.4, 0.0, -3.8), 1.2, hair);
+    model.limb(body(4.5, 0.0, 18.0), poll + vec3(-1.0, 0.0, 2.0), [1.2, 1.2], hair);
+    model.limb(
+        body(-10.0, 0.0, 15.0),
+        body(-12.5 - 3.0 * stride, 1.5 * phase.cos(), 7.5 + 5.0 * stride),
+        [1.2, 1.7],
+        hair,
+    );
+
+    model.limb(body(-2.5, 0.0, 13.2), body(1.0, 0.0, 13.2), [4.9, 4.9], (Ramp::Red, 0.2));
+    model.limb(body(-1.0, 0.0, 19.0), body(-0.5 + stride, 0.0, 24.5), [2.7, 3.1], cloth);
+    model.limb(
+        body(-2.5, 0.0, 25.0),
+        body(-5.0 - 3.0 * stride, phase.sin(), 19.5 + 2.5 * stride),
+        [2.0, 2.6],
+        (Ramp::Blue, -0.3),
+    );
+    let head = body(1.2 * stride, 0.0, 29.5);
+    model.ball(head + vec3(0.6, 0.0, -0.4), 2.3, (Ramp::Sand, 1.2));
+    model.ball(head + vec3(-0.3, 0.0, 0.9), 2.5, steel);
+    model.limb(head + vec3(0.0, 0.0, 3.6), head + vec3(-2.5, 0.0, 3.4), [0.9, 1.1], (Ramp::Gold, 1.0));
+    for side in [-1.0, 1.0] {
+        model.ball(poll + vec3(1.5, 1.7 * side, 0.0), 0.7, (Ramp::Stone, -3.0));
+        model.limb(body(0.0, 3.0 * side, 18.0), body(2.0, 5.0 * side, 11.5), [1.7, 1.3], (Ramp::Earth, -0.2));
+        model.limb(body(stride, 3.2 * side, 25.0), body(3.5, 3.8 * side, 21.0), [1.4, 1.1], steel);
+    }
+    model.limb(body(2.0, -4.6, 14.0), body(6.5, -4.6, 42.0), [0.65, 0.65], (Ramp::Earth, 1.0));
+    wave(&mut model, body(6.2, -4.6, 41.0), vec2(-8.0, 4.5), phase, Ramp::Blue);
+    model.with_outline()
+}
+
+/// Cloth that flies from `top`, `size.x` along the model's x.
+fn wave(model: &mut Model, top: Vec3, size: Vec2, phase: f32, ramp: Ramp) {
+    let cloth = |place: Vec2| {
+        let ripple = (5.0 * place.x - phase).sin() * place.x * size.x / 7.0;
+        top + vec3(size.x * place.x, ripple, -size.y * place.y)
+    };
+    let swallowtail = |at: Vec2| size.x.abs() - at.x > 0.3 * size.x.abs() - 0.9 * (at.y - size.y / 2.0).abs();
+    model.surface(size.abs(), cloth, |at, _| swallowtail(at).then_some((ramp, 1.0)));
+}
+
+#[derive(Clone, Copy)]
+pub enum Banner {
+    Hidden,
+    Taken,
+}
+
+impl Banner {
+    /// The frame of [`banners`].
+    pub fn frame(self, seconds: f64) -> u32 {
+        self as u32 * WAVING_FRAMES + Animation::new(0..WAVING_FRAMES, 10.0).frame_at(seconds)
+    }
+}
+
+pub fn banners() -> Result<Sheet, Error> {
+    let banner = |ramp, frame: u32| {
+        let mut model = Model::new(FRAME, FOOT, 0.0);
+        for stone in 0..6 {
+            model.ball((Vec2::from_angle(stone as f32 * TAU / 6.0) * 3.5).extend(1.0), 2.4, (Ramp::Stone, 0.8));
+        }
+        model.limb(Vec3::ZERO, vec3(0.0, 0.0, 44.0), [1.1, 0.9], (Ramp::Earth, 1.0));
+        model.ball(vec3(0.0, 0.0, 46.0), 1.9, (Ramp::Gold, 1.5));
+        wave(&mut model, vec3(1.0, 0.0, 42.0), vec2(21.0, 15.0), TAU * frame as f32 / WAVING_FRAMES as f32, ramp);
+        model.with_outline()
+    };
+    let stamps: Vec<Stamp> = [Ramp::Red, Ramp::Blue]
+        .into_iter()
+        .flat_map(|ramp| (0..WAVING_FRAMES).map(move |frame| banner(ramp, frame)))
+        .collect();
+    Sheet::cut(to_picture(&Stamp::sheet(&stamps, WAVING_FRAMES)), FRAME)
+}

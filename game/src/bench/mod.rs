@@ -1,0 +1,9 @@
+//! What `fogline bench` measures. The scenes are public so that tests can count what they cost.
+
+mod logic;
+mod measure;
+mod scenes;
+
+pub use logic::{LogicReport, routes, simulation};
+pub use measure::{SceneReport, Spread, measure};
+pub use scenes::{SCREEN, Scene, SceneName};

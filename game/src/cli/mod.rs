@@ -1,0 +1,88 @@
+//! The `fogline` command line, with a file for each command.
+
+mod bench;
+mod costs;
+mod generate;
+mod play;
+mod route;
+mod simulate;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+use fogline_engine::Grid;
+use fogline_engine::files::FileError;
+
+use crate::scene::MAX_TILE_SIZE;
+use crate::terrain::{self, DEFAULT_TILE_SIZE};
+
+/// Tile games on a GPU-rendered engine. With no command, it plays the war game.
+#[derive(Parser)]
+#[command(name = "fogline", version, args_conflicts_with_subcommands = true)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: play::Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a game in a window
+    Play(play::Arguments),
+    /// Print each cell's weight: a row a line, 255 for blocked
+    Costs(TerrainFile),
+    /// Answer route queries from standard input: `SX SY GX GY`, or `set X Y WEIGHT` to change a cell
+    Route(route::Arguments),
+    /// Run a scenario as fast as possible, with no window
+    Simulate(simulate::Arguments),
+    /// Measure the render path, routing and the simulation
+    Bench(bench::Arguments),
+    /// Write the built-in map's picture and heightmap, to edit or to use elsewhere
+    Generate(generate::Arguments),
+}
+
+#[derive(Args)]
+struct TerrainFile {
+    /// A heightmap picture, a Moving AI .map file, or a saved scene
+    terrain: PathBuf,
+    /// The side of a heightmap's cells, in pixels
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_TILE_SIZE, value_parser = tile_size, allow_negative_numbers = true)]
+    tile_size: u32,
+}
+
+impl TerrainFile {
+    fn weights(&self) -> Result<Grid<u8>, FileError> {
+        let weights = terrain::load(&self.terrain, self.tile_size)?.weights;
+        terrain::require_open_cell(&self.terrain, &weights).map(|()| weights)
+    }
+}
+
+fn tile_size(text: &str) -> Result<u32, String> {
+    let size = text.parse().ok().filter(|size| (1..=MAX_TILE_SIZE).contains(size));
+    size.ok_or_else(|| format!("the tile size must be a whole number from 1 to {MAX_TILE_SIZE}"))
+}
+
+/// Runs the program on the process's arguments.
+pub fn main() -> ExitCode {
+    let line = CommandLine::parse();
+    let outcome = match line.command {
+        None => play::run(play::Arguments { mode: Default::default(), options: line.play }),
+        Some(Command::Play(arguments)) => play::run(arguments),
+        Some(Command::Costs(terrain)) => costs::run(&terrain),
+        Some(Command::Route(arguments)) => route::run(&arguments),
+        Some(Command::Simulate(arguments)) => simulate::run(&arguments),
+        Some(Command::Bench(arguments)) => bench::run(&arguments),
+        Some(Command::Generate(arguments)) => generate::run(&arguments),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    // Files have errors of their own kind, so a bare one is from standard output.
+    _ = match error.downcast_ref::<io::Error>() {
+        Some(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Some(error) => writeln!(io::stderr(), "error: standard output cannot be written: {error}"),
+        None => writeln!(io::stderr(), "error: {error}"),
+    };
+    ExitCode::FAILURE
+}

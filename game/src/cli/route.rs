@@ -1,0 +1,87 @@
+use std::io::{self, BufRead, BufWriter, Read, Write};
+
+use fogline_engine::Cell;
+use fogline_engine::files::FileError;
+use fogline_engine::glam::UVec2;
+
+use super::TerrainFile;
+use crate::nav::{Corners, Costs, Pathfinder, Route};
+use crate::scenario::outside;
+
+const MAX_LINE_BYTES: u64 = 1024;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    terrain: TerrainFile,
+    /// Allow diagonal steps past and between blocked cells
+    #[arg(long)]
+    cut_corners: bool,
+}
+
+enum Request {
+    Route(Cell, Cell),
+    Set(Cell, u8),
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let mut costs = Costs::new(arguments.terrain.weights()?, Corners::cut_if(arguments.cut_corners));
+    let mut pathfinder = Pathfinder::default();
+    let (mut input, mut out) = (io::stdin().lock(), BufWriter::new(io::stdout().lock()));
+    let mut line = Vec::new();
+    for number in 1.. {
+        let fault = |cause: String| FileError::at("standard input", number, cause);
+        line.clear();
+        match input
+            .by_ref()
+            .take(MAX_LINE_BYTES + 1)
+            .read_until(b'\n', &mut line)
+            .map_err(|error| fault(error.to_string()))? as u64
+        {
+            0 => break,
+            1..=MAX_LINE_BYTES => {}
+            _ => return Err(fault(format!("the line is longer than the limit of {MAX_LINE_BYTES} bytes")).into()),
+        }
+        let text = std::str::from_utf8(&line).map_err(|_| fault("this is not UTF-8 text".into()))?;
+        match parse(text.trim_start_matches('\u{feff}'), costs.size()).map_err(fault)? {
+            None => {}
+            Some(Request::Set(cell, weight)) => costs.set(cell, weight),
+            Some(Request::Route(start, goal)) => answer(&mut out, pathfinder.route(&costs, start, goal))?,
+        }
+    }
+    Ok(())
+}
+
+/// `None` for a blank line.
+fn parse(line: &str, size: UVec2) -> Result<Option<Request>, String> {
+    let cell = |x: &str, y: &str| {
+        let number =
+            |word: &str| word.parse().map_err(|_| format!("{word:?} is not a whole number that a cell can have"));
+        let cell = Cell::new(number(x)?, number(y)?);
+        if cell.is_within(size) { Ok(cell) } else { Err(outside(cell, size)) }
+    };
+    match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [] => Ok(None),
+        [word, x, y, weight] if word.eq_ignore_ascii_case("set") => match weight.parse() {
+            Ok(weight @ 1..) => Ok(Some(Request::Set(cell(x, y)?, weight))),
+            _ => Err(format!("the weight is {weight:?}, but must be from 1 to 254, or 255 for blocked")),
+        },
+        [sx, sy, gx, gy] => Ok(Some(Request::Route(cell(sx, sy)?, cell(gx, gy)?))),
+        _ => Err(format!("expected `SX SY GX GY` or `set X Y WEIGHT`, but found {:?}", line.trim())),
+    }
+}
+
+fn answer(out: &mut impl Write, route: Option<Route>) -> io::Result<()> {
+    match route {
+        None => writeln!(out, r#"{{"cost": null, "path": []}}"#)?,
+        Some(route) => {
+            write!(out, r#"{{"cost": {:?}, "path": ["#, (route.cost * 1e4).round() / 1e4)?;
+            for (index, cell) in route.cells.iter().enumerate() {
+                write!(out, "{}{cell}", if index == 0 { "" } else { ", " })?;
+            }
+            writeln!(out, "]}}")?;
+        }
+    }
+    // The caller may be waiting for this answer before it asks again.
+    out.flush()
+}

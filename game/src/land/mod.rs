@@ -1,0 +1,141 @@
+//! The built-in map: where its coast, mountains, rivers, villages and roads lie. `art` paints it.
+//!
+//! Only arithmetic that is the same on every platform is used, since a seed must give everyone the same map.
+
+mod nature;
+mod settlement;
+
+use fogline_engine::glam::{UVec2, uvec2};
+use fogline_engine::image::Rgba;
+use fogline_engine::{Cell, Grid, Picture};
+
+use crate::nav::BLOCKED;
+use crate::sim::Random;
+use crate::terrain;
+
+pub const SIZE: UVec2 = uvec2(120, 68);
+pub const DEFAULT_SEED: u64 = 1;
+const SIDES: [(i32, i32); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Sea,
+    River,
+    Beach,
+    Grass,
+    Field,
+    Forest,
+    Marsh,
+    Mountain,
+    Road,
+    Bridge,
+    House,
+    Tower,
+}
+
+impl Kind {
+    /// The colour in the heightmap: brighter is easier, and red is blocked.
+    fn height_colour(self) -> [u8; 4] {
+        let grey = match self {
+            Self::Sea | Self::River | Self::Mountain | Self::House | Self::Tower => return [255, 0, 0, 255],
+            Self::Road | Self::Bridge => 255,
+            Self::Grass => 233,
+            Self::Field | Self::Beach => 219,
+            Self::Forest => 187,
+            Self::Marsh => 128,
+        };
+        [grey, grey, grey, 255]
+    }
+
+    fn weight(self) -> u8 {
+        terrain::weight_of(self.height_colour())
+    }
+
+    fn is_open(self) -> bool {
+        self.weight() != BLOCKED
+    }
+
+    pub fn is_water(self) -> bool {
+        matches!(self, Self::Sea | Self::River | Self::Bridge)
+    }
+}
+
+pub struct Land {
+    pub seed: u64,
+    pub kinds: Grid<Kind>,
+    /// Each stretch of road, cell by cell.
+    pub roads: Vec<Vec<Cell>>,
+    /// Each bridge's two ends, on the banks.
+    pub bridges: Vec<[Cell; 2]>,
+    /// The villages' squares, joined by road. The first is the player's home.
+    pub villages: Vec<Cell>,
+    /// Where the flags stand. Each can be reached from home.
+    pub flags: Vec<Cell>,
+}
+
+impl Land {
+    pub fn generate(seed: u64) -> Self {
+        let mut random = Random::new(seed);
+        // Some landscapes leave too little room for a game; the next one will do.
+        loop {
+            let kinds = nature::shape(&mut random);
+            let mut land = Self { seed, kinds, roads: vec![], bridges: vec![], villages: vec![], flags: vec![] };
+            if settlement::settle(&mut land, &mut random).is_some() {
+                return land;
+            }
+        }
+    }
+
+    /// The heightmap, with a square of `tile_size` pixels for each cell.
+    pub fn heightmap(&self, tile_size: u32) -> Picture {
+        let size = SIZE * tile_size;
+        Picture::from_fn(size.x, size.y, |x, y| Rgba(self.kinds[(uvec2(x, y) / tile_size).into()].height_colour()))
+    }
+
+    pub fn weights(&self) -> Grid<u8> {
+        terrain::from_heightmap(&self.heightmap(1), 1)
+    }
+}
+
+/// Each cell's number of straight steps from the nearest one that `is_source`.
+pub fn steps_from(kinds: &Grid<Kind>, is_source: impl Fn(Kind) -> bool) -> Grid<u32> {
+    let mut steps = Grid::from_fn(SIZE, |cell| if is_source(kinds[cell]) { 0 } else { u32::MAX });
+    let mut frontier: std::collections::VecDeque<Cell> = Cell::all(SIZE).filter(|&cell| steps[cell] == 0).collect();
+    while let Some(cell) = frontier.pop_front() {
+        for next in SIDES.map(|(dx, dy)| cell.offset(dx, dy)) {
+            if steps.get(next) == Some(&u32::MAX) {
+                steps[next] = steps[cell] + 1;
+                frontier.push_back(next);
+            }
+        }
+    }
+    steps
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::nav::{Corners, Costs, Pathfinder};
+
+    #[test]
+    fn every_seed_gives_all_kinds_of_ground_and_flags_within_reach() {
+        use Kind::*;
+        let mut pathfinder = Pathfinder::default();
+        for seed in (0..40).chain([u64::MAX]) {
+            let land = Land::generate(seed);
+            for kind in [Sea, River, Beach, Grass, Field, Forest, Marsh, Mountain, Road, Bridge, House, Tower] {
+                assert!(land.kinds.values().contains(&kind), "seed {seed} has no {kind:?}");
+            }
+            let costs = Costs::new(land.weights(), Corners::Keep);
+            for &place in land.flags.iter().chain(&land.villages) {
+                assert!(pathfinder.route(&costs, land.villages[0], place).is_some(), "seed {seed}: no way to {place}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_seed_alone_decides_the_map() {
+        assert_eq!(Land::generate(5).kinds, Land::generate(5).kinds);
+        assert_ne!(Land::generate(5).kinds, Land::generate(6).kinds);
+    }
+}

@@ -1,0 +1,26 @@
+//! Tile games on the Fogline engine.
+//!
+//! [`nav`] and [`sim`] know nothing of windows or files. Another game can take them alone, with
+//! `default-features = false`; the rest is the `program` feature.
+
+pub mod nav;
+pub mod sim;
+
+#[cfg(feature = "program")]
+mod art;
+#[cfg(feature = "program")]
+pub mod bench;
+#[cfg(feature = "program")]
+pub mod camera;
+#[cfg(feature = "program")]
+pub mod cli;
+#[cfg(feature = "program")]
+mod land;
+#[cfg(feature = "program")]
+mod modes;
+#[cfg(feature = "program")]
+mod scenario;
+#[cfg(feature = "program")]
+mod scene;
+#[cfg(feature = "program")]
+mod terrain;

@@ -1,0 +1,5 @@
+//! The `fogline` program.
+
+fn main() -> std::process::ExitCode {
+    fogline::cli::main()
+}

@@ -1,0 +1,12 @@
+//! The war game: reach the flags that are hidden in the fog, against the clock.
+
+mod hud;
+mod markers;
+mod minimap;
+mod play;
+mod rules;
+mod view;
+
+pub use play::{Play, PlayOptions};
+pub use rules::War;
+pub use view::Board;

@@ -1,0 +1,261 @@
+//! The war game in a window: input becomes commands, and state becomes a frame.
+
+use std::path::PathBuf;
+use std::thread::{self, JoinHandle};
+
+use anyhow::Result;
+use fogline_engine::files::FileError;
+use fogline_engine::glam::Vec2;
+use fogline_engine::{Button, Cell, Colour, Frame, Game, Input, Key, View};
+
+use super::hud::{self, BLUE, Notice, PAPER, RED};
+use super::markers::{Markers, Refusal};
+use super::minimap::Minimap;
+use super::rules::Progress;
+use super::{Board, War};
+use crate::camera::Camera;
+use crate::scenario::Scenario;
+use crate::scene::{self, Looks, Scene, Sources};
+use crate::sim::Command;
+
+/// The side of a cell on the screen, in points: at the start, and at the closest zoom.
+const USUAL_CELL: f32 = 48.0;
+const LARGEST_CELL: f32 = 256.0;
+
+pub struct PlayOptions {
+    pub save_folder: PathBuf,
+    /// Where N finds the next built-in map. `None` when there is none to offer.
+    pub sources: Option<Sources>,
+    /// Gets each command and counts the ticks.
+    pub recording: Option<Scenario>,
+}
+
+pub struct Play {
+    pub options: PlayOptions,
+    round: Round,
+    shows_weights: bool,
+    saving: Option<JoinHandle<Result<PathBuf, FileError>>>,
+    save_is_wanted: bool,
+    has_shown: bool,
+}
+
+/// All that belongs to one map.
+struct Round {
+    war: War,
+    looks: Looks,
+    board: Board,
+    camera: Camera,
+    follows_unit: bool,
+    minimap: Minimap,
+    drags_minimap: bool,
+    refusal: Option<Refusal>,
+    notice: Option<Notice>,
+}
+
+impl Play {
+    pub fn new(scene: Scene, options: PlayOptions) -> Result<Self> {
+        Ok(Self {
+            options,
+            round: Round::new(scene)?,
+            shows_weights: false,
+            saving: None,
+            save_is_wanted: false,
+            has_shown: false,
+        })
+    }
+
+    /// Whether any frame has been drawn.
+    pub fn has_shown(&self) -> bool {
+        self.has_shown
+    }
+
+    /// Saves now, and gives the map's path.
+    pub fn save(&mut self) -> Result<PathBuf, FileError> {
+        // A save that is under way must not land after this one, which says all that it would have.
+        _ = self.saving.take().map(JoinHandle::join);
+        scene::save(&self.round.scene(), &self.options.save_folder)
+    }
+
+    /// Encoding the map's picture takes many frames, so it is done on a thread.
+    fn save_in_background(&mut self) {
+        if let Some(Ok(outcome)) = self.saving.take_if(|saving| saving.is_finished()).map(JoinHandle::join) {
+            let (text, colour) = match outcome {
+                Ok(path) => (format!("Saved {}", path.display()), PAPER),
+                Err(error) => (format!("Not saved. {error}"), RED),
+            };
+            eprintln!("{text}");
+            self.round.announce(text, colour);
+        }
+        if self.saving.is_none() && std::mem::take(&mut self.save_is_wanted) {
+            let (scene, folder) = (self.round.scene(), self.options.save_folder.clone());
+            self.saving = Some(thread::spawn(move || scene::save(&scene, &folder)));
+            self.round.announce("Saving…".into(), PAPER);
+        }
+    }
+
+    fn start_next_map(&mut self) {
+        let Some(sources) = &mut self.options.sources else { return };
+        sources.seed = sources.seed.wrapping_add(1);
+        let next = sources.load().and_then(|(mut scene, _)| {
+            scene.state.corners = self.round.war.world().costs().corners();
+            Round::new(scene)
+        });
+        match next {
+            Ok(round) => {
+                self.round = round;
+                self.round.announce(format!("This is the map of --seed {}.", sources.seed), PAPER);
+            }
+            Err(error) => self.round.announce(error.to_string(), RED),
+        }
+    }
+
+    fn press_keys(&mut self, frame: &mut Frame) {
+        for key in frame.input().presses() {
+            match key {
+                Key::Escape => frame.quit(),
+                Key::F1 => self.shows_weights ^= true,
+                Key::F2 => self.round.board.fog_is_on ^= true,
+                Key::F5 => self.save_is_wanted = true,
+                Key::Space => self.round.follows_unit = true,
+                _ => {}
+            }
+        }
+        let is_over = matches!(self.round.war.progress(), Progress::Won | Progress::Overtime | Progress::FinishedLate);
+        if typed(frame.input(), 'q', Key::KeyQ) {
+            frame.quit();
+        } else if is_over && typed(frame.input(), 'n', Key::KeyN) {
+            self.start_next_map();
+        }
+    }
+}
+
+/// By the letter on the key, or by its place where the layout has no Latin letters.
+fn typed(input: &Input, letter: char, place: Key) -> bool {
+    input.typed().chars().any(|typed| typed.eq_ignore_ascii_case(&letter))
+        || (input.pressed(place) && !input.typed().is_ascii())
+}
+
+impl Game for Play {
+    fn tick(&mut self, input: &Input) {
+        let round = &mut self.round;
+        for click in input.clicks().iter().filter(|click| click.button == Button::Right) {
+            let to = round.cell_at(click.at);
+            let command = Command::Move { units: None, to };
+            if round.war.apply(&command).is_err() {
+                round.refusal = Some(Refusal { cell: to, at_seconds: round.board.seconds });
+                if round.minimap.rect.contains(click.at) {
+                    round.announce("No route to there.".into(), RED);
+                }
+            } else if let Some(recording) = &mut self.options.recording {
+                recording.record(&command);
+            }
+        }
+        let flags_left = round.war.flags_left();
+        round.war.tick();
+        round.board.fog.follow(round.war.world().vision());
+        if (1..flags_left).contains(&round.war.flags_left()) {
+            round.announce(format!("Flag taken! {} to go.", round.war.flags_left()), BLUE);
+        }
+        if let Some(recording) = &mut self.options.recording {
+            recording.ticks += 1;
+        }
+    }
+
+    fn draw(&mut self, frame: &mut Frame) {
+        self.has_shown = true;
+        self.press_keys(frame);
+        self.save_in_background();
+        let round = &mut self.round;
+        round.board.advance(&round.war, frame.seconds(), frame.blend());
+        round.move_camera(frame);
+        round.draw_world(frame, self.shows_weights);
+        round.draw_interface(frame, self.options.sources.is_some());
+    }
+}
+
+impl Round {
+    fn new(Scene { state, looks }: Scene) -> Result<Self> {
+        let war = War::new(&state);
+        let board = Board::new(&war, &looks)?;
+        let centre = board.positions().next().map_or(board.size / 2.0, |position| position * board.cell);
+        let camera = Camera::new(
+            board.size,
+            View { centre, zoom: USUAL_CELL / board.cell },
+            (LARGEST_CELL / board.cell).max(2.0),
+        );
+        let minimap = Minimap::default();
+        Ok(Self {
+            war,
+            looks,
+            board,
+            camera,
+            follows_unit: false,
+            minimap,
+            drags_minimap: false,
+            refusal: None,
+            notice: None,
+        })
+    }
+
+    fn scene(&self) -> Scene {
+        Scene { state: self.war.state(), looks: self.looks.clone() }
+    }
+
+    fn announce(&mut self, text: String, colour: Colour) {
+        self.notice = Some(Notice { text, colour, at_seconds: self.board.seconds });
+    }
+
+    /// The cell that the last frame showed at a point of the screen, on the map or on the minimap.
+    fn cell_at(&self, at: Vec2) -> Cell {
+        let world = if self.minimap.rect.contains(at) { self.minimap.to_world(at) } else { self.camera.to_world(at) };
+        Cell::containing(world / self.board.cell)
+    }
+
+    fn move_camera(&mut self, frame: &Frame) {
+        let input = frame.input();
+        self.minimap = Minimap::new(self.board.size, frame.size(), frame.scale());
+        self.follows_unit &= !self.camera.update(frame);
+
+        let click =
+            input.clicks().iter().rfind(|click| click.button == Button::Left && self.minimap.rect.contains(click.at));
+        self.drags_minimap = (self.drags_minimap || click.is_some()) && input.button_held(Button::Left);
+        if let Some(at) = input.pointer().filter(|_| self.drags_minimap).or(click.map(|click| click.at)) {
+            self.camera.look_at(self.minimap.to_world(at));
+            self.follows_unit = false;
+        }
+        if let Some(position) = self.board.positions().next().filter(|_| self.follows_unit) {
+            self.camera.follow(position * self.board.cell, frame.seconds());
+        }
+    }
+
+    fn draw_world(&mut self, frame: &mut Frame, shows_weights: bool) {
+        frame.set_view(self.camera.view());
+        self.board.draw_land(frame, &self.war);
+        let markers = Markers { war: &self.war, board: &self.board, point: frame.scale() / self.camera.view().zoom };
+        let weights_too_small = shows_weights && !markers.weights(frame);
+        if let Some(pointer) = frame.input().pointer().filter(|&at| !self.minimap.rect.contains(at)) {
+            markers.hover(frame, self.cell_at(pointer));
+        }
+        markers.routes(frame);
+        markers.rumours(frame);
+        self.board.draw_figures(frame, &self.war);
+        if let Some(refusal) = self.refusal {
+            markers.refusal(frame, refusal);
+        }
+        if weights_too_small && frame.input().pressed(Key::F1) {
+            self.announce("Zoom in to read the weights.".into(), PAPER);
+        }
+    }
+
+    fn draw_interface(&self, frame: &mut Frame, offers_new_map: bool) {
+        let (screen, in_view) = (frame.size().as_vec2() / frame.scale(), self.camera.view().visible(frame.size()));
+        self.minimap.draw(frame, &self.war, &self.board, in_view);
+        hud::help(frame, screen);
+        hud::score(frame, &self.war);
+        hud::banner(frame, &self.war, screen, offers_new_map);
+        if let Some(notice) = &self.notice {
+            let width = self.minimap.rect.min.x / frame.scale();
+            notice.draw(frame, self.board.seconds, screen, width);
+        }
+    }
+}

@@ -1,0 +1,223 @@
+use fogline_engine::glam::Vec2;
+use fogline_engine::{Cell, Grid, TICKS_PER_SECOND, Visibility};
+
+use crate::nav::{BLOCKED, Pathfinder};
+use crate::scene::{Flag, State};
+use crate::sim::{Command, Digest, Random, Refused, World};
+
+const HOME_SIGHT: u16 = 9;
+/// A flag that has been taken keeps watch this far.
+const OUTPOST_SIGHT: u16 = 6;
+/// A flag is somewhere within this many cells of its rumour.
+pub const RUMOUR_RADIUS: f32 = 5.5;
+/// The time limit is the quickest tour, nearest flag first, times this, and some seconds to find each flag.
+const SLACK: f64 = 1.3;
+const SECONDS_TO_SEARCH: f64 = 6.0;
+
+pub struct War {
+    world: World,
+    flags: Vec<Flag>,
+    home: Option<Cell>,
+    clock: u32,
+    time_limit: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Progress {
+    /// There are no flags.
+    FreeRoam,
+    /// The clock starts with the first order.
+    Waiting,
+    Racing,
+    /// Time is up, but the flags can still be taken.
+    Overtime,
+    Won,
+    FinishedLate,
+}
+
+impl War {
+    pub fn new(state: &State) -> Self {
+        let mut world = World::new(state.terrain.clone(), state.corners, state.speed);
+        // Opening comes first, since the last open cell cannot be blocked.
+        let (opened, blocked): (Vec<Cell>, Vec<Cell>) =
+            state.edited.iter().partition(|&&cell| state.terrain[cell] == BLOCKED);
+        for edit in opened.into_iter().map(Command::Unblock).chain(blocked.into_iter().map(Command::Block)) {
+            _ = world.apply(&edit);
+        }
+        for &(position, target) in &state.units {
+            if let (Ok(id), Some(to)) = (world.add_unit(position), target) {
+                _ = world.apply(&Command::Move { units: Some(vec![id]), to });
+            }
+        }
+        let vision = world.vision_mut();
+        Cell::all(state.seen.size())
+            .filter(|&cell| state.seen[cell] != Visibility::Unseen)
+            .for_each(|cell| vision.explore(cell));
+        state.home.iter().for_each(|home| vision.add_viewer(home.disc(HOME_SIGHT)));
+        state.flags.iter().filter(|flag| flag.taken).for_each(|flag| vision.add_viewer(flag.cell.disc(OUTPOST_SIGHT)));
+        vision.forget_changes();
+
+        let time_limit = state.time_limit.unwrap_or_else(|| fair_time_limit(&world, &state.flags));
+        Self { world, flags: state.flags.clone(), home: state.home, clock: state.clock, time_limit }
+    }
+
+    pub fn state(&self) -> State {
+        let vision = self.world.vision();
+        State {
+            terrain: self.world.terrain().clone(),
+            edited: self.world.edited().collect(),
+            corners: self.world.costs().corners(),
+            speed: self.world.speed(),
+            units: self.world.units().iter().map(|unit| (unit.position(), unit.target())).collect(),
+            flags: self.flags.clone(),
+            home: self.home,
+            seen: Grid::from_fn(vision.size(), |cell| vision.get(cell)),
+            clock: self.clock,
+            time_limit: Some(self.time_limit),
+        }
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn flags(&self) -> &[Flag] {
+        &self.flags
+    }
+
+    pub fn flags_left(&self) -> usize {
+        self.flags.iter().filter(|flag| !flag.taken).count()
+    }
+
+    pub fn has_seen(&self, cell: Cell) -> bool {
+        self.world.vision().get(cell) != Visibility::Unseen
+    }
+
+    /// The middle of the area to search, for each flag that has not been seen.
+    pub fn rumours(&self) -> impl Iterator<Item = Vec2> {
+        self.flags.iter().filter(|flag| !self.has_seen(flag.cell)).map(|flag| {
+            let error = Random::new(Digest::default().and_cell(flag.cell).0).offset(0.6 * RUMOUR_RADIUS);
+            (flag.cell.centre() + error).clamp(Vec2::ZERO, self.world.costs().size().as_vec2())
+        })
+    }
+
+    /// Whole seconds on the clock, and those allowed.
+    pub fn seconds(&self) -> (u32, u32) {
+        (self.clock / TICKS_PER_SECOND, self.time_limit)
+    }
+
+    pub fn progress(&self) -> Progress {
+        let (used, allowed) = self.seconds();
+        match (self.flags_left(), used < allowed) {
+            _ if self.flags.is_empty() => Progress::FreeRoam,
+            (0, true) => Progress::Won,
+            (0, false) => Progress::FinishedLate,
+            _ if self.clock == 0 => Progress::Waiting,
+            (_, true) => Progress::Racing,
+            (_, false) => Progress::Overtime,
+        }
+    }
+
+    pub fn apply(&mut self, command: &Command) -> Result<(), Refused> {
+        self.world.apply(command)
+    }
+
+    pub fn tick(&mut self) {
+        let started = self.clock > 0 || self.world.units().iter().any(|unit| unit.target().is_some());
+        self.clock = self.clock.saturating_add(u32::from(started && self.flags_left() > 0));
+        self.world.tick();
+        for flag in self.flags.iter_mut().filter(|flag| !flag.taken) {
+            // From the next cell too, so that a click on the cloth, which flies over that one, is enough.
+            let reaches = |cell: Cell| (cell.coordinates() - flag.cell.coordinates()).abs().max_element() <= 1;
+            if self.world.units().iter().any(|unit| reaches(unit.cell())) {
+                flag.taken = true;
+                self.world.vision_mut().add_viewer(flag.cell.disc(OUTPOST_SIGHT));
+            }
+        }
+    }
+
+    pub fn digest(&self) -> Digest {
+        let digest =
+            self.world.digest().and(self.clock).and(self.time_limit).and_cell(self.home.unwrap_or(Cell::new(-1, -1)));
+        self.flags.iter().fold(digest, |digest, flag| digest.and_cell(flag.cell).and(flag.taken))
+    }
+}
+
+fn fair_time_limit(world: &World, flags: &[Flag]) -> u32 {
+    let Some(mut here) = world.units().first().map(|unit| unit.cell()) else { return 0 };
+    let mut left: Vec<Cell> = flags.iter().map(|flag| flag.cell).collect();
+    let mut pathfinder = Pathfinder::default();
+    let mut cost = 0.0;
+    while let Some(nearest) =
+        (0..left.len()).min_by_key(|&index| left[index].coordinates().distance_squared(here.coordinates()))
+    {
+        let flag = left.swap_remove(nearest);
+        if let Some(route) = pathfinder.route(world.costs(), here, flag) {
+            (cost, here) = (cost + route.cost, flag);
+        }
+    }
+    let cost_per_second = f64::from(world.speed()) * f64::from(world.costs().cheapest().unwrap_or(1));
+    let seconds = SLACK * cost / cost_per_second + SECONDS_TO_SEARCH * flags.len() as f64;
+    ((seconds / 10.0).ceil() * 10.0) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use fogline_engine::glam::uvec2;
+
+    use super::*;
+    use crate::scene::Sources;
+
+    fn walk_to(war: &mut War, to: Cell) {
+        war.apply(&Command::Move { units: None, to }).unwrap();
+        while war.world.units()[0].target().is_some() {
+            war.tick();
+        }
+    }
+
+    #[test]
+    fn a_player_who_rides_to_each_rumour_and_then_to_its_flag_wins() {
+        for seed in 1..=12 {
+            let mut war = War::new(&Sources { seed, ..Sources::default() }.load().unwrap().0.state);
+            assert_eq!(war.rumours().count(), 6, "seed {seed}: a flag shows from the start");
+            let region = war.world.costs().largest_region();
+            let nearest = |cells: &mut dyn Iterator<Item = Cell>, to: Vec2| {
+                cells.min_by_key(|cell| cell.centre().distance(to) as u32)
+            };
+            loop {
+                let here = war.world.units()[0].position();
+                let Some(flag) = nearest(&mut war.flags.iter().filter(|flag| !flag.taken).map(|flag| flag.cell), here)
+                else {
+                    break;
+                };
+                let rumour = war.rumours().find(|rumour| rumour.distance(flag.centre()) < RUMOUR_RADIUS);
+                assert!(rumour.is_some() || war.has_seen(flag), "seed {seed}: the flag at {flag} has no rumour");
+                if let Some(rumour) = rumour {
+                    walk_to(&mut war, nearest(&mut region.iter().copied(), rumour).unwrap());
+                }
+                walk_to(&mut war, flag);
+            }
+            let (used, allowed) = war.seconds();
+            assert_eq!(war.progress(), Progress::Won, "seed {seed}: {used} s of {allowed}");
+            assert!(2 * used > allowed, "seed {seed}: {used} s of {allowed} is no race");
+        }
+    }
+
+    #[test]
+    fn the_clock_runs_from_the_first_order_to_the_last_flag() {
+        let mut state = State::bare(Grid::filled(uvec2(30, 1), 16));
+        state.units.push((Vec2::splat(0.5), None));
+        state.flags.push(Flag { cell: Cell::new(29, 0), taken: false });
+        state.time_limit = Some(3);
+        let mut war = War::new(&state);
+        (0..500).for_each(|_| war.tick());
+        assert_eq!(war.progress(), Progress::Waiting);
+        walk_to(&mut war, Cell::new(6, 0));
+        assert_eq!((war.progress(), war.seconds()), (Progress::Racing, (1, 3)));
+        walk_to(&mut war, Cell::new(21, 0));
+        assert_eq!(war.progress(), Progress::Overtime);
+        walk_to(&mut war, Cell::new(29, 0));
+        (0..500).for_each(|_| war.tick());
+        assert_eq!((war.progress(), war.seconds()), (Progress::FinishedLate, (5, 3)));
+    }
+}

@@ -1,0 +1,212 @@
+//! Scenarios: a starting scene, and commands with the ticks at which they run. A recording is one too.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use fogline_engine::Cell;
+use fogline_engine::files::{self, FileError, StagedFile};
+use fogline_engine::glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::land::DEFAULT_SEED;
+use crate::modes::Mode;
+use crate::nav::{BLOCKED, Corners};
+use crate::scene::{Flag, MAX_TILE_SIZE, SPEEDS, Scene, Sources};
+use crate::sim::Command;
+
+/// Raise it when an older release would misread a scenario, and keep reading the earlier ones.
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a scenario: an object with `mode` and `ticks`")]
+pub struct Scenario {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    version: Option<u32>,
+    mode: Mode,
+    pub ticks: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    terrain: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub map: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sprite: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tile_size: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speed: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cut_corners: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    units: Option<Vec<[f32; 2]>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    flags: Option<Vec<[i32; 2]>>,
+    #[serde(default)]
+    commands: Vec<Step>,
+}
+
+/// One flat struct, because serde's tagged enums lose the line and column of a fault.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a command: an object with `tick` and `do`")]
+struct Step {
+    tick: u64,
+    #[serde(rename = "do")]
+    action: Action,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    units: Option<Vec<usize>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    to: Option<[i32; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cell: Option<[i32; 2]>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Action {
+    Move,
+    Block,
+    Unblock,
+}
+
+impl Scenario {
+    /// The built-in map, and nothing happening.
+    pub fn new(mode: Mode) -> Self {
+        Self {
+            version: Some(FORMAT_VERSION),
+            mode,
+            ticks: 0,
+            terrain: None,
+            map: None,
+            sprite: None,
+            tile_size: None,
+            seed: None,
+            speed: None,
+            cut_corners: None,
+            units: None,
+            flags: None,
+            commands: Vec::new(),
+        }
+    }
+
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        let bytes = files::read(path)?;
+        let text = files::text(path, &bytes)?;
+        // First, since a later format would otherwise be reported as a misspelt key.
+        if let Ok(Versioned { version }) = serde_json::from_str(&text)
+            && !(1..=FORMAT_VERSION).contains(&version)
+        {
+            return Err(FileError::new(
+                path,
+                format_args!("this scenario has version {version}, and this release reads 1 to {FORMAT_VERSION}"),
+            ));
+        }
+        serde_json::from_str(&text).map_err(|error| {
+            let message = error.to_string();
+            let cause = message.rsplit_once(" at line ").map_or(&message[..], |(cause, _)| cause);
+            FileError::at(path, error.line(), format_args!("column {}: {cause}", error.column()))
+        })
+    }
+
+    pub fn write(&self, path: &Path) -> Result<(), FileError> {
+        let json = serde_json::to_string_pretty(self).map_err(|error| FileError::unwritable(path, error))?;
+        StagedFile::holding(path, (json + "\n").as_bytes())?.commit()
+    }
+
+    /// Adds a command at the start of the next tick.
+    pub fn record(&mut self, command: &Command) {
+        let pair = |cell: &Cell| Some([cell.x, cell.y]);
+        let (action, units, to, cell) = match command {
+            Command::Move { units, to } => (Action::Move, units.clone(), pair(to), None),
+            Command::Block(cell) => (Action::Block, None, None, pair(cell)),
+            Command::Unblock(cell) => (Action::Unblock, None, None, pair(cell)),
+        };
+        self.commands.push(Step { tick: self.ticks, action, units, to, cell });
+    }
+
+    /// The scene at the start. `path` is the scenario's own.
+    pub fn scene(&self, path: &Path) -> Result<Scene> {
+        let fault = |cause: String| FileError::new(path, cause);
+        if self.tile_size.is_some_and(|size| !(1..=MAX_TILE_SIZE).contains(&size)) {
+            bail!(fault(format!("tile_size: the tile size must be from 1 to {MAX_TILE_SIZE}")));
+        }
+        if self.speed.is_some_and(|speed| !SPEEDS.contains(&speed)) {
+            bail!(fault(format!("speed: it must be from {} to {} cells a second", SPEEDS.start(), SPEEDS.end())));
+        }
+        let beside = |file: &Option<PathBuf>| file.as_ref().map(|file| resolve(path, file));
+        let sources = Sources {
+            map: beside(&self.map),
+            terrain: beside(&self.terrain),
+            sprite: beside(&self.sprite),
+            tile_size: self.tile_size,
+            seed: self.seed.unwrap_or(DEFAULT_SEED),
+        };
+        let (mut scene, _) = sources.load().map_err(|error| fault(error.to_string()))?;
+
+        let state = &mut scene.state;
+        state.speed = self.speed.unwrap_or(state.speed);
+        state.corners = self.cut_corners.map_or(state.corners, Corners::cut_if);
+        let weights = state.weights();
+        let require_open = |list: &str, index: usize, cell: Cell| match weights.get(cell) {
+            None => Err(fault(format!("{list}[{index}]: {}", outside(cell, weights.size())))),
+            Some(&BLOCKED) => Err(fault(format!("{list}[{index}]: cell {cell} is blocked"))),
+            Some(_) => Ok(()),
+        };
+        if let Some(units) = &self.units {
+            state.units = units.iter().map(|&at| (Vec2::from(at), None)).collect();
+            (0..)
+                .zip(&state.units)
+                .try_for_each(|(index, &(at, _))| require_open("units", index, Cell::containing(at)))?;
+        }
+        if let Some(flags) = &self.flags {
+            state.flags = flags.iter().map(|&cell| Flag { cell: cell.into(), taken: false }).collect();
+            (0..).zip(&state.flags).try_for_each(|(index, flag)| require_open("flags", index, flag.cell))?;
+        }
+        Ok(scene)
+    }
+
+    /// The commands with their ticks, in the order in which they run.
+    pub fn commands(&self, path: &Path, scene: &Scene) -> Result<Vec<(u64, Command)>, FileError> {
+        let mut commands = Vec::new();
+        for (index, step) in self.commands.iter().enumerate() {
+            let command = step
+                .command(scene)
+                .map_err(|cause| FileError::new(path, format_args!("commands[{index}]: {cause}")))?;
+            commands.push((step.tick, command));
+        }
+        commands.sort_by_key(|&(tick, _)| tick);
+        Ok(commands)
+    }
+}
+
+impl Step {
+    fn command(&self, scene: &Scene) -> Result<Command, String> {
+        let (size, count) = (scene.state.terrain.size(), scene.state.units.len());
+        let on_map = |cell: [i32; 2]| {
+            Some(Cell::from(cell)).filter(|cell| cell.is_within(size)).ok_or_else(|| outside(cell.into(), size))
+        };
+        if let Some(id) = self.units.iter().flatten().find(|&&id| id >= count) {
+            return Err(format!("there is no unit {id}: the scenario has {count}, counted from 0"));
+        }
+        match (self.action, &self.units, self.to, self.cell) {
+            (Action::Move, units, Some(to), None) => Ok(Command::Move { units: units.clone(), to: on_map(to)? }),
+            (Action::Move, ..) => Err("`move` needs `to`, and takes no `cell`".into()),
+            (Action::Block, None, None, Some(cell)) => on_map(cell).map(Command::Block),
+            (Action::Unblock, None, None, Some(cell)) => on_map(cell).map(Command::Unblock),
+            _ => Err("`block` and `unblock` need `cell`, and take neither `to` nor `units`".into()),
+        }
+    }
+}
+
+pub fn outside(cell: Cell, size: fogline_engine::glam::UVec2) -> String {
+    format!("cell {cell} is outside the map, which is {}×{}", size.x, size.y)
+}
+
+/// A scenario that was written on Windows has backslashes.
+fn resolve(scenario: &Path, file: &Path) -> PathBuf {
+    scenario.parent().unwrap_or(Path::new("")).join(file.to_string_lossy().replace('\\', "/"))
+}

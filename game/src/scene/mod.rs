@@ -1,0 +1,87 @@
+//! A war game at one moment, as plain data: what a new game starts from, and what a save holds.
+
+mod looks;
+mod read;
+mod save;
+mod setup;
+mod tmx;
+mod xml;
+
+use fogline_engine::glam::Vec2;
+use fogline_engine::{Cell, Grid, Visibility};
+pub use looks::{Ground, Looks};
+pub use read::{read, read_weights};
+pub use save::{archive, save};
+pub use setup::{Origin, Sources};
+
+use crate::nav::Corners;
+
+/// Raise it when an older release would misread a save, and keep reading the earlier ones.
+const FORMAT_VERSION: u32 = 1;
+const MAP_NAME: &str = "wargame.tmx";
+const ARCHIVE_NAME: &str = "wargame.cdc";
+
+pub const DEFAULT_SPEED: f32 = 5.0;
+pub const SPEEDS: std::ops::RangeInclusive<f32> = 0.01..=1000.0;
+pub const MAX_TILE_SIZE: u32 = 2048;
+
+#[derive(Clone)]
+pub struct Scene {
+    pub state: State,
+    pub looks: Looks,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct State {
+    /// The weights before any edit.
+    pub terrain: Grid<u8>,
+    /// Open cells that have been blocked, and blocked ones that have been opened.
+    pub edited: Vec<Cell>,
+    pub corners: Corners,
+    pub speed: f32,
+    /// Each unit's position and target.
+    pub units: Vec<(Vec2, Option<Cell>)>,
+    pub flags: Vec<Flag>,
+    /// A village that keeps watch on the land around it.
+    pub home: Option<Cell>,
+    pub seen: Grid<Visibility>,
+    /// Ticks since the first order.
+    pub clock: u32,
+    /// In seconds. Without one, the game works it out from the routes to the flags.
+    pub time_limit: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Flag {
+    pub cell: Cell,
+    pub taken: bool,
+}
+
+impl State {
+    /// Terrain with nothing on it, and none of it seen.
+    pub fn bare(terrain: Grid<u8>) -> Self {
+        Self {
+            seen: Grid::filled(terrain.size(), Visibility::Unseen),
+            terrain,
+            edited: Vec::new(),
+            corners: Corners::Keep,
+            speed: DEFAULT_SPEED,
+            units: Vec::new(),
+            flags: Vec::new(),
+            home: None,
+            clock: 0,
+            time_limit: None,
+        }
+    }
+
+    /// The weights with the edits made.
+    pub fn weights(&self) -> Grid<u8> {
+        use crate::nav::BLOCKED;
+        let mut weights = self.terrain.clone();
+        let cheapest = weights.values().iter().copied().filter(|&weight| weight != BLOCKED).min().unwrap_or(1);
+        for &cell in &self.edited {
+            weights[cell] = if self.terrain[cell] == BLOCKED { cheapest } else { BLOCKED };
+        }
+        weights
+    }
+}

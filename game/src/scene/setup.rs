@@ -1,0 +1,152 @@
+//! From the files and settings that a player or a scenario names, to the scene that the game starts with.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use fogline_engine::files::{self, FileError};
+use fogline_engine::glam::UVec2;
+use fogline_engine::{Cell, Grid, Picture, Visibility, picture};
+
+use super::{Flag, Ground, Looks, Scene, State};
+use crate::art;
+use crate::land::{self, Land};
+use crate::nav::Costs;
+use crate::sim::Random;
+use crate::terrain::{self, DEFAULT_TILE_SIZE, FileKind, Terrain};
+
+/// The weight of white in a heightmap, for a map picture that comes without one.
+const LEVEL_GROUND: u8 = 17;
+/// What the people at home know of the land around them, in cells.
+const HOME_KNOWLEDGE: u16 = 15;
+const FLAGS: usize = 6;
+/// On a player's own map, flags are no farther from the start than this many cells.
+const FLAG_RANGE: i32 = 60;
+
+#[derive(Clone, Default)]
+pub struct Sources {
+    /// A picture to draw, or a saved scene to resume.
+    pub map: Option<PathBuf>,
+    pub terrain: Option<PathBuf>,
+    pub sprite: Option<PathBuf>,
+    pub tile_size: Option<u32>,
+    pub seed: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    BuiltIn,
+    Resumed,
+    /// The player's own terrain, with nothing on it yet.
+    Bare,
+}
+
+impl Sources {
+    pub fn load(&self) -> Result<(Scene, Origin)> {
+        let (mut scene, origin) = self.load_map()?;
+        if let Some(path) = &self.sprite {
+            scene.looks.unit = Some(picture::load(path)?.into());
+        }
+        Ok((scene, origin))
+    }
+
+    fn load_map(&self) -> Result<(Scene, Origin)> {
+        let tile_size = self.tile_size.unwrap_or(DEFAULT_TILE_SIZE);
+        let Some(path) = self.map.as_ref().or(self.terrain.as_ref()) else {
+            if tile_size != art::CELL {
+                bail!(
+                    "the built-in map has cells of {} pixels; a tile size of {tile_size} needs a map of your own",
+                    art::CELL
+                );
+            }
+            return Ok((built_in(self.seed), Origin::BuiltIn));
+        };
+        let bytes = files::read(path)?;
+        let (weights, looks) = match (FileKind::of(path, &bytes)?, &self.terrain) {
+            (FileKind::Scene, terrain) => {
+                let saved = super::read(path, &bytes)?;
+                if self.tile_size.is_some_and(|given| given != saved.looks.tile_size) {
+                    bail!(FileError::new(
+                        path,
+                        format_args!("its tile size is {}, not {tile_size}", saved.looks.tile_size)
+                    ));
+                }
+                match terrain {
+                    None => return Ok((saved, Origin::Resumed)),
+                    Some(terrain) if terrain == path => (saved.state.weights(), saved.looks),
+                    Some(terrain) => (matching_terrain(terrain, path, &saved.looks)?, saved.looks),
+                }
+            }
+            (FileKind::Picture, terrain) if self.map.is_some() => {
+                let picture: Picture = picture::decode(path, &bytes)?;
+                let cells = terrain::cells_in(path, picture::size(&picture), tile_size)?;
+                let looks = Looks::of_picture(picture, tile_size);
+                match terrain {
+                    None => (Grid::filled(cells, LEVEL_GROUND), looks),
+                    Some(terrain) => (matching_terrain(terrain, path, &looks)?, looks),
+                }
+            }
+            (_, Some(terrain)) if terrain != path => {
+                bail!(FileError::new(path, "a Moving AI map is terrain, and cannot be the picture of other terrain"))
+            }
+            _ => {
+                let Terrain { weights, picture_size } = terrain::parse(path, &bytes, tile_size)?;
+                let size = picture_size.unwrap_or(weights.size() * tile_size);
+                (weights.clone(), Looks::of_weights(weights, tile_size, size))
+            }
+        };
+        terrain::require_open_cell(self.terrain.as_ref().unwrap_or(path), &weights)?;
+        Ok((Scene { state: State::bare(weights), looks }, Origin::Bare))
+    }
+}
+
+fn matching_terrain(path: &Path, map: &Path, looks: &Looks) -> Result<Grid<u8>, FileError> {
+    let Terrain { weights, picture_size } = terrain::load(path, looks.tile_size)?;
+    let (own, maps, unit) = match picture_size {
+        Some(size) => (size, looks.size, "pixels".into()),
+        None => (
+            weights.size(),
+            looks.size.map(|side| side.div_ceil(looks.tile_size)),
+            format!("cells of {} pixels", looks.tile_size),
+        ),
+    };
+    if own != maps {
+        let [own, maps] = [own, maps].map(|UVec2 { x, y }| format!("{x}×{y}"));
+        let cause = format!("the sizes differ: this is {own} {unit}, but the map {} is {maps}", map.display());
+        return Err(FileError::new(path, cause));
+    }
+    Ok(weights)
+}
+
+fn built_in(seed: u64) -> Scene {
+    let land = Land::generate(seed);
+    let home = land.villages[0];
+    let mut state = State::bare(land.weights());
+    state.units.push((home.centre(), None));
+    state.flags = land.flags.iter().map(|&cell| Flag { cell, taken: false }).collect();
+    state.home = Some(home);
+    for cell in home.disc(HOME_KNOWLEDGE).filter(|cell| cell.is_within(land::SIZE)) {
+        state.seen[cell] = Visibility::Explored;
+    }
+    let paint = move || Ok(Ground::Picture(art::landscape(&land).into()));
+    Scene { state, looks: Looks::new(art::CELL, land::SIZE * art::CELL, paint) }
+}
+
+impl State {
+    /// Makes a game of bare terrain: a unit in the middle of its largest open area, and flags that it can reach.
+    pub fn populate(&mut self, seed: u64) {
+        let mut region = Costs::new(self.terrain.clone(), self.corners).largest_region();
+        let apart = |a: Cell, b: Cell| a.coordinates().distance_squared(b.coordinates());
+        let middle = Cell::from(self.terrain.size() / 2);
+        let Some(&start) = region.iter().min_by_key(|&&cell| apart(cell, middle)) else { return };
+        region.retain(|&cell| apart(cell, start) <= FLAG_RANGE.pow(2));
+        let mut random = Random::new(seed);
+        let mut places = vec![start];
+        for _ in 0..FLAGS {
+            let clearance = |cell: Cell| places.iter().map(|&place| apart(cell, place)).min().unwrap_or(0);
+            let best = (0..20).map(|_| *random.pick(&region)).max_by_key(|&cell| clearance(cell));
+            places.extend(best.filter(|&cell| clearance(cell) > 16));
+        }
+        self.units = vec![(start.centre(), None)];
+        self.flags = places[1..].iter().map(|&cell| Flag { cell, taken: false }).collect();
+    }
+}

@@ -1,0 +1,152 @@
+//! Weights from the files that can hold them.
+
+use std::path::Path;
+
+use fogline_engine::files::{self, FileError};
+use fogline_engine::glam::{UVec2, uvec2};
+use fogline_engine::{Grid, Picture, check_grid_size, picture};
+
+use crate::nav::BLOCKED;
+use crate::scene;
+
+pub const DEFAULT_TILE_SIZE: u32 = 32;
+
+/// What a file holds, judged by its first bytes, since people rename files.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FileKind {
+    Picture,
+    MovingAi,
+    Scene,
+}
+
+impl FileKind {
+    pub fn of(path: &Path, bytes: &[u8]) -> Result<Self, FileError> {
+        if picture::is_picture(bytes) {
+            return Ok(Self::Picture);
+        }
+        // Leaving out all but plain letters steps over a byte order mark, blank lines and UTF-16's zeros.
+        let start: Vec<u8> =
+            bytes.iter().take(256).filter(|byte| byte.is_ascii_graphic()).map(u8::to_ascii_lowercase).collect();
+        if bytes.starts_with(b"PK") || start.starts_with(b"<") {
+            Ok(Self::Scene)
+        } else if ["type", "height", "width"].iter().any(|word| start.starts_with(word.as_bytes())) {
+            Ok(Self::MovingAi)
+        } else {
+            Err(FileError::new(path, "this is not a picture (PNG, JPEG or BMP), a Moving AI map or a saved scene"))
+        }
+    }
+}
+
+pub struct Terrain {
+    pub weights: Grid<u8>,
+    /// The heightmap's size, if the weights came from one.
+    pub picture_size: Option<UVec2>,
+}
+
+/// Reads a heightmap, a Moving AI map or a saved scene's weights.
+pub fn load(path: &Path, tile_size: u32) -> Result<Terrain, FileError> {
+    parse(path, &files::read(path)?, tile_size)
+}
+
+pub fn parse(path: &Path, bytes: &[u8], tile_size: u32) -> Result<Terrain, FileError> {
+    let (weights, picture_size) = match FileKind::of(path, bytes)? {
+        FileKind::Picture => {
+            let heightmap = picture::decode(path, bytes)?;
+            let size = picture::size(&heightmap);
+            cells_in(path, size, tile_size)?;
+            (from_heightmap(&heightmap, tile_size), Some(size))
+        }
+        FileKind::MovingAi => (from_moving_ai(path, &files::text(path, bytes)?)?, None),
+        FileKind::Scene => (scene::read_weights(path, bytes)?, None),
+    };
+    Ok(Terrain { weights, picture_size })
+}
+
+/// The grid over a picture of this size, if it is within the limits.
+pub fn cells_in(path: &Path, picture_size: UVec2, tile_size: u32) -> Result<UVec2, FileError> {
+    let size = picture_size.map(|side| side.div_ceil(tile_size));
+    check_grid_size(size).map_err(|error| FileError::new(path, format_args!("{error}; use a larger tile size")))?;
+    Ok(size)
+}
+
+pub fn require_open_cell(path: &Path, weights: &Grid<u8>) -> Result<(), FileError> {
+    if weights.values().iter().all(|&weight| weight == BLOCKED) {
+        return Err(FileError::new(path, "the map has no open cell: every one is blocked"));
+    }
+    Ok(())
+}
+
+pub fn from_heightmap(heightmap: &Picture, tile_size: u32) -> Grid<u8> {
+    let size = picture::size(heightmap);
+    Grid::from_fn(size.map(|side| side.div_ceil(tile_size)), |cell| {
+        let at = (cell.coordinates().as_uvec2() * tile_size + tile_size / 2).min(size - 1);
+        weight_of(heightmap[(at.x, at.y)].0)
+    })
+}
+
+pub fn weight_of([r, g, b, _]: [u8; 4]) -> u8 {
+    if r > 200 && g < 50 && b < 50 {
+        return BLOCKED;
+    }
+    let brightness = (u32::from(r) + u32::from(g) + u32::from(b)) / 3;
+    (128 - brightness * 439 / 1000).max(16) as u8
+}
+
+fn from_moving_ai(path: &Path, text: &str) -> Result<Grid<u8>, FileError> {
+    let mut lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
+    let (mut width, mut height) = (None, None);
+    let header_end = loop {
+        let (number, line) = lines.next().ok_or_else(|| FileError::new(path, "the file ends before the line `map`"))?;
+        let fault = |cause| FileError::at(path, number, cause);
+        let side =
+            |name, value: &str| value.parse::<u32>().map_err(|_| fault(format!("the {name} must be a whole number")));
+        match line.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+            ["type", _] => {}
+            ["width", value] => width = Some(side("width", value)?),
+            ["height", value] => height = Some(side("height", value)?),
+            ["map"] => break number,
+            _ => return Err(fault("expected `type octile`, `height N`, `width N` or `map`".into())),
+        }
+    };
+    let size = width.zip(height).map(|(width, height)| uvec2(width, height));
+    let size = size.ok_or_else(|| FileError::at(path, header_end, "the header needs both `height N` and `width N`"))?;
+    check_grid_size(size).map_err(|error| FileError::at(path, header_end, error))?;
+
+    let mut weights = Vec::new();
+    let (mut rows, mut last_line) = (0, header_end);
+    for (number, line) in lines {
+        let fault = |cause| Err(FileError::at(path, number, cause));
+        (rows, last_line) = (rows + 1, number);
+        if rows > size.y {
+            return fault(format!("there are more rows than the height, which is {}", size.y));
+        }
+        if line.chars().count() != size.x as usize {
+            return fault(format!("the row has {} cells, but the width is {}", line.chars().count(), size.x));
+        }
+        for (column, letter) in (1..).zip(line.chars()) {
+            weights.push(match letter {
+                '.' | 'G' | 'S' => 1,
+                '@' | 'O' | 'T' | 'W' => BLOCKED,
+                _ => return fault(format!("{letter:?} in column {column} is none of the cells . G S @ O T W")),
+            });
+        }
+    }
+    Grid::from_values(size, weights).ok_or_else(|| {
+        FileError::at(path, last_line, format_args!("the map ends after {rows} rows, but the height is {}", size.y))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn whole_number_weights_follow_the_published_formula() {
+        for grey in 0..=255u8 {
+            let expected = (128.0 - (f64::from(grey) * 0.439).trunc()).max(16.0);
+            assert_eq!(f64::from(weight_of([grey, grey, grey, 0])), expected, "grey {grey}");
+        }
+        let near_red = [[201, 49, 49, 255], [200, 49, 49, 255], [201, 50, 49, 255], [201, 49, 50, 255]];
+        assert_eq!(near_red.map(weight_of), [BLOCKED, 85, 85, 85]);
+    }
+}
