@@ -32,14 +32,21 @@ fn filtering_for(region: Region, scale: f32) -> Filtering {
     return Filtering(bounds, vec2f(max(scale, 1.0), level));
 }
 
+// A texel and its page, to pass to the fragment shader. No varying is flat: with one, Mesa's software driver draws a
+// rectangle as two triangles, which makes sprites a third slower.
+fn atlas_point(region: Region, texel: vec2u) -> vec3f {
+    return vec3f(vec2f(region.start + texel), f32(region.page) + 0.5);
+}
+
 // For texels that cover whole pixels. The engine binds a nearest sampler.
-fn sample_exact(texel: vec2f, page: u32) -> vec4f {
-    return textureSampleLevel(atlas, atlas_sampler, texel / PAGE_SIDE, page, 0.0);
+fn sample_exact(point: vec3f) -> vec4f {
+    return textureSample(atlas, atlas_sampler, point.xy / PAGE_SIDE, i32(point.z));
 }
 
 // Enlarged texels stay square and of equal width: they blend over one pixel only.
-fn sample_filtered(texel: vec2f, page: u32, bounds: vec4f, detail: vec2f) -> vec4f {
-    let edge = floor(texel + 0.5);
-    let sharp = edge + clamp((texel - edge) * detail.x, vec2f(-0.5), vec2f(0.5));
-    return textureSampleLevel(atlas, atlas_sampler, clamp(sharp, bounds.xy, bounds.zw) / PAGE_SIDE, page, detail.y);
+fn sample_filtered(point: vec3f, bounds: vec4f, detail: vec2f) -> vec4f {
+    let edge = floor(point.xy + 0.5);
+    let sharp = edge + clamp((point.xy - edge) * detail.x, vec2f(-0.5), vec2f(0.5));
+    let inside = clamp(sharp, bounds.xy, bounds.zw);
+    return textureSampleLevel(atlas, atlas_sampler, inside / PAGE_SIDE, i32(point.z), detail.y);
 }

@@ -12,8 +12,8 @@ struct Draw {
 
 @group(0) @binding(0) var<uniform> draw: Draw;
 
-// Outside the clip volume: a quad with all its corners here costs no pixels.
-const NOWHERE = vec4f(2.0, 2.0, 0.0, 1.0);
+// A quad with all its corners here costs no pixels. It is on the target, so that nothing has to be clipped.
+const NOWHERE = vec4f(0.0, 0.0, 0.0, 1.0);
 
 fn corner_of(vertex: u32) -> vec2u {
     return vec2u(vertex & 1u, (vertex >> 1u) & 1u);

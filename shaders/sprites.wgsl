@@ -10,9 +10,8 @@ struct Sprite {
 
 struct Exact {
     @builtin(position) position: vec4f,
-    @location(0) texel: vec2f,
-    @location(1) @interpolate(flat, either) page: u32,
-    @location(2) @interpolate(flat, either) tint: vec4f,
+    @location(0) point: vec3f,
+    @location(1) tint: vec4f,
 }
 
 @vertex
@@ -20,21 +19,20 @@ fn exact_vertex(@builtin(vertex_index) vertex: u32, sprite: Sprite) -> Exact {
     let corner = corner_of(vertex);
     let region = unpack_region(sprite.region);
     let position = to_clip(sprite.centre + (vec2f(corner) - 0.5) * sprite.size);
-    return Exact(position, vec2f(region.start + corner * region.size), region.page, premultiply(sprite.tint));
+    return Exact(position, atlas_point(region, corner * region.size), premultiply(sprite.tint));
 }
 
 @fragment
 fn exact_fragment(in: Exact) -> @location(0) vec4f {
-    return sample_exact(in.texel, in.page) * in.tint;
+    return sample_exact(in.point) * in.tint;
 }
 
 struct Filtered {
     @builtin(position) position: vec4f,
-    @location(0) texel: vec2f,
-    @location(1) @interpolate(flat, either) page: u32,
-    @location(2) @interpolate(flat, either) tint: vec4f,
-    @location(3) @interpolate(flat, either) bounds: vec4f,
-    @location(4) @interpolate(flat, either) detail: vec2f,
+    @location(0) point: vec3f,
+    @location(1) tint: vec4f,
+    @location(2) bounds: vec4f,
+    @location(3) detail: vec2f,
 }
 
 @vertex
@@ -44,12 +42,12 @@ fn filtered_vertex(@builtin(vertex_index) vertex: u32, sprite: Sprite) -> Filter
     let reach = turn((vec2f(corner) - 0.5) * sprite.size, vec2f(cos(sprite.rotation), sin(sprite.rotation)));
     let scale = abs(sprite.size) / vec2f(region.size);
     let filtering = filtering_for(region, min(scale.x, scale.y));
-    let texel = vec2f(region.start + corner * region.size);
+    let point = atlas_point(region, corner * region.size);
     let position = to_clip(sprite.centre + reach);
-    return Filtered(position, texel, region.page, premultiply(sprite.tint), filtering.bounds, filtering.detail);
+    return Filtered(position, point, premultiply(sprite.tint), filtering.bounds, filtering.detail);
 }
 
 @fragment
 fn filtered_fragment(in: Filtered) -> @location(0) vec4f {
-    return sample_filtered(in.texel, in.page, in.bounds, in.detail) * in.tint;
+    return sample_filtered(in.point, in.bounds, in.detail) * in.tint;
 }

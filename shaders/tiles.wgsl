@@ -11,7 +11,7 @@ const CHUNK_SIDE = 32u;
 
 struct Corner {
     position: vec4f,
-    texel: vec2f,
+    point: vec3f,
     region: Region,
 }
 
@@ -25,42 +25,40 @@ fn tile_corner(vertex: u32, row: u32) -> Corner {
     let region = unpack_region(regions[tile]);
     let reach = corner_of(vertex) * region.size;
     let position = select(grid_to_clip(in_view * draw.cell_size + reach), NOWHERE, tile == 0u);
-    return Corner(position, vec2f(region.start + reach), region);
+    return Corner(position, atlas_point(region, reach), region);
 }
 
 struct Exact {
     @builtin(position) position: vec4f,
-    @location(0) texel: vec2f,
-    @location(1) @interpolate(flat, either) page: u32,
+    @location(0) point: vec3f,
 }
 
 @vertex
 fn exact_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) row: u32) -> Exact {
     let corner = tile_corner(vertex, row);
-    return Exact(corner.position, corner.texel, corner.region.page);
+    return Exact(corner.position, corner.point);
 }
 
 @fragment
 fn exact_fragment(in: Exact) -> @location(0) vec4f {
-    return sample_exact(in.texel, in.page);
+    return sample_exact(in.point);
 }
 
 struct Filtered {
     @builtin(position) position: vec4f,
-    @location(0) texel: vec2f,
-    @location(1) @interpolate(flat, either) page: u32,
-    @location(2) @interpolate(flat, either) bounds: vec4f,
-    @location(3) @interpolate(flat, either) detail: vec2f,
+    @location(0) point: vec3f,
+    @location(1) bounds: vec4f,
+    @location(2) detail: vec2f,
 }
 
 @vertex
 fn filtered_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) row: u32) -> Filtered {
     let corner = tile_corner(vertex, row);
     let filtering = filtering_for(corner.region, draw.zoom);
-    return Filtered(corner.position, corner.texel, corner.region.page, filtering.bounds, filtering.detail);
+    return Filtered(corner.position, corner.point, filtering.bounds, filtering.detail);
 }
 
 @fragment
 fn filtered_fragment(in: Filtered) -> @location(0) vec4f {
-    return sample_filtered(in.texel, in.page, in.bounds, in.detail);
+    return sample_filtered(in.point, in.bounds, in.detail);
 }

@@ -172,11 +172,11 @@ impl Sprites {
             angle => (Vec2::from_angle(angle), Vec2::splat(size.length() / 2.0)),
         };
         let mut centre = projection.apply(sprite.position) + axis.rotate((0.5 - sprite.anchor) * size);
-        if plain {
-            centre = nearest_pixel(centre - reach) + reach;
-        }
         if !projection.shows(centre, reach) {
             return Ok(());
+        }
+        if plain {
+            centre = nearest_pixel(centre - reach) + reach;
         }
 
         self.shortcuts.exact &= plain;
