@@ -17,6 +17,16 @@ use crate::sim::Command;
 /// Raise it when an older release would misread a scenario, and keep reading the earlier ones.
 const FORMAT_VERSION: u32 = 1;
 
+/// The JSON reader speaks of Rust's types.
+const PLAIN_WORDS: [(&str, &str); 6] = [
+    ("expected u64", "expected a whole number from 0 up"),
+    ("expected u32", "expected a whole number from 0 up"),
+    ("expected usize", "expected a whole number from 0 up"),
+    ("expected i32", "expected a whole number"),
+    ("expected f32", "expected a number"),
+    ("expected value", "this is not JSON"),
+];
+
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a scenario: an object with `mode` and `ticks`")]
 pub struct Scenario {
@@ -108,6 +118,7 @@ impl Scenario {
         serde_json::from_str(&text).map_err(|error| {
             let message = error.to_string();
             let cause = message.rsplit_once(" at line ").map_or(&message[..], |(cause, _)| cause);
+            let cause = PLAIN_WORDS.iter().fold(cause.to_owned(), |cause, (rust, plain)| cause.replace(rust, plain));
             FileError::at(path, error.line(), format_args!("column {}: {cause}", error.column()))
         })
     }

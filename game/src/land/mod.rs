@@ -14,7 +14,7 @@ use crate::sim::Random;
 use crate::terrain;
 
 pub const SIZE: UVec2 = uvec2(120, 68);
-pub const DEFAULT_SEED: u64 = 1;
+pub const DEFAULT_SEED: u64 = 3;
 const SIDES: [(i32, i32); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,6 +116,7 @@ pub fn steps_from(kinds: &Grid<Kind>, is_source: impl Fn(Kind) -> bool) -> Grid<
 mod tests {
     use super::*;
     use crate::nav::{Corners, Costs, Pathfinder};
+    use crate::sim::Digest;
 
     #[test]
     fn every_seed_gives_all_kinds_of_ground_and_flags_within_reach() {
@@ -133,9 +134,14 @@ mod tests {
         }
     }
 
+    /// A recording names its map by the seed, so a change here needs a new version of that format.
     #[test]
-    fn the_seed_alone_decides_the_map() {
-        assert_eq!(Land::generate(5).kinds, Land::generate(5).kinds);
-        assert_ne!(Land::generate(5).kinds, Land::generate(6).kinds);
+    fn a_seed_gives_the_map_that_it_always_gave() {
+        let digest = |seed| {
+            let land = Land::generate(seed);
+            let ground = land.weights().values().iter().copied().fold(Digest::default(), Digest::and);
+            land.flags.into_iter().chain(land.villages).fold(ground, Digest::and_cell).0
+        };
+        assert_eq!([1, 3].map(digest), [15493896009707301730, 12142588759338666814]);
     }
 }

@@ -92,7 +92,7 @@ fn carve_rivers(kinds: &mut Grid<Kind>, inland: &Grid<u32>, random: &mut Random)
         }
         let spring = *random.pick(&springs);
         // One of the nearer shores, seldom the very nearest, so that rivers run across the land.
-        let mouth = (0..8)
+        let mouth = (0..3)
             .map(|_| *random.pick(&sea))
             .min_by_key(|&cell| cell.coordinates().distance_squared(spring.coordinates()));
         let Some(route) = mouth.and_then(|mouth| pathfinder.route(&beds, spring, mouth)) else { continue };

@@ -64,9 +64,12 @@ fn find_crossings(kinds: &Grid<Kind>) -> Vec<[Cell; 2]> {
         for (dx, dy) in [(1, 0), (0, 1)] {
             let along = |steps: i32| bank.offset(dx * steps, dy * steps);
             let span = (1..).take_while(|&steps| is(along(steps), |kind| kind == Kind::River)).count() as i32;
-            // Water on both sides tells a river from the tip of a bend.
-            let flows =
-                |side: i32| (1..=span).any(|steps| is(along(steps).offset(dy * side, dx * side), Kind::is_water));
+            // Water for some way on both sides tells a river from a spring or the tip of a bend.
+            let flows = |side: i32| {
+                let water_at =
+                    |far: i32, steps| is(along(steps).offset(dy * side * far, dx * side * far), Kind::is_water);
+                (1..=3).all(|far| (2 - far..span + far).any(|steps| water_at(far, steps)))
+            };
             if (1..=LONGEST_BRIDGE).contains(&span)
                 && is(along(span + 1), Kind::is_open)
                 && flows(1)
