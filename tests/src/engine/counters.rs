@@ -1,0 +1,79 @@
+//! What a frame costs, by its counters.
+
+use fogline::bench::{SCREEN, Scene, SceneName};
+use fogline_engine::glam::{UVec2, uvec2};
+use fogline_engine::{Cell, FogLayer, Stats, TileLayer, Vision};
+
+use crate::support::pictures::*;
+
+const SMALL: UVec2 = uvec2(64, 64);
+
+/// The counters of the frames after the first, which uploads the scene.
+fn later_frames(name: SceneName) -> Vec<Stats> {
+    let (mut scene, mut screen) = (Scene::new(name).unwrap(), screen());
+    let frames = (0..5).map(|_| {
+        (0..40).for_each(|_| scene.step());
+        screen.draw(SCREEN, |canvas| scene.draw(canvas)).unwrap()
+    });
+    frames.collect::<Vec<_>>().split_off(1)
+}
+
+#[test]
+fn a_battle_takes_at_most_eight_draws() {
+    for stats in later_frames(SceneName::Battle) {
+        assert!(stats.draws <= 8 && stats.instances > 10_000, "{stats:?}");
+    }
+}
+
+#[test]
+fn a_moving_camera_uploads_under_a_kibibyte_and_the_size_of_the_map_costs_nothing() {
+    let tiles = later_frames(SceneName::Tiles);
+    for stats in &tiles {
+        assert!(stats.upload_bytes < 1024 && stats.draws == 3 && stats.instances <= 3 * 121 * 69, "{stats:?}");
+    }
+    assert_eq!(later_frames(SceneName::Huge), tiles);
+}
+
+#[test]
+fn the_whole_map_from_afar_is_a_quad_for_each_layer() {
+    for stats in later_frames(SceneName::Overview) {
+        assert!(stats.instances == 3 && stats.upload_bytes < 1024, "{stats:?}");
+    }
+}
+
+#[test]
+fn a_changed_tile_uploads_one_chunk_once() {
+    let mut layer = TileLayer::from_fn(&swatches(8, &[RED, GREEN]), uvec2(1024, 1024), |_| Some(0)).unwrap();
+    let mut screen = screen();
+    let mut bytes = |layer: &TileLayer| screen.draw(SMALL, |canvas| canvas.tiles(layer)).unwrap().upload_bytes;
+    assert!(bytes(&layer) > 1024 * 1024);
+    let idle = bytes(&layer);
+    layer.set(Cell::new(700, 300), Some(1));
+    assert_eq!([bytes(&layer), bytes(&layer)], [idle + 32 * 32 * 4, idle]);
+}
+
+#[test]
+fn a_step_of_a_viewer_uploads_only_its_neighbourhood_and_the_fade_nothing() {
+    let mut vision = Vision::new(uvec2(2048, 2048));
+    // Where four chunks meet, which is the worst place.
+    vision.add_viewer(Cell::new(1023, 1023).disc(3));
+    vision.forget_changes();
+    let (mut fog, mut screen) = (FogLayer::new(&vision, UVec2::splat(16)).unwrap(), screen());
+    let mut bytes = |fog: &FogLayer| screen.draw(SMALL, |canvas| canvas.fog(fog)).unwrap().upload_bytes;
+    bytes(&fog);
+    let idle = bytes(&fog);
+    vision.move_viewer(Cell::new(1023, 1023), Cell::new(1024, 1023), 3);
+    assert_eq!(vision.changes().len(), 14);
+    fog.follow(&vision);
+    assert_eq!(bytes(&fog) - idle, 4 * 16 * 16 * 4);
+    fog.advance(0.1);
+    assert_eq!(bytes(&fog), idle);
+}
+
+#[test]
+fn fog_draws_nothing_where_all_is_visible() {
+    let mut vision = Vision::new(SMALL);
+    vision.add_viewer(Cell::new(0, 0).disc(40));
+    let fog = FogLayer::new(&vision, UVec2::splat(16)).unwrap();
+    assert_eq!(screen().draw(SMALL, |canvas| canvas.fog(&fog)).unwrap().draws, 0);
+}

@@ -1,0 +1,88 @@
+use std::f32::consts::FRAC_PI_2;
+
+use fogline_engine::glam::{Vec2, uvec2, vec2};
+use fogline_engine::image::imageops;
+use fogline_engine::{Colour, Sheet, Sprite};
+
+use crate::support::pictures::*;
+
+#[test]
+fn flips_and_quarter_turns_match_the_picture_flipped_and_turned() {
+    let picture = noise(12, 8, 1);
+    let sheet = Sheet::whole(picture.clone()).unwrap();
+    let (wide, tall) = (Sprite::new(0, vec2(6.0, 4.0)), Sprite::new(0, vec2(4.0, 6.0)));
+    let mut screen = screen();
+    for (sprite, expected) in [
+        (wide, picture.clone()),
+        (wide.flip_x(true), imageops::flip_horizontal(&picture)),
+        (wide.flip_y(true), imageops::flip_vertical(&picture)),
+        (tall.rotation(FRAC_PI_2), imageops::rotate90(&picture)),
+        (tall.rotation(FRAC_PI_2).flip_x(true), imageops::rotate90(&imageops::flip_horizontal(&picture))),
+        (Sprite::new(0, vec2(8.0, 0.0)).anchor(Vec2::ZERO).rotation(FRAC_PI_2), imageops::rotate90(&picture)),
+        (
+            Sprite::new(0, vec2(18.0, 24.0)).anchor(vec2(0.5, 1.0)).scale(Vec2::splat(3.0)),
+            imageops::resize(&picture, 36, 24, imageops::Nearest),
+        ),
+    ] {
+        let drawn = screen.picture(expected.dimensions().into(), |canvas| canvas.sprite(&sheet, sprite)).unwrap();
+        assert_same(&drawn, &expected, 2, format!("{sprite:?}"));
+    }
+}
+
+#[test]
+fn a_tint_multiplies_colour_and_alpha() {
+    let sheet = swatches(4, &[[200, 100, 50, 255]]);
+    let picture = draw((4, 4), |canvas| {
+        canvas.set_background(Colour(BLUE));
+        canvas.sprite(&sheet, Sprite::new(0, Vec2::splat(2.0)).tint(Colour([255, 128, 0, 128])));
+    });
+    assert_pixel(&picture, (1, 1), [100, 25, 127, 255]);
+}
+
+#[test]
+fn sprites_sort_by_layer_then_by_y_then_as_given_across_sheets() {
+    let (red, others) = (swatches(8, &[RED]), swatches(8, &[GREEN, BLUE]));
+    let at = |frame, y| Sprite::new(frame, vec2(4.0, y));
+    let mut screen = screen();
+    for (sprites, front) in [
+        ([(&red, at(0, 5.0)), (&others, at(0, 4.0)), (&others, at(1, 3.0))], RED),
+        ([(&red, at(0, 5.0)), (&others, at(0, 3.0).layer(1)), (&others, at(1, 6.0).layer(-1))], GREEN),
+        ([(&others, at(0, 4.0)), (&red, at(0, 4.0)), (&others, at(1, 4.0))], BLUE),
+    ] {
+        let scene = |canvas: &mut fogline_engine::Canvas| {
+            sprites.iter().for_each(|&(sheet, sprite)| canvas.sprite(sheet, sprite))
+        };
+        assert_pixel(&screen.picture(uvec2(8, 8), scene).unwrap(), (4, 4), front);
+        assert_eq!(screen.draw(uvec2(8, 8), scene).unwrap().draws, 1);
+    }
+}
+
+#[test]
+fn only_sprites_wholly_off_the_screen_are_culled() {
+    let sheet = swatches(10, &[RED]);
+    let mut screen = screen();
+    let mut instances = |sprite| screen.draw(uvec2(50, 50), |canvas| canvas.sprite(&sheet, sprite)).unwrap().instances;
+    let at = |x| Sprite::new(0, vec2(x, 20.0));
+    assert_eq!([at(-4.0), at(54.0), at(-6.0).rotation(0.8)].map(&mut instances), [1; 3]);
+    assert_eq!([at(-5.0), at(55.0), at(f32::NAN), at(f32::INFINITY)].map(&mut instances), [0; 4]);
+}
+
+#[test]
+fn a_frame_that_the_sheet_lacks_is_an_error_and_the_next_frame_draws() {
+    let (sheet, mut screen) = (swatches(4, &[RED]), screen());
+    let error = screen.draw(uvec2(4, 4), |canvas| canvas.sprite(&sheet, Sprite::new(1, Vec2::ZERO))).unwrap_err();
+    assert_eq!(error.to_string(), "a sprite asks for frame 1 of a sheet with 1 frames");
+    let picture = screen.picture(uvec2(4, 4), |canvas| canvas.sprite(&sheet, Sprite::new(0, Vec2::splat(2.0))));
+    assert_pixel(&picture.unwrap(), (0, 0), RED);
+}
+
+#[test]
+fn the_room_of_a_dropped_sheet_is_used_again() {
+    let gpu = fogline_engine::Gpu::headless_with(|limits| limits.max_texture_array_layers = 2).unwrap();
+    let mut screen = fogline_engine::Offscreen::new(&gpu);
+    for shade in 0..6 {
+        let sheet = swatches(1100, &[[shade * 40, 0, 0, 255]]);
+        let picture = screen.picture(uvec2(2, 2), |canvas| canvas.sprite(&sheet, Sprite::new(0, Vec2::ZERO)));
+        assert_pixel(&picture.unwrap(), (1, 1), [shade * 40, 0, 0, 255]);
+    }
+}

@@ -1,0 +1,144 @@
+use fogline::sim::Random;
+use fogline_engine::glam::{UVec2, Vec2, uvec2, vec2};
+use fogline_engine::image::imageops;
+use fogline_engine::{Cell, Colour, Gpu, Offscreen, Sheet, TileLayer, View};
+
+use crate::support::pictures::*;
+
+#[test]
+fn a_picture_cut_into_tiles_is_drawn_back_exactly() {
+    for (width, height, tile) in [(64, 64, 32), (101, 67, 32), (330, 45, 7), (5, 3, 16), (70, 70, 1)] {
+        let picture = noise(width, height, 1);
+        let layer = TileLayer::from_picture(picture.clone(), UVec2::splat(tile)).unwrap();
+        assert_same(&draw((width, height), |canvas| canvas.tiles(&layer)), &picture, 0, format!("tiles of {tile}"));
+    }
+}
+
+#[test]
+fn there_are_no_seams_and_no_bleeding_at_any_zoom_or_place() {
+    let (mut screen, mut random) = (screen(), Random::new(2));
+    for side in [16, 13] {
+        // Green has red on both sides in the sheet, and blue behind it on the screen.
+        let layer = TileLayer::from_fn(&swatches(side, &[RED, GREEN, RED]), uvec2(16_000, 300), |_| Some(1)).unwrap();
+        let zooms = [1.939, 1.0, 2.0, 0.5, 0.999, 1.001, 0.37, 0.17, 0.11, 7.3];
+        for zoom in
+            zooms.into_iter().chain((0..30).map(|_| Random::new(random.bits()).between(0.1, 4.0)).collect::<Vec<_>>())
+        {
+            let centre = vec2(random.between(100.0, 15_900.0), random.between(100.0, 200.0)) * side as f32;
+            let picture = screen.picture(uvec2(211, 157), |canvas| {
+                canvas.set_background(Colour(BLUE));
+                canvas.set_view(View { centre, zoom });
+                canvas.tiles(&layer);
+            });
+            assert_same(&picture.unwrap(), &paint(211, 157, |_, _| GREEN), 0, format!("zoom {zoom} at {centre}"));
+        }
+    }
+}
+
+#[test]
+fn half_clear_tiles_never_overlap_at_their_edges() {
+    let layer = TileLayer::from_fn(&swatches(16, &[[255, 255, 255, 128]]), uvec2(99, 99), |_| Some(0)).unwrap();
+    for zoom in [1.939, 0.71, 3.0] {
+        let picture = draw((200, 200), |canvas| {
+            canvas.set_view(View { centre: vec2(515.3, 509.9), zoom });
+            canvas.tiles(&layer);
+        });
+        assert_same(&picture, &paint(200, 200, |_, _| [128, 128, 128, 255]), 1, zoom);
+    }
+}
+
+#[test]
+fn fine_detail_averages_out_when_zoomed_out() {
+    let chequer = Sheet::whole(paint(16, 16, |x, y| if (x + y) % 2 == 0 { WHITE } else { BLACK })).unwrap();
+    let in_tiles = TileLayer::from_fn(&chequer, uvec2(512, 512), |_| Some(0)).unwrap();
+    let of_tiles = TileLayer::from_fn(&swatches(16, &[WHITE, BLACK]), uvec2(2048, 2048), |cell| {
+        Some((cell.x + cell.y) as u32 % 2)
+    });
+    let of_tiles = of_tiles.unwrap();
+    let mut screen = screen();
+    for (layer, zoom) in
+        [(&in_tiles, 0.47), (&in_tiles, 0.23), (&in_tiles, 0.05), (&of_tiles, 0.029), (&of_tiles, 0.007)]
+    {
+        let picture = screen.picture(uvec2(64, 64), |canvas| {
+            canvas.set_view(View { centre: layer.size().as_vec2() * 8.1, zoom });
+            canvas.tiles(layer);
+        });
+        assert_same(&picture.unwrap(), &paint(64, 64, |_, _| [128, 128, 128, 255]), 3, zoom);
+    }
+}
+
+#[test]
+fn scrolling_moves_the_picture_without_changing_it() {
+    let layer = TileLayer::from_picture(noise(1024, 256, 3), UVec2::splat(16)).unwrap();
+    let mut screen = screen();
+    for zoom in [0.31, 1.939] {
+        let mut shot = |pixels: f32| {
+            let view = View { centre: vec2(400.0 + pixels / zoom, 128.0), zoom };
+            let picture = screen.picture(uvec2(120, 60), |canvas| {
+                canvas.set_view(view);
+                canvas.tiles(&layer);
+            });
+            (picture.unwrap(), view.to_screen(Vec2::ZERO, uvec2(120, 60)).x)
+        };
+        let (first, origin) = shot(0.0);
+        for pixels in [0.3, 0.6, 1.4, 7.77, 33.2] {
+            let (moved, moved_origin) = shot(pixels);
+            let part = |picture, x| imageops::crop_imm(picture, x, 0, 80, 60).to_image();
+            // The rasteriser keeps a 256th of a pixel.
+            assert_same(
+                &part(&moved, 0),
+                &part(&first, (origin - moved_origin) as u32),
+                4,
+                format!("{pixels} at {zoom}"),
+            );
+        }
+    }
+}
+
+#[test]
+fn random_edits_draw_as_a_layer_built_afresh() {
+    let (sheet, size) = (swatches(2, &[RED, GREEN, [0, 0, 255, 90]]), uvec2(100, 70));
+    let (mut layer, mut random, mut screen) = (TileLayer::new(&sheet, size).unwrap(), Random::new(4), screen());
+    for round in 0..12 {
+        for _ in 0..1 << round {
+            layer.set(random.cell(size + 3).offset(-1, -1), random.below(4).checked_sub(1));
+        }
+        let afresh = TileLayer::from_fn(&sheet, size, |cell| layer.get(cell)).unwrap();
+        for zoom in [1.0, 0.5] {
+            let [edited, expected] = [&layer, &afresh].map(|layer| {
+                let picture = screen.picture(size * 2, |canvas| {
+                    canvas.set_view(View::from_corner(zoom, size * 2));
+                    canvas.tiles(layer);
+                });
+                picture.unwrap()
+            });
+            assert_same(&edited, &expected, 0, format!("round {round}, zoom {zoom}"));
+        }
+    }
+    assert_eq!(layer.get(Cell::new(-1, 0)), None);
+}
+
+#[test]
+fn a_picture_larger_than_a_texture_is_split_on_the_way_in_and_out() {
+    let gpu = Gpu::headless_with(|limits| limits.max_texture_dimension_2d = 2048).unwrap();
+    let picture = noise(4500, 2100, 5);
+    let layer = TileLayer::from_picture(picture.clone(), UVec2::splat(32)).unwrap();
+    let sheet = Sheet::whole(picture.clone()).unwrap();
+    let mut screen = Offscreen::new(&gpu);
+    assert_same(&screen.picture(uvec2(4500, 2100), |canvas| canvas.tiles(&layer)).unwrap(), &picture, 0, "as tiles");
+    let sprite = fogline_engine::Sprite::new(0, Vec2::ZERO).anchor(Vec2::ZERO);
+    let whole = screen.picture(uvec2(4500, 2100), |canvas| canvas.sprite(&sheet, sprite));
+    assert_same(&whole.unwrap(), &picture, 0, "as a sprite");
+    let after = screen.picture(uvec2(300, 200), |canvas| canvas.tiles(&layer)).unwrap();
+    assert_same(&after, &imageops::crop_imm(&picture, 0, 0, 300, 200).to_image(), 0, "after the atlas grew");
+}
+
+#[test]
+fn a_view_maps_points_there_and_back() {
+    let mut random = Random::new(6);
+    for _ in 0..1000 {
+        let (view, size) = (View { centre: random.offset(5000.0), zoom: random.between(0.05, 9.0) }, uvec2(1281, 720));
+        let at = random.cell(size).centre();
+        assert!(view.to_screen(view.to_world(at, size), size).distance(at) < 0.02, "{view:?}");
+    }
+}

@@ -1,0 +1,16 @@
+mod camera;
+mod routes;
+mod units;
+
+use fogline::nav::BLOCKED;
+use fogline::sim::Random;
+use fogline_engine::Grid;
+use fogline_engine::glam::uvec2;
+
+/// A small map with a random size, range of weights and share of walls.
+fn random_weights(random: &mut Random) -> Grid<u8> {
+    let (size, walls) = (uvec2(2 + random.below(24), 2 + random.below(24)), random.below(35));
+    let lightest = 1 + random.below(40);
+    let spread = *random.pick(&[1, 5, 255 - lightest]);
+    Grid::from_fn(size, |_| if random.below(100) < walls { BLOCKED } else { (lightest + random.below(spread)) as u8 })
+}

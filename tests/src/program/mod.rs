@@ -1,0 +1,12 @@
+mod bad_input;
+mod bench;
+mod saves;
+mod simulate;
+mod terrain;
+#[cfg(target_os = "linux")]
+mod window;
+
+/// A Moving AI map with these rows.
+fn moving_ai(rows: &[&str]) -> String {
+    format!("type octile\nheight {}\nwidth {}\nmap\n{}\n", rows.len(), rows[0].len(), rows.join("\n"))
+}

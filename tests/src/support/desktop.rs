@@ -1,0 +1,131 @@
+//! A desktop of the test's own: Xvfb to look at, openbox for focus and full screen, and xdotool to play with.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use fogline_engine::Picture;
+use fogline_engine::glam::{UVec2, uvec2};
+
+use super::pictures::paint;
+use super::program::Folder;
+
+pub const SCREEN: UVec2 = uvec2(1440, 900);
+/// Only a bound on a test that has failed: nothing is timed.
+const PATIENCE: Duration = Duration::from_secs(90);
+/// With no frame, a window's place is that of its content.
+const OPENBOX: &str = r#"<openbox_config xmlns="http://openbox.org/3.4/rc">
+<applications><application class="*"><decor>no</decor><position><x>0</x><y>0</y></position></application></applications>
+</openbox_config>"#;
+
+/// Ends its process when it is dropped.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+/// The program's window, at the top left of a desktop.
+pub struct Window {
+    program: Process,
+    _desktop: [Process; 2],
+    folder: Folder,
+    display: String,
+    id: String,
+}
+
+#[track_caller]
+pub fn wait_for<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = found() {
+            return found;
+        }
+        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(40));
+    }
+}
+
+impl Window {
+    pub fn open(mut program: Command) -> Self {
+        let folder = Folder::new();
+        let screen = format!("{}x{}x24", SCREEN.x, SCREEN.y);
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-nocursor", "-noreset", "-screen", "0", &screen, "-fbdir"]);
+        let xvfb = xvfb.arg(folder.path("")).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let mut xvfb = Process(xvfb.expect("Xvfb is needed: scripts/test installs it"));
+        let number = BufReader::new(xvfb.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        let display = format!(":{number}");
+
+        folder.write("rc.xml", OPENBOX);
+        let mut openbox = Command::new("openbox");
+        openbox.args(["--config-file", "rc.xml", "--startup", "touch ready"]).current_dir(folder.path(""));
+        let openbox = openbox.env("DISPLAY", &display).env("HOME", folder.path("")).stderr(Stdio::null()).spawn();
+        let openbox = Process(openbox.expect("openbox is needed: scripts/test installs it"));
+        wait_for("openbox", || folder.path("ready").exists().then_some(()));
+
+        let messages = std::fs::File::create(folder.path("messages")).unwrap();
+        let program = Process(program.env("DISPLAY", &display).stderr(messages).spawn().unwrap());
+        let mut window = Self { program, _desktop: [openbox, xvfb], folder, display, id: String::new() };
+        window.id = wait_for("the window", || {
+            assert!(window.is_running(), "{}", window.messages());
+            Some(window.xdotool("getactivewindow")).filter(|id| !id.is_empty())
+        });
+        window
+    }
+
+    /// `WINDOW` in the arguments stands for the window's id.
+    pub fn xdotool(&self, arguments: &str) -> String {
+        let mut xdotool = Command::new("xdotool");
+        xdotool.args(arguments.replace("WINDOW", &self.id).split_whitespace()).env("DISPLAY", &self.display);
+        String::from_utf8(xdotool.output().expect("xdotool is needed: scripts/test installs it").stdout)
+            .unwrap()
+            .trim()
+            .into()
+    }
+
+    pub fn size(&self) -> UVec2 {
+        let geometry = self.xdotool("getwindowgeometry --shell WINDOW");
+        let value = |name| geometry.lines().find_map(|line| line.strip_prefix(name)).unwrap().parse().unwrap();
+        uvec2(value("WIDTH="), value("HEIGHT="))
+    }
+
+    /// The whole desktop, which Xvfb keeps in an XWD file.
+    pub fn screenshot(&self) -> Picture {
+        let file = std::fs::read(self.folder.path("Xvfb_screen0")).unwrap();
+        let pixels = &file[file.len() - 4 * SCREEN.element_product() as usize..].as_chunks().0;
+        paint(SCREEN.x, SCREEN.y, |x, y| {
+            let [b, g, r, _] = pixels[(y * SCREEN.x + x) as usize];
+            [r, g, b, 255]
+        })
+    }
+
+    /// Looks at the desktop until `found` gives something.
+    #[track_caller]
+    pub fn watch<T>(&self, what: &str, mut found: impl FnMut(&Picture) -> Option<T>) -> T {
+        wait_for(what, || found(&self.screenshot()))
+    }
+
+    #[track_caller]
+    pub fn see(&self, what: &str, mut shows: impl FnMut(&Picture) -> bool) {
+        self.watch(what, |picture| shows(picture).then_some(()));
+    }
+
+    pub fn is_running(&mut self) -> bool {
+        self.program.0.try_wait().unwrap().is_none()
+    }
+
+    /// Standard error so far.
+    pub fn messages(&self) -> String {
+        self.folder.text("messages")
+    }
+
+    #[track_caller]
+    pub fn quit_with(&mut self, key: &str) -> ExitStatus {
+        self.xdotool(&format!("key {key}"));
+        wait_for("the program to end", || self.program.0.try_wait().unwrap())
+    }
+}

@@ -1,0 +1,3 @@
+pub mod desktop;
+pub mod pictures;
+pub mod program;

@@ -1,0 +1,125 @@
+//! Runs `fogline` as a user would, in a folder of its own.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::sync::LazyLock;
+
+use fogline_engine::{Picture, picture};
+use serde_json::Value;
+
+/// Cargo builds a package's program only for that package's own tests, so this asks for it.
+static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--workspace", "--bins", "--message-format=json"]).current_dir(repository());
+    cargo.args((!cfg!(debug_assertions)).then_some("--release"));
+    // Build scripts watch some of what cargo sets for this test, and would run again.
+    for (name, _) in
+        std::env::vars().filter(|(name, _)| name.starts_with("CARGO_PKG") || name.starts_with("CARGO_MANI"))
+    {
+        cargo.env_remove(name);
+    }
+    let built = cargo.output().unwrap();
+    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+    let messages = json_lines(&String::from_utf8(built.stdout).unwrap());
+    messages.iter().find_map(|message| message["executable"].as_str()).unwrap().into()
+});
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+pub fn json_lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub fn write_png(&self, name: &str, picture: &Picture) -> &Self {
+        self.write(name, picture::encode_png(picture))
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn picture(&self, name: &str) -> Picture {
+        picture::load(self.path(name)).unwrap()
+    }
+
+    /// Each file of a folder, by its name.
+    pub fn files(&self, name: &str) -> BTreeMap<String, Vec<u8>> {
+        let entries = std::fs::read_dir(self.path(name)).unwrap().map(Result::unwrap);
+        let files = entries.filter(|entry| entry.path().is_file());
+        files.map(|file| (file.file_name().into_string().unwrap(), std::fs::read(file.path()).unwrap())).collect()
+    }
+
+    /// The program with these arguments, which are split at spaces. It has no display, and no way to the user's saves.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(&*PROGRAM);
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command.env("XDG_DATA_HOME", self.path("data")).env("XDG_RUNTIME_DIR", self.0.path());
+        command
+    }
+
+    pub fn feed(&self, arguments: &str, input: &str) -> Output {
+        let mut command = self.command(arguments);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        // A program that has already failed takes no input.
+        _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+        child.wait_with_output().unwrap()
+    }
+
+    /// Expects success, and gives standard output.
+    #[track_caller]
+    pub fn run(&self, arguments: &str) -> String {
+        succeeded(self.feed(arguments, ""))
+    }
+
+    /// Expects one error that holds each of `words`.
+    #[track_caller]
+    pub fn refuses(&self, arguments: &str, words: &[&str]) {
+        assert_refused(&self.feed(arguments, ""), words);
+    }
+
+    /// Runs a scenario with these further arguments, and gives its trace.
+    #[track_caller]
+    pub fn simulate(&self, scenario: Value, arguments: &str) -> Vec<Value> {
+        self.write("scenario.json", scenario.to_string());
+        self.run(&format!("simulate scenario.json --trace trace.jsonl {arguments}"));
+        json_lines(&self.text("trace.jsonl"))
+    }
+}
+
+#[track_caller]
+pub fn succeeded(output: Output) -> String {
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[track_caller]
+pub fn assert_refused(output: &Output, words: &[&str]) {
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(matches!(output.status.code(), Some(1 | 2)), "{}: {message}", output.status);
+    assert_eq!(message.lines().filter(|line| line.starts_with("error")).count(), 1, "{message}");
+    for word in words {
+        assert!(message.contains(word), "{word:?} is not in: {message}");
+    }
+}
