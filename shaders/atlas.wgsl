@@ -24,9 +24,11 @@ struct Filtering {
     detail: vec2f,
 }
 
-// `scale` is target pixels for each texel.
-fn filtering_for(region: Region, scale: f32) -> Filtering {
-    let level = clamp(-log2(scale), 0.0, f32(region.coarsest_level));
+// `across` and `down` are the sides of the region's quad, in target pixels.
+fn filtering_for(region: Region, across: vec2f, down: vec2f) -> Filtering {
+    let scales = vec2f(length(across), length(down)) / vec2f(max(region.size, vec2u(1u)));
+    let scale = select(min(scales.x, scales.y), 1.0, NEAREST);
+    let level = clamp(-log2(max(scale, 1e-6)), 0.0, f32(region.coarsest_level));
     let inset = 0.5 * exp2(ceil(level));
     let bounds = vec4f(vec2f(region.start) + inset, vec2f(region.start + region.size) - inset);
     return Filtering(bounds, vec2f(max(scale, 1.0), level));
@@ -46,7 +48,11 @@ fn sample_exact(point: vec3f) -> vec4f {
 // Enlarged texels stay square and of equal width: they blend over one pixel only.
 fn sample_filtered(point: vec3f, bounds: vec4f, detail: vec2f) -> vec4f {
     let edge = floor(point.xy + 0.5);
-    let sharp = edge + clamp((point.xy - edge) * detail.x, vec2f(-0.5), vec2f(0.5));
+    var sharp = edge + clamp((point.xy - edge) * detail.x, vec2f(-0.5), vec2f(0.5));
+    if NEAREST {
+        // A pixel that lies just between two texels takes the first, as in Tiled.
+        sharp = point.xy - 1.0 / 256.0;
+    }
     let inside = clamp(sharp, bounds.xy, bounds.zw);
     return textureSampleLevel(atlas, atlas_sampler, inside / PAGE_SIDE, i32(point.z), detail.y);
 }

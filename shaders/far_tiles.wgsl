@@ -10,11 +10,11 @@ struct Varyings {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
-    let cell = corner_of(index) * draw.grid_size;
-    return Varyings(grid_to_clip(cell * draw.cell_size), vec2f(cell) / vec2f(textureDimensions(means)));
+    let corner = vec2f(corner_of(index));
+    return Varyings(cells_to_clip(corner * vec2f(draw.grid_size)), corner);
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    return textureSample(means, means_sampler, in.uv);
+    return tinted(textureSample(means, means_sampler, in.uv));
 }

@@ -9,27 +9,61 @@ const UNSEEN = 0u;
 const EXPLORED = 1u;
 const FADE_STEPS = 64.0;
 
+// The bits of `draw.lattice`.
+const BY_COLUMNS = 1u;
+const EVEN = 2u;
+const HEXAGONS = 4u;
+
 struct Varyings {
     @builtin(position) position: vec4f,
     @location(0) cell: vec2f,
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, @location(0) start_and_size: vec4u) -> Varyings {
-    let in_view = start_and_size.xy + corner_of(index) * start_and_size.zw;
-    return Varyings(grid_to_clip(in_view * draw.cell_size), vec2f(draw.first_cell + in_view));
+fn vertex(@builtin(vertex_index) index: u32, @location(0) start_and_size: vec4i) -> Varyings {
+    let in_view = start_and_size.xy + vec2i(corner_of(index)) * start_and_size.zw;
+    return Varyings(cells_to_clip(vec2f(in_view)), vec2f(draw.first_cell + in_view));
 }
 
 fn alpha_of(texels: vec4u) -> vec4f {
     let state = texels & vec4u(3u);
     let settled = select(select(vec4f(0.0), vec4f(128.0), state == vec4u(EXPLORED)), vec4f(255.0), state == vec4u(UNSEEN));
     let before = vec4f(vec4i((texels >> vec4u(2u)) & vec4u(0xffu)));
-    let progress = saturate((draw.fog_clock - vec4f(vec4i(texels >> vec4u(10u)))) / FADE_STEPS);
+    let progress = saturate((bitcast<f32>(draw.clock) - vec4f(vec4i(texels >> vec4u(10u)))) / FADE_STEPS);
     return mix(before, settled, progress) / 255.0;
+}
+
+fn by_rows(point: vec2f) -> vec2f {
+    return select(point, point.yx, (draw.lattice & BY_COLUMNS) != 0u);
+}
+
+// Staggered cells lie on straight lines that run diagonally. `axial` counts along those, as `Lattice::axial` does.
+fn texel_at(axial: vec2f) -> u32 {
+    let row = axial.x + axial.y;
+    let column = axial.x - floor((row + f32((draw.lattice & EVEN) == 0u)) / 2.0);
+    return textureLoad(visibility, clamp(vec2i(by_rows(vec2f(column, row))), vec2i(0), vec2i(draw.grid_size) - 1), 0).x;
+}
+
+fn staggered_alpha(cell: vec2f) -> f32 {
+    let at = by_rows(cell) - vec2f(select(0.5, 1.0, (draw.lattice & EVEN) != 0u), 0.5);
+    let axial = at.y / 2.0 + vec2f(at.x, -at.x);
+    let first = floor(axial);
+    let part = axial - first;
+    let texels = vec4u(texel_at(first), texel_at(first + vec2f(1.0, 0.0)), texel_at(first + vec2f(0.0, 1.0)), texel_at(first + 1.0));
+    var shares = vec2f(1.0 - part.x, part.x).xyxy * vec2f(1.0 - part.y, part.y).xxyy;
+    if (draw.lattice & HEXAGONS) != 0u {
+        // Only the three nearest cells count.
+        let past = part.x + part.y - 1.0;
+        shares = vec4f(max(-past, 0.0), part - max(past, 0.0), max(past, 0.0));
+    }
+    return dot(alpha_of(texels), shares * shares) / dot(shares, shares);
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
+    if STAGGERED {
+        return vec4f(0.0, 0.0, 0.0, staggered_alpha(in.cell));
+    }
     let nearest_corner = floor(in.cell + 0.5);
     // Bottom left, bottom right, top right, top left.
     let alpha = alpha_of(textureGather(0, visibility, nearest, nearest_corner / vec2f(draw.grid_size)));

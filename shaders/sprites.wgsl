@@ -1,11 +1,15 @@
 // Mirrored by `SpriteInstance` in the engine. Lengths are in target pixels.
 struct Sprite {
-    @location(0) centre: vec2f,
-    // Negative along a flipped axis.
-    @location(1) size: vec2f,
-    @location(2) region: vec2u,
-    @location(3) tint: vec4f,
-    @location(4) rotation: f32,
+    // Where the picture's top left corner is, and its two sides from there.
+    @location(0) corner: vec2f,
+    @location(1) across: vec2f,
+    @location(2) down: vec2f,
+    @location(3) region: vec2u,
+    @location(4) tint: vec4f,
+}
+
+fn sprite_to_clip(sprite: Sprite, corner: vec2u) -> vec4f {
+    return to_clip(sprite.corner + f32(corner.x) * sprite.across + f32(corner.y) * sprite.down);
 }
 
 struct Exact {
@@ -18,8 +22,7 @@ struct Exact {
 fn exact_vertex(@builtin(vertex_index) vertex: u32, sprite: Sprite) -> Exact {
     let corner = corner_of(vertex);
     let region = unpack_region(sprite.region);
-    let position = to_clip(sprite.centre + (vec2f(corner) - 0.5) * sprite.size);
-    return Exact(position, atlas_point(region, corner * region.size), premultiply(sprite.tint));
+    return Exact(sprite_to_clip(sprite, corner), atlas_point(region, corner * region.size), premultiply(sprite.tint));
 }
 
 @fragment
@@ -39,12 +42,9 @@ struct Filtered {
 fn filtered_vertex(@builtin(vertex_index) vertex: u32, sprite: Sprite) -> Filtered {
     let corner = corner_of(vertex);
     let region = unpack_region(sprite.region);
-    let reach = turn((vec2f(corner) - 0.5) * sprite.size, vec2f(cos(sprite.rotation), sin(sprite.rotation)));
-    let scale = abs(sprite.size) / vec2f(region.size);
-    let filtering = filtering_for(region, min(scale.x, scale.y));
+    let filtering = filtering_for(region, sprite.across, sprite.down);
     let point = atlas_point(region, corner * region.size);
-    let position = to_clip(sprite.centre + reach);
-    return Filtered(position, point, premultiply(sprite.tint), filtering.bounds, filtering.detail);
+    return Filtered(sprite_to_clip(sprite, corner), point, premultiply(sprite.tint), filtering.bounds, filtering.detail);
 }
 
 @fragment

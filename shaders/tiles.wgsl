@@ -1,31 +1,56 @@
-// An instance is one row of the cells in view, so tiles are drawn in reading order across chunk borders.
+// An instance is one row of the cells in view, so tiles are drawn in their order across chunk borders.
 
 const CHUNK_SIDE = 32u;
 
+// How a tile is drawn, with its flips and its tileset's settings worked in. Mirrored by `Look` in the engine.
+struct Look {
+    // From the cell's anchor to the picture's top left corner, and its two sides from there, in world pixels.
+    corner: vec2f,
+    across: vec2f,
+    down: vec2f,
+    region: vec2u,
+    // An animation's frames follow each other. Each shows until this many milliseconds into the period.
+    until: u32,
+    period: u32,
+}
+
 // Each chunk's place in `chunks`. Empty chunks share the first.
 @group(2) @binding(0) var<storage> slots: array<u32>;
-// Each cell's frame plus one, or 0.
+// Each cell's place in `looks`. The first has no size.
 @group(2) @binding(1) var<storage> chunks: array<u32>;
-// Each frame's place in the atlas, after an empty one.
-@group(2) @binding(2) var<storage> regions: array<vec2u>;
+@group(2) @binding(2) var<storage> looks: array<Look>;
 
 struct Corner {
     position: vec4f,
     point: vec3f,
-    region: Region,
+    look: Look,
 }
 
-fn tile_corner(vertex: u32, row: u32) -> Corner {
-    let in_view = vec2u(vertex >> 2u, row);
-    let cell = draw.first_cell + in_view;
+fn look_in(cell: vec2u) -> Look {
     let chunk = cell / CHUNK_SIDE;
     let in_chunk = cell % CHUNK_SIDE;
-    let slot = slots[chunk.y * ((draw.grid_size.x + CHUNK_SIDE - 1u) / CHUNK_SIDE) + chunk.x];
-    let tile = chunks[(slot * CHUNK_SIDE + in_chunk.y) * CHUNK_SIDE + in_chunk.x];
-    let region = unpack_region(regions[tile]);
-    let reach = corner_of(vertex) * region.size;
-    let position = select(grid_to_clip(in_view * draw.cell_size + reach), NOWHERE, tile == 0u);
-    return Corner(position, atlas_point(region, reach), region);
+    let is_inside = all(chunk < draw.grid_size);
+    let slot = slots[select(0u, chunk.y * draw.grid_size.x + chunk.x, is_inside)];
+    var index = chunks[(select(0u, slot, is_inside) * CHUNK_SIDE + in_chunk.y) * CHUNK_SIDE + in_chunk.x];
+    if ANIMATED {
+        let time = draw.clock % looks[index].period;
+        while looks[index].until <= time {
+            index++;
+        }
+    }
+    return looks[index];
+}
+
+// Mirrors `Walk` in the engine.
+fn tile_corner(vertex: u32, row: u32) -> Corner {
+    let counts = vec3i(vec3u(vertex >> 2u, row & 1u, row >> 1u));
+    let cell = draw.first_cell + counts.x * draw.column_step + counts.y * draw.row_step + counts.z * draw.two_row_step;
+    let anchor = mat3x2f(draw.column_move, draw.row_move, draw.two_row_move) * vec3f(counts);
+    let look = look_in(vec2u(cell));
+    let corner = corner_of(vertex);
+    let region = unpack_region(look.region);
+    let world = anchor + look.corner + f32(corner.x) * look.across + f32(corner.y) * look.down;
+    return Corner(world_to_clip(world), atlas_point(region, corner * region.size), look);
 }
 
 struct Exact {
@@ -41,7 +66,7 @@ fn exact_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) row
 
 @fragment
 fn exact_fragment(in: Exact) -> @location(0) vec4f {
-    return sample_exact(in.point);
+    return tinted(sample_exact(in.point));
 }
 
 struct Filtered {
@@ -54,11 +79,11 @@ struct Filtered {
 @vertex
 fn filtered_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) row: u32) -> Filtered {
     let corner = tile_corner(vertex, row);
-    let filtering = filtering_for(corner.region, draw.zoom);
+    let filtering = filtering_for(unpack_region(corner.look.region), corner.look.across * draw.zoom, corner.look.down * draw.zoom);
     return Filtered(corner.position, corner.point, filtering.bounds, filtering.detail);
 }
 
 @fragment
 fn filtered_fragment(in: Filtered) -> @location(0) vec4f {
-    return sample_filtered(in.point, in.bounds, in.detail);
+    return tinted(sample_filtered(in.point, in.bounds, in.detail));
 }

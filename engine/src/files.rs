@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// A fault in a file, shown as `path:line: cause`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct FileError {
     /// The file, as the user named it.
@@ -76,6 +76,26 @@ pub fn text<'a>(path: &Path, bytes: &'a [u8]) -> Result<std::borrow::Cow<'a, str
             Err(FileError::at(path, line + 1, format_args!("this is not {} text", encoding.name())))
         }
     }
+}
+
+/// Reads the JSON text of the file at `path`.
+pub fn json<'a, T: serde::Deserialize<'a>>(path: &Path, text: &'a str) -> Result<T, FileError> {
+    // The reader speaks of Rust's types.
+    const PLAIN_WORDS: [(&str, &str); 7] = [
+        ("expected u64", "expected a whole number from 0 up"),
+        ("expected u32", "expected a whole number from 0 up"),
+        ("expected usize", "expected a whole number from 0 up"),
+        ("expected i32", "expected a whole number"),
+        ("expected f32", "expected a number"),
+        ("expected value", "this is not JSON"),
+        ("EOF while parsing", "the file is cut off in"),
+    ];
+    serde_json::from_str(text).map_err(|error| {
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&message[..], |(cause, _)| cause);
+        let cause = PLAIN_WORDS.iter().fold(cause.to_owned(), |cause, (rust, plain)| cause.replace(rust, plain));
+        FileError::at(path, error.line(), format_args!("column {}: {cause}", error.column()))
+    })
 }
 
 /// A file that is written beside its destination, and replaces it only on [`commit`](Self::commit).

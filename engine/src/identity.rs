@@ -5,6 +5,13 @@ use std::sync::{Arc, Weak};
 #[derive(Debug, Default)]
 pub(crate) struct Identity(Arc<()>);
 
+/// A copy of a value goes its own way.
+impl Clone for Identity {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
 impl Identity {
     /// Not used again while a [`Copies`] still holds an entry for it.
     pub(crate) fn key(&self) -> usize {
@@ -24,6 +31,10 @@ impl<T> Default for Copies<T> {
 impl<T> Copies<T> {
     pub(crate) fn get_mut(&mut self, of: &Identity) -> Option<&mut T> {
         self.0.get_mut(&of.key()).map(|(_, copy)| copy)
+    }
+
+    pub(crate) fn remove(&mut self, of: &Identity) -> Option<T> {
+        self.0.remove(&of.key()).map(|(_, copy)| copy)
     }
 
     pub(crate) fn get_or_insert_with(&mut self, of: &Identity, make: impl FnOnce() -> T) -> &mut T {

@@ -1,7 +1,7 @@
 //! A low-level, GPU-rendered engine for tile games.
 //!
 //! A game is a struct that implements [`Game`], handed to [`run`]. What it draws ([`Sheet`], [`TileLayer`],
-//! [`FogLayer`]) are plain values that need no GPU: the renderer uploads them when they are first drawn, follows
+//! [`Map`], [`FogLayer`]) are plain values that need no GPU: the renderer uploads them when they are first drawn, follows
 //! their changes, and frees its copies when they are dropped.
 //!
 //! ```no_run
@@ -30,7 +30,7 @@ mod error;
 pub mod files;
 mod gpu;
 mod identity;
-mod map;
+pub mod map;
 pub mod picture;
 mod profile;
 mod render;
@@ -41,9 +41,9 @@ pub use app::{
 };
 pub use error::Error;
 pub use gpu::{Gpu, Offscreen};
-pub use map::{Cell, Grid, MAX_CELLS, MAX_GRID_SIDE, TileLayer, check_grid_size};
+pub use map::{Cell, Grid, Map, TileLayer};
 pub use picture::{Animation, Picture, Sheet};
 pub use profile::{GpuTimes, Stats};
-pub use render::{Canvas, Colour, Paint, Rect, Renderer, Sprite, TextStyle, View};
+pub use render::{Canvas, Colour, MapStyle, Paint, Rect, Renderer, Sprite, TextStyle, View};
 pub use sight::{FogLayer, Visibility, Vision};
 pub use {glam, image, wgpu, winit};

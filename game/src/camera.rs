@@ -1,7 +1,7 @@
 //! A camera that scrolls and zooms over a map, and stays on it. It moves with each frame, not with the ticks.
 
 use fogline_engine::glam::{UVec2, Vec2};
-use fogline_engine::{Button, Frame, View};
+use fogline_engine::{Button, Frame, Rect, View};
 
 /// Points a second.
 const SCROLL_SPEED: f32 = 900.0;
@@ -16,8 +16,12 @@ const EDGE: f32 = 3.0;
 
 /// The player's view of a map.
 pub struct Camera {
+    /// The buttons that drag the map.
+    pub drag_buttons: &'static [Button],
+    /// Whether new clicks and the wheel belong to something else, such as a panel under the pointer.
+    pub ignores_pointer: bool,
     view: View,
-    map_size: Vec2,
+    map: Rect,
     screen: UVec2,
     scale: f32,
     closest_zoom: f32,
@@ -26,17 +30,19 @@ pub struct Camera {
     wanted_zoom: f32,
     /// The point of the screen that a zoom holds still, and the point of the world under it.
     zoom_pin: Option<(Vec2, Vec2)>,
-    /// The point of the world that a middle drag holds under the pointer.
+    /// The point of the world that a drag holds under the pointer.
     grip: Option<Vec2>,
 }
 
 impl Camera {
-    /// A camera over a map of `map_size` world pixels. Its zooms are for a scale of 1, and follow the window's.
-    pub fn new(map_size: Vec2, view: View, closest_zoom: f32) -> Self {
+    /// A camera over the part of the world that a map covers. Its zooms are for a scale of 1, and follow the window's.
+    pub fn new(map: Rect, view: View, closest_zoom: f32) -> Self {
         let (velocity, wanted_zoom) = (Vec2::ZERO, view.zoom);
         Self {
             view,
-            map_size,
+            map,
+            drag_buttons: &[Button::Middle],
+            ignores_pointer: false,
             screen: UVec2::ONE,
             scale: 1.0,
             closest_zoom,
@@ -63,6 +69,11 @@ impl Camera {
         self.stay_on_map();
     }
 
+    /// Keeps the view, over a map whose size has changed.
+    pub fn set_map(&mut self, map: Rect) {
+        self.map = map;
+    }
+
     /// Glides towards a point of the world.
     pub fn follow(&mut self, point: Vec2, seconds: f32) {
         self.look_at(point.lerp(self.view.centre, (FOLLOW_EASING * seconds).exp2()));
@@ -73,10 +84,11 @@ impl Camera {
         let (input, seconds) = (frame.input(), frame.seconds());
         self.fit_window(frame.size(), frame.scale());
 
-        let pressed_at = input.clicks().iter().rfind(|click| click.button == Button::Middle).map(|click| click.at);
-        self.grip = pressed_at.map(|at| self.to_world(at)).or(self.grip);
+        let pressed_at =
+            input.clicks().iter().rfind(|click| self.drag_buttons.contains(&click.button)).map(|click| click.at);
+        self.grip = pressed_at.filter(|_| !self.ignores_pointer).map(|at| self.to_world(at)).or(self.grip);
         let pointer = input.pointer().unwrap_or(self.screen.as_vec2() / 2.0);
-        self.zoom(input.wheel(), pointer, seconds);
+        self.zoom(if self.ignores_pointer { 0.0 } else { input.wheel() }, pointer, seconds);
 
         let at_edge =
             input.pointer().filter(|_| frame.is_fullscreen()).map_or(Vec2::ZERO, |at| self.edge_direction(at));
@@ -87,7 +99,7 @@ impl Camera {
         if let Some(grip) = self.grip {
             self.view = View::pinning(grip, pointer, self.view.zoom, self.screen);
         }
-        self.grip.take_if(|_| !input.button_held(Button::Middle));
+        self.grip.take_if(|_| !self.drag_buttons.iter().any(|&button| input.button_held(button)));
         self.stay_on_map();
         dragged || direction != Vec2::ZERO
     }
@@ -102,7 +114,7 @@ impl Camera {
 
     /// No farther out than the whole map, unless that would enlarge it.
     fn allowed(&self, zoom: f32) -> f32 {
-        let whole_map = (self.screen.as_vec2() / self.map_size).min_element().min(self.scale);
+        let whole_map = (self.screen.as_vec2() / self.map.size()).min_element().min(self.scale);
         zoom.min(self.closest_zoom * self.scale).max(whole_map)
     }
 
@@ -144,7 +156,7 @@ impl Camera {
     }
 
     fn stay_on_map(&mut self) {
-        let margin = (self.screen.as_vec2() / self.view.zoom).min(self.map_size) / 2.0;
-        self.view.centre = self.view.centre.clamp(margin, self.map_size - margin);
+        let margin = (self.screen.as_vec2() / self.view.zoom).min(self.map.size()) / 2.0;
+        self.view.centre = self.view.centre.max(self.map.min + margin).min(self.map.max - margin);
     }
 }

@@ -17,6 +17,8 @@ pub mod cli;
 #[cfg(feature = "program")]
 mod land;
 #[cfg(feature = "program")]
+mod maps;
+#[cfg(feature = "program")]
 mod modes;
 #[cfg(feature = "program")]
 mod scenario;
@@ -24,3 +26,7 @@ mod scenario;
 mod scene;
 #[cfg(feature = "program")]
 mod terrain;
+#[cfg(feature = "program")]
+mod ui;
+#[cfg(feature = "program")]
+mod viewer;

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use fogline_engine::Cell;
 use fogline_engine::files::{self, FileError, StagedFile};
-use fogline_engine::glam::Vec2;
+use fogline_engine::glam::{Vec2, vec2};
+use fogline_engine::map::{Axis, Lattice};
 use serde::{Deserialize, Serialize};
 
 use crate::land::DEFAULT_SEED;
@@ -16,16 +17,6 @@ use crate::sim::Command;
 
 /// Raise it when an older release would misread a scenario, and keep reading the earlier ones.
 const FORMAT_VERSION: u32 = 1;
-
-/// The JSON reader speaks of Rust's types.
-const PLAIN_WORDS: [(&str, &str); 6] = [
-    ("expected u64", "expected a whole number from 0 up"),
-    ("expected u32", "expected a whole number from 0 up"),
-    ("expected usize", "expected a whole number from 0 up"),
-    ("expected i32", "expected a whole number"),
-    ("expected f32", "expected a number"),
-    ("expected value", "this is not JSON"),
-];
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a scenario: an object with `mode` and `ticks`")]
@@ -115,12 +106,7 @@ impl Scenario {
                 format_args!("this scenario has version {version}, and this release reads 1 to {FORMAT_VERSION}"),
             ));
         }
-        serde_json::from_str(&text).map_err(|error| {
-            let message = error.to_string();
-            let cause = message.rsplit_once(" at line ").map_or(&message[..], |(cause, _)| cause);
-            let cause = PLAIN_WORDS.iter().fold(cause.to_owned(), |cause, (rust, plain)| cause.replace(rust, plain));
-            FileError::at(path, error.line(), format_args!("column {}: {cause}", error.column()))
-        })
+        files::json(path, &text)
     }
 
     pub fn write(&self, path: &Path) -> Result<(), FileError> {
@@ -168,10 +154,8 @@ impl Scenario {
             Some(_) => Ok(()),
         };
         if let Some(units) = &self.units {
-            state.units = units.iter().map(|&at| (Vec2::from(at), None)).collect();
-            (0..)
-                .zip(&state.units)
-                .try_for_each(|(index, &(at, _))| require_open("units", index, Cell::containing(at)))?;
+            (0..).zip(units).try_for_each(|(index, &at)| require_open("units", index, Cell::containing(at.into())))?;
+            state.units = units.iter().map(|&at| (on_ground(state.lattice, at.into()), None)).collect();
         }
         if let Some(flags) = &self.flags {
             state.flags = flags.iter().map(|&cell| Flag { cell: cell.into(), taken: false }).collect();
@@ -211,6 +195,24 @@ impl Step {
             _ => Err("`block` and `unblock` need `cell`, and take neither `to` nor `units`".into()),
         }
     }
+}
+
+/// A place on the ground, as scenarios and traces give it: the whole parts are its cell's column and row.
+pub fn in_cells(lattice: Lattice, ground: Vec2) -> Vec2 {
+    let (Lattice::Staggered(stagger) | Lattice::Hexagonal(stagger)) = lattice else { return ground };
+    let cell = lattice.cell_at(ground);
+    let Vec2 { x, y } = ground - lattice.centre(cell);
+    let inside = if stagger.axis == Axis::X { vec2(x + y, x - y) } else { vec2(x - y, x + y) };
+    cell.centre() + (inside / 2.0).clamp(Vec2::splat(-0.499), Vec2::splat(0.499))
+}
+
+fn on_ground(lattice: Lattice, position: Vec2) -> Vec2 {
+    let (Lattice::Staggered(stagger) | Lattice::Hexagonal(stagger)) = lattice else { return position };
+    let cell = Cell::containing(position);
+    let Vec2 { x, y } = position - cell.centre();
+    let ground = lattice.centre(cell) + vec2(x + y, if stagger.axis == Axis::X { x - y } else { y - x });
+    // A square's corners are outside a diamond or a hexagon.
+    if lattice.cell_at(ground) == cell { ground } else { lattice.centre(cell) }
 }
 
 pub fn outside(cell: Cell, size: fogline_engine::glam::UVec2) -> String {

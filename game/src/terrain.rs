@@ -4,7 +4,8 @@ use std::path::Path;
 
 use fogline_engine::files::{self, FileError};
 use fogline_engine::glam::{UVec2, uvec2};
-use fogline_engine::{Grid, Picture, check_grid_size, picture};
+use fogline_engine::map::{Lattice, check_grid_size};
+use fogline_engine::{Grid, Picture, picture};
 
 use crate::nav::BLOCKED;
 use crate::scene;
@@ -16,7 +17,8 @@ pub const DEFAULT_TILE_SIZE: u32 = 32;
 pub enum FileKind {
     Picture,
     MovingAi,
-    Scene,
+    /// A Tiled map, which may be a saved scene, or the archive of one.
+    Tiled,
 }
 
 impl FileKind {
@@ -27,23 +29,27 @@ impl FileKind {
         // Leaving out all but plain letters steps over a byte order mark, blank lines and UTF-16's zeros.
         let start: Vec<u8> =
             bytes.iter().take(256).filter(|byte| byte.is_ascii_graphic()).map(u8::to_ascii_lowercase).collect();
-        if bytes.starts_with(b"PK") || start.starts_with(b"<") {
-            Ok(Self::Scene)
+        if bytes.starts_with(b"PK") || start.starts_with(b"<") || start.starts_with(b"{") {
+            Ok(Self::Tiled)
         } else if ["type", "height", "width"].iter().any(|word| start.starts_with(word.as_bytes())) {
             Ok(Self::MovingAi)
         } else {
-            Err(FileError::new(path, "this is not a picture (PNG, JPEG or BMP), a Moving AI map or a saved scene"))
+            Err(FileError::new(
+                path,
+                "this is not a picture (PNG, JPEG or BMP), a Moving AI map, a Tiled map or a saved scene",
+            ))
         }
     }
 }
 
 pub struct Terrain {
     pub weights: Grid<u8>,
+    pub lattice: Lattice,
     /// The heightmap's size, if the weights came from one.
     pub picture_size: Option<UVec2>,
 }
 
-/// Reads a heightmap, a Moving AI map or a saved scene's weights.
+/// Reads a heightmap, a Moving AI map or the weights of a Tiled map.
 pub fn load(path: &Path, tile_size: u32) -> Result<Terrain, FileError> {
     parse(path, &files::read(path)?, tile_size)
 }
@@ -57,9 +63,9 @@ pub fn parse(path: &Path, bytes: &[u8], tile_size: u32) -> Result<Terrain, FileE
             (from_heightmap(&heightmap, tile_size), Some(size))
         }
         FileKind::MovingAi => (from_moving_ai(path, &files::text(path, bytes)?)?, None),
-        FileKind::Scene => (scene::read_weights(path, bytes)?, None),
+        FileKind::Tiled => return scene::read_terrain(path, bytes),
     };
-    Ok(Terrain { weights, picture_size })
+    Ok(Terrain { weights, lattice: Lattice::Square, picture_size })
 }
 
 /// The grid over a picture of this size, if it is within the limits.

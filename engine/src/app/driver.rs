@@ -79,6 +79,7 @@ pub struct Driver {
     /// What [`Frame::is_fullscreen`] reports.
     pub fullscreen: bool,
     clock: Clock,
+    time_shown: Duration,
     tick_input: Input,
     frame_input: Input,
     wants_to_quit: bool,
@@ -86,8 +87,8 @@ pub struct Driver {
 
 impl Default for Driver {
     fn default() -> Self {
-        let (clock, tick_input, frame_input) = Default::default();
-        Self { scale: 1.0, fullscreen: false, clock, tick_input, frame_input, wants_to_quit: false }
+        let (clock, time_shown, tick_input, frame_input) = Default::default();
+        Self { scale: 1.0, fullscreen: false, clock, time_shown, tick_input, frame_input, wants_to_quit: false }
     }
 }
 
@@ -105,6 +106,8 @@ impl Driver {
             game.tick(&self.tick_input);
             self.tick_input.forget_events();
         }
+        self.time_shown += shown;
+        canvas.set_time(self.time_shown);
         let mut frame =
             Frame { canvas, input: &self.frame_input, driver: self, seconds: shown.as_secs_f32(), quit: false };
         game.draw(&mut frame);

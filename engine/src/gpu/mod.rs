@@ -93,6 +93,13 @@ impl Gpu {
         self.device.limits().max_texture_dimension_2d
     }
 
+    /// The size for a storage buffer that holds `what`: as near to `wanted` as the adapter allows, and at least `needed`.
+    pub(crate) fn storage_size(&self, needed: u64, wanted: u64, what: &str) -> Result<u64, Error> {
+        let limit = self.device.limits().max_storage_buffer_binding_size & !3;
+        let fault = || Error::Size(format!("{what} need {needed} bytes, past this adapter's {limit} for one buffer"));
+        if needed <= limit { Ok(wanted.clamp(needed, limit)) } else { Err(fault()) }
+    }
+
     pub(crate) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some(label),

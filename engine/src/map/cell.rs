@@ -54,17 +54,19 @@ impl Cell {
 
     /// The cells with dx² + dy² ≤ radius² around this one, in reading order.
     pub fn disc(self, radius: u16) -> impl Iterator<Item = Self> + Clone {
-        let radius = i32::from(radius);
-        (-radius..=radius).flat_map(move |dy| {
-            let reach = (i64::from(radius).pow(2) - i64::from(dy).pow(2)).isqrt() as i32;
-            (-reach..=reach).map(move |dx| self.offset(dx, dy))
-        })
+        super::Lattice::Square.disc(self, radius)
     }
 }
 
 impl From<[i32; 2]> for Cell {
     fn from([x, y]: [i32; 2]) -> Self {
         Self::new(x, y)
+    }
+}
+
+impl From<IVec2> for Cell {
+    fn from(coordinates: IVec2) -> Self {
+        Self::new(coordinates.x, coordinates.y)
     }
 }
 

@@ -1,12 +1,47 @@
-//! Cells, grids and tile layers. Nothing here touches the GPU.
+//! Maps as Tiled has them: one model for every format and orientation. Nothing here touches the GPU.
+//!
+//! ```no_run
+//! use fogline_engine::{Cell, map::{Map, Tile}};
+//!
+//! let mut map = Map::load("forest.tmx")?;
+//! let start = map.object_named("start").map(|object| map.layout().object_to_world(object.position));
+//! if let Some(trees) = map.tiles_mut("trees") {
+//!     trees.set(Cell::new(3, 4), Tile::EMPTY);
+//! }
+//! map.save("felled.tmj")?;
+//! # Ok::<(), fogline_engine::Error>(())
+//! ```
 
+mod area;
 mod cell;
-mod changes;
 mod grid;
+mod lattice;
+mod layer;
+mod layout;
+mod model;
+mod object;
+mod placement;
+mod properties;
 mod tile_layer;
+mod tiled;
+mod tiles;
+mod tileset;
+mod walk;
 
+pub use area::Area;
 pub use cell::Cell;
-pub(crate) use changes::Changes;
 pub use grid::{Grid, MAX_CELLS, MAX_GRID_SIDE, check_grid_size};
+pub use lattice::{Axis, Lattice, Stagger};
+pub use layer::{Blend, Content, Layer, LayerInMap, ObjectLayer, PictureLayer};
+pub use layout::{Layout, Orientation, RenderOrder};
+pub use model::Map;
+pub use object::{Align, Object, Shape, Text};
+pub use placement::PlacedShape;
+pub use properties::{Properties, Property, Value};
 pub use tile_layer::TileLayer;
-pub(crate) use tile_layer::{CHUNK_SIDE, Chunk, MAX_TILE_SIDE};
+pub use tiled::{Bundle, Loader, World, WorldMap};
+pub(crate) use tiles::{CHUNK_SIDE, Chunk};
+pub use tiles::{Encoding, Tile, Tiles};
+pub(crate) use tileset::Tilesets;
+pub use tileset::{AnimationFrame, TileInfo, Tileset};
+pub(crate) use walk::Walk;

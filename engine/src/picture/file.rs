@@ -32,16 +32,27 @@ pub fn is_picture(bytes: &[u8]) -> bool {
     image::guess_format(bytes).is_ok()
 }
 
-/// Reads a PNG, JPEG or BMP file, whatever its extension.
+/// Reads a PNG, JPEG, BMP, GIF or WebP file, whatever its extension.
 pub fn load(path: impl AsRef<Path>) -> Result<Picture, FileError> {
     decode(path.as_ref(), &files::read(path.as_ref())?)
 }
 
 /// As [`load`], from bytes already read. `path` is for messages.
 pub fn decode(path: &Path, bytes: &[u8]) -> Result<Picture, FileError> {
+    decode_turned(path, bytes, true)
+}
+
+/// Tiled ignores a photograph's note of which way is up.
+pub(crate) fn decode_as_stored(path: &Path, bytes: &[u8]) -> Result<Picture, FileError> {
+    decode_turned(path, bytes, false)
+}
+
+fn decode_turned(path: &Path, bytes: &[u8], upright: bool) -> Result<Picture, FileError> {
     let format = match image::guess_format(bytes) {
         Ok(ImageFormat::Jpeg) if !jpeg_is_whole(bytes) => return Err(FileError::new(path, CUT_OFF)),
-        Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Bmp)) => format,
+        Ok(
+            format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Bmp | ImageFormat::Gif | ImageFormat::WebP),
+        ) => format,
         Ok(other) => {
             let name = format!("{other:?}").to_uppercase();
             return Err(FileError::new(path, format_args!("this is a {name} picture; save it as PNG, JPEG or BMP")));
@@ -55,13 +66,15 @@ pub fn decode(path: &Path, bytes: &[u8]) -> Result<Picture, FileError> {
     };
     let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
     check_size(glam::UVec2::from(decoder.dimensions())).map_err(|error| FileError::new(path, error))?;
-    upright(decoder).map_err(damaged)
+    pixels(decoder, upright).map_err(damaged)
 }
 
-fn upright(mut decoder: impl ImageDecoder) -> ImageResult<Picture> {
+fn pixels(mut decoder: impl ImageDecoder, upright: bool) -> ImageResult<Picture> {
     let orientation = decoder.orientation()?;
     let mut picture = DynamicImage::from_decoder(decoder)?;
-    picture.apply_orientation(orientation);
+    if upright {
+        picture.apply_orientation(orientation);
+    }
     Ok(picture.into_rgba8())
 }
 

@@ -4,8 +4,10 @@ mod file;
 pub(crate) mod mipmap;
 mod sheet;
 
+pub(crate) use file::decode_as_stored;
 pub use file::{MAX_PIXELS, MAX_SIDE, check_size, decode, encode_png, is_picture, load, save_png};
 pub use sheet::{Animation, Sheet};
+pub(crate) use sheet::{Cut, WeakSheet};
 
 /// Eight bits a channel, with alpha that is not premultiplied.
 pub type Picture = image::RgbaImage;

@@ -1,5 +1,5 @@
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use glam::{UVec2, uvec2};
 
@@ -8,7 +8,7 @@ use super::mipmap::{Texel, premultiply};
 use crate::Error;
 use crate::identity::Identity;
 
-const MAX_FRAMES: u32 = 1 << 22;
+const MAX_FRAMES: u32 = 1 << 24;
 
 /// A picture cut into frames, numbered in reading order: a tileset, or a sprite's poses. Clones share the picture.
 #[derive(Clone)]
@@ -17,9 +17,48 @@ pub struct Sheet(Arc<Frames>);
 struct Frames {
     identity: Identity,
     picture: Arc<Picture>,
-    frame_size: UVec2,
-    grid: UVec2,
+    cut: Cut,
     opaque: Vec<bool>,
+}
+
+/// Where the frames lie in a picture.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Cut {
+    start: UVec2,
+    stride: UVec2,
+    pub(crate) frame_size: UVec2,
+    grid: UVec2,
+}
+
+impl Cut {
+    /// As many whole frames as fit, with a margin before the first and spacing between them.
+    pub(crate) fn spaced(picture: UVec2, frame_size: UVec2, margin: u32, spacing: u32) -> Self {
+        let (start, stride) = (UVec2::splat(margin), frame_size.saturating_add(UVec2::splat(spacing)).max(UVec2::ONE));
+        let spare = picture.saturating_sub(start).checked_sub(frame_size.max(UVec2::ONE));
+        Self { start, stride, frame_size, grid: spare.map_or(UVec2::ZERO, |spare| spare / stride + 1) }
+    }
+
+    /// One frame: what the picture has of this rectangle, or with no size, all from `start` on.
+    pub(crate) fn part(picture: UVec2, start: UVec2, size: UVec2) -> Self {
+        let rest = picture.saturating_sub(start);
+        let frame_size = if size.min_element() == 0 { rest } else { size.min(rest) };
+        // A file need not state its picture's size, and the frame is there all the same.
+        let grid = UVec2::splat((frame_size.min_element() > 0 || picture == UVec2::ZERO).into());
+        Self { start, stride: frame_size, frame_size, grid }
+    }
+
+    pub(crate) fn frame_count(self) -> u32 {
+        self.grid.x.saturating_mul(self.grid.y)
+    }
+}
+
+/// A sheet that this does not keep alive.
+pub(crate) struct WeakSheet(Weak<Frames>);
+
+impl WeakSheet {
+    pub(crate) fn upgrade(&self) -> Option<Sheet> {
+        self.0.upgrade().map(Sheet)
+    }
 }
 
 impl Sheet {
@@ -37,11 +76,16 @@ impl Sheet {
         super::check_size(size)?;
         super::check_size(frame_size)?;
         let grid = (size + frame_size - 1) / frame_size;
-        let count = grid.element_product();
+        Self::new(picture, Cut { start: UVec2::ZERO, stride: frame_size, frame_size, grid })
+    }
+
+    /// `cut` has a frame, and each of its frames starts inside the picture.
+    pub(crate) fn new(picture: Arc<Picture>, cut: Cut) -> Result<Self, Error> {
+        let count = cut.frame_count();
         if count > MAX_FRAMES {
             return Err(Error::Size(format!("a sheet of {count} frames is past the limit of {MAX_FRAMES}")));
         }
-        let mut frames = Frames { identity: Identity::default(), picture, frame_size, grid, opaque: Vec::new() };
+        let mut frames = Frames { identity: Identity::default(), picture, cut, opaque: Vec::new() };
         frames.opaque = (0..count)
             .map(|frame| frames.rows(frame).all(|row| row.iter().fold(255, |all, pixel| all & pixel[3]) == 255))
             .collect();
@@ -55,17 +99,21 @@ impl Sheet {
 
     /// The size of a whole frame, in pixels.
     pub fn frame_size(&self) -> UVec2 {
-        self.0.frame_size
+        self.0.cut.frame_size
     }
 
     /// How many frames there are, across and down.
     pub fn grid(&self) -> UVec2 {
-        self.0.grid
+        self.0.cut.grid
     }
 
     /// How many frames there are.
     pub fn frame_count(&self) -> u32 {
-        self.0.grid.element_product()
+        self.0.cut.frame_count()
+    }
+
+    pub(crate) fn downgrade(&self) -> WeakSheet {
+        WeakSheet(Arc::downgrade(&self.0))
     }
 
     pub(crate) fn identity(&self) -> &Identity {
@@ -93,8 +141,9 @@ impl Sheet {
 
 impl Frames {
     fn bounds(&self, frame: u32) -> (UVec2, UVec2) {
-        let start = uvec2(frame % self.grid.x, frame / self.grid.x) * self.frame_size;
-        (start, self.frame_size.min(super::size(&self.picture) - start))
+        let Cut { start, stride, frame_size, grid } = self.cut;
+        let start = start + uvec2(frame % grid.x, frame / grid.x) * stride;
+        (start, frame_size.min(super::size(&self.picture) - start))
     }
 
     fn rows(&self, frame: u32) -> impl Iterator<Item = &[[u8; 4]]> {

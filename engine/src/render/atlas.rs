@@ -8,12 +8,11 @@ use glam::{UVec2, UVec3, uvec2, uvec3};
 use super::pipeline::TextureBinding;
 use crate::gpu::Uploader;
 use crate::identity::Copies;
-use crate::map::MAX_TILE_SIDE;
 use crate::picture::mipmap::{Texel, premultiply};
 use crate::{Cell, Error, Gpu, Sheet};
 
 /// Mirrored in atlas.wgsl. Every adapter has textures this large.
-pub(super) const PAGE_SIDE: u32 = MAX_TILE_SIDE;
+pub(super) const PAGE_SIDE: u32 = 2048;
 const MAX_PAGES: u32 = 1024;
 const COARSEST_LEVEL: u32 = 6;
 /// Small frames are packed and uploaded in blocks of up to this side.
@@ -50,10 +49,17 @@ pub(super) struct Packed {
     blocks: Vec<Block>,
 }
 
+impl Packed {
+    pub(super) fn frame(&self, frame: u32) -> &[Region] {
+        let count = self.pieces.element_product() as usize;
+        &self.regions[frame as usize * count..][..count]
+    }
+}
+
 pub(super) struct Atlas {
     pub(super) binding: TextureBinding,
     pub(super) texture: wgpu::Texture,
-    /// Filtered, then exact.
+    /// Nearest, then filtered.
     groups: [wgpu::BindGroup; 2],
     pages: Vec<AtlasAllocator>,
     sheets: Copies<Rc<Packed>>,
@@ -68,8 +74,8 @@ impl Atlas {
         Self { binding, texture, groups, pages: Vec::new(), sheets: Copies::default() }
     }
 
-    pub(super) fn group(&self, exact: bool) -> &wgpu::BindGroup {
-        &self.groups[usize::from(exact)]
+    pub(super) fn group(&self, filtered: bool) -> &wgpu::BindGroup {
+        &self.groups[usize::from(filtered)]
     }
 
     /// Uploads the sheet if this is its first use.
@@ -181,7 +187,7 @@ impl Atlas {
 fn new_pages(gpu: &Gpu, binding: &TextureBinding, count: u32) -> (wgpu::Texture, [wgpu::BindGroup; 2]) {
     let texture =
         gpu.texture("atlas", wgpu::TextureFormat::Rgba8Unorm, uvec3(PAGE_SIDE, PAGE_SIDE, count), COARSEST_LEVEL + 1);
-    let groups = [true, false].map(|filtered| binding.bind(gpu, &texture, filtered));
+    let groups = [false, true].map(|filtered| binding.bind(gpu, &texture, filtered));
     (texture, groups)
 }
 

@@ -1,10 +1,12 @@
-use glam::{UVec2, Vec2, vec2};
+use std::time::Duration;
 
-use super::far_tiles::FarTiles;
+use glam::{UVec2, Vec2};
+
 use super::pipeline::Batch;
 use super::view::Projection;
 use super::{Colour, Paint, Rect, Renderer, Sprite, TextStyle, View};
-use crate::{Error, FogLayer, Sheet, TileLayer};
+use crate::map::Blend;
+use crate::{Error, FogLayer, Sheet};
 
 /// Collects one frame. What is drawn later is in front.
 ///
@@ -12,19 +14,25 @@ use crate::{Error, FogLayer, Sheet, TileLayer};
 /// sorted by layer, then by y to a sixteenth of a world pixel, and otherwise keep their order. Lengths are in world
 /// pixels, under the current [`View`], which starts as the screen's own pixels.
 pub struct Canvas<'a> {
-    renderer: &'a mut Renderer,
+    pub(super) renderer: &'a mut Renderer,
     size: UVec2,
     /// The part of the canvas that the target holds: its start and its size.
     piece: (UVec2, UVec2),
     view: View,
-    projection: Projection,
-    collecting: Option<Kind>,
+    pub(super) projection: Projection,
+    /// The corner and the size of the part of the target that may be drawn on.
+    pub(super) clip: [UVec2; 2],
+    pub(super) smooth: bool,
+    pub(super) milliseconds: u32,
+    /// For the sprites and the text of a map's layer.
+    pub(super) blend: Blend,
+    pub(super) collecting: Option<Kind>,
     background: Colour,
     first_error: Option<Error>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+pub(super) enum Kind {
     Sprites,
     Text,
     Shapes,
@@ -34,7 +42,20 @@ impl<'a> Canvas<'a> {
     pub(super) fn new(renderer: &'a mut Renderer, size: UVec2, piece: (UVec2, UVec2)) -> Self {
         let view = View::from_corner(1.0, size);
         let projection = Projection::new(view, size).cropped(piece.0, piece.1);
-        Self { renderer, size, piece, view, projection, collecting: None, background: Colour::BLACK, first_error: None }
+        Self {
+            renderer,
+            size,
+            piece,
+            view,
+            projection,
+            clip: [UVec2::ZERO, piece.1],
+            smooth: true,
+            milliseconds: 0,
+            blend: Blend::Normal,
+            collecting: None,
+            background: Colour::BLACK,
+            first_error: None,
+        }
     }
 
     /// Gives the background colour.
@@ -63,21 +84,29 @@ impl<'a> Canvas<'a> {
         self.projection = Projection::new(view, self.size).cropped(self.piece.0, self.piece.1);
     }
 
+    /// Keeps later calls inside a rectangle of screen pixels, or with `None` lets them draw anywhere again.
+    pub fn set_clip(&mut self, clip: Option<Rect>) {
+        self.collect(None);
+        let on_target = |at: Vec2| (at.round() - self.piece.0.as_vec2()).as_uvec2().min(self.piece.1);
+        let [low, high] = clip.map_or([UVec2::ZERO, self.piece.1], |clip| [clip.min, clip.max].map(on_target));
+        self.clip = [low, high.saturating_sub(low)];
+    }
+
+    /// Chooses how later tiles and sprites are scaled and turned: smoothly, which is the default and does not
+    /// shimmer, or with the nearest texel for each pixel, as in the pictures that Tiled exports.
+    pub fn set_smoothing(&mut self, smooth: bool) {
+        self.collect(None);
+        self.smooth = smooth;
+    }
+
+    /// Sets the time that later animated tiles show. A [`Frame`](crate::Frame) starts with the time since the first.
+    pub fn set_time(&mut self, time: Duration) {
+        self.milliseconds = time.as_millis() as u32;
+    }
+
     /// Sets the colour behind everything, which is black by default.
     pub fn set_background(&mut self, colour: Colour) {
         self.background = colour;
-    }
-
-    /// Draws the part of a tile layer that is in view.
-    pub fn tiles(&mut self, layer: &TileLayer) {
-        self.collect(None);
-        let Renderer { uploader, atlas, tiles, far_tiles, .. } = self.renderer;
-        let batch = if FarTiles::suits(&uploader.gpu, layer, self.projection) {
-            Ok(far_tiles.prepare(uploader, layer, self.projection))
-        } else {
-            tiles.prepare(uploader, atlas, layer, self.projection)
-        };
-        self.add(batch);
     }
 
     /// Draws fog over what is there so far.
@@ -92,7 +121,7 @@ impl<'a> Canvas<'a> {
     pub fn sprite(&mut self, sheet: &Sheet, sprite: Sprite) {
         self.collect(Some(Kind::Sprites));
         let Renderer { uploader, atlas, sprites, .. } = self.renderer;
-        if let Err(error) = sprites.push(uploader, atlas, sheet, sprite, self.projection) {
+        if let Err(error) = sprites.push((uploader, atlas), sheet, sprite, self.projection) {
             self.fail(error);
         }
     }
@@ -113,27 +142,27 @@ impl<'a> Canvas<'a> {
 
     /// Draws a line with round ends.
     pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, colour: Colour) {
-        let (axis, length) = (to - from).normalize_and_length();
-        self.shape(from.midpoint(to), vec2(length + width, width), axis, Paint::fill(colour).rounded(width));
+        self.collect(Some(Kind::Shapes));
+        self.renderer.shapes.push_line([from, to], width, colour, self.projection);
     }
 
     /// Draws a rectangle.
     pub fn rect(&mut self, rect: Rect, paint: impl Into<Paint>) {
-        self.shape(rect.centre(), rect.size(), Vec2::X, paint.into());
+        self.shape(rect.centre(), rect.size(), paint.into());
     }
 
     /// Draws a disc or a ring.
     pub fn circle(&mut self, centre: Vec2, radius: f32, paint: impl Into<Paint>) {
-        self.shape(centre, Vec2::splat(2.0 * radius), Vec2::X, paint.into().rounded(radius));
+        self.shape(centre, Vec2::splat(2.0 * radius), paint.into().rounded(radius));
     }
 
-    fn shape(&mut self, centre: Vec2, size: Vec2, axis: Vec2, paint: Paint) {
+    fn shape(&mut self, centre: Vec2, size: Vec2, paint: Paint) {
         self.collect(Some(Kind::Shapes));
-        self.renderer.shapes.push(centre, size, axis, paint, self.projection);
+        self.renderer.shapes.push(centre, size, Vec2::X, paint, self.projection);
     }
 
     #[inline]
-    fn collect(&mut self, kind: Option<Kind>) {
+    pub(super) fn collect(&mut self, kind: Option<Kind>) {
         if self.collecting != kind {
             self.end_batch();
             self.collecting = kind;
@@ -142,21 +171,21 @@ impl<'a> Canvas<'a> {
 
     fn end_batch(&mut self) {
         let batch = self.collecting.and_then(|kind| match kind {
-            Kind::Sprites => self.renderer.sprites.batch_sprites(self.projection),
-            Kind::Text => self.renderer.sprites.batch_glyphs(self.projection),
+            Kind::Sprites => self.renderer.sprites.batch_sprites(self.blend, self.smooth, self.projection),
+            Kind::Text => self.renderer.sprites.batch_glyphs(self.blend, self.projection),
             Kind::Shapes => self.renderer.shapes.batch(self.projection),
         });
-        self.renderer.batches.extend(batch);
+        self.add(Ok(batch));
     }
 
-    fn add(&mut self, batch: Result<Option<Batch>, Error>) {
+    pub(super) fn add(&mut self, batch: Result<Option<Batch>, Error>) {
         match batch {
-            Ok(batch) => self.renderer.batches.extend(batch),
+            Ok(batch) => self.renderer.batches.extend(batch.map(|batch| (batch, self.clip))),
             Err(error) => self.fail(error),
         }
     }
 
-    fn fail(&mut self, error: Error) {
+    pub(super) fn fail(&mut self, error: Error) {
         self.first_error.get_or_insert(error);
     }
 }

@@ -1,20 +1,24 @@
 //! Fog of war: a visibility texture, and a quad for each run of chunks that has fog in it.
 
-use glam::{UVec2, uvec2};
+use glam::{IVec2, UVec2, uvec2};
 
-use super::pipeline::{Batch, DrawUniform, Geometry, Program, Texture, TextureBinding, Workshop};
+use super::pipeline::{Batch, DrawUniform, Geometry, Pipelines, Program, Texture, TextureBinding, Variant, Workshop};
 use super::view::Projection;
 use crate::gpu::{GrowingBuffer, Uploader};
 use crate::identity::Copies;
+use crate::map::{Area, Axis, Lattice};
 use crate::sight::FOG_CHUNK_SIDE;
-use crate::{Cell, Error, FogLayer};
+use crate::{Cell, Error, FogLayer, Rect};
+
+/// With the largest map between two of these, a run still fits in 16 bits.
+const MOST_OVERHANG: u16 = 8000;
 
 pub(super) struct Fog {
-    pipeline: wgpu::RenderPipeline,
+    pipelines: Pipelines,
     binding: TextureBinding,
     layers: Copies<Resident>,
     /// This frame's runs, as a start and a size in cells from the first one in view.
-    pub(super) runs: Vec<[u16; 4]>,
+    pub(super) runs: Vec<[i16; 4]>,
     pub(super) buffer: GrowingBuffer,
     scratch: Vec<u32>,
 }
@@ -29,15 +33,15 @@ impl Fog {
     pub(super) fn new(workshop: &Workshop) -> Self {
         let binding =
             TextureBinding::new(workshop.gpu, "fog", wgpu::TextureSampleType::Uint, wgpu::TextureViewDimension::D2);
-        let pipeline = workshop.blended(&Program {
+        let pipelines = workshop.blended(&Program {
             label: "fog",
             wgsl: fogline_shaders::FOG,
             groups: &[&binding.layout],
-            instance: &wgpu::vertex_attr_array![0 => Uint16x4],
+            instance: &wgpu::vertex_attr_array![0 => Sint16x4],
             topology: wgpu::PrimitiveTopology::TriangleStrip,
         });
         let buffer = GrowingBuffer::new(workshop.gpu, "fog runs", wgpu::BufferUsages::VERTEX);
-        Self { pipeline, binding, layers: Copies::default(), runs: Vec::new(), buffer, scratch: Vec::new() }
+        Self { pipelines, binding, layers: Copies::default(), runs: Vec::new(), buffer, scratch: Vec::new() }
     }
 
     pub(super) fn prepare(
@@ -48,20 +52,35 @@ impl Fog {
     ) -> Result<Option<Batch>, Error> {
         let group = self.upload_changes(uploader, layer)?;
         let size = layer.texels.size();
-        let Some((first, end)) = projection.cells_shown(layer.cell_size, size) else { return Ok(None) };
-        let first_run = self.runs.len() as u32;
-        let chunks = Cell::block((first / FOG_CHUNK_SIDE).into(), ((end - 1) / FOG_CHUNK_SIDE).into());
-        for (run_start, run_end) in runs(chunks.filter(|&chunk| !layer.is_clear(chunk))) {
-            let (start, end) = (run_start.max(first), run_end.min(end));
-            self.runs.push([start.x - first.x, start.y - first.y, end.x - start.x, end.y - start.y].map(|n| n as u16));
+        let ((low, high), overhang) = (projection.shown(), i32::from(layer.overhang.min(MOST_OVERHANG)));
+        let covered = Area::spanning(Cell::new(-overhang, -overhang), Cell::from(size - 1).offset(overhang, overhang));
+        let shown = layer.layout.cells_around(Rect { min: low.as_vec2(), max: high.as_vec2() }).intersection(covered);
+        if shown.is_empty() {
+            return Ok(None);
         }
-        let runs = first_run..self.runs.len() as u32;
+        let (first, end) = (shown.first.coordinates(), shown.last().coordinates() + 1);
+        let [low, high] = [first, end - 1].map(|cell| cell.max(IVec2::ZERO).as_uvec2().min(size - 1) / FOG_CHUNK_SIDE);
+        let first_run = self.runs.len() as u32;
+        for (start, stop) in runs(Cell::block(low.into(), high.into()).filter(|&chunk| !layer.is_clear(chunk))) {
+            // The runs at the map's edge cover the overhang too.
+            let start = IVec2::select(start.cmpeq(UVec2::ZERO), first, start.as_ivec2().max(first));
+            let stop = IVec2::select(stop.cmpge(size), end, stop.as_ivec2().min(end));
+            self.runs
+                .push([start.x - first.x, start.y - first.y, stop.x - start.x, stop.y - start.y].map(|n| n as i16));
+        }
+        let (runs, lattice) = (first_run..self.runs.len() as u32, layer.layout.lattice());
+        let lattice_bits = lattice.stagger().map(|stagger| {
+            u32::from(stagger.axis == Axis::X)
+                | u32::from(stagger.even) << 1
+                | u32::from(lattice == Lattice::Hexagonal(stagger)) << 2
+        });
         Ok((!runs.is_empty()).then(|| Batch {
             layer: "fog",
-            pipeline: self.pipeline.clone(),
+            pipeline: self.pipelines.get(Variant { staggered: lattice_bits.is_some(), ..Variant::BLENDED }),
             uniform: DrawUniform {
-                fog_clock: layer.clock as f32,
-                ..DrawUniform::grid(projection, layer.cell_size, first, size)
+                clock: (layer.clock as f32).to_bits(),
+                lattice: lattice_bits.unwrap_or(0),
+                ..DrawUniform::grid(projection, &layer.layout, shown.first, size)
             },
             texture: Texture::Own(group),
             geometry: Geometry::FogRuns(runs),

@@ -2,33 +2,41 @@
 
 use std::ops::Range;
 
-use glam::{UVec2, Vec2};
+use glam::{DVec2, IVec2, UVec2, Vec2};
 
+use super::Colour;
 use super::view::Projection;
 use crate::Gpu;
+use crate::map::{Blend, Cell, Layout};
 
 /// Mirrors `Draw` in draw.wgsl.
-#[derive(Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(super) struct DrawUniform {
     pub(super) target_size: Vec2,
     pub(super) origin: Vec2,
-    pub(super) cell_size: UVec2,
-    pub(super) first_cell: UVec2,
+    pub(super) first_cell: IVec2,
     pub(super) grid_size: UVec2,
+    pub(super) steps: [IVec2; 3],
+    pub(super) moves: [Vec2; 3],
     pub(super) zoom: f32,
-    pub(super) fog_clock: f32,
+    pub(super) tint: Colour,
+    pub(super) clock: u32,
+    pub(super) lattice: u32,
 }
 
 impl DrawUniform {
     /// For instances that are already in target pixels.
     pub(super) fn plain(projection: Projection) -> Self {
-        Self { target_size: projection.target_size, ..Self::default() }
+        Self { target_size: projection.target_size, zoom: projection.zoom, ..bytemuck::Zeroable::zeroed() }
     }
 
-    pub(super) fn grid(projection: Projection, cell_size: UVec2, first_cell: UVec2, grid_size: UVec2) -> Self {
-        let origin = projection.apply(first_cell.as_dvec2() * cell_size.as_dvec2());
-        Self { origin, cell_size, first_cell, grid_size, zoom: projection.zoom, ..Self::plain(projection) }
+    /// For quads that are given in columns and rows from `first`.
+    pub(super) fn grid(projection: Projection, layout: &Layout, first: Cell, grid_size: UVec2) -> Self {
+        let (cells, first_cell) = (layout.cell_space(), first.coordinates());
+        let origin = projection.apply(cells.transform_point2(first_cell.as_dvec2()));
+        let moves = [cells.x_axis, cells.y_axis, DVec2::ZERO].map(|along| along.as_vec2());
+        Self { origin, first_cell, grid_size, moves, ..Self::plain(projection) }
     }
 }
 
@@ -47,7 +55,7 @@ pub(super) enum Texture {
     None,
     /// Looked up when the pass is recorded, because the atlas may still grow.
     Atlas {
-        exact: bool,
+        filtered: bool,
     },
     Own(wgpu::BindGroup),
 }
@@ -61,27 +69,59 @@ pub(super) enum Geometry {
     FogRuns(Range<u32>),
 }
 
-/// The cheapest way to draw from the atlas that still gives the right picture.
-#[derive(Clone, Copy)]
-pub(super) struct Shortcuts {
-    /// Texels cover whole pixels: no filtering.
-    pub(super) exact: bool,
-    /// Nothing shows through: no blending.
-    pub(super) opaque: bool,
+/// How the atlas is read.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sampling {
+    /// Texels cover whole pixels, so there is nothing to filter.
+    Exact,
+    Nearest,
+    Filtered,
 }
 
-/// A pipeline for each choice of [`Shortcuts`].
-pub(super) struct AtlasPipelines([[wgpu::RenderPipeline; 2]; 2]);
+impl Sampling {
+    pub(super) fn new(is_exact: bool, smooth: bool) -> Self {
+        if is_exact {
+            Self::Exact
+        } else if smooth {
+            Self::Filtered
+        } else {
+            Self::Nearest
+        }
+    }
 
-impl AtlasPipelines {
-    pub(super) fn get(&self, shortcuts: Shortcuts) -> wgpu::RenderPipeline {
-        self.0[usize::from(shortcuts.exact)][usize::from(shortcuts.opaque)].clone()
+    pub(super) fn texture(self) -> Texture {
+        Texture::Atlas { filtered: self == Self::Filtered }
+    }
+}
+
+/// What a draw needs of its shader. Each takes the cheapest pipeline that still gives the right picture.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Variant {
+    /// `None` for a shader that does not read the atlas.
+    pub(super) sampling: Option<Sampling>,
+    /// `None` where nothing shows through.
+    pub(super) blend: Option<Blend>,
+    pub(super) animated: bool,
+    pub(super) tinted: bool,
+    pub(super) staggered: bool,
+}
+
+impl Variant {
+    pub(super) const BLENDED: Self =
+        Self { sampling: None, blend: Some(Blend::Normal), animated: false, tinted: false, staggered: false };
+
+    pub(super) fn for_atlas(sampling: Sampling, blend: Blend, is_opaque: bool) -> Self {
+        Self {
+            sampling: Some(sampling),
+            blend: Some(blend).filter(|&blend| blend != Blend::Normal || !is_opaque),
+            ..Self::BLENDED
+        }
     }
 }
 
 /// A shader with its inputs, from which pipelines are made.
 pub(super) struct Program<'a> {
-    pub(super) label: &'a str,
+    pub(super) label: &'static str,
     pub(super) wgsl: &'a str,
     /// The bind groups after the draw uniform.
     pub(super) groups: &'a [&'a wgpu::BindGroupLayout],
@@ -97,62 +137,117 @@ pub(super) struct Workshop<'a> {
 }
 
 impl Workshop<'_> {
-    pub(super) fn blended(&self, program: &Program) -> wgpu::RenderPipeline {
-        self.pipeline(program, &self.compile(program), "", false)
+    pub(super) fn blended(&self, program: &Program) -> Pipelines {
+        self.pipelines(program, &[Variant::BLENDED])
     }
 
-    pub(super) fn for_atlas(&self, program: &Program) -> AtlasPipelines {
-        let module = self.compile(program);
-        let pair = |prefix| [false, true].map(|opaque| self.pipeline(program, &module, prefix, opaque));
-        AtlasPipelines(["filtered_", "exact_"].map(pair))
+    pub(super) fn for_atlas(&self, program: &Program) -> Pipelines {
+        let pair = |sampling| [false, true].map(|is_opaque| Variant::for_atlas(sampling, Blend::Normal, is_opaque));
+        self.pipelines(program, [Sampling::Exact, Sampling::Filtered].map(pair).as_flattened())
     }
 
-    fn compile(&self, program: &Program) -> wgpu::ShaderModule {
-        let source = wgpu::ShaderSource::Wgsl(program.wgsl.into());
-        self.gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(program.label), source })
-    }
-
-    fn pipeline(
-        &self,
-        program: &Program,
-        module: &wgpu::ShaderModule,
-        prefix: &str,
-        opaque: bool,
-    ) -> wgpu::RenderPipeline {
-        let label = Some(program.label);
+    /// The `usual` variants are made at once, so that the first turn of the wheel does not stall a frame.
+    fn pipelines(&self, program: &Program, usual: &[Variant]) -> Pipelines {
+        let (device, label) = (self.gpu.device.clone(), Some(program.label));
         let groups: Vec<_> =
             [self.uniform_layout].into_iter().chain(program.groups.iter().copied()).map(Some).collect();
-        let layout = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &groups, immediate_size: 0 };
-        let instances = program.instance.last().map(|last| {
+        let source = wgpu::ShaderSource::Wgsl(program.wgsl.into());
+        let mut pipelines = Pipelines {
+            label: program.label,
+            module: device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
+            layout: device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                label,
+                bind_group_layouts: &groups,
+                immediate_size: 0,
+            }),
+            instance: program.instance.into(),
+            topology: program.topology,
+            format: self.format,
+            made: Vec::new(),
+            device,
+        };
+        usual.iter().for_each(|&variant| drop(pipelines.get(variant)));
+        pipelines
+    }
+}
+
+/// A shader's pipelines, each made when it is first needed.
+pub(super) struct Pipelines {
+    device: wgpu::Device,
+    label: &'static str,
+    module: wgpu::ShaderModule,
+    layout: wgpu::PipelineLayout,
+    instance: Vec<wgpu::VertexAttribute>,
+    topology: wgpu::PrimitiveTopology,
+    format: wgpu::TextureFormat,
+    made: Vec<(Variant, wgpu::RenderPipeline)>,
+}
+
+impl Pipelines {
+    pub(super) fn get(&mut self, variant: Variant) -> wgpu::RenderPipeline {
+        match self.made.iter().find(|(made, _)| *made == variant) {
+            Some((_, pipeline)) => pipeline.clone(),
+            None => self.made.push_mut((variant, self.make(variant))).1.clone(),
+        }
+    }
+
+    fn make(&self, variant: Variant) -> wgpu::RenderPipeline {
+        let prefix =
+            variant.sampling.map_or("", |sampling| if sampling == Sampling::Exact { "exact_" } else { "filtered_" });
+        let constants = [
+            ("ANIMATED", variant.animated),
+            ("TINTED", variant.tinted),
+            ("NEAREST", variant.sampling == Some(Sampling::Nearest)),
+            ("STAGGERED", variant.staggered),
+        ];
+        let constants = constants.map(|(name, is_on)| (name, f64::from(is_on)));
+        let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        let instances = self.instance.last().map(|last| {
             Some(wgpu::VertexBufferLayout {
                 array_stride: last.offset + last.format.size(),
                 step_mode: wgpu::VertexStepMode::Instance,
-                attributes: program.instance,
+                attributes: &self.instance,
             })
         });
-        let blend = (!opaque).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label,
-            layout: Some(&self.gpu.device.create_pipeline_layout(&layout)),
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(self.label),
+            layout: Some(&self.layout),
             vertex: wgpu::VertexState {
-                module,
+                module: &self.module,
                 entry_point: Some(&format!("{prefix}vertex")),
-                compilation_options: Default::default(),
+                compilation_options: options.clone(),
                 buffers: instances.as_slice(),
             },
             fragment: Some(wgpu::FragmentState {
-                module,
+                module: &self.module,
                 entry_point: Some(&format!("{prefix}fragment")),
-                compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState { blend, ..self.format.into() })],
+                compilation_options: options,
+                targets: &[Some(wgpu::ColorTargetState {
+                    blend: variant.blend.map(blend_state),
+                    ..self.format.into()
+                })],
             }),
-            primitive: wgpu::PrimitiveState { topology: program.topology, ..Default::default() },
+            primitive: wgpu::PrimitiveState { topology: self.topology, ..Default::default() },
             depth_stencil: None,
             multisample: Default::default(),
             multiview_mask: None,
             cache: None,
         })
     }
+}
+
+/// For premultiplied colours. Multiplying is exact only over what is opaque.
+fn blend_state(blend: Blend) -> wgpu::BlendState {
+    use wgpu::BlendFactor::{Dst, One, OneMinusDst, OneMinusSrc, OneMinusSrcAlpha};
+    let (src_factor, dst_factor) = match blend {
+        Blend::Normal => (One, OneMinusSrcAlpha),
+        Blend::Add => (One, One),
+        Blend::Multiply => (Dst, OneMinusSrcAlpha),
+        Blend::Screen => (One, OneMinusSrc),
+        Blend::Exclusion => (OneMinusDst, OneMinusSrc),
+    };
+    let color = wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
+    wgpu::BlendState { color, alpha: if blend == Blend::Add { color } else { wgpu::BlendComponent::OVER } }
 }
 
 pub(super) fn group_layout(

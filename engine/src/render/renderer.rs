@@ -24,7 +24,8 @@ pub struct Renderer {
     pub(super) glyphs: Glyphs,
     pub(super) shapes: Shapes,
     pub(super) fog: Fog,
-    pub(super) batches: Vec<Batch>,
+    /// Each with the corner and the size of the part of the target that it may touch.
+    pub(super) batches: Vec<(Batch, [UVec2; 2])>,
     uniforms: Uniforms,
 }
 
@@ -115,11 +116,11 @@ impl Renderer {
         let [r, g, b, a] = premultiply(background.0).map(|channel| f64::from(channel) / 255.0);
         let mut load = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
         let timed = timer.is_some();
-        let passes = self.batches.chunk_by(|a, b| !timed || a.layer == b.layer);
+        let passes = self.batches.chunk_by(|a, b| !timed || a.0.layer == b.0.layer);
         self.gpu().submit("frame", |encoder| {
             // An empty frame still has to be cleared.
             for batches in passes.chain(self.batches.is_empty().then_some(&[][..])) {
-                let name = batches.first().filter(|_| timed).map_or("frame", |batch| batch.layer);
+                let name = batches.first().filter(|_| timed).map_or("frame", |(batch, _)| batch.layer);
                 let ops = wgpu::Operations {
                     load: std::mem::replace(&mut load, wgpu::LoadOp::Load),
                     store: wgpu::StoreOp::Store,
@@ -135,7 +136,8 @@ impl Renderer {
                     timestamp_writes: timer.as_mut().and_then(|timer| timer.time_pass(name)),
                     ..Default::default()
                 });
-                for batch in batches {
+                for (batch, [corner, size]) in batches {
+                    pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
                     pass.set_bind_group(0, &self.uniforms.group, &[stats.draws * self.uniforms.stride]);
                     stats.instances += self.record(&mut pass, batch);
                     stats.draws += 1;
@@ -150,7 +152,7 @@ impl Renderer {
         pass.set_pipeline(&batch.pipeline);
         match &batch.texture {
             Texture::None => {}
-            Texture::Atlas { exact } => pass.set_bind_group(1, self.atlas.group(*exact), &[]),
+            Texture::Atlas { filtered } => pass.set_bind_group(1, self.atlas.group(*filtered), &[]),
             Texture::Own(group) => pass.set_bind_group(1, group, &[]),
         }
         let (instances, range) = match &batch.geometry {
@@ -204,9 +206,9 @@ impl Uniforms {
         pipeline::group(gpu, "draws", layout, [wgpu::BindingResource::Buffer(binding)])
     }
 
-    fn fill(&mut self, uploader: &mut Uploader, batches: &[Batch]) {
+    fn fill(&mut self, uploader: &mut Uploader, batches: &[(Batch, [UVec2; 2])]) {
         self.bytes.clear();
-        for batch in batches {
+        for (batch, _) in batches {
             self.bytes.resize(self.bytes.len().next_multiple_of(self.stride as usize), 0);
             self.bytes.extend_from_slice(bytemuck::bytes_of(&batch.uniform));
         }

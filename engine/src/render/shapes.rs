@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Colour;
-use super::pipeline::{Batch, DrawUniform, Geometry, Program, Texture, Workshop};
+use super::pipeline::{Batch, DrawUniform, Geometry, Pipelines, Program, Texture, Variant, Workshop};
 use super::view::Projection;
 use crate::gpu::GrowingBuffer;
 
@@ -52,7 +52,7 @@ pub(super) struct ShapeInstance {
 }
 
 pub(super) struct Shapes {
-    pipeline: wgpu::RenderPipeline,
+    pipelines: Pipelines,
     pub(super) instances: Vec<ShapeInstance>,
     pub(super) buffer: GrowingBuffer,
     batched: usize,
@@ -60,7 +60,7 @@ pub(super) struct Shapes {
 
 impl Shapes {
     pub(super) fn new(workshop: &Workshop) -> Self {
-        let pipeline = workshop.blended(&Program {
+        let pipelines = workshop.blended(&Program {
             label: "shapes",
             wgsl: fogline_shaders::SHAPES,
             groups: &[],
@@ -68,7 +68,7 @@ impl Shapes {
             topology: wgpu::PrimitiveTopology::TriangleStrip,
         });
         let buffer = GrowingBuffer::new(workshop.gpu, "shapes", wgpu::BufferUsages::VERTEX);
-        Self { pipeline, instances: Vec::new(), buffer, batched: 0 }
+        Self { pipelines, instances: Vec::new(), buffer, batched: 0 }
     }
 
     pub(super) fn begin_frame(&mut self) {
@@ -94,11 +94,22 @@ impl Shapes {
         }
     }
 
+    pub(super) fn push_line(&mut self, [from, to]: [Vec2; 2], width: f32, colour: Colour, projection: Projection) {
+        let (axis, length) = (to - from).normalize_and_length();
+        self.push(
+            from.midpoint(to),
+            Vec2::new(length + width, width),
+            axis,
+            Paint::fill(colour).rounded(width),
+            projection,
+        );
+    }
+
     pub(super) fn batch(&mut self, projection: Projection) -> Option<Batch> {
         let range = std::mem::replace(&mut self.batched, self.instances.len()) as u32..self.instances.len() as u32;
         (!range.is_empty()).then(|| Batch {
             layer: "shapes",
-            pipeline: self.pipeline.clone(),
+            pipeline: self.pipelines.get(Variant::BLENDED),
             uniform: DrawUniform::plain(projection),
             texture: Texture::None,
             geometry: Geometry::Shapes(range),

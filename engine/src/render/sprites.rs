@@ -2,14 +2,16 @@
 
 use std::rc::Rc;
 
-use glam::{BVec2, UVec2, Vec2};
+use glam::{BVec2, DAffine2, Vec2};
 
 use super::Colour;
 use super::atlas::{Atlas, PAGE_SIDE, Packed, Region};
-use super::pipeline::{AtlasPipelines, Batch, DrawUniform, Geometry, Program, Shortcuts, Texture, Workshop};
+use super::pipeline::{Batch, DrawUniform, Geometry, Pipelines, Program, Sampling, Variant, Workshop};
+use super::quad::{Quad, nearest_pixel};
 use super::sort::{self, DepthSort};
 use super::view::Projection;
 use crate::gpu::{GrowingBuffer, Uploader};
+use crate::map::Blend;
 use crate::{Cell, Error, Sheet};
 
 /// One frame of a [`Sheet`], placed in the world.
@@ -96,24 +98,31 @@ impl Sprite {
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(super) struct SpriteInstance {
-    pub(super) centre: Vec2,
-    pub(super) size: Vec2,
+    pub(super) quad: Quad,
     pub(super) region: Region,
     pub(super) tint: Colour,
-    pub(super) rotation: f32,
 }
 
-const ALL_SHORTCUTS: Shortcuts = Shortcuts { exact: true, opaque: true };
+/// A frame on its way to a batch, in target pixels.
+struct Placed {
+    quad: Quad,
+    is_exact: bool,
+    tint: Colour,
+    /// Its layer and its y, to sort by.
+    depth: (i8, f32),
+}
 
 pub(super) struct Sprites {
-    pipelines: AtlasPipelines,
+    pipelines: Pipelines,
     /// This frame's sprites and glyphs, in drawing order.
     pub(super) instances: Vec<SpriteInstance>,
     pub(super) buffer: GrowingBuffer,
     batched: usize,
     unsorted: Vec<SpriteInstance>,
     order: DepthSort,
-    shortcuts: Shortcuts,
+    /// Whether all since the last batch can do without filtering, and without blending.
+    pub(super) all_exact: bool,
+    all_opaque: bool,
     /// Spares a look-up for each sprite, since most follow one from the same sheet.
     last_sheet: Option<(usize, Rc<Packed>)>,
 }
@@ -125,7 +134,7 @@ impl Sprites {
                 label: "sprites",
                 wgsl: fogline_shaders::SPRITES,
                 groups: &[&atlas.binding.layout],
-                instance: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Uint32x2, 3 => Unorm8x4, 4 => Float32],
+                instance: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Uint32x2, 4 => Unorm8x4],
                 topology: wgpu::PrimitiveTopology::TriangleStrip,
             }),
             instances: Vec::new(),
@@ -133,7 +142,8 @@ impl Sprites {
             batched: 0,
             unsorted: Vec::new(),
             order: DepthSort::default(),
-            shortcuts: ALL_SHORTCUTS,
+            all_exact: true,
+            all_opaque: true,
             last_sheet: None,
         }
     }
@@ -146,92 +156,109 @@ impl Sprites {
     #[inline]
     pub(super) fn push(
         &mut self,
-        uploader: &mut Uploader,
-        atlas: &mut Atlas,
+        gpu: (&mut Uploader, &mut Atlas),
         sheet: &Sheet,
         sprite: Sprite,
         projection: Projection,
+    ) -> Result<(), Error> {
+        self.add(gpu, sheet, sprite.frame, |texels| {
+            let size = texels * sprite.scale * projection.zoom;
+            let axis = if sprite.rotation == 0.0 { Vec2::X } else { Vec2::from_angle(sprite.rotation) };
+            let (across, down) = (axis * size.x, axis.perp() * size.y);
+            let corner = projection.apply(sprite.position) - across * sprite.anchor.x - down * sprite.anchor.y;
+            let mut quad = Some(Quad { corner, across, down }).filter(|quad| quad.shows(projection))?;
+            let plain = sprite.rotation == 0.0 && sprite.scale == Vec2::ONE && !sprite.between_pixels;
+            if plain {
+                quad.corner = nearest_pixel(corner);
+            }
+            let (quad, is_exact) = (quad.flipped(sprite.flip), plain && projection.is_exact());
+            Some(Placed { quad, is_exact, tint: sprite.tint, depth: (sprite.layer, sprite.position.y) })
+        })
+    }
+
+    /// Adds a frame of a map, which `place` takes from its unit square to the world.
+    pub(super) fn push_placed(
+        &mut self,
+        gpu: (&mut Uploader, &mut Atlas),
+        (sheet, frame): (&Sheet, u32),
+        place: DAffine2,
+        (tint, y): (Colour, f32),
+        projection: Projection,
+    ) -> Result<(), Error> {
+        self.add(gpu, sheet, frame, |texels| {
+            let [across, down] = [place.x_axis, place.y_axis].map(|side| side.as_vec2() * projection.zoom);
+            let quad = Quad { corner: projection.apply(place.translation), across, down }.of_frame(sheet, texels);
+            let quad = Some(quad).filter(|quad| quad.shows(projection))?.on_whole_pixels();
+            Some(Placed { quad, is_exact: quad.is_exact(texels), tint, depth: (0, y) })
+        })
+    }
+
+    /// `place` is given the frame's size, and says where it goes unless it is out of view.
+    #[inline]
+    fn add(
+        &mut self,
+        (uploader, atlas): (&mut Uploader, &mut Atlas),
+        sheet: &Sheet,
+        frame: u32,
+        place: impl FnOnce(Vec2) -> Option<Placed>,
     ) -> Result<(), Error> {
         let key = sheet.identity().key();
         let packed = match &self.last_sheet {
             Some((last, packed)) if *last == key => packed,
             _ => &self.last_sheet.insert((key, atlas.place(uploader, sheet)?)).1,
         };
-        if sprite.frame >= sheet.frame_count() || self.unsorted.len() >= sort::MAX_ITEMS / 2 {
-            return Err(refusal(sheet, sprite.frame));
+        if frame >= sheet.frame_count() || self.unsorted.len() >= sort::MAX_ITEMS / 2 {
+            return Err(refusal(sheet, frame));
         }
-        let piece_count = packed.pieces.element_product() as usize;
-        let regions = &packed.regions[sprite.frame as usize * piece_count..][..piece_count];
-        let texels = if let [region] = regions { region.size() } else { sheet.bounds(sprite.frame).1 }.as_vec2();
-
-        let scale = sprite.scale * projection.zoom;
-        let size = texels * scale;
-        let plain = sprite.rotation == 0.0 && sprite.scale == Vec2::ONE && !sprite.between_pixels;
-        let (axis, reach) = match sprite.rotation {
-            0.0 => (Vec2::X, size.abs() / 2.0),
-            angle => (Vec2::from_angle(angle), Vec2::splat(size.length() / 2.0)),
-        };
-        let mut centre = projection.apply(sprite.position) + axis.rotate((0.5 - sprite.anchor) * size);
-        if !projection.shows(centre, reach) {
-            return Ok(());
-        }
-        if plain {
-            centre = nearest_pixel(centre - reach) + reach;
-        }
-
-        self.shortcuts.exact &= plain;
-        self.shortcuts.opaque &= sprite.tint.0[3] == 255 && sheet.is_opaque(sprite.frame);
-        let signed_scale = Vec2::select(sprite.flip, -scale, scale);
-        let mut add = |centre, region: Region| {
-            let size = region.size().as_vec2() * signed_scale;
-            self.unsorted.push(SpriteInstance { centre, size, region, tint: sprite.tint, rotation: sprite.rotation });
-            self.order.push(sprite.layer, sprite.position.y);
+        let regions = packed.frame(frame);
+        let texels = if let [region] = regions { region.size() } else { sheet.bounds(frame).1 }.as_vec2();
+        let Some(Placed { quad, is_exact, tint, depth }) = place(texels) else { return Ok(()) };
+        self.all_exact &= is_exact;
+        self.all_opaque &= tint.0[3] == 255 && sheet.is_opaque(frame);
+        let mut add = |quad, region| {
+            self.unsorted.push(SpriteInstance { quad, region, tint });
+            self.order.push(depth.0, depth.1);
         };
         if let [region] = *regions {
-            add(centre, region);
+            add(quad, region);
         } else {
             for (piece, &region) in
-                Cell::all(packed.pieces).zip(regions).filter(|(_, region)| region.size().cmpgt(UVec2::ZERO).all())
+                Cell::all(packed.pieces).zip(regions).filter(|(_, region)| region.size().min_element() > 0)
             {
-                let middle = piece.coordinates().as_vec2() * PAGE_SIDE as f32 + region.size().as_vec2() / 2.0;
-                add(centre + axis.rotate((middle - texels / 2.0) * signed_scale), region);
+                add(
+                    quad.part(piece.coordinates().as_vec2() * PAGE_SIDE as f32, region.size().as_vec2(), texels),
+                    region,
+                );
             }
         }
         Ok(())
     }
 
     /// Sorts the sprites that were pushed since the last batch.
-    pub(super) fn batch_sprites(&mut self, projection: Projection) -> Option<Batch> {
+    pub(super) fn batch_sprites(&mut self, blend: Blend, smooth: bool, projection: Projection) -> Option<Batch> {
         self.instances.extend(self.order.drain().map(|index| self.unsorted[index]));
         self.unsorted.clear();
-        let mut shortcuts = std::mem::replace(&mut self.shortcuts, ALL_SHORTCUTS);
-        shortcuts.exact &= projection.is_exact();
-        self.batch("sprites", shortcuts, projection)
+        self.batch("sprites", blend, smooth, projection)
     }
 
     /// Takes the glyphs that were added to `instances` since the last batch.
-    pub(super) fn batch_glyphs(&mut self, projection: Projection) -> Option<Batch> {
-        self.batch("text", Shortcuts { exact: true, opaque: false }, projection)
+    pub(super) fn batch_glyphs(&mut self, blend: Blend, projection: Projection) -> Option<Batch> {
+        self.all_opaque = false;
+        self.batch("text", blend, true, projection)
     }
 
-    fn batch(&mut self, layer: &'static str, shortcuts: Shortcuts, projection: Projection) -> Option<Batch> {
+    fn batch(&mut self, layer: &'static str, blend: Blend, smooth: bool, projection: Projection) -> Option<Batch> {
         let range = std::mem::replace(&mut self.batched, self.instances.len()) as u32..self.instances.len() as u32;
+        let sampling = Sampling::new(std::mem::replace(&mut self.all_exact, true), smooth);
+        let variant = Variant::for_atlas(sampling, blend, std::mem::replace(&mut self.all_opaque, true));
         (!range.is_empty()).then(|| Batch {
             layer,
-            pipeline: self.pipelines.get(shortcuts),
+            pipeline: self.pipelines.get(variant),
             uniform: DrawUniform::plain(projection),
-            texture: Texture::Atlas { exact: shortcuts.exact },
+            texture: sampling.texture(),
             geometry: Geometry::Sprites(range),
         })
     }
-}
-
-/// Halves go up on both sides of zero. `floor` would be a library call on plain x86-64.
-#[inline]
-pub(super) fn nearest_pixel(at: Vec2) -> Vec2 {
-    let raised = at + 0.5;
-    let truncated = raised.as_ivec2().as_vec2();
-    Vec2::select(truncated.cmpgt(raised), truncated - 1.0, truncated)
 }
 
 #[cold]

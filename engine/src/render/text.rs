@@ -9,7 +9,8 @@ use glam::{UVec2, UVec3, Vec2, uvec2, uvec3, vec2};
 
 use super::Colour;
 use super::atlas::{Atlas, Block, Region};
-use super::sprites::{SpriteInstance, nearest_pixel};
+use super::quad::{Quad, nearest_pixel};
+use super::sprites::SpriteInstance;
 use super::view::Projection;
 use crate::Error;
 use crate::gpu::Uploader;
@@ -18,7 +19,7 @@ const BLOCK_SIDE: u32 = 512;
 /// Past this, the glyphs are dropped and made again as needed: zooming goes through many sizes.
 const BLOCKS_KEPT: usize = 8;
 /// The largest size on the screen at which any glyph fits in a block.
-const MAX_PIXELS: f32 = 256.0;
+pub(super) const MAX_PIXELS: f32 = 256.0;
 
 /// Regular, then bold.
 static FONTS: LazyLock<[FontRef; 2]> = LazyLock::new(|| {
@@ -56,7 +57,7 @@ impl TextStyle {
         (self.size * zoom).round().min(MAX_PIXELS) as u16
     }
 
-    fn font(self, zoom: f32) -> PxScaleFont<&'static FontRef<'static>> {
+    pub(super) fn font(self, zoom: f32) -> PxScaleFont<&'static FontRef<'static>> {
         let font = &FONTS[usize::from(self.bold)];
         font.as_scaled(f32::from(self.pixels(zoom)) * font.height_unscaled() / font.units_per_em().unwrap_or(1.0))
     }
@@ -81,7 +82,7 @@ fn lay_out(font: &PxScaleFont<&FontRef>, line: &str) -> impl Iterator<Item = (Gl
 
 #[derive(Default)]
 pub(super) struct Glyphs {
-    /// By glyph, size and weight: the picture, and its middle from the pen. `None` for a space.
+    /// By glyph, size and weight: the picture, and its corner from the pen. `None` for a space.
     known: HashMap<(GlyphId, u16, bool), Option<(Region, Vec2)>>,
     blocks: Vec<(Block, BucketedAtlasAllocator)>,
 }
@@ -111,18 +112,29 @@ impl Glyphs {
             let indent = (size.x - style.measure(line, projection.zoom).x) * style.anchor.x;
             let pen = nearest_pixel(corner + vec2(indent, row as f32 * font.height().round() + font.ascent()));
             for (glyph, x) in lay_out(&font, line) {
-                let key = (glyph, style.pixels(projection.zoom), style.bold);
-                if !self.known.contains_key(&key) {
-                    let made = self.rasterise(uploader, atlas, &font, glyph)?;
-                    self.known.insert(key, made);
-                }
-                if let Some((region, middle)) = self.known[&key] {
-                    let (centre, size) = (pen + vec2(x, 0.0) + middle, region.size().as_vec2());
-                    instances.push(SpriteInstance { centre, size, region, tint: style.colour, rotation: 0.0 });
+                if let Some((region, corner)) = self.get((uploader, atlas), glyph, style, projection.zoom)? {
+                    let quad = Quad::upright(pen + vec2(x, 0.0) + corner, region.size().as_vec2());
+                    instances.push(SpriteInstance { quad, region, tint: style.colour });
                 }
             }
         }
         Ok(())
+    }
+
+    /// A glyph's picture, and its corner from the pen.
+    pub(super) fn get(
+        &mut self,
+        (uploader, atlas): (&mut Uploader, &mut Atlas),
+        glyph: GlyphId,
+        style: TextStyle,
+        zoom: f32,
+    ) -> Result<Option<(Region, Vec2)>, Error> {
+        let key = (glyph, style.pixels(zoom), style.bold);
+        if let Some(&known) = self.known.get(&key) {
+            return Ok(known);
+        }
+        let made = self.rasterise(uploader, atlas, &style.font(zoom), glyph)?;
+        Ok(*self.known.entry(key).or_insert(made))
     }
 
     fn rasterise(
@@ -134,15 +146,17 @@ impl Glyphs {
     ) -> Result<Option<(Region, Vec2)>, Error> {
         let Some(outline) = font.outline_glyph(glyph.with_scale(font.scale)) else { return Ok(None) };
         let bounds = outline.px_bounds();
-        let size = uvec2(bounds.width() as u32, bounds.height() as u32);
-        if size.min_element() == 0 || size.max_element() > BLOCK_SIDE {
+        // With a clear border, so that its edges stay soft when it is turned.
+        let size = uvec2(bounds.width() as u32, bounds.height() as u32) + 2;
+        if size.max_element() > BLOCK_SIDE {
             return Ok(None);
         }
         let mut texels = vec![[0u8; 4]; size.element_product() as usize];
-        outline.draw(|x, y, coverage| texels[(y * size.x + x) as usize] = [(coverage * 255.0).round() as u8; 4]);
+        outline
+            .draw(|x, y, coverage| texels[((y + 1) * size.x + x + 1) as usize] = [(coverage * 255.0).round() as u8; 4]);
         let start = self.find_room(uploader, atlas, size)?;
         uploader.write_texels(&atlas.texture, 0, start, size.x, &texels);
-        Ok(Some((Region::new(start, size, 0), vec2(bounds.min.x, bounds.min.y) + size.as_vec2() / 2.0)))
+        Ok(Some((Region::new(start, size, 0), vec2(bounds.min.x, bounds.min.y) - 1.0)))
     }
 
     fn find_room(&mut self, uploader: &Uploader, atlas: &mut Atlas, size: UVec2) -> Result<UVec3, Error> {

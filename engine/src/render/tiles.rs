@@ -1,32 +1,69 @@
 //! Tile layers. Their chunks stay on the GPU, and the vertex shader reads the cells in view from them.
 
-use glam::UVec2;
+use glam::Vec2;
 
-use super::atlas::{Atlas, Region};
-use super::pipeline::{self, AtlasPipelines, Batch, DrawUniform, Geometry, Program, Shortcuts, Texture, Workshop};
+use super::Colour;
+use super::atlas::Atlas;
+use super::looks::{Looks, Needs};
+use super::pipeline::{self, Batch, DrawUniform, Geometry, Pipelines, Program, Sampling, Variant, Workshop};
 use super::view::Projection;
+use crate::Error;
 use crate::gpu::Uploader;
 use crate::identity::Copies;
-use crate::map::{CHUNK_SIDE, Chunk};
-use crate::{Cell, Error, MAX_GRID_SIDE, TileLayer};
+use crate::map::{self, Area, Blend, CHUNK_SIDE, Chunk, Layout, MAX_GRID_SIDE, RenderOrder, Tile, Tilesets, Walk};
 
-const STORAGE: wgpu::BufferUsages = wgpu::BufferUsages::STORAGE;
+const USAGE: wgpu::BufferUsages = wgpu::BufferUsages::STORAGE.union(wgpu::BufferUsages::COPY_DST);
+/// Chunks are uploaded in runs of up to this many.
+const RUN: usize = 256;
+
+/// A layer's tiles, and all that decides how they are drawn.
+#[derive(Clone, Copy)]
+pub(super) struct TileDraw<'a> {
+    pub(super) tiles: &'a map::Tiles,
+    pub(super) tilesets: &'a Tilesets,
+    pub(super) layout: &'a Layout,
+    pub(super) order: RenderOrder,
+    pub(super) tint: Colour,
+    pub(super) blend: Blend,
+    pub(super) projection: Projection,
+}
+
+impl TileDraw<'_> {
+    /// The cells whose tiles may reach the target, less any border of empty chunks.
+    pub(super) fn walk(&self, needs: Needs) -> Option<Walk> {
+        let ((low, high), (before, after)) = (self.projection.shown(), needs.reach);
+        let anchors = (low - after.as_dvec2(), high - before.as_dvec2());
+        let walk = |area| Walk::new(self.layout, self.order, anchors, area);
+        let near = walk(self.tiles.used).filter(|_| before != Vec2::INFINITY)?.area().intersection(self.tiles.used);
+        let occupied = near.in_blocks(CHUNK_SIDE).cells().filter(|&chunk| self.tiles.slot(chunk).is_some());
+        walk(occupied.map(Area::from).reduce(Area::union)?.of_blocks(CHUNK_SIDE).intersection(near))
+    }
+}
 
 pub(super) struct Tiles {
-    pipelines: AtlasPipelines,
+    pipelines: Pipelines,
     layout: wgpu::BindGroupLayout,
     /// Two triangles for each cell of the longest row.
     pub(super) row_indices: wgpu::Buffer,
     layers: Copies<Resident>,
-    regions: Copies<wgpu::Buffer>,
+    looks: Copies<Looks>,
+    last_serial: u64,
 }
 
 struct Resident {
+    /// The serial of the looks that the chunks refer to.
+    serial: u64,
+    reach: Area,
     slots: wgpu::Buffer,
+    /// The layer's chunks, after an empty one.
     chunks: wgpu::Buffer,
-    group: wgpu::BindGroup,
     chunk_count: usize,
     seen: u64,
+    needs: Needs,
+    /// Which looks have been added to `needs`.
+    counted: Vec<bool>,
+    /// With the buffer of looks that it binds.
+    group: Option<(wgpu::BindGroup, wgpu::Buffer)>,
 }
 
 impl Tiles {
@@ -42,90 +79,121 @@ impl Tiles {
             topology: wgpu::PrimitiveTopology::TriangleList,
         });
         let indices: Vec<u32> =
-            (0..MAX_GRID_SIDE).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect();
+            (0..=MAX_GRID_SIDE).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect();
         let row_indices = uploader.new_buffer("a row of tiles", wgpu::BufferUsages::INDEX, &indices);
-        Self { pipelines, layout, row_indices, layers: Copies::default(), regions: Copies::default() }
-    }
-
-    pub(super) fn prepare(
-        &mut self,
-        uploader: &mut Uploader,
-        atlas: &mut Atlas,
-        layer: &TileLayer,
-        projection: Projection,
-    ) -> Result<Option<Batch>, Error> {
-        // Before culling, so that scrolling to a layer never has to upload it.
-        let group = self.upload_changes(uploader, atlas, layer)?;
-        let Some((first, end)) = occupied_cells_shown(layer, projection) else { return Ok(None) };
-        let shortcuts = Shortcuts { exact: projection.is_exact(), opaque: layer.is_opaque() };
-        Ok(Some(Batch {
-            layer: "tiles",
-            pipeline: self.pipelines.get(shortcuts),
-            uniform: DrawUniform::grid(projection, layer.sheet().frame_size(), first, layer.size()),
-            texture: Texture::Atlas { exact: shortcuts.exact },
-            geometry: Geometry::TileRows(end - first, group),
-        }))
+        Self { pipelines, layout, row_indices, layers: Copies::default(), looks: Copies::default(), last_serial: 0 }
     }
 
     pub(super) fn free_dropped_layers(&mut self) {
         self.layers.take_orphans().for_each(drop);
-        self.regions.take_orphans().for_each(drop);
+        self.looks.take_orphans().for_each(drop);
     }
 
-    fn upload_changes(
+    /// Brings the GPU's copy of a layer with tiles up to date, in view or not, so that scrolling never has to.
+    pub(super) fn update(
         &mut self,
         uploader: &mut Uploader,
         atlas: &mut Atlas,
-        layer: &TileLayer,
-    ) -> Result<wgpu::BindGroup, Error> {
-        let packed = atlas.place(uploader, layer.sheet())?;
-        let regions = self.regions.get_or_insert_with(layer.sheet().identity(), || {
-            uploader.new_buffer("tile regions", STORAGE, &[&[Region::default()], &packed.regions[..]].concat())
+        draw: TileDraw,
+    ) -> Result<(Needs, &Looks), Error> {
+        let tiles = draw.tiles;
+        let looks = self.looks.get_or_insert_with(&draw.tilesets.identity, || {
+            self.last_serial += 1;
+            Looks::new(uploader, self.last_serial)
         });
-        let bind = |uploader: &Uploader, slots: &wgpu::Buffer, chunks: &wgpu::Buffer| {
-            pipeline::group(
-                &uploader.gpu,
-                "tiles",
-                &self.layout,
-                [slots, chunks, regions].map(wgpu::Buffer::as_entire_binding),
-            )
+        let fits = |resident: &mut Resident| {
+            (resident.serial, resident.reach) == (looks.serial, tiles.reach)
+                && room_for(tiles.chunks.len()) <= resident.chunks.size()
         };
-        let resident = self.layers.get_or_insert_with(&layer.identity, || {
-            let slots = uploader.new_buffer("tile chunk slots", STORAGE, layer.slots.values());
-            let chunks = uploader.new_buffer("tile chunks", STORAGE | wgpu::BufferUsages::COPY_SRC, &layer.chunks);
-            let group = bind(uploader, &slots, &chunks);
-            Resident { slots, chunks, group, chunk_count: layer.chunks.len(), seen: layer.changes.latest() }
-        });
+        if !self.layers.get_mut(&tiles.identity).is_some_and(fits) {
+            self.layers.remove(&tiles.identity);
+            let roomy = room_for((2 * tiles.chunks.len()).min(tiles.slots.len()));
+            let size = uploader.gpu.storage_size(room_for(tiles.chunks.len()), roomy, "the tiles of a layer")?;
+            self.layers.get_or_insert_with(&tiles.identity, || Resident {
+                serial: looks.serial,
+                reach: tiles.reach,
+                slots: uploader.new_buffer("tile chunk slots", USAGE, &tiles.slots),
+                chunks: uploader.gpu.buffer("tile chunks", size, USAGE),
+                chunk_count: tiles.chunks.len(),
+                seen: 0,
+                needs: Needs::NONE,
+                counted: Vec::new(),
+                group: None,
+            });
+        }
+        let resident = self.layers.get_mut(&tiles.identity).expect("it was just made");
+        resident.upload_changes((uploader, atlas), looks, draw)?;
+        looks.upload(uploader)?;
+        if resident.group.as_ref().is_none_or(|(_, bound)| *bound != looks.buffer) {
+            let buffers = [&resident.slots, &resident.chunks, &looks.buffer].map(wgpu::Buffer::as_entire_binding);
+            resident.group =
+                Some((pipeline::group(&uploader.gpu, "tiles", &self.layout, buffers), looks.buffer.clone()));
+        }
+        Ok((resident.needs, looks))
+    }
 
-        if (size_of_val(&layer.chunks[..]) as u64) > resident.chunks.size() {
-            let capacity = (2 * layer.chunks.len()).min(layer.slots.values().len() + 1);
-            let old = &resident.chunks;
-            let larger = uploader.gpu.buffer("tile chunks", (capacity * size_of::<Chunk>()) as u64, old.usage());
-            uploader
-                .gpu
-                .submit("grow a tile layer", |encoder| encoder.copy_buffer_to_buffer(old, 0, &larger, 0, old.size()));
-            resident.group = bind(uploader, &resident.slots, &larger);
-            resident.chunks = larger;
-        }
-        for chunk in layer.changes.since(resident.seen) {
-            let slot = layer.slots[chunk] as usize;
-            uploader.write(&resident.chunks, slot, &layer.chunks[slot..=slot]);
-            if slot >= resident.chunk_count {
-                let place = chunk.y as usize * layer.slots.size().x as usize + chunk.x as usize;
-                uploader.write(&resident.slots, place, &[slot as u32]);
-            }
-        }
-        (resident.chunk_count, resident.seen) = (layer.chunks.len(), layer.changes.latest());
-        Ok(resident.group.clone())
+    /// Follows [`update`](Self::update).
+    pub(super) fn batch(&mut self, draw: TileDraw, walk: Walk, smooth: bool, milliseconds: u32) -> Option<Batch> {
+        let Resident { needs, group, reach, .. } = self.layers.get_mut(&draw.tiles.identity)?;
+        let sampling = Sampling::new(draw.projection.is_exact() && !needs.filtering, smooth);
+        let plain = Variant::for_atlas(sampling, draw.blend, !needs.blending && draw.tint.0[3] == 255);
+        Some(Batch {
+            layer: "tiles",
+            pipeline: self.pipelines.get(Variant {
+                animated: needs.animation,
+                tinted: draw.tint != Colour::WHITE,
+                ..plain
+            }),
+            uniform: DrawUniform {
+                origin: draw.projection.apply(draw.layout.anchor(walk.first)),
+                first_cell: reach.of_blocks(CHUNK_SIDE).inside(walk.first).coordinates(),
+                grid_size: reach.size,
+                steps: walk.steps,
+                moves: walk.moves(draw.layout).map(|along| along.as_vec2()),
+                tint: draw.tint,
+                clock: milliseconds,
+                ..DrawUniform::plain(draw.projection)
+            },
+            texture: sampling.texture(),
+            geometry: Geometry::TileRows(walk.size, group.as_ref()?.0.clone()),
+        })
     }
 }
 
-/// The cells on the target, less any border of empty chunks.
-fn occupied_cells_shown(layer: &TileLayer, projection: Projection) -> Option<(UVec2, UVec2)> {
-    let (first, end) = projection.cells_shown(layer.sheet().frame_size(), layer.size())?;
-    let (low, high) = Cell::block((first / CHUNK_SIDE).into(), ((end - 1) / CHUNK_SIDE).into())
-        .filter(|&chunk| layer.slots[chunk] != 0)
-        .map(|chunk| chunk.coordinates().as_uvec2())
-        .fold((UVec2::MAX, UVec2::ZERO), |(low, high), chunk| (low.min(chunk), high.max(chunk + 1)));
-    (high != UVec2::ZERO).then(|| (first.max(low * CHUNK_SIDE), end.min(high * CHUNK_SIDE)))
+fn room_for(chunks: usize) -> u64 {
+    ((chunks + 1) * size_of::<Chunk>()) as u64
+}
+
+impl Resident {
+    fn upload_changes(
+        &mut self,
+        (uploader, atlas): (&mut Uploader, &mut Atlas),
+        looks: &mut Looks,
+        draw: TileDraw,
+    ) -> Result<(), Error> {
+        let (tiles, mut run) = (draw.tiles, Vec::<Chunk>::new());
+        let mut changed = tiles.changed_since(self.seen).peekable();
+        while let Some(slot) = changed.next() {
+            for cell in run.push_mut(tiles.chunks[slot]) {
+                *cell = match looks.find(Tile(*cell)) {
+                    Some(look) => look,
+                    None => looks.add((uploader, atlas), Tile(*cell), draw.tilesets, draw.layout)?,
+                };
+                if self.counted.get(*cell as usize) != Some(&true) {
+                    self.counted.resize(looks.notes.len(), false);
+                    self.counted[*cell as usize] = true;
+                    self.needs.add(looks.notes[*cell as usize].0);
+                }
+            }
+            if run.len() == RUN || changed.peek() != Some(&(slot + 1)) {
+                uploader.write(&self.chunks, slot + 2 - run.len(), &run);
+                run.clear();
+            }
+            if slot >= self.chunk_count {
+                uploader.write(&self.slots, tiles.slot_index(tiles.places[slot].0), &[slot as u32 + 1]);
+            }
+        }
+        (self.chunk_count, self.seen) = (tiles.chunks.len(), tiles.changes);
+        Ok(())
+    }
 }

@@ -71,7 +71,7 @@ impl Projection {
         (self.origin + world.into() * f64::from(self.zoom)).as_vec2()
     }
 
-    fn invert(self, at: Vec2) -> DVec2 {
+    pub(super) fn invert(self, at: Vec2) -> DVec2 {
         (at.as_dvec2() - self.origin) / f64::from(self.zoom)
     }
 
@@ -80,11 +80,14 @@ impl Projection {
         (centre - self.target_size / 2.0).abs().cmplt(self.target_size / 2.0 + reach).all()
     }
 
-    /// The first cell on the target and the one past the last, for a grid at the world's origin.
-    pub(super) fn cells_shown(self, cell_size: UVec2, grid_size: UVec2) -> Option<(UVec2, UVec2)> {
-        let first = (self.invert(Vec2::ZERO) / cell_size.as_dvec2()).floor().as_uvec2();
-        let end = (self.invert(self.target_size) / cell_size.as_dvec2()).ceil().as_uvec2().min(grid_size);
-        first.cmplt(end).all().then_some((first, end))
+    /// The corners of the part of the world that is on the target.
+    pub(super) fn shown(self) -> (DVec2, DVec2) {
+        (self.invert(Vec2::ZERO), self.invert(self.target_size))
+    }
+
+    /// With the world moved by `offset`, to the nearest target pixel.
+    pub(super) fn shifted(self, offset: DVec2) -> Self {
+        Self { origin: self.origin + (offset * f64::from(self.zoom) + 0.5).floor(), ..self }
     }
 
     /// Whether world pixels cover whole target pixels, so that no filtering is needed.

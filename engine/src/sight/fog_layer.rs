@@ -1,11 +1,12 @@
-use glam::UVec2;
-
+use super::changes::Changes;
 use super::{Visibility, Vision};
 use crate::identity::Identity;
-use crate::map::Changes;
-use crate::{Cell, Error, Grid, check_grid_size};
+use crate::map::{Layout, check_grid_size};
+use crate::{Cell, Error, Grid};
 
 pub(crate) const FOG_CHUNK_SIDE: u32 = 16;
+/// How many rows or columns away a cell's soft edge can reach, which is farthest where they are staggered.
+const SOFTNESS: i32 = 2;
 
 // The clock and the texels' layout are mirrored in fog.wgsl.
 const STEPS_PER_SECOND: f64 = 256.0;
@@ -21,7 +22,9 @@ pub struct FogLayer {
     pub(crate) identity: Identity,
     pub(crate) texels: Grid<u32>,
     pub(crate) changes: Changes,
-    pub(crate) cell_size: UVec2,
+    pub(crate) layout: Layout,
+    /// How many cells past the edge of the map it reaches, to cover tall tiles that stand at the edge.
+    pub overhang: u16,
     pub(crate) clock: f64,
     chunks: Grid<Cover>,
 }
@@ -34,14 +37,15 @@ struct Cover {
 }
 
 impl FogLayer {
-    /// Fog that shows what `vision` holds now, over cells of `cell_size` world pixels.
-    pub fn new(vision: &Vision, cell_size: UVec2) -> Result<Self, Error> {
-        let size = vision.size();
+    /// Fog that shows what `vision` holds now, over cells of a size in world pixels, or those of a [`Layout`].
+    pub fn new(vision: &Vision, layout: impl Into<Layout>) -> Result<Self, Error> {
+        let (size, layout): (_, Layout) = (vision.size(), layout.into());
         check_grid_size(size)?;
         let chunk_count = (size + FOG_CHUNK_SIDE - 1) / FOG_CHUNK_SIDE;
         let chunks = Grid::from_fn(chunk_count, |chunk| {
             let first = Cell::from(chunk.coordinates().as_uvec2() * FOG_CHUNK_SIDE);
-            let reach = Cell::block(first.offset(-1, -1), first.offset(FOG_CHUNK_SIDE as i32, FOG_CHUNK_SIDE as i32));
+            let last = FOG_CHUNK_SIDE as i32 - 1 + SOFTNESS;
+            let reach = Cell::block(first.offset(-SOFTNESS, -SOFTNESS), first.offset(last, last));
             let foggy = reach.filter(|&cell| cell.is_within(size) && vision.get(cell) != Visibility::Visible);
             Cover { cells_not_visible: foggy.count() as u32, fading_until: 0.0 }
         });
@@ -49,7 +53,9 @@ impl FogLayer {
             identity: Identity::default(),
             texels: Grid::from_fn(size, |cell| vision.get(cell) as u32),
             changes: Changes::new(chunk_count),
-            cell_size,
+            // The edge of a staggered map is a zigzag.
+            overhang: layout.lattice().stagger().is_some().into(),
+            layout,
             clock: FADE_STEPS,
             chunks,
         })
@@ -68,7 +74,10 @@ impl FogLayer {
         let was_visible = *texel & 3 == Visibility::Visible as u32;
         *texel = visibility as u32 | alpha_of(*texel, self.clock) << 2 | (self.clock as u32) << 10;
         self.changes.mark(self.chunk_of(cell));
-        for chunk in Cell::block(self.chunk_of(cell.offset(-1, -1)), self.chunk_of(cell.offset(1, 1))) {
+        for chunk in Cell::block(
+            self.chunk_of(cell.offset(-SOFTNESS, -SOFTNESS)),
+            self.chunk_of(cell.offset(SOFTNESS, SOFTNESS)),
+        ) {
             let cover = &mut self.chunks[chunk];
             cover.cells_not_visible += u32::from(was_visible);
             cover.cells_not_visible -= u32::from(visibility == Visibility::Visible);
@@ -107,6 +116,8 @@ fn alpha_of(texel: u32, clock: f64) -> u32 {
 
 #[cfg(test)]
 mod tests {
+    use glam::UVec2;
+
     use super::*;
 
     #[test]

@@ -1,5 +1,6 @@
 use glam::UVec2;
 
+use crate::map::Lattice;
 use crate::{Cell, Grid};
 
 /// What a player knows of a cell.
@@ -19,6 +20,7 @@ pub enum Visibility {
 pub struct Vision {
     /// 0 where never seen, and otherwise one more than the number of viewers.
     counts: Grid<u32>,
+    lattice: Lattice,
     changed: Vec<Cell>,
     explored_digest: u64,
 }
@@ -26,7 +28,12 @@ pub struct Vision {
 impl Vision {
     /// A map of which nothing has been seen.
     pub fn new(size: UVec2) -> Self {
-        Self { counts: Grid::filled(size, 0), changed: Vec::new(), explored_digest: 0 }
+        Self::on(Lattice::Square, size)
+    }
+
+    /// The same, for cells that are not square.
+    pub fn on(lattice: Lattice, size: UVec2) -> Self {
+        Self { counts: Grid::filled(size, 0), lattice, changed: Vec::new(), explored_digest: 0 }
     }
 
     /// Columns and rows.
@@ -79,11 +86,11 @@ impl Vision {
         });
     }
 
-    /// Moves a viewer who sees a [`Cell::disc`]. Cells that stay in sight are not reported as changed.
+    /// Moves a viewer who sees a [`Lattice::disc`]. Cells that stay in sight are not reported as changed.
     pub fn move_viewer(&mut self, from: Cell, to: Cell, radius: u16) {
         if from != to {
-            self.add_viewer(to.disc(radius));
-            self.remove_viewer(from.disc(radius));
+            self.add_viewer(self.lattice.disc(to, radius));
+            self.remove_viewer(self.lattice.disc(from, radius));
         }
     }
 

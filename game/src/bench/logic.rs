@@ -59,7 +59,7 @@ pub fn routes() -> LogicReport {
 pub fn simulation() -> LogicReport {
     let random = &mut Random::new(1);
     let (costs, region) = hills(random);
-    let mut world = World::new(costs.weights().clone(), Corners::Keep, 8.0);
+    let mut world = World::new(Costs::new(costs.weights().clone(), Corners::Keep), 8.0);
     let mut walking = 0;
     while walking < UNITS {
         // Far enough to walk to the last tick.

@@ -3,7 +3,7 @@ use std::io::{self, BufWriter, Write};
 use super::TerrainFile;
 
 pub fn run(terrain: &TerrainFile) -> anyhow::Result<()> {
-    let weights = terrain.weights()?;
+    let weights = terrain.load()?.weights;
     let mut out = BufWriter::new(io::stdout().lock());
     for row in weights.rows() {
         for (column, weight) in row.iter().enumerate() {

@@ -1,22 +1,24 @@
 //! The `fogline` command line, with a file for each command.
 
 mod bench;
+mod convert;
 mod costs;
 mod generate;
 mod play;
+mod render;
 mod route;
 mod simulate;
+mod view;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
-use fogline_engine::Grid;
 use fogline_engine::files::FileError;
 
 use crate::scene::MAX_TILE_SIZE;
-use crate::terrain::{self, DEFAULT_TILE_SIZE};
+use crate::terrain::{self, DEFAULT_TILE_SIZE, Terrain};
 
 /// Tile games on a GPU-rendered engine. With no command, it plays the war game.
 #[derive(Parser)]
@@ -32,6 +34,12 @@ struct CommandLine {
 enum Command {
     /// Play a game in a window
     Play(play::Arguments),
+    /// Look at a Tiled map or world in a window, which follows its files as they are saved
+    View(view::Arguments),
+    /// Draw a whole Tiled map or world to a picture
+    Render(render::Arguments),
+    /// Rewrite a Tiled map as .tmx or .tmj
+    Convert(convert::Arguments),
     /// Print each cell's weight: a row a line, 255 for blocked
     Costs(TerrainFile),
     /// Answer route queries from standard input: `SX SY GX GY`, or `set X Y WEIGHT` to change a cell
@@ -46,7 +54,7 @@ enum Command {
 
 #[derive(Args)]
 struct TerrainFile {
-    /// A heightmap picture, a Moving AI .map file, or a saved scene
+    /// A heightmap picture, a Moving AI .map file, a Tiled map or a saved scene
     terrain: PathBuf,
     /// The side of a heightmap's cells, in pixels
     #[arg(long, value_name = "N", default_value_t = DEFAULT_TILE_SIZE, value_parser = tile_size, allow_negative_numbers = true)]
@@ -54,9 +62,9 @@ struct TerrainFile {
 }
 
 impl TerrainFile {
-    fn weights(&self) -> Result<Grid<u8>, FileError> {
-        let weights = terrain::load(&self.terrain, self.tile_size)?.weights;
-        terrain::require_open_cell(&self.terrain, &weights).map(|()| weights)
+    fn load(&self) -> Result<Terrain, FileError> {
+        let terrain = terrain::load(&self.terrain, self.tile_size)?;
+        terrain::require_open_cell(&self.terrain, &terrain.weights).map(|()| terrain)
     }
 }
 
@@ -71,6 +79,9 @@ pub fn main() -> ExitCode {
     let outcome = match line.command {
         None => play::run(play::Arguments { mode: Default::default(), options: line.play }),
         Some(Command::Play(arguments)) => play::run(arguments),
+        Some(Command::View(arguments)) => view::run(arguments),
+        Some(Command::Render(arguments)) => render::run(&arguments),
+        Some(Command::Convert(arguments)) => convert::run(&arguments),
         Some(Command::Costs(terrain)) => costs::run(&terrain),
         Some(Command::Route(arguments)) => route::run(&arguments),
         Some(Command::Simulate(arguments)) => simulate::run(&arguments),

@@ -22,7 +22,7 @@ pub struct Arguments {
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A map picture (PNG, JPEG or BMP), or a saved wargame.tmx or wargame.cdc to resume
+    /// A map picture (PNG, JPEG or BMP), a Tiled map, or a saved wargame.tmx or wargame.cdc to resume
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// A picture of the map's size in which brighter ground is easier and red is blocked

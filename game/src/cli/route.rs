@@ -25,7 +25,8 @@ enum Request {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let mut costs = Costs::new(arguments.terrain.weights()?, Corners::cut_if(arguments.cut_corners));
+    let terrain = arguments.terrain.load()?;
+    let mut costs = Costs::new(terrain.weights, Corners::cut_if(arguments.cut_corners)).on(terrain.lattice);
     let mut pathfinder = Pathfinder::default();
     let (mut input, mut out) = (io::stdin().lock(), BufWriter::new(io::stdout().lock()));
     let mut line = Vec::new();

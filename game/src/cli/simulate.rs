@@ -3,10 +3,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use fogline_engine::files::{FileError, StagedFile};
-use fogline_engine::{Gpu, Offscreen, picture};
+use fogline_engine::{Gpu, Offscreen, View, picture};
 
-use crate::modes::war::{Board, War};
-use crate::scenario::Scenario;
+use crate::modes::war::{Board, Detail, War};
+use crate::scenario::{self, Scenario};
 use crate::scene::{self, Looks, Scene};
 use crate::sim::Unit;
 
@@ -67,7 +67,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 fn write_state(out: &mut impl Write, tick: u64, war: &War) -> io::Result<()> {
     write!(out, r#"{{"tick": {tick}, "hash": "{:016x}", "units": ["#, war.digest().0)?;
     for (id, unit) in war.world().units().iter().enumerate() {
-        let (at, radius) = (unit.position().as_dvec2().to_array(), Unit::RADIUS);
+        let (at, radius) =
+            (scenario::in_cells(war.world().costs().lattice(), unit.position()).as_dvec2().to_array(), Unit::RADIUS);
         let (comma, state) = (if id == 0 { "" } else { ", " }, if unit.target().is_some() { "moving" } else { "idle" });
         write!(out, r#"{comma}{{"id": {id}, "at": {at:?}, "radius": {radius}, "state": "{state}"}}"#)?;
     }
@@ -82,15 +83,16 @@ struct Screenshot<'a> {
 
 impl<'a> Screenshot<'a> {
     fn prepare(path: &'a Path, looks: &Looks) -> Result<Self> {
-        picture::check_size(looks.size)
+        picture::check_size(looks.frame.size().as_uvec2())
             .map_err(|error| FileError::new(path, format_args!("{error}; use a smaller tile_size")))?;
         Ok(Self { path, file: StagedFile::create(path)?, gpu: Gpu::headless()? })
     }
 
     fn take(mut self, war: &War, looks: &Looks) -> Result<()> {
         let board = Board::new(war, looks)?;
-        let picture = Offscreen::new(&self.gpu).picture(looks.size, |canvas| {
-            board.draw_land(canvas, war);
+        let picture = Offscreen::new(&self.gpu).picture(looks.frame.size().as_uvec2(), |canvas| {
+            canvas.set_view(View::pinning(looks.frame.min, Default::default(), 1.0, canvas.size()));
+            board.draw_land(canvas, war, Detail::Whole);
             board.draw_figures(canvas, war);
         })?;
         self.file.write_all(&picture::encode_png(&picture)).map_err(|error| FileError::unwritable(self.path, error))?;

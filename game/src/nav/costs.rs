@@ -1,13 +1,17 @@
 use std::collections::VecDeque;
 
-use fogline_engine::glam::{UVec2, Vec2};
+use fogline_engine::glam::{IVec2, UVec2, Vec2, ivec2};
+use fogline_engine::map::Lattice;
 use fogline_engine::{Cell, Grid};
 
 /// The weight of a cell that cannot be entered.
 pub const BLOCKED: u8 = 255;
 
-/// The four straight steps, then the four diagonal ones.
+/// The four straight steps, then the four diagonal ones, along a [`Lattice`]'s axes.
 pub(super) const STEPS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+
+/// The six of those that lead to a hexagon's neighbours.
+const HEXAGON_STEPS: u8 = 0b1010_1111;
 
 /// Whether a diagonal step may brush past blocked cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -31,6 +35,7 @@ impl Corners {
 pub struct Costs {
     weights: Grid<u8>,
     corners: Corners,
+    lattice: Lattice,
     /// How many cells have each weight, so that the cheapest is known after any edit.
     census: [u32; 256],
 }
@@ -43,7 +48,18 @@ impl Costs {
             *weight = (*weight).max(1);
             census[usize::from(*weight)] += 1;
         }
-        Self { weights, corners, census }
+        Self { weights, corners, lattice: Lattice::Square, census }
+    }
+
+    /// The same weights, on cells that are not square. Hexagons have six neighbours, each a step of length 1 away.
+    #[must_use]
+    pub fn on(self, lattice: Lattice) -> Self {
+        Self { lattice, ..self }
+    }
+
+    /// How the cells join.
+    pub fn lattice(&self) -> Lattice {
+        self.lattice
     }
 
     /// All the weights.
@@ -85,26 +101,42 @@ impl Costs {
         (1..BLOCKED).find(|&weight| self.census[usize::from(weight)] > 0)
     }
 
+    /// The cell that `STEPS[step]` leads to.
+    #[inline]
+    pub(super) fn neighbour(&self, cell: Cell, step: usize) -> Cell {
+        self.lattice.cell(self.lattice.axial(cell) + IVec2::from(STEPS[step]))
+    }
+
+    pub(super) fn has_diagonals(&self) -> bool {
+        !matches!(self.lattice, Lattice::Hexagonal(_))
+    }
+
     /// Bit `i` says whether `STEPS[i]` may be taken from `cell`.
     pub(super) fn legal_steps(&self, cell: Cell) -> u8 {
-        let open = (0..8).fold(0, |bits, i| bits | u8::from(self.is_open(cell.offset(STEPS[i].0, STEPS[i].1))) << i);
+        let open = (0..8).fold(0, |bits, i| bits | u8::from(self.is_open(self.neighbour(cell, i))) << i);
+        if !self.has_diagonals() {
+            return open & HEXAGON_STEPS;
+        }
         let straight = open & 0xf;
         // Diagonal `i + 4` lies between the straight steps `i` and `i + 1`.
         let between_open_sides = (straight & (straight >> 1 | straight << 3)) << 4;
         if self.corners == Corners::Cut { open } else { open & (between_open_sides | 0xf) }
     }
 
-    /// The open cell whose centre is nearest to `position`, as the crow flies.
+    /// The open cell whose centre is nearest to a place on the ground, as the crow flies.
     pub fn nearest_open(&self, position: Vec2) -> Option<Cell> {
-        let middle = Cell::containing(position);
+        let middle = position.floor().as_ivec2();
         let mut best: Option<(f32, Cell)> = None;
-        for ring in 0..=self.size().max_element() as i32 {
-            if best.is_some_and(|(distance, _)| distance < ring as f32 - 0.5) {
+        for ring in 0..=self.size().element_sum() as i32 {
+            // Between hexagons, a ring comes nearer than its number.
+            if best.is_some_and(|(distance, _)| distance < 0.86 * (ring as f32 - 0.5)) {
                 break;
             }
             let sides = (-ring..=ring).flat_map(|along| [(along, -ring), (along, ring), (-ring, along), (ring, along)]);
-            for cell in sides.map(|(dx, dy)| middle.offset(dx, dy)).filter(|&cell| self.is_open(cell)) {
-                let distance = cell.centre().distance(position);
+            for cell in
+                sides.map(|(dx, dy)| self.lattice.cell(middle + ivec2(dx, dy))).filter(|&cell| self.is_open(cell))
+            {
+                let distance = self.lattice.length(self.lattice.centre(cell) - position);
                 if best.is_none_or(|(nearest, _)| distance < nearest) {
                     best = Some((distance, cell));
                 }
@@ -113,25 +145,29 @@ impl Costs {
         best.map(|(_, cell)| cell)
     }
 
+    /// The cells that can be reached from an open cell.
+    pub fn region(&self, start: Cell) -> Vec<Cell> {
+        self.claim_region(start, &mut Grid::filled(self.size(), false))
+    }
+
     /// The cells of the largest area within which every cell can be reached from every other.
     pub fn largest_region(&self) -> Vec<Cell> {
         let mut claimed = Grid::filled(self.size(), false);
-        let mut largest = Vec::new();
-        for seed in Cell::all(self.size()) {
-            if !self.is_open(seed) || std::mem::replace(&mut claimed[seed], true) {
-                continue;
-            }
-            let (mut region, mut frontier) = (Vec::new(), VecDeque::from([seed]));
-            while let Some(cell) = frontier.pop_front() {
-                region.push(cell);
-                let legal = self.legal_steps(cell);
-                let neighbours = (0..8).filter(|i| legal >> i & 1 == 1).map(|i| cell.offset(STEPS[i].0, STEPS[i].1));
-                frontier.extend(neighbours.filter(|&next| !std::mem::replace(&mut claimed[next], true)));
-            }
-            if region.len() > largest.len() {
-                largest = region;
-            }
+        let regions = Cell::all(self.size()).map(|seed| self.claim_region(seed, &mut claimed));
+        regions.fold(Vec::new(), |largest, region| if region.len() > largest.len() { region } else { largest })
+    }
+
+    fn claim_region(&self, seed: Cell, claimed: &mut Grid<bool>) -> Vec<Cell> {
+        if !self.is_open(seed) || std::mem::replace(&mut claimed[seed], true) {
+            return Vec::new();
         }
-        largest
+        let (mut region, mut frontier) = (Vec::new(), VecDeque::from([seed]));
+        while let Some(cell) = frontier.pop_front() {
+            region.push(cell);
+            let legal = self.legal_steps(cell);
+            let neighbours = (0..8).filter(|i| legal >> i & 1 == 1).map(|i| self.neighbour(cell, i));
+            frontier.extend(neighbours.filter(|&next| !std::mem::replace(&mut claimed[next], true)));
+        }
+        region
     }
 }

@@ -4,7 +4,6 @@ use std::collections::BinaryHeap;
 use fogline_engine::{Cell, Grid};
 
 use super::Costs;
-use super::costs::STEPS;
 
 // Whole numbers keep the search exact and the same on every platform. Their ratio is √2 to 1 part in 100 million.
 const STRAIGHT: u64 = 5741;
@@ -62,8 +61,13 @@ impl Pathfinder {
         // The distance over open ground of the cheapest kind never overestimates.
         let cheapest = u64::from(costs.cheapest()?);
         let candidate = |cell: Cell, cost: u64| {
-            let apart = (cell.coordinates() - goal.coordinates()).abs().as_u64vec2();
-            let remaining = cheapest * (STRAIGHT * apart.max_element() + (DIAGONAL - STRAIGHT) * apart.min_element());
+            let along = costs.lattice().axial(cell) - costs.lattice().axial(goal);
+            let apart = along.abs().as_u64vec2();
+            let distance = match costs.has_diagonals() {
+                true => STRAIGHT * apart.max_element() + (DIAGONAL - STRAIGHT) * apart.min_element(),
+                false => STRAIGHT * apart.max_element().max(along.element_sum().unsigned_abs().into()),
+            };
+            let remaining = cheapest * distance;
             Reverse(Candidate { estimate: cost + remaining, remaining, cell })
         };
         nodes[start] = Node { stamp, ..Node::default() };
@@ -79,9 +83,10 @@ impl Pathfinder {
             }
             self.expansions += 1;
             let (so_far, legal) = (nodes[cell].cost, costs.legal_steps(cell));
-            for (step, (dx, dy)) in (0..).zip(STEPS).filter(|(step, _)| legal >> step & 1 == 1) {
-                let next = cell.offset(dx, dy);
-                let cost = so_far + u64::from(costs.weight(next)) * if step < 4 { STRAIGHT } else { DIAGONAL };
+            for step in (0..8).filter(|step| legal >> step & 1 == 1) {
+                let next = costs.neighbour(cell, step.into());
+                let cost =
+                    so_far + u64::from(costs.weight(next)) * if is_straight(costs, step) { STRAIGHT } else { DIAGONAL };
                 let node = &mut nodes[next];
                 if node.stamp != stamp || cost < node.cost {
                     *node = Node { cost, stamp, last_step: step, settled: false };
@@ -98,14 +103,19 @@ impl Pathfinder {
     }
 }
 
+fn is_straight(costs: &Costs, step: u8) -> bool {
+    step < 4 || !costs.has_diagonals()
+}
+
 fn trace_back(nodes: &Grid<Node>, costs: &Costs, start: Cell, goal: Cell) -> Route {
     let mut cells = vec![goal];
     let [mut straight, mut diagonal] = [0.0; 2];
     let mut cell = goal;
     while cell != start {
-        let step = usize::from(nodes[cell].last_step);
-        *if step < 4 { &mut straight } else { &mut diagonal } += f64::from(costs.weight(cell));
-        cell = cell.offset(-STEPS[step].0, -STEPS[step].1);
+        let step = nodes[cell].last_step;
+        *if is_straight(costs, step) { &mut straight } else { &mut diagonal } += f64::from(costs.weight(cell));
+        // Each step's opposite is two places from it.
+        cell = costs.neighbour(cell, (step ^ 2).into());
         cells.push(cell);
     }
     cells.reverse();

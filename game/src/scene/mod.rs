@@ -1,20 +1,22 @@
 //! A war game at one moment, as plain data: what a new game starts from, and what a save holds.
 
+mod archive;
+mod document;
 mod looks;
 mod read;
 mod save;
 mod setup;
-mod tmx;
-mod xml;
+mod weights;
 
 use fogline_engine::glam::Vec2;
+use fogline_engine::map::Lattice;
 use fogline_engine::{Cell, Grid, Visibility};
 pub use looks::{Ground, Looks};
-pub use read::{read, read_weights};
+pub use read::{read, read_terrain};
 pub use save::{archive, save};
 pub use setup::{Origin, Sources};
 
-use crate::nav::Corners;
+use crate::nav::{Corners, Costs};
 
 /// Raise it when an older release would misread a save, and keep reading the earlier ones.
 const FORMAT_VERSION: u32 = 1;
@@ -37,9 +39,10 @@ pub struct State {
     pub terrain: Grid<u8>,
     /// Open cells that have been blocked, and blocked ones that have been opened.
     pub edited: Vec<Cell>,
+    pub lattice: Lattice,
     pub corners: Corners,
     pub speed: f32,
-    /// Each unit's position and target.
+    /// Each unit's place on the ground, and its target.
     pub units: Vec<(Vec2, Option<Cell>)>,
     pub flags: Vec<Flag>,
     /// A village that keeps watch on the land around it.
@@ -64,6 +67,7 @@ impl State {
             seen: Grid::filled(terrain.size(), Visibility::Unseen),
             terrain,
             edited: Vec::new(),
+            lattice: Lattice::Square,
             corners: Corners::Keep,
             speed: DEFAULT_SPEED,
             units: Vec::new(),
@@ -72,6 +76,11 @@ impl State {
             clock: 0,
             time_limit: None,
         }
+    }
+
+    /// The terrain before any edit, with the rules for crossing it.
+    pub fn costs(&self) -> Costs {
+        Costs::new(self.terrain.clone(), self.corners).on(self.lattice)
     }
 
     /// The weights with the edits made.

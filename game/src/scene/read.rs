@@ -1,254 +1,239 @@
-//! Opens a saved scene: `wargame.tmx` with its pictures beside it, or the archive that holds them all.
+//! Opens a Tiled map to play on: a player's own, or a saved scene with its pictures beside it or in an archive.
 
-use std::collections::BTreeMap;
-use std::io::{Cursor, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
-use fogline_engine::files::{self, FileError, MAX_FILE_BYTES};
-use fogline_engine::glam::{DVec2, UVec2, uvec2};
+use fogline_engine::files::{self, FileError};
+use fogline_engine::glam::{UVec2, Vec2};
 use fogline_engine::image::imageops;
-use fogline_engine::{Cell, Grid, Picture, Sheet, Visibility, check_grid_size, picture};
-use zip::ZipArchive;
+use fogline_engine::map::{
+    Area, Content, Layer, Loader, Object, Orientation, Properties, Tile, Value, check_grid_size,
+};
+use fogline_engine::{Cell, Grid, Map, Picture, Visibility, picture};
 
-use super::xml::Element;
-use super::{FORMAT_VERSION, Flag, Ground, Looks, MAP_NAME, MAX_TILE_SIZE, SPEEDS, Scene, State};
+use super::document::{GAME_LAYERS, GAME_TILESETS};
+use super::{FORMAT_VERSION, Flag, Looks, MAP_NAME, Origin, SPEEDS, Scene, State, archive, weights};
+use crate::maps::print_warnings;
 use crate::nav::{BLOCKED, Corners};
+use crate::terrain::{self, Terrain};
 
-/// Tiled keeps a tile's flips in the top bits of its id.
-const FLIPS: u32 = 0xf000_0000;
+pub fn read(path: &Path, bytes: &[u8]) -> Result<(Scene, Origin), FileError> {
+    let mut map = load(path, bytes, |loader| loader)?;
+    print_warnings(map.warnings());
+    let (cells, is_saved) = (cells_of(&map)?, is_saved(&map)?);
+    let mut state = State { lattice: map.layout().lattice(), ..State::bare(weights::of_map(&map, cells)?) };
+    terrain::require_open_cell(path, &state.terrain)?;
+    let pieces = take_pieces(&mut map, cells);
+    if !is_saved {
+        pieces.iter().filter(|piece| piece.class != "edit").try_for_each(|piece| piece.add_to(&mut state, &map))?;
+        map.layers = vec![Layer::new("terrain", Content::Group(std::mem::take(&mut map.layers)))];
+        return Ok((Scene { state, looks: Looks::of_map(map, cells) }, Origin::Bare));
+    }
 
-pub fn read(path: &Path, bytes: &[u8]) -> Result<Scene, FileError> {
-    with_map(path, bytes, |map, store| {
-        let mut state = map.state()?;
-        map.add_objects(&mut state)?;
-        Ok(Scene { state, looks: map.looks(store)? })
-    })
+    pieces.iter().try_for_each(|piece| piece.add_to(&mut state, &map))?;
+    add_progress(&mut state, &map, cells)?;
+    let unit = match map.properties.get("unit_picture") {
+        Some(Value::File(file)) if !file.as_os_str().is_empty() => {
+            let bytes = if is_archive(bytes) { archive::open(path, bytes)?(file) } else { files::read(file) };
+            let picture = bytes.and_then(|bytes| picture::decode(file, &bytes));
+            Some(picture.map_err(|error| FileError::new(map.path(), error))?.into())
+        }
+        _ => None,
+    };
+    let mut looks = saved_looks(map, cells)?;
+    looks.unit = unit;
+    Ok((Scene { state, looks }, Origin::Resumed))
 }
 
 /// The weights alone, which need none of the pictures.
-pub fn read_weights(path: &Path, bytes: &[u8]) -> Result<Grid<u8>, FileError> {
-    with_map(path, bytes, |map, _| map.weights())
+pub fn read_terrain(path: &Path, bytes: &[u8]) -> Result<Terrain, FileError> {
+    let map = load(path, bytes, Loader::without_pictures)?;
+    is_saved(&map)?;
+    Ok(Terrain {
+        weights: weights::of_map(&map, cells_of(&map)?)?,
+        lattice: map.layout().lattice(),
+        picture_size: None,
+    })
 }
 
-fn with_map<T>(
-    path: &Path,
-    bytes: &[u8],
-    take: impl FnOnce(&Map, &mut Store) -> Result<T, FileError>,
-) -> Result<T, FileError> {
-    if !bytes.starts_with(b"PK") {
-        return take(&Map::parse(path, bytes)?, &mut Store::Beside(path));
-    }
-    let archive = ZipArchive::new(Cursor::new(bytes))
-        .map_err(|error| FileError::new(path, format_args!("the archive is damaged: {error}")))?;
-    let mut store = Store::Archive(path, archive);
-    let (path, bytes) = store.read(MAP_NAME)?;
-    take(&Map::parse(&path, &bytes)?, &mut store)
+fn is_archive(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK")
 }
 
-/// Where the files that a map names are found.
-enum Store<'a> {
-    Beside(&'a Path),
-    Archive(&'a Path, ZipArchive<Cursor<&'a [u8]>>),
-}
-
-impl Store<'_> {
-    /// Gives a path for messages, and the bytes.
-    fn read(&mut self, name: &str) -> Result<(PathBuf, Vec<u8>), FileError> {
-        match self {
-            Self::Beside(map) => {
-                let path = map.parent().unwrap_or(Path::new("")).join(name);
-                files::read(&path).map(|bytes| (path, bytes))
-            }
-            Self::Archive(path, archive) => {
-                let fault = |cause: &dyn std::fmt::Display| {
-                    FileError::new(&path, format_args!("cannot unpack {name}: {cause}"))
-                };
-                let entry = archive.by_name(name).map_err(|error| fault(&error))?;
-                let size = entry.size();
-                if size > MAX_FILE_BYTES {
-                    return Err(fault(&"it is larger than the limit of 1 GiB"));
-                }
-                let mut bytes = Vec::new();
-                entry.take(size + 1).read_to_end(&mut bytes).map_err(|error| fault(&error))?;
-                Ok((path.join(name), bytes))
-            }
-        }
-    }
-
-    fn picture(&mut self, name: &str, wanted_by: &Element) -> Result<Picture, FileError> {
-        self.read(name).and_then(|(path, bytes)| picture::decode(&path, &bytes)).map_err(|error| wanted_by.fault(error))
+fn load<'a>(path: &'a Path, bytes: &'a [u8], set_up: fn(Loader<'a>) -> Loader<'a>) -> Result<Map, FileError> {
+    match is_archive(bytes) {
+        true => set_up(Loader::reading_with(archive::open(path, bytes)?)).map(archive::folder(path).join(MAP_NAME)),
+        false => set_up(Loader::default()).map_from(path, bytes),
     }
 }
 
-struct Map<'a> {
-    root: Element<'a>,
-    size: UVec2,
-    tile_size: u32,
+fn cells_of(map: &Map) -> Result<Area, FileError> {
+    let cells = map.area();
+    check_grid_size(cells.size).map(|()| cells).map_err(|error| FileError::new(map.path(), error))
 }
 
-impl<'a> Map<'a> {
-    fn parse(path: &'a Path, bytes: &[u8]) -> Result<Self, FileError> {
-        let root = Element::parse(path, &files::text(path, bytes)?)?;
-        match root.property::<u32>("fogline_format")?.filter(|_| root.name == "map") {
-            Some(1..=FORMAT_VERSION) => {}
-            Some(other) => {
-                return Err(root.fault(format_args!(
-                    "this scene has format {other}, and this release reads up to {FORMAT_VERSION}"
-                )));
+fn is_saved(map: &Map) -> Result<bool, FileError> {
+    match whole::<u32>(map, &map.properties, "fogline_format")? {
+        None => Ok(false),
+        Some(1..=FORMAT_VERSION) => Ok(true),
+        Some(other) => Err(FileError::new(
+            map.path(),
+            format_args!("this scene has format {other}, and this release reads up to {FORMAT_VERSION}"),
+        )),
+    }
+}
+
+fn fault(map: &Map, line: Option<usize>, cause: impl std::fmt::Display) -> FileError {
+    line.map_or_else(|| FileError::new(map.path(), &cause), |line| FileError::at(map.path(), line, &cause))
+}
+
+/// A property, if it is there. `convert` says what it means, unless it is not what is `wanted`.
+fn property<T>(
+    map: &Map,
+    owner: &Properties,
+    name: &str,
+    wanted: &str,
+    convert: impl Fn(&Value) -> Option<T>,
+) -> Result<Option<T>, FileError> {
+    let Some(property) = owner.find(name) else { return Ok(None) };
+    convert(property.value())
+        .map(Some)
+        .ok_or_else(|| fault(map, property.line(), format_args!("property `{name}` must be {wanted}")))
+}
+
+fn whole<T: TryFrom<i64>>(map: &Map, owner: &Properties, name: &str) -> Result<Option<T>, FileError> {
+    let convert = |value: &Value| {
+        value.as_number().filter(|number| number.fract() == 0.0).and_then(|number| (number as i64).try_into().ok())
+    };
+    property(map, owner, name, "a whole number in its range", convert)
+}
+
+fn truth(map: &Map, owner: &Properties, name: &str) -> Result<bool, FileError> {
+    Ok(property(map, owner, name, "true or false", Value::as_bool)?.unwrap_or(false))
+}
+
+fn add_progress(state: &mut State, map: &Map, cells: Area) -> Result<(), FileError> {
+    let fog = map.layers.iter().rfind(|layer| layer.name == "fog").and_then(Layer::tiles);
+    let fog = fog.ok_or_else(|| FileError::new(map.path(), "the saved scene has no tile layer \"fog\""))?;
+    let explored = |tile| map.tile_info(tile)?.properties.get("explored")?.as_bool();
+    state.seen = Grid::from_fn(cells.size, |cell| match fog.get(cells.first.offset(cell.x, cell.y)) {
+        Tile::EMPTY => Visibility::Visible,
+        tile if explored(tile) == Some(true) => Visibility::Explored,
+        _ => Visibility::Unseen,
+    });
+    let speeds = format!("from {} to {}", SPEEDS.start(), SPEEDS.end());
+    let speed = |value: &Value| value.as_number().map(|speed| speed as f32).filter(|speed| SPEEDS.contains(speed));
+    state.speed = property(map, &map.properties, "speed", &speeds, speed)?.unwrap_or(state.speed);
+    state.corners = Corners::cut_if(truth(map, &map.properties, "cut_corners")?);
+    state.clock = whole(map, &map.properties, "clock_ticks")?.unwrap_or(0);
+    state.time_limit = whole(map, &map.properties, "time_limit")?;
+    Ok(())
+}
+
+/// An object that belongs to the game, and is no part of the ground.
+struct Piece {
+    class: String,
+    object: Object,
+    /// Its middle, on the ground.
+    place: Vec2,
+}
+
+fn take_pieces(map: &mut Map, cells: Area) -> Vec<Piece> {
+    let is_piece = |object: &Object| matches!(map.class_of(object), "unit" | "flag" | "home" | "edit");
+    let (layout, mut pieces) = (map.layout().counted_from(cells.first), Vec::new());
+    for placed in map.all_layers() {
+        for object in placed.layer.objects().iter().filter(|object| is_piece(object)) {
+            let outline = map.object_shape(object).outline();
+            let middle = placed.offset + outline.iter().sum::<Vec2>() / outline.len() as f32;
+            pieces.push(Piece {
+                class: map.class_of(object).into(),
+                object: object.clone(),
+                place: layout.to_ground(middle),
+            });
+        }
+    }
+    let mut is_taken = map.objects().map(is_piece).collect::<Vec<_>>().into_iter();
+    map.for_each_layer(|layer| {
+        if let Content::Objects(layer) = &mut layer.content {
+            layer.objects.retain(|_| is_taken.next() != Some(true));
+        }
+    });
+    pieces
+}
+
+impl Piece {
+    fn add_to(&self, state: &mut State, map: &Map) -> Result<(), FileError> {
+        let (Self { class, object, place }, cell) = (self, state.lattice.cell_at(self.place));
+        let Some(&weight) = state.terrain.get(cell).filter(|_| place.is_finite()) else {
+            return Err(fault(map, object.line(), format_args!("the {class} is outside the map")));
+        };
+        match class.as_str() {
+            "unit" => {
+                // A unit that was saved at the very edge of a wall may have been rounded into it.
+                let nearby =
+                    [0.0, 1e-3, -1e-3].into_iter().flat_map(|x| [0.0, 1e-3, -1e-3].map(|y| *place + Vec2::new(x, y)));
+                let mut open = nearby.filter(|&place| {
+                    state.terrain.get(state.lattice.cell_at(place)).is_some_and(|&weight| weight != BLOCKED)
+                });
+                let place = open
+                    .next()
+                    .ok_or_else(|| fault(map, object.line(), format_args!("the unit is in the blocked cell {cell}")))?;
+                let target =
+                    whole(map, &object.properties, "target_x")?.zip(whole(map, &object.properties, "target_y")?);
+                state.units.push((place, target.map(|(x, y)| Cell::new(x, y))));
             }
-            None => {
-                return Err(
-                    root.fault("this is not a scene that the war game saved: it has no map property `fogline_format`")
-                );
-            }
-        }
-        let size = uvec2(root.required("width")?, root.required("height")?);
-        check_grid_size(size).map_err(|error| root.fault(error))?;
-        let tile_size = root.required("tilewidth")?;
-        if !(1..=MAX_TILE_SIZE).contains(&tile_size) || root.required::<u32>("tileheight")? != tile_size {
-            return Err(root.fault(format_args!("tiles must be square, and 1 to {MAX_TILE_SIZE} pixels a side")));
-        }
-        Ok(Self { root, size, tile_size })
-    }
-
-    /// A layer, with each tile id turned into a value by `meaning`. An id of 0 is an empty cell.
-    fn layer<T>(&self, name: &str, meaning: impl Fn(u32) -> Result<T, &'static str>) -> Result<Grid<T>, FileError> {
-        let layer = self.root.children("layer").find(|layer| layer.attribute("name") == Some(name));
-        let data =
-            layer.ok_or_else(|| self.root.fault(format_args!("the map has no layer {name:?}")))?.child("data")?;
-        if data.attribute("encoding") != Some("csv") {
-            return Err(
-                data.fault(format_args!("layer {name:?} is not CSV; in Tiled, set the map's Tile Layer Format to CSV"))
-            );
-        }
-        let mut values = Vec::new();
-        for (below, line) in data.text.split('\n').enumerate() {
-            for field in line.split(',').map(str::trim).filter(|field| !field.is_empty()) {
-                let value = field.parse().map_err(|_| "that is not a tile id").and_then(&meaning).map_err(|cause| {
-                    let cell = Cell::from(uvec2(values.len() as u32 % self.size.x, values.len() as u32 / self.size.x));
-                    data.fault_below(below, format_args!("layer {name:?} has {field:.20} in cell {cell}: {cause}"))
-                })?;
-                values.push(value);
-            }
-        }
-        let (count, UVec2 { x, y }) = (values.len(), self.size);
-        Grid::from_values(self.size, values)
-            .ok_or_else(|| data.fault(format_args!("layer {name:?} has {count} tiles, but the map is {x}×{y}")))
-    }
-
-    /// The tiles that have this property, by their id in the map.
-    fn tiles_with<T: std::str::FromStr<Err: std::fmt::Display>>(
-        &self,
-        property: &str,
-    ) -> Result<BTreeMap<u32, T>, FileError> {
-        let mut found = BTreeMap::new();
-        for tileset in self.root.children("tileset") {
-            for tile in tileset.children("tile") {
-                let id = tileset.required::<u32>("firstgid")?.saturating_add(tile.required("id")?);
-                found.extend(tile.property(property)?.map(|value| (id, value)));
-            }
-        }
-        Ok(found)
-    }
-
-    fn weights(&self) -> Result<Grid<u8>, FileError> {
-        let weights = self.tiles_with::<std::num::NonZeroU8>("weight")?;
-        self.layer("cost", |id| {
-            weights.get(&(id & !FLIPS)).map(|weight| weight.get()).ok_or("that tile has no `weight` property")
-        })
-    }
-
-    fn state(&self) -> Result<State, FileError> {
-        let mut state = State::bare(self.weights()?);
-        let explored = self.tiles_with::<bool>("explored")?;
-        state.seen = self.layer("fog", |id| match explored.get(&(id & !FLIPS)) {
-            Some(true) => Ok(Visibility::Explored),
-            Some(false) => Ok(Visibility::Unseen),
-            None if id == 0 => Ok(Visibility::Visible),
-            None => Err("that tile has no `explored` property"),
-        })?;
-        state.corners = Corners::cut_if(self.root.property("cut_corners")?.unwrap_or(false));
-        state.speed = self.root.property("speed")?.unwrap_or(state.speed);
-        state.clock = self.root.property("clock_ticks")?.unwrap_or(0);
-        state.time_limit = self.root.property("time_limit")?;
-        if !SPEEDS.contains(&state.speed) {
-            return Err(self.root.fault(format_args!(
-                "property `speed` must be from {} to {}",
-                SPEEDS.start(),
-                SPEEDS.end()
-            )));
-        }
-        if state.terrain.values().iter().all(|&weight| weight == BLOCKED) {
-            return Err(self.root.fault("the map has no open cell: every one is blocked"));
-        }
-        Ok(state)
-    }
-
-    fn add_objects(&self, state: &mut State) -> Result<(), FileError> {
-        let weights = state.terrain.clone();
-        for object in self.root.children("objectgroup").flat_map(|group| group.children("object")) {
-            // Tiled 1.9 alone calls it `class`.
-            let class = object.attribute("type").or(object.attribute("class"));
-            let Some(class @ ("unit" | "flag" | "home" | "edit")) = class else { continue };
-            let position =
-                (DVec2::new(object.required("x")?, object.required("y")?) / f64::from(self.tile_size)).as_vec2();
-            let cell = Cell::containing(position);
-            let Some(&weight) = weights.get(cell).filter(|_| position.is_finite()) else {
-                return Err(object.fault(format_args!("the {class} is outside the map")));
-            };
-            match class {
-                "unit" if weight == BLOCKED => {
-                    return Err(object.fault(format_args!("the unit is in the blocked cell {cell}")));
-                }
-                "unit" => {
-                    let target = object.property("target_x")?.zip(object.property("target_y")?);
-                    state.units.push((position, target.map(|(x, y)| Cell::new(x, y))));
-                }
-                "flag" => state.flags.push(Flag { cell, taken: object.property("taken")?.unwrap_or(false) }),
-                "home" => state.home = Some(cell),
-                // Where the cost layer has been repainted, it has the last word.
-                _ => {
-                    if let Some(before) = object
-                        .property::<u8>("terrain_weight")?
-                        .filter(|&before| (before == BLOCKED) != (weight == BLOCKED))
-                    {
-                        state.terrain[cell] = before;
-                        state.edited.push(cell);
-                    }
+            "flag" => state.flags.push(Flag { cell, taken: truth(map, &object.properties, "taken")? }),
+            "home" => state.home = Some(cell),
+            // Where the cost layer has been repainted, it has the last word.
+            _ => {
+                let before = whole::<u8>(map, &object.properties, "terrain_weight")?;
+                if let Some(before) = before.filter(|&before| (before == BLOCKED) != (weight == BLOCKED)) {
+                    state.terrain[cell] = before;
+                    state.edited.push(cell);
                 }
             }
         }
         Ok(())
     }
+}
 
-    fn looks(&self, store: &mut Store) -> Result<Looks, FileError> {
-        let tileset = self.root.children("tileset").find(|tileset| tileset.attribute("name") == Some("terrain"));
-        let tileset = tileset.ok_or_else(|| self.root.fault("the map has no embedded tileset \"terrain\""))?;
-        let image = tileset.child("image")?;
-        let picture = store.picture(&image.required::<String>("source")?, image)?;
-        let (first_id, grid) = (tileset.required::<u32>("firstgid")?, picture::size(&picture) / self.tile_size);
-        let frames = self.layer("terrain", |id| {
-            match id.checked_sub(first_id).filter(|&frame| frame < grid.element_product()) {
-                None if id != 0 => Err("only unflipped tiles of the tileset \"terrain\" can be there"),
-                frame => Ok(frame),
-            }
-        })?;
-
-        let whole_cells = self.size * self.tile_size;
-        let cropped = self.root.property("pixel_width")?.zip(self.root.property("pixel_height")?).map(UVec2::from);
-        let size =
-            cropped.filter(|size| size.map(|side| side.div_ceil(self.tile_size)) == self.size).unwrap_or(whole_cells);
-        let picture_cut_to = |size: UVec2| imageops::crop_imm(&picture, 0, 0, size.x, size.y).to_image();
-        let ground = if grid == self.size && (0..).zip(frames.values()).all(|(place, &frame)| frame == Some(place)) {
-            Ground::Picture(if size == picture::size(&picture) { picture } else { picture_cut_to(size) }.into())
-        } else {
-            let sheet = Sheet::cut(picture_cut_to(grid * self.tile_size), UVec2::splat(self.tile_size));
-            Ground::Tiles(sheet.map_err(|error| image.fault(error))?, frames)
-        };
-        let mut looks = Looks::new(self.tile_size, size, || Ok(ground));
-        if let Some(name) = self.root.property::<String>("unit_picture")? {
-            looks.unit = Some(store.picture(&name, &self.root)?.into());
+/// What is left of a saved scene without the game's own layers.
+fn saved_looks(mut map: Map, cells: Area) -> Result<Looks, FileError> {
+    map.layers.retain(|layer| !GAME_LAYERS.contains(&layer.name.as_str()));
+    for name in GAME_TILESETS.into_iter().rev() {
+        if map.tilesets().last().is_some_and(|(_, tileset)| tileset.name == name) {
+            map.pop_tileset();
         }
-        Ok(looks)
     }
+    let tile_size = map.layout().tile_size();
+    let cropped = whole(&map, &map.properties, "pixel_width")?
+        .zip(whole(&map, &map.properties, "pixel_height")?)
+        .map(UVec2::from);
+    let Some(size) = cropped.filter(|size| size.map(|side| side.div_ceil(tile_size.x)) == cells.size) else {
+        return Ok(Looks::of_map(map, cells));
+    };
+    Ok(match whole_picture(&map, cells) {
+        Some(picture) if picture::size(&picture) == size => Looks::of_picture(picture, tile_size.x),
+        Some(picture) => Looks::of_picture(imageops::crop_imm(&*picture, 0, 0, size.x, size.y).to_image(), tile_size.x),
+        None => {
+            let mut looks = Looks::of_map(map, cells);
+            looks.frame.max = looks.frame.max.min(size.as_vec2());
+            looks
+        }
+    })
+}
+
+/// The picture, if the map is nothing but one picture in its own order. With small cells, that is far cheaper to draw.
+fn whole_picture(map: &Map, cells: Area) -> Option<Arc<Picture>> {
+    let ([layer], (sheet, _)) = (&map.layers[..], map.tileset_of(Tile(1))?.0.frame(0)?) else { return None };
+    let (tiles, layout) = (layer.tiles()?, map.layout());
+    let is_in_order = (1..).zip(cells.cells()).all(|(id, cell)| tiles.get(cell) == Tile(id));
+    let is_square = layout.orientation() == Orientation::Orthogonal && layout.tile_size().x == layout.tile_size().y;
+    let is_plain = layer.visible
+        && layer.opacity == 1.0
+        && layer.tint == fogline_engine::Colour::WHITE
+        && layer.offset == Vec2::ZERO;
+    let fills =
+        sheet.frame_size() == layout.tile_size() && picture::size(sheet.picture()) == cells.size * layout.tile_size();
+    (is_in_order && is_square && is_plain && fills).then(|| sheet.picture().clone())
 }

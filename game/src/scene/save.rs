@@ -1,14 +1,12 @@
 //! Puts a scene on the disk, so that at every moment a whole save is there: the old one or the new.
 
 use std::fs;
-use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use fogline_engine::files::{FileError, StagedFile};
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
 
-use super::tmx::{self, Document};
+use super::archive::pack;
+use super::document::{self, Document};
 use super::{ARCHIVE_NAME, MAP_NAME, Scene};
 
 /// Writes the map, its pictures and the archive into `folder`, and gives the map's path.
@@ -16,7 +14,7 @@ pub fn save(scene: &Scene, folder: &Path) -> Result<PathBuf, FileError> {
     let (map_path, archive_path) = (folder.join(MAP_NAME), folder.join(ARCHIVE_NAME));
     fs::create_dir_all(folder)
         .map_err(|error| FileError::new(folder, format_args!("cannot make this folder to save in: {error}")))?;
-    let document = Document::of(scene).map_err(|error| FileError::unwritable(&map_path, error))?;
+    let document = Document::of(scene, &map_path).map_err(|error| FileError::unwritable(&map_path, error))?;
 
     // All is written before anything is replaced, and the pictures are in place before the map that names them.
     let mut staged = Vec::new();
@@ -33,21 +31,11 @@ pub fn save(scene: &Scene, folder: &Path) -> Result<PathBuf, FileError> {
 
 /// Writes only the archive, under any name.
 pub fn archive(scene: &Scene, path: &Path) -> Result<(), FileError> {
-    stage_archive(&Document::of(scene).map_err(|error| FileError::unwritable(path, error))?, path)?.commit()
+    stage_archive(&Document::of(scene, path).map_err(|error| FileError::unwritable(path, error))?, path)?.commit()
 }
 
 fn stage_archive(document: &Document, path: &Path) -> Result<StagedFile, FileError> {
-    let pack = || {
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        zip.start_file(MAP_NAME, SimpleFileOptions::default())?;
-        zip.write_all(document.map.as_bytes())?;
-        for (name, png) in &document.pictures {
-            zip.start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))?;
-            zip.write_all(png)?;
-        }
-        zip.finish()
-    };
-    StagedFile::holding(path, pack().map_err(|error| FileError::unwritable(path, error))?.get_ref())
+    StagedFile::holding(path, &pack(document).map_err(|error| FileError::unwritable(path, error))?)
 }
 
 /// Removes our own pictures that no map in the folder names. A player's copy of an earlier save keeps its own.
@@ -55,7 +43,7 @@ fn remove_unused_pictures(folder: &Path) -> Option<()> {
     let paths: Vec<PathBuf> =
         fs::read_dir(folder).ok()?.map(|entry| Some(entry.ok()?.path())).collect::<Option<_>>()?;
     let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let mut unused: Vec<&PathBuf> = paths.iter().filter(|path| tmx::is_picture_name(&name_of(path))).collect();
+    let mut unused: Vec<&PathBuf> = paths.iter().filter(|path| document::is_picture_name(&name_of(path))).collect();
     let is_map = |path: &&PathBuf| {
         [".tmx", ".tmj", ".tsx", ".json"].iter().any(|kind| name_of(path).to_lowercase().contains(kind))
     };

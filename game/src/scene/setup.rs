@@ -10,7 +10,6 @@ use fogline_engine::{Cell, Grid, Picture, Visibility, picture};
 use super::{Flag, Ground, Looks, Scene, State};
 use crate::art;
 use crate::land::{self, Land};
-use crate::nav::Costs;
 use crate::sim::Random;
 use crate::terrain::{self, DEFAULT_TILE_SIZE, FileKind, Terrain};
 
@@ -20,11 +19,11 @@ const LEVEL_GROUND: u8 = 17;
 const HOME_KNOWLEDGE: u16 = 15;
 const FLAGS: usize = 6;
 /// On a player's own map, flags are no farther from the start than this many cells.
-const FLAG_RANGE: i32 = 60;
+const FLAG_RANGE: f32 = 60.0;
 
 #[derive(Clone, Default)]
 pub struct Sources {
-    /// A picture to draw, or a saved scene to resume.
+    /// A picture or a Tiled map to draw, or a saved scene to resume.
     pub map: Option<PathBuf>,
     pub terrain: Option<PathBuf>,
     pub sprite: Option<PathBuf>,
@@ -36,7 +35,7 @@ pub struct Sources {
 pub enum Origin {
     BuiltIn,
     Resumed,
-    /// The player's own terrain, with nothing on it yet.
+    /// The player's own terrain, which may have no units or flags yet.
     Bare,
 }
 
@@ -62,18 +61,19 @@ impl Sources {
         };
         let bytes = files::read(path)?;
         let (weights, looks) = match (FileKind::of(path, &bytes)?, &self.terrain) {
-            (FileKind::Scene, terrain) => {
-                let saved = super::read(path, &bytes)?;
-                if self.tile_size.is_some_and(|given| given != saved.looks.tile_size) {
-                    bail!(FileError::new(
-                        path,
-                        format_args!("its tile size is {}, not {tile_size}", saved.looks.tile_size)
-                    ));
-                }
+            (FileKind::Tiled, terrain) => {
+                let (scene, origin) = super::read(path, &bytes)?;
+                let own_size = scene.looks.layout.tile_size();
                 match terrain {
-                    None => return Ok((saved, Origin::Resumed)),
-                    Some(terrain) if terrain == path => (saved.state.weights(), saved.looks),
-                    Some(terrain) => (matching_terrain(terrain, path, &saved.looks)?, saved.looks),
+                    Some(terrain) if terrain != path => (
+                        matching_terrain(terrain, self.tile_size.unwrap_or(own_size.x), path, &scene.looks)?,
+                        scene.looks,
+                    ),
+                    _ if self.tile_size.is_some_and(|given| given != own_size.x) => {
+                        bail!(FileError::new(path, format_args!("its tile size is {}, not {tile_size}", own_size.x)))
+                    }
+                    Some(_) => (scene.state.weights(), scene.looks),
+                    None => return Ok((scene, origin)),
                 }
             }
             (FileKind::Picture, terrain) if self.map.is_some() => {
@@ -82,32 +82,28 @@ impl Sources {
                 let looks = Looks::of_picture(picture, tile_size);
                 match terrain {
                     None => (Grid::filled(cells, LEVEL_GROUND), looks),
-                    Some(terrain) => (matching_terrain(terrain, path, &looks)?, looks),
+                    Some(terrain) => (matching_terrain(terrain, tile_size, path, &looks)?, looks),
                 }
             }
             (_, Some(terrain)) if terrain != path => {
                 bail!(FileError::new(path, "a Moving AI map is terrain, and cannot be the picture of other terrain"))
             }
             _ => {
-                let Terrain { weights, picture_size } = terrain::parse(path, &bytes, tile_size)?;
+                let Terrain { weights, picture_size, .. } = terrain::parse(path, &bytes, tile_size)?;
                 let size = picture_size.unwrap_or(weights.size() * tile_size);
                 (weights.clone(), Looks::of_weights(weights, tile_size, size))
             }
         };
         terrain::require_open_cell(self.terrain.as_ref().unwrap_or(path), &weights)?;
-        Ok((Scene { state: State::bare(weights), looks }, Origin::Bare))
+        Ok((Scene { state: State { lattice: looks.layout.lattice(), ..State::bare(weights) }, looks }, Origin::Bare))
     }
 }
 
-fn matching_terrain(path: &Path, map: &Path, looks: &Looks) -> Result<Grid<u8>, FileError> {
-    let Terrain { weights, picture_size } = terrain::load(path, looks.tile_size)?;
-    let (own, maps, unit) = match picture_size {
-        Some(size) => (size, looks.size, "pixels".into()),
-        None => (
-            weights.size(),
-            looks.size.map(|side| side.div_ceil(looks.tile_size)),
-            format!("cells of {} pixels", looks.tile_size),
-        ),
+fn matching_terrain(path: &Path, tile_size: u32, map: &Path, looks: &Looks) -> Result<Grid<u8>, FileError> {
+    let Terrain { weights, picture_size, .. } = terrain::load(path, tile_size)?;
+    let (own, maps, unit) = match (picture_size, looks.ground()) {
+        (Some(size), Ok(Ground::Picture(picture))) => (size, picture::size(picture), "pixels".into()),
+        _ => (weights.size(), looks.cells.size, format!("cells of {tile_size} pixels")),
     };
     if own != maps {
         let [own, maps] = [own, maps].map(|UVec2 { x, y }| format!("{x}×{y}"));
@@ -128,25 +124,32 @@ fn built_in(seed: u64) -> Scene {
         state.seen[cell] = Visibility::Explored;
     }
     let paint = move || Ok(Ground::Picture(art::landscape(&land).into()));
-    Scene { state, looks: Looks::new(art::CELL, land::SIZE * art::CELL, paint) }
+    Scene { state, looks: Looks::square(art::CELL, land::SIZE * art::CELL, paint) }
 }
 
 impl State {
-    /// Makes a game of bare terrain: a unit in the middle of its largest open area, and flags that it can reach.
+    /// Makes a game of bare terrain. Unless it has its own, it gets a unit in the middle of its largest open area,
+    /// and flags that can be reached.
     pub fn populate(&mut self, seed: u64) {
-        let mut region = Costs::new(self.terrain.clone(), self.corners).largest_region();
-        let apart = |a: Cell, b: Cell| a.coordinates().distance_squared(b.coordinates());
-        let middle = Cell::from(self.terrain.size() / 2);
-        let Some(&start) = region.iter().min_by_key(|&&cell| apart(cell, middle)) else { return };
-        region.retain(|&cell| apart(cell, start) <= FLAG_RANGE.pow(2));
+        let (lattice, costs) = (self.lattice, self.costs());
+        let apart = |a: Cell, b: Cell| lattice.length(lattice.centre(a) - lattice.centre(b));
+        let mut region =
+            self.units.first().map_or_else(|| costs.largest_region(), |&(at, _)| costs.region(lattice.cell_at(at)));
+        let middle = self.units.first().map_or(Cell::from(self.terrain.size() / 2), |&(at, _)| lattice.cell_at(at));
+        let Some(&start) = region.iter().min_by(|&&a, &&b| apart(a, middle).total_cmp(&apart(b, middle))) else {
+            return;
+        };
+        if self.units.is_empty() {
+            self.units.push((lattice.centre(start), None));
+        }
+        region.retain(|&cell| apart(cell, start) <= FLAG_RANGE);
         let mut random = Random::new(seed);
         let mut places = vec![start];
-        for _ in 0..FLAGS {
-            let clearance = |cell: Cell| places.iter().map(|&place| apart(cell, place)).min().unwrap_or(0);
-            let best = (0..20).map(|_| *random.pick(&region)).max_by_key(|&cell| clearance(cell));
-            places.extend(best.filter(|&cell| clearance(cell) > 16));
+        for _ in 0..if self.flags.is_empty() { FLAGS } else { 0 } {
+            let clearance = |cell: Cell| places.iter().map(|&place| apart(cell, place)).fold(f32::INFINITY, f32::min);
+            let best = (0..20).map(|_| *random.pick(&region)).max_by(|&a, &b| clearance(a).total_cmp(&clearance(b)));
+            places.extend(best.filter(|&cell| clearance(cell) > 4.0));
         }
-        self.units = vec![(start.centre(), None)];
-        self.flags = places[1..].iter().map(|&cell| Flag { cell, taken: false }).collect();
+        self.flags.extend(places[1..].iter().map(|&cell| Flag { cell, taken: false }));
     }
 }

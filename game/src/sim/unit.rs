@@ -1,5 +1,6 @@
 use fogline_engine::Cell;
 use fogline_engine::glam::Vec2;
+use fogline_engine::map::Lattice;
 
 use super::Digest;
 use crate::nav::{Costs, Pathfinder};
@@ -7,6 +8,7 @@ use crate::nav::{Costs, Pathfinder};
 /// One unit, and the route that it is on.
 #[derive(Clone, Debug)]
 pub struct Unit {
+    lattice: Lattice,
     position: Vec2,
     previous: Vec2,
     facing: Vec2,
@@ -18,8 +20,8 @@ impl Unit {
     /// Half the width of a unit's body.
     pub const RADIUS: f32 = 0.35;
 
-    pub(super) fn new(position: Vec2) -> Self {
-        Self { position, previous: position, facing: Vec2::X, waypoints: Vec::new() }
+    pub(super) fn new(lattice: Lattice, position: Vec2) -> Self {
+        Self { lattice, position, previous: position, facing: Vec2::X, waypoints: Vec::new() }
     }
 
     /// Where it is after the last tick.
@@ -34,7 +36,7 @@ impl Unit {
 
     /// The cell that it is in.
     pub fn cell(&self) -> Cell {
-        Cell::containing(self.position)
+        self.lattice.cell_at(self.position)
     }
 
     /// The way that it last walked, of length 1.
@@ -56,11 +58,8 @@ impl Unit {
     pub(super) fn head_for(&mut self, target: Cell, costs: &Costs, pathfinder: &mut Pathfinder) -> bool {
         let Some(route) = pathfinder.route(costs, self.cell(), target) else { return false };
         // In mid-step it turns on the spot, unless its body would then clip a wall: then it goes by its cell's centre.
-        let go_straight = route.cells.get(1).is_some_and(|&next| {
-            let first = Cell::containing((self.position - Self::RADIUS).min(next.centre()));
-            let last = Cell::containing((self.position + Self::RADIUS).max(next.centre()));
-            self.waypoints.last() == Some(&next) || Cell::block(first, last).all(|cell| costs.is_open(cell))
-        });
+        let go_straight =
+            route.cells.get(1).is_some_and(|&next| self.waypoints.last() == Some(&next) || self.has_room(next, costs));
         self.waypoints = route.cells;
         self.waypoints.reverse();
         if go_straight {
@@ -69,13 +68,26 @@ impl Unit {
         true
     }
 
+    /// Whether its body clears all walls on the straight way to a neighbouring cell.
+    fn has_room(&self, next: Cell, costs: &Costs) -> bool {
+        let (lattice, ahead) = (self.lattice, self.lattice.centre(next));
+        if let Lattice::Hexagonal(_) = lattice {
+            let mut beside =
+                lattice.neighbours(self.cell()).filter(|&cell| lattice.neighbours(next).any(|other| other == cell));
+            return beside.all(|cell| costs.is_open(cell));
+        }
+        let [first, last] = [(self.position - Self::RADIUS).min(ahead), (self.position + Self::RADIUS).max(ahead)];
+        Cell::block(Cell::containing(first), Cell::containing(last))
+            .all(|axial| costs.is_open(lattice.cell(axial.coordinates())))
+    }
+
     /// Gives up its route, and steps to the middle of its cell.
     pub(super) fn halt(&mut self) {
         self.waypoints = vec![self.cell()];
     }
 
     pub(super) fn put_in(&mut self, cell: Cell) {
-        self.position = cell.centre();
+        self.position = self.lattice.centre(cell);
     }
 
     /// Walks as far as `budget` pays for, at the prices that routes are planned with: so the cheapest is the quickest.
@@ -84,16 +96,17 @@ impl Unit {
         while let Some(&next) = self.waypoints.last() {
             let from = self.cell();
             let weight = f32::from(costs.weight(next));
-            let ahead = next.centre() - self.position;
-            let distance = ahead.length();
+            let centre = self.lattice.centre(next);
+            let ahead = centre - self.position;
+            let distance = self.lattice.length(ahead);
             if distance > 1e-4 {
                 self.facing = ahead / distance;
             }
             let arrives = distance * weight <= budget;
-            self.position = if arrives { next.centre() } else { self.position + ahead * (budget / weight / distance) };
+            self.position = if arrives { centre } else { self.position + ahead * (budget / weight / distance) };
             // Rounding at a cut corner must not leave it in one of the walls beside it.
             if !costs.is_open(self.cell()) {
-                let corner = next.coordinates().as_vec2();
+                let corner = centre - 0.5;
                 self.position = self.position.clamp(corner, (corner + 1.0).map(f32::next_down));
             }
             entered(from, self.cell());

@@ -4,9 +4,9 @@ use fogline_engine::glam::Vec2;
 use fogline_engine::{Cell, Grid, TICKS_PER_SECOND, Vision};
 
 use super::{Digest, Unit};
-use crate::nav::{BLOCKED, Corners, Costs, Pathfinder};
+use crate::nav::{BLOCKED, Costs, Pathfinder};
 
-/// A unit sees the cells with dx² + dy² up to the square of this, around the cell that it is in.
+/// A unit sees the cells within this distance on the ground of the cell that it is in.
 pub const SIGHT: u16 = 3;
 
 /// Something that a player can do.
@@ -47,16 +47,17 @@ pub struct World {
 
 impl World {
     /// A map with no units. `speed` is in cells a second on the cheapest ground.
-    pub fn new(terrain: Grid<u8>, corners: Corners, speed: f32) -> Self {
-        let costs = Costs::new(terrain, corners);
-        let settings = Digest::default().and_cell(costs.size().into()).and(corners as u8).and(speed.to_bits());
+    pub fn new(costs: Costs, speed: f32) -> Self {
+        let settings = Digest::default().and_cell(costs.size().into()).and(costs.corners() as u8).and(speed.to_bits());
+        // Each kind of lattice gives this cell other neighbours.
+        let settings = costs.lattice().neighbours(Cell::default()).fold(settings, Digest::and_cell);
         Self {
             terrain: costs.weights().clone(),
             terrain_digest: costs.weights().values().iter().copied().fold(settings, Digest::and),
             cheapest: costs.cheapest().unwrap_or(1),
             edited: BTreeSet::new(),
             units: Vec::new(),
-            vision: Vision::new(costs.size()),
+            vision: Vision::on(costs.lattice(), costs.size()),
             costs,
             speed,
             pathfinder: Pathfinder::default(),
@@ -101,11 +102,11 @@ impl World {
 
     /// Adds a unit and gives its id, unless the position is blocked or off the map.
     pub fn add_unit(&mut self, position: Vec2) -> Result<usize, Refused> {
-        let unit = Unit::new(position);
+        let unit = Unit::new(self.costs.lattice(), position);
         if !position.is_finite() || !self.costs.is_open(unit.cell()) {
             return Err(Refused);
         }
-        self.vision.add_viewer(unit.cell().disc(SIGHT));
+        self.vision.add_viewer(self.costs.lattice().disc(unit.cell(), SIGHT));
         self.units.push(unit);
         Ok(self.units.len() - 1)
     }

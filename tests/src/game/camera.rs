@@ -4,7 +4,7 @@ use fogline::camera::Camera;
 use fogline::sim::Random;
 use fogline_engine::InputEvent::{self, *};
 use fogline_engine::glam::{UVec2, Vec2, uvec2, vec2};
-use fogline_engine::{Button, Driver, Frame, Game, Key, Offscreen, View};
+use fogline_engine::{Button, Driver, Frame, Game, Key, Offscreen, Rect, View};
 
 use crate::support::pictures::screen;
 
@@ -28,7 +28,7 @@ struct Rig {
 
 impl Rig {
     fn new(rate: u32) -> Self {
-        let camera = Camera::new(MAP, View { centre: MAP / 2.0, zoom: 1.0 }, 8.0);
+        let camera = Camera::new(Rect::new(Vec2::ZERO, MAP), View { centre: MAP / 2.0, zoom: 1.0 }, 8.0);
         let mut rig = Self { camera, driver: Driver::default(), screen: screen(), rate };
         rig.after(&[]);
         rig

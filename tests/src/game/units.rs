@@ -1,4 +1,4 @@
-use fogline::nav::{BLOCKED, Corners, Pathfinder};
+use fogline::nav::{BLOCKED, Corners, Costs, Pathfinder};
 use fogline::sim::{Command, Random, Refused, World};
 use fogline_engine::glam::{uvec2, vec2};
 use fogline_engine::{Cell, Grid, Visibility};
@@ -8,8 +8,10 @@ fn order(world: &mut World, to: impl Into<Cell>) -> Result<(), Refused> {
 }
 
 fn row(weights: &[u8]) -> World {
-    let mut world =
-        World::new(Grid::from_values(uvec2(weights.len() as u32, 1), weights.into()).unwrap(), Corners::Keep, 4.0);
+    let mut world = World::new(
+        Costs::new(Grid::from_values(uvec2(weights.len() as u32, 1), weights.into()).unwrap(), Corners::Keep),
+        4.0,
+    );
     world.add_unit(vec2(0.5, 0.5)).unwrap();
     world
 }
@@ -23,7 +25,7 @@ fn under_random_orders_a_unit_never_jumps_never_enters_a_wall_and_arrives() {
     let mut arrivals = 0;
     for seed in 0..120 {
         let mut random = Random::new(seed);
-        let mut world = World::new(super::random_weights(&mut random), Corners::cut_if(seed % 3 == 0), 6.0);
+        let mut world = World::new(Costs::new(super::random_weights(&mut random), Corners::cut_if(seed % 3 == 0)), 6.0);
         let Some(&start) = world.costs().largest_region().first() else { continue };
         world.add_unit(start.centre()).unwrap();
         let mut goal = start;

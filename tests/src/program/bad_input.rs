@@ -14,11 +14,7 @@ fn a_bad_picture_is_named_with_its_fault_wherever_it_is_given() {
     }
     let mut huge = folder.files("")["good.bmp"].clone();
     huge[18..26].copy_from_slice([30_000u32.to_le_bytes(); 2].as_flattened());
-    folder
-        .write("huge.bmp", huge)
-        .write("empty.png", "")
-        .write("notes.png", "to do")
-        .write("moving.gif", "GIF89a......");
+    folder.write("huge.bmp", huge).write("empty.png", "").write("notes.png", "to do").write("scan.tif", "II*\0......");
     for (name, fault) in [
         ("missing.png", "cannot be read"),
         ("empty.png", "empty"),
@@ -26,7 +22,7 @@ fn a_bad_picture_is_named_with_its_fault_wherever_it_is_given() {
         ("cut.jpg", "cut off"),
         ("cut.bmp", "cut off"),
         ("notes.png", "PNG, JPEG or BMP"),
-        ("moving.gif", "GIF"),
+        ("scan.tif", "TIFF"),
         ("huge.bmp", "30000×30000"),
     ] {
         for command in ["costs", "play --map", "play --map good.png --heightmap", "play --sprite"] {

@@ -1,25 +1,17 @@
-//! The score, the clock, messages and the help line. All lengths are in points.
+//! The score, the clock and the banners. All lengths are in points.
 
 use fogline_engine::glam::{Vec2, vec2};
-use fogline_engine::{Canvas, Colour, Paint, Rect, TextStyle};
+use fogline_engine::{Canvas, Rect, TextStyle};
 
 use super::War;
 use super::rules::Progress;
+use crate::ui::{BLUE, GOLD, MARGIN, PAPER, RED, panel, wrapped};
 
-pub const INK: Colour = Colour::hex(0x12151f);
-pub const PAPER: Colour = Colour::hex(0xf3ead0);
-pub const GOLD: Colour = Colour::hex(0xedcb55);
-pub const RED: Colour = Colour::hex(0xf0503c);
-pub const BLUE: Colour = Colour::hex(0x63a0f2);
-
-pub const MARGIN: f32 = 12.0;
-pub const HELP_HEIGHT: f32 = 26.0;
 const MIDDLE: Vec2 = Vec2::splat(0.5);
-const NOTICE_SECONDS: f64 = 5.0;
 const HURRY_SECONDS: u32 = 20;
 
-/// Most useful first: a narrow window shows as many as fit.
-const KEYS: [(&str, &str); 9] = [
+/// Most useful first.
+pub const KEYS: [(&str, &str); 9] = [
     ("Right click", "move"),
     ("Arrows", "scroll"),
     ("Wheel", "zoom"),
@@ -30,36 +22,6 @@ const KEYS: [(&str, &str); 9] = [
     ("F5", "save"),
     ("F11", "full screen"),
 ];
-
-/// A line of news that shows for a few seconds.
-pub struct Notice {
-    pub text: String,
-    pub colour: Colour,
-    pub at_seconds: f64,
-}
-
-pub fn panel(canvas: &mut Canvas, rect: Rect, opacity: f32) {
-    canvas.rect(rect, Paint::fill(INK.faded(0.88 * opacity)).rounded(7.0));
-    canvas.rect(rect, Paint::outline(GOLD.faded(0.35 * opacity), 1.0).rounded(7.0));
-}
-
-pub fn help(canvas: &mut Canvas, screen: Vec2) {
-    let bar = Rect::new(vec2(0.0, screen.y - HELP_HEIGHT), vec2(screen.x, HELP_HEIGHT));
-    canvas.rect(bar, INK.faded(0.88));
-    let styles =
-        [TextStyle::new(13.0, GOLD).bold(), TextStyle::new(13.0, PAPER)].map(|style| style.anchor(vec2(0.0, 0.5)));
-    let mut x = MARGIN;
-    for (key, action) in KEYS {
-        let action_x = x + canvas.text_size(key, styles[0]).x + 6.0;
-        let end = action_x + canvas.text_size(action, styles[1]).x;
-        if end > screen.x {
-            break;
-        }
-        canvas.text(key, vec2(x, bar.centre().y), styles[0]);
-        canvas.text(action, vec2(action_x, bar.centre().y), styles[1]);
-        x = end + 20.0;
-    }
-}
 
 pub fn score(canvas: &mut Canvas, war: &War) {
     let (used, allowed) = war.seconds();
@@ -116,34 +78,6 @@ pub fn banner(canvas: &mut Canvas, war: &War, screen: Vec2, offers_new_map: bool
     panel(canvas, Rect::new(vec2((screen.x - size.x) / 2.0, top), size), 1.0);
     canvas.text(&title, vec2(screen.x / 2.0, top + 22.0), styles[0]);
     canvas.text(&detail, vec2(screen.x / 2.0, top + 39.0 + sizes[1].y / 2.0), styles[1]);
-}
-
-impl Notice {
-    /// At the bottom left, within `width`.
-    pub fn draw(&self, canvas: &mut Canvas, seconds: f64, screen: Vec2, width: f32) {
-        let opacity = (2.0 * (NOTICE_SECONDS - (seconds - self.at_seconds))).min(1.0) as f32;
-        if opacity > 0.0 {
-            let style = TextStyle::new(14.0, self.colour.faded(opacity));
-            let text = wrapped(canvas, &self.text, style, width - 4.0 * MARGIN);
-            let size = canvas.text_size(&text, style) + vec2(24.0, 16.0);
-            let rect = Rect::new(vec2(MARGIN, screen.y - HELP_HEIGHT - MARGIN - size.y), size);
-            panel(canvas, rect, opacity);
-            canvas.text(&text, rect.min + vec2(12.0, 8.0), style);
-        }
-    }
-}
-
-/// Breaks lines after spaces, and after the slashes of a path.
-fn wrapped(canvas: &Canvas, text: &str, style: TextStyle, width: f32) -> String {
-    let mut lines = String::new();
-    for word in text.split_inclusive([' ', '/', '\\']) {
-        let line = lines.rsplit('\n').next().unwrap_or_default();
-        if !line.is_empty() && canvas.text_size(&format!("{line}{word}"), style).x > width {
-            lines.push('\n');
-        }
-        lines.push_str(word);
-    }
-    lines
 }
 
 fn minutes(seconds: u32) -> String {

@@ -3,12 +3,13 @@
 use std::f32::consts::TAU;
 
 use fogline_engine::glam::{Vec2, vec2};
+use fogline_engine::map::{Lattice, Orientation};
 use fogline_engine::{Canvas, Cell, Colour, Paint, Rect, TextStyle};
 
-use super::hud::{GOLD, INK, PAPER, RED};
 use super::rules::RUMOUR_RADIUS;
 use super::{Board, War};
 use crate::nav::BLOCKED;
+use crate::ui::{self, GOLD, INK, PAPER, RED};
 
 /// How long a "no" shows.
 const REFUSAL_SECONDS: f64 = 1.2;
@@ -33,28 +34,30 @@ pub struct Refusal {
 
 impl Markers<'_> {
     pub fn routes(&self, canvas: &mut Canvas) {
-        let cell = self.board.cell;
+        let (cell, centre) = (self.board.cell, |cell| self.board.layout().centre(cell));
         let dot = (0.07 * cell).max(1.3 * self.point);
         for (unit, position) in self.war.world().units().iter().zip(self.board.positions()) {
             let Some(target) = unit.target() else { continue };
             // Dots belong to the cells, so they stand still as the unit passes over them.
-            let halfway = unit.route().zip(unit.route().skip(1)).map(|(from, to)| from.centre().midpoint(to.centre()));
-            for at in unit.route().map(Cell::centre).chain(halfway) {
-                let opacity = (2.0 * at.distance(position) - 0.6).clamp(0.0, 1.0);
-                canvas.circle(at * cell, 1.5 * dot, INK.faded(0.6 * opacity));
-                canvas.circle(at * cell, dot, PAPER.faded(opacity));
+            let halfway = unit.route().zip(unit.route().skip(1)).map(|(from, to)| centre(from).midpoint(centre(to)));
+            for at in unit.route().map(centre).chain(halfway) {
+                let opacity = (2.0 * at.distance(position) / cell - 0.6).clamp(0.0, 1.0);
+                canvas.circle(at, 1.5 * dot, INK.faded(0.6 * opacity));
+                canvas.circle(at, dot, PAPER.faded(opacity));
             }
             let radius = (0.4 * cell).max(6.0 * self.point) * (1.0 + 0.08 * (6.0 * self.board.seconds).sin() as f32);
-            canvas.circle(target.centre() * cell, radius + 0.5 * dot, Paint::outline(INK.faded(0.6), 2.2 * dot));
-            canvas.circle(target.centre() * cell, radius, Paint::outline(GOLD, 1.2 * dot));
+            canvas.circle(centre(target), radius + 0.5 * dot, Paint::outline(INK.faded(0.6), 2.2 * dot));
+            canvas.circle(centre(target), radius, Paint::outline(GOLD, 1.2 * dot));
         }
     }
 
     pub fn rumours(&self, canvas: &mut Canvas) {
         const DASHES: u32 = 36;
-        let cell = self.board.cell;
+        let layout = self.board.layout();
         for rumour in self.war.rumours() {
-            let on_ring = |dash: f32| (rumour + Vec2::from_angle(TAU * dash / DASHES as f32) * RUMOUR_RADIUS) * cell;
+            let on_ring = |dash: f32| {
+                layout.to_world(rumour + on_circle(layout.lattice(), TAU * dash / DASHES as f32) * RUMOUR_RADIUS)
+            };
             for dash in (0..DASHES).map(|dash| dash as f32 + (0.4 * self.board.seconds).fract() as f32) {
                 canvas.line(on_ring(dash), on_ring(dash + 0.5), 2.0 * self.point, GOLD.faded(0.7));
             }
@@ -62,7 +65,7 @@ impl Markers<'_> {
         for rumour in self.war.rumours() {
             canvas.text(
                 "?",
-                rumour * cell,
+                layout.to_world(rumour),
                 TextStyle::new(32.0 * self.point, GOLD.faded(0.7)).bold().anchor(Vec2::splat(0.5)),
             );
         }
@@ -72,10 +75,7 @@ impl Markers<'_> {
         let costs = self.war.world().costs();
         if cell.is_within(costs.size()) {
             let colour = if self.board.shows(self.war, cell) && !costs.is_open(cell) { RED } else { PAPER };
-            canvas.rect(
-                self.square(cell),
-                Paint::outline(colour.faded(0.55), 1.5 * self.point).rounded(0.15 * self.board.cell),
-            );
+            ui::outline(canvas, self.board.layout().corners(cell), 1.5 * self.point, colour.faded(0.55));
         }
     }
 
@@ -86,7 +86,7 @@ impl Markers<'_> {
         }
         let (opacity, arm) = ((3.0 * left).min(1.0), (0.28 * self.board.cell).max(7.0 * self.point));
         let shake = (28.0 * left).sin() * 3.0 * self.point * left.powi(4);
-        let middle = refusal.cell.centre() * self.board.cell + vec2(shake, 0.0);
+        let middle = self.board.layout().centre(refusal.cell) + vec2(shake, 0.0);
         let style = TextStyle::new(13.0 * self.point, PAPER.faded(opacity)).bold().anchor(Vec2::splat(0.5));
         let label = middle - vec2(0.0, arm + 18.0 * self.point);
         let plate = Rect::around(label, canvas.text_size("No route", style) + vec2(14.0, 6.0) * self.point);
@@ -105,37 +105,35 @@ impl Markers<'_> {
         if cell < CELL_FOR_GRID * self.point {
             return false;
         }
-        let visible = canvas.view().visible(canvas.size());
-        let [first, last] = [visible.min, visible.max]
-            .map(|corner| Cell::containing((corner / cell).clamp(Vec2::ZERO, costs.size().as_vec2() - 1.0)));
-        let area = Rect { min: self.square(first).min, max: self.square(last).max };
-        let pixel = 1.0 / canvas.view().zoom;
-        canvas.rect(area, INK.faded(0.3));
-        for blocked in Cell::block(first, last).filter(|&cell| !costs.is_open(cell)) {
-            canvas.rect(self.square(blocked), RED.faded(0.35));
+        let (layout, visible) = (self.board.layout(), canvas.view().visible(canvas.size()));
+        let shown = layout.cells_around(visible).intersection(costs.size().into());
+        canvas.rect(visible, INK.faded(0.3));
+        for centre in shown.cells().filter(|&cell| !costs.is_open(cell)).map(|cell| layout.centre(cell)) {
+            match layout.orientation() {
+                Orientation::Orthogonal => {
+                    canvas.rect(Rect::around(centre, layout.tile_size().as_vec2()), RED.faded(0.35))
+                }
+                _ => canvas.circle(centre, 0.4 * cell, RED.faded(0.5)),
+            }
         }
-        for x in first.x..=last.x + 1 {
-            canvas.rect(Rect::new(vec2(x as f32 * cell, area.min.y), vec2(pixel, area.size().y)), PAPER.faded(0.3));
-        }
-        for y in first.y..=last.y + 1 {
-            canvas.rect(Rect::new(vec2(area.min.x, y as f32 * cell), vec2(area.size().x, pixel)), PAPER.faded(0.3));
-        }
+        ui::grid(canvas, layout, shown, PAPER.faded(0.3));
         if cell < CELL_FOR_NUMBERS * self.point {
             return false;
         }
         let size = (0.36 * cell).clamp(9.0 * self.point, 20.0 * self.point);
-        for at in Cell::block(first, last) {
+        for at in shown.cells() {
             let colour = if costs.weight(at) == BLOCKED { PAPER.faded(0.55) } else { Colour::WHITE };
             canvas.text(
                 &costs.weight(at).to_string(),
-                at.centre() * cell,
+                layout.centre(at),
                 TextStyle::new(size, colour).anchor(Vec2::splat(0.5)),
             );
         }
         true
     }
+}
 
-    fn square(&self, cell: Cell) -> Rect {
-        Rect::around(cell.centre() * self.board.cell, Vec2::splat(self.board.cell))
-    }
+/// A move of length 1 on the ground.
+fn on_circle(lattice: Lattice, angle: f32) -> Vec2 {
+    Vec2::from_angle(angle) / lattice.length(Vec2::from_angle(angle))
 }

@@ -3,9 +3,9 @@
 use fogline_engine::glam::{UVec2, Vec2, vec2};
 use fogline_engine::{Canvas, Colour, Paint, Rect, View};
 
-use super::hud::{self, BLUE, GOLD, HELP_HEIGHT, INK, MARGIN, PAPER, RED};
 use super::rules::RUMOUR_RADIUS;
-use super::{Board, War};
+use super::{Board, Detail, War};
+use crate::ui::{self, BLUE, GOLD, HELP_HEIGHT, INK, MARGIN, PAPER, RED};
 
 /// The most room that it takes, in points and as a share of the window.
 const LARGEST: Vec2 = vec2(240.0, 180.0);
@@ -15,53 +15,59 @@ const LARGEST_SHARE: f32 = 0.3;
 pub struct Minimap {
     /// In screen pixels.
     pub rect: Rect,
+    /// The part of the world that it shows.
+    map: Rect,
     /// Screen pixels for each world pixel.
     zoom: f32,
     scale: f32,
 }
 
 impl Minimap {
-    pub fn new(map_size: Vec2, screen: UVec2, scale: f32) -> Self {
+    pub fn new(map: Rect, screen: UVec2, scale: f32) -> Self {
+        let map_size = map.size();
         let zoom = ((LARGEST * scale).min(screen.as_vec2() * LARGEST_SHARE) / map_size).min_element();
         let corner = screen.as_vec2() - vec2(MARGIN + 4.0, MARGIN + 4.0 + HELP_HEIGHT) * scale - map_size * zoom;
-        Self { rect: Rect::new(corner.round(), map_size * zoom), zoom, scale }
+        Self { rect: Rect::new(corner.round(), map_size * zoom), map, zoom, scale }
     }
 
     /// The point of the world that a point of the screen stands for.
     pub fn to_world(self, at: Vec2) -> Vec2 {
-        (at - self.rect.min) / self.zoom
+        self.map.min + (at - self.rect.min) / self.zoom
     }
 
     /// `in_view` is the part of the world that the camera shows. It leaves the canvas with the interface's view.
     pub fn draw(self, canvas: &mut Canvas, war: &War, board: &Board, in_view: Rect) {
         let interface = View::from_corner(self.scale, canvas.size());
-        let place = |world: Vec2| (self.rect.min + world.clamp(Vec2::ZERO, board.size) * self.zoom) / self.scale;
-        let whole = Rect { min: place(Vec2::ZERO), max: place(board.size) };
+        let place = |world: Vec2| {
+            (self.rect.min + (world.clamp(self.map.min, self.map.max) - self.map.min) * self.zoom) / self.scale
+        };
+        let whole = Rect { min: place(self.map.min), max: place(self.map.max) };
+        let layout = board.layout();
         canvas.set_view(interface);
-        hud::panel(canvas, whole.grown(4.0), 1.0);
+        ui::panel(canvas, whole.grown(4.0), 1.0);
         canvas.rect(whole, Colour::BLACK);
-        canvas.set_view(View::pinning(Vec2::ZERO, self.rect.min, self.zoom, canvas.size()));
-        board.draw_land(canvas, war);
+        canvas.set_view(View::pinning(self.map.min, self.rect.min, self.zoom, canvas.size()));
+        board.draw_land(canvas, war, Detail::Minimap);
 
         canvas.set_view(interface);
         let radius = (RUMOUR_RADIUS * board.cell * self.zoom / self.scale).clamp(3.0, 14.0);
         for rumour in war.rumours() {
-            let inside = place(rumour * board.cell).max(whole.min + radius).min(whole.max - radius);
+            let inside = place(layout.to_world(rumour)).max(whole.min + radius).min(whole.max - radius);
             canvas.circle(inside, radius, GOLD.faded(0.15));
             canvas.circle(inside, radius, Paint::outline(GOLD, 1.2));
         }
         for cell in war.world().units().iter().flat_map(|unit| unit.route()) {
-            canvas.circle(place(cell.centre() * board.cell), 0.7, PAPER);
+            canvas.circle(place(layout.centre(cell)), 0.7, PAPER);
         }
         for flag in war.flags().iter().filter(|flag| board.shows(war, flag.cell)) {
-            let foot = place(flag.cell.centre() * board.cell);
+            let foot = place(layout.centre(flag.cell));
             let cloth = Rect::new(foot - vec2(0.0, 9.0), vec2(7.0, 5.0));
             canvas.rect(cloth.grown(1.0), INK);
             canvas.rect(cloth, if flag.taken { BLUE } else { RED });
             canvas.line(foot, cloth.min, 1.2, PAPER);
         }
         canvas.rect(Rect { min: place(in_view.min), max: place(in_view.max) }, Paint::outline(PAPER.faded(0.8), 1.0));
-        for at in board.positions().map(|position| place(position * board.cell)) {
+        for at in board.positions().map(place) {
             canvas.circle(at, 4.0, INK);
             canvas.circle(at, 2.7, Colour::WHITE);
         }

@@ -9,4 +9,4 @@ mod view;
 
 pub use play::{Play, PlayOptions};
 pub use rules::War;
-pub use view::Board;
+pub use view::{Board, Detail};

@@ -8,15 +8,16 @@ use fogline_engine::files::FileError;
 use fogline_engine::glam::Vec2;
 use fogline_engine::{Button, Cell, Colour, Frame, Game, Input, Key, View};
 
-use super::hud::{self, BLUE, Notice, PAPER, RED};
+use super::hud;
 use super::markers::{Markers, Refusal};
 use super::minimap::Minimap;
 use super::rules::Progress;
-use super::{Board, War};
+use super::{Board, Detail, War};
 use crate::camera::Camera;
 use crate::scenario::Scenario;
 use crate::scene::{self, Looks, Scene, Sources};
 use crate::sim::Command;
+use crate::ui::{self, BLUE, Notice, PAPER, RED, typed};
 
 /// The side of a cell on the screen, in points: at the start, and at the closest zoom.
 const USUAL_CELL: f32 = 48.0;
@@ -129,12 +130,6 @@ impl Play {
     }
 }
 
-/// By the letter on the key, or by its place where the layout has no Latin letters.
-fn typed(input: &Input, letter: char, place: Key) -> bool {
-    input.typed().chars().any(|typed| typed.eq_ignore_ascii_case(&letter))
-        || (input.pressed(place) && !input.typed().is_ascii())
-}
-
 impl Game for Play {
     fn tick(&mut self, input: &Input) {
         let round = &mut self.round;
@@ -177,9 +172,9 @@ impl Round {
     fn new(Scene { state, looks }: Scene) -> Result<Self> {
         let war = War::new(&state);
         let board = Board::new(&war, &looks)?;
-        let centre = board.positions().next().map_or(board.size / 2.0, |position| position * board.cell);
+        let centre = board.positions().next().unwrap_or(looks.frame.centre());
         let camera = Camera::new(
-            board.size,
+            looks.frame,
             View { centre, zoom: USUAL_CELL / board.cell },
             (LARGEST_CELL / board.cell).max(2.0),
         );
@@ -208,12 +203,12 @@ impl Round {
     /// The cell that the last frame showed at a point of the screen, on the map or on the minimap.
     fn cell_at(&self, at: Vec2) -> Cell {
         let world = if self.minimap.rect.contains(at) { self.minimap.to_world(at) } else { self.camera.to_world(at) };
-        Cell::containing(world / self.board.cell)
+        self.looks.layout.cell_at(world)
     }
 
     fn move_camera(&mut self, frame: &Frame) {
         let input = frame.input();
-        self.minimap = Minimap::new(self.board.size, frame.size(), frame.scale());
+        self.minimap = Minimap::new(self.looks.frame, frame.size(), frame.scale());
         self.follows_unit &= !self.camera.update(frame);
 
         let click =
@@ -224,13 +219,13 @@ impl Round {
             self.follows_unit = false;
         }
         if let Some(position) = self.board.positions().next().filter(|_| self.follows_unit) {
-            self.camera.follow(position * self.board.cell, frame.seconds());
+            self.camera.follow(position, frame.seconds());
         }
     }
 
     fn draw_world(&mut self, frame: &mut Frame, shows_weights: bool) {
         frame.set_view(self.camera.view());
-        self.board.draw_land(frame, &self.war);
+        self.board.draw_land(frame, &self.war, Detail::Close);
         let markers = Markers { war: &self.war, board: &self.board, point: frame.scale() / self.camera.view().zoom };
         let weights_too_small = shows_weights && !markers.weights(frame);
         if let Some(pointer) = frame.input().pointer().filter(|&at| !self.minimap.rect.contains(at)) {
@@ -250,7 +245,7 @@ impl Round {
     fn draw_interface(&self, frame: &mut Frame, offers_new_map: bool) {
         let (screen, in_view) = (frame.size().as_vec2() / frame.scale(), self.camera.view().visible(frame.size()));
         self.minimap.draw(frame, &self.war, &self.board, in_view);
-        hud::help(frame, screen);
+        ui::help(frame, screen, &hud::KEYS);
         hud::score(frame, &self.war);
         hud::banner(frame, &self.war, screen, offers_new_map);
         if let Some(notice) = &self.notice {

@@ -37,7 +37,7 @@ pub enum Progress {
 
 impl War {
     pub fn new(state: &State) -> Self {
-        let mut world = World::new(state.terrain.clone(), state.corners, state.speed);
+        let mut world = World::new(state.costs(), state.speed);
         // Opening comes first, since the last open cell cannot be blocked.
         let (opened, blocked): (Vec<Cell>, Vec<Cell>) =
             state.edited.iter().partition(|&&cell| state.terrain[cell] == BLOCKED);
@@ -53,8 +53,12 @@ impl War {
         Cell::all(state.seen.size())
             .filter(|&cell| state.seen[cell] != Visibility::Unseen)
             .for_each(|cell| vision.explore(cell));
-        state.home.iter().for_each(|home| vision.add_viewer(home.disc(HOME_SIGHT)));
-        state.flags.iter().filter(|flag| flag.taken).for_each(|flag| vision.add_viewer(flag.cell.disc(OUTPOST_SIGHT)));
+        state.home.iter().for_each(|home| vision.add_viewer(state.lattice.disc(*home, HOME_SIGHT)));
+        state
+            .flags
+            .iter()
+            .filter(|flag| flag.taken)
+            .for_each(|flag| vision.add_viewer(state.lattice.disc(flag.cell, OUTPOST_SIGHT)));
         vision.forget_changes();
 
         let time_limit = state.time_limit.unwrap_or_else(|| fair_time_limit(&world, &state.flags));
@@ -66,6 +70,7 @@ impl War {
         State {
             terrain: self.world.terrain().clone(),
             edited: self.world.edited().collect(),
+            lattice: self.world.costs().lattice(),
             corners: self.world.costs().corners(),
             speed: self.world.speed(),
             units: self.world.units().iter().map(|unit| (unit.position(), unit.target())).collect(),
@@ -93,11 +98,17 @@ impl War {
         self.world.vision().get(cell) != Visibility::Unseen
     }
 
-    /// The middle of the area to search, for each flag that has not been seen.
+    /// The middle of the area to search, on the ground, for each flag that has not been seen.
     pub fn rumours(&self) -> impl Iterator<Item = Vec2> {
         self.flags.iter().filter(|flag| !self.has_seen(flag.cell)).map(|flag| {
             let error = Random::new(Digest::default().and_cell(flag.cell).0).offset(0.6 * RUMOUR_RADIUS);
-            (flag.cell.centre() + error).clamp(Vec2::ZERO, self.world.costs().size().as_vec2())
+            let costs = self.world.costs();
+            let (lattice, centre) = (costs.lattice(), costs.lattice().centre(flag.cell));
+            let is_near = |place: &Vec2| {
+                lattice.cell_at(*place).is_within(costs.size())
+                    && lattice.length(*place - centre) < 0.85 * RUMOUR_RADIUS
+            };
+            [centre + error, centre - error, centre + error / 2.0].into_iter().find(is_near).unwrap_or(centre)
         })
     }
 
@@ -126,12 +137,13 @@ impl War {
         let started = self.clock > 0 || self.world.units().iter().any(|unit| unit.target().is_some());
         self.clock = self.clock.saturating_add(u32::from(started && self.flags_left() > 0));
         self.world.tick();
+        let lattice = self.world.costs().lattice();
         for flag in self.flags.iter_mut().filter(|flag| !flag.taken) {
             // From the next cell too, so that a click on the cloth, which flies over that one, is enough.
-            let reaches = |cell: Cell| (cell.coordinates() - flag.cell.coordinates()).abs().max_element() <= 1;
+            let reaches = |cell: Cell| lattice.length(lattice.centre(cell) - lattice.centre(flag.cell)) < 1.5;
             if self.world.units().iter().any(|unit| reaches(unit.cell())) {
                 flag.taken = true;
-                self.world.vision_mut().add_viewer(flag.cell.disc(OUTPOST_SIGHT));
+                self.world.vision_mut().add_viewer(lattice.disc(flag.cell, OUTPOST_SIGHT));
             }
         }
     }
@@ -147,9 +159,9 @@ fn fair_time_limit(world: &World, flags: &[Flag]) -> u32 {
     let Some(mut here) = world.units().first().map(|unit| unit.cell()) else { return 0 };
     let mut left: Vec<Cell> = flags.iter().map(|flag| flag.cell).collect();
     let mut pathfinder = Pathfinder::default();
-    let mut cost = 0.0;
+    let (lattice, mut cost) = (world.costs().lattice(), 0.0);
     while let Some(nearest) =
-        (0..left.len()).min_by_key(|&index| left[index].coordinates().distance_squared(here.coordinates()))
+        (0..left.len()).min_by_key(|&index| lattice.axial(left[index]).distance_squared(lattice.axial(here)))
     {
         let flag = left.swap_remove(nearest);
         if let Some(route) = pathfinder.route(world.costs(), here, flag) {

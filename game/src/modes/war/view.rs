@@ -1,11 +1,12 @@
 //! The map, the fog and what stands on them: all that a screenshot shows.
 
 use fogline_engine::glam::{UVec2, Vec2, uvec2};
-use fogline_engine::{Canvas, Error, FogLayer, Picture, Sheet, Sprite, TileLayer, picture};
+use fogline_engine::map::{Layer, Layout, Value};
+use fogline_engine::{Canvas, Error, FogLayer, MapStyle, Picture, Rect, Sheet, Sprite, TileLayer, picture};
 
 use super::War;
 use crate::art::{self, Banner, RIDER_FEET, RiderPose};
-use crate::scene::Looks;
+use crate::scene::{Ground, Looks};
 use crate::sim::Unit;
 
 /// How fast a figure turns to face its way, in radians a second.
@@ -13,14 +14,30 @@ const TURN_RATE: f32 = 16.0;
 /// Frames of a player's own strip for each cell walked.
 const STRIP_FRAMES_PER_CELL: f64 = 2.5;
 
+/// A picture is cut into tiles of this side for drawing, whatever the size of the game's cells.
+const DRAWING_TILE: UVec2 = UVec2::splat(32);
+
+/// What a drawing of the land is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// The player's view.
+    Close,
+    /// The whole map, with nothing moved by parallax.
+    Whole,
+    /// The same with no figures.
+    Minimap,
+}
+
 pub struct Board {
-    pub ground: TileLayer,
+    looks: Looks,
+    /// The ground, if that is one picture.
+    picture: Option<TileLayer>,
+    /// Which of the visible layers has the tiles that the figures walk among: the first with the property `upright`.
+    upright_layer: Option<usize>,
     pub fog: FogLayer,
     pub fog_is_on: bool,
-    /// The side of a cell, in world pixels.
+    /// The side of a square as large as a cell, in world pixels.
     pub cell: f32,
-    /// The map's size, in world pixels.
-    pub size: Vec2,
     /// Time for animations.
     pub seconds: f64,
     figure: Figure,
@@ -48,15 +65,28 @@ impl Board {
         let gait = |unit: &Unit| Gait {
             position: unit.position(),
             cells_walked: 0.0,
-            angle: unit.facing().to_angle(),
-            faces_left: unit.facing().x < 0.0,
+            angle: facing(&looks.layout, unit).to_angle(),
+            faces_left: facing(&looks.layout, unit).x < 0.0,
         };
+        let is_upright = |layer: &Layer| layer.properties.get("upright").and_then(Value::as_bool) == Some(true);
+        let (picture, upright_layer) = match looks.ground()? {
+            Ground::Picture(picture) => (Some(TileLayer::from_picture(picture.clone(), DRAWING_TILE)?), None),
+            Ground::Map(map) => {
+                (None, map.all_layers().filter(|placed| placed.visible).position(|placed| is_upright(placed.layer)))
+            }
+        };
+        let mut fog = FogLayer::new(war.world().vision(), looks.layout)?;
+        // Out to the map's frame, which cuts it off.
+        fog.overhang = u16::MAX;
+        let [across, down] =
+            [Vec2::X, Vec2::Y].map(|axis| looks.layout.to_world(axis) - looks.layout.to_world(Vec2::ZERO));
         Ok(Self {
-            ground: looks.tile_layer()?,
-            fog: FogLayer::new(war.world().vision(), UVec2::splat(looks.tile_size))?,
+            looks: looks.clone(),
+            picture,
+            upright_layer,
+            fog,
             fog_is_on: true,
-            cell: looks.tile_size as f32,
-            size: looks.size.as_vec2(),
+            cell: across.perp_dot(down).abs().sqrt().round().max(1.0),
             seconds: 0.0,
             figure: match &looks.unit {
                 Some(picture) => Figure::Strip(Sheet::cut(picture.clone(), strip_frame_size(picture))?),
@@ -75,15 +105,20 @@ impl Board {
         for (gait, unit) in self.gaits.iter_mut().zip(war.world().units()) {
             let position = unit.blended(blend);
             gait.cells_walked += f64::from(std::mem::replace(&mut gait.position, position).distance(position));
-            gait.angle = Vec2::from_angle(gait.angle).rotate_towards(unit.facing(), TURN_RATE * seconds).to_angle();
+            let facing = facing(&self.looks.layout, unit);
+            gait.angle = Vec2::from_angle(gait.angle).rotate_towards(facing, TURN_RATE * seconds).to_angle();
             // Straight up or down, it keeps the side that it had.
-            gait.faces_left = if unit.facing().x.abs() > 0.1 { unit.facing().x < 0.0 } else { gait.faces_left };
+            gait.faces_left = if facing.x.abs() > 0.1 { facing.x < 0.0 } else { gait.faces_left };
         }
     }
 
-    /// Where each unit is drawn, in cells.
+    pub fn layout(&self) -> &Layout {
+        &self.looks.layout
+    }
+
+    /// Where each unit is drawn in the world.
     pub fn positions(&self) -> impl Iterator<Item = Vec2> {
-        self.gaits.iter().map(|gait| gait.position)
+        self.gaits.iter().map(|gait| self.layout().to_world(gait.position))
     }
 
     /// Whether what is in a cell is shown.
@@ -91,27 +126,47 @@ impl Board {
         !self.fog_is_on || war.has_seen(cell)
     }
 
-    pub fn draw_land(&self, canvas: &mut Canvas, war: &War) {
-        canvas.tiles(&self.ground);
+    pub fn draw_land(&self, canvas: &mut Canvas, war: &War, detail: Detail) {
+        let [min, max] =
+            [self.looks.frame.min, self.looks.frame.max].map(|corner| canvas.view().to_screen(corner, canvas.size()));
+        canvas.set_clip(Some(Rect { min, max }));
+        if let Some(picture) = &self.picture {
+            canvas.tiles(picture);
+        } else if let Ok(Ground::Map(map)) = self.looks.ground() {
+            let (mut style, mut layers) = (MapStyle::default(), 0..);
+            (style.background, style.parallax) = (false, detail == Detail::Close);
+            canvas.map_with(map, style, |canvas, _| {
+                if layers.next() == self.upright_layer && detail != Detail::Minimap {
+                    self.figures(canvas, war);
+                }
+            });
+        }
         for cell in war.world().edited().filter(|&cell| !war.world().costs().is_open(cell)) {
-            canvas.sprite(&self.obstacle, self.scaled(Sprite::new(0, cell.centre() * self.cell)));
+            canvas.sprite(&self.obstacle, self.scaled(Sprite::new(0, self.layout().centre(cell))));
         }
         if self.fog_is_on {
             canvas.fog(&self.fog);
         }
+        canvas.set_clip(None);
     }
 
-    /// Over the fog, so that a tall figure at its edge is not cut in two.
+    /// Over the fog, so that a tall figure at its edge is not cut in two, unless they were drawn among the land's tiles.
     pub fn draw_figures(&self, canvas: &mut Canvas, war: &War) {
+        if self.upright_layer.is_none() {
+            self.figures(canvas, war);
+        }
+    }
+
+    fn figures(&self, canvas: &mut Canvas, war: &War) {
         for flag in war.flags().iter().filter(|flag| self.shows(war, flag.cell)) {
             let frame = if flag.taken { Banner::Taken } else { Banner::Hidden }.frame(self.seconds);
             canvas.sprite(
                 &self.banners,
-                self.scaled(Sprite::new(frame, flag.cell.centre() * self.cell).anchor(RIDER_FEET)),
+                self.scaled(Sprite::new(frame, self.layout().centre(flag.cell)).anchor(RIDER_FEET)),
             );
         }
         for (gait, unit) in self.gaits.iter().zip(war.world().units()) {
-            let (at, walking) = (gait.position * self.cell, unit.target().is_some());
+            let (at, walking) = (self.layout().to_world(gait.position), unit.target().is_some());
             let (sheet, sprite) = match &self.figure {
                 Figure::Rider(sheet) => {
                     let pose = if walking {
@@ -135,6 +190,11 @@ impl Board {
     fn scaled(&self, sprite: Sprite) -> Sprite {
         sprite.scale(Vec2::splat(self.cell / art::CELL as f32))
     }
+}
+
+/// The way that a unit faces on the screen.
+fn facing(layout: &Layout, unit: &Unit) -> Vec2 {
+    (layout.to_world(64.0 * unit.facing()) - layout.to_world(Vec2::ZERO)).normalize_or(Vec2::X)
 }
 
 fn strip_frame_size(picture: &Picture) -> UVec2 {

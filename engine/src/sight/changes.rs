@@ -1,6 +1,6 @@
 use glam::UVec2;
 
-use super::{Cell, Grid};
+use crate::{Cell, Grid};
 
 /// When each chunk of a layer last changed. Readers keep their own place, so any number of renderers can follow.
 pub(crate) struct Changes {

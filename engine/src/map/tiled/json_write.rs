@@ -1,0 +1,331 @@
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use super::Node;
+use super::attributes::Attribute;
+use super::json_schema::{ATTRIBUTES, Form, IMAGE, Kind, LAYERS, MEMBERS, PLAIN_SHAPES, spelt_out};
+use super::node::{MARKUP, quoted};
+use crate::files::FileError;
+use crate::map::Area;
+
+/// The text of a document, and what could not be put in it.
+pub(super) fn write(document: &Node, losses: &mut Vec<FileError>) -> String {
+    let mut writer = Writer { losses };
+    let mut out = String::new();
+    for node in &document.children {
+        match node.name.as_str() {
+            "map" => writer.element(node).print(&mut out, 0),
+            _ => writer.left_out(node),
+        }
+    }
+    out + "\n"
+}
+
+enum Json {
+    /// Ready to print. A layer's tiles are this too, since a value for each would take eight times the memory.
+    Written(String),
+    Array(Vec<Json>),
+    Object(Members),
+}
+
+/// Sorted, as Tiled writes them.
+type Members = BTreeMap<String, Json>;
+
+impl Json {
+    fn text(text: &str) -> Self {
+        Self::Written(serde_json::Value::from(text).to_string())
+    }
+
+    /// What is not of its kind stays text, so that nothing is lost.
+    fn of(kind: Kind, text: &str) -> Self {
+        let number = || {
+            i64::parse(text)
+                .filter(|number| number.unsigned_abs() < 1 << 62)
+                .map(serde_json::Number::from)
+                .or_else(|| serde_json::Number::from_f64(f64::parse(text)?))
+        };
+        let written = match kind {
+            Kind::Text => None,
+            Kind::Number => number().map(|number| number.to_string()),
+            Kind::Truth => bool::parse(text).map(|truth| truth.to_string()),
+        };
+        written.map_or_else(|| Self::text(text), Self::Written)
+    }
+
+    fn print(&self, out: &mut String, depth: usize) {
+        let (brackets, entries): (_, Vec<(Option<&String>, &Self)>) = match self {
+            Self::Written(text) => return out.push_str(text),
+            Self::Array(items) => (['[', ']'], items.iter().map(|item| (None, item)).collect()),
+            Self::Object(members) => (['{', '}'], members.iter().map(|(key, value)| (Some(key), value)).collect()),
+        };
+        let is_short = entries.len() <= 8
+            && entries.iter().all(|(_, value)| matches!(value, Self::Written(text) if text.len() < 40));
+        let gap = |depth: usize| if is_short { String::new() } else { format!("\n{:depth$}", "") };
+        out.push(brackets[0]);
+        for (index, (key, value)) in entries.into_iter().enumerate() {
+            out.extend([
+                if index == 0 {
+                    ""
+                } else if is_short {
+                    ", "
+                } else {
+                    ","
+                },
+                &gap(depth + 1),
+            ]);
+            if let Some(key) = key {
+                Self::text(key).print(out, 0);
+                out.push_str(": ");
+            }
+            value.print(out, depth + 1);
+        }
+        out.push_str(&gap(depth));
+        out.push(brackets[1]);
+    }
+}
+
+struct Writer<'a> {
+    losses: &'a mut Vec<FileError>,
+}
+
+impl Writer<'_> {
+    fn lose(&mut self, node: &Node, what: impl Display) {
+        self.losses.push(node.fault(format_args!("{what} has no form in JSON, and is left out")));
+    }
+
+    fn left_out(&mut self, node: &Node) {
+        match node.name.as_str() {
+            MARKUP => self.lose(node, quoted(&node.text)),
+            name => self.lose(node, format_args!("the element <{name}>")),
+        }
+    }
+
+    /// For an element that JSON has no object for, and so no room for anything but the `known`.
+    fn only(&mut self, node: &Node, known: &[&str], children: &[&str]) {
+        for (name, _) in node.attributes.iter().filter(|(name, _)| !known.contains(&name.as_str())) {
+            self.lose(node, format_args!("the attribute {name} of <{}>", node.name));
+        }
+        node.children
+            .iter()
+            .filter(|child| !children.contains(&child.name.as_str()))
+            .for_each(|child| self.left_out(child));
+    }
+
+    fn all(&mut self, parent: &Node, name: &str, each: impl Fn(&mut Self, &Node) -> Json) -> Json {
+        Json::Array(parent.children.iter().filter(|child| child.name == name).map(|child| each(self, child)).collect())
+    }
+
+    fn element(&mut self, node: &Node) -> Json {
+        let mut members = Members::new();
+        let mut put = |key: &str, value| _ = members.insert(key.into(), value);
+        match node.name.as_str() {
+            "map" => ["layers", "tilesets"].into_iter().for_each(|key| put(key, Json::Array(Vec::new()))),
+            "group" => put("layers", Json::Array(Vec::new())),
+            "objectgroup" => put("objects", Json::Array(Vec::new())),
+            "imagelayer" => put("image", Json::text("")),
+            "text" => put("text", Json::text(&node.text)),
+            _ if !node.text.trim().is_empty() => self.lose(node, format_args!("the text in <{}>", node.name)),
+            _ => {}
+        }
+        if let Some((_, kind)) = LAYERS.iter().chain(&[("map", "map")]).find(|(name, _)| *name == node.name) {
+            put("type", Json::text(kind));
+        }
+        node.children.iter().for_each(|child| self.child(node, child, &mut members));
+        Json::Object(self.attributes(node, members))
+    }
+
+    fn attributes(&mut self, node: &Node, mut members: Members) -> Members {
+        let implied = spelt_out(node).iter().copied().filter(|(name, _)| node.attribute(name).is_none());
+        for (name, text) in node.attributes.iter().map(|(name, text)| (name.as_str(), text.as_str())).chain(implied) {
+            let numbers = |numbers: Vec<String>| {
+                Json::Array(numbers.iter().map(|number| Json::of(Kind::Number, number)).collect())
+            };
+            let value = match (node.name.as_str(), name) {
+                ("tile", "terrain") => {
+                    numbers(text.split(',').map(|id| if id.is_empty() { "-1" } else { id }.into()).collect())
+                }
+                // Before Tiled 1.5, this was one hexadecimal number with a digit for each side and corner.
+                ("wangtile", "wangid") => {
+                    numbers(match text.strip_prefix("0x").and_then(|hex| u32::from_str_radix(hex, 16).ok()) {
+                        Some(digits) => (0..8).map(|place| (digits >> (4 * place) & 15).to_string()).collect(),
+                        None => text.split(',').map(Into::into).collect(),
+                    })
+                }
+                // It was a number until 1.6. What is written here is the form of 1.2 and later.
+                (_, "version") if matches!(text, "1" | "1.0" | "1.1") => Json::of(Kind::Number, "1.2"),
+                (_, "version") if matches!(text, "1.2" | "1.3" | "1.4" | "1.5") => Json::of(Kind::Number, text),
+                _ => {
+                    Json::of(ATTRIBUTES.iter().find(|known| known.0 == name).map_or(Kind::Text, |known| known.1), text)
+                }
+            };
+            let is_reserved = matches!(name, "properties" | "layers" | "data" | "chunks")
+                || MEMBERS.iter().any(|member| (member.parent, member.key) == (&node.name, name));
+            match members.contains_key(name) {
+                // Chunks have given a layer its true size.
+                true if matches!(name, "width" | "height") => {}
+                false if !is_reserved => _ = members.insert(name.into(), value),
+                _ => self.lose(node, format_args!("the attribute {name} of <{}>", node.name)),
+            }
+        }
+        for (name, json) in &node.json {
+            members.entry(name.clone()).or_insert_with(|| Json::Written(json.clone()));
+        }
+        members
+    }
+
+    fn child(&mut self, parent: &Node, node: &Node, members: &mut Members) {
+        let (key, value, is_item) = match (parent.name.as_str(), node.name.as_str()) {
+            (_, "properties") => {
+                self.only(node, &[], &["property"]);
+                ("properties", self.all(node, "property", Self::property), false)
+            }
+            ("tileset" | "tile" | "imagelayer", "image") => return self.image(node, members),
+            ("layer", "data") => return self.data(node, members),
+            ("map" | "group", kind) if LAYERS.iter().any(|(name, _)| *name == kind) => {
+                ("layers", self.element(node), true)
+            }
+            ("object", shape) if PLAIN_SHAPES.contains(&shape) => {
+                self.only(node, &[], &[]);
+                (shape, Json::Written("true".into()), false)
+            }
+            ("object", shape @ ("polygon" | "polyline")) => {
+                self.only(node, &["points"], &[]);
+                let pairs = node
+                    .attribute("points")
+                    .unwrap_or_default()
+                    .split_whitespace()
+                    .filter_map(|pair| pair.split_once(','));
+                let point = |(x, y)| {
+                    Json::Object(
+                        [("x", x), ("y", y)].map(|(axis, text)| (axis.into(), Json::of(Kind::Number, text))).into(),
+                    )
+                };
+                (shape, Json::Array(pairs.map(point).collect()), false)
+            }
+            (parent, name) => {
+                let mut known = MEMBERS.iter().filter(|member| member.parent == parent);
+                let Some(member) = known.find(|member| {
+                    name == if let Form::Wrapped(wrapper) = member.form { wrapper } else { member.child }
+                }) else {
+                    return self.left_out(node);
+                };
+                if let Form::Wrapped(_) = member.form {
+                    self.only(node, &[], &[member.child]);
+                    (member.key, self.all(node, member.child, Self::element), false)
+                } else {
+                    (member.key, self.element(node), matches!(member.form, Form::Many))
+                }
+            }
+        };
+        match (members.get_mut(key), value) {
+            (Some(Json::Array(items)), item) if is_item => items.push(item),
+            (Some(Json::Array(items)), Json::Array(more)) => items.extend(more),
+            (Some(_), _) => self.lose(node, format_args!("a second <{}>", node.name)),
+            (None, value) => _ = members.insert(key.into(), if is_item { Json::Array(vec![value]) } else { value }),
+        }
+    }
+
+    fn image(&mut self, image: &Node, members: &mut Members) {
+        self.only(image, &["source", "trans", "width", "height", "format"], &["data"]);
+        for (attribute, key) in IMAGE {
+            members.extend(image.attribute(attribute).map(|text| match attribute {
+                "source" => (key.into(), Json::text(text)),
+                "trans" => (key.into(), Json::text(&format!("#{}", text.trim_start_matches('#')))),
+                _ => (key.into(), Json::of(Kind::Number, text)),
+            }));
+        }
+        if let Some(data) = image.child("data") {
+            let (format, data) =
+                (image.attribute("format").unwrap_or("png"), data.text.split_whitespace().collect::<String>());
+            members.insert("image".into(), Json::text(&format!("data:image/{format};base64,{data}")));
+            let cause =
+                "an embedded picture has no form in Tiled's JSON; it is kept as a data: URL, which Tiled may not show";
+            self.losses.push(image.fault(cause));
+        }
+    }
+
+    fn data(&mut self, data: &Node, members: &mut Members) {
+        self.only(data, &["encoding", "compression"], &["chunk"]);
+        let is_base64 = data.attribute("encoding") == Some("base64");
+        let tiles = |node: &Node| {
+            if is_base64 { Json::text(node.text.trim()) } else { Json::Written(format!("[{}]", node.text.trim())) }
+        };
+        if is_base64 {
+            let names = [("encoding", "base64"), ("compression", data.attribute("compression").unwrap_or_default())];
+            members.extend(names.map(|(key, name)| (key.into(), Json::text(name))));
+        }
+        if data.attribute("encoding").is_none() {
+            self.losses.push(data.fault("tiles as XML elements have no form in JSON, and become an array"));
+        }
+        if !data.text.is_empty() {
+            members.insert("data".into(), tiles(data));
+            return;
+        }
+        let chunk = |writer: &mut Self, chunk: &Node| {
+            Json::Object(writer.attributes(chunk, [("data".into(), tiles(chunk))].into()))
+        };
+        members.insert("chunks".into(), self.all(data, "chunk", chunk));
+        let Area { first, size } = data
+            .children
+            .iter()
+            .filter_map(|chunk| super::data::area_of(chunk).ok())
+            .fold(Area::default(), Area::union);
+        let extent = [
+            ("startx", i64::from(first.x)),
+            ("starty", first.y.into()),
+            ("width", size.x.into()),
+            ("height", size.y.into()),
+        ];
+        members.extend(extent.map(|(key, number)| (key.into(), Json::Written(number.to_string()))));
+    }
+
+    fn property(&mut self, node: &Node) -> Json {
+        let mut members: Members =
+            node.attributes.iter().map(|(name, text)| (name.clone(), Json::text(text))).collect();
+        members.extend(node.json.iter().map(|(name, json)| (name.clone(), Json::Written(json.clone()))));
+        members.entry("type".into()).or_insert_with(|| Json::text("string"));
+        members.insert("value".into(), self.value(node));
+        Json::Object(members)
+    }
+
+    fn value(&mut self, node: &Node) -> Json {
+        let text = node.attribute("value").unwrap_or(&node.text);
+        let kind = node.attribute("type").unwrap_or_default();
+        let holds = |child: &&Node| matches!((kind, child.name.as_str()), ("class", "properties") | ("list", "item"));
+        node.children.iter().filter(|child| !holds(child)).for_each(|child| self.left_out(child));
+        match kind {
+            "int" | "object" => Json::of(Kind::Number, text),
+            // With its point, so that a class's member is still a float when it is read.
+            "float" => f64::parse(text)
+                .and_then(serde_json::Number::from_f64)
+                .map_or_else(|| Json::text(text), |number| Json::Written(number.to_string())),
+            "bool" => Json::of(Kind::Truth, text),
+            "list" => self.all(node, "item", Self::property),
+            "class" => {
+                let mut members = Members::new();
+                for list in node.children.iter().filter(holds) {
+                    self.only(list, &[], &["property"]);
+                    members.extend(
+                        list.children
+                            .iter()
+                            .filter(|member| member.name == "property")
+                            .map(|member| self.member(member)),
+                    );
+                }
+                Json::Object(members)
+            }
+            _ => Json::text(text),
+        }
+    }
+
+    /// A class's members are bare values. Tiled finds their types in its project file.
+    fn member(&mut self, member: &Node) -> (String, Json) {
+        let name = member.attribute("name").unwrap_or_default();
+        let kind = member.attribute("type").filter(|kind| matches!(*kind, "color" | "file" | "object"));
+        if let Some(kind) = member.attribute("propertytype").or(kind) {
+            self.lose(member, format_args!("the type {} of the class member {}", quoted(kind), quoted(name)));
+        }
+        self.only(member, &["name", "type", "propertytype", "value"], &["properties", "item"]);
+        (name.into(), self.value(member))
+    }
+}

@@ -1,0 +1,190 @@
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Weak};
+
+use super::image::PictureCache;
+use super::node::MARKUP;
+use super::read_object::Template;
+use super::{Node, Result, json_read, paths, xml_read};
+use crate::files::{self, FileError};
+use crate::map::{Map, Tileset};
+
+/// The most cells in all the layers of a map. Each use of a template counts as many as its file has bytes.
+const MAX_TOTAL_CELLS: u64 = 1 << 28;
+/// A map names a template, which names a tileset, whose collision shapes name a template, and so on.
+const MAX_OPEN_FILES: usize = 8;
+
+type ReadFile<'a> = Box<dyn FnMut(&Path) -> Result<Vec<u8>> + 'a>;
+
+/// Reads maps. Those that one loader reads share their tilesets and pictures, which are freed with their last map.
+/// To see files that have changed since, take a new loader.
+#[derive(Default)]
+pub struct Loader<'a> {
+    read_file: Option<ReadFile<'a>>,
+    pub(super) skips_pictures: bool,
+    pub(super) tilesets: HashMap<PathBuf, Weak<Tileset>>,
+    pub(super) pictures: PictureCache,
+    files: BTreeSet<PathBuf>,
+    pub(super) job: Job,
+}
+
+/// What belongs to the reading of one map.
+#[derive(Default)]
+pub(super) struct Job {
+    /// The files that are being read, from the map inwards.
+    open: Vec<PathBuf>,
+    pub(super) templates: HashMap<PathBuf, Arc<Template>>,
+    pub(super) warnings: Vec<FileError>,
+    cells: u64,
+}
+
+impl<'a> Loader<'a> {
+    /// A loader that gets the bytes of each file from `read`, and never looks at the disk: for archives, and for files
+    /// that are embedded in a program.
+    pub fn reading_with(read: impl FnMut(&Path) -> Result<Vec<u8>> + 'a) -> Self {
+        Self { read_file: Some(Box::new(read)), ..Self::default() }
+    }
+
+    /// Leaves pictures unread. Its maps can be searched and saved, but their tiles are not drawn.
+    #[must_use]
+    pub fn without_pictures(self) -> Self {
+        Self { skips_pictures: true, ..self }
+    }
+
+    /// Reads a map in either format, whatever its extension.
+    pub fn map(&mut self, path: impl AsRef<Path>) -> Result<Map> {
+        let path = path.as_ref();
+        let bytes = self.read_given(path)?;
+        self.map_from(path, &bytes)
+    }
+
+    /// Reads a map from its bytes. The files that it names are relative to `path`.
+    pub fn map_from(&mut self, path: impl AsRef<Path>, bytes: &[u8]) -> Result<Map> {
+        let path = path.as_ref();
+        let map = self.parse(path, bytes, "map", Self::read_map);
+        let warnings = std::mem::take(&mut self.job).warnings;
+        map.map(|map| Map { path: path.into(), warnings, ..map })
+    }
+
+    /// Every file that it has read or looked for, which are those to watch for changes.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(PathBuf::as_path)
+    }
+
+    pub(super) fn read_given(&mut self, path: &Path) -> Result<Vec<u8>> {
+        self.files.insert(path.into());
+        self.read_file.as_mut().map_or_else(|| files::read(path), |read| read(path))
+    }
+
+    /// Reads the file that an element names. A fault names both files.
+    pub(super) fn read_named(&mut self, path: &Path, by: &Node) -> Result<Vec<u8>> {
+        let mut path = path.to_owned();
+        if self.read_file.is_none() {
+            if let Some(found) = paths::in_any_case(&path).filter(|found| *found != path) {
+                self.warn(by.fault(format_args!(
+                    "{} is missing; using {}, which differs only in letter case",
+                    path.display(),
+                    found.display()
+                )));
+                self.files.insert(std::mem::replace(&mut path, found));
+            }
+            // A pipe or a device might never end.
+            if path.exists() && !path.is_file() {
+                return Err(self.placed(by.fault(format_args!("{} is not a file", path.display()))));
+            }
+        }
+        self.read_given(&path).map_err(|error| self.placed(by.fault(error)))
+    }
+
+    /// Hands the root element of a file that `by` names to `build`, with the file's size.
+    pub(super) fn follow<T>(
+        &mut self,
+        path: &Path,
+        by: &Node,
+        root: &str,
+        build: impl FnOnce(&mut Self, Node, usize) -> Result<T>,
+    ) -> Result<T> {
+        if self.job.open.iter().any(|open| paths::absolute(open) == paths::absolute(path)) {
+            return Err(by.fault(format_args!("{} refers to itself", path.display())));
+        }
+        if self.job.open.len() == MAX_OPEN_FILES {
+            return Err(by.fault(format_args!("files name each other deeper than the limit of {MAX_OPEN_FILES}")));
+        }
+        let bytes = self.read_named(path, by)?;
+        self.parse(path, &bytes, root, |loader, mut document| {
+            build(loader, document.take(&[root]).remove(0), bytes.len())
+        })
+    }
+
+    /// Hands the document to `build`, once it is known to have the element `root`.
+    fn parse<T>(
+        &mut self,
+        path: &Path,
+        bytes: &[u8],
+        root: &str,
+        build: impl FnOnce(&mut Self, Node) -> Result<T>,
+    ) -> Result<T> {
+        self.job.open.push(path.into());
+        let built = self
+            .document(path, bytes, root)
+            .and_then(|document| build(self, document))
+            .map_err(|error| self.placed(error));
+        self.job.open.pop();
+        built
+    }
+
+    fn document(&mut self, path: &Path, bytes: &[u8], root: &str) -> Result<Node> {
+        let (text, is_guessed) = xml_read::decode(bytes);
+        let mut document = match text.trim_start().as_bytes().first() {
+            Some(b'<') => xml_read::parse(text.trim_start_matches('\u{feff}'))?,
+            Some(b'{') => json_read::parse(&text, root)?,
+            _ => {
+                return Err(FileError::new(
+                    path,
+                    format_args!("this is not a Tiled {root}: it is neither XML nor JSON"),
+                ));
+            }
+        };
+        drop(text);
+        match document.children.iter().filter(|child| child.name != MARKUP).collect::<Vec<_>>()[..] {
+            [found] if found.name == root => {}
+            [found] if matches!(found.name.as_str(), "map" | "tileset" | "template" | "world") => {
+                return Err(FileError::new(path, format_args!("this is a Tiled {}, not a {root}", found.name)));
+            }
+            _ => return Err(FileError::new(path, format_args!("this is not a Tiled {root}"))),
+        }
+        if is_guessed {
+            self.warn(FileError::new(path, "this is not UTF-8 text, so it is read as Latin-1"));
+        }
+        paths::resolve_all(&mut document, path);
+        Ok(document)
+    }
+
+    /// Gives a fault the path of the file that is being read, unless it has one.
+    pub(super) fn placed(&self, mut error: FileError) -> FileError {
+        if let Some(open) = self.job.open.last().filter(|_| error.path.as_os_str().is_empty()) {
+            error.path = open.clone();
+        }
+        error
+    }
+
+    pub(super) fn warn(&mut self, warning: FileError) {
+        self.job.warnings.push(self.placed(warning));
+    }
+
+    /// Counts what a few bytes of a file can make large.
+    pub(super) fn spend(&mut self, node: &Node, cells: u64) -> Result<()> {
+        self.job.cells += cells;
+        let fault =
+            || node.fault(format_args!("the map is past the limit of {MAX_TOTAL_CELLS} cells in all its layers"));
+        if self.job.cells > MAX_TOTAL_CELLS { Err(fault()) } else { Ok(()) }
+    }
+}
+
+impl Map {
+    /// Reads a map that Tiled saved, as XML or as JSON, with its tilesets, templates and pictures. To share those
+    /// between maps, use a [`Loader`].
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Loader::default().map(path)
+    }
+}

@@ -1,0 +1,76 @@
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use super::attributes::Attributes;
+use super::{Loader, Node, Result, paths, properties};
+use crate::map::{AnimationFrame, Map, TileInfo, Tileset};
+use crate::picture::Cut;
+
+/// The shader looks for the frame that shows by counting through them.
+const MAX_ANIMATION_FRAMES: usize = 1024;
+
+impl Loader<'_> {
+    /// The tileset that a map or a template embeds or names, and the element that names it.
+    pub(super) fn tileset(&mut self, node: Node) -> Result<(Arc<Tileset>, Option<Node>)> {
+        let Some(path) = &node.reference else { return Ok((Arc::new(self.read_tileset(node)?), None)) };
+        if path.starts_with(":") || path.starts_with("qrc:") {
+            self.warn(node.fault(format_args!("{} is built into Tiled, so its tiles are not drawn", path.display())));
+            return Ok((Arc::default(), Some(node)));
+        }
+        let key = paths::absolute(path);
+        let tileset = match self.tilesets.get(&key).and_then(|known| known.upgrade()) {
+            Some(tileset) => tileset,
+            None => Arc::new(self.follow(path, &node, "tileset", |loader, root, _| loader.read_tileset(root))?),
+        };
+        self.tilesets.insert(key, Arc::downgrade(&tileset));
+        Ok((tileset, Some(node)))
+    }
+
+    fn read_tileset(&mut self, mut node: Node) -> Result<Tileset> {
+        let mut tileset = Tileset { properties: properties::take(&mut node)?, ..Tileset::default() };
+        tileset.read(&node)?;
+        tileset.offset =
+            node.child("tileoffset").map_or(Ok(Default::default()), |offset| offset.pair::<i32, _>("x", "y"))?;
+        if let Some(grid) = node.child("grid").filter(|grid| grid.attribute("orientation") == Some("isometric")) {
+            tileset.isometric_grid = Some(grid.pair::<u32, _>("width", "height")?);
+        }
+        let (tile_size, [margin, spacing]) = (tileset.tile_size, node.pair::<u32, [u32; 2]>("margin", "spacing")?);
+        // The picture decides how many tiles there are. `tilecount` and `columns` are often stale, or missing.
+        tileset.image = self.take_image(&mut node, |size| Cut::spaced(size, tile_size, margin, spacing))?;
+        if tileset.image.is_some() && tile_size.min_element() == 0 {
+            return Err(node.fault("a tileset that is cut from a picture needs a tilewidth and a tileheight above 0"));
+        }
+        for tile in node.take(&["tile"]) {
+            tileset.tiles.insert(tile.required("id")?, self.read_tile(tile)?);
+        }
+        tileset.source = node;
+        Ok(tileset)
+    }
+
+    fn read_tile(&mut self, mut node: Node) -> Result<TileInfo> {
+        let mut tile = TileInfo { properties: properties::take(&mut node)?, ..TileInfo::default() };
+        tile.read(&node)?;
+        let (start, size): (UVec2, UVec2) = (node.pair::<u32, _>("x", "y")?, node.pair::<u32, _>("width", "height")?);
+        tile.image = self.take_image(&mut node, |whole| Cut::part(whole, start, size))?;
+        for frame in node
+            .child("animation")
+            .iter()
+            .flat_map(|animation| &animation.children)
+            .filter(|frame| frame.name == "frame")
+        {
+            if tile.animation.len() == MAX_ANIMATION_FRAMES {
+                return Err(
+                    frame.fault(format_args!("the animation is past the limit of {MAX_ANIMATION_FRAMES} frames"))
+                );
+            }
+            tile.animation
+                .push(AnimationFrame { id: frame.required("tileid")?, milliseconds: frame.required("duration")? });
+        }
+        if let Some(shapes) = node.take(&["objectgroup"]).into_iter().next() {
+            tile.collision = Some(Box::new(self.read_layer(shapes, &mut Map::bare(UVec2::ONE.into(), UVec2::ONE))?));
+        }
+        tile.source = node;
+        Ok(tile)
+    }
+}

@@ -1,0 +1,89 @@
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use quick_xml::escape::resolve_xml_entity;
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
+
+use super::node::{MARKUP, check_limits, count_lines, quoted};
+use super::{Node, Result};
+use crate::files::FileError;
+
+/// A file's text, by its byte order mark or its XML declaration. Says whether it had to be taken for Latin-1.
+pub(super) fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    let declared = || match Reader::from_reader(bytes).read_event() {
+        Ok(Event::Decl(declaration)) => Encoding::for_label(declaration.encoding()?.ok()?.as_bytes()),
+        _ => None,
+    };
+    let encoding = match bytes {
+        [_, 0, ..] => UTF_16LE,
+        [0, _, ..] => UTF_16BE,
+        // A declaration that could be read is not UTF-16, whatever it says.
+        _ => declared().map_or(UTF_8, Encoding::output_encoding),
+    };
+    match encoding.decode(bytes) {
+        (_, used, true) if used == UTF_8 => (WINDOWS_1252.decode_without_bom_handling(bytes).0, true),
+        (text, ..) => (text, false),
+    }
+}
+
+/// The root element, with any comments beside it as the children of a nameless node.
+pub(super) fn parse(text: &str) -> Result<Node> {
+    let mut reader = Reader::from_str(text);
+    reader.config_mut().expand_empty_elements = true;
+    let (mut open, mut current) = (Vec::new(), Node::default());
+    let (mut line, mut counted, mut elements) = (1, 0, 0);
+    loop {
+        let start = reader.buffer_position() as usize;
+        line += count_lines(&text.as_bytes()[std::mem::replace(&mut counted, start)..start]);
+        let fault = |cause: &dyn std::fmt::Display| FileError::at("", line, format_args!("malformed XML: {cause}"));
+        match reader.read_event().map_err(|error| fault(&error))? {
+            // A layer may have millions of these, so they are kept as a list of numbers.
+            Event::Start(tag) if tag.name().0 == "tile" && matches!(current.name.as_str(), "data" | "chunk") => {
+                let tile = tag.try_get_attribute("gid").map_err(|error| fault(&error))?;
+                current.text.extend([tile.as_ref().map_or("0", |tile| &tile.value), ","]);
+                reader.read_to_end(tag.name()).map_err(|error| fault(&error))?;
+            }
+            Event::Start(tag) => {
+                elements += 1;
+                check_limits(line, open.len(), elements)?;
+                open.push(std::mem::replace(&mut current, element(&tag, line).map_err(|error| fault(&error))?));
+            }
+            Event::End(_) => {
+                if !current.children.is_empty() && current.text.trim().is_empty() {
+                    current.text = String::new();
+                }
+                let parent = open.pop().ok_or_else(|| fault(&"an end tag with no start"))?;
+                let ended = std::mem::replace(&mut current, parent);
+                current.children.push(ended);
+            }
+            Event::Text(text) => current.text.push_str(&text.xml10_content()),
+            Event::CData(text) => current.text.push_str(&text.xml10_content()),
+            Event::GeneralRef(entity) => match entity.resolve_char_ref().map_err(|error| fault(&error))? {
+                Some(letter) => current.text.push(letter),
+                None => current.text.push_str(
+                    resolve_xml_entity(&entity)
+                        .ok_or_else(|| fault(&format_args!("the entity {} is unknown", quoted(&entity))))?,
+                ),
+            },
+            Event::Comment(_) | Event::PI(_) | Event::DocType(_) => {
+                elements += 1;
+                check_limits(line, 0, elements)?;
+                let text = text.get(start..reader.buffer_position() as usize).unwrap_or_default().into();
+                current.children.push(Node { text, ..Node::new(MARKUP, line) });
+            }
+            Event::Eof if open.is_empty() => return Ok(current),
+            Event::Eof => return Err(FileError::at("", line, "the file is cut off: it ends before its last tag")),
+            Event::Decl(_) | Event::Empty(_) => {}
+        }
+    }
+}
+
+fn element(tag: &BytesStart, line: usize) -> quick_xml::Result<Node> {
+    let mut node = Node::new(tag.name().0, line);
+    for attribute in tag.attributes() {
+        let attribute = attribute?;
+        node.attributes.push((attribute.key.0.into(), attribute.normalized_value(XmlVersion::Implicit1_0)?.into()));
+    }
+    Ok(node)
+}

@@ -1,0 +1,162 @@
+//! How each tile of a map is drawn. Flips, offsets and scaling are worked out here, once for each tile that is used,
+//! so the shader needs to know none of Tiled's rules, and a tileset that no tile uses is never uploaded.
+
+use std::collections::HashMap;
+
+use glam::Vec2;
+
+use super::atlas::{Atlas, Region};
+use super::quad::Quad;
+use crate::Error;
+use crate::gpu::Uploader;
+use crate::map::{Layout, Tile, Tilesets};
+use crate::picture::mipmap::Texel;
+
+/// Tiles below this are found by their number. Flipped ones, and any others, go through a hash table.
+const LISTED_TILES: u32 = 1 << 22;
+
+/// Mirrors `Look` in tiles.wgsl.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Look {
+    quad: Quad,
+    region: Region,
+    until: u32,
+    period: u32,
+}
+
+/// What some tiles ask of the draw that shows them.
+#[derive(Clone, Copy)]
+pub(super) struct Needs {
+    /// The corners of the box that holds them all, from a cell's anchor.
+    pub(super) reach: (Vec2, Vec2),
+    pub(super) blending: bool,
+    pub(super) filtering: bool,
+    pub(super) animation: bool,
+    /// One is larger than a page of the atlas, and so more than one quad.
+    pub(super) sprites: bool,
+}
+
+impl Needs {
+    pub(super) const NONE: Self = Self {
+        reach: (Vec2::INFINITY, Vec2::NEG_INFINITY),
+        blending: false,
+        filtering: false,
+        animation: false,
+        sprites: false,
+    };
+
+    pub(super) fn add(&mut self, other: Self) {
+        self.reach = (self.reach.0.min(other.reach.0), self.reach.1.max(other.reach.1));
+        self.blending |= other.blending;
+        self.filtering |= other.filtering;
+        self.animation |= other.animation;
+        self.sprites |= other.sprites;
+    }
+}
+
+pub(super) struct Looks {
+    /// Tells this table from all others of its renderer.
+    pub(super) serial: u64,
+    pub(super) buffer: wgpu::Buffer,
+    table: Vec<Look>,
+    uploaded: usize,
+    /// For each entry of `table`: its needs, and the colour that it gives its cell when seen from afar.
+    pub(super) notes: Vec<(Needs, Texel)>,
+    /// One more than each tile's place in `table`, or 0 if it has none yet.
+    listed: Vec<u32>,
+    hashed: HashMap<Tile, u32>,
+}
+
+impl Looks {
+    pub(super) fn new(uploader: &Uploader, serial: u64) -> Self {
+        let buffer = uploader.gpu.buffer("tile looks", 0, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_DST);
+        let table = vec![Look { until: 1, period: 1, ..bytemuck::Zeroable::zeroed() }];
+        Self {
+            serial,
+            buffer,
+            table,
+            uploaded: 0,
+            notes: vec![(Needs::NONE, [0; 4])],
+            listed: vec![1],
+            hashed: HashMap::new(),
+        }
+    }
+
+    /// A tile's place in the table, if it has been added.
+    #[inline]
+    pub(super) fn find(&self, tile: Tile) -> Option<u32> {
+        if tile.0 < LISTED_TILES {
+            self.listed.get(tile.0 as usize)?.checked_sub(1)
+        } else {
+            self.hashed.get(&tile).copied()
+        }
+    }
+
+    /// A tile that no tileset has gets the first place, and is not drawn.
+    pub(super) fn add(
+        &mut self,
+        (uploader, atlas): (&mut Uploader, &mut Atlas),
+        tile: Tile,
+        tilesets: &Tilesets,
+        layout: &Layout,
+    ) -> Result<u32, Error> {
+        let mut place = 0;
+        if let Some((tileset, id)) = tilesets
+            .find(tile)
+            .filter(|(tileset, id)| tileset.timeline(*id).any(|(shown, _)| tileset.frame(shown).is_some()))
+        {
+            let (timeline, mut needs, mut looks, mut mean) = (tileset.timeline(id), Needs::NONE, Vec::new(), None);
+            let period = timeline.clone().last().map_or(1, |(_, until)| until);
+            for (shown, until) in timeline {
+                let look = looks.push_mut(Look { until, period, ..bytemuck::Zeroable::zeroed() });
+                let Some((sheet, frame)) = tileset.frame(shown) else { continue };
+                let (packed, texels) = (atlas.place(uploader, sheet)?, sheet.bounds(frame).1.as_vec2());
+                let place = tileset.quad_in_cell(id, shown, tile, layout);
+                look.quad = Quad { corner: place.translation, across: place.x_axis, down: place.y_axis }
+                    .of_frame(sheet, texels);
+                look.region = packed.frame(frame)[0];
+                let (centre, reach) = look.quad.extent();
+                needs.add(Needs {
+                    reach: (centre - reach, centre + reach),
+                    blending: !sheet.is_opaque(frame),
+                    filtering: !look.quad.is_exact(texels),
+                    animation: until != period,
+                    sprites: packed.frame(frame).len() > 1,
+                });
+                mean.get_or_insert_with(|| spread_over_cell(sheet.mean_colour(frame), look.quad, layout));
+            }
+            place = self.table.len() as u32;
+            self.table.extend(looks);
+            self.notes.resize(self.table.len(), (needs, mean.unwrap_or_default()));
+        }
+        if tile.0 < LISTED_TILES {
+            self.listed.resize(self.listed.len().max(tile.0 as usize + 1), 0);
+            self.listed[tile.0 as usize] = place + 1;
+        } else {
+            self.hashed.insert(tile, place);
+        }
+        Ok(place)
+    }
+
+    /// Uploads the looks that were added since the last call.
+    pub(super) fn upload(&mut self, uploader: &mut Uploader) -> Result<(), Error> {
+        let needed = size_of_val(&self.table[..]) as u64;
+        if needed > self.buffer.size() {
+            let size = uploader.gpu.storage_size(needed, 2 * needed, "the map's different tiles")?;
+            (self.buffer, self.uploaded) = (uploader.gpu.buffer("tile looks", size, self.buffer.usage()), 0);
+        }
+        if self.uploaded < self.table.len() {
+            uploader.write(&self.buffer, self.uploaded, &self.table[self.uploaded..]);
+            self.uploaded = self.table.len();
+        }
+        Ok(())
+    }
+}
+
+/// A diamond fills its cell although half of its picture is clear, and a small tile fills only a part.
+fn spread_over_cell(mean: Texel, quad: Quad, layout: &Layout) -> Texel {
+    let cells = quad.across.perp_dot(quad.down).abs() / layout.cell_space().matrix2.determinant().abs() as f32;
+    let gain = cells.min(255.0 / f32::from(mean[3].max(1)));
+    mean.map(|channel| (f32::from(channel) * gain).round() as u8)
+}

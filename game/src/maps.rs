@@ -1,0 +1,71 @@
+//! What `render` and `view` show: one Tiled map, or all those of a world.
+
+use std::path::Path;
+
+use fogline_engine::files::FileError;
+use fogline_engine::glam::Vec2;
+use fogline_engine::map::{Area, Loader};
+use fogline_engine::{Canvas, Map, MapStyle, Rect};
+
+/// More than this many of one map's warnings are only counted.
+const WARNINGS_SHOWN: usize = 20;
+
+pub struct Maps {
+    /// Each map, and where its origin is.
+    pub placed: Vec<(Map, Vec2)>,
+    /// Each map's cells, which for an infinite one take a search to find.
+    pub areas: Vec<Area>,
+    /// The box around them all.
+    pub frame: Rect,
+}
+
+pub fn is_world(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("world"))
+}
+
+impl Maps {
+    pub fn load(path: &Path, loader: &mut Loader) -> Result<Self, FileError> {
+        let placed: Vec<_> = if is_world(path) {
+            let mut load = |file: &Path| loader.map(file).map_err(|error| FileError::new(path, error));
+            let world = Loader::default().world(path)?;
+            world
+                .maps
+                .iter()
+                .map(|entry| Ok((load(&entry.path)?, entry.place.min)))
+                .collect::<Result<_, FileError>>()?
+        } else {
+            vec![(loader.map(path)?, Vec2::ZERO)]
+        };
+        let frames = placed
+            .iter()
+            .map(|(map, origin)| (map.frame(), *origin))
+            .map(|(frame, origin)| Rect::new(frame.min + origin, frame.size()));
+        let frame = frames.reduce(|all, one| Rect { min: all.min.min(one.min), max: all.max.max(one.max) });
+        Ok(Self {
+            frame: frame.ok_or_else(|| FileError::new(path, "the world has no maps"))?,
+            areas: placed.iter().map(|(map, _)| map.area()).collect(),
+            placed,
+        })
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &FileError> {
+        self.placed.iter().flat_map(|(map, _)| map.warnings())
+    }
+
+    /// Only the first map's background is drawn, since each would fill the view.
+    pub fn draw(&self, canvas: &mut Canvas, mut style: MapStyle) {
+        for (map, origin) in &self.placed {
+            style.origin = *origin;
+            canvas.map_with(map, style, |_, _| {});
+            style.background = false;
+        }
+    }
+}
+
+pub fn print_warnings<'a>(warnings: impl IntoIterator<Item = &'a FileError>) {
+    let mut warnings = warnings.into_iter();
+    warnings.by_ref().take(WARNINGS_SHOWN).for_each(|warning| eprintln!("warning: {warning}"));
+    if let more @ 1.. = warnings.count() {
+        eprintln!("warning: and {more} more");
+    }
+}

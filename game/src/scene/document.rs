@@ -1,0 +1,169 @@
+//! A scene as a Tiled map and its pictures.
+
+use std::path::Path;
+
+use fogline_engine::glam::{UVec2, Vec2, uvec2};
+use fogline_engine::image::Rgba;
+use fogline_engine::map::{Area, Content, Layer, Layout, Object, ObjectLayer, Orientation, Properties, Shape};
+use fogline_engine::map::{Tile, TileInfo, Tiles, Tileset, Value};
+use fogline_engine::{Cell, Error, Map, Picture, Sheet, Visibility, picture};
+
+use super::looks::terrain_map;
+use super::{FORMAT_VERSION, Ground, Scene};
+use crate::nav::{BLOCKED, Corners};
+use crate::sim::Digest;
+
+/// What a save adds to the ground's own.
+pub const GAME_LAYERS: [&str; 4] = ["cost", "fog", "units", "markers"];
+pub const GAME_TILESETS: [&str; 2] = ["cost", "fog"];
+const ROLES: [&str; 4] = ["terrain", "cost", "fog", "unit"];
+
+pub struct Document {
+    pub map: String,
+    /// Each PNG file's name and content.
+    pub pictures: Vec<(String, Vec<u8>)>,
+}
+
+/// Pictures are named by their content, so that a new save never changes one that the last save needs.
+fn picture_name(role: &str, png: &[u8]) -> String {
+    let role = if ROLES.contains(&role) { role } else { ROLES[0] };
+    format!("wargame-{role}-{:016x}.png", png.iter().copied().fold(Digest::default(), Digest::and).0)
+}
+
+/// Whether a file's name is one that [`Document`] gives to pictures.
+pub fn is_picture_name(name: &str) -> bool {
+    let parts = name.strip_prefix("wargame-").and_then(|rest| rest.strip_suffix(".png")?.split_once('-'));
+    parts.is_some_and(|(role, digest)| {
+        ROLES.contains(&role) && digest.len() == 16 && u64::from_str_radix(digest, 16).is_ok()
+    })
+}
+
+impl Document {
+    /// `path` is where the map will be.
+    pub fn of(scene: &Scene, path: &Path) -> Result<Self, Error> {
+        let Scene { state, looks } = scene;
+        let mut map = match looks.ground()? {
+            Ground::Map(map) => Map::clone(map),
+            Ground::Picture(picture) => {
+                let sheet = Sheet::cut(picture.clone(), looks.layout.tile_size())?;
+                picture::check_size(sheet.grid() * sheet.frame_size())?;
+                terrain_map(&sheet, sheet.grid(), |cell| cell.y as u32 * sheet.grid().x + cell.x as u32)?
+            }
+        };
+        let is_plain = map.layers.first().is_some_and(|layer| layer.tiles().is_some())
+            && map.layout().orientation() == Orientation::Orthogonal;
+        let pixels = Some(looks.frame.size()).filter(|_| is_plain);
+        let unit =
+            looks.unit.as_ref().map(|unit| picture::encode_png(unit)).map(|png| (picture_name("unit", &png), png));
+        for (name, value) in [
+            ("fogline_format", Some(int(FORMAT_VERSION))),
+            ("pixel_width", pixels.map(|size| int(size.x as u32))),
+            ("pixel_height", pixels.map(|size| int(size.y as u32))),
+            ("speed", Some(Value::Float(state.speed.into()))),
+            ("cut_corners", Some(Value::Bool(state.corners == Corners::Cut))),
+            ("clock_ticks", Some(int(state.clock))),
+            ("time_limit", state.time_limit.map(int)),
+            ("unit_picture", unit.as_ref().map(|(name, _)| Value::File(path.with_file_name(name)))),
+        ] {
+            map.properties.remove(name);
+            value.into_iter().for_each(|value| map.properties.set(name, value));
+        }
+        add_tiles(&mut map, scene)?;
+        add_pieces(&mut map, scene);
+        let bundle = map.bundle(path, picture_name);
+        Ok(Self { map: bundle.map, pictures: bundle.pictures.into_iter().chain(unit).collect() })
+    }
+}
+
+fn int(number: impl Into<i64>) -> Value {
+    Value::Int(number.into())
+}
+
+fn add_tiles(map: &mut Map, Scene { state, looks }: &Scene) -> Result<(), Error> {
+    let weights = state.weights();
+    let mut in_use = [false; 256];
+    weights.values().iter().for_each(|&weight| in_use[usize::from(weight)] = true);
+    let used: Vec<u8> = (1..=BLOCKED).filter(|&weight| in_use[usize::from(weight)]).collect();
+    let costs: Vec<_> = used.iter().map(|&weight| (cost_colour(weight), ("weight", int(weight)))).collect();
+    let first_cost = map.add_tileset(swatches("cost", &looks.layout, &costs)?)?;
+    let fogs =
+        [(255, false), (128, true)].map(|(alpha, explored)| ([0, 0, 0, alpha], ("explored", Value::Bool(explored))));
+    let first_fog = map.add_tileset(swatches("fog", &looks.layout, &fogs)?)?;
+
+    let mut cost = tile_layer("cost", map, looks.cells, |cell| {
+        first_cost + used.partition_point(|&weight| weight < weights[cell]) as u32
+    })?;
+    (cost.visible, cost.opacity) = (false, 0.7);
+    let fog = tile_layer("fog", map, looks.cells, |cell| match state.seen[cell] {
+        Visibility::Unseen => first_fog,
+        Visibility::Explored => first_fog + 1,
+        Visibility::Visible => 0,
+    })?;
+    map.layers.extend([cost, fog]);
+    Ok(())
+}
+
+fn tile_layer(name: &str, map: &Map, cells: Area, tile: impl Fn(Cell) -> u32) -> Result<Layer, Error> {
+    let mut tiles = if map.is_infinite() { Tiles::default() } else { Tiles::new(cells.size)? };
+    cells.cells().for_each(|cell| _ = tiles.set(cell, Tile(tile(cells.inside(cell)))));
+    Ok(Layer::new(name, Content::Tiles(tiles)))
+}
+
+fn add_pieces(map: &mut Map, Scene { state, looks }: &Scene) {
+    let piece = |class: &str, place: Vec2, properties: Properties| {
+        let mut object = Object::new(Shape::Point, map.layout().world_to_object(looks.layout.to_world(place)));
+        (object.name, object.class, object.properties) = (class.into(), class.into(), properties);
+        object
+    };
+    let marker = |class, cell, property: Option<(&str, Value)>| {
+        piece(class, state.lattice.centre(cell), property.into_iter().collect())
+    };
+    let units = state.units.iter().map(|&(place, target)| {
+        piece(
+            "unit",
+            place,
+            target.into_iter().flat_map(|Cell { x, y }| [("target_x", int(x)), ("target_y", int(y))]).collect(),
+        )
+    });
+    let flags = state.flags.iter().map(|flag| marker("flag", flag.cell, Some(("taken", Value::Bool(flag.taken)))));
+    let edits =
+        state.edited.iter().map(|&cell| marker("edit", cell, Some(("terrain_weight", int(state.terrain[cell])))));
+    let markers = flags.chain(edits).chain(state.home.map(|home| marker("home", home, None)));
+    for (name, objects) in [("units", units.collect()), ("markers", markers.collect())] {
+        let mut layer = ObjectLayer::default();
+        layer.objects = objects;
+        map.layers.push(Layer::new(name, Content::Objects(layer)));
+    }
+}
+
+/// A tileset of plain colours in the shape of a cell, each with one property.
+fn swatches(name: &str, layout: &Layout, tiles: &[([u8; 4], (&str, Value))]) -> Result<Tileset, Error> {
+    let (side, columns) = (layout.tile_size(), (tiles.len() as u32).clamp(1, 16));
+    let size = uvec2(columns, (tiles.len() as u32).div_ceil(columns)) * side;
+    picture::check_size(size)?;
+    let corner = layout.centre(Cell::default()) - side.as_vec2() / 2.0;
+    let is_box = matches!(layout.orientation(), Orientation::Orthogonal | Orientation::Oblique { .. });
+    let is_inside = |pixel: UVec2| is_box || layout.cell_at(corner + pixel.as_vec2() + 0.5) == Cell::default();
+    let colour = |x, y| {
+        let (place, pixel) = (uvec2(x, y) / side, uvec2(x, y) % side);
+        Rgba(
+            tiles
+                .get((place.y * columns + place.x) as usize)
+                .filter(|_| is_inside(pixel))
+                .map_or([0; 4], |tile| tile.0),
+        )
+    };
+    let mut tileset = Tileset::new(name, &Sheet::cut(Picture::from_fn(size.x, size.y, colour), side)?);
+    for (id, (_, property)) in (0..).zip(tiles) {
+        let mut info = TileInfo::default();
+        info.properties.set(property.0, property.1.clone());
+        tileset.tiles.insert(id, info);
+    }
+    Ok(tileset)
+}
+
+/// As in a heightmap: brighter is easier, and red is blocked.
+fn cost_colour(weight: u8) -> [u8; 4] {
+    let grey = 255 - weight.saturating_mul(2);
+    if weight == BLOCKED { [255, 0, 0, 255] } else { [grey, grey, grey, 255] }
+}

@@ -1,0 +1,96 @@
+//! What every window's interface is made of. All lengths are in points.
+
+use fogline_engine::glam::{Vec2, vec2};
+use fogline_engine::map::{Area, Layout};
+use fogline_engine::{Canvas, Colour, Input, Key, Paint, Rect, TextStyle};
+
+pub const INK: Colour = Colour::hex(0x12151f);
+pub const PAPER: Colour = Colour::hex(0xf3ead0);
+pub const GOLD: Colour = Colour::hex(0xedcb55);
+pub const RED: Colour = Colour::hex(0xf0503c);
+pub const BLUE: Colour = Colour::hex(0x63a0f2);
+
+pub const MARGIN: f32 = 12.0;
+pub const HELP_HEIGHT: f32 = 26.0;
+const NOTICE_SECONDS: f64 = 5.0;
+
+/// A line of news that shows for a few seconds.
+pub struct Notice {
+    pub text: String,
+    pub colour: Colour,
+    pub at_seconds: f64,
+}
+
+pub fn panel(canvas: &mut Canvas, rect: Rect, opacity: f32) {
+    canvas.rect(rect, Paint::fill(INK.faded(0.88 * opacity)).rounded(7.0));
+    canvas.rect(rect, Paint::outline(GOLD.faded(0.35 * opacity), 1.0).rounded(7.0));
+}
+
+/// A line of keys and what they do. A narrow window shows as many as fit.
+pub fn help(canvas: &mut Canvas, screen: Vec2, keys: &[(&str, &str)]) {
+    let bar = Rect::new(vec2(0.0, screen.y - HELP_HEIGHT), vec2(screen.x, HELP_HEIGHT));
+    canvas.rect(bar, INK.faded(0.88));
+    let styles =
+        [TextStyle::new(13.0, GOLD).bold(), TextStyle::new(13.0, PAPER)].map(|style| style.anchor(vec2(0.0, 0.5)));
+    let mut x = MARGIN;
+    for (key, action) in keys {
+        let action_x = x + canvas.text_size(key, styles[0]).x + 6.0;
+        let end = action_x + canvas.text_size(action, styles[1]).x;
+        if end > screen.x {
+            break;
+        }
+        canvas.text(key, vec2(x, bar.centre().y), styles[0]);
+        canvas.text(action, vec2(action_x, bar.centre().y), styles[1]);
+        x = end + 20.0;
+    }
+}
+
+impl Notice {
+    /// At the bottom left, within `width`.
+    pub fn draw(&self, canvas: &mut Canvas, seconds: f64, screen: Vec2, width: f32) {
+        let opacity = (2.0 * (NOTICE_SECONDS - (seconds - self.at_seconds))).min(1.0) as f32;
+        if opacity > 0.0 {
+            let style = TextStyle::new(14.0, self.colour.faded(opacity));
+            let text = wrapped(canvas, &self.text, style, width - 4.0 * MARGIN);
+            let size = canvas.text_size(&text, style) + vec2(24.0, 16.0);
+            let rect = Rect::new(vec2(MARGIN, screen.y - HELP_HEIGHT - MARGIN - size.y), size);
+            panel(canvas, rect, opacity);
+            canvas.text(&text, rect.min + vec2(12.0, 8.0), style);
+        }
+    }
+}
+
+/// Breaks lines after spaces, and after the slashes of a path.
+pub fn wrapped(canvas: &Canvas, text: &str, style: TextStyle, width: f32) -> String {
+    let mut lines = String::new();
+    for word in text.split_inclusive([' ', '/', '\\']) {
+        let line = lines.rsplit('\n').next().unwrap_or_default();
+        if !line.is_empty() && canvas.text_size(&format!("{line}{word}"), style).x > width {
+            lines.push('\n');
+        }
+        lines.push_str(word);
+    }
+    lines
+}
+
+/// By the letter on the key, or by its place where the layout has no Latin letters.
+pub fn typed(input: &Input, letter: char, place: Key) -> bool {
+    input.typed().chars().any(|typed| typed.eq_ignore_ascii_case(&letter))
+        || (input.pressed(place) && !input.typed().is_ascii())
+}
+
+/// The outline through `corners`.
+pub fn outline(canvas: &mut Canvas, corners: impl Iterator<Item = Vec2> + Clone, width: f32, colour: Colour) {
+    corners.clone().zip(corners.cycle().skip(1)).for_each(|(from, to)| canvas.line(from, to, width, colour));
+}
+
+/// The lines between cells, one screen pixel wide.
+pub fn grid(canvas: &mut Canvas, layout: &Layout, cells: Area, colour: Colour) {
+    let (pixel, visible) = (1.0 / canvas.view().zoom, canvas.view().visible(canvas.size()));
+    for cell in layout.cells_around(visible).intersection(cells).cells() {
+        // Half of each outline: the neighbours draw the rest.
+        let corners = layout.corners(cell).map(|corner| corner + pixel / 2.0);
+        let edges = corners.clone().zip(corners.clone().skip(1)).take(corners.count() / 2);
+        edges.for_each(|(from, to)| canvas.line(from, to, pixel, colour));
+    }
+}
