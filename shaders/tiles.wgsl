@@ -12,6 +12,8 @@ struct Look {
     // An animation's frames follow each other. Each shows until this many milliseconds into the period.
     until: u32,
     period: u32,
+    // For pictures on whole pixels, each corner again in a quarter of the loads: its place, and its texel and page.
+    whole_corners: array<vec2u, 4>,
 }
 
 // Each chunk's place in `chunks`. Empty chunks share the first.
@@ -20,13 +22,12 @@ struct Look {
 @group(2) @binding(1) var<storage> chunks: array<u32>;
 @group(2) @binding(2) var<storage> looks: array<Look>;
 
-struct Corner {
-    position: vec4f,
-    point: vec3f,
-    look: Look,
+struct Cell {
+    anchor: vec2f,
+    look: u32,
 }
 
-fn look_in(cell: vec2u) -> Look {
+fn look_in(cell: vec2u) -> u32 {
     let chunk = cell / CHUNK_SIDE;
     let in_chunk = cell % CHUNK_SIDE;
     let is_inside = all(chunk < draw.grid_size);
@@ -38,19 +39,15 @@ fn look_in(cell: vec2u) -> Look {
             index++;
         }
     }
-    return looks[index];
+    return index;
 }
 
 // Mirrors `Walk` in the engine.
-fn tile_corner(vertex: u32, row: u32) -> Corner {
+fn cell_of(vertex: u32, row: u32) -> Cell {
     let counts = vec3i(vec3u(vertex >> 2u, row & 1u, row >> 1u));
     let cell = draw.first_cell + counts.x * draw.column_step + counts.y * draw.row_step + counts.z * draw.two_row_step;
     let anchor = mat3x2f(draw.column_move, draw.row_move, draw.two_row_move) * vec3f(counts);
-    let look = look_in(vec2u(cell));
-    let corner = corner_of(vertex);
-    let region = unpack_region(look.region);
-    let world = anchor + look.corner + f32(corner.x) * look.across + f32(corner.y) * look.down;
-    return Corner(world_to_clip(world), atlas_point(region, corner * region.size), look);
+    return Cell(anchor, look_in(vec2u(cell)));
 }
 
 struct Exact {
@@ -60,8 +57,11 @@ struct Exact {
 
 @vertex
 fn exact_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) row: u32) -> Exact {
-    let corner = tile_corner(vertex, row);
-    return Exact(corner.position, corner.point);
+    let cell = cell_of(vertex, row);
+    let bits = looks[cell.look].whole_corners[vertex & 3u];
+    let place = vec2i(vec2u(bits.x << 16u, bits.x)) >> vec2u(16u);
+    let point = vec3i(vec3u(bits.y & 0xfffu, (bits.y >> 12u) & 0xfffu, bits.y >> 24u));
+    return Exact(world_to_clip(cell.anchor + vec2f(place)), vec3f(point) + vec3f(0.0, 0.0, 0.5));
 }
 
 @fragment
@@ -78,9 +78,13 @@ struct Filtered {
 
 @vertex
 fn filtered_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) row: u32) -> Filtered {
-    let corner = tile_corner(vertex, row);
-    let filtering = filtering_for(unpack_region(corner.look.region), corner.look.across * draw.zoom, corner.look.down * draw.zoom);
-    return Filtered(corner.position, corner.point, filtering.bounds, filtering.detail);
+    let cell = cell_of(vertex, row);
+    let look = &looks[cell.look];
+    let corner = corner_of(vertex);
+    let region = unpack_region(look.region);
+    let world = cell.anchor + look.corner + f32(corner.x) * look.across + f32(corner.y) * look.down;
+    let filtering = filtering_for(region, look.across * draw.zoom, look.down * draw.zoom);
+    return Filtered(world_to_clip(world), atlas_point(region, corner * region.size), filtering.bounds, filtering.detail);
 }
 
 @fragment

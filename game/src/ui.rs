@@ -88,9 +88,10 @@ pub fn outline(canvas: &mut Canvas, corners: impl Iterator<Item = Vec2> + Clone,
 pub fn grid(canvas: &mut Canvas, layout: &Layout, cells: Area, colour: Colour) {
     let (pixel, visible) = (1.0 / canvas.view().zoom, canvas.view().visible(canvas.size()));
     for cell in layout.cells_around(visible).intersection(cells).cells() {
-        // Half of each outline: the neighbours draw the rest.
+        // Half of each outline, where there are neighbours to draw the rest.
+        let is_inner = layout.lattice().neighbours(cell).all(|other| cells.contains(other));
         let corners = layout.corners(cell).map(|corner| corner + pixel / 2.0);
-        let edges = corners.clone().zip(corners.clone().skip(1)).take(corners.count() / 2);
+        let edges = corners.clone().zip(corners.clone().cycle().skip(1)).take(corners.count() >> u8::from(is_inner));
         edges.for_each(|(from, to)| canvas.line(from, to, pixel, colour));
     }
 }

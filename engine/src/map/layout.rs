@@ -192,10 +192,10 @@ impl Layout {
                 let corner = stagger.by_rows(at) * ivec2(size.x, pitch).as_dvec2() + dvec2(shift.into(), 0.0);
                 self.origin + stagger.by_rows(corner) + dvec2(0.0, stagger.by_rows(size).y.into())
             }
-            // With an odd tile size, every other row would lie between pixels.
+            // With an odd tile size, every other row would lie between pixels. These are the ones that Tiled takes.
             None if self.orientation == Orientation::Isometric => {
                 let top = self.cell_space().transform_point2(at);
-                dvec2(top.x.floor() - (tile.x / 2.0).floor(), top.y.ceil() + tile.y)
+                dvec2(top.x.floor() - (tile.x / 2.0).floor(), top.y.floor() + tile.y % 2.0 + tile.y)
             }
             None => self.cell_space().transform_point2(at + DVec2::Y),
         }

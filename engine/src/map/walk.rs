@@ -5,7 +5,7 @@ use glam::{DVec2, IVec2, UVec2, ivec2, uvec2};
 use super::layout::{area_between, box_around};
 use super::{Area, Axis, Cell, Layout, Orientation, RenderOrder};
 
-/// Rows of cells across the screen. Mirrored by `tile_corner` in tiles.wgsl.
+/// Rows of cells across the screen. Mirrored by `cell_of` in tiles.wgsl.
 #[derive(Clone, Copy)]
 pub(crate) struct Walk {
     pub(crate) first: Cell,

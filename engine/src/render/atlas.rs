@@ -13,7 +13,7 @@ use crate::{Cell, Error, Gpu, Sheet};
 
 /// Mirrored in atlas.wgsl. Every adapter has textures this large.
 pub(super) const PAGE_SIDE: u32 = 2048;
-const MAX_PAGES: u32 = 1024;
+const MAX_PAGES: u32 = 256;
 const COARSEST_LEVEL: u32 = 6;
 /// Small frames are packed and uploaded in blocks of up to this side.
 const BLOCK_SIDE: u32 = 512;
@@ -27,6 +27,12 @@ impl Region {
     /// The third of `start` is the page.
     pub(super) fn new(start: UVec3, size: UVec2, coarsest_level: u32) -> Self {
         Self(uvec2(start.x | start.y << 11 | start.z << 22, size.x | size.y << 12 | coarsest_level << 24))
+    }
+
+    /// One of its corners, from (0, 0) to (1, 1), with its page, in the form that `exact_vertex` in tiles.wgsl reads.
+    pub(super) fn corner_bits(self, corner: UVec2) -> u32 {
+        let texel = (uvec2(self.0.x, self.0.x >> 11) & 0x7ff) + corner * self.size();
+        texel.x | texel.y << 12 | self.0.x >> 22 << 24
     }
 
     pub(super) fn size(self) -> UVec2 {

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use glam::Vec2;
+use glam::{I16Vec2, UVec2, Vec2};
 
 use super::atlas::{Atlas, Region};
 use super::quad::Quad;
@@ -23,6 +23,14 @@ struct Look {
     region: Region,
     until: u32,
     period: u32,
+    whole_corners: [WholeCorner; 4],
+}
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct WholeCorner {
+    place: I16Vec2,
+    texel_and_page: u32,
 }
 
 /// What some tiles ask of the draw that shows them.
@@ -116,11 +124,16 @@ impl Looks {
                 look.quad = Quad { corner: place.translation, across: place.x_axis, down: place.y_axis }
                     .of_frame(sheet, texels);
                 look.region = packed.frame(frame)[0];
+                look.whole_corners = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|corner| WholeCorner {
+                    place: (look.quad.corner + look.quad.across * corner.x as f32 + look.quad.down * corner.y as f32)
+                        .as_i16vec2(),
+                    texel_and_page: look.region.corner_bits(corner),
+                });
                 let (centre, reach) = look.quad.extent();
                 needs.add(Needs {
                     reach: (centre - reach, centre + reach),
                     blending: !sheet.is_opaque(frame),
-                    filtering: !look.quad.is_exact(texels),
+                    filtering: !look.quad.is_exact(texels) || (centre.abs() + reach).max_element() > i16::MAX.into(),
                     animation: until != period,
                     sprites: packed.frame(frame).len() > 1,
                 });

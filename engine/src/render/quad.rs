@@ -57,11 +57,21 @@ impl Quad {
         self.across.y == 0.0 && self.down.x == 0.0 || self.across.x == 0.0 && self.down.y == 0.0
     }
 
-    /// With each edge on the nearest line between pixels, if it is upright, so that its neighbours meet it exactly.
-    pub(super) fn on_whole_pixels(self) -> Self {
-        let corner = nearest_pixel(self.corner);
-        let [across, down] = [self.across, self.down].map(|side| nearest_pixel(self.corner + side) - corner);
-        if self.is_upright() { Self { corner, across, down } } else { self }
+    /// On whole pixels, if that leaves nothing to filter. Otherwise its corners go to a fine grid, on which sums are
+    /// exact, so that its neighbours meet it with no crack.
+    pub(super) fn snapped(self, texels: Vec2) -> Self {
+        const STEPS_PER_PIXEL: f32 = 64.0;
+        let moved = Self { corner: nearest_pixel(self.corner), ..self };
+        if moved.is_exact(texels) {
+            return moved;
+        }
+        let on_grid = |at: Vec2| (at * STEPS_PER_PIXEL).round() / STEPS_PER_PIXEL;
+        let corner = on_grid(self.corner);
+        Self {
+            corner,
+            across: on_grid(self.corner + self.across) - corner,
+            down: on_grid(self.corner + self.down) - corner,
+        }
     }
 
     /// Whether each of its `texels` covers whole pixels.

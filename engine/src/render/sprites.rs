@@ -188,7 +188,7 @@ impl Sprites {
         self.add(gpu, sheet, frame, |texels| {
             let [across, down] = [place.x_axis, place.y_axis].map(|side| side.as_vec2() * projection.zoom);
             let quad = Quad { corner: projection.apply(place.translation), across, down }.of_frame(sheet, texels);
-            let quad = Some(quad).filter(|quad| quad.shows(projection))?.on_whole_pixels();
+            let quad = Some(quad).filter(|quad| quad.shows(projection))?.snapped(texels);
             Some(Placed { quad, is_exact: quad.is_exact(texels), tint, depth: (0, y) })
         })
     }

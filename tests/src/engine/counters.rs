@@ -48,7 +48,7 @@ fn a_changed_tile_uploads_one_chunk_once() {
     let mut bytes = |layer: &TileLayer| screen.draw(SMALL, |canvas| canvas.tiles(layer)).unwrap().upload_bytes;
     assert!(bytes(&layer) > 1024 * 1024);
     let idle = bytes(&layer);
-    layer.set(Cell::new(700, 300), Some(1));
+    layer.set(Cell::new(700, 300), None);
     assert_eq!([bytes(&layer), bytes(&layer)], [idle + 32 * 32 * 4, idle]);
 }
 

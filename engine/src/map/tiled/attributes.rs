@@ -50,9 +50,9 @@ fn truth(text: &str) -> Option<bool> {
     }
 }
 
-/// `#AARRGGBB`, `#RRGGBB` or `#RGB`. Old files leave out the `#`, and an unset colour is empty.
+/// `#AARRGGBB`, `#RRGGBB` or `#RGB`. To Tiled, text without the `#` is no colour.
 fn colour(text: &str) -> Option<Option<Colour>> {
-    let digits = text.trim().trim_start_matches('#');
+    let digits = text.trim().strip_prefix('#').unwrap_or_default();
     let bits = u32::from_str_radix(digits, 16).ok();
     match digits.len() {
         0 => Some(None),

@@ -6,6 +6,7 @@ use std::sync::{Arc, Weak};
 
 use glam::UVec2;
 
+use super::attributes::Attribute;
 use super::{Loader, Node, Result, data, paths};
 use crate::files::FileError;
 use crate::picture::{self, Cut, WeakSheet};
@@ -51,7 +52,11 @@ impl Loader<'_> {
         let names_one = |image: &Node| image.reference.is_some() || image.child("data").is_some();
         let Some(source) = owner.child("image").filter(|image| names_one(image)).cloned() else { return Ok(None) };
         owner.take(&["image"]);
-        let (stated, key) = (cut(source.pair::<u32, _>("width", "height")?), source.get("trans")?.flatten());
+        let stated = cut(source.pair::<u32, _>("width", "height")?);
+        // This colour alone is written without its `#`.
+        let key = source
+            .attribute("trans")
+            .and_then(|digits| <Option<Colour>>::parse(&format!("#{}", digits.trim_start_matches('#')))?);
         let mut image =
             Image { frame_size: stated.frame_size, frames: stated.frame_count(), source, ..Image::default() };
         if !self.skips_pictures {

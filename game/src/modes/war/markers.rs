@@ -116,7 +116,7 @@ impl Markers<'_> {
                 _ => canvas.circle(centre, 0.4 * cell, RED.faded(0.5)),
             }
         }
-        ui::grid(canvas, layout, shown, PAPER.faded(0.3));
+        ui::grid(canvas, layout, costs.size().into(), PAPER.faded(0.3));
         if cell < CELL_FOR_NUMBERS * self.point {
             return false;
         }
