@@ -57,6 +57,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
     let stated_length = file.metadata().map_err(unreadable)?.len();
     let mut bytes = Vec::new();
     if stated_length <= MAX_FILE_BYTES {
+        bytes.reserve_exact(stated_length as usize + 1);
         // A pipe states no length.
         file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     }

@@ -73,7 +73,8 @@ pub struct Tiles {
     pub(crate) reach: Area,
     /// For each of those, one more than its place in `chunks`, or 0.
     pub(crate) slots: Vec<u32>,
-    pub(crate) chunks: Vec<Chunk>,
+    #[expect(clippy::vec_box, reason = "a layer then grows without copying, and without room to spare")]
+    pub(crate) chunks: Vec<Box<Chunk>>,
     /// Where each of `chunks` lies, and the value of `changes` when it last changed.
     pub(crate) places: Vec<(Cell, u64)>,
     pub(crate) changes: u64,
@@ -202,7 +203,7 @@ impl Tiles {
                 self.slots[index] = slot as u32 + 1;
             }
         }
-        self.chunks.push([0; _]);
+        self.chunks.push(Box::new([0; _]));
         self.places.push((chunk, 0));
         let index = self.slot_index(chunk);
         self.slots[index] = self.chunks.len() as u32;

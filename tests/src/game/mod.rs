@@ -6,6 +6,13 @@ use fogline::nav::BLOCKED;
 use fogline::sim::Random;
 use fogline_engine::Grid;
 use fogline_engine::glam::uvec2;
+use fogline_engine::map::{Lattice, Layout};
+
+use crate::support::maps::orientations;
+
+fn random_lattice(random: &mut Random) -> Lattice {
+    Layout::new(*random.pick(&orientations()), uvec2(8, 8), 0).lattice()
+}
 
 /// A small map with a random size, range of weights and share of walls.
 fn random_weights(random: &mut Random) -> Grid<u8> {

@@ -5,9 +5,10 @@ use fogline_engine::{Cell, Grid};
 
 /// The manual's rule, written out plainly.
 fn step_cost(costs: &Costs, from: Cell, to: Cell) -> Option<f64> {
-    let length = (to.coordinates() - from.coordinates()).as_dvec2().length();
-    let beside = [Cell::new(from.x, to.y), Cell::new(to.x, from.y)];
-    let passes = costs.corners() == Corners::Cut || beside.iter().all(|&cell| costs.is_open(cell));
+    let lattice = costs.lattice();
+    let length = f64::from(lattice.length(lattice.centre(to) - lattice.centre(from)).powi(2).round()).sqrt();
+    let mut beside = lattice.neighbours(from).filter(|&cell| lattice.neighbours(to).any(|other| other == cell));
+    let passes = length == 1.0 || costs.corners() == Corners::Cut || beside.all(|cell| costs.is_open(cell));
     ((1.0..1.5).contains(&length) && costs.is_open(from) && costs.is_open(to) && passes)
         .then(|| length * f64::from(costs.weight(to)))
 }
@@ -18,7 +19,7 @@ fn cheapest_costs(costs: &Costs, start: Cell) -> Grid<f64> {
         Grid::from_fn(costs.size(), |cell| if cell == start && costs.is_open(cell) { 0.0 } else { f64::INFINITY });
     let mut improved = std::collections::VecDeque::from([start]);
     while let Some(from) = improved.pop_front() {
-        for to in Cell::block(from.offset(-1, -1), from.offset(1, 1)) {
+        for to in Cell::block(from.offset(-2, -2), from.offset(2, 2)) {
             if let Some(cost) = step_cost(costs, from, to).map(|step| best[from] + step).filter(|&cost| cost < best[to])
             {
                 best[to] = cost;
@@ -34,7 +35,8 @@ fn routes_are_legal_and_the_cheapest_on_random_maps_under_edits() {
     let (mut pathfinder, mut found) = (Pathfinder::default(), [0; 2]);
     for seed in 0..150 {
         let mut random = Random::new(seed);
-        let mut costs = Costs::new(super::random_weights(&mut random), Corners::cut_if(seed % 2 == 0));
+        let mut costs = Costs::new(super::random_weights(&mut random), Corners::cut_if(seed % 2 == 0))
+            .on(super::random_lattice(&mut random));
         for _ in 0..4 {
             let start = random.cell(costs.size());
             let best = cheapest_costs(&costs, start);

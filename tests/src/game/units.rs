@@ -25,9 +25,11 @@ fn under_random_orders_a_unit_never_jumps_never_enters_a_wall_and_arrives() {
     let mut arrivals = 0;
     for seed in 0..120 {
         let mut random = Random::new(seed);
-        let mut world = World::new(Costs::new(super::random_weights(&mut random), Corners::cut_if(seed % 3 == 0)), 6.0);
+        let lattice = super::random_lattice(&mut random);
+        let mut world =
+            World::new(Costs::new(super::random_weights(&mut random), Corners::cut_if(seed % 3 == 0)).on(lattice), 6.0);
         let Some(&start) = world.costs().largest_region().first() else { continue };
-        world.add_unit(start.centre()).unwrap();
+        world.add_unit(lattice.centre(start)).unwrap();
         let mut goal = start;
         for _ in 0..20 {
             let to = random.cell(world.costs().size());
@@ -39,17 +41,17 @@ fn under_random_orders_a_unit_never_jumps_never_enters_a_wall_and_arrives() {
                 world.tick();
                 let unit = &world.units()[0];
                 assert!(
-                    unit.position().distance(before) <= 0.1001 && world.costs().is_open(unit.cell()),
+                    lattice.length(unit.position() - before) <= 0.1001 && world.costs().is_open(unit.cell()),
                     "seed {seed}"
                 );
                 assert!(
-                    unit.cell().disc(3).all(|cell| world.vision().get(cell) != Visibility::Explored),
+                    lattice.disc(unit.cell(), 3).all(|cell| world.vision().get(cell) != Visibility::Explored),
                     "seed {seed}"
                 );
             }
         }
         ticks_to_arrive(&mut world);
-        assert_eq!(world.units()[0].position(), goal.centre(), "seed {seed}");
+        assert_eq!(world.units()[0].position(), lattice.centre(goal), "seed {seed}");
         arrivals += usize::from(goal != start);
     }
     assert!(arrivals > 100);

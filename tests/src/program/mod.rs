@@ -3,6 +3,7 @@ mod bench;
 mod saves;
 mod simulate;
 mod terrain;
+mod tiled_maps;
 #[cfg(target_os = "linux")]
 mod window;
 

@@ -1,3 +1,4 @@
 pub mod desktop;
+pub mod maps;
 pub mod pictures;
 pub mod program;

@@ -157,36 +157,47 @@ struct Csv<'a> {
 impl Csv<'_> {
     /// Any run of commas and spaces parts two numbers, which forgives a comma too many or too few at a line's end.
     fn fill(&mut self, band: &mut [u32]) -> Result<usize, (usize, String)> {
-        let is_gap = |byte: u8| byte == b',' || byte <= b' ';
-        let (text, mut at) = (self.text, self.at);
-        let mut count = 0;
+        let (start, mut count) = (self.at, self.fill_plain(band).unwrap_or(0));
+        self.at = if count == 0 { start } else { self.at };
         while count < band.len() {
-            while text.get(at).is_some_and(|&byte| is_gap(byte)) {
-                at += 1;
-            }
-            if at == text.len() {
+            self.at += self.text[self.at..].iter().take_while(|&&byte| is_gap(byte)).count();
+            let word = self.text[self.at..].split(|&byte| is_gap(byte)).next().unwrap_or_default();
+            if word.is_empty() {
                 break;
             }
-            let (start, mut number) = (at, 0u64);
-            while let Some(digit @ 0..10) = text.get(at).map(|byte| byte.wrapping_sub(b'0')) {
-                number = number.wrapping_mul(10).wrapping_add(digit.into());
-                at += 1;
-            }
-            let is_plain = at - start <= 10 && text.get(at).is_none_or(|&byte| is_gap(byte));
-            band[count] = match u32::try_from(number) {
-                Ok(tile) if is_plain => tile,
-                _ => {
-                    at += text[at..].iter().take_while(|&&byte| !is_gap(byte)).count();
-                    let word = String::from_utf8_lossy(&text[start..at]);
-                    u32::parse(&word)
-                        .ok_or_else(|| (start, format!("has {}, which is not a tile's id", quoted(&word))))?
-                }
-            };
-            count += 1;
+            let text = String::from_utf8_lossy(word);
+            band[count] = u32::parse(&text)
+                .ok_or_else(|| (self.at, format!("has {}, which is not a tile's id", quoted(&text))))?;
+            (self.at, count) = (self.at + word.len(), count + 1);
         }
-        self.at = at;
         Ok(count)
     }
+
+    /// Reads numbers that are plain digits, up to the last gap. It has no branch that depends on them, since their
+    /// lengths cannot be foreseen. `None` if it met anything else.
+    fn fill_plain(&mut self, band: &mut [u32]) -> Option<usize> {
+        let (mut count, mut number, mut in_number, mut too_high) = (0, 0u64, false, 0);
+        let rest = &self.text[self.at..];
+        let rest = &rest[..rest.iter().rposition(|&byte| is_gap(byte))? + 1];
+        let mut bytes = rest.iter();
+        while let Some(slot) = band.get_mut(count)
+            && let Some(&byte) = bytes.next()
+        {
+            let is_digit = byte >= b'0';
+            *slot = number as u32;
+            count += usize::from(in_number & !is_digit);
+            number = number.wrapping_mul(10).wrapping_add((byte & 15).into()) & u64::from(is_digit).wrapping_neg();
+            (in_number, too_high) = (is_digit, too_high | number);
+        }
+        let read = &rest[..rest.len() - bytes.len()];
+        self.at += read.len();
+        let is_plain = read.iter().fold(true, |all, &byte| all & (byte.is_ascii_digit() | is_gap(byte)));
+        (is_plain && too_high <= u32::MAX.into()).then_some(count)
+    }
+}
+
+fn is_gap(byte: u8) -> bool {
+    (byte == b',') | (byte <= b' ')
 }
 
 /// Puts `tiles` into the `data` element that they came from. Chunks keep their places, and new ones are added.

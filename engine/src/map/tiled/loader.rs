@@ -55,11 +55,11 @@ impl<'a> Loader<'a> {
     pub fn map(&mut self, path: impl AsRef<Path>) -> Result<Map> {
         let path = path.as_ref();
         let bytes = self.read_given(path)?;
-        self.map_from(path, &bytes)
+        self.map_from(path, bytes)
     }
 
     /// Reads a map from its bytes. The files that it names are relative to `path`.
-    pub fn map_from(&mut self, path: impl AsRef<Path>, bytes: &[u8]) -> Result<Map> {
+    pub fn map_from(&mut self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<Map> {
         let path = path.as_ref();
         let map = self.parse(path, bytes, "map", Self::read_map);
         let warnings = std::mem::take(&mut self.job).warnings;
@@ -111,24 +111,23 @@ impl<'a> Loader<'a> {
             return Err(by.fault(format_args!("files name each other deeper than the limit of {MAX_OPEN_FILES}")));
         }
         let bytes = self.read_named(path, by)?;
-        self.parse(path, &bytes, root, |loader, mut document| {
-            build(loader, document.take(&[root]).remove(0), bytes.len())
-        })
+        let size = bytes.len();
+        self.parse(path, bytes, root, |loader, mut document| build(loader, document.take(&[root]).remove(0), size))
     }
 
     /// Hands the document to `build`, once it is known to have the element `root`.
     fn parse<T>(
         &mut self,
         path: &Path,
-        bytes: &[u8],
+        bytes: impl AsRef<[u8]>,
         root: &str,
         build: impl FnOnce(&mut Self, Node) -> Result<T>,
     ) -> Result<T> {
         self.job.open.push(path.into());
-        let built = self
-            .document(path, bytes, root)
-            .and_then(|document| build(self, document))
-            .map_err(|error| self.placed(error));
+        let document = self.document(path, bytes.as_ref(), root);
+        // Their room is better used for the tiles.
+        drop(bytes);
+        let built = document.and_then(|document| build(self, document)).map_err(|error| self.placed(error));
         self.job.open.pop();
         built
     }

@@ -5,7 +5,7 @@ use super::attributes::Attribute;
 use super::{MAX_DEPTH, MAX_ELEMENTS, Result};
 use crate::files::FileError;
 
-/// The name of the nodes that hold a comment, a processing instruction or a document type, whole, as their text.
+/// The name of the nodes that hold a comment, an element that Tiled does not define, or the like, whole, as their text.
 pub(super) const MARKUP: &str = "#markup";
 
 /// An element of a file.

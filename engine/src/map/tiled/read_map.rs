@@ -53,7 +53,7 @@ impl Loader<'_> {
         let mut layer = Layer::new("", Content::Group(Vec::new()));
         layer.read(&node)?;
         layer.properties = properties::take(&mut node)?;
-        if let Some(mode) = node.attribute("mode").filter(|&mode| mode != layer.blend.show()) {
+        if let Some(mode) = node.attribute("mode").filter(|&mode| mode != layer.blend.show() && !self.skips_pictures) {
             self.warn(node.fault(format_args!(
                 "layer {} has the blend mode {}, which is drawn as normal",
                 quoted(&layer.name),
@@ -109,6 +109,7 @@ impl Loader<'_> {
 
     /// A picture that cannot be read is an error if the map shows it, and otherwise a warning.
     fn check_pictures(&mut self, map: &Map) -> Result<()> {
+        let first_doubtful = first_doubtful_id(map);
         for placed in map.all_layers() {
             let layer = placed.layer;
             let mut unknown = None;
@@ -127,7 +128,7 @@ impl Loader<'_> {
                 Ok(())
             };
             match &layer.content {
-                Content::Tiles(tiles) => distinct_tiles(tiles).try_for_each(check)?,
+                Content::Tiles(tiles) => doubtful_tiles(tiles, first_doubtful).try_for_each(check)?,
                 Content::Objects(objects) => objects
                     .objects
                     .iter()
@@ -161,11 +162,34 @@ fn not_shown(image: &Image) -> Option<FileError> {
     image.fault.clone().map(|fault| FileError { cause: format!("{}; the map does not show it", fault.cause), ..fault })
 }
 
-/// Each tile that a layer has. A few may come more than once.
-fn distinct_tiles(tiles: &Tiles) -> impl Iterator<Item = Tile> {
-    let mut seen = vec![0; 1 << 14];
-    let ids = tiles.chunks.as_flattened().iter().map(|&tile| Tile(tile).id());
-    ids.filter(move |&id| id != 0 && std::mem::replace(&mut seen[id as usize % (1 << 14)], id) != id).map(Tile)
+/// Every tile with a lower id is known to have its picture. In most maps that is all of them.
+fn first_doubtful_id(map: &Map) -> u32 {
+    let mut next = 1;
+    for (first_id, tileset) in map.tilesets() {
+        let has_picture = |id| tileset.frame(id).is_some();
+        let is_whole =
+            tileset.image.as_ref().is_some_and(|image| image.sheet.is_some() && image.frames == tileset.id_count())
+                && tileset
+                    .tiles
+                    .iter()
+                    .all(|(&id, tile)| has_picture(id) && tile.animation.iter().all(|frame| has_picture(frame.id)));
+        if first_id != next || !is_whole {
+            return next.min(first_id);
+        }
+        next += tileset.id_count();
+    }
+    next
+}
+
+/// Each of a layer's tiles from the id `first` up. A few may come more than once.
+fn doubtful_tiles(tiles: &Tiles, first: u32) -> impl Iterator<Item = Tile> {
+    let mut seen = [0; 1 << 10];
+    let chunks = tiles
+        .chunks
+        .iter()
+        .filter(move |chunk| chunk.iter().fold(false, |any, &tile| any | (Tile(tile).id() >= first)));
+    let ids = chunks.flat_map(|chunk| chunk.iter().map(|&tile| Tile(tile).id()));
+    ids.filter(move |&id| id >= first && std::mem::replace(&mut seen[id as usize % (1 << 10)], id) != id).map(Tile)
 }
 
 fn repeated(sheet: &Sheet, repeats: BVec2) -> Sheet {

@@ -5,7 +5,10 @@ use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
+use super::json_schema::{Form, MEMBERS};
 use super::node::{MARKUP, check_limits, count_lines, quoted};
+use super::read_map::LAYERS;
+use super::read_object::SHAPES;
 use super::{Node, Result};
 use crate::files::FileError;
 
@@ -44,7 +47,7 @@ pub(super) fn parse(text: &str) -> Result<Node> {
                 current.text.extend([tile.as_ref().map_or("0", |tile| &tile.value), ","]);
                 reader.read_to_end(tag.name()).map_err(|error| fault(&error))?;
             }
-            Event::Start(tag) => {
+            Event::Start(tag) if is_known(tag.name().0) => {
                 elements += 1;
                 check_limits(line, open.len(), elements)?;
                 open.push(std::mem::replace(&mut current, element(&tag, line).map_err(|error| fault(&error))?));
@@ -66,7 +69,10 @@ pub(super) fn parse(text: &str) -> Result<Node> {
                         .ok_or_else(|| fault(&format_args!("the entity {} is unknown", quoted(&entity))))?,
                 ),
             },
-            Event::Comment(_) | Event::PI(_) | Event::DocType(_) => {
+            event @ (Event::Start(_) | Event::Comment(_) | Event::PI(_) | Event::DocType(_)) => {
+                if let Event::Start(unknown) = event {
+                    reader.read_to_end(unknown.name()).map_err(|error| fault(&error))?;
+                }
                 elements += 1;
                 check_limits(line, 0, elements)?;
                 let text = text.get(start..reader.buffer_position() as usize).unwrap_or_default().into();
@@ -77,6 +83,18 @@ pub(super) fn parse(text: &str) -> Result<Node> {
             Event::Decl(_) | Event::Empty(_) => {}
         }
     }
+}
+
+fn is_known(name: &str) -> bool {
+    ["data", "chunk", "image", "properties", "property", "item"]
+        .iter()
+        .chain(&LAYERS)
+        .chain(&SHAPES)
+        .any(|known| *known == name)
+        || MEMBERS.iter().any(|member| {
+            [member.parent, member.child].contains(&name)
+                || matches!(member.form, Form::Wrapped(wrapper) if wrapper == name)
+        })
 }
 
 fn element(tag: &BytesStart, line: usize) -> quick_xml::Result<Node> {

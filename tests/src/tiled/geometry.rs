@@ -1,0 +1,137 @@
+//! Cells, the ground and the world, in every orientation.
+
+use fogline::sim::Random;
+use fogline_engine::glam::{UVec2, Vec2, uvec2, vec2};
+use fogline_engine::map::{Area, Axis, Lattice, Layout, Orientation, Stagger, Tile, Tiles};
+use fogline_engine::{Cell, FogLayer, Rect, View, Visibility, Vision};
+
+use crate::support::maps::orientations;
+use crate::support::pictures::*;
+
+/// Calls `check` with many layouts, odd tile sizes among them, and a cell in each.
+fn for_random_cells(mut check: impl FnMut(Layout, Cell, &mut Random)) {
+    let mut random = Random::new(1);
+    for orientation in orientations() {
+        for _ in 0..150 {
+            let layout = Layout::new(orientation, uvec2(8 + random.below(60), 8 + random.below(60)), random.below(40));
+            check(layout, Cell::containing(random.offset(300.0)), &mut random);
+        }
+    }
+}
+
+#[test]
+fn a_cell_holds_every_point_inside_its_outline_and_comes_back_from_the_screen() {
+    for_random_cells(|layout, cell, random| {
+        let (centre, corners) = (layout.centre(cell), layout.corners(cell).collect::<Vec<_>>());
+        for (index, corner) in corners.iter().enumerate() {
+            let on_edge = corner.lerp(corners[(index + 1) % corners.len()], random.between(0.05, 0.95));
+            assert_eq!(layout.cell_at(centre.lerp(on_edge, 0.98)), cell, "{layout:?}");
+            let beyond = layout.cell_at(centre.lerp(on_edge, 1.02));
+            assert!(layout.lattice().neighbours(cell).any(|other| other == beyond), "{layout:?}: {beyond} from {cell}");
+        }
+        assert_eq!(layout.lattice().neighbours(cell).count(), corners.len());
+        let (view, screen) =
+            (View { centre: centre + random.offset(200.0), zoom: random.between(0.1, 8.0) }, uvec2(801, 600));
+        assert_eq!(layout.cell_at(view.to_world(view.to_screen(centre, screen), screen)), cell);
+        assert!(layout.cells_around(Rect::around(corners[0].lerp(centre, 0.1), Vec2::splat(0.1))).contains(cell));
+    });
+}
+
+#[test]
+fn the_ground_and_objects_map_to_the_world_and_back() {
+    for_random_cells(|layout, cell, random| {
+        let lattice = layout.lattice();
+        assert_eq!(lattice.cell(lattice.axial(cell)), cell);
+        assert!(layout.to_world(lattice.centre(cell)).distance(layout.centre(cell)) < 0.01, "{layout:?}");
+        let ground = lattice.centre(cell) + random.offset(2.0);
+        assert!(layout.to_ground(layout.to_world(ground)).distance(ground) < 0.001);
+        let apart = |cell| lattice.length(lattice.centre(cell) - ground);
+        assert!(
+            lattice.disc(cell, 5).all(|other| apart(lattice.cell_at(ground)) <= apart(other) + 1e-4),
+            "{lattice:?}"
+        );
+        let position = random.offset(900.0);
+        assert!(layout.world_to_object(layout.object_to_world(position)).distance(position) < 0.01);
+        let first = Cell::new(-32, 16);
+        assert_eq!(layout.counted_from(first).centre(cell), layout.centre(cell.offset(first.x, first.y)));
+    });
+}
+
+#[test]
+fn a_disc_has_just_the_cells_within_its_radius() {
+    for_random_cells(|layout, cell, random| {
+        let (lattice, radius) = (layout.lattice(), random.below(7) as u16);
+        let is_near = |other: &Cell| lattice.length(lattice.centre(*other) - lattice.centre(cell)) <= f32::from(radius);
+        let mut expected: Vec<_> = Cell::block(cell.offset(-12, -12), cell.offset(12, 12)).filter(is_near).collect();
+        let mut found: Vec<_> = lattice.disc(cell, radius).collect();
+        expected.sort();
+        found.sort();
+        assert_eq!(found, expected);
+    });
+    assert_eq!(Lattice::Hexagonal(Stagger { axis: Axis::Y, even: false }).disc(Cell::default(), 3).count(), 37);
+}
+
+#[test]
+fn cells_and_frames_lie_where_tiled_has_them() {
+    let (rows, columns) = (Stagger { axis: Axis::Y, even: false }, Stagger { axis: Axis::X, even: true });
+    for (orientation, centre, corner, size) in [
+        (Orientation::Orthogonal, (48.0, 30.0), (0.0, 0.0), (160.0, 60.0)),
+        (Orientation::Isometric, (48.0, 30.0), (0.0, 0.0), (128.0, 80.0)),
+        (Orientation::Oblique { skew: (-4, 2).into() }, (42.0, 33.0), (-12.0, 0.0), (172.0, 70.0)),
+        (Orientation::Staggered(rows), (64.0, 20.0), (0.0, 0.0), (176.0, 40.0)),
+        (Orientation::Hexagonal { stagger: rows, side: 8 }, (64.0, 24.0), (0.0, 0.0), (176.0, 48.0)),
+        (Orientation::Hexagonal { stagger: columns, side: 8 }, (36.0, 30.0), (0.0, 0.0), (112.0, 70.0)),
+    ] {
+        let layout = Layout::new(orientation, uvec2(32, 20), 3);
+        assert_eq!(layout.centre(Cell::new(1, 1)), centre.into(), "{orientation:?}");
+        assert_eq!(layout.bounds(uvec2(5, 3).into()), Rect::new(corner.into(), size.into()), "{orientation:?}");
+    }
+    assert_eq!(
+        Layout::new(Orientation::Isometric, uvec2(32, 20), 3).object_to_world(vec2(30.0, 30.0)),
+        vec2(48.0, 30.0)
+    );
+}
+
+#[test]
+fn an_infinite_layer_holds_what_was_set_anywhere_within_its_limits() {
+    let (mut tiles, mut random, mut expected) = (Tiles::default(), Random::new(2), std::collections::BTreeMap::new());
+    for round in 0..3000 {
+        let (cell, tile) = (Cell::containing(random.offset(round as f32)), Tile(random.below(3)));
+        assert!(tiles.set(cell, tile));
+        expected.insert(cell, tile);
+    }
+    assert!(expected.iter().all(|(&cell, &tile)| tiles.get(cell) == tile));
+    assert_eq!(tiles.iter().count(), expected.values().filter(|&&tile| tile != Tile::EMPTY).count());
+    for far in [[20_000, 0], [i32::MAX, i32::MIN]].map(Cell::from) {
+        assert!(!tiles.set(far, Tile(1)) && tiles.get(far) == Tile::EMPTY);
+    }
+    assert!(!Tiles::new(UVec2::splat(4)).unwrap().set(Cell::new(4, 0), Tile(1)));
+}
+
+#[test]
+fn fog_has_each_cells_value_at_its_middle_in_every_orientation() {
+    let (size, mut screen) = (uvec2(40, 37), screen());
+    for orientation in orientations() {
+        let layout = Layout::new(orientation, uvec2(24, 16), size.y);
+        let mut vision = Vision::on(layout.lattice(), size);
+        vision.add_viewer(layout.lattice().disc(Cell::new(30, 30), 3));
+        vision.move_viewer(Cell::new(30, 30), Cell::new(33, 31), 3);
+        vision.add_viewer(Cell::block(Cell::new(0, 0), Cell::new(17, 17)));
+        let (fog, frame) = (FogLayer::new(&vision, layout).unwrap(), layout.bounds(size.into()));
+        let picture = screen.picture(frame.size().as_uvec2(), |canvas| {
+            canvas.set_background(fogline_engine::Colour::WHITE);
+            canvas.set_view(View::pinning(frame.min, Vec2::ZERO, 1.0, canvas.size()));
+            canvas.fog(&fog);
+        });
+        let picture = picture.unwrap();
+        for cell in Area::from(size).cells() {
+            let expected = match vision.get(cell) {
+                Visibility::Unseen => 0,
+                Visibility::Explored => 127,
+                Visibility::Visible => 255,
+            };
+            let found = picture[(layout.centre(cell) - frame.min).as_uvec2().into()][0];
+            assert!(found.abs_diff(expected) <= 4, "{orientation:?}: {cell} is {found}, not {expected}");
+        }
+    }
+}

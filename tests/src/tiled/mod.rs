@@ -1,0 +1,6 @@
+mod drawing;
+mod geometry;
+mod limits;
+mod objects;
+mod reading;
+mod saving;
