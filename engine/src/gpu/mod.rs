@@ -153,7 +153,7 @@ pub(crate) fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instan
     wgpu::Instance::new(descriptor.with_env())
 }
 
-fn texture_descriptor(
+pub(crate) fn texture_descriptor(
     label: &str,
     format: wgpu::TextureFormat,
     size: glam::UVec3,

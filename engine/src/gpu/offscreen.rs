@@ -21,6 +21,11 @@ impl Offscreen {
         Self { renderer: Renderer::new(gpu, FORMAT), target: None }
     }
 
+    /// The renderer, for its settings.
+    pub fn renderer(&mut self) -> &mut Renderer {
+        &mut self.renderer
+    }
+
     /// Submits a frame, and does not wait for it. `size` must fit in a texture.
     pub fn draw(&mut self, size: UVec2, draw: impl FnOnce(&mut Canvas)) -> Result<Stats, Error> {
         let target = self.target(size)?;

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use glam::{UVec2, Vec2};
 
-use super::pipeline::Batch;
+use super::pipeline::{Batch, Variant};
 use super::view::Projection;
 use super::{Colour, Paint, Rect, Renderer, Sprite, TextStyle, View};
 use crate::map::Blend;
@@ -173,7 +173,7 @@ impl<'a> Canvas<'a> {
         let batch = self.collecting.and_then(|kind| match kind {
             Kind::Sprites => self.renderer.sprites.batch_sprites(self.blend, self.smooth, self.projection),
             Kind::Text => self.renderer.sprites.batch_glyphs(self.blend, self.projection),
-            Kind::Shapes => self.renderer.shapes.batch(self.projection),
+            Kind::Shapes => self.renderer.shapes.batch(Variant::BLENDED, self.projection),
         });
         self.add(Ok(batch));
     }

@@ -7,7 +7,8 @@ use glam::{UVec2, uvec2};
 
 use super::Colour;
 use super::looks::{Looks, Needs};
-use super::pipeline::{Batch, DrawUniform, Geometry, Pipelines, Program, Texture, TextureBinding, Variant, Workshop};
+use super::pipeline::{Pipelines, Program, Texture, TextureBinding, Variant, Workshop};
+use super::tile_job::{Cells, TileJob};
 use super::tiles::TileDraw;
 use crate::gpu::Uploader;
 use crate::identity::Copies;
@@ -50,14 +51,16 @@ impl FarTiles {
         Self { pipelines, binding, layers: Copies::default() }
     }
 
-    pub(super) fn suits(draw: TileDraw, needs: Needs, walk: Walk) -> bool {
+    pub(super) fn suits(draw: TileDraw, needs: Needs, walk: Option<Walk>) -> bool {
         let zoom = draw.projection.zoom;
         let cell_side = draw.layout.cell_space().matrix2.determinant().abs().sqrt() as f32;
         let is_small = (needs.reach.1 - needs.reach.0).max_element() * zoom < 4.0 * SPECK;
-        zoom < 1.0 && cell_side * zoom < SPECK && (is_small || walk.size.element_product() > MOST_QUADS)
+        zoom < 1.0
+            && cell_side * zoom < SPECK
+            && (is_small || walk.is_some_and(|walk| walk.size.element_product() > MOST_QUADS))
     }
 
-    pub(super) fn prepare(&mut self, uploader: &mut Uploader, draw: TileDraw, looks: &Looks) -> Batch {
+    pub(super) fn prepare(&mut self, uploader: &mut Uploader, draw: TileDraw, looks: &Looks) -> TileJob {
         let chunks = draw.tiles.used.in_blocks(CHUNK_SIDE);
         let (cells, identity) = (chunks.of_blocks(CHUNK_SIDE), &draw.tiles.identity);
         if self.layers.get_mut(identity).is_some_and(|resident| resident.made_for != (looks.serial, chunks)) {
@@ -80,20 +83,12 @@ impl FarTiles {
         }
         rows.into_values().for_each(|row| resident.upload(uploader, draw, looks, row));
         resident.seen = draw.tiles.changes;
-        Batch {
-            layer: "tiles",
-            pipeline: self.pipelines.get(Variant {
-                blend: Some(draw.blend),
-                tinted: draw.tint != Colour::WHITE,
-                ..Variant::BLENDED
-            }),
-            uniform: DrawUniform {
-                tint: draw.tint,
-                ..DrawUniform::grid(draw.projection, draw.layout, cells.first, cells.size)
-            },
-            texture: Texture::Own(resident.group.clone()),
-            geometry: Geometry::Quad,
-        }
+        let pipeline = self.pipelines.get(Variant {
+            blend: Some(draw.blend),
+            tinted: draw.tint != Colour::WHITE,
+            ..Variant::BLENDED
+        });
+        TileJob::new(draw, pipeline, Texture::Own(resident.group.clone()), Cells::Far(cells))
     }
 
     pub(super) fn free_dropped_layers(&mut self) {
@@ -108,7 +103,7 @@ impl Resident {
         for (column, slot) in
             (0..).zip(chunks.cells()).filter_map(|(column, chunk)| Some((column, draw.tiles.slot(chunk)?)))
         {
-            for (Cell { x, y }, &tile) in Cell::all(UVec2::splat(CHUNK_SIDE)).zip(&draw.tiles.chunks[slot]) {
+            for (Cell { x, y }, &tile) in Cell::all(UVec2::splat(CHUNK_SIDE)).zip(draw.tiles.chunks[slot].iter()) {
                 let at = uvec2(column * CHUNK_SIDE + x as u32, y as u32);
                 texels[(at.y * size.x + at.x) as usize] = looks.notes[looks.find(Tile(tile)).unwrap_or(0) as usize].1;
             }

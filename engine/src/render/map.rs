@@ -150,16 +150,19 @@ impl Canvas<'_> {
             Ok(updated) => updated,
             Err(error) => return self.fail(error),
         };
-        let Some(walk) = draw.walk(needs) else { return };
+        let walk = draw.walk(needs);
         // Sprites that are waiting are drawn after this batch, which from afar is as good as among its tiles.
-        let batch = if self.smooth && FarTiles::suits(draw, needs, walk) {
+        let job = if self.smooth && FarTiles::suits(draw, needs, walk) {
             Some(far_tiles.prepare(uploader, draw, looks))
         } else if among_sprites.is_some() || needs.sprites {
-            return self.tiles_as_sprites(draw, walk, among_sprites);
+            return walk.into_iter().for_each(|walk| self.tiles_as_sprites(draw, walk, among_sprites));
         } else {
-            tiles.batch(draw, walk, self.smooth, self.milliseconds)
+            tiles.job(draw, self.smooth, self.milliseconds)
         };
-        self.add(Ok(batch));
+        let Some(job) = job else { return };
+        let before = self.renderer.batches.len();
+        self.add(Ok(walk.map(|walk| job.batch(draw.projection, walk))));
+        self.renderer.backdrop.offer(job, draw.projection, self.clip, before..self.renderer.batches.len());
     }
 
     fn tiles_as_sprites(&mut self, draw: TileDraw, walk: Walk, among_sprites: Option<f32>) {

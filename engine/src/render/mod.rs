@@ -1,6 +1,7 @@
 //! The frame. Each kind of layer has one file here, and one WGSL file of the same name.
 
 mod atlas;
+mod backdrop;
 mod canvas;
 mod colour;
 mod far_tiles;
@@ -17,6 +18,7 @@ mod shapes;
 mod sort;
 mod sprites;
 mod text;
+mod tile_job;
 mod tiles;
 mod view;
 

@@ -51,6 +51,7 @@ pub(super) struct Batch {
 }
 
 /// What is bound as group 1.
+#[derive(Clone, PartialEq)]
 pub(super) enum Texture {
     None,
     /// Looked up when the pass is recorded, because the atlas may still grow.
@@ -61,7 +62,8 @@ pub(super) enum Texture {
 }
 
 pub(super) enum Geometry {
-    Quad,
+    /// This many, which the shader places by their number.
+    Quads(u32),
     /// Columns and rows of cells, read from the buffers in group 2.
     TileRows(UVec2, wgpu::BindGroup),
     Sprites(Range<u32>),
@@ -110,6 +112,8 @@ impl Variant {
     pub(super) const BLENDED: Self =
         Self { sampling: None, blend: Some(Blend::Normal), animated: false, tinted: false, staggered: false };
 
+    pub(super) const OPAQUE: Self = Self { blend: None, ..Self::BLENDED };
+
     pub(super) fn for_atlas(sampling: Sampling, blend: Blend, is_opaque: bool) -> Self {
         Self {
             sampling: Some(sampling),
@@ -147,7 +151,7 @@ impl Workshop<'_> {
     }
 
     /// The `usual` variants are made at once, so that the first turn of the wheel does not stall a frame.
-    fn pipelines(&self, program: &Program, usual: &[Variant]) -> Pipelines {
+    pub(super) fn pipelines(&self, program: &Program, usual: &[Variant]) -> Pipelines {
         let (device, label) = (self.gpu.device.clone(), Some(program.label));
         let groups: Vec<_> =
             [self.uniform_layout].into_iter().chain(program.groups.iter().copied()).map(Some).collect();

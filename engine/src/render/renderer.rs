@@ -1,6 +1,7 @@
 use glam::{UVec2, uvec2};
 
 use super::atlas::Atlas;
+use super::backdrop::Backdrop;
 use super::far_tiles::FarTiles;
 use super::fog::Fog;
 use super::pipeline::{self, Batch, DrawUniform, Geometry, Texture, Workshop};
@@ -20,6 +21,7 @@ pub struct Renderer {
     pub(super) atlas: Atlas,
     pub(super) tiles: Tiles,
     pub(super) far_tiles: FarTiles,
+    pub(super) backdrop: Backdrop,
     pub(super) sprites: Sprites,
     pub(super) glyphs: Glyphs,
     pub(super) shapes: Shapes,
@@ -39,6 +41,7 @@ impl Renderer {
         Self {
             tiles: Tiles::new(&workshop, &mut uploader, &atlas),
             far_tiles: FarTiles::new(&workshop),
+            backdrop: Backdrop::new(&workshop),
             sprites: Sprites::new(&workshop, &atlas),
             glyphs: Glyphs::default(),
             shapes: Shapes::new(&workshop),
@@ -53,6 +56,13 @@ impl Renderer {
     /// The device that it draws with.
     pub fn gpu(&self) -> &Gpu {
         &self.uploader.gpu
+    }
+
+    /// Chooses whether the tile layers at the back of a frame are kept in a texture while they do not change, so that
+    /// scrolling draws only what comes into view. The picture is the same. It is on for software drivers, where it
+    /// saves most of their time, and off for GPUs, where it has not been measured.
+    pub fn keep_backdrop(&mut self, keep: bool) {
+        self.backdrop.is_on = keep;
     }
 
     /// Builds, uploads and submits a frame. It does not wait for the GPU.
@@ -87,6 +97,7 @@ impl Renderer {
 
     fn prepare(&mut self, size: UVec2, piece: (UVec2, UVec2), draw: impl FnOnce(&mut Canvas)) -> Result<Colour, Error> {
         self.batches.clear();
+        self.backdrop.begin_frame();
         self.atlas.free_dropped_sheets();
         self.tiles.free_dropped_layers();
         self.far_tiles.free_dropped_layers();
@@ -98,6 +109,7 @@ impl Renderer {
         let mut canvas = Canvas::new(self, size, piece);
         draw(&mut canvas);
         let background = canvas.finish()?;
+        self.backdrop.take_over(&self.uploader.gpu, &mut self.batches, &mut self.shapes, background);
 
         self.sprites.buffer.fill(&mut self.uploader, &self.sprites.instances);
         self.shapes.buffer.fill(&mut self.uploader, &self.shapes.instances);
@@ -116,19 +128,26 @@ impl Renderer {
         let [r, g, b, a] = premultiply(background.0).map(|channel| f64::from(channel) / 255.0);
         let mut load = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
         let timed = timer.is_some();
-        let passes = self.batches.chunk_by(|a, b| !timed || a.0.layer == b.0.layer);
+        let (kept, shown) = self.batches.split_at(self.backdrop.batch_count);
+        let onto_backdrop = self.backdrop.target().filter(|_| !kept.is_empty()).map(|view| (view, kept));
+        // An empty frame still has to be cleared.
+        let onto_target =
+            shown.chunk_by(|a, b| !timed || a.0.layer == b.0.layer).chain(shown.is_empty().then_some(shown));
         self.gpu().submit("frame", |encoder| {
-            // An empty frame still has to be cleared.
-            for batches in passes.chain(self.batches.is_empty().then_some(&[][..])) {
+            for (view, batches) in onto_backdrop.into_iter().chain(onto_target.map(|batches| (target, batches))) {
                 let name = batches.first().filter(|_| timed).map_or("frame", |(batch, _)| batch.layer);
                 let ops = wgpu::Operations {
-                    load: std::mem::replace(&mut load, wgpu::LoadOp::Load),
+                    load: if view == target {
+                        std::mem::replace(&mut load, wgpu::LoadOp::Load)
+                    } else {
+                        wgpu::LoadOp::Load
+                    },
                     store: wgpu::StoreOp::Store,
                 };
                 let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
                     label: Some(name),
                     color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                        view: target,
+                        view,
                         depth_slice: None,
                         resolve_target: None,
                         ops,
@@ -162,7 +181,7 @@ impl Renderer {
                 pass.draw_indexed(0..6 * cells.x, 0, 0..cells.y);
                 return cells.element_product().into();
             }
-            Geometry::Quad => (None, 0..1),
+            Geometry::Quads(count) => (None, 0..*count),
             Geometry::Sprites(range) => (Some(&self.sprites.buffer), range.clone()),
             Geometry::Shapes(range) => (Some(&self.shapes.buffer), range.clone()),
             Geometry::FogRuns(range) => (Some(&self.fog.buffer), range.clone()),

@@ -105,11 +105,11 @@ impl Shapes {
         );
     }
 
-    pub(super) fn batch(&mut self, projection: Projection) -> Option<Batch> {
+    pub(super) fn batch(&mut self, variant: Variant, projection: Projection) -> Option<Batch> {
         let range = std::mem::replace(&mut self.batched, self.instances.len()) as u32..self.instances.len() as u32;
         (!range.is_empty()).then(|| Batch {
             layer: "shapes",
-            pipeline: self.pipelines.get(Variant::BLENDED),
+            pipeline: self.pipelines.get(variant),
             uniform: DrawUniform::plain(projection),
             texture: Texture::None,
             geometry: Geometry::Shapes(range),

@@ -1,11 +1,10 @@
 //! Tile layers. Their chunks stay on the GPU, and the vertex shader reads the cells in view from them.
 
-use glam::Vec2;
-
 use super::Colour;
 use super::atlas::Atlas;
 use super::looks::{Looks, Needs};
-use super::pipeline::{self, Batch, DrawUniform, Geometry, Pipelines, Program, Sampling, Variant, Workshop};
+use super::pipeline::{self, Pipelines, Program, Sampling, Variant, Workshop};
+use super::tile_job::{Cells, TileJob, walk_shown};
 use super::view::Projection;
 use crate::Error;
 use crate::gpu::Uploader;
@@ -31,10 +30,8 @@ pub(super) struct TileDraw<'a> {
 impl TileDraw<'_> {
     /// The cells whose tiles may reach the target, less any border of empty chunks.
     pub(super) fn walk(&self, needs: Needs) -> Option<Walk> {
-        let ((low, high), (before, after)) = (self.projection.shown(), needs.reach);
-        let anchors = (low - after.as_dvec2(), high - before.as_dvec2());
-        let walk = |area| Walk::new(self.layout, self.order, anchors, area);
-        let near = walk(self.tiles.used).filter(|_| before != Vec2::INFINITY)?.area().intersection(self.tiles.used);
+        let walk = |area| walk_shown(self.layout, self.order, needs.reach, area, self.projection);
+        let near = walk(self.tiles.used)?.area().intersection(self.tiles.used);
         let occupied = near.in_blocks(CHUNK_SIDE).cells().filter(|&chunk| self.tiles.slot(chunk).is_some());
         walk(occupied.map(Area::from).reduce(Area::union)?.of_blocks(CHUNK_SIDE).intersection(near))
     }
@@ -133,29 +130,21 @@ impl Tiles {
     }
 
     /// Follows [`update`](Self::update).
-    pub(super) fn batch(&mut self, draw: TileDraw, walk: Walk, smooth: bool, milliseconds: u32) -> Option<Batch> {
+    pub(super) fn job(&mut self, draw: TileDraw, smooth: bool, milliseconds: u32) -> Option<TileJob> {
         let Resident { needs, group, reach, .. } = self.layers.get_mut(&draw.tiles.identity)?;
         let sampling = Sampling::new(draw.projection.is_exact() && !needs.filtering, smooth);
         let plain = Variant::for_atlas(sampling, draw.blend, !needs.blending && draw.tint.0[3] == 255);
-        Some(Batch {
-            layer: "tiles",
-            pipeline: self.pipelines.get(Variant {
-                animated: needs.animation,
-                tinted: draw.tint != Colour::WHITE,
-                ..plain
-            }),
-            uniform: DrawUniform {
-                origin: draw.projection.apply(draw.layout.anchor(walk.first)),
-                first_cell: reach.of_blocks(CHUNK_SIDE).inside(walk.first).coordinates(),
-                grid_size: reach.size,
-                steps: walk.steps,
-                moves: walk.moves(draw.layout).map(|along| along.as_vec2()),
-                tint: draw.tint,
-                clock: milliseconds,
-                ..DrawUniform::plain(draw.projection)
-            },
-            texture: sampling.texture(),
-            geometry: Geometry::TileRows(walk.size, group.as_ref()?.0.clone()),
+        let pipeline =
+            self.pipelines.get(Variant { animated: needs.animation, tinted: draw.tint != Colour::WHITE, ..plain });
+        let cells = Cells::Near {
+            group: group.as_ref()?.0.clone(),
+            chunks: *reach,
+            tile_reach: needs.reach,
+            order: draw.order,
+        };
+        Some(TileJob {
+            clock: needs.animation.then_some(milliseconds),
+            ..TileJob::new(draw, pipeline, sampling.texture(), cells)
         })
     }
 }
@@ -174,7 +163,7 @@ impl Resident {
         let (tiles, mut run) = (draw.tiles, Vec::<Chunk>::new());
         let mut changed = tiles.changed_since(self.seen).peekable();
         while let Some(slot) = changed.next() {
-            for cell in run.push_mut(tiles.chunks[slot]) {
+            for cell in run.push_mut(*tiles.chunks[slot]) {
                 *cell = match looks.find(Tile(*cell)) {
                     Some(look) => look,
                     None => looks.add((uploader, atlas), Tile(*cell), draw.tilesets, draw.layout)?,

@@ -53,7 +53,7 @@ pub(super) struct Projection {
     pub(super) zoom: f32,
     pub(super) target_size: Vec2,
     /// Where the world's origin lands: always on a whole pixel.
-    origin: DVec2,
+    pub(super) origin: DVec2,
 }
 
 impl Projection {

@@ -8,6 +8,8 @@ use super::{SCREEN, Scene, SceneName};
 
 /// Scenes take turns of this many frames, so that a busy moment of the machine falls on all of them alike.
 const TURN: u32 = 10;
+/// These upload the map, compile shaders and fill the backdrop, and are not counted.
+const WARM_UP: u32 = 8;
 const TIMED_FRAMES: usize = 7;
 
 /// The middle and the slow end of some times, in milliseconds.
@@ -56,34 +58,40 @@ struct Sample {
     stats: Stats,
 }
 
-/// Measures `frames` frames of each scene, at least one. `progress` is told the share that is done.
+/// Measures `frames` frames of each scene, at least one, with the renderer's own choice of
+/// [backdrop](fogline_engine::Renderer::keep_backdrop) unless one is given. `progress` is told the share that is done.
 pub fn measure(
     gpu: &Gpu,
     names: &[(SceneName, &'static str)],
     frames: u32,
+    keep_backdrop: Option<bool>,
     mut progress: impl FnMut(f32),
 ) -> Result<Vec<SceneReport>, Error> {
     let frames = frames.max(1);
-    let mut screen = Offscreen::new(gpu);
-    let mut runs =
-        names.iter().map(|&(name, _)| Ok((Scene::new(name)?, Vec::new()))).collect::<Result<Vec<_>, Error>>()?;
+    let mut runs = Vec::new();
+    for &(name, _) in names {
+        let (mut screen, mut scene) = (Offscreen::new(gpu), Scene::new(name)?);
+        keep_backdrop.into_iter().for_each(|keep| screen.renderer().keep_backdrop(keep));
+        (0..WARM_UP).try_for_each(|_| sample(gpu, &mut screen, &mut scene).map(drop))?;
+        runs.push((screen, scene, Vec::new()));
+    }
     for done in (0..frames).step_by(TURN as usize) {
         progress(done as f32 / frames as f32);
-        for (scene, samples) in &mut runs {
-            // The first frame of a turn uploads the map, compiles shaders or refills the caches.
-            sample(gpu, &mut screen, scene)?;
+        for (screen, scene, samples) in &mut runs {
+            // The first frame of a turn refills the processor's caches.
+            sample(gpu, screen, scene)?;
             for _ in 0..TURN.min(frames - done) {
-                samples.push(sample(gpu, &mut screen, scene)?);
+                samples.push(sample(gpu, screen, scene)?);
             }
         }
     }
-    let report = |(&(_, name), (scene, samples)): (_, &mut (Scene, Vec<Sample>))| {
+    let report = |(&(_, name), (screen, scene, samples)): (_, &mut (Offscreen, Scene, Vec<Sample>))| {
         let most = |counter: fn(&Stats) -> u64| samples.iter().map(|sample| counter(&sample.stats)).max().unwrap_or(0);
         Ok(SceneReport {
             name,
             cpu_ms: Spread::of(samples.iter().map(|sample| sample.cpu)),
             frame_ms: Spread::of(samples.iter().map(|sample| sample.frame)),
-            gpu_ms: gpu_times(&mut screen, scene)?,
+            gpu_ms: gpu_times(screen, scene)?,
             draws: most(|stats| stats.draws.into()) as u32,
             instances: most(|stats| stats.instances),
             upload_bytes: most(|stats| stats.upload_bytes),

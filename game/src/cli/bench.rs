@@ -20,6 +20,9 @@ pub struct Arguments {
     /// How many frames of each scene to measure
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     frames: u32,
+    /// Keep still tile layers in a texture between frames [default: true on a software driver, false on a GPU]
+    #[arg(long, value_name = "BOOL")]
+    backdrop: Option<bool>,
 }
 
 #[derive(serde::Serialize)]
@@ -42,8 +45,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
             eprint!("\r{text:20}\r");
         }
     };
-    let scenes =
-        bench::measure(&gpu, &names, arguments.frames, |done| status(&format!("measuring: {:.0}%", 100.0 * done)))?;
+    let scenes = bench::measure(&gpu, &names, arguments.frames, arguments.backdrop, |done| {
+        status(&format!("measuring: {:.0}%", 100.0 * done))
+    })?;
     let logic = LOGIC.into_iter().filter(|(_, name)| wanted(name)).map(|(measure, _)| measure()).collect();
     status("");
 

@@ -1,3 +1,4 @@
+mod backdrop;
 mod clock;
 mod counters;
 mod fog;

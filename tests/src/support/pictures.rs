@@ -16,7 +16,10 @@ pub const BLACK: [u8; 4] = [0, 0, 0, 255];
 /// Without an adapter the tests fail: they are never skipped.
 pub fn screen() -> Offscreen {
     static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
-    Offscreen::new(&GPU)
+    let mut screen = Offscreen::new(&GPU);
+    // So that counters are the same on every adapter. The backdrop has tests of its own.
+    screen.renderer().keep_backdrop(false);
+    screen
 }
 
 pub fn draw(size: impl Into<UVec2>, draw: impl FnMut(&mut Canvas)) -> Picture {
