@@ -1,6 +1,6 @@
 use glam::{IVec2, UVec2, uvec2};
 
-use super::{Area, Cell, Grid, MAX_GRID_SIDE, check_grid_size};
+use super::{Area, Cell, MAX_GRID_SIDE, check_grid_size};
 use crate::Error;
 use crate::identity::Identity;
 
@@ -73,7 +73,7 @@ pub struct Tiles {
     pub(crate) reach: Area,
     /// For each of those, one more than its place in `chunks`, or 0.
     pub(crate) slots: Vec<u32>,
-    #[expect(clippy::vec_box, reason = "a layer then grows without copying, and without room to spare")]
+    /// Boxed, so that a layer grows without copying, and with no room to spare.
     pub(crate) chunks: Vec<Box<Chunk>>,
     /// Where each of `chunks` lies, and the value of `changes` when it last changed.
     pub(crate) places: Vec<(Cell, u64)>,
@@ -121,11 +121,6 @@ impl Tiles {
             let cells = Area::from(place).of_blocks(CHUNK_SIDE).cells();
             cells.zip(chunk.iter().copied().map(Tile)).filter(|&(_, tile)| tile != Tile::EMPTY)
         })
-    }
-
-    /// The tiles of an area.
-    pub fn to_grid(&self, area: Area) -> Grid<Tile> {
-        Grid::from_fn(area.size, |cell| self.get(area.first.offset(cell.x, cell.y)))
     }
 
     /// The blocks of 16×16 cells that hold a tile, in reading order. Tiled frames and saves infinite maps by them.

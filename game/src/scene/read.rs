@@ -25,6 +25,12 @@ pub fn read(path: &Path, bytes: &[u8]) -> Result<(Scene, Origin), FileError> {
     terrain::require_open_cell(path, &state.terrain)?;
     let pieces = take_pieces(&mut map, cells);
     if !is_saved {
+        if state.terrain.values().iter().all(|&weight| weight == 1) {
+            eprintln!(
+                "{}: all the ground is level. Give tiles or layers a `weight`, or `blocked`, to change that.",
+                path.display()
+            );
+        }
         pieces.iter().filter(|piece| piece.class != "edit").try_for_each(|piece| piece.add_to(&mut state, &map))?;
         map.layers = vec![Layer::new("terrain", Content::Group(std::mem::take(&mut map.layers)))];
         return Ok((Scene { state, looks: Looks::of_map(map, cells) }, Origin::Bare));

@@ -5,7 +5,7 @@ use std::time::Duration;
 use fogline::bench::{SCREEN, Scene, SceneName};
 use fogline::sim::Random;
 use fogline_engine::glam::{Vec2, uvec2, vec2};
-use fogline_engine::map::{AnimationFrame, Content, Layer, Tile, TileInfo, Tiles, Tileset};
+use fogline_engine::map::{AnimationFrame, Content, Layer, Tile, Tiles, Tileset};
 use fogline_engine::{Canvas, Colour, Map, Offscreen, Rect, Sheet, Sprite, View};
 
 use crate::support::maps::orientations;
@@ -25,7 +25,7 @@ fn whatever_changes_between_frames_the_picture_is_that_of_drawing_afresh() {
         let mut map = Map::new(orientation, cells, uvec2(16, 12)).unwrap();
         let shades = paint(64, 20, |x, y| [(4 * x) as u8, (12 * y) as u8, 90, if x < 32 { 255 } else { 130 }]);
         let mut tileset = Tileset::new("", &Sheet::cut(shades, uvec2(16, 20)).unwrap());
-        let animation = &mut tileset.tiles.entry(3).or_insert_with(TileInfo::default).animation;
+        let animation = &mut tileset.tiles.entry(3).or_default().animation;
         animation.extend([0, 2].map(|id| AnimationFrame { id, milliseconds: 50 }));
         map.add_tileset(tileset).unwrap();
         for name in ["a", "b", "c"] {
@@ -57,7 +57,7 @@ fn whatever_changes_between_frames_the_picture_is_that_of_drawing_afresh() {
                 _ => {}
             }
             view.centre = (view.centre + velocity / view.zoom).clamp(map.frame().min, map.frame().max);
-            let mut scene = |canvas: &mut Canvas| {
+            let scene = |canvas: &mut Canvas| {
                 canvas.set_background(background);
                 canvas.set_time(Duration::from_millis(17 * frame));
                 canvas.set_view(view);
@@ -65,7 +65,7 @@ fn whatever_changes_between_frames_the_picture_is_that_of_drawing_afresh() {
                 canvas.map(&map);
                 canvas.sprite(&hero, Sprite::new(0, view.centre));
             };
-            let [found, expected] = [&mut kept, &mut afresh].map(|screen| screen.picture(size, &mut scene).unwrap());
+            let [found, expected] = [&mut kept, &mut afresh].map(|screen| screen.picture(size, scene).unwrap());
             // At other zooms, the rasteriser keeps a 256th of a pixel.
             assert_same(
                 &found,
@@ -74,7 +74,7 @@ fn whatever_changes_between_frames_the_picture_is_that_of_drawing_afresh() {
                 format!("seed {seed}, frame {frame}"),
             );
             if frame % 5 == 0 {
-                let [found, expected] = [&mut kept, &mut afresh].map(|screen| screen.draw(size, &mut scene).unwrap());
+                let [found, expected] = [&mut kept, &mut afresh].map(|screen| screen.draw(size, scene).unwrap());
                 copied += u32::from(found != expected);
             }
         }

@@ -68,6 +68,8 @@ struct Writer<'a> {
     named: HashMap<*const Picture, String>,
     /// The highest ids of a layer and of an object.
     last_ids: [u32; 2],
+    /// Whether any layer or object was made in code.
+    has_grown: bool,
 }
 
 impl<'a> Writer<'a> {
@@ -77,7 +79,7 @@ impl<'a> Writer<'a> {
         let stated =
             ["nextlayerid", "nextobjectid"].map(|name| map.source.child("map")?.get::<u32>(name).ok()??.checked_sub(1));
         let last_ids = [0, 1].map(|kind| highest[kind].max(stated[kind]).unwrap_or(0));
-        Self { map, name_picture, pictures: Vec::new(), named: HashMap::new(), last_ids }
+        Self { map, name_picture, pictures: Vec::new(), named: HashMap::new(), last_ids, has_grown: false }
     }
 
     fn document(&mut self, path: &Path) -> Node {
@@ -95,7 +97,7 @@ impl<'a> Writer<'a> {
         node.refill(&["tileset"], tilesets);
         self.layers(&mut node, &map.layers);
         for (name, last) in ["nextlayerid", "nextobjectid"].into_iter().zip(self.last_ids) {
-            if node.attribute(name).is_some() {
+            if self.has_grown && node.attribute(name).is_some() {
                 node.set(name, &last.saturating_add(1));
             }
         }
@@ -244,6 +246,7 @@ impl<'a> Writer<'a> {
 
     /// Gives an id to a layer or an object that was made in code without one.
     fn number(&mut self, node: &mut Node, kind: usize) {
+        self.has_grown |= node.name.is_empty();
         if node.name.is_empty() && node.attribute("id").is_none() {
             self.last_ids[kind] = self.last_ids[kind].saturating_add(1);
             node.attributes.insert(0, ("id".into(), self.last_ids[kind].to_string()));

@@ -44,7 +44,10 @@ impl Writer<'_> {
         self.out.push('>');
         if is_tile_list && !node.text.is_empty() {
             for tile in node.text.split(',').map(str::trim) {
-                _ = write!(self.out, "\n{:depth$} <tile gid=\"{tile}\"/>", "");
+                _ = match tile {
+                    "0" => write!(self.out, "\n{:depth$} <tile/>", ""),
+                    _ => write!(self.out, "\n{:depth$} <tile gid=\"{tile}\"/>", ""),
+                };
             }
             _ = writeln!(self.out, "\n{:depth$}</{}>", "", node.name);
             return;
