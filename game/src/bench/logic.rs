@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Spread;
 use crate::art::Noise;
-use crate::nav::{BLOCKED, Corners, Costs, Pathfinder};
+use crate::nav::{BLOCKED, Corners, Costs, Router};
 use crate::sim::{Command, Random, World};
 
 const SIDE: u32 = 512;
@@ -26,8 +26,8 @@ pub struct LogicReport {
     pub ms: Spread,
 }
 
-/// Rolling ground with weights from 16 to 128, and rocks.
-fn hills(random: &mut Random) -> (Costs, Vec<Cell>) {
+/// Rolling ground with weights from 16 to 128, and rocks: 512×512 cells, and those of its largest region.
+pub fn hills(random: &mut Random) -> (Costs, Vec<Cell>) {
     let [height, rocks] = [(); 2].map(|()| Noise::new(random));
     let weights = Grid::from_fn(UVec2::splat(SIDE), |cell| match rocks.layered(cell.centre() / 9.0, 2) {
         0.68.. => BLOCKED,
@@ -44,22 +44,26 @@ fn timed<T>(work: impl FnOnce() -> T) -> Duration {
     start.elapsed()
 }
 
-/// Times routes between random cells.
+/// Times routes between random cells, once the router is prepared.
 pub fn routes() -> LogicReport {
     let random = &mut Random::new(1);
     let (costs, region) = hills(random);
-    let mut pathfinder = Pathfinder::default();
-    let ms = Spread::of(
-        (0..QUERIES).map(|_| timed(|| pathfinder.route(&costs, *random.pick(&region), *random.pick(&region)))),
-    );
-    LogicReport { name: "routes", work: format!("a route between random cells of {SIDE}×{SIDE} weighted ones"), ms }
+    let mut router = Router::new(costs);
+    router.route(region[0], region[0]);
+    router.prepare(u64::MAX);
+    let ms = Spread::of((0..QUERIES).map(|_| timed(|| router.route(*random.pick(&region), *random.pick(&region)))));
+    LogicReport {
+        name: "routes",
+        work: format!("a route between random cells of {SIDE}×{SIDE} weighted ones, once prepared"),
+        ms,
+    }
 }
 
 /// Times ticks of units that walk and reveal fog. Planning their routes is not counted.
 pub fn simulation() -> LogicReport {
     let random = &mut Random::new(1);
     let (costs, region) = hills(random);
-    let mut world = World::new(Costs::new(costs.weights().clone(), Corners::Keep), 8.0);
+    let mut world = World::new(costs, 8.0);
     let mut walking = 0;
     while walking < UNITS {
         // Far enough to walk to the last tick.
@@ -72,5 +76,9 @@ pub fn simulation() -> LogicReport {
         }
     }
     let ms = Spread::of((0..TICKS).map(|_| timed(|| world.tick())));
-    LogicReport { name: "simulation", work: format!("a tick of {UNITS} walking units, with their sight"), ms }
+    LogicReport {
+        name: "simulation",
+        work: format!("a tick of {UNITS} walking units with their sight, while the router prepares"),
+        ms,
+    }
 }

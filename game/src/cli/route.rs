@@ -5,7 +5,7 @@ use fogline_engine::files::FileError;
 use fogline_engine::glam::UVec2;
 
 use super::TerrainFile;
-use crate::nav::{Corners, Costs, Pathfinder, Route};
+use crate::nav::{Corners, Costs, Route, Router};
 use crate::scenario::outside;
 
 const MAX_LINE_BYTES: u64 = 1024;
@@ -26,8 +26,8 @@ enum Request {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let terrain = arguments.terrain.load()?;
-    let mut costs = Costs::new(terrain.weights, Corners::cut_if(arguments.cut_corners)).on(terrain.lattice);
-    let mut pathfinder = Pathfinder::default();
+    let costs = Costs::new(terrain.weights, Corners::cut_if(arguments.cut_corners)).on(terrain.lattice);
+    let mut router = Router::new(costs);
     let (mut input, mut out) = (io::stdin().lock(), BufWriter::new(io::stdout().lock()));
     let mut line = Vec::new();
     for number in 1.. {
@@ -44,10 +44,14 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
             _ => return Err(fault(format!("the line is longer than the limit of {MAX_LINE_BYTES} bytes")).into()),
         }
         let text = std::str::from_utf8(&line).map_err(|_| fault("this is not UTF-8 text".into()))?;
-        match parse(text.trim_start_matches('\u{feff}'), costs.size()).map_err(fault)? {
+        match parse(text.trim_start_matches('\u{feff}'), router.costs().size()).map_err(fault)? {
             None => {}
-            Some(Request::Set(cell, weight)) => costs.set(cell, weight),
-            Some(Request::Route(start, goal)) => answer(&mut out, pathfinder.route(&costs, start, goal))?,
+            Some(Request::Set(cell, weight)) => router.set(cell, weight),
+            Some(Request::Route(start, goal)) => {
+                answer(&mut out, router.route(start, goal))?;
+                // Preparing for as long as searching took never wastes more than half the time.
+                router.prepare(router.expansions());
+            }
         }
     }
     Ok(())

@@ -4,6 +4,7 @@
 
 mod nature;
 mod settlement;
+mod survey;
 
 use fogline_engine::glam::{UVec2, uvec2};
 use fogline_engine::image::Rgba;
@@ -115,21 +116,20 @@ pub fn steps_from(kinds: &Grid<Kind>, is_source: impl Fn(Kind) -> bool) -> Grid<
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::nav::{Corners, Costs, Pathfinder};
+    use crate::nav::{Corners, Costs, Router};
     use crate::sim::Digest;
 
     #[test]
     fn every_seed_gives_all_kinds_of_ground_and_flags_within_reach() {
         use Kind::*;
-        let mut pathfinder = Pathfinder::default();
         for seed in (0..40).chain([u64::MAX]) {
             let land = Land::generate(seed);
             for kind in [Sea, River, Beach, Grass, Field, Forest, Marsh, Mountain, Road, Bridge, House, Tower] {
                 assert!(land.kinds.values().contains(&kind), "seed {seed} has no {kind:?}");
             }
-            let costs = Costs::new(land.weights(), Corners::Keep);
+            let mut router = Router::new(Costs::new(land.weights(), Corners::Keep));
             for &place in land.flags.iter().chain(&land.villages) {
-                assert!(pathfinder.route(&costs, land.villages[0], place).is_some(), "seed {seed}: no way to {place}");
+                assert!(router.route(land.villages[0], place).is_some(), "seed {seed}: no way to {place}");
             }
         }
     }

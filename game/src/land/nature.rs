@@ -3,9 +3,10 @@
 use fogline_engine::glam::Vec2;
 use fogline_engine::{Cell, Grid};
 
+use super::survey::course;
 use super::{Kind, SIDES, SIZE, steps_from};
 use crate::art::Noise;
-use crate::nav::{BLOCKED, Corners, Costs, Pathfinder};
+use crate::nav::{BLOCKED, Corners, Costs};
 use crate::sim::Random;
 
 const RIVERS: usize = 5;
@@ -85,7 +86,6 @@ fn carve_rivers(kinds: &mut Grid<Kind>, inland: &Grid<u32>, random: &mut Random)
         .collect();
     let sea: Vec<Cell> = Cell::all(SIZE).filter(|&cell| kinds[cell] == Kind::Sea).collect();
 
-    let mut pathfinder = Pathfinder::default();
     for _ in 0..RIVERS {
         if springs.is_empty() {
             return;
@@ -95,9 +95,9 @@ fn carve_rivers(kinds: &mut Grid<Kind>, inland: &Grid<u32>, random: &mut Random)
         let mouth = (0..3)
             .map(|_| *random.pick(&sea))
             .min_by_key(|&cell| cell.coordinates().distance_squared(spring.coordinates()));
-        let Some(route) = mouth.and_then(|mouth| pathfinder.route(&beds, spring, mouth)) else { continue };
-        let length = route.cells.iter().position(|&cell| kinds[cell].is_water()).unwrap_or(0);
-        let course = &route.cells[..=length];
+        let Some(route) = mouth.and_then(|mouth| course(&beds, spring, mouth)) else { continue };
+        let length = route.iter().position(|&cell| kinds[cell].is_water()).unwrap_or(0);
+        let course = &route[..=length];
         for (index, step) in course.windows(2).enumerate() {
             // Water that touched only at corners would look like a way through.
             let corner = Cell::new(step[1].x, step[0].y);

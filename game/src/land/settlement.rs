@@ -2,9 +2,10 @@
 
 use fogline_engine::{Cell, Grid};
 
+use super::survey::course;
 use super::{Kind, Land, SIDES, SIZE, steps_from};
 use crate::art::Noise;
-use crate::nav::{BLOCKED, Corners, Costs, Pathfinder};
+use crate::nav::{BLOCKED, Corners, Costs};
 use crate::sim::Random;
 
 const VILLAGES: usize = 9;
@@ -129,14 +130,13 @@ fn build_roads(land: &mut Land, survey: &mut Costs) -> Option<()> {
         !villages.iter().any(|&via| distance_squared(a, via) + distance_squared(via, b) < distance_squared(a, b))
     });
     links.sort_by_key(|&(a, b)| distance_squared(a, b));
-    let mut pathfinder = Pathfinder::default();
     for (from, to) in links {
-        let route = pathfinder.route(survey, from, to)?;
-        for &cell in &route.cells {
+        let route = course(survey, from, to)?;
+        for &cell in &route {
             survey.set(cell, 10);
             land.kinds[cell] = if land.kinds[cell].is_water() { Kind::Bridge } else { Kind::Road };
         }
-        land.roads.push(route.cells);
+        land.roads.push(route);
     }
     Some(())
 }

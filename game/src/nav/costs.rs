@@ -1,8 +1,10 @@
 use std::collections::VecDeque;
 
 use fogline_engine::glam::{IVec2, UVec2, Vec2, ivec2};
-use fogline_engine::map::Lattice;
+use fogline_engine::map::{Axis, Lattice};
 use fogline_engine::{Cell, Grid};
+
+use super::{DIAGONAL, STRAIGHT};
 
 /// The weight of a cell that cannot be entered.
 pub const BLOCKED: u8 = 255;
@@ -38,6 +40,30 @@ pub struct Costs {
     lattice: Lattice,
     /// How many cells have each weight, so that the cheapest is known after any edit.
     census: [u32; 256],
+    /// The lowest and the highest weight of an open cell.
+    range: Option<(u8, u8)>,
+    /// For each cell, a bit for each of `STEPS` that leads to an open one. Bit 8 picks its `offsets`.
+    links: Vec<u16>,
+    /// What each step adds to a cell's index. In staggered rows, that differs between the even and the odd ones.
+    offsets: [[isize; 8]; 2],
+}
+
+pub(super) struct Steps<'a> {
+    left: u8,
+    index: usize,
+    offsets: &'a [isize; 8],
+    lengths: [u64; 2],
+}
+
+impl Iterator for Steps<'_> {
+    type Item = (usize, usize, u64);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let step = std::num::NonZeroU8::new(self.left)?.trailing_zeros() as usize;
+        self.left &= self.left - 1;
+        Some((step, self.index.wrapping_add_signed(self.offsets[step]), self.lengths[step / 4]))
+    }
 }
 
 impl Costs {
@@ -48,13 +74,45 @@ impl Costs {
             *weight = (*weight).max(1);
             census[usize::from(*weight)] += 1;
         }
-        Self { weights, corners, lattice: Lattice::Square, census }
+        Self {
+            weights,
+            corners,
+            lattice: Lattice::Square,
+            census,
+            range: None,
+            links: Vec::new(),
+            offsets: [[0; 8]; 2],
+        }
+        .on(Lattice::Square)
     }
 
     /// The same weights, on cells that are not square. Hexagons have six neighbours, each a step of length 1 away.
     #[must_use]
-    pub fn on(self, lattice: Lattice) -> Self {
-        Self { lattice, ..self }
+    pub fn on(mut self, lattice: Lattice) -> Self {
+        if lattice == self.lattice && !self.links.is_empty() {
+            return self;
+        }
+        self.lattice = lattice;
+        self.range = self.find_range();
+        self.offsets = [0, 1].map(|odd| {
+            std::array::from_fn(|step| {
+                let along = self.neighbour(Cell::new(odd, odd), step).coordinates() - odd;
+                along.y as isize * self.size().x as isize + along.x as isize
+            })
+        });
+        let is_odd = |cell: Cell| match lattice {
+            Lattice::Square => 0,
+            Lattice::Staggered(stagger) | Lattice::Hexagonal(stagger) => {
+                (if stagger.axis == Axis::X { cell.x } else { cell.y }) as u16 & 1
+            }
+        };
+        let links = |cell| {
+            (0..8).fold(is_odd(cell) << 8, |bits, step| {
+                bits | u16::from(self.is_open(self.neighbour(cell, step))) << step
+            })
+        };
+        self.links = Cell::all(self.size()).map(links).collect();
+        self
     }
 
     /// How the cells join.
@@ -89,16 +147,55 @@ impl Costs {
 
     /// Changes a cell's weight. A cell outside the map is ignored.
     pub fn set(&mut self, cell: Cell, weight: u8) {
-        if let Some(stored) = self.weights.get_mut(cell) {
-            self.census[usize::from(*stored)] -= 1;
-            *stored = weight.max(1);
-            self.census[usize::from(*stored)] += 1;
+        let Some(stored) = self.weights.get_mut(cell) else { return };
+        self.census[usize::from(*stored)] -= 1;
+        *stored = weight.max(1);
+        self.census[usize::from(*stored)] += 1;
+        self.range = self.find_range();
+        for step in 0..8 {
+            if let Some(index) = self.index(self.neighbour(cell, step)) {
+                // Each step's opposite is two places from it.
+                self.links[index] = self.links[index] & !(1 << (step ^ 2)) | u16::from(weight != BLOCKED) << (step ^ 2);
+            }
         }
     }
 
     /// The lowest weight on the map, or `None` if no cell is open.
     pub fn cheapest(&self) -> Option<u8> {
-        (1..BLOCKED).find(|&weight| self.census[usize::from(weight)] > 0)
+        self.range.map(|(lightest, _)| lightest)
+    }
+
+    /// The cells that one step from this one may go to.
+    pub fn steps_from(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        let legal = self.index(cell).map_or(0, |index| self.legal_steps(index, self.corners));
+        (0..8).filter(move |step| legal >> step & 1 == 1).map(move |step| self.neighbour(cell, step))
+    }
+
+    fn find_range(&self) -> Option<(u8, u8)> {
+        let in_use = (1..BLOCKED).filter(|&weight| self.census[usize::from(weight)] > 0);
+        in_use.clone().next().zip(in_use.clone().next_back())
+    }
+
+    pub(super) fn weight_range(&self) -> (u64, u64) {
+        self.range.map_or((1, 1), |(lightest, heaviest)| (lightest.into(), heaviest.into()))
+    }
+
+    pub(super) fn cell_count(&self) -> usize {
+        self.links.len()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(self.weights.values()) + size_of_val(&self.links[..])
+    }
+
+    #[inline]
+    pub(super) fn index(&self, cell: Cell) -> Option<usize> {
+        cell.is_within(self.size()).then(|| cell.y as usize * self.size().x as usize + cell.x as usize)
+    }
+
+    #[inline]
+    pub(super) fn cell(&self, index: usize) -> Cell {
+        UVec2::new(index as u32 % self.size().x, index as u32 / self.size().x).into()
     }
 
     /// The cell that `STEPS[step]` leads to.
@@ -111,16 +208,57 @@ impl Costs {
         !matches!(self.lattice, Lattice::Hexagonal(_))
     }
 
-    /// Bit `i` says whether `STEPS[i]` may be taken from `cell`.
-    pub(super) fn legal_steps(&self, cell: Cell) -> u8 {
-        let open = (0..8).fold(0, |bits, i| bits | u8::from(self.is_open(self.neighbour(cell, i))) << i);
+    #[inline]
+    pub(super) fn open_neighbours(&self, index: usize) -> u8 {
+        self.links[index] as u8
+    }
+
+    /// The legal steps from a cell that `is_wanted`: each one's number, the index that it leads to, and its length.
+    ///
+    /// A search cannot foresee which steps improve a cell, so all eight are asked about with no branch between them.
+    /// In place of one that is not legal, `is_wanted` is given the cell's own index.
+    #[inline(always)]
+    pub(super) fn steps_where<F: Fn(usize, u64) -> bool>(
+        &self,
+        index: usize,
+        corners: Corners,
+        is_wanted: F,
+    ) -> Steps<'_> {
+        let (legal, offsets) =
+            (self.legal_steps(index, corners), &self.offsets[usize::from(self.links[index] >> 8 & 1)]);
+        let lengths = [STRAIGHT, if self.has_diagonals() { DIAGONAL } else { STRAIGHT }];
+        let mut wanted = 0;
+        for step in 0..8 {
+            let offset = offsets[step] & -isize::from(legal >> step & 1);
+            wanted |= u8::from(is_wanted(index.wrapping_add_signed(offset), lengths[step / 4])) << step;
+        }
+        Steps { left: wanted & legal, index, offsets, lengths }
+    }
+
+    /// The indices of the cells that one step may go to.
+    #[inline]
+    pub(super) fn steps(&self, index: usize) -> impl Iterator<Item = usize> {
+        self.steps_where(index, self.corners, |_, _| true).map(|(_, next, _)| next)
+    }
+
+    /// Gives each straight step with the index that it leads to, or where it is blocked, the cell's own.
+    #[inline]
+    pub(super) fn for_each_straight_step(&self, index: usize, mut visit: impl FnMut(usize, usize)) {
+        let (links, offsets) = (self.links[index], &self.offsets[usize::from(self.links[index] >> 8 & 1)]);
+        (0..4).for_each(|step| visit(step, index.wrapping_add_signed(offsets[step] & -((links >> step & 1) as isize))));
+    }
+
+    /// Bit `i` says whether `STEPS[i]` may be taken from a cell.
+    #[inline]
+    pub(super) fn legal_steps(&self, index: usize, corners: Corners) -> u8 {
+        let open = self.open_neighbours(index);
         if !self.has_diagonals() {
             return open & HEXAGON_STEPS;
         }
         let straight = open & 0xf;
         // Diagonal `i + 4` lies between the straight steps `i` and `i + 1`.
         let between_open_sides = (straight & (straight >> 1 | straight << 3)) << 4;
-        if self.corners == Corners::Cut { open } else { open & (between_open_sides | 0xf) }
+        if corners == Corners::Cut { open } else { open & (between_open_sides | 0xf) }
     }
 
     /// The open cell whose centre is nearest to a place on the ground, as the crow flies.
@@ -164,9 +302,7 @@ impl Costs {
         let (mut region, mut frontier) = (Vec::new(), VecDeque::from([seed]));
         while let Some(cell) = frontier.pop_front() {
             region.push(cell);
-            let legal = self.legal_steps(cell);
-            let neighbours = (0..8).filter(|i| legal >> i & 1 == 1).map(|i| self.neighbour(cell, i));
-            frontier.extend(neighbours.filter(|&next| !std::mem::replace(&mut claimed[next], true)));
+            frontier.extend(self.steps_from(cell).filter(|&next| !std::mem::replace(&mut claimed[next], true)));
         }
         region
     }

@@ -3,17 +3,29 @@
 //! A step goes to one of eight neighbours, and costs its length times the weight of the cell that it enters.
 //!
 //! ```
-//! use fogline::nav::{BLOCKED, Corners, Costs, Pathfinder};
+//! use fogline::nav::{BLOCKED, Corners, Costs, Router};
 //! use fogline_engine::{Cell, Grid, glam::uvec2};
 //!
-//! let mut costs = Costs::new(Grid::filled(uvec2(3, 2), 10), Corners::Keep);
-//! costs.set(Cell::new(1, 0), BLOCKED);
-//! let route = Pathfinder::default().route(&costs, Cell::new(0, 0), Cell::new(2, 0)).unwrap();
+//! let mut router = Router::new(Costs::new(Grid::filled(uvec2(3, 2), 10), Corners::Keep));
+//! router.set(Cell::new(1, 0), BLOCKED);
+//! let route = router.route(Cell::new(0, 0), Cell::new(2, 0)).unwrap();
 //! assert_eq!((route.cells.len(), route.cost), (5, 40.0));
 //! ```
 
+mod buckets;
 mod costs;
-mod pathfinder;
+mod distances;
+mod flow;
+mod jump;
+mod landmarks;
+mod regions;
+mod router;
+mod search;
 
 pub use costs::{BLOCKED, Corners, Costs};
-pub use pathfinder::{Pathfinder, Route};
+pub use flow::FlowField;
+pub use router::{Route, Router};
+
+// Whole numbers keep every search exact and the same on every platform. Their ratio is √2 to 1 part in 20 million.
+const STRAIGHT: u64 = 2378;
+const DIAGONAL: u64 = 3363;

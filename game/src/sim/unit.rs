@@ -3,7 +3,7 @@ use fogline_engine::glam::Vec2;
 use fogline_engine::map::Lattice;
 
 use super::Digest;
-use crate::nav::{Costs, Pathfinder};
+use crate::nav::{Costs, Router};
 
 /// One unit, and the route that it is on.
 #[derive(Clone, Debug)]
@@ -55,11 +55,13 @@ impl Unit {
     }
 
     /// Takes the cheapest route from where it stands. With no route, it changes nothing and says so.
-    pub(super) fn head_for(&mut self, target: Cell, costs: &Costs, pathfinder: &mut Pathfinder) -> bool {
-        let Some(route) = pathfinder.route(costs, self.cell(), target) else { return false };
+    pub(super) fn head_for(&mut self, target: Cell, router: &mut Router) -> bool {
+        let Some(route) = router.route(self.cell(), target) else { return false };
         // In mid-step it turns on the spot, unless its body would then clip a wall: then it goes by its cell's centre.
-        let go_straight =
-            route.cells.get(1).is_some_and(|&next| self.waypoints.last() == Some(&next) || self.has_room(next, costs));
+        let go_straight = route
+            .cells
+            .get(1)
+            .is_some_and(|&next| self.waypoints.last() == Some(&next) || self.has_room(next, router.costs()));
         self.waypoints = route.cells;
         self.waypoints.reverse();
         if go_straight {

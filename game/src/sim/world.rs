@@ -4,10 +4,13 @@ use fogline_engine::glam::Vec2;
 use fogline_engine::{Cell, Grid, TICKS_PER_SECOND, Vision};
 
 use super::{Digest, Unit};
-use crate::nav::{BLOCKED, Costs, Pathfinder};
+use crate::nav::{BLOCKED, Costs, Route, Router};
 
 /// A unit sees the cells within this distance on the ground of the cell that it is in.
 pub const SIGHT: u16 = 3;
+
+/// In cells searched: a few tenths of a millisecond. Counting work, not time, keeps replays exact.
+const PREPARATION_PER_TICK: u64 = 10_000;
 
 /// Something that a player can do.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,12 +39,11 @@ pub struct World {
     terrain_digest: Digest,
     /// The weight at which a unit has its full speed. Edits leave it alone, so they never change the pace elsewhere.
     cheapest: u8,
-    costs: Costs,
+    router: Router,
     edited: BTreeSet<Cell>,
     units: Vec<Unit>,
     vision: Vision,
     speed: f32,
-    pathfinder: Pathfinder,
     changes_shown: bool,
 }
 
@@ -58,9 +60,8 @@ impl World {
             edited: BTreeSet::new(),
             units: Vec::new(),
             vision: Vision::on(costs.lattice(), costs.size()),
-            costs,
+            router: Router::new(costs),
             speed,
-            pathfinder: Pathfinder::default(),
             changes_shown: false,
         }
     }
@@ -72,7 +73,12 @@ impl World {
 
     /// The weights now.
     pub fn costs(&self) -> &Costs {
-        &self.costs
+        self.router.costs()
+    }
+
+    /// The cheapest route between two cells, if there is one.
+    pub fn route(&mut self, start: Cell, goal: Cell) -> Option<Route> {
+        self.router.route(start, goal)
     }
 
     /// The cells whose weight is not their terrain's.
@@ -102,11 +108,11 @@ impl World {
 
     /// Adds a unit and gives its id, unless the position is blocked or off the map.
     pub fn add_unit(&mut self, position: Vec2) -> Result<usize, Refused> {
-        let unit = Unit::new(self.costs.lattice(), position);
-        if !position.is_finite() || !self.costs.is_open(unit.cell()) {
+        let unit = Unit::new(self.router.costs().lattice(), position);
+        if !position.is_finite() || !self.router.costs().is_open(unit.cell()) {
             return Err(Refused);
         }
-        self.vision.add_viewer(self.costs.lattice().disc(unit.cell(), SIGHT));
+        self.vision.add_viewer(self.router.costs().lattice().disc(unit.cell(), SIGHT));
         self.units.push(unit);
         Ok(self.units.len() - 1)
     }
@@ -119,7 +125,7 @@ impl World {
                 let everyone = (0..self.units.len()).filter(|_| units.is_none());
                 let mut outcome = Err(Refused);
                 for id in everyone.chain(units.iter().flatten().copied()) {
-                    if self.units.get_mut(id).is_some_and(|unit| unit.head_for(to, &self.costs, &mut self.pathfinder)) {
+                    if self.units.get_mut(id).is_some_and(|unit| unit.head_for(to, &mut self.router)) {
                         outcome = Ok(());
                     }
                 }
@@ -138,15 +144,17 @@ impl World {
         self.begin_tick();
         let budget = self.speed * f32::from(self.cheapest) / TICKS_PER_SECOND as f32;
         for unit in &mut self.units {
-            unit.walk(budget, &self.costs, |from, to| self.vision.move_viewer(from, to, SIGHT));
+            unit.walk(budget, self.router.costs(), |from, to| self.vision.move_viewer(from, to, SIGHT));
         }
+        self.router.prepare(PREPARATION_PER_TICK);
         self.changes_shown = true;
     }
 
     /// A hash of the whole state. It does not scan the map.
     pub fn digest(&self) -> Digest {
         let digest = self.terrain_digest.and(self.vision.explored_digest());
-        let digest = self.edited().fold(digest, |digest, cell| digest.and_cell(cell).and(self.costs.weight(cell)));
+        let digest =
+            self.edited().fold(digest, |digest, cell| digest.and_cell(cell).and(self.router.costs().weight(cell)));
         self.units.iter().fold(digest, |digest, unit| unit.digest(digest))
     }
 
@@ -158,13 +166,13 @@ impl World {
     }
 
     fn reweigh(&mut self, cell: Cell, weight: u8) -> Result<(), Refused> {
-        let before = *self.costs.weights().get(cell).ok_or(Refused)?;
+        let before = *self.router.costs().weights().get(cell).ok_or(Refused)?;
         if before == weight {
             return Ok(());
         }
-        self.costs.set(cell, weight);
-        if self.costs.cheapest().is_none() {
-            self.costs.set(cell, before);
+        self.router.set(cell, weight);
+        if self.router.costs().cheapest().is_none() {
+            self.router.set(cell, before);
             return Err(Refused);
         }
         if weight == self.terrain[cell] {
@@ -176,12 +184,12 @@ impl World {
             let target = unit.target();
             if weight == BLOCKED
                 && unit.cell() == cell
-                && let Some(refuge) = self.costs.nearest_open(unit.position())
+                && let Some(refuge) = self.router.costs().nearest_open(unit.position())
             {
                 unit.put_in(refuge);
                 self.vision.move_viewer(cell, refuge, SIGHT);
             }
-            if target.is_some_and(|target| !unit.head_for(target, &self.costs, &mut self.pathfinder)) {
+            if target.is_some_and(|target| !unit.head_for(target, &mut self.router)) {
                 unit.halt();
             }
         }

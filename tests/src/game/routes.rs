@@ -1,4 +1,4 @@
-use fogline::nav::{Corners, Costs, Pathfinder};
+use fogline::nav::{BLOCKED, Corners, Costs, FlowField, Router};
 use fogline::sim::Random;
 use fogline_engine::glam::uvec2;
 use fogline_engine::{Cell, Grid};
@@ -30,38 +30,135 @@ fn cheapest_costs(costs: &Costs, start: Cell) -> Grid<f64> {
     best
 }
 
-#[test]
-fn routes_are_legal_and_the_cheapest_on_random_maps_under_edits() {
-    let (mut pathfinder, mut found) = (Pathfinder::default(), [0; 2]);
-    for seed in 0..150 {
-        let mut random = Random::new(seed);
-        let mut costs = Costs::new(super::random_weights(&mut random), Corners::cut_if(seed % 2 == 0))
-            .on(super::random_lattice(&mut random));
-        for _ in 0..4 {
-            let start = random.cell(costs.size());
-            let best = cheapest_costs(&costs, start);
-            for goal in (0..8).map(|_| random.cell(costs.size())) {
-                let route = pathfinder.route(&costs, start, goal);
-                assert_eq!(route.is_some(), best[goal].is_finite(), "seed {seed}: {start} to {goal}");
-                found[usize::from(route.is_some())] += 1;
-                let Some(route) = route else { continue };
-                let walked: f64 = route.cells.windows(2).map(|step| step_cost(&costs, step[0], step[1]).unwrap()).sum();
-                assert_eq!((route.cells[0], route.cells.last()), (start, Some(&goal)));
-                assert!((walked - best[goal]).abs() < 1e-4 && (route.cost - walked).abs() < 1e-6, "seed {seed}");
-            }
-            // Some are lighter than any so far, which a stale heuristic would miss.
-            (0..9).for_each(|_| costs.set(random.cell(costs.size()), *random.pick(&[1, 3, 90, 255])));
+/// Asks for routes between random edits and random amounts of preparation. Gives how many had no route, and had one.
+fn check_routes(mut router: Router, edits: &[u8], random: &mut Random) -> [usize; 2] {
+    let (size, mut found) = (router.costs().size(), [0; 2]);
+    for _ in 0..6 {
+        let start = random.cell(size);
+        let best = cheapest_costs(router.costs(), start);
+        for _ in 0..8 {
+            let goal = random.cell(size);
+            let route = router.route(start, goal);
+            assert_eq!(route.is_some(), best[goal].is_finite(), "{start} to {goal}");
+            found[usize::from(route.is_some())] += 1;
+            router.prepare(random.below(8 * size.element_product()).into());
+            let Some(route) = route else { continue };
+            let walked: f64 =
+                route.cells.windows(2).map(|step| step_cost(router.costs(), step[0], step[1]).unwrap()).sum();
+            assert_eq!((route.cells[0], route.cells.last()), (start, Some(&goal)));
+            assert!((walked - best[goal]).abs() < 1e-4 && (route.cost - walked).abs() < 1e-6, "{start} to {goal}");
         }
+        let weight = *random.pick(edits);
+        (0..9).for_each(|_| router.set(random.cell(size), weight));
     }
-    assert!(found.iter().all(|&count| count > 500), "{found:?}");
+    found
 }
 
 #[test]
-fn a_query_on_open_ground_searches_only_its_own_route() {
-    let (costs, mut pathfinder) =
-        (Costs::new(Grid::filled(uvec2(1024, 1024), 30), Corners::Keep), Pathfinder::default());
-    for (goal, steps) in [([503, 501], 3), ([1000, 700], 500)] {
-        assert!(pathfinder.route(&costs, Cell::new(500, 500), goal.into()).is_some());
-        assert_eq!(pathfinder.expansions(), steps);
+fn routes_are_legal_and_the_cheapest_on_random_maps_under_edits() {
+    let mut found = [0; 2];
+    for seed in 0..300 {
+        let random = &mut Random::new(seed);
+        let costs =
+            Costs::new(super::random_weights(random), Corners::cut_if(seed % 2 == 0)).on(super::random_lattice(random));
+        // Some are lighter than any so far, which a stale bound would miss.
+        let [none, some] = check_routes(Router::new(costs), &[1, 3, 90, 254, BLOCKED, BLOCKED], random);
+        found = [found[0] + none, found[1] + some];
+    }
+    assert!(found.iter().all(|&count| count > 2000), "{found:?}");
+}
+
+#[test]
+fn so_are_they_on_ground_of_one_weight_with_long_lines_and_walls() {
+    for seed in 0..150 {
+        let random = &mut Random::new(seed);
+        let (long, short, specks) = (1 + random.below(190), 1 + random.below(40), *random.pick(&[0, 2, 30, 250]));
+        let size = if seed % 2 == 0 { uvec2(long, short) } else { uvec2(short, long) };
+        let mut weights = Grid::from_fn(size, |_| if random.below(1000) < specks { BLOCKED } else { 7 });
+        for _ in 0..random.below(12) {
+            let corner = random.cell(size);
+            let wall = Cell::block(corner, corner.offset(random.below(30) as i32, random.below(12) as i32));
+            wall.filter(|cell| cell.is_within(size)).for_each(|cell| weights[cell] = BLOCKED);
+        }
+        check_routes(Router::new(Costs::new(weights, Corners::Keep)), &[7, BLOCKED], random);
+    }
+}
+
+/// Weights in patches, so that the straight line is a poor guide.
+fn patchy() -> Router {
+    let weight = |cell: Cell| 16 + Random::new((cell.x / 9 * 1000 + cell.y / 9) as u64).below(110) as u8;
+    Router::new(Costs::new(Grid::from_fn(uvec2(200, 200), weight), Corners::Keep))
+}
+
+fn expansions(router: &mut Router) -> u64 {
+    let ends = [([3, 5], [190, 170]), ([180, 20], [30, 150]), ([100, 190], [90, 4])];
+    ends.into_iter()
+        .map(|(start, goal)| router.route(start.into(), goal.into()).map(|_| router.expansions()).unwrap())
+        .sum()
+}
+
+#[test]
+fn preparing_spares_most_of_the_search_and_outlasts_an_obstacle() {
+    let mut router = patchy();
+    let unprepared = expansions(&mut router);
+    let calls = std::iter::repeat_with(|| router.prepare(10_000)).take_while(|&is_done| !is_done).count();
+    assert!((100..200).contains(&calls), "{calls} calls");
+    let prepared = expansions(&mut router);
+    assert!(prepared < unprepared / 8, "{prepared} of {unprepared}");
+
+    let (cell, weight) = (Cell::new(50, 50), router.costs().weight(Cell::new(50, 50)));
+    [BLOCKED, weight].into_iter().for_each(|weight| router.set(cell, weight));
+    assert_eq!(expansions(&mut router), prepared);
+    router.set(cell, weight - 1);
+    assert!(expansions(&mut router) > unprepared / 2 && !router.prepare(1));
+}
+
+#[test]
+fn a_sealed_place_costs_no_search_and_a_cut_in_two_only_one() {
+    let (mut router, start) = (patchy(), Cell::new(5, 5));
+    Cell::new(150, 150)
+        .disc(9)
+        .filter(|cell| !Cell::new(150, 150).disc(7).any(|inner| inner == *cell))
+        .for_each(|cell| router.set(cell, BLOCKED));
+    assert_eq!((router.route(start, Cell::new(150, 150)), router.expansions()), (None, 0));
+
+    (0..200).for_each(|y| router.set(Cell::new(100, y), BLOCKED));
+    assert_eq!(router.route(start, Cell::new(190, 9)), None);
+    assert_eq!((router.route(Cell::new(120, 99), Cell::new(9, 9)), router.expansions()), (None, 0));
+    router.set(Cell::new(100, 7), 20);
+    assert!(router.route(start, Cell::new(190, 9)).is_some());
+}
+
+#[test]
+fn open_ground_of_one_weight_is_crossed_in_one_jump() {
+    let mut router = Router::new(Costs::new(Grid::filled(uvec2(1024, 1024), 30), Corners::Keep));
+    assert_eq!(
+        (router.route(Cell::new(500, 500), Cell::new(1000, 700)).unwrap().cells.len(), router.expansions()),
+        (501, 1)
+    );
+}
+
+#[test]
+fn breadcrumbs_lead_to_the_goal_from_every_cell_that_has_a_route_and_from_no_other() {
+    for seed in 0..100 {
+        let random = &mut Random::new(seed);
+        let (weights, lattice) = (super::random_weights(random), super::random_lattice(random));
+        let (costs, goal) =
+            (Costs::new(weights.clone(), Corners::cut_if(seed % 2 == 0)).on(lattice), random.cell(weights.size()));
+        let Some(field) = FlowField::new(&costs, goal) else {
+            assert!(!costs.is_open(goal) || lattice.neighbours(goal).count() == 6);
+            continue;
+        };
+        let mut router = Router::new(Costs::new(weights, Corners::Keep).on(lattice));
+        let left = Grid::from_fn(costs.size(), |cell| router.route(cell, goal).map(|route| route.cost));
+        for cell in Cell::all(costs.size()) {
+            assert_eq!(
+                field.breadcrumbs(cell).last(),
+                left[cell].and(Some(goal)).filter(|_| cell != goal),
+                "seed {seed}: {cell}"
+            );
+            let is_downhill = |next| left[next] < left[cell] && lattice.neighbours(cell).any(|beside| beside == next);
+            assert!(field.next(cell).is_none_or(is_downhill), "seed {seed}: {cell}");
+        }
     }
 }

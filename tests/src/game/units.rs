@@ -1,4 +1,4 @@
-use fogline::nav::{BLOCKED, Corners, Costs, Pathfinder};
+use fogline::nav::{BLOCKED, Corners, Costs};
 use fogline::sim::{Command, Random, Refused, World};
 use fogline_engine::glam::{uvec2, vec2};
 use fogline_engine::{Cell, Grid, Visibility};
@@ -33,7 +33,7 @@ fn under_random_orders_a_unit_never_jumps_never_enters_a_wall_and_arrives() {
         let mut goal = start;
         for _ in 0..20 {
             let to = random.cell(world.costs().size());
-            let has_route = Pathfinder::default().route(world.costs(), world.units()[0].cell(), to).is_some();
+            let has_route = world.costs().region(world.units()[0].cell()).contains(&to);
             assert_eq!(order(&mut world, to).is_ok(), has_route, "seed {seed}");
             goal = if has_route { to } else { goal };
             for _ in 0..random.below(40) {

@@ -1,7 +1,7 @@
 use fogline_engine::glam::Vec2;
 use fogline_engine::{Cell, Grid, TICKS_PER_SECOND, Visibility};
 
-use crate::nav::{BLOCKED, Pathfinder};
+use crate::nav::BLOCKED;
 use crate::scene::{Flag, State};
 use crate::sim::{Command, Digest, Random, Refused, World};
 
@@ -61,7 +61,7 @@ impl War {
             .for_each(|flag| vision.add_viewer(state.lattice.disc(flag.cell, OUTPOST_SIGHT)));
         vision.forget_changes();
 
-        let time_limit = state.time_limit.unwrap_or_else(|| fair_time_limit(&world, &state.flags));
+        let time_limit = state.time_limit.unwrap_or_else(|| fair_time_limit(&mut world, &state.flags));
         Self { world, flags: state.flags.clone(), home: state.home, clock: state.clock, time_limit }
     }
 
@@ -155,16 +155,15 @@ impl War {
     }
 }
 
-fn fair_time_limit(world: &World, flags: &[Flag]) -> u32 {
+fn fair_time_limit(world: &mut World, flags: &[Flag]) -> u32 {
     let Some(mut here) = world.units().first().map(|unit| unit.cell()) else { return 0 };
     let mut left: Vec<Cell> = flags.iter().map(|flag| flag.cell).collect();
-    let mut pathfinder = Pathfinder::default();
     let (lattice, mut cost) = (world.costs().lattice(), 0.0);
     while let Some(nearest) =
         (0..left.len()).min_by_key(|&index| lattice.axial(left[index]).distance_squared(lattice.axial(here)))
     {
         let flag = left.swap_remove(nearest);
-        if let Some(route) = pathfinder.route(world.costs(), here, flag) {
+        if let Some(route) = world.route(here, flag) {
             (cost, here) = (cost + route.cost, flag);
         }
     }

@@ -1,0 +1,123 @@
+use fogline_engine::Cell;
+use fogline_engine::map::Lattice;
+
+use super::jump::JumpPoints;
+use super::landmarks::Landmarks;
+use super::regions::Regions;
+use super::search::{Goal, Search};
+use super::{BLOCKED, Corners, Costs};
+
+/// A cheapest way between two cells.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Route {
+    /// Every cell on the way, the start and the goal included.
+    pub cells: Vec<Cell>,
+    /// The sum of each step's length times the weight of the cell that it enters.
+    pub cost: f64,
+}
+
+/// Finds cheapest routes over a map that may change.
+///
+/// It answers at once, and many times faster after it has been given time to [`prepare`](Self::prepare). Its answers
+/// depend only on the calls that it has had, never on a clock, so a game that uses it replays exactly.
+pub struct Router {
+    costs: Costs,
+    regions: Regions,
+    /// Only where the cells are square and keep their corners.
+    jump_points: Option<JumpPoints>,
+    landmarks: Option<Landmarks>,
+    /// Where the last search began, which says which region landmarks are wanted for.
+    last_start: Option<Cell>,
+    search: Search,
+}
+
+impl Router {
+    /// Finds the map's regions, in time that follows its size.
+    pub fn new(costs: Costs) -> Self {
+        let can_jump = (costs.lattice(), costs.corners()) == (Lattice::Square, Corners::Keep);
+        let (regions, jump_points) = (Regions::new(&costs), can_jump.then(|| JumpPoints::new(&costs)));
+        Self { costs, regions, jump_points, landmarks: None, last_start: None, search: Search::default() }
+    }
+
+    /// The weights now.
+    pub fn costs(&self) -> &Costs {
+        &self.costs
+    }
+
+    /// Changes a cell's weight. A cell outside the map is ignored.
+    ///
+    /// Making a cell lighter than it was when the preparation began starts that over. Putting an obstacle down and
+    /// taking it away again does not.
+    pub fn set(&mut self, cell: Cell, weight: u8) {
+        let Some(index) = self.costs.index(cell) else { return };
+        let (was_open, neighbours) = (self.costs.is_open(cell), self.costs.steps(index).collect::<Vec<_>>());
+        self.costs.set(cell, weight);
+        self.landmarks.take_if(|landmarks| !landmarks.hold_with(index, weight.max(1)));
+        match (was_open, weight != BLOCKED) {
+            (true, false) => self.regions.block(&self.costs, &neighbours),
+            (false, true) => self.regions.open(&self.costs, index),
+            _ => return,
+        }
+        self.jump_points.iter_mut().for_each(|points| points.toggle(cell));
+    }
+
+    /// Works on the landmarks that speed up later routes, for about as long as searching `cells` cells takes, and says
+    /// whether there is nothing left to do. All of it is about 40 times the number of cells in the map.
+    ///
+    /// They serve the region of the last route, so before the first there is nothing to do.
+    pub fn prepare(&mut self, cells: u64) -> bool {
+        if self.landmarks.is_none() {
+            let seed =
+                self.last_start.filter(|&start| self.costs.is_open(start)).and_then(|start| self.costs.index(start));
+            self.landmarks = seed.and_then(|seed| Landmarks::start(&self.costs, seed));
+        }
+        self.landmarks.as_mut().is_none_or(|landmarks| landmarks.advance(cells))
+    }
+
+    /// The cheapest route, or `None` if an end is blocked or there is no way.
+    pub fn route(&mut self, start: Cell, goal: Cell) -> Option<Route> {
+        self.search.expansions = 0;
+        let costs = &self.costs;
+        let [from, to] = [start, goal].map(|end| costs.index(end).filter(|_| costs.is_open(end)));
+        let (from, to) = from.zip(to).filter(|&(from, to)| self.regions.may_join(from, to))?;
+        self.last_start = Some(start);
+
+        let (lightest, heaviest) = costs.weight_range();
+        let landmarks = self.landmarks.as_ref().and_then(|landmarks| landmarks.bound(to));
+        let goal = Goal { cell: goal, index: to, costs, lightest, heaviest, landmarks };
+        self.search.begin(costs, from);
+        let cells = match self.jump_points.as_mut().filter(|_| lightest == heaviest) {
+            Some(points) => points.route(&mut self.search, from, &goal),
+            None => self.search.weighted(from, &goal),
+        };
+        if cells.is_none() {
+            self.regions.relabel(costs, from, usize::MAX);
+        }
+        cells.map(|cells| Route { cost: cost_of(costs, &cells), cells })
+    }
+
+    /// How many cells the last query searched from.
+    pub fn expansions(&self) -> u64 {
+        self.search.expansions
+    }
+
+    /// The memory that it keeps for the map, in bytes.
+    pub fn bytes(&self) -> usize {
+        let optional =
+            [self.jump_points.as_ref().map(JumpPoints::bytes), self.landmarks.as_ref().map(Landmarks::bytes)];
+        self.costs.bytes()
+            + self.regions.bytes()
+            + size_of_val(&self.search.nodes[..])
+            + optional.into_iter().flatten().sum::<usize>()
+    }
+}
+
+fn cost_of(costs: &Costs, cells: &[Cell]) -> f64 {
+    let mut sums = [0u64; 2];
+    for &[from, to] in cells.array_windows() {
+        let along = costs.lattice().axial(to) - costs.lattice().axial(from);
+        sums[usize::from(costs.has_diagonals() && along.element_product() != 0)] += u64::from(costs.weight(to));
+    }
+    sums[0] as f64 + sums[1] as f64 * std::f64::consts::SQRT_2
+}
