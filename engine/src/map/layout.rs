@@ -93,6 +93,12 @@ impl Layout {
         Self { origin: self.origin + self.cell_space().transform_vector2(first.coordinates().as_dvec2()), ..self }
     }
 
+    /// The same cells, moved in the world, as a layer's offset moves its tiles.
+    #[must_use]
+    pub fn moved(self, offset: Vec2) -> Self {
+        Self { origin: self.origin + offset.as_dvec2(), ..self }
+    }
+
     /// A cell's middle.
     pub fn centre(&self, cell: Cell) -> Vec2 {
         self.ground_to_world().transform_point2(self.lattice().axial(cell).as_dvec2() + 0.5).as_vec2()

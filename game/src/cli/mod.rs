@@ -11,11 +11,12 @@ mod simulate;
 mod view;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
-use fogline_engine::files::FileError;
+use fogline_engine::files::{FileError, StagedFile};
+use fogline_engine::image::ImageFormat;
 
 use crate::scene::MAX_TILE_SIZE;
 use crate::terrain::{self, DEFAULT_TILE_SIZE, Terrain};
@@ -71,6 +72,14 @@ impl TerrainFile {
 fn tile_size(text: &str) -> Result<u32, String> {
     let size = text.parse().ok().filter(|size| (1..=MAX_TILE_SIZE).contains(size));
     size.ok_or_else(|| format!("the tile size must be a whole number from 1 to {MAX_TILE_SIZE}"))
+}
+
+/// Starts a picture's file, so that it is known before any drawing whether that can be written.
+fn stage_png(path: &Path) -> Result<StagedFile, FileError> {
+    if ImageFormat::from_path(path).is_ok_and(|format| format != ImageFormat::Png) {
+        return Err(FileError::new(path, "the picture would be a PNG; give it a name that ends in .png"));
+    }
+    StagedFile::create(path)
 }
 
 /// Runs the program on the process's arguments.

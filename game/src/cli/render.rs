@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use fogline_engine::files::{FileError, StagedFile};
+use fogline_engine::files::FileError;
 use fogline_engine::glam::Vec2;
 use fogline_engine::map::Loader;
 use fogline_engine::{Colour, Gpu, MapStyle, Offscreen, View, picture};
@@ -54,8 +54,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let size = (maps.frame.size() * arguments.scale).round().max(Vec2::ONE).as_u64vec2();
     picture::check_size(size)
         .map_err(|error| FileError::new(&arguments.map, format_args!("{error}; use a smaller --scale")))?;
-    // Better to learn now than after drawing that it cannot be written.
-    StagedFile::create(&arguments.output)?;
+    super::stage_png(&arguments.output)?;
 
     let mut style = MapStyle::default();
     (style.parallax, style.background) = (false, arguments.background);

@@ -85,7 +85,7 @@ impl<'a> Screenshot<'a> {
     fn prepare(path: &'a Path, looks: &Looks) -> Result<Self> {
         picture::check_size(looks.frame.size().as_uvec2())
             .map_err(|error| FileError::new(path, format_args!("{error}; use a smaller tile_size")))?;
-        Ok(Self { path, file: StagedFile::create(path)?, gpu: Gpu::headless()? })
+        Ok(Self { path, file: super::stage_png(path)?, gpu: Gpu::headless()? })
     }
 
     fn take(mut self, war: &War, looks: &Looks) -> Result<()> {

@@ -29,12 +29,7 @@ pub fn pack(document: &Document) -> ZipResult<Vec<u8>> {
     Ok(zip.finish()?.into_inner())
 }
 
-/// The folder that the archive's entries are taken to be in.
-pub fn folder(archive: &Path) -> &Path {
-    Path::new(archive.file_name().unwrap_or_default())
-}
-
-/// Gives a reader of the entries. Nothing is written to the disk.
+/// Gives a reader for which `path` is the map, and the other entries lie beside it. Nothing is written to the disk.
 pub fn open<'a>(
     path: &'a Path,
     bytes: &'a [u8],
@@ -51,8 +46,10 @@ pub fn open<'a>(
     let mut room = MAX_GROWTH + bytes.len() as u64;
     Ok(move |file: &Path| {
         let fault = |cause: &dyn std::fmt::Display| FileError::new(file, format_args!("cannot be unpacked: {cause}"));
-        let name = file.strip_prefix(folder(path)).map_err(|_| FileError::new(file, "is outside the archive"))?;
-        let entry = archive.by_name(&name.to_string_lossy().replace('\\', "/")).map_err(|error| fault(&error))?;
+        let folder = |file: &Path| Path::new(".").join(file).with_file_name(".").canonicalize().ok();
+        let name = file.file_name().filter(|_| folder(file) == folder(path));
+        let name = name.ok_or_else(|| FileError::new(file, "is outside the archive"))?.to_string_lossy();
+        let entry = archive.by_name(if file == path { MAP_NAME } else { &name }).map_err(|error| fault(&error))?;
         let size = entry.size();
         room =
             room.checked_sub(size).ok_or_else(|| fault(&"the archive would grow by more than the limit of 64 MiB"))?;

@@ -8,7 +8,7 @@ use fogline_engine::map::{Area, Content, Layer, Layout, Object, ObjectLayer, Ori
 use fogline_engine::map::{Tile, TileInfo, Tiles, Tileset, Value};
 use fogline_engine::{Cell, Error, Map, Picture, Sheet, Visibility, picture};
 
-use super::looks::terrain_map;
+use super::looks::{ground_offset, terrain_map};
 use super::{FORMAT_VERSION, Ground, Scene};
 use crate::nav::{BLOCKED, Corners};
 use crate::sim::Digest;
@@ -52,7 +52,7 @@ impl Document {
         };
         let is_plain = map.layers.first().is_some_and(|layer| layer.tiles().is_some())
             && map.layout().orientation() == Orientation::Orthogonal;
-        let pixels = Some(looks.frame.size()).filter(|_| is_plain);
+        let pixels = Some(looks.frame.size()).filter(|_| is_plain && looks.frame.min == Vec2::ZERO);
         let unit =
             looks.unit.as_ref().map(|unit| picture::encode_png(unit)).map(|png| (picture_name("unit", &png), png));
         for (name, value) in [
@@ -106,7 +106,9 @@ fn add_tiles(map: &mut Map, Scene { state, looks }: &Scene) -> Result<(), Error>
 fn tile_layer(name: &str, map: &Map, cells: Area, tile: impl Fn(Cell) -> u32) -> Result<Layer, Error> {
     let mut tiles = if map.is_infinite() { Tiles::default() } else { Tiles::new(cells.size)? };
     cells.cells().for_each(|cell| _ = tiles.set(cell, Tile(tile(cells.inside(cell)))));
-    Ok(Layer::new(name, Content::Tiles(tiles)))
+    let mut layer = Layer::new(name, Content::Tiles(tiles));
+    layer.offset = ground_offset(map);
+    Ok(layer)
 }
 
 fn add_pieces(map: &mut Map, Scene { state, looks }: &Scene) {

@@ -59,13 +59,23 @@ impl Looks {
     }
 
     pub fn of_map(map: Map, cells: Area) -> Self {
-        let (layout, frame) = (map.layout().counted_from(cells.first), map.frame());
+        let (layout, frame) = (layout_of(&map, cells), map.frame());
         Self { layout, cells, frame, ..Self::square(1, UVec2::ONE, || Ok(Ground::Map(Box::new(map)))) }
     }
 
     pub fn ground(&self) -> Result<&Ground, Error> {
         LazyLock::force(&self.ground).as_ref().map_err(|message| Error::Size(message.clone()))
     }
+}
+
+/// How far the ground is drawn from its cells: the offset of the tile layer at the back.
+pub fn ground_offset(map: &Map) -> Vec2 {
+    map.all_layers().find(|placed| placed.layer.tiles().is_some()).map_or(Vec2::ZERO, |placed| placed.offset)
+}
+
+/// Where the game's cells lie on a map.
+pub fn layout_of(map: &Map, cells: Area) -> Layout {
+    map.layout().counted_from(cells.first).moved(ground_offset(map))
 }
 
 /// A map with one layer of a sheet's frames.

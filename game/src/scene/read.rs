@@ -7,12 +7,13 @@ use fogline_engine::files::{self, FileError};
 use fogline_engine::glam::{UVec2, Vec2};
 use fogline_engine::image::imageops;
 use fogline_engine::map::{
-    Area, Content, Layer, Loader, Object, Orientation, Properties, Tile, Value, check_grid_size,
+    Area, Content, Layer, Loader, Object, Orientation, Properties, Shape, Tile, Value, check_grid_size,
 };
 use fogline_engine::{Cell, Grid, Map, Picture, Visibility, picture};
 
 use super::document::{GAME_LAYERS, GAME_TILESETS};
-use super::{FORMAT_VERSION, Flag, Looks, MAP_NAME, Origin, SPEEDS, Scene, State, archive, weights};
+use super::looks::layout_of;
+use super::{FORMAT_VERSION, Flag, Looks, Origin, SPEEDS, Scene, State, archive, weights};
 use crate::maps::print_warnings;
 use crate::nav::{BLOCKED, Corners};
 use crate::terrain::{self, Terrain};
@@ -32,6 +33,7 @@ pub fn read(path: &Path, bytes: &[u8]) -> Result<(Scene, Origin), FileError> {
             );
         }
         pieces.iter().filter(|piece| piece.class != "edit").try_for_each(|piece| piece.add_to(&mut state, &map))?;
+        drop_unknown_tiles(&mut map);
         map.layers = vec![Layer::new("terrain", Content::Group(std::mem::take(&mut map.layers)))];
         return Ok((Scene { state, looks: Looks::of_map(map, cells) }, Origin::Bare));
     }
@@ -62,13 +64,28 @@ pub fn read_terrain(path: &Path, bytes: &[u8]) -> Result<Terrain, FileError> {
     })
 }
 
+/// Tiles past the last tileset are not drawn, but in a save they would belong to the game's own tilesets.
+fn drop_unknown_tiles(map: &mut Map) {
+    let end = map.tilesets().last().map_or(1, |(first_id, tileset)| first_id.saturating_add(tileset.id_count()));
+    map.for_each_layer(|layer| match &mut layer.content {
+        Content::Tiles(tiles) => {
+            let unknown: Vec<_> = tiles.iter().filter(|(_, tile)| tile.id() >= end).collect();
+            unknown.into_iter().for_each(|(cell, _)| _ = tiles.set(cell, Tile::EMPTY));
+        }
+        Content::Objects(layer) => {
+            layer.objects.retain(|object| !matches!(object.shape, Shape::Tile(tile) if tile.id() >= end))
+        }
+        _ => {}
+    });
+}
+
 fn is_archive(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK")
 }
 
 fn load<'a>(path: &'a Path, bytes: &'a [u8], set_up: fn(Loader<'a>) -> Loader<'a>) -> Result<Map, FileError> {
     match is_archive(bytes) {
-        true => set_up(Loader::reading_with(archive::open(path, bytes)?)).map(archive::folder(path).join(MAP_NAME)),
+        true => set_up(Loader::reading_with(archive::open(path, bytes)?)).map(path),
         false => set_up(Loader::default()).map_from(path, bytes),
     }
 }
@@ -146,7 +163,7 @@ struct Piece {
 
 fn take_pieces(map: &mut Map, cells: Area) -> Vec<Piece> {
     let is_piece = |object: &Object| matches!(map.class_of(object), "unit" | "flag" | "home" | "edit");
-    let (layout, mut pieces) = (map.layout().counted_from(cells.first), Vec::new());
+    let (layout, mut pieces) = (layout_of(map, cells), Vec::new());
     for placed in map.all_layers() {
         for object in placed.layer.objects().iter().filter(|object| is_piece(object)) {
             let outline = map.object_shape(object).outline();

@@ -36,6 +36,7 @@ fn render_hides_layers_by_name_and_leaves_the_background_clear() {
     folder.write("vast.tmx", tmx(4000, 4000, r#"tilewidth="64" tileheight="64""#, ""));
     folder.refuses("render vast.tmx -o vast.png", &["vast.tmx", "--scale"]);
     folder.refuses("render colours.png -o b.png", &["colours.png", "not a Tiled map"]);
+    folder.refuses("render a.tmx -o a.jpg", &["a.jpg", "PNG"]);
     assert!(!folder.path("b.png").exists());
 }
 
@@ -153,6 +154,23 @@ fn a_map_places_its_own_unit_and_flags_and_may_hide_them_behind_its_tiles() {
         let trace = folder.simulate(json!({"mode": "war", "map": "a.tmx", "ticks": 1}), "--screenshot a.png");
         assert_eq!((cell_of(&trace[0]), &trace[0]["flags_left"]), (Cell::new(1, 1), &json!(1)));
         assert_eq!(folder.picture("a.png")[(48, 40)].0 == GREEN, is_hidden);
+    }
+}
+
+#[test]
+fn offsets_stray_tiles_and_files_stay_right_through_saving_twice() {
+    let folder = project();
+    let properties = r#"<properties><property name="song" type="file" value="song.ogg"/></properties>"#;
+    let unit = r#"<objectgroup><object type="unit" x="6" y="2"><point/></object></objectgroup>"#;
+    let group = format!(r#"<group offsetx="8" offsety="-4">{}{unit}</group>"#, layer(r#"name="ground""#, "3,3,5"));
+    folder.write("a.tmx", tmx(3, 1, "", &[properties, &weighted(), &group].concat()));
+    for (from, to) in [("a.tmx", "saves/first"), ("./saves/first/wargame.cdc", "saves/second")] {
+        let trace = folder.simulate(json!({"mode": "war", "map": from, "ticks": 1}), &format!("--save-dir {to}"));
+        assert_eq!(trace[0]["units"][0]["at"], json!([1.5, 0.5]));
+        let saved = Map::load(folder.path(to).join("wargame.tmx")).unwrap();
+        assert_eq!(saved.properties.get("song"), Some(&fogline_engine::map::Value::File(folder.path("song.ogg"))));
+        assert_eq!(saved.layer("fog").unwrap().offset, Vec2::new(8.0, -4.0));
+        assert_eq!(saved.tiles("ground").unwrap().iter().count(), 2);
     }
 }
 

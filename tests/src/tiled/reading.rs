@@ -148,9 +148,10 @@ fn old_files_are_read_like_new_ones() {
     assert_eq!(map.property_of(map.objects().next().unwrap(), "wet"), Some(&Value::Bool(true)));
     assert_eq!(sketch(&shot(&map), 4), "B");
     map.save(folder.path("new.tmx")).unwrap();
-    assert!(
-        folder.text("new.tmx").contains(r#"terrain="0,,0,0""#) && folder.text("new.tmx").contains("<terraintypes>")
-    );
+    let places = ["<terraintypes>", r#"terrain="0,,0,0""#].map(|part| folder.text("new.tmx").find(part).unwrap());
+    assert!(places.is_sorted(), "Tiled must meet a terrain before the tiles that have it");
+    map.save(folder.path("new.tmj")).unwrap();
+    assert_eq!(Map::load(folder.path("new.tmj")).unwrap().objects().next().unwrap().size, vec2(4.0, 4.0));
 
     let doctype = r#"<?xml version="1.0"?><!DOCTYPE map SYSTEM "http://mapeditor.org/dtd/1.0/map.dtd">"#;
     let moved = layer(r#"x="1" y="0" width="1" height="1""#, "2");

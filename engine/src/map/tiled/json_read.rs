@@ -95,6 +95,10 @@ impl<'a> Reader<'a> {
                 _ => node.children.extend(children),
             }
         }
+        if node.name == "tileset" {
+            // An old file's tiles have come too early: Tiled needs their terrains before them.
+            node.children.sort_by_key(|child| ["tile", "wangsets"].iter().position(|name| *name == child.name));
+        }
         if matches!(node.name.as_str(), "map" | "group") {
             for layer in self.items(members.remove("layers"), "layers")? {
                 node.children.push(self.layer(layer, depth + 1)?);
@@ -271,7 +275,7 @@ impl<'a> Reader<'a> {
                 }
             }
             _ => match if value.get() == "null" { String::new() } else { plain(value) } {
-                lines if lines.contains('\n') => node.text = lines,
+                lines if lines.trim().contains('\n') => node.text = lines,
                 line => node.set("value", &line),
             },
         }

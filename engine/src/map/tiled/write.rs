@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use base64::Engine;
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 
 use super::attributes::Attributes;
 use super::read_map::LAYERS;
@@ -32,13 +32,14 @@ impl Map {
     /// In the format that it was read from, nothing is lost. Otherwise the result lists what had no form.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<FileError>> {
         let path = path.as_ref();
-        let write = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-            "tmx" | "xml" => xml_write::write,
-            "tmj" | "json" => json_write::write,
+        let is_json = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "tmx" | "xml" => false,
+            "tmj" | "json" => true,
             _ => return Err(FileError::new(path, "the name must end in .tmx or .tmj, to say which format to write")),
         };
         let mut losses = Vec::new();
-        let text = write(&Writer::new(self, None).document(path), &mut losses);
+        let document = Writer { is_json, ..Writer::new(self, None) }.document(path);
+        let text = if is_json { json_write::write } else { xml_write::write }(&document, &mut losses);
         StagedFile::holding(path, text.as_bytes())?.commit()?;
         let mut told = HashSet::new();
         losses.retain(|loss| told.insert(loss.cause.clone()));
@@ -70,6 +71,7 @@ struct Writer<'a> {
     last_ids: [u32; 2],
     /// Whether any layer or object was made in code.
     has_grown: bool,
+    is_json: bool,
 }
 
 impl<'a> Writer<'a> {
@@ -79,7 +81,15 @@ impl<'a> Writer<'a> {
         let stated =
             ["nextlayerid", "nextobjectid"].map(|name| map.source.child("map")?.get::<u32>(name).ok()??.checked_sub(1));
         let last_ids = [0, 1].map(|kind| highest[kind].max(stated[kind]).unwrap_or(0));
-        Self { map, name_picture, pictures: Vec::new(), named: HashMap::new(), last_ids, has_grown: false }
+        Self {
+            map,
+            name_picture,
+            pictures: Vec::new(),
+            named: HashMap::new(),
+            last_ids,
+            has_grown: false,
+            is_json: false,
+        }
     }
 
     fn document(&mut self, path: &Path) -> Node {
@@ -267,6 +277,13 @@ impl<'a> Writer<'a> {
         object.write(template.unwrap_or(&plain), &mut node);
         node.set("x", &object.position.x);
         node.set("y", &object.position.y);
+        // In XML a tile object with no size has its tile's. In JSON, Tiled may not draw it.
+        if let Shape::Tile(tile) = object.shape
+            && let Some((image, _)) = self.map.tileset_of(tile).and_then(|(tileset, id)| tileset.image_of(id))
+            && (self.is_json && template.is_none() && object.size == Vec2::ZERO)
+        {
+            node = node.with("width", image.frame_size.x).with("height", image.frame_size.y);
+        }
         self.number(&mut node, 1);
         properties::put(&mut node, &object.properties, template.is_none());
 
