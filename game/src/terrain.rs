@@ -29,7 +29,7 @@ impl FileKind {
         // Leaving out all but plain letters steps over a byte order mark, blank lines and UTF-16's zeros.
         let start: Vec<u8> =
             bytes.iter().take(256).filter(|byte| byte.is_ascii_graphic()).map(u8::to_ascii_lowercase).collect();
-        if bytes.starts_with(b"PK") || start.starts_with(b"<") || start.starts_with(b"{") {
+        if scene::is_archive(bytes) || start.starts_with(b"<") || start.starts_with(b"{") {
             Ok(Self::Tiled)
         } else if ["type", "height", "width"].iter().any(|word| start.starts_with(word.as_bytes())) {
             Ok(Self::MovingAi)

@@ -83,15 +83,16 @@ impl Costs {
             links: Vec::new(),
             offsets: [[0; 8]; 2],
         }
-        .on(Lattice::Square)
+        .linked(Lattice::Square)
     }
 
     /// The same weights, on cells that are not square. Hexagons have six neighbours, each a step of length 1 away.
     #[must_use]
-    pub fn on(mut self, lattice: Lattice) -> Self {
-        if lattice == self.lattice && !self.links.is_empty() {
-            return self;
-        }
+    pub fn on(self, lattice: Lattice) -> Self {
+        if lattice == self.lattice { self } else { self.linked(lattice) }
+    }
+
+    fn linked(mut self, lattice: Lattice) -> Self {
         self.lattice = lattice;
         self.range = self.find_range();
         self.offsets = [0, 1].map(|odd| {

@@ -14,6 +14,10 @@ use super::document::Document;
 /// How much larger than the archive its entries may be, in all. A map that is larger is stored without compression.
 const MAX_GROWTH: u64 = 64 << 20;
 
+pub fn is_archive(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK")
+}
+
 pub fn pack(document: &Document) -> ZipResult<Vec<u8>> {
     let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));

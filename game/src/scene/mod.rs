@@ -8,6 +8,7 @@ mod save;
 mod setup;
 mod weights;
 
+pub(crate) use archive::is_archive;
 use fogline_engine::glam::Vec2;
 use fogline_engine::map::Lattice;
 use fogline_engine::{Cell, Grid, Visibility};

@@ -13,7 +13,7 @@ use fogline_engine::{Cell, Grid, Map, Picture, Visibility, picture};
 
 use super::document::{GAME_LAYERS, GAME_TILESETS};
 use super::looks::layout_of;
-use super::{FORMAT_VERSION, Flag, Looks, Origin, SPEEDS, Scene, State, archive, weights};
+use super::{FORMAT_VERSION, Flag, Looks, Origin, SPEEDS, Scene, State, archive, is_archive, weights};
 use crate::maps::print_warnings;
 use crate::nav::{BLOCKED, Corners};
 use crate::terrain::{self, Terrain};
@@ -77,10 +77,6 @@ fn drop_unknown_tiles(map: &mut Map) {
         }
         _ => {}
     });
-}
-
-fn is_archive(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"PK")
 }
 
 fn load<'a>(path: &'a Path, bytes: &'a [u8], set_up: fn(Loader<'a>) -> Loader<'a>) -> Result<Map, FileError> {
