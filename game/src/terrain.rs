@@ -82,7 +82,7 @@ pub fn require_open_cell(path: &Path, weights: &Grid<u8>) -> Result<(), FileErro
     Ok(())
 }
 
-pub fn from_heightmap(heightmap: &Picture, tile_size: u32) -> Grid<u8> {
+fn from_heightmap(heightmap: &Picture, tile_size: u32) -> Grid<u8> {
     let size = picture::size(heightmap);
     Grid::from_fn(size.map(|side| side.div_ceil(tile_size)), |cell| {
         let at = (cell.coordinates().as_uvec2() * tile_size + tile_size / 2).min(size - 1);

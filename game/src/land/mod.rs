@@ -94,7 +94,7 @@ impl Land {
     }
 
     pub fn weights(&self) -> Grid<u8> {
-        terrain::from_heightmap(&self.heightmap(1), 1)
+        Grid::from_fn(SIZE, |cell| self.kinds[cell].weight())
     }
 }
 

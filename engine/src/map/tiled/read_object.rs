@@ -42,11 +42,12 @@ impl Loader<'_> {
     /// The object of the template that `node` names, with its tile as `tilesets` number it.
     fn template_object(&mut self, node: &Node, tilesets: &mut Tilesets) -> Result<Arc<Object>> {
         let path = node.reference.clone().unwrap_or_default();
-        let template = match self.job.templates.get(&paths::absolute(&path)) {
+        let key = paths::absolute(&path);
+        let template = match self.job.templates.get(&key) {
             Some(template) => template.clone(),
             None => Arc::new(self.follow(&path, node, "template", Self::read_template)?),
         };
-        self.job.templates.insert(paths::absolute(&path), template.clone());
+        self.job.templates.insert(key, template.clone());
         self.spend(node, 4 * template.file_size as u64)?;
         let (Shape::Tile(tile), Some((own_first_id, tileset, link))) = (&template.object.shape, &template.tileset)
         else {
