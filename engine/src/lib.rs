@@ -37,7 +37,7 @@ mod render;
 mod sight;
 
 pub use app::{
-    Button, Click, Driver, Frame, Game, Input, InputEvent, Key, Present, TICKS_PER_SECOND, WindowOptions, run,
+    Button, Click, Driver, Frame, Game, Input, InputEvent, Key, Present, Stroke, TICKS_PER_SECOND, WindowOptions, run,
 };
 pub use error::Error;
 pub use gpu::{Gpu, Offscreen};

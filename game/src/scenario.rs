@@ -1,5 +1,6 @@
 //! Scenarios: a starting scene, and commands with the ticks at which they run. A recording is one too.
 
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -12,8 +13,8 @@ use serde::{Deserialize, Serialize};
 use crate::land::DEFAULT_SEED;
 use crate::modes::Mode;
 use crate::nav::{BLOCKED, Corners};
-use crate::scene::{Flag, MAX_TILE_SIZE, SPEEDS, Scene, Sources};
-use crate::sim::Command;
+use crate::scene::{Flag, MAX_TILE_SIZE, MAX_UNITS, Origin, SPEEDS, Scene, Soldier, Sources};
+use crate::sim::{Command, Order, Shape};
 
 /// Raise it when an older release would misread a scenario, and keep reading the earlier ones.
 const FORMAT_VERSION: u32 = 1;
@@ -23,7 +24,7 @@ const FORMAT_VERSION: u32 = 1;
 pub struct Scenario {
     #[serde(skip_serializing_if = "Option::is_none")]
     version: Option<u32>,
-    mode: Mode,
+    pub mode: Mode,
     pub ticks: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     terrain: Option<PathBuf>,
@@ -41,6 +42,8 @@ pub struct Scenario {
     pub cut_corners: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     units: Option<Vec<[f32; 2]>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub army: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     flags: Option<Vec<[i32; 2]>>,
     #[serde(default)]
@@ -60,12 +63,20 @@ struct Step {
     to: Option<[i32; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cell: Option<[i32; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    formation: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    facing: Option<[f32; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    files: Option<NonZeroU32>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Action {
     Move,
+    Queue,
+    Stop,
     Block,
     Unblock,
 }
@@ -85,6 +96,7 @@ impl Scenario {
             speed: None,
             cut_corners: None,
             units: None,
+            army: None,
             flags: None,
             commands: Vec::new(),
         }
@@ -116,13 +128,19 @@ impl Scenario {
 
     /// Adds a command at the start of the next tick.
     pub fn record(&mut self, command: &Command) {
-        let pair = |cell: &Cell| Some([cell.x, cell.y]);
-        let (action, units, to, cell) = match command {
-            Command::Move { units, to } => (Action::Move, units.clone(), pair(to), None),
-            Command::Block(cell) => (Action::Block, None, None, pair(cell)),
-            Command::Unblock(cell) => (Action::Unblock, None, None, pair(cell)),
+        let (action, units, order, cell) = match command.clone() {
+            Command::Move(units, order) => (Action::Move, units, Some(order), None),
+            Command::Queue(units, order) => (Action::Queue, units, Some(order), None),
+            Command::Stop(units) => (Action::Stop, units, None, None),
+            Command::Block(cell) => (Action::Block, None, None, Some(cell)),
+            Command::Unblock(cell) => (Action::Unblock, None, None, Some(cell)),
         };
-        self.commands.push(Step { tick: self.ticks, action, units, to, cell });
+        let [to, cell] = [order.map(|order| order.to), cell].map(|cell| cell.map(|Cell { x, y }| [x, y]));
+        let formation = order.filter(|order| order.shape != Shape::Block).map(|order| order.shape.name().into());
+        let (facing, files) =
+            (order.and_then(|order| order.facing).map(Into::into), order.and_then(|order| order.files));
+        let files = files.map(|files| NonZeroU32::new(files).unwrap_or(NonZeroU32::MIN));
+        self.commands.push(Step { tick: self.ticks, action, units, to, cell, formation, facing, files });
     }
 
     /// The scene at the start. `path` is the scenario's own.
@@ -142,7 +160,7 @@ impl Scenario {
             tile_size: self.tile_size,
             seed: self.seed.unwrap_or(DEFAULT_SEED),
         };
-        let (mut scene, _) = sources.load().map_err(|error| fault(error.to_string()))?;
+        let (mut scene, origin) = sources.load().map_err(|error| fault(error.to_string()))?;
 
         let state = &mut scene.state;
         state.speed = self.speed.unwrap_or(state.speed);
@@ -153,9 +171,19 @@ impl Scenario {
             Some(&BLOCKED) => Err(fault(format!("{list}[{index}]: cell {cell} is blocked"))),
             Some(_) => Ok(()),
         };
+        if self.army.is_some() && (self.units.is_some() || origin != Origin::BuiltIn) {
+            bail!(fault("army: it is for the built-in map, and takes the place of `units`".into()));
+        }
+        if self.army == Some(0) || self.army.max(self.units.as_ref().map(Vec::len)) > Some(MAX_UNITS) {
+            bail!(fault(format!("{}: an army has from 1 to {MAX_UNITS} units", self.army.map_or("units", |_| "army"))));
+        }
+        if origin == Origin::BuiltIn {
+            state.begin(self.mode, self.army).map_err(|error| fault(format!("army: {error}")))?;
+        }
         if let Some(units) = &self.units {
+            state.orders.clear();
             (0..).zip(units).try_for_each(|(index, &at)| require_open("units", index, Cell::containing(at.into())))?;
-            state.units = units.iter().map(|&at| (on_ground(state.lattice, at.into()), None)).collect();
+            state.units = units.iter().map(|&at| Soldier::at(on_ground(state.lattice, at.into()))).collect();
         }
         if let Some(flags) = &self.flags {
             state.flags = flags.iter().map(|&cell| Flag { cell: cell.into(), taken: false }).collect();
@@ -187,12 +215,30 @@ impl Step {
         if let Some(id) = self.units.iter().flatten().find(|&&id| id >= count) {
             return Err(format!("there is no unit {id}: the scenario has {count}, counted from 0"));
         }
-        match (self.action, &self.units, self.to, self.cell) {
-            (Action::Move, units, Some(to), None) => Ok(Command::Move { units: units.clone(), to: on_map(to)? }),
+        let has_details = self.formation.is_some() || self.facing.is_some() || self.files.is_some();
+        match (self.action, self.units.clone(), self.to, self.cell) {
+            (Action::Move, units, Some(to), None) => Ok(Command::Move(units, self.order(on_map(to)?)?)),
+            (Action::Queue, units, Some(to), None) => Ok(Command::Queue(units, self.order(on_map(to)?)?)),
             (Action::Move, ..) => Err("`move` needs `to`, and takes no `cell`".into()),
+            (Action::Queue, ..) => Err("`queue` needs `to`, and takes no `cell`".into()),
+            _ if has_details => Err("only `move` and `queue` take `formation`, `facing` or `files`".into()),
+            (Action::Stop, units, None, None) => Ok(Command::Stop(units)),
+            (Action::Stop, ..) => Err("`stop` takes neither `to` nor `cell`".into()),
             (Action::Block, None, None, Some(cell)) => on_map(cell).map(Command::Block),
             (Action::Unblock, None, None, Some(cell)) => on_map(cell).map(Command::Unblock),
             _ => Err("`block` and `unblock` need `cell`, and take neither `to` nor `units`".into()),
+        }
+    }
+
+    fn order(&self, to: Cell) -> Result<Order, String> {
+        let name = self.formation.as_deref().unwrap_or(Shape::Block.name());
+        let shape = Shape::named(name)
+            .ok_or_else(|| format!("there is no formation {name:?}: there are block, line, column and wedge"))?;
+        let mut order = Order::to(to).shaped(shape);
+        (order.facing, order.files) = (self.facing.map(Vec2::from), self.files.map(NonZeroU32::get));
+        match order.facing.is_none_or(|way| way.try_normalize().is_some()) {
+            true => Ok(order),
+            false => Err("`facing` must be a direction, such as [0, -1] for north".into()),
         }
     }
 }

@@ -36,6 +36,22 @@ pub struct Click {
     pub at: Vec2,
 }
 
+/// A key, a character or a button, with how things stood at that moment. By the end of the frame, Shift may be up again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Stroke {
+    /// What happened.
+    pub event: InputEvent,
+    /// Where the pointer was.
+    pub at: Vec2,
+    /// Whether Shift was down.
+    pub shift: bool,
+    /// Whether Ctrl was down, or on a Mac, Command.
+    pub ctrl: bool,
+    /// Whether Alt was down.
+    pub alt: bool,
+}
+
 /// What is held, and what happened since the last look. Each event reaches exactly one tick, and exactly one frame.
 #[derive(Clone, Debug, Default)]
 pub struct Input {
@@ -46,6 +62,7 @@ pub struct Input {
     presses: Vec<Key>,
     typed: String,
     clicks: Vec<Click>,
+    strokes: Vec<Stroke>,
     wheel: f32,
 }
 
@@ -86,6 +103,11 @@ impl Input {
         &self.clicks
     }
 
+    /// All that keys and buttons did, in order: for drags, and for clicks with Shift or Ctrl.
+    pub fn strokes(&self) -> &[Stroke] {
+        &self.strokes
+    }
+
     /// Where the pointer is. `None` while it is outside the window, unless it is dragging.
     pub fn pointer(&self) -> Option<Vec2> {
         (self.pointer_inside || !self.held_buttons.is_empty()).then_some(self.pointer)
@@ -97,8 +119,17 @@ impl Input {
     }
 
     pub(super) fn apply(&mut self, event: InputEvent) {
+        let is_down = |keys: [Key; 2]| keys.iter().any(|key| self.held_keys.contains(key));
+        let stroke = Stroke {
+            event,
+            at: self.pointer,
+            shift: is_down([Key::ShiftLeft, Key::ShiftRight]),
+            ctrl: is_down([Key::ControlLeft, Key::ControlRight])
+                || cfg!(target_os = "macos") && is_down([Key::SuperLeft, Key::SuperRight]),
+            alt: is_down([Key::AltLeft, Key::AltRight]),
+        };
         match event {
-            InputEvent::KeyDown(key) if self.held_keys.contains(&key) => {}
+            InputEvent::KeyDown(key) if self.held_keys.contains(&key) => return,
             InputEvent::KeyDown(key) => {
                 self.held_keys.push(key);
                 self.presses.push(key);
@@ -119,12 +150,16 @@ impl Input {
                 self.pointer_inside = false;
             }
         }
+        if !matches!(event, InputEvent::PointerMoved(_) | InputEvent::PointerLeft | InputEvent::Wheel(_)) {
+            self.strokes.push(stroke);
+        }
     }
 
     pub(super) fn forget_events(&mut self) {
         self.presses.clear();
         self.typed.clear();
         self.clicks.clear();
+        self.strokes.clear();
         self.wheel = 0.0;
     }
 }

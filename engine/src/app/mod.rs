@@ -8,6 +8,6 @@ mod window;
 
 pub use clock::TICKS_PER_SECOND;
 pub use driver::{Driver, Frame, Game};
-pub use input::{Button, Click, Input, InputEvent, Key};
+pub use input::{Button, Click, Input, InputEvent, Key, Stroke};
 pub use surface::Present;
 pub use window::{WindowOptions, run};

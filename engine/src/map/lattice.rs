@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use glam::{IVec2, Vec2, ivec2};
 
 use super::Cell;
@@ -110,14 +112,18 @@ impl Lattice {
 
     /// The cells whose middles are within `radius` of this one's, on the ground.
     pub fn disc(self, cell: Cell, radius: u16) -> impl Iterator<Item = Cell> + Clone {
-        let (middle, radius) = (self.axial(cell), i64::from(radius));
-        let slant = i64::from(matches!(self, Self::Hexagonal(_)));
+        let middle = self.axial(cell);
+        self.disc_rows(radius).flat_map(move |(y, row)| row.map(move |x| self.cell(middle.saturating_add(ivec2(x, y)))))
+    }
+
+    /// The same around the origin, as each axial y with its x.
+    pub(crate) fn disc_rows(self, radius: u16) -> impl Iterator<Item = (i32, Range<i32>)> + Clone {
+        let (radius, slant) = (i64::from(radius), i64::from(matches!(self, Self::Hexagonal(_))));
         // x² + slant·xy + y² ≤ radius², solved for x.
         let rows = (4 * radius * radius / (4 - slant)).isqrt();
-        (-rows..=rows).flat_map(move |y| {
+        (-rows..=rows).map(move |y| {
             let root = (4 * radius * radius - (4 - slant) * y * y).isqrt();
-            let row = -((root + slant * y) >> 1)..=(root - slant * y) >> 1;
-            row.map(move |x| self.cell(middle.saturating_add(ivec2(x as i32, y as i32))))
+            (y as i32, -((root + slant * y) >> 1) as i32..((root - slant * y) >> 1) as i32 + 1)
         })
     }
 }

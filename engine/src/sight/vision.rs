@@ -1,4 +1,6 @@
-use glam::UVec2;
+use std::collections::BTreeMap;
+
+use glam::{IVec2, UVec2, ivec2};
 
 use crate::map::Lattice;
 use crate::{Cell, Grid};
@@ -23,6 +25,8 @@ pub struct Vision {
     lattice: Lattice,
     changed: Vec<Cell>,
     explored_digest: u64,
+    /// For each radius that has moved, and each step: the cells of a disc that were not in it before the step.
+    rims: BTreeMap<u16, [Vec<IVec2>; 9]>,
 }
 
 impl Vision {
@@ -33,7 +37,7 @@ impl Vision {
 
     /// The same, for cells that are not square.
     pub fn on(lattice: Lattice, size: UVec2) -> Self {
-        Self { counts: Grid::filled(size, 0), lattice, changed: Vec::new(), explored_digest: 0 }
+        Self { counts: Grid::filled(size, 0), lattice, changed: Vec::new(), explored_digest: 0, rims: BTreeMap::new() }
     }
 
     /// Columns and rows.
@@ -87,11 +91,33 @@ impl Vision {
     }
 
     /// Moves a viewer who sees a [`Lattice::disc`]. Cells that stay in sight are not reported as changed.
+    #[inline]
     pub fn move_viewer(&mut self, from: Cell, to: Cell, radius: u16) {
         if from != to {
-            self.add_viewer(self.lattice.disc(to, radius));
-            self.remove_viewer(self.lattice.disc(from, radius));
+            self.move_disc(from, to, radius);
         }
+    }
+
+    /// For a step to a neighbour, only the two discs' rims are touched.
+    fn move_disc(&mut self, from: Cell, to: Cell, radius: u16) {
+        let lattice = self.lattice;
+        let (middle, step) = (lattice.axial(to), lattice.axial(to).saturating_sub(lattice.axial(from)));
+        if step.clamp(IVec2::NEG_ONE, IVec2::ONE) != step {
+            self.add_viewer(lattice.disc(to, radius));
+            return self.remove_viewer(lattice.disc(from, radius));
+        }
+        let mut known = std::mem::take(&mut self.rims);
+        let rims = known.entry(radius).or_insert_with(|| {
+            let rows: Vec<_> = lattice.disc_rows(radius).collect();
+            let holds = |at: IVec2| rows.get((at.y - rows[0].0) as usize).is_some_and(|(_, row)| row.contains(&at.x));
+            let disc = rows.iter().flat_map(|(y, row)| row.clone().map(|x| ivec2(x, *y)));
+            let rim = |step: IVec2| disc.clone().filter(|&at| !holds(at + step)).collect();
+            std::array::from_fn(|index| rim(ivec2(index as i32 % 3 - 1, index as i32 / 3 - 1)))
+        });
+        let index = (3 * step.y + step.x + 4) as usize;
+        self.add_viewer(rims[index].iter().map(|&at| lattice.cell(middle.saturating_add(at))));
+        self.remove_viewer(rims[8 - index].iter().map(|&at| lattice.cell(middle.saturating_add(at - step))));
+        self.rims = known;
     }
 
     /// The cells whose visibility changed since [`forget_changes`](Self::forget_changes). One may come twice.

@@ -1,4 +1,4 @@
-//! What moves: the rider and the flags.
+//! What moves: the soldiers and the flags.
 
 use std::f32::consts::TAU;
 
@@ -10,48 +10,58 @@ use super::palette::{Ramp, to_picture};
 
 const FRAME: UVec2 = uvec2(56, 60);
 const FOOT: UVec2 = uvec2(28, 46);
-/// Where a rider's or a banner's frame meets the ground, as a sprite's anchor.
-pub const RIDER_FEET: Vec2 = vec2(FOOT.x as f32 / FRAME.x as f32, FOOT.y as f32 / FRAME.y as f32);
+/// Where a soldier's or a banner's frame meets the ground, as a sprite's anchor.
+pub const FEET: Vec2 = vec2(FOOT.x as f32 / FRAME.x as f32, FOOT.y as f32 / FRAME.y as f32);
 
 const FACINGS: u32 = 16;
 const STANDING_FRAMES: u32 = 4;
-const RIDING_FRAMES: u32 = 8;
+const WALKING_FRAMES: u32 = 8;
 const WAVING_FRAMES: u32 = 8;
 
-pub enum RiderPose {
+pub enum Pose {
     Standing {
         seconds: f64,
     },
-    /// The legs follow the ground covered, so hooves do not slide on heavy ground.
-    Riding {
+    /// The legs follow the ground covered, so feet do not slide on heavy ground.
+    Walking {
         cells: f64,
     },
 }
 
-impl RiderPose {
-    /// The frame of [`rider`], for an angle clockwise from east.
+impl Pose {
+    /// The frame of [`rider`] or [`pikeman`], for an angle clockwise from east.
     pub fn frame(self, angle: f32) -> u32 {
         let facing = (angle / TAU * FACINGS as f32).round().rem_euclid(FACINGS as f32) as u32;
         let column = match self {
             Self::Standing { seconds } => Animation::new(0..STANDING_FRAMES, 4.0).frame_at(seconds),
-            Self::Riding { cells } => {
-                Animation::new(STANDING_FRAMES..STANDING_FRAMES + RIDING_FRAMES, 4.5).frame_at(cells)
+            Self::Walking { cells } => {
+                Animation::new(STANDING_FRAMES..STANDING_FRAMES + WALKING_FRAMES, 4.5).frame_at(cells)
             }
         };
-        facing * (STANDING_FRAMES + RIDING_FRAMES) + column
+        facing * (STANDING_FRAMES + WALKING_FRAMES) + column
     }
 }
 
-/// A scout on a white horse: a row of frames for each facing.
+/// A scout on a white horse.
 pub fn rider() -> Result<Sheet, Error> {
+    figure(ride)
+}
+
+/// A foot soldier with a pike and a shield.
+pub fn pikeman() -> Result<Sheet, Error> {
+    figure(tramp)
+}
+
+/// A row of frames for each facing.
+fn figure(pose: fn(f32, f32, f32) -> Stamp) -> Result<Sheet, Error> {
     let cycle = |frames: u32, stride: f32| (0..frames).map(move |frame| (TAU * frame as f32 / frames as f32, stride));
-    let poses = cycle(STANDING_FRAMES, 0.0).chain(cycle(RIDING_FRAMES, 1.0));
+    let poses = cycle(STANDING_FRAMES, 0.0).chain(cycle(WALKING_FRAMES, 1.0));
     let stamps: Vec<Stamp> = (0..FACINGS)
         .flat_map(|facing| {
-            poses.clone().map(move |(phase, stride)| ride(TAU * facing as f32 / FACINGS as f32, phase, stride))
+            poses.clone().map(move |(phase, stride)| pose(TAU * facing as f32 / FACINGS as f32, phase, stride))
         })
         .collect();
-    Sheet::cut(to_picture(&Stamp::sheet(&stamps, STANDING_FRAMES + RIDING_FRAMES)), FRAME)
+    Sheet::cut(to_picture(&Stamp::sheet(&stamps, STANDING_FRAMES + WALKING_FRAMES)), FRAME)
 }
 
 fn ride(facing: f32, phase: f32, stride: f32) -> Stamp {
@@ -100,6 +110,40 @@ fn ride(facing: f32, phase: f32, stride: f32) -> Stamp {
     }
     model.limb(body(2.0, -4.6, 14.0), body(6.5, -4.6, 42.0), [0.65, 0.65], (Ramp::Earth, 1.0));
     wave(&mut model, body(6.2, -4.6, 41.0), vec2(-8.0, 4.5), phase, Ramp::Blue);
+    model.with_outline()
+}
+
+fn tramp(facing: f32, phase: f32, stride: f32) -> Stamp {
+    let [cloth, steel, leather] = [(Ramp::Blue, 0.5), (Ramp::Stone, 1.8), (Ramp::Earth, 0.0)];
+    let mut model = Model::new(FRAME, FOOT, facing);
+    let rise = stride * 0.7 * (2.0 * phase).cos() + (1.0 - stride) * 0.3 * phase.sin();
+    let body = |x: f32, y: f32, z: f32| vec3(x, y, z + rise);
+
+    for side in [-1.0, 1.0] {
+        let (lift, swing) = (stride * (side * phase.cos()).max(0.0), stride * side * phase.sin());
+        let heel = vec3(4.5 * swing, 1.9 * side, 1.2 + 2.4 * lift);
+        let knee = vec3(2.2 * swing + 2.0 * lift, 1.9 * side, 5.5 + 1.2 * lift);
+        model.limb(body(0.0, 1.7 * side, 10.0), knee, [1.9, 1.5], (Ramp::Sand, 0.0));
+        model.limb(knee, heel, [1.5, 1.3], leather);
+        model.limb(heel, heel + vec3(1.8, 0.0, -0.2), [1.3, 1.1], leather);
+        model.ball(body(0.0, 3.5 * side, 17.5), 1.9, steel);
+    }
+    model.limb(body(0.0, 0.0, 10.5), body(0.3, 0.0, 16.5), [3.4, 3.2], cloth);
+    model.ball(body(1.0, 0.0, 21.6), 2.4, (Ramp::Sand, 1.2));
+    model.ball(body(0.0, 0.0, 23.0), 2.7, steel);
+    model.limb(body(0.0, 0.0, 25.0), body(-0.6, 0.0, 26.6), [1.2, 0.7], (Ramp::Red, 1.0));
+
+    let (hand, lean) = (body(2.8, 4.6, 13.5), vec3(-0.2 * stride, 0.0, 1.0));
+    model.limb(body(0.0, 3.8, 17.0), hand, [1.4, 1.2], cloth);
+    model.limb(hand - lean * (13.0 - 5.0 * stride), hand + lean * 22.0, [0.65, 0.65], (Ramp::Earth, 1.2));
+    model.limb(hand + lean * 22.0, hand + lean * 27.0, [1.3, 0.4], (Ramp::Snow, 1.0));
+    let shield = body(2.6, -4.2, 13.5);
+    let disc = |place: Vec2| shield + vec3(6.6, 6.0, 0.0) * (place.x - 0.5) + Vec3::Z * 10.0 * (place.y - 0.5);
+    model.surface(Vec2::splat(10.0), disc, |at, _| match at.distance(Vec2::splat(5.0)) {
+        ..1.6 => Some((Ramp::Gold, 1.5)),
+        ..4.9 => Some((Ramp::Red, 1.0)),
+        _ => None,
+    });
     model.with_outline()
 }
 

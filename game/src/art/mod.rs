@@ -9,10 +9,10 @@ mod palette;
 mod scenery;
 mod tiles;
 
-pub use figures::{Banner, RIDER_FEET, RiderPose, banners, rider};
+pub use figures::{Banner, FEET, Pose, banners, pikeman, rider};
 pub use landscape::landscape;
 pub use noise::Noise;
-pub use scenery::obstacle;
+pub use scenery::{obstacle, planks};
 pub use tiles::{bench_tiles, plain_tile_for, plain_tiles};
 
 /// The side of a cell, in pixels, that the art is made for.

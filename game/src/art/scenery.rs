@@ -2,8 +2,8 @@
 
 use std::f32::consts::TAU;
 
-use fogline_engine::glam::{Vec2, Vec3, uvec2, vec2, vec3};
-use fogline_engine::{Error, Sheet};
+use fogline_engine::glam::{UVec2, Vec2, Vec3, uvec2, vec2, vec3};
+use fogline_engine::{Cell, Error, Grid, Sheet};
 
 use super::Noise;
 use super::model::{Finish, Model, Stamp};
@@ -72,6 +72,12 @@ pub fn rocks(random: &mut Random, size: f32) -> Stamp {
 }
 
 /// A heap of boulders that fills a cell.
+/// Planks, for a cell that the terrain blocks and that has been opened.
+pub fn planks() -> Result<Sheet, Error> {
+    let level = |pixel: Cell| if pixel.y % 8 == 7 { 1.0 } else { 3.0 + (pixel.y / 8 % 2) as f32 };
+    Sheet::whole(to_picture(&Grid::from_fn(UVec2::splat(super::CELL), |pixel| Ramp::Earth.shade(level(pixel)))))
+}
+
 pub fn obstacle() -> Result<Sheet, Error> {
     Sheet::whole(to_picture(&rocks(&mut Random::new(3), 14.0).inks))
 }

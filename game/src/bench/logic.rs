@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Spread;
 use crate::art::Noise;
 use crate::nav::{BLOCKED, Corners, Costs, Router};
-use crate::sim::{Command, Random, World};
+use crate::sim::{Command, Order, Random, World};
 
 const SIDE: u32 = 512;
 const QUERIES: usize = 200;
@@ -71,7 +71,7 @@ pub fn simulation() -> LogicReport {
         let to = *random.pick(&region);
         if (80.0..100.0).contains(&to.centre().distance(start)) {
             let ordered =
-                world.add_unit(start).and_then(|id| world.apply(&Command::Move { units: Some(vec![id]), to }));
+                world.add_unit(start).and_then(|id| world.apply(&Command::Move(Some(vec![id]), Order::to(to))));
             walking += usize::from(ordered.is_ok());
         }
     }

@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use fogline_engine::files::StagedFile;
 use fogline_engine::{Error, Present, WindowOptions};
 
@@ -9,7 +9,7 @@ use crate::modes::Mode;
 use crate::modes::war::{Play, PlayOptions};
 use crate::nav::Corners;
 use crate::scenario::Scenario;
-use crate::scene::{self, Origin, Scene, Sources};
+use crate::scene::{self, MAX_UNITS, Origin, Scene, Sources};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -37,7 +37,10 @@ pub struct Options {
     /// Which built-in map, or where the flags go on your own
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
-    /// Let the unit slip diagonally past and between blocked cells
+    /// The army's size [default: 1 in war, 36 in march]
+    #[arg(long, value_name = "N", value_parser = units, allow_negative_numbers = true)]
+    units: Option<usize>,
+    /// Let a lone unit slip diagonally past and between blocked cells
     #[arg(long)]
     cut_corners: bool,
     /// Start in full screen
@@ -46,7 +49,7 @@ pub struct Options {
     /// When frames go to the display
     #[arg(long, value_name = "MODE", value_enum, default_value_t)]
     present: PresentMode,
-    /// Where to save [default: fogline in your data folder]
+    /// Where to save [default: fogline, or fogline/march, in your data folder]
     #[arg(long, value_name = "DIR")]
     save_dir: Option<PathBuf>,
     /// On exit, write the game as a scenario that `simulate` replays
@@ -65,10 +68,17 @@ enum PresentMode {
     Immediate,
 }
 
+fn units(text: &str) -> Result<usize, String> {
+    let count = text.parse().ok().filter(|count| (1..=MAX_UNITS).contains(count));
+    count.ok_or_else(|| format!("an army has from 1 to {MAX_UNITS} units"))
+}
+
 pub fn run(Arguments { mode, options }: Arguments) -> Result<()> {
-    let Options { map, heightmap, sprite, tile_size, seed, save_dir, record, .. } = options;
+    let Options { map, heightmap, sprite, tile_size, seed, units, save_dir, record, .. } = options;
+    // A folder for each game, so that one never saves over the other.
+    let (own_folder, command) = if mode == Mode::March { ("fogline/march", "play march") } else { ("fogline", "play") };
     let save_folder = save_dir
-        .or_else(|| Some(dirs::data_dir()?.join("fogline")))
+        .or_else(|| Some(dirs::data_dir()?.join(own_folder)))
         .context("found no data folder to save in; give --save-dir")?;
     let sources = Sources { map, terrain: heightmap, sprite, tile_size, seed };
     let (mut scene, origin) = sources.load()?;
@@ -78,9 +88,13 @@ pub fn run(Arguments { mode, options }: Arguments) -> Result<()> {
     if origin == Origin::Bare {
         scene.state.populate(seed);
     }
-    let recording = record.as_deref().map(|path| start_recording(path, mode, &scene, origin, seed)).transpose()?;
+    if origin != Origin::Resumed || units.is_some() {
+        scene.state.begin(mode, units).map_err(|error| anyhow!("--units: {error}"))?;
+    }
+    let recording =
+        record.as_deref().map(|path| start_recording(path, mode, &scene, origin, seed, units)).transpose()?;
     let sources = (origin == Origin::BuiltIn && record.is_none()).then_some(sources);
-    let mut play = Play::new(scene.clone(), PlayOptions { save_folder, sources, recording })?;
+    let mut play = Play::new(scene.clone(), PlayOptions { mode, units, save_folder, sources, recording })?;
 
     let mut window = WindowOptions::new("Fogline");
     window.fullscreen = options.fullscreen;
@@ -95,7 +109,7 @@ pub fn run(Arguments { mode, options }: Arguments) -> Result<()> {
         return Ok(played?);
     }
     let saved =
-        play.save().map(|path| eprintln!("Saved {0}\nResume it with: fogline play --map \"{0}\"", path.display()));
+        play.save().map(|path| eprintln!("Saved {0}\nResume it with: fogline {command} --map \"{0}\"", path.display()));
     let recorded = record
         .zip(play.options.recording)
         .map_or(Ok(()), |(path, recording)| finish_recording(&path, &recording, &scene));
@@ -109,12 +123,19 @@ pub fn run(Arguments { mode, options }: Arguments) -> Result<()> {
     Ok(())
 }
 
-fn start_recording(path: &Path, mode: Mode, scene: &Scene, origin: Origin, seed: u64) -> Result<Scenario> {
+fn start_recording(
+    path: &Path,
+    mode: Mode,
+    scene: &Scene,
+    origin: Origin,
+    seed: u64,
+    army: Option<usize>,
+) -> Result<Scenario> {
     // Better to learn now than after the game that it cannot be written.
     StagedFile::create(path)?;
     let mut recording = Scenario::new(mode);
     if origin == Origin::BuiltIn {
-        recording.seed = Some(seed);
+        (recording.seed, recording.army) = (Some(seed), army);
         recording.cut_corners = Some(scene.state.corners == Corners::Cut);
     } else {
         // The files that it started from may change, and a resumed save is about to, so the start is kept beside it.

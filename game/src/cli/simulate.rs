@@ -8,7 +8,7 @@ use fogline_engine::{Gpu, Offscreen, View, picture};
 use crate::modes::war::{Board, Detail, War};
 use crate::scenario::{self, Scenario};
 use crate::scene::{self, Looks, Scene};
-use crate::sim::Unit;
+use crate::sim::{Command, Unit};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -35,14 +35,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut trace =
         arguments.trace.as_deref().map(|path| StagedFile::create(path).map(|file| (path, file))).transpose()?;
 
-    let mut war = War::new(&scene.state);
+    let mut war = War::new(&scene.state, scenario.mode);
     for tick in 0..scenario.ticks {
         while let Some((_, command)) = commands.next_if(|&(due, _)| due == tick) {
             if war.apply(&command).is_err() {
-                let reason = if let crate::sim::Command::Move { to, .. } = command {
-                    format!("no route to {to}")
-                } else {
-                    "it is the last open cell".into()
+                let reason = match command {
+                    Command::Move(_, order) | Command::Queue(_, order) => format!("no route to {}", order.to),
+                    _ => "it is the last open cell".into(),
                 };
                 eprintln!("tick {tick}: a command was refused: {reason}");
             }
@@ -69,7 +68,7 @@ fn write_state(out: &mut impl Write, tick: u64, war: &War) -> io::Result<()> {
     for (id, unit) in war.world().units().iter().enumerate() {
         let (at, radius) =
             (scenario::in_cells(war.world().costs().lattice(), unit.position()).as_dvec2().to_array(), Unit::RADIUS);
-        let (comma, state) = (if id == 0 { "" } else { ", " }, if unit.target().is_some() { "moving" } else { "idle" });
+        let (comma, state) = (if id == 0 { "" } else { ", " }, unit.activity().name());
         write!(out, r#"{comma}{{"id": {id}, "at": {at:?}, "radius": {radius}, "state": "{state}"}}"#)?;
     }
     writeln!(out, r#"], "flags_left": {}}}"#, war.flags_left())

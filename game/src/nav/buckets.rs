@@ -1,5 +1,5 @@
 /// A priority queue for keys that only grow, and never by much at a time. It orders them only to a bucket's width.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Buckets<T> {
     /// A ring whose length is a power of two.
     ring: Vec<Vec<T>>,

@@ -48,6 +48,11 @@ pub struct Costs {
     offsets: [[isize; 8]; 2],
 }
 
+#[inline]
+pub(super) fn index_of(size: UVec2, cell: Cell) -> Option<usize> {
+    cell.is_within(size).then(|| cell.y as usize * size.x as usize + cell.x as usize)
+}
+
 pub(super) struct Steps<'a> {
     left: u8,
     index: usize,
@@ -191,7 +196,7 @@ impl Costs {
 
     #[inline]
     pub(super) fn index(&self, cell: Cell) -> Option<usize> {
-        cell.is_within(self.size()).then(|| cell.y as usize * self.size().x as usize + cell.x as usize)
+        index_of(self.size(), cell)
     }
 
     #[inline]
@@ -242,11 +247,13 @@ impl Costs {
         self.steps_where(index, self.corners, |_, _| true).map(|(_, next, _)| next)
     }
 
-    /// Gives each straight step with the index that it leads to, or where it is blocked, the cell's own.
-    #[inline]
-    pub(super) fn for_each_straight_step(&self, index: usize, mut visit: impl FnMut(usize, usize)) {
-        let (links, offsets) = (self.links[index], &self.offsets[usize::from(self.links[index] >> 8 & 1)]);
-        (0..4).for_each(|step| visit(step, index.wrapping_add_signed(offsets[step] & -((links >> step & 1) as isize))));
+    /// As [`steps_where`](Self::steps_where), for the four straight steps alone.
+    #[inline(always)]
+    pub(super) fn straight_steps_where<F: Fn(usize) -> bool>(&self, index: usize, is_wanted: F) -> Steps<'_> {
+        let (open, offsets) = (self.open_neighbours(index), &self.offsets[usize::from(self.links[index] >> 8 & 1)]);
+        let beside = |step: usize| index.wrapping_add_signed(offsets[step] & -isize::from(open >> step & 1));
+        let wanted = (0..4).fold(0, |bits, step| bits | u8::from(is_wanted(beside(step))) << step);
+        Steps { left: wanted & open, index, offsets, lengths: [STRAIGHT; 2] }
     }
 
     /// Bit `i` says whether `STEPS[i]` may be taken from a cell.
@@ -264,6 +271,10 @@ impl Costs {
 
     /// The open cell whose centre is nearest to a place on the ground, as the crow flies.
     pub fn nearest_open(&self, position: Vec2) -> Option<Cell> {
+        self.nearest_where(position, |_| true)
+    }
+
+    pub(super) fn nearest_where(&self, position: Vec2, mut suits: impl FnMut(Cell) -> bool) -> Option<Cell> {
         let middle = position.floor().as_ivec2();
         let mut best: Option<(f32, Cell)> = None;
         for ring in 0..=self.size().element_sum() as i32 {
@@ -276,7 +287,7 @@ impl Costs {
                 sides.map(|(dx, dy)| self.lattice.cell(middle + ivec2(dx, dy))).filter(|&cell| self.is_open(cell))
             {
                 let distance = self.lattice.length(self.lattice.centre(cell) - position);
-                if best.is_none_or(|(nearest, _)| distance < nearest) {
+                if best.is_none_or(|(nearest, _)| distance < nearest) && suits(cell) {
                     best = Some((distance, cell));
                 }
             }

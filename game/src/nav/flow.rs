@@ -2,15 +2,15 @@ use fogline_engine::Cell;
 use fogline_engine::glam::{IVec2, UVec2};
 use fogline_engine::map::Lattice;
 
-use super::costs::STEPS;
-use super::distances::{Distances, UNREACHED};
-use super::{Corners, Costs};
+use super::buckets::Buckets;
+use super::costs::{STEPS, index_of};
+use super::{BLOCKED, Costs};
 
 /// Breadcrumbs to one destination, for any number of units: in each cell, two bits say which of the four cells beside
 /// it to go to next.
 ///
-/// Each step leads to a cell with a cheaper route, so there is no dead end and no circle. A unit has a body, so the
-/// routes never cut corners.
+/// Each cell points to one that had its breadcrumb earlier, so there is no dead end and no circle. With no diagonal
+/// steps, no corner is ever cut. It holds until a cell that it [reaches](Self::reaches) is blocked.
 #[derive(Clone, Debug)]
 pub struct FlowField {
     goal: Cell,
@@ -20,24 +20,51 @@ pub struct FlowField {
     steps: Vec<u8>,
     /// A bit for each cell that has a way.
     reached: Vec<u8>,
+    /// The cells to spread from, by what it costs to go on by way of them.
+    edge: Buckets<u32>,
 }
 
 impl FlowField {
-    /// `None` if the goal is blocked, or the cells are hexagons.
+    /// The cheapest way from every cell. `None` if the goal is blocked, or the cells are hexagons.
     pub fn new(costs: &Costs, goal: Cell) -> Option<Self> {
-        let mut search = Distances::default();
-        search.start(costs, costs.index(goal).filter(|_| costs.is_open(goal) && costs.has_diagonals())?);
-        search.advance(costs, Corners::Keep, &mut { u64::MAX }, |nearer, _| nearer);
-        let (distances, count) = (search.costs, costs.cell_count());
-        let (mut steps, mut reached) = (vec![0; count.div_ceil(4)], vec![0; count.div_ceil(8)]);
-        for cell in (0..count).filter(|&cell| distances[cell] != UNREACHED) {
-            // Beside a diagonal step, either cell is nearer the goal than the one that the step starts from.
-            let mut best = u64::MAX;
-            costs.for_each_straight_step(cell, |step, next| best = best.min(distances[next] << 2 | step as u64));
-            steps[cell / 4] |= (best as u8 & 3) << (2 * (cell % 4));
-            reached[cell / 8] |= 1 << (cell % 8);
+        let mut field = Self::along(costs, &[goal])?;
+        field.spread(costs, &mut { u64::MAX });
+        Some(field)
+    }
+
+    /// Breadcrumbs on a route that cuts no corners, and as yet nowhere else. As they [`spread`](Self::spread), they
+    /// lead to the route by the cheapest way, and then along it. So all who follow them take the same bridge.
+    pub fn along(costs: &Costs, route: &[Cell]) -> Option<Self> {
+        let goal = *route.last().filter(|_| costs.has_diagonals() && route.iter().all(|&cell| costs.is_open(cell)))?;
+        let (count, lattice) = (costs.cell_count(), costs.lattice());
+        let (steps, reached) = (vec![0; count.div_ceil(4)], vec![0; count.div_ceil(8)]);
+        let mut field = Self { goal, size: costs.size(), lattice, steps, reached, edge: Buckets::default() };
+        field.edge.restart(0, 1, BLOCKED.into());
+        field.lay(costs, costs.index(goal)?, 0);
+        for &[from, to] in route.array_windows().rev() {
+            let [from, to] = [from, to].map(|cell| lattice.axial(cell));
+            let beside = [IVec2::new(from.x, to.y), IVec2::new(to.x, from.y)];
+            let by = beside.into_iter().min_by_key(|&axial| costs.weight(lattice.cell(axial)))?;
+            for (from, to) in [(by, to), (from, by)].into_iter().filter(|(from, to)| from != to) {
+                let step = STEPS[..4].iter().position(|&step| from + IVec2::from(step) == to)?;
+                field.lay(costs, costs.index(lattice.cell(from)).filter(|_| costs.is_open(lattice.cell(from)))?, step);
+            }
         }
-        Some(Self { goal, size: costs.size(), lattice: costs.lattice(), steps, reached })
+        Some(field)
+    }
+
+    /// Goes on through up to `work` cells, and takes them off it. Says whether every cell that has a way is reached.
+    pub fn spread(&mut self, costs: &Costs, work: &mut u64) -> bool {
+        while *work > 0 {
+            let Some(cell) = self.edge.pop() else { return true };
+            *work -= 1;
+            // A step costs the same from every side, so the first way into a cell is the cheapest.
+            for (step, next, _) in costs.straight_steps_where(cell as usize, |next| !self.has(next)) {
+                // Each step's opposite is two places from it.
+                self.lay(costs, next, step ^ 2);
+            }
+        }
+        false
     }
 
     /// Where it leads.
@@ -45,17 +72,34 @@ impl FlowField {
         self.goal
     }
 
-    /// The cell to go to from this one. `None` at the goal, and where there is no way to it.
+    /// Whether a cell has a breadcrumb, or is the goal.
+    pub fn reaches(&self, cell: Cell) -> bool {
+        index_of(self.size, cell).is_some_and(|index| self.has(index))
+    }
+
+    /// The cell to go to from this one. `None` at the goal, and where it does not reach.
     pub fn next(&self, cell: Cell) -> Option<Cell> {
-        let index = (cell.is_within(self.size) && cell != self.goal)
-            .then(|| cell.y as usize * self.size.x as usize + cell.x as usize)?;
+        let index = index_of(self.size, cell).filter(|&index| self.has(index) && cell != self.goal)?;
         let step = STEPS[usize::from(self.steps[index / 4] >> (2 * (index % 4)) & 3)];
-        (self.reached[index / 8] >> (index % 8) & 1 == 1)
-            .then(|| self.lattice.cell(self.lattice.axial(cell) + IVec2::from(step)))
+        Some(self.lattice.cell(self.lattice.axial(cell) + IVec2::from(step)))
     }
 
     /// The cells after `from`, up to the goal.
     pub fn breadcrumbs(&self, from: Cell) -> impl Iterator<Item = Cell> + Clone {
         std::iter::successors(self.next(from), |&cell| self.next(cell))
+    }
+
+    #[inline]
+    fn has(&self, index: usize) -> bool {
+        self.reached[index / 8] >> (index % 8) & 1 == 1
+    }
+
+    #[inline]
+    fn lay(&mut self, costs: &Costs, index: usize, step: usize) {
+        if !self.has(index) {
+            self.steps[index / 4] |= (step as u8) << (2 * (index % 4));
+            self.reached[index / 8] |= 1 << (index % 8);
+            self.edge.push(self.edge.least() + u64::from(costs.weights().values()[index]), index as u32);
+        }
     }
 }

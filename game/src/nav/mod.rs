@@ -13,6 +13,7 @@
 //! ```
 
 mod buckets;
+mod clearance;
 mod costs;
 mod distances;
 mod flow;

@@ -1,4 +1,5 @@
 use fogline_engine::Cell;
+use fogline_engine::glam::IVec2;
 use fogline_engine::map::Lattice;
 
 use super::jump::JumpPoints;
@@ -78,9 +79,8 @@ impl Router {
     /// The cheapest route, or `None` if an end is blocked or there is no way.
     pub fn route(&mut self, start: Cell, goal: Cell) -> Option<Route> {
         self.search.expansions = 0;
+        let (from, to) = self.joined(start, goal)?;
         let costs = &self.costs;
-        let [from, to] = [start, goal].map(|end| costs.index(end).filter(|_| costs.is_open(end)));
-        let (from, to) = from.zip(to).filter(|&(from, to)| self.regions.may_join(from, to))?;
         self.last_start = Some(start);
 
         let (lightest, heaviest) = costs.weight_range();
@@ -95,6 +95,34 @@ impl Router {
             self.regions.relabel(costs, from, usize::MAX);
         }
         cells.map(|cells| Route { cost: cost_of(costs, &cells), cells })
+    }
+
+    /// The cheapest route to the goal, or else to the nearest cell that can be reached, as the crow flies. `None` only
+    /// if the start is blocked.
+    pub fn route_towards(&mut self, start: Cell, goal: Cell) -> Option<Route> {
+        let from = self.costs.index(start).filter(|_| self.costs.is_open(start))?;
+        let goal = goal.coordinates().clamp(IVec2::ZERO, self.costs.size().as_ivec2() - 1).into();
+        let (centre, mut wasted) = (self.costs.lattice().centre(goal), 0);
+        // A search that fails puts the start's region right, so the second cannot.
+        (0..2).find_map(|_| {
+            let is_joined = |cell| self.costs.index(cell).is_some_and(|to| self.regions.may_join(from, to));
+            let nearest = self.costs.nearest_where(centre, is_joined)?;
+            let route = self.route(start, nearest);
+            self.search.expansions += wasted;
+            wasted = self.search.expansions;
+            route
+        })
+    }
+
+    /// Whether there may be a route, with no search. A no is certain. A yes is, unless an obstacle has cut a large area
+    /// off and no search has yet run into that.
+    pub fn may_reach(&mut self, start: Cell, goal: Cell) -> bool {
+        self.joined(start, goal).is_some()
+    }
+
+    fn joined(&mut self, start: Cell, goal: Cell) -> Option<(usize, usize)> {
+        let [from, to] = [start, goal].map(|end| self.costs.index(end).filter(|_| self.costs.is_open(end)));
+        from.zip(to).filter(|&(from, to)| self.regions.may_join(from, to))
     }
 
     /// How many cells the last query searched from.

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use fogline_engine::glam::{UVec2, Vec2, uvec2};
 use fogline_engine::image::Rgba;
-use fogline_engine::map::{Area, Content, Layer, Layout, Object, ObjectLayer, Orientation, Properties, Shape};
+use fogline_engine::map::{Area, Content, Layer, Layout, Orientation};
 use fogline_engine::map::{Tile, TileInfo, Tiles, Tileset, Value};
 use fogline_engine::{Cell, Error, Map, Picture, Sheet, Visibility, picture};
 
 use super::looks::{ground_offset, terrain_map};
-use super::{FORMAT_VERSION, Ground, Scene};
+use super::{FORMAT_VERSION, Ground, Scene, pieces};
 use crate::nav::{BLOCKED, Corners};
 use crate::sim::Digest;
 
@@ -69,13 +69,13 @@ impl Document {
             value.into_iter().for_each(|value| map.properties.set(name, value));
         }
         add_tiles(&mut map, scene)?;
-        add_pieces(&mut map, scene);
+        pieces::add(&mut map, scene);
         let bundle = map.bundle(path, picture_name);
         Ok(Self { map: bundle.map, pictures: bundle.pictures.into_iter().chain(unit).collect() })
     }
 }
 
-fn int(number: impl Into<i64>) -> Value {
+pub fn int(number: impl Into<i64>) -> Value {
     Value::Int(number.into())
 }
 
@@ -109,33 +109,6 @@ fn tile_layer(name: &str, map: &Map, cells: Area, tile: impl Fn(Cell) -> u32) ->
     let mut layer = Layer::new(name, Content::Tiles(tiles));
     layer.offset = ground_offset(map);
     Ok(layer)
-}
-
-fn add_pieces(map: &mut Map, Scene { state, looks }: &Scene) {
-    let piece = |class: &str, place: Vec2, properties: Properties| {
-        let mut object = Object::new(Shape::Point, map.layout().world_to_object(looks.layout.to_world(place)));
-        (object.name, object.class, object.properties) = (class.into(), class.into(), properties);
-        object
-    };
-    let marker = |class, cell, property: Option<(&str, Value)>| {
-        piece(class, state.lattice.centre(cell), property.into_iter().collect())
-    };
-    let units = state.units.iter().map(|&(place, target)| {
-        piece(
-            "unit",
-            place,
-            target.into_iter().flat_map(|Cell { x, y }| [("target_x", int(x)), ("target_y", int(y))]).collect(),
-        )
-    });
-    let flags = state.flags.iter().map(|flag| marker("flag", flag.cell, Some(("taken", Value::Bool(flag.taken)))));
-    let edits =
-        state.edited.iter().map(|&cell| marker("edit", cell, Some(("terrain_weight", int(state.terrain[cell])))));
-    let markers = flags.chain(edits).chain(state.home.map(|home| marker("home", home, None)));
-    for (name, objects) in [("units", units.collect()), ("markers", markers.collect())] {
-        let mut layer = ObjectLayer::default();
-        layer.objects = objects;
-        map.layers.push(Layer::new(name, Content::Objects(layer)));
-    }
 }
 
 /// A tileset of plain colours in the shape of a cell, each with one property.

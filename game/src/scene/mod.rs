@@ -3,6 +3,9 @@
 mod archive;
 mod document;
 mod looks;
+mod muster;
+mod pieces;
+mod properties;
 mod read;
 mod save;
 mod setup;
@@ -13,11 +16,13 @@ use fogline_engine::glam::Vec2;
 use fogline_engine::map::Lattice;
 use fogline_engine::{Cell, Grid, Visibility};
 pub use looks::{Ground, Looks};
+pub use muster::MAX_UNITS;
 pub use read::{read, read_terrain};
 pub use save::{archive, save};
 pub use setup::{Origin, Sources};
 
 use crate::nav::{Corners, Costs};
+use crate::sim::{Kind, Order};
 
 /// Raise it when an older release would misread a save, and keep reading the earlier ones.
 const FORMAT_VERSION: u32 = 1;
@@ -40,11 +45,14 @@ pub struct State {
     pub terrain: Grid<u8>,
     /// Open cells that have been blocked, and blocked ones that have been opened.
     pub edited: Vec<Cell>,
+    /// Cells that have been blocked or opened since they were last seen.
+    pub unseen_changes: Vec<Cell>,
     pub lattice: Lattice,
     pub corners: Corners,
     pub speed: f32,
-    /// Each unit's place on the ground, and its target.
-    pub units: Vec<(Vec2, Option<Cell>)>,
+    pub units: Vec<Soldier>,
+    /// Those under way and then those queued, each with its units' ids.
+    pub orders: Vec<(Vec<usize>, Order)>,
     pub flags: Vec<Flag>,
     /// A village that keeps watch on the land around it.
     pub home: Option<Cell>,
@@ -53,6 +61,20 @@ pub struct State {
     pub clock: u32,
     /// In seconds. Without one, the game works it out from the routes to the flags.
     pub time_limit: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Soldier {
+    pub kind: Kind,
+    /// On the ground.
+    pub place: Vec2,
+    pub facing: Vec2,
+}
+
+impl Soldier {
+    pub fn at(place: Vec2) -> Self {
+        Self { kind: Kind::Rider, place, facing: Vec2::X }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,10 +90,12 @@ impl State {
             seen: Grid::filled(terrain.size(), Visibility::Unseen),
             terrain,
             edited: Vec::new(),
+            unseen_changes: Vec::new(),
             lattice: Lattice::Square,
             corners: Corners::Keep,
             speed: DEFAULT_SPEED,
             units: Vec::new(),
+            orders: Vec::new(),
             flags: Vec::new(),
             home: None,
             clock: 0,

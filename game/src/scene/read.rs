@@ -6,16 +6,14 @@ use std::sync::Arc;
 use fogline_engine::files::{self, FileError};
 use fogline_engine::glam::{UVec2, Vec2};
 use fogline_engine::image::imageops;
-use fogline_engine::map::{
-    Area, Content, Layer, Loader, Object, Orientation, Properties, Shape, Tile, Value, check_grid_size,
-};
-use fogline_engine::{Cell, Grid, Map, Picture, Visibility, picture};
+use fogline_engine::map::{Area, Content, Layer, Loader, Orientation, Shape, Tile, Value, check_grid_size};
+use fogline_engine::{Grid, Map, Picture, Visibility, picture};
 
 use super::document::{GAME_LAYERS, GAME_TILESETS};
-use super::looks::layout_of;
-use super::{FORMAT_VERSION, Flag, Looks, Origin, SPEEDS, Scene, State, archive, is_archive, weights};
+use super::properties::{property, truth, whole};
+use super::{FORMAT_VERSION, Looks, Origin, SPEEDS, Scene, State, archive, is_archive, pieces, weights};
 use crate::maps::print_warnings;
-use crate::nav::{BLOCKED, Corners};
+use crate::nav::Corners;
 use crate::terrain::{self, Terrain};
 
 pub fn read(path: &Path, bytes: &[u8]) -> Result<(Scene, Origin), FileError> {
@@ -24,7 +22,7 @@ pub fn read(path: &Path, bytes: &[u8]) -> Result<(Scene, Origin), FileError> {
     let (cells, is_saved) = (cells_of(&map)?, is_saved(&map)?);
     let mut state = State { lattice: map.layout().lattice(), ..State::bare(weights::of_map(&map, cells)?) };
     terrain::require_open_cell(path, &state.terrain)?;
-    let pieces = take_pieces(&mut map, cells);
+    pieces::take(&mut map, cells, is_saved, &mut state)?;
     if !is_saved {
         if state.terrain.values().iter().all(|&weight| weight == 1) {
             eprintln!(
@@ -32,13 +30,11 @@ pub fn read(path: &Path, bytes: &[u8]) -> Result<(Scene, Origin), FileError> {
                 path.display()
             );
         }
-        pieces.iter().filter(|piece| piece.class != "edit").try_for_each(|piece| piece.add_to(&mut state, &map))?;
         drop_unknown_tiles(&mut map);
         map.layers = vec![Layer::new("terrain", Content::Group(std::mem::take(&mut map.layers)))];
         return Ok((Scene { state, looks: Looks::of_map(map, cells) }, Origin::Bare));
     }
 
-    pieces.iter().try_for_each(|piece| piece.add_to(&mut state, &map))?;
     add_progress(&mut state, &map, cells)?;
     let unit = match map.properties.get("unit_picture") {
         Some(Value::File(file)) if !file.as_os_str().is_empty() => {
@@ -102,35 +98,6 @@ fn is_saved(map: &Map) -> Result<bool, FileError> {
     }
 }
 
-fn fault(map: &Map, line: Option<usize>, cause: impl std::fmt::Display) -> FileError {
-    line.map_or_else(|| FileError::new(map.path(), &cause), |line| FileError::at(map.path(), line, &cause))
-}
-
-/// A property, if it is there. `convert` says what it means, unless it is not what is `wanted`.
-fn property<T>(
-    map: &Map,
-    owner: &Properties,
-    name: &str,
-    wanted: &str,
-    convert: impl Fn(&Value) -> Option<T>,
-) -> Result<Option<T>, FileError> {
-    let Some(property) = owner.find(name) else { return Ok(None) };
-    convert(property.value())
-        .map(Some)
-        .ok_or_else(|| fault(map, property.line(), format_args!("property `{name}` must be {wanted}")))
-}
-
-fn whole<T: TryFrom<i64>>(map: &Map, owner: &Properties, name: &str) -> Result<Option<T>, FileError> {
-    let convert = |value: &Value| {
-        value.as_number().filter(|number| number.fract() == 0.0).and_then(|number| (number as i64).try_into().ok())
-    };
-    property(map, owner, name, "a whole number in its range", convert)
-}
-
-fn truth(map: &Map, owner: &Properties, name: &str) -> Result<bool, FileError> {
-    Ok(property(map, owner, name, "true or false", Value::as_bool)?.unwrap_or(false))
-}
-
 fn add_progress(state: &mut State, map: &Map, cells: Area) -> Result<(), FileError> {
     let fog = map.layers.iter().rfind(|layer| layer.name == "fog").and_then(Layer::tiles);
     let fog = fog.ok_or_else(|| FileError::new(map.path(), "the saved scene has no tile layer \"fog\""))?;
@@ -147,73 +114,6 @@ fn add_progress(state: &mut State, map: &Map, cells: Area) -> Result<(), FileErr
     state.clock = whole(map, &map.properties, "clock_ticks")?.unwrap_or(0);
     state.time_limit = whole(map, &map.properties, "time_limit")?;
     Ok(())
-}
-
-/// An object that belongs to the game, and is no part of the ground.
-struct Piece {
-    class: String,
-    object: Object,
-    /// Its middle, on the ground.
-    place: Vec2,
-}
-
-fn take_pieces(map: &mut Map, cells: Area) -> Vec<Piece> {
-    let is_piece = |object: &Object| matches!(map.class_of(object), "unit" | "flag" | "home" | "edit");
-    let (layout, mut pieces) = (layout_of(map, cells), Vec::new());
-    for placed in map.all_layers() {
-        for object in placed.layer.objects().iter().filter(|object| is_piece(object)) {
-            let outline = map.object_shape(object).outline();
-            let middle = placed.offset + outline.iter().sum::<Vec2>() / outline.len() as f32;
-            pieces.push(Piece {
-                class: map.class_of(object).into(),
-                object: object.clone(),
-                place: layout.to_ground(middle),
-            });
-        }
-    }
-    let mut is_taken = map.objects().map(is_piece).collect::<Vec<_>>().into_iter();
-    map.for_each_layer(|layer| {
-        if let Content::Objects(layer) = &mut layer.content {
-            layer.objects.retain(|_| is_taken.next() != Some(true));
-        }
-    });
-    pieces
-}
-
-impl Piece {
-    fn add_to(&self, state: &mut State, map: &Map) -> Result<(), FileError> {
-        let (Self { class, object, place }, cell) = (self, state.lattice.cell_at(self.place));
-        let Some(&weight) = state.terrain.get(cell).filter(|_| place.is_finite()) else {
-            return Err(fault(map, object.line(), format_args!("the {class} is outside the map")));
-        };
-        match class.as_str() {
-            "unit" => {
-                // A unit that was saved at the very edge of a wall may have been rounded into it.
-                let nearby =
-                    [0.0, 1e-3, -1e-3].into_iter().flat_map(|x| [0.0, 1e-3, -1e-3].map(|y| *place + Vec2::new(x, y)));
-                let mut open = nearby.filter(|&place| {
-                    state.terrain.get(state.lattice.cell_at(place)).is_some_and(|&weight| weight != BLOCKED)
-                });
-                let place = open
-                    .next()
-                    .ok_or_else(|| fault(map, object.line(), format_args!("the unit is in the blocked cell {cell}")))?;
-                let target =
-                    whole(map, &object.properties, "target_x")?.zip(whole(map, &object.properties, "target_y")?);
-                state.units.push((place, target.map(|(x, y)| Cell::new(x, y))));
-            }
-            "flag" => state.flags.push(Flag { cell, taken: truth(map, &object.properties, "taken")? }),
-            "home" => state.home = Some(cell),
-            // Where the cost layer has been repainted, it has the last word.
-            _ => {
-                let before = whole::<u8>(map, &object.properties, "terrain_weight")?;
-                if let Some(before) = before.filter(|&before| (before == BLOCKED) != (weight == BLOCKED)) {
-                    state.terrain[cell] = before;
-                    state.edited.push(cell);
-                }
-            }
-        }
-        Ok(())
-    }
 }
 
 /// What is left of a saved scene without the game's own layers.

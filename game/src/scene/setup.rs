@@ -7,7 +7,7 @@ use fogline_engine::files::{self, FileError};
 use fogline_engine::glam::UVec2;
 use fogline_engine::{Cell, Grid, Picture, Visibility, picture};
 
-use super::{Flag, Ground, Looks, Scene, State};
+use super::{Flag, Ground, Looks, Scene, Soldier, State};
 use crate::art;
 use crate::land::{self, Land};
 use crate::sim::Random;
@@ -117,7 +117,7 @@ fn built_in(seed: u64) -> Scene {
     let land = Land::generate(seed);
     let home = land.villages[0];
     let mut state = State::bare(land.weights());
-    state.units.push((home.centre(), None));
+    state.units.push(Soldier::at(home.centre()));
     state.flags = land.flags.iter().map(|&cell| Flag { cell, taken: false }).collect();
     state.home = Some(home);
     for cell in home.disc(HOME_KNOWLEDGE).filter(|cell| cell.is_within(land::SIZE)) {
@@ -134,13 +134,13 @@ impl State {
         let (lattice, costs) = (self.lattice, self.costs());
         let apart = |a: Cell, b: Cell| lattice.length(lattice.centre(a) - lattice.centre(b));
         let mut region =
-            self.units.first().map_or_else(|| costs.largest_region(), |&(at, _)| costs.region(lattice.cell_at(at)));
-        let middle = self.units.first().map_or(Cell::from(self.terrain.size() / 2), |&(at, _)| lattice.cell_at(at));
+            self.units.first().map_or_else(|| costs.largest_region(), |unit| costs.region(lattice.cell_at(unit.place)));
+        let middle = self.units.first().map_or(Cell::from(self.terrain.size() / 2), |unit| lattice.cell_at(unit.place));
         let Some(&start) = region.iter().min_by(|&&a, &&b| apart(a, middle).total_cmp(&apart(b, middle))) else {
             return;
         };
         if self.units.is_empty() {
-            self.units.push((lattice.centre(start), None));
+            self.units.push(Soldier::at(lattice.centre(start)));
         }
         region.retain(|&cell| apart(cell, start) <= FLAG_RANGE);
         let mut random = Random::new(seed);

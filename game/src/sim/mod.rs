@@ -1,12 +1,40 @@
-//! Units that walk a map under fog of war, one tick at a time.
+//! Units that walk a map under fog of war, alone or in formation, one tick at a time.
 //!
 //! Nothing here reads a clock or calls a platform's `sin`, so the same commands give the same states everywhere.
 //! Positions are on the ground of the map's [`Lattice`](fogline_engine::map::Lattice), which is measured in cells.
+//!
+//! ```
+//! use fogline::nav::{Corners, Costs};
+//! use fogline::sim::{Command, Order, Shape, World};
+//! use fogline_engine::{Cell, Grid, glam::uvec2};
+//!
+//! let mut world = World::new(Costs::new(Grid::filled(uvec2(40, 20), 1), Corners::Keep), 4.0);
+//! for y in 5..15 {
+//!     world.add_unit(Cell::new(3, y).centre()).unwrap();
+//! }
+//! world.apply(&Command::Move(None, Order::to([30, 10]).shaped(Shape::Wedge))).unwrap();
+//! while !world.formations().is_empty() {
+//!     world.tick();
+//! }
+//! assert!(world.units().iter().all(|unit| unit.position().x > 28.0));
+//! ```
 
+mod army;
+mod command;
+mod crowd;
+mod formation;
+mod ground;
+mod neighbours;
 mod random;
+pub mod steering;
 mod unit;
+mod walk;
 mod world;
 
+pub use command::{Command, Order, Refused, Unreachable};
+pub use crowd::{Body, Crowd};
+pub use formation::{Formation, Member, Ranks, SPACING, Shape, Slot};
+pub use ground::Ground;
 pub use random::{Digest, Random};
-pub use unit::Unit;
-pub use world::{Command, Refused, SIGHT, World};
+pub use unit::{Activity, Kind, Unit};
+pub use world::{SIGHT, World};

@@ -2,126 +2,297 @@ use fogline_engine::Cell;
 use fogline_engine::glam::Vec2;
 use fogline_engine::map::Lattice;
 
-use super::Digest;
-use crate::nav::{Costs, Router};
+use super::steering::{RADIUS, arrive};
+use super::walk::Walk;
+use super::{Body, Crowd, Digest, Order};
+use crate::nav::Costs;
 
-/// One unit, and the route that it is on.
+/// Patience is counted in the cells that a unit could have walked, so that it is the same at any speed.
+/// One that has made way goes back after this long in peace, if that is no farther than `FARTHEST_RETURN`.
+const PEACE: f32 = 2.0;
+const FARTHEST_RETURN: f32 = 6.0;
+/// One that others keep from its place starts to settle for less after this long.
+const PERSISTENCE: f32 = 4.0;
+
+/// What sort of soldier a unit is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// The ordinary kind, which goes at the world's speed.
+    #[default]
+    Rider,
+    /// On foot, and slower.
+    Pikeman,
+}
+
+impl Kind {
+    /// Each kind, and its name in files.
+    pub const ALL: [(Self, &str); 2] = [(Self::Rider, "rider"), (Self::Pikeman, "pikeman")];
+
+    /// Its share of the world's speed.
+    pub fn speed(self) -> f32 {
+        match self {
+            Self::Rider => 1.0,
+            Self::Pikeman => 0.7,
+        }
+    }
+
+    /// Its name in files.
+    pub fn name(self) -> &'static str {
+        Self::ALL[self as usize].1
+    }
+
+    /// The kind with this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|&(_, own)| own == name).map(|(kind, _)| kind)
+    }
+}
+
+/// What a unit is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Activity {
+    /// It has no order. It makes way for others, and then goes back.
+    Idle,
+    /// It walks alone.
+    Moving,
+    /// It is on the way to its slot, or waits for that to come by.
+    Forming,
+    /// It is in its slot.
+    Marching,
+    /// It cannot see its slot, and follows the breadcrumbs.
+    Detouring,
+}
+
+impl Activity {
+    /// Its name in a trace.
+    pub fn name(self) -> &'static str {
+        ["idle", "moving", "forming", "marching", "detouring"][self as usize]
+    }
+}
+
+/// One soldier.
 #[derive(Clone, Debug)]
 pub struct Unit {
+    pub(super) body: Body,
+    pub(super) previous: Vec2,
+    /// The cell that its sight is counted from.
+    pub(super) sees_from: Cell,
+    /// Its index in its formation, if it has one.
+    pub(super) member: usize,
+    /// Whether its walk should be planned again, and whether it must stand until then.
+    pub(super) is_stale: bool,
+    is_held: bool,
     lattice: Lattice,
-    position: Vec2,
-    previous: Vec2,
+    kind: Kind,
     facing: Vec2,
-    /// The cells still to reach, the next one last.
-    waypoints: Vec<Cell>,
+    activity: Activity,
+    order: Option<Order>,
+    walk: Walk,
+    /// Where it stands when it is left in peace.
+    post: Vec2,
+    /// How near it has come to where it is going, and how long it has waited since.
+    nearest: f32,
+    waited: f32,
+}
+
+impl AsMut<Body> for Unit {
+    fn as_mut(&mut self) -> &mut Body {
+        &mut self.body
+    }
 }
 
 impl Unit {
     /// Half the width of a unit's body.
-    pub const RADIUS: f32 = 0.35;
+    pub const RADIUS: f32 = RADIUS;
 
-    pub(super) fn new(lattice: Lattice, position: Vec2) -> Self {
-        Self { lattice, position, previous: position, facing: Vec2::X, waypoints: Vec::new() }
+    pub(super) fn new(lattice: Lattice, kind: Kind, position: Vec2, facing: Vec2) -> Self {
+        Self {
+            body: Body::at(position),
+            previous: position,
+            sees_from: lattice.cell_at(position),
+            member: usize::MAX,
+            is_stale: false,
+            is_held: false,
+            lattice,
+            kind,
+            facing,
+            activity: Activity::Idle,
+            order: None,
+            walk: Walk::default(),
+            post: position,
+            nearest: f32::INFINITY,
+            waited: 0.0,
+        }
     }
 
     /// Where it is after the last tick.
     pub fn position(&self) -> Vec2 {
-        self.position
+        self.body.position
     }
 
     /// Where to draw it, `blend` of the way through the last tick.
     pub fn blended(&self, blend: f32) -> Vec2 {
-        self.previous + (self.position - self.previous) * blend
+        self.previous + (self.position() - self.previous) * blend
     }
 
     /// The cell that it is in.
+    #[inline]
     pub fn cell(&self) -> Cell {
-        self.lattice.cell_at(self.position)
+        match self.lattice {
+            // No position is negative, and `floor` may be a call.
+            Lattice::Square => self.position().as_ivec2().into(),
+            _ => self.lattice.cell_at(self.position()),
+        }
     }
 
-    /// The way that it last walked, of length 1.
+    /// The way that it looks, of length 1.
     pub fn facing(&self) -> Vec2 {
         self.facing
     }
 
-    /// Where it is going, if anywhere.
-    pub fn target(&self) -> Option<Cell> {
-        self.waypoints.first().copied()
+    /// What sort of soldier it is.
+    pub fn kind(&self) -> Kind {
+        self.kind
     }
 
-    /// The cells whose centres it has yet to pass, from the next to the target.
+    /// What it is doing.
+    pub fn activity(&self) -> Activity {
+        self.activity
+    }
+
+    /// The order that it is carrying out, if any.
+    pub fn order(&self) -> Option<Order> {
+        self.order
+    }
+
+    /// While it walks alone, the cells whose centres it has yet to pass.
     pub fn route(&self) -> impl DoubleEndedIterator<Item = Cell> + ExactSizeIterator {
-        self.waypoints.iter().rev().copied()
+        self.walk.cells.iter().rev().copied()
     }
 
-    /// Takes the cheapest route from where it stands. With no route, it changes nothing and says so.
-    pub(super) fn head_for(&mut self, target: Cell, router: &mut Router) -> bool {
-        let Some(route) = router.route(self.cell(), target) else { return false };
-        // In mid-step it turns on the spot, unless its body would then clip a wall: then it goes by its cell's centre.
-        let go_straight = route
-            .cells
-            .get(1)
-            .is_some_and(|&next| self.waypoints.last() == Some(&next) || self.has_room(next, router.costs()));
-        self.waypoints = route.cells;
-        self.waypoints.reverse();
-        if go_straight {
-            self.waypoints.pop();
+    fn take_up(&mut self, activity: Activity, order: Option<Order>) {
+        (self.activity, self.order, self.member) = (activity, order, usize::MAX);
+        (self.is_stale, self.is_held, self.nearest, self.waited) = (false, false, f32::INFINITY, 0.0);
+        (self.body.is_meek, self.body.knows_its_way) = (false, activity == Activity::Moving);
+        if activity != Activity::Moving {
+            self.walk.cells.clear();
         }
-        true
     }
 
-    /// Whether its body clears all walls on the straight way to a neighbouring cell.
-    fn has_room(&self, next: Cell, costs: &Costs) -> bool {
-        let (lattice, ahead) = (self.lattice, self.lattice.centre(next));
-        if let Lattice::Hexagonal(_) = lattice {
-            let mut beside =
-                lattice.neighbours(self.cell()).filter(|&cell| lattice.neighbours(next).any(|other| other == cell));
-            return beside.all(|cell| costs.is_open(cell));
+    /// Sets out alone, on a route from its own cell.
+    pub(super) fn set_out(&mut self, costs: &Costs, order: Order, route: Vec<Cell>) {
+        self.take_up(Activity::Moving, Some(order));
+        self.post = self.lattice.centre(route[route.len() - 1]);
+        self.walk.follow(costs, self.position(), route);
+    }
+
+    pub(super) fn enlist(&mut self, member: usize, order: Order) {
+        self.take_up(Activity::Forming, Some(order));
+        self.member = member;
+    }
+
+    /// Ends its order. It keeps its index in its formation, which may still want it to swap.
+    pub(super) fn stand(&mut self, post: Vec2, facing: Vec2) {
+        let member = self.member;
+        self.take_up(Activity::Idle, None);
+        (self.member, self.post, self.facing, self.body.wish) = (member, post, facing, Vec2::ZERO);
+    }
+
+    /// Gives up its order where it is. One that may be between two walls' corners goes on to its cell's centre.
+    pub(super) fn halt(&mut self, costs: &Costs) {
+        if self.activity == Activity::Moving {
+            self.set_out(costs, Order::to(self.cell()), vec![self.cell()]);
+        } else {
+            self.stand(self.position(), self.facing);
         }
-        let [first, last] = [(self.position - Self::RADIUS).min(ahead), (self.position + Self::RADIUS).max(ahead)];
-        Cell::block(Cell::containing(first), Cell::containing(last))
-            .all(|axial| costs.is_open(lattice.cell(axial.coordinates())))
     }
 
-    /// Gives up its route, and steps to the middle of its cell.
-    pub(super) fn halt(&mut self) {
-        self.waypoints = vec![self.cell()];
+    /// Takes note of a cell that has been blocked, or else opened.
+    pub(super) fn notice(&mut self, cell: Cell, is_blocked: bool) {
+        let is_beside = |other: &Cell| (self.lattice.axial(*other) - self.lattice.axial(cell)).abs().max_element() <= 1;
+        self.is_held |= is_blocked && self.walk.cells.iter().chain([&self.cell()]).any(is_beside);
+        self.is_stale |= self.activity == Activity::Moving && (self.is_held || !is_blocked);
     }
 
-    pub(super) fn put_in(&mut self, cell: Cell) {
-        self.position = self.lattice.centre(cell);
+    pub(super) fn put_at(&mut self, position: Vec2) {
+        self.body.position = position;
+        if self.activity == Activity::Idle {
+            self.post = position;
+        }
     }
 
-    /// Walks as far as `budget` pays for, at the prices that routes are planned with: so the cheapest is the quickest.
-    pub(super) fn walk(&mut self, mut budget: f32, costs: &Costs, mut entered: impl FnMut(Cell, Cell)) {
-        self.previous = self.position;
-        while let Some(&next) = self.waypoints.last() {
-            let from = self.cell();
-            let weight = f32::from(costs.weight(next));
-            let centre = self.lattice.centre(next);
-            let ahead = centre - self.position;
-            let distance = self.lattice.length(ahead);
-            if distance > 1e-4 {
-                self.facing = ahead / distance;
-            }
-            let arrives = distance * weight <= budget;
-            self.position = if arrives { centre } else { self.position + ahead * (budget / weight / distance) };
-            // Rounding at a cut corner must not leave it in one of the walls beside it.
-            if !costs.is_open(self.cell()) {
-                let corner = centre - 0.5;
-                self.position = self.position.clamp(corner, (corner + 1.0).map(f32::next_down));
-            }
-            entered(from, self.cell());
-            if !arrives {
-                break;
-            }
-            budget -= distance * weight;
-            self.waypoints.pop();
+    /// Sets its wish in a formation. When it hardly moves, it looks `forward`.
+    #[inline]
+    pub(super) fn stride(&mut self, wish: Vec2, forward: Vec2, activity: Activity) {
+        let length = wish.length();
+        self.facing = if length > 0.3 * self.body.pace { wish / length } else { forward };
+        (self.body.wish, self.activity) = (wish, activity);
+    }
+
+    /// Whether others have kept it from a place `gap` away for so long that where it is will do. It never settles for
+    /// more than `farthest`.
+    pub(super) fn is_crowded_out(&mut self, gap: f32, farthest: f32) -> bool {
+        if gap < self.nearest - 0.1 {
+            (self.nearest, self.waited) = (gap, 0.0);
+        } else if self.body.was_jostled {
+            self.waited += self.body.pace;
+        }
+        self.waited > PERSISTENCE && gap < farthest.min(0.1 * self.waited + 0.4)
+    }
+
+    /// Sets its wish while it walks alone, and gives where that leads.
+    pub(super) fn walk(&mut self, costs: &Costs, budget: f32) -> Vec2 {
+        let (at, was_moved) =
+            (self.position(), self.body.was_jostled || self.body.moved.distance(self.body.wish) > 1e-3);
+        if self.lattice == Lattice::Square && was_moved && !self.is_held && !self.walk.rejoin(costs, at) {
+            (self.is_stale, self.is_held) = (true, true);
+        }
+        let to = if self.is_held { at } else { self.walk.advance(costs, at, budget) };
+        let length = self.lattice.length(to - at);
+        self.facing = if length > 1e-5 { (to - at) / length } else { self.facing };
+        (self.body.wish, self.body.pace) = (to - at, self.body.pace.max(length));
+        to
+    }
+
+    /// Ends a walk that has reached its last cell, or as near as the others allow.
+    pub(super) fn end_walk(&mut self, is_exact: bool) {
+        let gap = self.position().distance(self.post);
+        let room = 2.0 + 0.5 * (self.waited / PERSISTENCE).sqrt();
+        if self.walk.cells.is_empty() && is_exact {
+            self.body.position = self.post;
+        }
+        if self.walk.cells.is_empty() || self.walk.cells.len() < 12 && self.is_crowded_out(gap, room) {
+            let facing = self.order.and_then(|order| order.facing).map(|way| way / self.lattice.length(way));
+            self.stand(self.post, facing.filter(|way| way.is_finite()).unwrap_or(self.facing));
+        }
+    }
+
+    /// Sets its wish while it is idle: to go back to its post, once those that it made way for have gone by.
+    #[inline]
+    pub(super) fn rest(&mut self, costs: &Costs, crowd: &Crowd, id: usize) {
+        let (at, was_returning) = (self.position(), self.body.is_meek);
+        (self.body.wish, self.body.is_meek) = (Vec2::ZERO, false);
+        if at.distance_squared(self.post) < 1e-6 {
+            self.waited = 0.0;
+            return;
+        }
+        self.waited = if self.body.was_jostled && !was_returning { 0.0 } else { self.waited + self.body.pace };
+        if self.waited < PEACE {
+            return;
+        }
+        let may_return = at.distance(self.post) < FARTHEST_RETURN && !crowd.is_taken(self.post, 2.0 * RADIUS, id);
+        if may_return && self.waited < PEACE + 2.0 * FARTHEST_RETURN && costs.is_clear(at, self.post, RADIUS) {
+            (self.body.wish, self.body.is_meek) = (arrive(at, self.post, 0.6 * self.body.pace), true);
+        } else {
+            self.post = at;
         }
     }
 
     pub(super) fn digest(&self, digest: Digest) -> Digest {
-        let digest = digest.and_point(self.position).and_point(self.facing).and(self.waypoints.len() as u64);
-        self.route().fold(digest, Digest::and_cell)
+        let points = [self.position(), self.facing, self.post, self.body.moved];
+        let digest = points.into_iter().fold(digest, Digest::and_point).and(self.waited.to_bits());
+        let digest = digest.and(self.kind as u8).and(self.activity as u8).and(self.walk.cells.len() as u64);
+        self.route().fold(self.order.map_or(digest, |order| order.digest(digest)), Digest::and_cell)
     }
 }

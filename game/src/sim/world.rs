@@ -1,10 +1,10 @@
-use std::collections::BTreeSet;
-
 use fogline_engine::glam::Vec2;
-use fogline_engine::{Cell, Grid, TICKS_PER_SECOND, Vision};
+use fogline_engine::map::Lattice;
+use fogline_engine::{Cell, TICKS_PER_SECOND, Vision};
 
-use super::{Digest, Unit};
-use crate::nav::{BLOCKED, Costs, Route, Router};
+use super::army::Army;
+use super::{Activity, Command, Digest, Formation, Ground, Kind, Order, Refused, Unit, Unreachable};
+use crate::nav::{Costs, Route};
 
 /// A unit sees the cells within this distance on the ground of the cell that it is in.
 pub const SIGHT: u16 = 3;
@@ -12,86 +12,75 @@ pub const SIGHT: u16 = 3;
 /// In cells searched: a few tenths of a millisecond. Counting work, not time, keeps replays exact.
 const PREPARATION_PER_TICK: u64 = 10_000;
 
-/// Something that a player can do.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Command {
-    /// Sends units along their cheapest routes. One with no route keeps its earlier order.
-    Move {
-        /// Their ids, or `None` for all.
-        units: Option<Vec<usize>>,
-        /// The target.
-        to: Cell,
-    },
-    /// Puts an obstacle in a cell. A unit there is put on the nearest open ground.
-    Block(Cell),
-    /// Gives a cell its terrain's weight, or the map's cheapest if the terrain blocks it.
-    Unblock(Cell),
-}
-
-/// A command that changed nothing: no unit had a route, or the cell is off the map or the last open one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Refused;
-
 /// A map, the units on it, and what they see.
+///
+/// On square cells, units keep apart and march in formations. On any others, each walks by itself.
 pub struct World {
-    terrain: Grid<u8>,
-    terrain_digest: Digest,
-    /// The weight at which a unit has its full speed. Edits leave it alone, so they never change the pace elsewhere.
-    cheapest: u8,
-    router: Router,
-    edited: BTreeSet<Cell>,
-    units: Vec<Unit>,
+    ground: Ground,
+    army: Army,
     vision: Vision,
     speed: f32,
     changes_shown: bool,
 }
 
 impl World {
-    /// A map with no units. `speed` is in cells a second on the cheapest ground.
+    /// A map with no units. `speed` is an ordinary unit's, in cells a second on the cheapest ground.
     pub fn new(costs: Costs, speed: f32) -> Self {
-        let settings = Digest::default().and_cell(costs.size().into()).and(costs.corners() as u8).and(speed.to_bits());
-        // Each kind of lattice gives this cell other neighbours.
-        let settings = costs.lattice().neighbours(Cell::default()).fold(settings, Digest::and_cell);
-        Self {
-            terrain: costs.weights().clone(),
-            terrain_digest: costs.weights().values().iter().copied().fold(settings, Digest::and),
-            cheapest: costs.cheapest().unwrap_or(1),
-            edited: BTreeSet::new(),
-            units: Vec::new(),
-            vision: Vision::on(costs.lattice(), costs.size()),
-            router: Router::new(costs),
-            speed,
-            changes_shown: false,
-        }
+        let vision = Vision::on(costs.lattice(), costs.size());
+        Self { ground: Ground::new(costs), army: Army::default(), vision, speed, changes_shown: false }
     }
 
-    /// The weights before any edit.
-    pub fn terrain(&self) -> &Grid<u8> {
-        &self.terrain
+    /// The same, with another answer to an order that has no route.
+    #[must_use]
+    pub fn when_unreachable(mut self, answer: Unreachable) -> Self {
+        self.army.unreachable = answer;
+        self
+    }
+
+    /// The map and its changes.
+    pub fn ground(&self) -> &Ground {
+        &self.ground
     }
 
     /// The weights now.
     pub fn costs(&self) -> &Costs {
-        self.router.costs()
+        self.ground.costs()
     }
 
     /// The cheapest route between two cells, if there is one.
     pub fn route(&mut self, start: Cell, goal: Cell) -> Option<Route> {
-        self.router.route(start, goal)
+        self.ground.router.route(start, goal)
     }
 
-    /// The cells whose weight is not their terrain's.
-    pub fn edited(&self) -> impl Iterator<Item = Cell> {
-        self.edited.iter().copied()
+    /// How many cells have been searched for the units' routes, in all.
+    pub fn cells_searched(&self) -> u64 {
+        self.army.searched
     }
 
     /// The units. An id is an index here.
     pub fn units(&self) -> &[Unit] {
-        &self.units
+        &self.army.units
     }
 
-    /// Cells a second on the cheapest ground.
+    /// The formations that are on their way.
+    pub fn formations(&self) -> &[Formation] {
+        &self.army.formations
+    }
+
+    /// The orders that wait their turn, with their units' ids.
+    pub fn queued(&self) -> &[(Vec<usize>, Order)] {
+        &self.army.queued
+    }
+
+    /// All orders with their units' ids: those under way, then those queued. Queued anew, they do the same.
+    pub fn orders(&self) -> Vec<(Vec<usize>, Order)> {
+        let marching = self.formations().iter().map(|formation| (formation.ids(), formation.order()));
+        let alone = self.units().iter().enumerate().filter(|(_, unit)| unit.activity() == Activity::Moving);
+        let alone = alone.filter_map(|(id, unit)| Some((vec![id], unit.order()?)));
+        marching.chain(alone).chain(self.queued().iter().cloned()).collect()
+    }
+
+    /// An ordinary unit's cells a second on the cheapest ground.
     pub fn speed(&self) -> f32 {
         self.speed
     }
@@ -101,61 +90,82 @@ impl World {
         &self.vision
     }
 
-    /// For viewers other than the units.
-    pub fn vision_mut(&mut self) -> &mut Vision {
-        &mut self.vision
+    /// Changes what is seen by other means than the units, as by a watchtower.
+    pub fn watch(&mut self, change: impl FnOnce(&mut Vision)) {
+        change(&mut self.vision);
+        self.ground.look(&self.vision, self.vision.changes());
     }
 
-    /// Adds a unit and gives its id, unless the position is blocked or off the map.
+    /// Says which cells have been blocked or opened since they were last seen, as when a saved game is opened.
+    pub fn set_unseen_changes(&mut self, cells: &[Cell]) {
+        self.ground.set_unseen(cells.iter().copied().filter(|cell| cell.is_within(self.vision.size())).collect());
+        self.ground.look(&self.vision, cells);
+    }
+
+    /// Adds a rider who faces along x, and gives its id, unless the position is blocked or off the map.
     pub fn add_unit(&mut self, position: Vec2) -> Result<usize, Refused> {
-        let unit = Unit::new(self.router.costs().lattice(), position);
-        if !position.is_finite() || !self.router.costs().is_open(unit.cell()) {
+        self.add(Kind::Rider, position, Vec2::X)
+    }
+
+    /// The same for any kind and facing. A body that would reach into a wall is moved clear of it.
+    pub fn add(&mut self, kind: Kind, mut position: Vec2, facing: Vec2) -> Result<usize, Refused> {
+        let (costs, lattice) = (self.costs(), self.costs().lattice());
+        if !position.is_finite() || !costs.is_open(lattice.cell_at(position)) {
             return Err(Refused);
         }
-        self.vision.add_viewer(self.router.costs().lattice().disc(unit.cell(), SIGHT));
-        self.units.push(unit);
-        Ok(self.units.len() - 1)
+        if lattice == Lattice::Square && !costs.fits(position, Unit::RADIUS) {
+            position = costs.pushed_clear(position, Unit::RADIUS);
+        }
+        let facing = Some(facing / lattice.length(facing)).filter(|way| way.is_finite());
+        let unit = self.army.units.push_mut(Unit::new(lattice, kind, position, facing.unwrap_or(Vec2::X)));
+        let sight = lattice.disc(unit.cell(), SIGHT);
+        self.vision.add_viewer(sight.clone());
+        self.ground.look(&self.vision, &sight.collect::<Vec<_>>());
+        Ok(self.army.units.len() - 1)
     }
 
     /// Carries out a command. Call it between ticks.
     pub fn apply(&mut self, command: &Command) -> Result<(), Refused> {
         self.begin_tick();
-        match *command {
-            Command::Move { ref units, to } => {
-                let everyone = (0..self.units.len()).filter(|_| units.is_none());
-                let mut outcome = Err(Refused);
-                for id in everyone.chain(units.iter().flatten().copied()) {
-                    if self.units.get_mut(id).is_some_and(|unit| unit.head_for(to, &mut self.router)) {
-                        outcome = Ok(());
-                    }
-                }
-                outcome
+        match command {
+            Command::Move(units, order) => {
+                let ids = self.ids(units);
+                let sent = self.army.dispatch(&mut self.ground, ids, *order);
+                self.army.forget_queued(&sent);
+                if sent.is_empty() { Err(Refused) } else { Ok(()) }
             }
-            Command::Block(cell) => self.reweigh(cell, BLOCKED),
-            Command::Unblock(cell) => match *self.terrain.get(cell).ok_or(Refused)? {
-                BLOCKED => self.reweigh(cell, self.cheapest),
-                weight => self.reweigh(cell, weight),
-            },
+            Command::Queue(units, order) => {
+                let ids = self.ids(units);
+                self.army.queue(&mut self.ground, ids, *order)
+            }
+            Command::Stop(units) => {
+                self.army.stop(self.ground.costs(), &self.ids(units));
+                Ok(())
+            }
+            &(Command::Block(cell) | Command::Unblock(cell)) => {
+                if self.ground.set_blocked(cell, matches!(command, Command::Block(_)))? {
+                    self.ground.look(&self.vision, &[cell]);
+                    self.army.notice(self.ground.costs(), cell);
+                    self.move_sight();
+                }
+                Ok(())
+            }
         }
     }
 
     /// Runs a sixtieth of a second.
     pub fn tick(&mut self) {
         self.begin_tick();
-        let budget = self.speed * f32::from(self.cheapest) / TICKS_PER_SECOND as f32;
-        for unit in &mut self.units {
-            unit.walk(budget, self.router.costs(), |from, to| self.vision.move_viewer(from, to, SIGHT));
-        }
-        self.router.prepare(PREPARATION_PER_TICK);
+        self.army.plan(&mut self.ground);
+        self.army.advance(&self.ground, self.speed * f32::from(self.ground.cheapest) / TICKS_PER_SECOND as f32);
+        self.move_sight();
+        self.ground.router.prepare(PREPARATION_PER_TICK);
         self.changes_shown = true;
     }
 
     /// A hash of the whole state. It does not scan the map.
     pub fn digest(&self) -> Digest {
-        let digest = self.terrain_digest.and(self.vision.explored_digest());
-        let digest =
-            self.edited().fold(digest, |digest, cell| digest.and_cell(cell).and(self.router.costs().weight(cell)));
-        self.units.iter().fold(digest, |digest, unit| unit.digest(digest))
+        self.army.digest(self.ground.digest().and(self.speed.to_bits()).and(self.vision.explored_digest()))
     }
 
     /// A tick's commands come before it, and what they change in sight belongs to it.
@@ -165,34 +175,21 @@ impl World {
         }
     }
 
-    fn reweigh(&mut self, cell: Cell, weight: u8) -> Result<(), Refused> {
-        let before = *self.router.costs().weights().get(cell).ok_or(Refused)?;
-        if before == weight {
-            return Ok(());
+    /// Those that there are, each once and in order.
+    fn ids(&self, units: &Option<Vec<usize>>) -> Vec<usize> {
+        let mut ids = units.clone().unwrap_or_else(|| (0..self.army.units.len()).collect());
+        ids.retain(|&id| id < self.army.units.len());
+        ids.sort_unstable();
+        ids.dedup();
+        ids
+    }
+
+    fn move_sight(&mut self) {
+        let known = self.vision.changes().len();
+        for unit in &mut self.army.units {
+            let cell = unit.cell();
+            self.vision.move_viewer(std::mem::replace(&mut unit.sees_from, cell), cell, SIGHT);
         }
-        self.router.set(cell, weight);
-        if self.router.costs().cheapest().is_none() {
-            self.router.set(cell, before);
-            return Err(Refused);
-        }
-        if weight == self.terrain[cell] {
-            self.edited.remove(&cell);
-        } else {
-            self.edited.insert(cell);
-        }
-        for unit in &mut self.units {
-            let target = unit.target();
-            if weight == BLOCKED
-                && unit.cell() == cell
-                && let Some(refuge) = self.router.costs().nearest_open(unit.position())
-            {
-                unit.put_in(refuge);
-                self.vision.move_viewer(cell, refuge, SIGHT);
-            }
-            if target.is_some_and(|target| !unit.head_for(target, &mut self.router)) {
-                unit.halt();
-            }
-        }
-        Ok(())
+        self.ground.look(&self.vision, &self.vision.changes()[known..]);
     }
 }

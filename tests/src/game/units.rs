@@ -1,10 +1,10 @@
 use fogline::nav::{BLOCKED, Corners, Costs};
-use fogline::sim::{Command, Random, Refused, World};
+use fogline::sim::{Command, Order, Random, Refused, World};
 use fogline_engine::glam::{uvec2, vec2};
 use fogline_engine::{Cell, Grid, Visibility};
 
 fn order(world: &mut World, to: impl Into<Cell>) -> Result<(), Refused> {
-    world.apply(&Command::Move { units: None, to: to.into() })
+    world.apply(&Command::Move(None, Order::to(to)))
 }
 
 fn row(weights: &[u8]) -> World {
@@ -17,7 +17,7 @@ fn row(weights: &[u8]) -> World {
 }
 
 fn ticks_to_arrive(world: &mut World) -> usize {
-    std::iter::from_fn(|| world.units()[0].target().map(|_| world.tick())).take(1_000_000).count()
+    std::iter::from_fn(|| world.units()[0].order().map(|_| world.tick())).take(1_000_000).count()
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn a_refused_order_leaves_the_last_one_standing() {
     order(&mut world, [2, 0]).unwrap();
     let before = world.digest();
     assert_eq!([[3, 0], [4, 0], [5, 0], [-1, 0]].map(|cell| order(&mut world, cell)), [Err(Refused); 4]);
-    assert_eq!((world.digest(), world.units()[0].target()), (before, Some(Cell::new(2, 0))));
+    assert_eq!((world.digest(), world.units()[0].order()), (before, Some(Order::to([2, 0]))));
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn a_trace_has_a_line_for_each_tick_and_is_the_same_every_time() {
         [9, 10, 68, 70].map(|tick| trace[tick]["units"][0]["state"].clone()),
         ["idle", "moving", "moving", "idle"]
     );
-    assert_eq!(trace[89]["units"], json!([{"id": 0, "at": [2.5, 0.5], "radius": 0.35, "state": "idle"}]));
+    assert_eq!(trace[89]["units"], json!([{"id": 0, "at": [2.5, 0.5], "radius": 0.3, "state": "idle"}]));
     assert!(trace[10..69].windows(2).all(|pair| pair[0]["hash"] != pair[1]["hash"]));
     assert_eq!(folder.simulate(scenario, ""), trace);
 }

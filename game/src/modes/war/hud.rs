@@ -23,6 +23,21 @@ pub const KEYS: [(&str, &str); 9] = [
     ("F11", "full screen"),
 ];
 
+/// The same, with more than one unit.
+pub const ARMY_KEYS: [(&str, &str); 11] = [
+    ("Drag", "select"),
+    ("Right click", "move"),
+    ("Right drag", "face"),
+    ("Shift", "add, queue"),
+    ("Ctrl+A", "all"),
+    ("Ctrl+1", "group"),
+    ("Alt+click", "obstacle"),
+    ("Arrows", "scroll"),
+    ("Space", "follow"),
+    ("F2", "fog"),
+    ("Q", "quit"),
+];
+
 pub fn score(canvas: &mut Canvas, war: &War) {
     let (used, allowed) = war.seconds();
     let (clock, colour) = match war.progress() {

@@ -1,4 +1,4 @@
-//! What is drawn on the map to help the player: routes, rumours, refusals and the grid of weights.
+//! What is drawn on the map to help the player: rumours, refusals and the grid of weights.
 
 use std::f32::consts::TAU;
 
@@ -33,24 +33,6 @@ pub struct Refusal {
 }
 
 impl Markers<'_> {
-    pub fn routes(&self, canvas: &mut Canvas) {
-        let (cell, centre) = (self.board.cell, |cell| self.board.layout().centre(cell));
-        let dot = (0.07 * cell).max(1.3 * self.point);
-        for (unit, position) in self.war.world().units().iter().zip(self.board.positions()) {
-            let Some(target) = unit.target() else { continue };
-            // Dots belong to the cells, so they stand still as the unit passes over them.
-            let halfway = unit.route().zip(unit.route().skip(1)).map(|(from, to)| centre(from).midpoint(centre(to)));
-            for at in unit.route().map(centre).chain(halfway) {
-                let opacity = (2.0 * at.distance(position) / cell - 0.6).clamp(0.0, 1.0);
-                canvas.circle(at, 1.5 * dot, INK.faded(0.6 * opacity));
-                canvas.circle(at, dot, PAPER.faded(opacity));
-            }
-            let radius = (0.4 * cell).max(6.0 * self.point) * (1.0 + 0.08 * (6.0 * self.board.seconds).sin() as f32);
-            canvas.circle(centre(target), radius + 0.5 * dot, Paint::outline(INK.faded(0.6), 2.2 * dot));
-            canvas.circle(centre(target), radius, Paint::outline(GOLD, 1.2 * dot));
-        }
-    }
-
     pub fn rumours(&self, canvas: &mut Canvas) {
         const DASHES: u32 = 36;
         let layout = self.board.layout();
@@ -74,7 +56,11 @@ impl Markers<'_> {
     pub fn hover(&self, canvas: &mut Canvas, cell: Cell) {
         let costs = self.war.world().costs();
         if cell.is_within(costs.size()) {
-            let colour = if self.board.shows(self.war, cell) && !costs.is_open(cell) { RED } else { PAPER };
+            let colour = if self.board.shows(self.war, cell) && self.board.weight(self.war, cell) == BLOCKED {
+                RED
+            } else {
+                PAPER
+            };
             ui::outline(canvas, self.board.layout().corners(cell), 1.5 * self.point, colour.faded(0.55));
         }
     }
@@ -107,8 +93,9 @@ impl Markers<'_> {
         }
         let (layout, visible) = (self.board.layout(), canvas.view().visible(canvas.size()));
         let shown = layout.cells_around(visible).intersection(costs.size().into());
+        let weight = |cell| self.board.weight(self.war, cell);
         canvas.rect(visible, INK.faded(0.3));
-        for centre in shown.cells().filter(|&cell| !costs.is_open(cell)).map(|cell| layout.centre(cell)) {
+        for centre in shown.cells().filter(|&cell| weight(cell) == BLOCKED).map(|cell| layout.centre(cell)) {
             match layout.orientation() {
                 Orientation::Orthogonal => {
                     canvas.rect(Rect::around(centre, layout.tile_size().as_vec2()), RED.faded(0.35))
@@ -122,9 +109,9 @@ impl Markers<'_> {
         }
         let size = (0.36 * cell).clamp(9.0 * self.point, 20.0 * self.point);
         for at in shown.cells() {
-            let colour = if costs.weight(at) == BLOCKED { PAPER.faded(0.55) } else { Colour::WHITE };
+            let colour = if weight(at) == BLOCKED { PAPER.faded(0.55) } else { Colour::WHITE };
             canvas.text(
-                &costs.weight(at).to_string(),
+                &weight(at).to_string(),
                 layout.centre(at),
                 TextStyle::new(size, colour).anchor(Vec2::splat(0.5)),
             );

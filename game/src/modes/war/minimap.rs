@@ -10,6 +10,7 @@ use crate::ui::{self, BLUE, GOLD, HELP_HEIGHT, INK, MARGIN, PAPER, RED};
 /// The most room that it takes, in points and as a share of the window.
 const LARGEST: Vec2 = vec2(240.0, 180.0);
 const LARGEST_SHARE: f32 = 0.3;
+const MOST_DOTS: usize = 1000;
 
 #[derive(Clone, Copy, Default)]
 pub struct Minimap {
@@ -56,8 +57,9 @@ impl Minimap {
             canvas.circle(inside, radius, GOLD.faded(0.15));
             canvas.circle(inside, radius, Paint::outline(GOLD, 1.2));
         }
-        for cell in war.world().units().iter().flat_map(|unit| unit.route()) {
-            canvas.circle(place(layout.centre(cell)), 0.7, PAPER);
+        let alone = war.world().units().iter().flat_map(|unit| unit.route()).map(|cell| layout.lattice().centre(cell));
+        for ground in alone.chain(war.world().formations().iter().flat_map(|formation| formation.route())) {
+            canvas.circle(place(layout.to_world(ground)), 0.7, PAPER);
         }
         for flag in war.flags().iter().filter(|flag| board.shows(war, flag.cell)) {
             let foot = place(layout.centre(flag.cell));
@@ -67,9 +69,11 @@ impl Minimap {
             canvas.line(foot, cloth.min, 1.2, PAPER);
         }
         canvas.rect(Rect { min: place(in_view.min), max: place(in_view.max) }, Paint::outline(PAPER.faded(0.8), 1.0));
-        for at in board.positions().map(place) {
-            canvas.circle(at, 4.0, INK);
-            canvas.circle(at, 2.7, Colour::WHITE);
+        // A large army is one patch, which some of its units are enough to draw.
+        let count = war.world().units().len();
+        let dot = if count == 1 { 2.7 } else { 1.3 };
+        for (radius, colour) in [(dot + 1.3, INK), (dot, Colour::WHITE)] {
+            board.positions().step_by(count / MOST_DOTS + 1).for_each(|at| canvas.circle(place(at), radius, colour));
         }
     }
 }

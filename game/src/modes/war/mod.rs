@@ -10,3 +10,4 @@ mod view;
 pub use play::{Play, PlayOptions};
 pub use rules::War;
 pub use view::{Board, Detail};
+pub(super) use {markers::Markers, minimap::Minimap};

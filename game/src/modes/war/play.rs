@@ -1,4 +1,4 @@
-//! The war game in a window: input becomes commands, and state becomes a frame.
+//! `war` or `march` in a window: input becomes commands, and state becomes a frame.
 
 use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
@@ -6,7 +6,7 @@ use std::thread::{self, JoinHandle};
 use anyhow::Result;
 use fogline_engine::files::FileError;
 use fogline_engine::glam::Vec2;
-use fogline_engine::{Button, Cell, Colour, Frame, Game, Input, Key, View};
+use fogline_engine::{Button, Colour, Frame, Game, Input, Key, View};
 
 use super::hud;
 use super::markers::{Markers, Refusal};
@@ -14,16 +14,22 @@ use super::minimap::Minimap;
 use super::rules::Progress;
 use super::{Board, Detail, War};
 use crate::camera::Camera;
+use crate::modes::Mode;
+use crate::modes::army::{Controls, Table};
 use crate::scenario::Scenario;
 use crate::scene::{self, Looks, Scene, Sources};
 use crate::sim::Command;
 use crate::ui::{self, BLUE, Notice, PAPER, RED, typed};
 
-/// The side of a cell on the screen, in points: at the start, and at the closest zoom.
+/// The side of a cell on the screen, in points: at the start, with one unit or many, and at the closest zoom.
 const USUAL_CELL: f32 = 48.0;
+const ARMY_CELL: f32 = 32.0;
 const LARGEST_CELL: f32 = 256.0;
 
 pub struct PlayOptions {
+    pub mode: Mode,
+    /// The army's size on the next map.
+    pub units: Option<usize>,
     pub save_folder: PathBuf,
     /// Where N finds the next built-in map. `None` when there is none to offer.
     pub sources: Option<Sources>,
@@ -46,6 +52,7 @@ struct Round {
     looks: Looks,
     board: Board,
     camera: Camera,
+    controls: Controls,
     follows_unit: bool,
     minimap: Minimap,
     drags_minimap: bool,
@@ -56,8 +63,8 @@ struct Round {
 impl Play {
     pub fn new(scene: Scene, options: PlayOptions) -> Result<Self> {
         Ok(Self {
+            round: Round::new(scene, options.mode)?,
             options,
-            round: Round::new(scene)?,
             shows_weights: false,
             saving: None,
             save_is_wanted: false,
@@ -99,7 +106,8 @@ impl Play {
         sources.seed = sources.seed.wrapping_add(1);
         let next = sources.load().and_then(|(mut scene, _)| {
             scene.state.corners = self.round.war.world().costs().corners();
-            Round::new(scene)
+            scene.state.begin(self.options.mode, self.options.units)?;
+            Round::new(scene, self.options.mode)
         });
         match next {
             Ok(round) => {
@@ -133,17 +141,17 @@ impl Play {
 impl Game for Play {
     fn tick(&mut self, input: &Input) {
         let round = &mut self.round;
-        for click in input.clicks().iter().filter(|click| click.button == Button::Right) {
-            let to = round.cell_at(click.at);
-            let command = Command::Move { units: None, to };
-            if round.war.apply(&command).is_err() {
-                round.refusal = Some(Refusal { cell: to, at_seconds: round.board.seconds });
-                if round.minimap.rect.contains(click.at) {
-                    round.announce("No route to there.".into(), RED);
+        for stroke in input.strokes() {
+            for command in
+                round.controls.handle(stroke, &Table::of(&round.war, &round.board, &round.camera, round.minimap))
+            {
+                if round.carry_out(&command, stroke.at) {
+                    self.options.recording.iter_mut().for_each(|recording| recording.record(&command));
                 }
-            } else if let Some(recording) = &mut self.options.recording {
-                recording.record(&command);
             }
+        }
+        if let Some(hint) = round.controls.hint.take() {
+            round.announce(hint, PAPER);
         }
         let flags_left = round.war.flags_left();
         round.war.tick();
@@ -169,21 +177,23 @@ impl Game for Play {
 }
 
 impl Round {
-    fn new(Scene { state, looks }: Scene) -> Result<Self> {
-        let war = War::new(&state);
+    fn new(Scene { state, looks }: Scene, mode: Mode) -> Result<Self> {
+        let war = War::new(&state, mode);
         let board = Board::new(&war, &looks)?;
-        let centre = board.positions().next().unwrap_or(looks.frame.centre());
-        let camera = Camera::new(
-            looks.frame,
-            View { centre, zoom: USUAL_CELL / board.cell },
-            (LARGEST_CELL / board.cell).max(2.0),
-        );
+        let controls = Controls::new(war.world());
+        let centre = controls.focus(&board).unwrap_or(looks.frame.centre());
+        // An army needs room around it.
+        let count = war.world().units().len();
+        let cell = if count > 1 { ARMY_CELL.min(400.0 / (count as f32).sqrt()) } else { USUAL_CELL };
+        let camera =
+            Camera::new(looks.frame, View { centre, zoom: cell / board.cell }, (LARGEST_CELL / board.cell).max(2.0));
         let minimap = Minimap::default();
         Ok(Self {
             war,
             looks,
             board,
             camera,
+            controls,
             follows_unit: false,
             minimap,
             drags_minimap: false,
@@ -200,10 +210,24 @@ impl Round {
         self.notice = Some(Notice { text, colour, at_seconds: self.board.seconds });
     }
 
-    /// The cell that the last frame showed at a point of the screen, on the map or on the minimap.
-    fn cell_at(&self, at: Vec2) -> Cell {
-        let world = if self.minimap.rect.contains(at) { self.minimap.to_world(at) } else { self.camera.to_world(at) };
-        self.looks.layout.cell_at(world)
+    /// Says whether the command, which was given at this point of the screen, was taken.
+    fn carry_out(&mut self, command: &Command, at: Vec2) -> bool {
+        let is_taken = self.war.apply(command).is_ok();
+        match *command {
+            Command::Move(_, order) | Command::Queue(_, order) if !is_taken => {
+                self.refusal = Some(Refusal { cell: order.to, at_seconds: self.board.seconds });
+                if self.minimap.rect.contains(at) {
+                    self.announce("No route to there.".into(), RED);
+                }
+            }
+            Command::Block(cell) | Command::Unblock(cell)
+                if self.board.weight(&self.war, cell) != self.war.world().costs().weight(cell) =>
+            {
+                self.announce("That is under the fog, and shows when a unit sees it. F2 lifts the fog.".into(), PAPER);
+            }
+            _ => {}
+        }
+        is_taken
     }
 
     fn move_camera(&mut self, frame: &Frame) {
@@ -218,7 +242,8 @@ impl Round {
             self.camera.look_at(self.minimap.to_world(at));
             self.follows_unit = false;
         }
-        if let Some(position) = self.board.positions().next().filter(|_| self.follows_unit) {
+        self.follows_unit |= std::mem::take(&mut self.controls.wants_focus);
+        if let Some(position) = self.follows_unit.then(|| self.controls.focus(&self.board)).flatten() {
             self.camera.follow(position, frame.seconds());
         }
     }
@@ -228,10 +253,11 @@ impl Round {
         self.board.draw_land(frame, &self.war, Detail::Close);
         let markers = Markers { war: &self.war, board: &self.board, point: frame.scale() / self.camera.view().zoom };
         let weights_too_small = shows_weights && !markers.weights(frame);
-        if let Some(pointer) = frame.input().pointer().filter(|&at| !self.minimap.rect.contains(at)) {
-            markers.hover(frame, self.cell_at(pointer));
+        let table = Table::of(&self.war, &self.board, &self.camera, self.minimap);
+        if let Some(cell) = frame.input().pointer().and_then(|at| self.controls.hovered(at, &table)) {
+            markers.hover(frame, cell);
         }
-        markers.routes(frame);
+        self.controls.draw_on_ground(frame, &table, &markers);
         markers.rumours(frame);
         self.board.draw_figures(frame, &self.war);
         if let Some(refusal) = self.refusal {
@@ -242,15 +268,17 @@ impl Round {
         }
     }
 
-    fn draw_interface(&self, frame: &mut Frame, offers_new_map: bool) {
+    fn draw_interface(&mut self, frame: &mut Frame, offers_new_map: bool) {
         let (screen, in_view) = (frame.size().as_vec2() / frame.scale(), self.camera.view().visible(frame.size()));
         self.minimap.draw(frame, &self.war, &self.board, in_view);
-        ui::help(frame, screen, &hud::KEYS);
+        let has_army = self.war.world().units().len() > 1;
+        ui::help(frame, screen, if has_army { &hud::ARMY_KEYS } else { &hud::KEYS });
+        self.controls.draw_interface(frame, &Table::of(&self.war, &self.board, &self.camera, self.minimap));
         hud::score(frame, &self.war);
         hud::banner(frame, &self.war, screen, offers_new_map);
         if let Some(notice) = &self.notice {
             let width = self.minimap.rect.min.x / frame.scale();
-            notice.draw(frame, self.board.seconds, screen, width);
+            notice.draw(frame, self.board.seconds, screen - Vec2::Y * self.controls.height(), width);
         }
     }
 }

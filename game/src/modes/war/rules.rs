@@ -1,9 +1,10 @@
 use fogline_engine::glam::Vec2;
 use fogline_engine::{Cell, Grid, TICKS_PER_SECOND, Visibility};
 
+use crate::modes::Mode;
 use crate::nav::BLOCKED;
-use crate::scene::{Flag, State};
-use crate::sim::{Command, Digest, Random, Refused, World};
+use crate::scene::{Flag, Soldier, State};
+use crate::sim::{Command, Digest, Random, Refused, Unit, Unreachable, World};
 
 const HOME_SIGHT: u16 = 9;
 /// A flag that has been taken keeps watch this far.
@@ -36,44 +37,45 @@ pub enum Progress {
 }
 
 impl War {
-    pub fn new(state: &State) -> Self {
-        let mut world = World::new(state.costs(), state.speed);
+    /// `march` is the same game with no flags, in which no order is refused.
+    pub fn new(state: &State, mode: Mode) -> Self {
+        let unreachable = if mode == Mode::March { Unreachable::Approach } else { Unreachable::Refuse };
+        let mut world = World::new(state.costs(), state.speed).when_unreachable(unreachable);
         // Opening comes first, since the last open cell cannot be blocked.
         let (opened, blocked): (Vec<Cell>, Vec<Cell>) =
             state.edited.iter().partition(|&&cell| state.terrain[cell] == BLOCKED);
         for edit in opened.into_iter().map(Command::Unblock).chain(blocked.into_iter().map(Command::Block)) {
             _ = world.apply(&edit);
         }
-        for &(position, target) in &state.units {
-            if let (Ok(id), Some(to)) = (world.add_unit(position), target) {
-                _ = world.apply(&Command::Move { units: Some(vec![id]), to });
-            }
-        }
-        let vision = world.vision_mut();
-        Cell::all(state.seen.size())
-            .filter(|&cell| state.seen[cell] != Visibility::Unseen)
-            .for_each(|cell| vision.explore(cell));
-        state.home.iter().for_each(|home| vision.add_viewer(state.lattice.disc(*home, HOME_SIGHT)));
-        state
-            .flags
-            .iter()
-            .filter(|flag| flag.taken)
-            .for_each(|flag| vision.add_viewer(state.lattice.disc(flag.cell, OUTPOST_SIGHT)));
-        vision.forget_changes();
+        state.units.iter().for_each(|unit| _ = world.add(unit.kind, unit.place, unit.facing));
+        state.orders.iter().for_each(|(ids, order)| _ = world.apply(&Command::Queue(Some(ids.clone()), *order)));
+        let flags = if mode == Mode::March { Vec::new() } else { state.flags.clone() };
+        world.watch(|vision| {
+            let seen = Cell::all(state.seen.size()).filter(|&cell| state.seen[cell] != Visibility::Unseen);
+            seen.for_each(|cell| vision.explore(cell));
+            state.home.iter().for_each(|home| vision.add_viewer(state.lattice.disc(*home, HOME_SIGHT)));
+            let outposts = flags.iter().filter(|flag| flag.taken);
+            outposts.for_each(|flag| vision.add_viewer(state.lattice.disc(flag.cell, OUTPOST_SIGHT)));
+            vision.forget_changes();
+        });
+        world.set_unseen_changes(&state.unseen_changes);
 
-        let time_limit = state.time_limit.unwrap_or_else(|| fair_time_limit(&mut world, &state.flags));
-        Self { world, flags: state.flags.clone(), home: state.home, clock: state.clock, time_limit }
+        let time_limit = state.time_limit.unwrap_or_else(|| fair_time_limit(&mut world, &flags));
+        Self { world, flags, home: state.home, clock: state.clock, time_limit }
     }
 
     pub fn state(&self) -> State {
         let vision = self.world.vision();
+        let soldier = |unit: &Unit| Soldier { kind: unit.kind(), place: unit.position(), facing: unit.facing() };
         State {
-            terrain: self.world.terrain().clone(),
-            edited: self.world.edited().collect(),
+            terrain: self.world.ground().terrain().clone(),
+            edited: self.world.ground().edited().collect(),
+            unseen_changes: self.world.ground().unseen_changes().collect(),
             lattice: self.world.costs().lattice(),
             corners: self.world.costs().corners(),
             speed: self.world.speed(),
-            units: self.world.units().iter().map(|unit| (unit.position(), unit.target())).collect(),
+            units: self.world.units().iter().map(soldier).collect(),
+            orders: self.world.orders(),
             flags: self.flags.clone(),
             home: self.home,
             seen: Grid::from_fn(vision.size(), |cell| vision.get(cell)),
@@ -134,8 +136,8 @@ impl War {
     }
 
     pub fn tick(&mut self) {
-        let started = self.clock > 0 || self.world.units().iter().any(|unit| unit.target().is_some());
-        self.clock = self.clock.saturating_add(u32::from(started && self.flags_left() > 0));
+        let has_started = || self.clock > 0 || self.world.units().iter().any(|unit| unit.order().is_some());
+        self.clock = self.clock.saturating_add(u32::from(self.flags_left() > 0 && has_started()));
         self.world.tick();
         let lattice = self.world.costs().lattice();
         for flag in self.flags.iter_mut().filter(|flag| !flag.taken) {
@@ -143,7 +145,7 @@ impl War {
             let reaches = |cell: Cell| lattice.length(lattice.centre(cell) - lattice.centre(flag.cell)) < 1.5;
             if self.world.units().iter().any(|unit| reaches(unit.cell())) {
                 flag.taken = true;
-                self.world.vision_mut().add_viewer(lattice.disc(flag.cell, OUTPOST_SIGHT));
+                self.world.watch(|vision| vision.add_viewer(lattice.disc(flag.cell, OUTPOST_SIGHT)));
             }
         }
     }
@@ -180,8 +182,8 @@ mod tests {
     use crate::scene::Sources;
 
     fn walk_to(war: &mut War, to: Cell) {
-        war.apply(&Command::Move { units: None, to }).unwrap();
-        while war.world.units()[0].target().is_some() {
+        war.apply(&Command::Move(None, crate::sim::Order::to(to))).unwrap();
+        while war.world.units()[0].order().is_some() {
             war.tick();
         }
     }
@@ -189,7 +191,7 @@ mod tests {
     #[test]
     fn a_player_who_rides_to_each_rumour_and_then_to_its_flag_wins() {
         for seed in 1..=12 {
-            let mut war = War::new(&Sources { seed, ..Sources::default() }.load().unwrap().0.state);
+            let mut war = War::new(&Sources { seed, ..Sources::default() }.load().unwrap().0.state, Mode::War);
             assert_eq!(war.rumours().count(), 6, "seed {seed}: a flag shows from the start");
             let region = war.world.costs().largest_region();
             let nearest = |cells: &mut dyn Iterator<Item = Cell>, to: Vec2| {
@@ -217,10 +219,10 @@ mod tests {
     #[test]
     fn the_clock_runs_from_the_first_order_to_the_last_flag() {
         let mut state = State::bare(Grid::filled(uvec2(30, 1), 16));
-        state.units.push((Vec2::splat(0.5), None));
+        state.units.push(Soldier::at(Vec2::splat(0.5)));
         state.flags.push(Flag { cell: Cell::new(29, 0), taken: false });
         state.time_limit = Some(3);
-        let mut war = War::new(&state);
+        let mut war = War::new(&state, Mode::War);
         (0..500).for_each(|_| war.tick());
         assert_eq!(war.progress(), Progress::Waiting);
         walk_to(&mut war, Cell::new(6, 0));

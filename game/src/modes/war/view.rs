@@ -2,15 +2,16 @@
 
 use fogline_engine::glam::{UVec2, Vec2, uvec2};
 use fogline_engine::map::{Layer, Layout, Value};
-use fogline_engine::{Canvas, Error, FogLayer, MapStyle, Picture, Rect, Sheet, Sprite, TileLayer, picture};
+use fogline_engine::{Canvas, Cell, Error, FogLayer, MapStyle, Picture, Rect, Sheet, Sprite, TileLayer, picture};
 
 use super::War;
-use crate::art::{self, Banner, RIDER_FEET, RiderPose};
+use crate::art::{self, Banner, FEET, Pose};
+use crate::nav::BLOCKED;
 use crate::scene::{Ground, Looks};
 use crate::sim::Unit;
 
 /// How fast a figure turns to face its way, in radians a second.
-const TURN_RATE: f32 = 16.0;
+const TURN_RATE: f32 = 11.0;
 /// Frames of a player's own strip for each cell walked.
 const STRIP_FRAMES_PER_CELL: f64 = 2.5;
 
@@ -43,11 +44,13 @@ pub struct Board {
     figure: Figure,
     banners: Sheet,
     obstacle: Sheet,
+    planks: Sheet,
     gaits: Vec<Gait>,
 }
 
 enum Figure {
-    Rider(Sheet),
+    /// A sheet for each kind of unit.
+    Soldiers([Sheet; 2]),
     /// The player's own: one frame, or a row of square ones, facing right.
     Strip(Sheet),
 }
@@ -58,6 +61,8 @@ struct Gait {
     cells_walked: f64,
     angle: f32,
     faces_left: bool,
+    /// Since it last moved. A short stop in a queue does not break its stride.
+    seconds_still: f32,
 }
 
 impl Board {
@@ -67,6 +72,7 @@ impl Board {
             cells_walked: 0.0,
             angle: facing(&looks.layout, unit).to_angle(),
             faces_left: facing(&looks.layout, unit).x < 0.0,
+            seconds_still: if unit.order().is_some() { 0.0 } else { f32::INFINITY },
         };
         let is_upright = |layer: &Layer| layer.properties.get("upright").and_then(Value::as_bool) == Some(true);
         let (picture, upright_layer) = match looks.ground()? {
@@ -90,10 +96,11 @@ impl Board {
             seconds: 0.0,
             figure: match &looks.unit {
                 Some(picture) => Figure::Strip(Sheet::cut(picture.clone(), strip_frame_size(picture))?),
-                None => Figure::Rider(art::rider()?),
+                None => Figure::Soldiers([art::rider()?, art::pikeman()?]),
             },
             banners: art::banners()?,
             obstacle: art::obstacle()?,
+            planks: art::planks()?,
             gaits: war.world().units().iter().map(gait).collect(),
         })
     }
@@ -104,7 +111,10 @@ impl Board {
         self.fog.advance(seconds);
         for (gait, unit) in self.gaits.iter_mut().zip(war.world().units()) {
             let position = unit.blended(blend);
-            gait.cells_walked += f64::from(std::mem::replace(&mut gait.position, position).distance(position));
+            let walked = std::mem::replace(&mut gait.position, position).distance(position);
+            // Shorter legs take more steps.
+            gait.cells_walked += f64::from(walked / unit.kind().speed());
+            gait.seconds_still = if walked > 0.0 { 0.0 } else { gait.seconds_still + seconds };
             let facing = facing(&self.looks.layout, unit);
             gait.angle = Vec2::from_angle(gait.angle).rotate_towards(facing, TURN_RATE * seconds).to_angle();
             // Straight up or down, it keeps the side that it had.
@@ -121,8 +131,18 @@ impl Board {
         self.gaits.iter().map(|gait| self.layout().to_world(gait.position))
     }
 
+    /// Where one unit is drawn in the world.
+    pub fn position(&self, id: usize) -> Vec2 {
+        self.layout().to_world(self.gaits[id].position)
+    }
+
+    /// A cell's weight as far as the player knows.
+    pub fn weight(&self, war: &War, cell: Cell) -> u8 {
+        if self.fog_is_on { war.world().ground().known_weight(cell) } else { war.world().costs().weight(cell) }
+    }
+
     /// Whether what is in a cell is shown.
-    pub fn shows(&self, war: &War, cell: fogline_engine::Cell) -> bool {
+    pub fn shows(&self, war: &War, cell: Cell) -> bool {
         !self.fog_is_on || war.has_seen(cell)
     }
 
@@ -141,8 +161,11 @@ impl Board {
                 }
             });
         }
-        for cell in war.world().edited().filter(|&cell| !war.world().costs().is_open(cell)) {
-            canvas.sprite(&self.obstacle, self.scaled(Sprite::new(0, self.layout().centre(cell))));
+        let ground = war.world().ground();
+        let edits: Vec<Cell> = if self.fog_is_on { ground.known_edits().collect() } else { ground.edited().collect() };
+        for cell in edits {
+            let sheet = if ground.terrain()[cell] == BLOCKED { &self.planks } else { &self.obstacle };
+            canvas.sprite(sheet, self.scaled(Sprite::new(0, self.layout().centre(cell))));
         }
         if self.fog_is_on {
             canvas.fog(&self.fog);
@@ -160,21 +183,18 @@ impl Board {
     fn figures(&self, canvas: &mut Canvas, war: &War) {
         for flag in war.flags().iter().filter(|flag| self.shows(war, flag.cell)) {
             let frame = if flag.taken { Banner::Taken } else { Banner::Hidden }.frame(self.seconds);
-            canvas.sprite(
-                &self.banners,
-                self.scaled(Sprite::new(frame, self.layout().centre(flag.cell)).anchor(RIDER_FEET)),
-            );
+            canvas.sprite(&self.banners, self.scaled(Sprite::new(frame, self.layout().centre(flag.cell)).anchor(FEET)));
         }
         for (gait, unit) in self.gaits.iter().zip(war.world().units()) {
-            let (at, walking) = (self.layout().to_world(gait.position), unit.target().is_some());
+            let (at, walking) = (self.layout().to_world(gait.position), gait.seconds_still < 0.1);
             let (sheet, sprite) = match &self.figure {
-                Figure::Rider(sheet) => {
+                Figure::Soldiers(sheets) => {
                     let pose = if walking {
-                        RiderPose::Riding { cells: gait.cells_walked }
+                        Pose::Walking { cells: gait.cells_walked }
                     } else {
-                        RiderPose::Standing { seconds: self.seconds }
+                        Pose::Standing { seconds: self.seconds }
                     };
-                    (sheet, self.scaled(Sprite::new(pose.frame(gait.angle), at).anchor(RIDER_FEET)))
+                    (&sheets[unit.kind() as usize], self.scaled(Sprite::new(pose.frame(gait.angle), at).anchor(FEET)))
                 }
                 Figure::Strip(sheet) => {
                     let frame =

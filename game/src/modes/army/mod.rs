@@ -1,0 +1,286 @@
+//! Commanding an army with the mouse and the keys, as `war` and `march` both do.
+
+mod marks;
+mod overlay;
+mod selection;
+mod toolbar;
+
+use fogline_engine::glam::Vec2;
+use fogline_engine::{Button, Cell, Frame, InputEvent, Key, Paint, Rect, Stroke};
+
+use super::war::{Board, Markers, Minimap, War};
+use crate::camera::Camera;
+use crate::nav::BLOCKED;
+use crate::sim::{Command, Order, SPACING, Shape, World};
+use crate::ui::PAPER;
+use selection::Selection;
+use toolbar::{Tool, Toolbar};
+
+/// The pointer must move this many points with a button down to make a drag.
+const DRAG: f32 = 10.0;
+const DOUBLE_CLICK_SECONDS: f64 = 0.35;
+
+/// What the player had before them in the last frame.
+pub struct Table<'a> {
+    world: &'a World,
+    board: &'a Board,
+    camera: &'a Camera,
+    minimap: Minimap,
+}
+
+impl<'a> Table<'a> {
+    pub fn of(war: &'a War, board: &'a Board, camera: &'a Camera, minimap: Minimap) -> Self {
+        Self { world: war.world(), board, camera, minimap }
+    }
+
+    /// The point of the world at a point of the screen, on the map or on the minimap.
+    fn point_at(&self, at: Vec2) -> Vec2 {
+        if self.minimap.rect.contains(at) { self.minimap.to_world(at) } else { self.camera.to_world(at) }
+    }
+}
+
+/// A button that is down. It holds on to the world, which may scroll under it.
+#[derive(Clone, Copy)]
+struct Grip {
+    button: Button,
+    on_screen: Vec2,
+    in_world: Vec2,
+}
+
+pub struct Controls {
+    selection: Selection,
+    toolbar: Toolbar,
+    shape: Shape,
+    places_obstacles: bool,
+    shows_overlay: bool,
+    grip: Option<Grip>,
+    /// The last click or key, and its time.
+    last_press: Option<(InputEvent, Vec2, f64)>,
+    /// Something to tell the player.
+    pub hint: Option<String>,
+    /// Whether the camera should go to the selection.
+    pub wants_focus: bool,
+}
+
+impl Controls {
+    pub fn new(world: &World) -> Self {
+        Self {
+            selection: Selection::of_all(world.units().len()),
+            toolbar: Toolbar::default(),
+            shape: Shape::Block,
+            places_obstacles: false,
+            shows_overlay: false,
+            grip: None,
+            last_press: None,
+            hint: None,
+            wants_focus: false,
+        }
+    }
+
+    /// The middle of the selection, in the world.
+    pub fn focus(&self, board: &Board) -> Option<Vec2> {
+        let ids = self.selection.ids();
+        (!ids.is_empty()).then(|| ids.iter().map(|&id| board.position(id) / ids.len() as f32).sum())
+    }
+
+    /// The cell that a click at this point of the screen would be for.
+    pub fn hovered(&self, at: Vec2, table: &Table) -> Option<Cell> {
+        let is_free = !table.minimap.rect.contains(at) && !self.toolbar.covers(at) && self.grip.is_none();
+        is_free.then(|| table.board.layout().cell_at(table.point_at(at)))
+    }
+
+    /// How many points of the window's bottom it takes.
+    pub fn height(&self) -> f32 {
+        self.toolbar.height()
+    }
+
+    pub fn handle(&mut self, stroke: &Stroke, table: &Table) -> Vec<Command> {
+        let (at, in_world) = (stroke.at, table.point_at(stroke.at));
+        match stroke.event {
+            InputEvent::ButtonDown(button) if self.toolbar.covers(at) => {
+                let tool = self.toolbar.tool_at(at).filter(|_| button == Button::Left);
+                return tool.map(|tool| self.use_tool(tool, table.world)).unwrap_or_default();
+            }
+            InputEvent::ButtonDown(Button::Right) if table.minimap.rect.contains(at) => {
+                return self.command(
+                    Order::to(table.board.layout().cell_at(in_world)).shaped(self.shape),
+                    stroke.shift,
+                    table.world,
+                );
+            }
+            InputEvent::ButtonDown(_) if table.minimap.rect.contains(at) => {}
+            InputEvent::ButtonDown(Button::Left) if stroke.alt || self.places_obstacles => {
+                return self.toggle_obstacle(table.board.layout().cell_at(in_world), table.world);
+            }
+            // The other button calls a drag off.
+            InputEvent::ButtonDown(button @ (Button::Left | Button::Right)) => {
+                self.grip = self.grip.xor(Some(Grip { button, on_screen: at, in_world }));
+            }
+            InputEvent::ButtonUp(button) => match self.grip.take_if(|grip| grip.button == button) {
+                Some(grip) if button == Button::Right => {
+                    return self.command(self.order(grip, at, table), stroke.shift, table.world);
+                }
+                Some(grip) => self.select(grip, stroke, table),
+                None => {}
+            },
+            InputEvent::FocusLost => self.grip = None,
+            // By its place too, for layouts with no Latin letters.
+            InputEvent::Typed('a' | 'A') | InputEvent::KeyDown(Key::KeyA) if stroke.ctrl => self.selection.choose_all(),
+            InputEvent::Typed(letter) if !stroke.ctrl => {
+                return Tool::with_key(letter).map(|tool| self.use_tool(tool, table.world)).unwrap_or_default();
+            }
+            InputEvent::KeyDown(key) => {
+                if let Some(group) = selection::GROUP_KEYS.iter().position(|&own| own == key) {
+                    self.hint = self.selection.use_group(group, stroke);
+                    self.wants_focus |= !stroke.ctrl && self.is_repeat(stroke, table);
+                }
+            }
+            _ => {}
+        }
+        Vec::new()
+    }
+
+    fn is_repeat(&mut self, stroke: &Stroke, table: &Table) -> bool {
+        let last = self.last_press.replace((stroke.event, stroke.at, table.board.seconds));
+        last.is_some_and(|(event, at, seconds)| {
+            event == stroke.event
+                && !self.is_drag(at, stroke.at)
+                && table.board.seconds - seconds < DOUBLE_CLICK_SECONDS
+        })
+    }
+
+    fn is_drag(&self, from: Vec2, to: Vec2) -> bool {
+        from.distance(to) > DRAG * self.toolbar.scale()
+    }
+
+    fn select(&mut self, grip: Grip, stroke: &Stroke, table: &Table) {
+        if self.is_drag(grip.on_screen, stroke.at) {
+            return self.selection.choose_within(
+                between(grip.in_world, table.camera.to_world(stroke.at)),
+                stroke.shift,
+                table,
+            );
+        }
+        let is_double = self.is_repeat(stroke, table);
+        self.selection.choose_at(grip.in_world, stroke.shift, is_double, table);
+    }
+
+    /// A drag lays the formation along its line, facing to the left of it: from left to right, it faces up.
+    fn order(&self, grip: Grip, pointer: Vec2, table: &Table) -> Order {
+        let layout = table.board.layout();
+        if !self.is_drag(grip.on_screen, pointer) {
+            return Order::to(layout.cell_at(grip.in_world)).shaped(self.shape);
+        }
+        let ends = [grip.in_world, table.camera.to_world(pointer)];
+        let line = layout.to_ground(ends[1]) - layout.to_ground(ends[0]);
+        let mut order = Order::to(layout.cell_at(ends[0].midpoint(ends[1]))).shaped(self.shape);
+        order.facing = (-line.perp()).try_normalize();
+        // A short drag only turns it.
+        order.files = Some((line.length() / SPACING).round() as u32 + 1).filter(|&files| files > 2);
+        order
+    }
+
+    fn command(&mut self, order: Order, is_queued: bool, world: &World) -> Vec<Command> {
+        if self.selection.ids().is_empty() {
+            self.hint =
+                (!world.units().is_empty()).then(|| "Select some units first: drag a box, or press Ctrl+A.".into());
+            return Vec::new();
+        }
+        vec![if is_queued { Command::Queue } else { Command::Move }(self.selection.for_command(), order)]
+    }
+
+    fn use_tool(&mut self, tool: Tool, world: &World) -> Vec<Command> {
+        match tool {
+            Tool::Obstacle => self.places_obstacles ^= true,
+            Tool::Overlay => self.shows_overlay ^= true,
+            Tool::Stop if self.selection.ids().is_empty() => {}
+            Tool::Stop => return vec![Command::Stop(self.selection.for_command())],
+            Tool::Shape(shape) => {
+                self.shape = shape;
+                return self.reshape(world);
+            }
+        }
+        Vec::new()
+    }
+
+    /// The selection takes its new shape at once: on its way, or where it stands.
+    fn reshape(&self, world: &World) -> Vec<Command> {
+        let (ids, lattice) = (self.selection.ids(), world.costs().lattice());
+        let mut orders = world.orders();
+        for (own, order) in &mut orders {
+            own.retain(|id| ids.binary_search(id).is_ok());
+            (order.shape, order.files) = (self.shape, None);
+        }
+        orders.retain(|(own, _)| !own.is_empty());
+        if ids.len() < 2 {
+            return Vec::new();
+        } else if orders.is_empty() {
+            let units = ids.iter().map(|&id| &world.units()[id]);
+            let middle: Vec2 = units.clone().map(|unit| unit.position() / ids.len() as f32).sum();
+            let mut order =
+                Order::to(world.costs().nearest_open(middle).unwrap_or(lattice.cell_at(middle))).shaped(self.shape);
+            order.facing = units.map(|unit| unit.facing()).sum::<Vec2>().try_normalize();
+            orders.push((ids.to_vec(), order));
+        }
+        let mut is_sent = vec![false; world.units().len()];
+        let again = |(own, order): (Vec<usize>, Order)| {
+            let is_first = own.iter().filter(|&&id| std::mem::replace(&mut is_sent[id], true)).count() == 0;
+            (if is_first { Command::Move } else { Command::Queue })(Some(own), order)
+        };
+        orders.into_iter().map(again).collect()
+    }
+
+    fn toggle_obstacle(&mut self, cell: Cell, world: &World) -> Vec<Command> {
+        match (world.costs().is_open(cell), world.ground().terrain().get(cell)) {
+            (true, _) => return vec![Command::Block(cell)],
+            (false, Some(&BLOCKED)) => self.hint = Some("Obstacles go on open ground.".into()),
+            (false, Some(_)) => return vec![Command::Unblock(cell)],
+            (false, None) => {}
+        }
+        Vec::new()
+    }
+
+    /// What lies under the figures' feet.
+    pub fn draw_on_ground(&self, frame: &mut Frame, table: &Table, markers: &Markers) {
+        let (pen, pointer) = (marks::Pen::new(markers), frame.input().pointer());
+        if self.shows_overlay {
+            overlay::draw(frame, &pen, table.world);
+        }
+        marks::orders(frame, &pen, table.world);
+        if table.world.units().len() > 1 {
+            marks::selected(frame, &pen, self.selection.ids());
+        }
+        if let Some((grip, pointer)) = self.drag(Button::Right, pointer) {
+            marks::preview(frame, &pen, table.world, self.order(grip, pointer, table), self.selection.ids().len());
+        }
+    }
+
+    /// The canvas has the interface's view.
+    pub fn draw_interface(&mut self, frame: &mut Frame, table: &Table) {
+        if let Some((grip, pointer)) = self.drag(Button::Left, frame.input().pointer()) {
+            let corner = table.camera.view().to_screen(grip.in_world, frame.size());
+            let rect = between(corner / frame.scale(), pointer / frame.scale());
+            frame.rect(rect, PAPER.faded(0.1));
+            frame.rect(rect, Paint::outline(PAPER, 1.5));
+        }
+        let is_on = |tool| match tool {
+            Tool::Shape(shape) => shape == self.shape,
+            Tool::Obstacle => self.places_obstacles,
+            Tool::Overlay => self.shows_overlay,
+            Tool::Stop => false,
+        };
+        self.toolbar = Toolbar::new(frame, table.minimap.rect.min.x, table.world.units().len() > 1);
+        self.toolbar.draw(frame, &self.selection.describe(table.world), is_on);
+        if self.shows_overlay {
+            overlay::legend(frame);
+        }
+    }
+
+    fn drag(&self, button: Button, pointer: Option<Vec2>) -> Option<(Grip, Vec2)> {
+        self.grip.zip(pointer).filter(|&(grip, pointer)| grip.button == button && self.is_drag(grip.on_screen, pointer))
+    }
+}
+
+fn between(a: Vec2, b: Vec2) -> Rect {
+    Rect { min: a.min(b), max: a.max(b) }
+}

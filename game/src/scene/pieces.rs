@@ -1,0 +1,178 @@
+//! The game's pieces as Tiled objects: units, their orders, flags and obstacles.
+
+use std::collections::BTreeMap;
+
+use fogline_engine::files::FileError;
+use fogline_engine::glam::Vec2;
+use fogline_engine::map::{Area, Content, Layer, Object, ObjectLayer, Properties, Shape, Value};
+use fogline_engine::{Cell, Map};
+
+use super::document::int;
+use super::looks::layout_of;
+use super::properties::{fault, property, truth, whole};
+use super::{Flag, MAX_UNITS, Scene, Soldier, State};
+use crate::nav::BLOCKED;
+use crate::sim::{self, Kind, Order};
+
+pub fn add(map: &mut Map, Scene { state, looks }: &Scene) {
+    let piece = |class: &str, place: Vec2, properties: Properties| {
+        let mut object = Object::new(Shape::Point, map.layout().world_to_object(looks.layout.to_world(place)));
+        (object.name, object.class, object.properties) = (class.into(), class.into(), properties);
+        object
+    };
+    let marker = |class, cell, property: Option<(&str, Value)>| {
+        piece(class, state.lattice.centre(cell), property.into_iter().collect())
+    };
+    let facing =
+        |way: Vec2| [("facing_x", way.x), ("facing_y", way.y)].map(|(name, part)| (name, Value::Float(part.into())));
+    let mut numbers = vec![Vec::new(); state.units.len()];
+    for (number, (ids, _)) in (1u32..).zip(&state.orders) {
+        ids.iter().for_each(|&id| numbers[id].push(number.to_string()));
+    }
+    let units = state.units.iter().zip(numbers).map(|(unit, numbers)| {
+        let orders = (!numbers.is_empty()).then(|| ("orders", Value::String(numbers.join(" "))));
+        let kind = ("kind", Value::String(unit.kind.name().into()));
+        piece("unit", unit.place, [kind].into_iter().chain(facing(unit.facing)).chain(orders).collect())
+    });
+    let orders = (1u32..).zip(&state.orders).map(|(number, (_, order))| {
+        let always = [("number", int(number)), ("formation", Value::String(order.shape.name().into()))];
+        let given = order.facing.into_iter().flat_map(facing).chain(order.files.map(|files| ("files", int(files))));
+        piece("order", state.lattice.centre(order.to), always.into_iter().chain(given).collect())
+    });
+    let unseen = state.unseen_changes.iter().map(|&cell| marker("unseen_change", cell, None));
+    let flags = state.flags.iter().map(|flag| marker("flag", flag.cell, Some(("taken", Value::Bool(flag.taken)))));
+    let edits =
+        state.edited.iter().map(|&cell| marker("edit", cell, Some(("terrain_weight", int(state.terrain[cell])))));
+    let markers =
+        flags.chain(edits).chain(unseen).chain(orders).chain(state.home.map(|home| marker("home", home, None)));
+    for (name, objects) in [("units", units.collect()), ("markers", markers.collect())] {
+        let mut layer = ObjectLayer::default();
+        layer.objects = objects;
+        map.layers.push(Layer::new(name, Content::Objects(layer)));
+    }
+}
+
+/// An object that belongs to the game, and is no part of the ground.
+struct Piece {
+    class: String,
+    object: Object,
+    /// Its middle, on the ground.
+    place: Vec2,
+}
+
+/// Moves the pieces from a map to a state. On a player's own map, only those that set a game up count.
+pub fn take(map: &mut Map, cells: Area, is_saved: bool, state: &mut State) -> Result<(), FileError> {
+    let classes = ["unit", "flag", "home", "edit", "unseen_change", "order"];
+    let pieces = take_objects(map, cells, &classes[..if is_saved { classes.len() } else { 3 }]);
+    let (mut orders, mut numbers) = (BTreeMap::new(), Vec::new());
+    for piece in &pieces {
+        let (cell, owner) = (piece.cell(state, map)?, &piece.object.properties);
+        match piece.class.as_str() {
+            "unit" => {
+                state.units.push(piece.soldier(state, map, is_saved)?);
+                numbers.push((piece, if is_saved { piece.order_numbers(map)? } else { Vec::new() }));
+            }
+            "order" => {
+                _ = orders.insert(whole(map, owner, "number")?.unwrap_or(0), (Vec::new(), piece.order(cell, map)?))
+            }
+            "flag" => state.flags.push(Flag { cell, taken: truth(map, owner, "taken")? }),
+            "home" => state.home = Some(cell),
+            "unseen_change" => state.unseen_changes.push(cell),
+            // Where the cost layer has been repainted, it has the last word.
+            _ => {
+                let (before, weight) = (whole::<u8>(map, owner, "terrain_weight")?, state.terrain[cell]);
+                if let Some(before) = before.filter(|&before| (before == BLOCKED) != (weight == BLOCKED)) {
+                    state.terrain[cell] = before;
+                    state.edited.push(cell);
+                }
+            }
+        }
+    }
+    for (id, (piece, numbers)) in numbers.into_iter().enumerate() {
+        for number in numbers {
+            let missing = || {
+                fault(
+                    map,
+                    piece.object.line(),
+                    format_args!("the unit has order {number}, but no order has that `number`"),
+                )
+            };
+            orders.get_mut(&number).ok_or_else(missing)?.0.push(id);
+        }
+    }
+    state.orders = orders.into_values().collect();
+    Ok(())
+}
+
+fn take_objects(map: &mut Map, cells: Area, classes: &[&str]) -> Vec<Piece> {
+    let is_piece = |object: &Object| classes.contains(&map.class_of(object));
+    let (layout, mut pieces) = (layout_of(map, cells), Vec::new());
+    for placed in map.all_layers() {
+        for object in placed.layer.objects().iter().filter(|object| is_piece(object)) {
+            let outline = map.object_shape(object).outline();
+            let middle = placed.offset + outline.iter().sum::<Vec2>() / outline.len() as f32;
+            pieces.push(Piece {
+                class: map.class_of(object).into(),
+                object: object.clone(),
+                place: layout.to_ground(middle),
+            });
+        }
+    }
+    let mut is_taken = map.objects().map(is_piece).collect::<Vec<_>>().into_iter();
+    map.for_each_layer(|layer| {
+        if let Content::Objects(layer) = &mut layer.content {
+            layer.objects.retain(|_| is_taken.next() != Some(true));
+        }
+    });
+    pieces
+}
+
+impl Piece {
+    fn cell(&self, state: &State, map: &Map) -> Result<Cell, FileError> {
+        Some(state.lattice.cell_at(self.place))
+            .filter(|cell| self.place.is_finite() && cell.is_within(state.terrain.size()))
+            .ok_or_else(|| fault(map, self.object.line(), format_args!("the {} is outside the map", self.class)))
+    }
+
+    fn soldier(&self, state: &State, map: &Map, is_saved: bool) -> Result<Soldier, FileError> {
+        if state.units.len() == MAX_UNITS {
+            return Err(fault(map, self.object.line(), format_args!("there are more than {MAX_UNITS} units")));
+        }
+        // A unit that was saved at the very edge of a wall may have been rounded into it.
+        let mut nearby =
+            [0.0, 1e-3, -1e-3].into_iter().flat_map(|x| [0.0, 1e-3, -1e-3].map(|y| self.place + Vec2::new(x, y)));
+        let is_open =
+            |&place: &Vec2| state.terrain.get(state.lattice.cell_at(place)).is_some_and(|&weight| weight != BLOCKED);
+        let cell = state.lattice.cell_at(self.place);
+        let place = nearby
+            .find(is_open)
+            .ok_or_else(|| fault(map, self.object.line(), format_args!("the unit is in the blocked cell {cell}")))?;
+        let kind =
+            property(map, &self.object.properties, "kind", "rider or pikeman", |value| Kind::named(value.as_str()?));
+        // On a player's own map, the property may be there for another game.
+        let kind = if is_saved { kind? } else { kind.unwrap_or_default() };
+        Ok(Soldier { kind: kind.unwrap_or_default(), place, facing: self.facing(map)?.unwrap_or(Vec2::X) })
+    }
+
+    fn order_numbers(&self, map: &Map) -> Result<Vec<u32>, FileError> {
+        let numbers = |value: &Value| value.as_str()?.split_whitespace().map(|number| number.parse().ok()).collect();
+        Ok(property(map, &self.object.properties, "orders", "numbers with spaces between", numbers)?
+            .unwrap_or_default())
+    }
+
+    fn order(&self, cell: Cell, map: &Map) -> Result<Order, FileError> {
+        let (mut order, owner) = (Order::to(cell), &self.object.properties);
+        let shape = property(map, owner, "formation", "block, line, column or wedge", |value| {
+            sim::Shape::named(value.as_str()?)
+        });
+        (order.shape, order.facing, order.files) =
+            (shape?.unwrap_or_default(), self.facing(map)?, whole(map, owner, "files")?);
+        Ok(order)
+    }
+
+    fn facing(&self, map: &Map) -> Result<Option<Vec2>, FileError> {
+        let part =
+            |name| property(map, &self.object.properties, name, "a number", |value| Some(value.as_number()? as f32));
+        Ok(part("facing_x")?.zip(part("facing_y")?).map(Vec2::from))
+    }
+}

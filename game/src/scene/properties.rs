@@ -1,0 +1,34 @@
+//! Reads the game's own properties of a map, with errors that name their line.
+
+use fogline_engine::Map;
+use fogline_engine::files::FileError;
+use fogline_engine::map::{Properties, Value};
+
+pub fn fault(map: &Map, line: Option<usize>, cause: impl std::fmt::Display) -> FileError {
+    line.map_or_else(|| FileError::new(map.path(), &cause), |line| FileError::at(map.path(), line, &cause))
+}
+
+/// A property, if it is there. `convert` says what it means, unless it is not what is `wanted`.
+pub fn property<T>(
+    map: &Map,
+    owner: &Properties,
+    name: &str,
+    wanted: &str,
+    convert: impl Fn(&Value) -> Option<T>,
+) -> Result<Option<T>, FileError> {
+    let Some(property) = owner.find(name) else { return Ok(None) };
+    convert(property.value())
+        .map(Some)
+        .ok_or_else(|| fault(map, property.line(), format_args!("property `{name}` must be {wanted}")))
+}
+
+pub fn whole<T: TryFrom<i64>>(map: &Map, owner: &Properties, name: &str) -> Result<Option<T>, FileError> {
+    let convert = |value: &Value| {
+        value.as_number().filter(|number| number.fract() == 0.0).and_then(|number| (number as i64).try_into().ok())
+    };
+    property(map, owner, name, "a whole number in its range", convert)
+}
+
+pub fn truth(map: &Map, owner: &Properties, name: &str) -> Result<bool, FileError> {
+    Ok(property(map, owner, name, "true or false", Value::as_bool)?.unwrap_or(false))
+}

@@ -1,0 +1,235 @@
+//! The units and their orders: who goes with whom, by which route, and what comes next.
+
+use fogline_engine::Cell;
+use fogline_engine::glam::Vec2;
+use fogline_engine::map::Lattice;
+
+use super::formation::Flood;
+use super::steering::RADIUS;
+use super::{Activity, Crowd, Digest, Formation, Ground, Order, Refused, Unit, Unreachable};
+use crate::nav::{Costs, Route, Router};
+
+/// For each tick, in cells: those that breadcrumbs may spread over, and those after which no more plans are made anew.
+const CRUMBS_PER_TICK: u64 = 40_000;
+const PLANNING_PER_TICK: u64 = 10_000;
+/// Planning takes about as long for each unit as searching this many cells.
+const PLANNING_PER_UNIT: u64 = 20;
+
+#[derive(Default)]
+pub(super) struct Army {
+    pub(super) units: Vec<Unit>,
+    pub(super) formations: Vec<Formation>,
+    /// In the order in which they were given.
+    pub(super) queued: Vec<(Vec<usize>, Order)>,
+    pub(super) unreachable: Unreachable,
+    /// All the cells that have been searched for routes.
+    pub(super) searched: u64,
+    crowd: Crowd,
+}
+
+impl Army {
+    /// Sends off those of the units that can go, and gives their ids.
+    pub(super) fn dispatch(&mut self, ground: &mut Ground, mut left: Vec<usize>, order: Order) -> Vec<usize> {
+        let (mut sent, first_new) = (Vec::new(), self.formations.len());
+        // Each group that is walled off from the others goes by itself.
+        while let Some(start) = self.middle_of(ground.costs(), &left) {
+            let from = ground.costs().lattice().cell_at(start);
+            let route = self.find(&mut ground.router, from, order.to);
+            let strict = match &route {
+                Some(route)
+                    if left.len() > 1 && ground.strict_router().costs().corners() != ground.costs().corners() =>
+                {
+                    ground.strict_router().route(from, route.cells[route.cells.len() - 1])
+                }
+                _ => route.clone(),
+            };
+            let group: Vec<usize>;
+            (group, left) = left.iter().partition(|&&id| ground.strict_router().may_reach(self.units[id].cell(), from));
+            let Some(route) = route else { continue };
+            let formation = strict
+                .filter(|_| group.len() > 1 && ground.costs().lattice() == Lattice::Square)
+                .and_then(|route| Formation::new(ground.costs(), &mut self.units, &group, order, start, route.cells));
+            match formation {
+                Some(formation) => {
+                    self.formations.push(formation);
+                    sent.extend(group);
+                }
+                None => sent.extend(self.send_singly(ground, group, order, route.cells[route.cells.len() - 1])),
+            }
+        }
+        self.release(&sent, first_new);
+        sent
+    }
+
+    /// Each by its own route, to a cell of its own.
+    fn send_singly(&mut self, ground: &mut Ground, mut group: Vec<usize>, order: Order, goal: Cell) -> Vec<usize> {
+        let mut flood = Flood::new(ground.costs(), goal);
+        let cells: Vec<Cell> = (0..group.len()).map(|index| flood.nth(index).unwrap_or(goal)).collect();
+        let mut cells = cells.into_iter();
+        group.retain(|&id| {
+            let own = cells.next().unwrap_or(goal);
+            let order = if own == goal { order } else { Order { to: own, ..order } };
+            let route = self.find(&mut ground.router, self.units[id].cell(), own);
+            route.map(|route| self.units[id].set_out(ground.costs(), order, route.cells)).is_some()
+        });
+        group
+    }
+
+    fn find(&mut self, router: &mut Router, from: Cell, to: Cell) -> Option<Route> {
+        let route = match self.unreachable {
+            Unreachable::Refuse => router.route(from, to),
+            Unreachable::Approach => router.route_towards(from, to),
+        };
+        self.searched += router.expansions();
+        route
+    }
+
+    /// Where a group's route starts: its centre, if one of them can walk straight there, or else that one's place.
+    fn middle_of(&self, costs: &Costs, ids: &[usize]) -> Option<Vec2> {
+        let places = ids.iter().map(|&id| self.units[id].position());
+        let mean = (places.clone().map(|place| place.as_dvec2()).sum::<fogline_engine::glam::DVec2>()
+            / ids.len() as f64)
+            .as_vec2();
+        let nearest = places.min_by(|a, b| a.distance_squared(mean).total_cmp(&b.distance_squared(mean)))?;
+        if ids.len() == 1 || costs.lattice() != Lattice::Square {
+            return Some(nearest);
+        }
+        let is_among = mean.distance(nearest) < 3.0 && costs.is_clear(nearest, mean, RADIUS);
+        Some(costs.pushed_clear(if is_among { mean } else { nearest }, 0.48))
+    }
+
+    /// Takes units out of the formations before `end`.
+    fn release(&mut self, ids: &[usize], end: usize) {
+        if end > 0 && !ids.is_empty() {
+            let is_leaving = self.marks(ids);
+            self.formations[..end].iter_mut().for_each(|formation| formation.release(&mut self.units, &is_leaving));
+            self.formations.retain(|formation| formation.members().next().is_some());
+        }
+    }
+
+    fn marks(&self, ids: &[usize]) -> Vec<bool> {
+        let mut marks = vec![false; self.units.len()];
+        ids.iter().for_each(|&id| marks[id] = true);
+        marks
+    }
+
+    pub(super) fn forget_queued(&mut self, ids: &[usize]) {
+        if !self.queued.is_empty() {
+            let is_leaving = self.marks(ids);
+            self.queued.iter_mut().for_each(|(ids, _)| ids.retain(|&id| !is_leaving[id]));
+            self.queued.retain(|(ids, _)| !ids.is_empty());
+        }
+    }
+
+    pub(super) fn queue(&mut self, ground: &mut Ground, mut ids: Vec<usize>, order: Order) -> Result<(), Refused> {
+        if self.unreachable == Unreachable::Refuse {
+            ids.retain(|&id| ground.router.may_reach(self.units[id].cell(), order.to));
+        }
+        if ids.is_empty() {
+            return Err(Refused);
+        }
+        self.queued.push((ids, order));
+        Ok(())
+    }
+
+    pub(super) fn stop(&mut self, costs: &Costs, ids: &[usize]) {
+        self.release(ids, self.formations.len());
+        self.forget_queued(ids);
+        ids.iter().for_each(|&id| self.units[id].halt(costs));
+    }
+
+    /// Takes note of a cell that has been blocked or opened, and moves any unit that it would trap.
+    pub(super) fn notice(&mut self, costs: &Costs, cell: Cell) {
+        let (is_blocked, lattice) = (!costs.is_open(cell), costs.lattice());
+        for unit in &mut self.units {
+            unit.notice(cell, is_blocked);
+            if is_blocked && unit.cell() == cell {
+                let refuge = costs.nearest_open(unit.position());
+                unit.put_at(refuge.map_or(unit.position(), |refuge| lattice.centre(refuge)));
+            } else if is_blocked && lattice == Lattice::Square && unit.position().distance(cell.centre()) < 1.1 {
+                unit.put_at(costs.pushed_clear(unit.position(), RADIUS));
+            }
+        }
+        for formation in &mut self.formations {
+            if is_blocked { formation.avoid(costs, cell) } else { formation.is_stale = true }
+        }
+    }
+
+    /// Starts the queued orders that are due, and makes as many stale plans anew as a tick has time for.
+    pub(super) fn plan(&mut self, ground: &mut Ground) {
+        if !self.queued.is_empty() {
+            let mut is_busy: Vec<bool> = self.units.iter().map(|unit| unit.activity() != Activity::Idle).collect();
+            for formation in self.formations.iter().filter(|formation| formation.is_closing(&self.units)) {
+                formation.members().for_each(|member| is_busy[member.unit] = false);
+            }
+            let is_due = |(ids, _): &mut (Vec<usize>, Order)| {
+                ids.iter().filter(|&&id| std::mem::replace(&mut is_busy[id], true)).count() == 0
+            };
+            for (ids, order) in self.queued.extract_if(.., is_due).collect::<Vec<_>>() {
+                self.dispatch(ground, ids, order);
+            }
+        }
+        let (mut spent, mut next_unit) = (0, 0);
+        while spent < PLANNING_PER_TICK {
+            let (ids, order) = if let Some(stale) = self.formations.iter().find(|formation| formation.is_stale) {
+                (stale.ids(), stale.order())
+            } else if let Some(id) = (next_unit..self.units.len()).find(|&id| self.units[id].is_stale) {
+                next_unit = id + 1;
+                (vec![id], self.units[id].order().unwrap_or(Order::to(self.units[id].cell())))
+            } else {
+                return;
+            };
+            let before = self.searched;
+            let sent = self.dispatch(ground, ids.clone(), order);
+            if sent.len() < ids.len() {
+                let is_sent = self.marks(&sent);
+                self.stop(ground.costs(), &ids.iter().copied().filter(|&id| !is_sent[id]).collect::<Vec<_>>());
+            }
+            spent += self.searched - before + PLANNING_PER_UNIT * ids.len() as u64;
+        }
+    }
+
+    /// Moves everyone for a tick, in which an ordinary unit can pay `budget` for the ground that it crosses.
+    pub(super) fn advance(&mut self, ground: &Ground, budget: f32) {
+        let costs = ground.costs();
+        self.units.iter_mut().for_each(|unit| unit.previous = unit.position());
+        if costs.lattice() != Lattice::Square {
+            for unit in self.units.iter_mut().filter(|unit| unit.activity() == Activity::Moving) {
+                unit.body.position = unit.walk(costs, budget * unit.kind().speed());
+                unit.end_walk(true);
+            }
+            return;
+        }
+        let steps = (budget / f32::from(ground.cheapest) / Crowd::LONGEST_STEP).ceil().max(1.0);
+        let (mut crumbs, mut walkers) = (CRUMBS_PER_TICK, Vec::new());
+        for _ in 0..steps as u32 {
+            for (id, unit) in self.units.iter_mut().enumerate() {
+                let budget = budget / steps * unit.kind().speed();
+                unit.body.pace = budget / f32::from(costs.weight_at(unit.position()));
+                match unit.activity() {
+                    Activity::Idle => unit.rest(costs, &self.crowd, id),
+                    Activity::Moving => walkers.push((id, unit.walk(costs, budget))),
+                    _ => {}
+                }
+            }
+            self.formations.iter_mut().for_each(|formation| formation.step(costs, &mut self.units, &mut crumbs));
+            self.formations.retain(|formation| formation.members().next().is_some());
+            self.crowd.step(costs, &mut self.units);
+            for (id, to) in walkers.drain(..) {
+                let unit = &mut self.units[id];
+                // Adding its wish to its place may have been rounded, and at a cut corner that may be into a wall.
+                let is_exact = unit.position().distance(to) < 1e-3 * unit.body.pace.max(to.max_element() / 1000.0);
+                unit.body.position = if is_exact { to } else { unit.position() };
+                unit.end_walk(is_exact);
+            }
+        }
+    }
+
+    pub(super) fn digest(&self, digest: Digest) -> Digest {
+        let digest = self.units.iter().fold(digest.and(self.unreachable as u8), |digest, unit| unit.digest(digest));
+        let digest = self.formations.iter().fold(digest, |digest, formation| formation.digest(digest));
+        self.queued.iter().fold(digest, |digest, (ids, order)| {
+            ids.iter().fold(order.digest(digest), |digest, &id| digest.and(id as u64))
+        })
+    }
+}

@@ -1,0 +1,247 @@
+//! Turns what each body wishes into a move that keeps it out of walls and out of the others.
+//!
+//! Nobody pushes: a body queues behind one that goes its way, and steps aside for any other. So no pressure builds up
+//! at a door. All decide from the same picture of the crowd, so their order does not matter.
+
+use fogline_engine::glam::Vec2;
+
+use super::neighbours::Neighbours;
+use super::steering::{RADIUS, avoid_walls, flee, separate};
+use crate::nav::Costs;
+
+/// Bodies that are nearer than this ease apart, and those at rest do when they touch.
+const ROOM: f32 = 2.0 * RADIUS + 0.06;
+/// Bodies squeeze past each other this near. Rounding aside, they never come nearer.
+const SQUEEZE: f32 = 0.385;
+const NEAREST: f32 = 0.36;
+/// Beyond this, only a body on a collision course matters.
+const CLOSE: f32 = 0.95;
+/// Bodies whose ways agree by more than this cosine form a queue.
+const SAME_WAY: f32 = 0.3;
+/// A body at rest stays still unless it is urged to this share of its pace, so it never trembles.
+const STIRS_AT: f32 = 0.06;
+/// The share of a change of dodge that is made in one step.
+const AGILITY: f32 = 0.35;
+
+/// Something round that walks among others.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Body {
+    /// Its centre, which is in an open cell.
+    pub position: Vec2,
+    /// The move that it would make alone.
+    pub wish: Vec2,
+    /// The longest move that it can make: at most [`Crowd::LONGEST_STEP`].
+    pub pace: f32,
+    /// Whether the others should take no notice of its wish.
+    pub is_meek: bool,
+    /// Whether its wish is known to keep off the walls, or is allowed to cut their corners.
+    pub knows_its_way: bool,
+    /// Its last move.
+    pub moved: Vec2,
+    /// Whether another body changed that move.
+    pub was_jostled: bool,
+    /// The nearest body that stood in the way of that move.
+    pub blocker: Option<u32>,
+    dodge: Vec2,
+}
+
+impl Body {
+    /// A body at rest.
+    pub fn at(position: Vec2) -> Self {
+        Self { position, ..Self::default() }
+    }
+}
+
+impl AsMut<Self> for Body {
+    fn as_mut(&mut self) -> &mut Self {
+        self
+    }
+}
+
+/// What the others see of a body.
+#[derive(Clone, Copy)]
+struct Seen {
+    position: Vec2,
+    wish: Vec2,
+}
+
+/// Another body, from the point of view of one.
+struct Near {
+    id: u32,
+    offset: Vec2,
+    distance: f32,
+    /// Of length 1.
+    towards: Vec2,
+    wish: Vec2,
+    /// The way of its wish, of length 1 or 0.
+    way: Vec2,
+    moved: Vec2,
+}
+
+/// Moves bodies over square cells, and keeps its memory between steps.
+#[derive(Default)]
+pub struct Crowd {
+    grid: Neighbours,
+    /// Both in the grid's order.
+    seen: Vec<Seen>,
+    moved: Vec<Vec2>,
+    found: Vec<u32>,
+    near: Vec<Near>,
+}
+
+impl Crowd {
+    /// Anything faster takes several steps in a tick.
+    pub const LONGEST_STEP: f32 = 0.15;
+
+    /// Moves every body once.
+    pub fn step(&mut self, costs: &Costs, bodies: &mut [impl AsMut<Body>]) {
+        self.grid.fill(bodies.iter_mut().map(|body| body.as_mut().position));
+        self.seen.clear();
+        self.moved.clear();
+        for &id in self.grid.order() {
+            let Body { position, wish, is_meek, moved, .. } = *bodies[id as usize].as_mut();
+            self.seen.push(Seen { position, wish: if is_meek { Vec2::ZERO } else { wish } });
+            self.moved.push(moved);
+        }
+        self.found.resize(bodies.len() + 1, 0);
+        for index in 0..bodies.len() {
+            let body = bodies[self.grid.order()[index] as usize].as_mut();
+            self.look_round(index, body.pace);
+            let (from, wished) = (body.position, body.position + body.wish);
+            (body.was_jostled, body.blocker) = (false, None);
+            let is_alone = self.near.is_empty() && body.dodge == Vec2::ZERO;
+            body.position = if body.knows_its_way && (is_alone || !costs.fits(from, RADIUS - 0.02)) {
+                wished
+            } else if is_alone {
+                costs.pushed_clear(wished, RADIUS)
+            } else {
+                let wanted = steer(costs, body, &self.near);
+                body.was_jostled = wanted != body.wish;
+                from + keep_clear(costs, body, wanted, &self.near)
+            };
+            body.moved = body.position - from;
+        }
+    }
+
+    /// Whether any body but `except` stood within `reach` of a place before the last step. The reach is at most 1.5.
+    pub fn is_taken(&self, place: Vec2, reach: f32, except: usize) -> bool {
+        let mut is_taken = false;
+        self.grid.around(place, |mut part| {
+            is_taken |= part.any(|index| {
+                self.grid.order()[index] as usize != except && self.seen[index].position.distance(place) < reach
+            })
+        });
+        is_taken
+    }
+
+    /// Finds the bodies that matter to one. In a formation that keeps its ranks, there are none.
+    #[inline]
+    fn look_round(&mut self, index: usize, pace: f32) {
+        let (own, mut count) = (self.seen[index], 0);
+        self.grid.around(own.position, |part| {
+            for (other, seen) in part.clone().zip(&self.seen[part]) {
+                let (offset, closing) = (seen.position - own.position, own.wish - seen.wish);
+                let reach = if offset.dot(closing) > 0.4 * pace { Neighbours::RANGE } else { CLOSE };
+                // With no branch, since which ones are near cannot be foreseen.
+                self.found[count] = other as u32;
+                count += usize::from((offset.length_squared() < reach * reach) & (other != index));
+            }
+        });
+        self.near.clear();
+        for other in self.found[..count].iter().map(|&other| other as usize) {
+            let (Seen { position, wish }, id) = (self.seen[other], self.grid.order()[other]);
+            let mut offset = position - own.position;
+            if offset.length_squared() < 1e-6 {
+                // Each pair in a stack parts its own way.
+                let pair = (index + other) as f32;
+                offset = Vec2::new(pair % 7.0 - 3.1, pair % 5.0 - 2.1) * if other > index { 1e-3 } else { -1e-3 };
+            }
+            let (distance, way, moved) = (offset.length(), wish.normalize_or_zero(), self.moved[other]);
+            self.near.push(Near { id, offset, distance, towards: offset / distance, wish, way, moved });
+        }
+    }
+}
+
+fn steer(costs: &Costs, body: &mut Body, near: &[Near]) -> Vec2 {
+    let shown = if body.is_meek { Vec2::ZERO } else { body.wish };
+    let (way, pace) = (shown.normalize_or_zero(), body.pace);
+    let (mut wanted, mut dodge, mut apart, mut nearest) = (body.wish, Vec2::ZERO, Vec2::ZERO, CLOSE);
+    for other in near {
+        let (is_queue, is_at_rest) = (way.dot(other.way) > SAME_WAY, way == Vec2::ZERO && other.way == Vec2::ZERO);
+        let is_ahead = other.offset.dot(way + other.way) > 0.0;
+        let mut push = separate(Vec2::ZERO, other.offset, if is_at_rest { 2.0 * RADIUS + 0.02 } else { ROOM }, pace);
+        if is_queue && is_ahead {
+            let allowed = (0.4 * (other.distance - ROOM) + other.moved.dot(other.towards).max(0.0)).max(0.0);
+            wanted -= other.towards * (wanted.dot(other.towards) - allowed).max(0.0);
+        } else if is_queue {
+            push *= 0.3;
+        } else if let Some(course) = (shown - other.wish).try_normalize() {
+            // Those that pass each other give way to the side, and are not driven back.
+            push -= course * push.dot(course).min(0.0) * if other.distance > SQUEEZE + 0.03 { 1.0 } else { 0.5 };
+        }
+        apart += push;
+        if !is_queue || is_ahead {
+            dodge += step_aside(costs, body, shown, other);
+        }
+        if other.distance < nearest && way.dot(other.towards) > 0.5 {
+            (nearest, body.blocker) = (other.distance, Some(other.id));
+        }
+    }
+    body.dodge = body.dodge.lerp(dodge.clamp_length_max(pace), AGILITY);
+    if body.dodge.length() < 0.01 * pace {
+        body.dodge = Vec2::ZERO;
+    }
+    // The wish must not undo the dodge, as a slot straight beyond the other body would.
+    let aside = dodge.normalize_or_zero();
+    wanted -= aside * wanted.dot(aside).min(0.0) * (2.0 * dodge.length() / pace).min(1.0);
+    let wanted = (wanted + body.dodge + apart).clamp_length_max(pace);
+    if body.wish == Vec2::ZERO && wanted.length() < STIRS_AT * pace { Vec2::ZERO } else { wanted }
+}
+
+/// Out of the way of a body that this one would run into. Both see the same course, so they pick opposite sides.
+fn step_aside(costs: &Costs, body: &Body, shown: Vec2, other: &Near) -> Vec2 {
+    let closing = shown - other.wish;
+    let Some(course) = closing.try_normalize() else { return Vec2::ZERO };
+    let (ahead, aside) = (other.offset.dot(course), other.offset.dot(course.perp()));
+    let urgency = closing.length() / shown.length().max(other.wish.length());
+    if ahead < -0.25 || aside.abs() >= ROOM || urgency < 0.5 {
+        return Vec2::ZERO;
+    }
+    // In a narrow passage all keep right, or the next to come would block the side that this one has taken.
+    let is_narrow = || costs.is_passage(body.position) || costs.is_passage(body.position + other.offset);
+    let keeps_right = aside.abs() < 0.03 || ahead > 0.3 && shown.dot(other.wish) <= 0.0 && is_narrow();
+    let threat = if keeps_right { -course.perp() } else { course.perp() * aside };
+    let need = if keeps_right { 1.0 } else { (3.0 * (ROOM - aside.abs())).min(1.0) };
+    let nearness = ((Neighbours::RANGE - ahead) / (Neighbours::RANGE - ROOM)).min(1.0);
+    let share = if shown == Vec2::ZERO {
+        1.0
+    } else if other.way == Vec2::ZERO {
+        0.5
+    } else {
+        0.8
+    };
+    flee(Vec2::ZERO, threat, body.pace * need * nearness * share)
+}
+
+/// As much of a move as the walls and the others leave room for. Each of two bodies may use half the gap between them.
+fn keep_clear(costs: &Costs, body: &Body, wanted: Vec2, near: &[Near]) -> Vec2 {
+    let from = body.position;
+    let excess = |step: Vec2, other: &Near, gap: f32| step.dot(other.towards) - ((other.distance - gap) / 2.0).max(0.0);
+    if wanted == Vec2::ZERO {
+        return wanted;
+    }
+    let mut step =
+        if wanted == body.wish || body.wish == Vec2::ZERO { wanted } else { avoid_walls(costs, from, wanted) };
+    for _ in 0..2 {
+        near.iter().for_each(|other| step -= other.towards * excess(step, other, SQUEEZE).max(0.0));
+        step = costs.pushed_clear(from + step, RADIUS) - from;
+    }
+    for other in near {
+        let too_much = excess(step, other, NEAREST.min(other.distance - 1e-3));
+        if too_much > 0.0 {
+            step *= 1.0 - too_much / step.dot(other.towards);
+        }
+    }
+    step
+}

@@ -1,0 +1,118 @@
+use std::collections::BTreeSet;
+
+use fogline_engine::{Cell, Grid, Visibility, Vision};
+
+use super::{Digest, Refused};
+use crate::nav::{BLOCKED, Corners, Costs, Router};
+
+/// The map: as it began, as it is now, and as it was last seen.
+pub struct Ground {
+    terrain: Grid<u8>,
+    terrain_digest: Digest,
+    /// The weight at which a unit has its full speed. Edits leave it alone, so they never change the pace elsewhere.
+    pub(super) cheapest: u8,
+    pub(super) router: Router,
+    /// Where lone units cut corners, formations still keep them.
+    strict: Option<Router>,
+    edited: BTreeSet<Cell>,
+    unseen: BTreeSet<Cell>,
+}
+
+impl Ground {
+    pub(super) fn new(costs: Costs) -> Self {
+        let settings = Digest::default().and_cell(costs.size().into()).and(costs.corners() as u8);
+        // Each kind of lattice gives this cell other neighbours.
+        let settings = costs.lattice().neighbours(Cell::default()).fold(settings, Digest::and_cell);
+        let strict = || Router::new(Costs::new(costs.weights().clone(), Corners::Keep).on(costs.lattice()));
+        Self {
+            terrain: costs.weights().clone(),
+            terrain_digest: costs.weights().values().iter().copied().fold(settings, Digest::and),
+            cheapest: costs.cheapest().unwrap_or(1),
+            strict: (costs.corners() == Corners::Cut).then(strict),
+            router: Router::new(costs),
+            edited: BTreeSet::new(),
+            unseen: BTreeSet::new(),
+        }
+    }
+
+    /// The weights before any edit.
+    pub fn terrain(&self) -> &Grid<u8> {
+        &self.terrain
+    }
+
+    /// The weights now.
+    pub fn costs(&self) -> &Costs {
+        self.router.costs()
+    }
+
+    /// The cells whose weight is not their terrain's.
+    pub fn edited(&self) -> impl Iterator<Item = Cell> {
+        self.edited.iter().copied()
+    }
+
+    /// The cells that have been blocked or opened since they were last seen.
+    pub fn unseen_changes(&self) -> impl Iterator<Item = Cell> {
+        self.unseen.iter().copied()
+    }
+
+    /// The cells that were unlike their terrain when they were last seen. These are the ones to draw.
+    pub fn known_edits(&self) -> impl Iterator<Item = Cell> {
+        self.edited.symmetric_difference(&self.unseen).copied()
+    }
+
+    /// A cell's weight when it was last seen.
+    pub fn known_weight(&self, cell: Cell) -> u8 {
+        match self.unseen.contains(&cell) {
+            true if self.costs().is_open(cell) => BLOCKED,
+            true => self.open_weight(cell),
+            false => self.costs().weight(cell),
+        }
+    }
+
+    /// For routes that a whole formation can take.
+    pub(super) fn strict_router(&mut self) -> &mut Router {
+        self.strict.as_mut().unwrap_or(&mut self.router)
+    }
+
+    fn open_weight(&self, cell: Cell) -> u8 {
+        if self.terrain[cell] == BLOCKED { self.cheapest } else { self.terrain[cell] }
+    }
+
+    /// Says whether that changed anything.
+    pub(super) fn set_blocked(&mut self, cell: Cell, is_blocked: bool) -> Result<bool, Refused> {
+        let before = *self.costs().weights().get(cell).ok_or(Refused)?;
+        let weight = if is_blocked { BLOCKED } else { self.open_weight(cell) };
+        if before == weight {
+            return Ok(false);
+        }
+        self.router.set(cell, weight);
+        if self.costs().cheapest().is_none() {
+            self.router.set(cell, before);
+            return Err(Refused);
+        }
+        self.strict.iter_mut().for_each(|strict| strict.set(cell, weight));
+        for cells in [&mut self.edited, &mut self.unseen] {
+            _ = cells.remove(&cell) || cells.insert(cell);
+        }
+        Ok(true)
+    }
+
+    /// Learns of the changes among `cells` that are in sight.
+    pub(super) fn look(&mut self, vision: &Vision, cells: &[Cell]) {
+        if !self.unseen.is_empty() {
+            cells
+                .iter()
+                .filter(|&&cell| vision.get(cell) == Visibility::Visible)
+                .for_each(|cell| _ = self.unseen.remove(cell));
+        }
+    }
+
+    pub(super) fn set_unseen(&mut self, cells: BTreeSet<Cell>) {
+        self.unseen = cells;
+    }
+
+    pub(super) fn digest(&self) -> Digest {
+        let digest = self.edited().fold(self.terrain_digest, Digest::and_cell).and(self.edited.len() as u64);
+        self.unseen_changes().fold(digest, Digest::and_cell)
+    }
+}

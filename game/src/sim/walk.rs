@@ -1,0 +1,81 @@
+use fogline_engine::Cell;
+use fogline_engine::glam::Vec2;
+use fogline_engine::map::Lattice;
+
+use super::steering::RADIUS;
+use crate::nav::Costs;
+
+/// A lone unit's way, from cell to cell of its cheapest route, on cells of any shape.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Walk {
+    /// The cells still to reach, the next one last.
+    pub(super) cells: Vec<Cell>,
+}
+
+impl Walk {
+    /// `route` starts in the cell that holds `from`.
+    pub(super) fn follow(&mut self, costs: &Costs, from: Vec2, route: Vec<Cell>) {
+        // In mid-step it turns on the spot, unless its body would then clip a wall: then it goes by its cell's centre.
+        let go_straight =
+            route.get(1).is_some_and(|&next| self.cells.last() == Some(&next) || has_room(costs, from, next));
+        self.cells = route;
+        self.cells.reverse();
+        if go_straight {
+            self.cells.pop();
+        }
+    }
+
+    /// Goes as far as `budget` pays for, at the prices that routes are planned with: so the cheapest is the quickest.
+    pub(super) fn advance(&mut self, costs: &Costs, mut at: Vec2, mut budget: f32) -> Vec2 {
+        let lattice = costs.lattice();
+        while let Some(&next) = self.cells.last() {
+            let (weight, centre) = (f32::from(costs.weight(next)), lattice.centre(next));
+            let distance = lattice.length(centre - at);
+            if distance * weight > budget {
+                at += (centre - at) * (budget / weight / distance);
+                // Rounding at a cut corner must not leave it in one of the walls beside it.
+                let corner = centre - 0.5;
+                return if costs.is_open(lattice.cell_at(at)) {
+                    at
+                } else {
+                    at.clamp(corner, (corner + 1.0).map(f32::next_down))
+                };
+            }
+            (at, budget) = (centre, budget - distance * weight);
+            self.cells.pop();
+        }
+        at
+    }
+
+    /// After others have moved it off its line: passes over the cells that it is level with, and says whether it can
+    /// still walk straight to the next.
+    pub(super) fn rejoin(&mut self, costs: &Costs, at: Vec2) -> bool {
+        let sees = |cell: Cell| costs.is_clear(at, cell.centre(), RADIUS);
+        while let [.., after, next] = self.cells[..]
+            && (at.distance(next.centre()) < 0.9 || at.distance(after.centre()) < at.distance(next.centre()))
+            && sees(after)
+        {
+            self.cells.pop();
+        }
+        let (here, Some(&next)) = (Cell::containing(at), self.cells.last()) else { return true };
+        if !sees(next) && costs.steps_from(here).any(|cell| cell == next) {
+            self.cells.push(here);
+            return true;
+        }
+        next == here || sees(next)
+    }
+}
+
+/// Whether a body clears all walls on the straight way to a neighbouring cell.
+fn has_room(costs: &Costs, from: Vec2, next: Cell) -> bool {
+    let (lattice, ahead) = (costs.lattice(), costs.lattice().centre(next));
+    if let Lattice::Hexagonal(_) = lattice {
+        let mut beside = lattice
+            .neighbours(lattice.cell_at(from))
+            .filter(|&cell| lattice.neighbours(next).any(|other| other == cell));
+        return beside.all(|cell| costs.is_open(cell));
+    }
+    let [first, last] = [(from - RADIUS).min(ahead), (from + RADIUS).max(ahead)];
+    Cell::block(Cell::containing(first), Cell::containing(last))
+        .all(|axial| costs.is_open(lattice.cell(axial.coordinates())))
+}
