@@ -48,7 +48,7 @@ impl Army {
             let Some(route) = route else { continue };
             let formation = strict
                 .filter(|_| group.len() > 1 && ground.costs().lattice() == Lattice::Square)
-                .and_then(|route| Formation::new(ground.costs(), &mut self.units, &group, order, start, route.cells));
+                .and_then(|route| Formation::new(ground.strict_router().costs(), &mut self.units, &group, order, start, route.cells));
             match formation {
                 Some(formation) => {
                     self.formations.push(formation);
@@ -169,6 +169,7 @@ impl Army {
                 self.dispatch(ground, ids, order);
             }
         }
+        self.make_room(ground);
         let (mut spent, mut next_unit) = (0, 0);
         while spent < PLANNING_PER_TICK {
             let (ids, order) = if let Some(stale) = self.formations.iter().find(|formation| formation.is_stale) {
@@ -187,6 +188,22 @@ impl Army {
             }
             spent += self.searched - before + PLANNING_PER_UNIT * ids.len() as u64;
         }
+    }
+
+    /// Sends one unit that is wedged in to the nearest free cell, if there is one close by.
+    fn make_room(&mut self, ground: &mut Ground) {
+        const CLOSE_BY: usize = 200;
+        let Some(id) = self.units.iter_mut().position(Unit::wants_room) else { return };
+        let (from, mut flood) = (self.units[id].cell(), Flood::new(ground.costs(), self.units[id].cell()));
+        let is_free = |cell: &Cell| !self.crowd.is_taken(cell.centre(), 2.0 * RADIUS + 0.03, id) && !self.is_aimed_at(*cell);
+        let free = (0..CLOSE_BY).map_while(|index| flood.nth(index)).find(is_free);
+        if let Some(route) = free.and_then(|free| ground.router.route(from, free)) {
+            self.units[id].set_out(ground.costs(), Order::to(route.cells[route.cells.len() - 1]), route.cells);
+        }
+    }
+
+    fn is_aimed_at(&self, cell: Cell) -> bool {
+        self.units.iter().any(|unit| unit.route().next_back() == Some(cell))
     }
 
     /// Moves everyone for a tick, in which an ordinary unit can pay `budget` for the ground that it crosses.

@@ -6,7 +6,7 @@
 use fogline_engine::glam::Vec2;
 
 use super::neighbours::Neighbours;
-use super::steering::{RADIUS, avoid_walls, flee, separate};
+use super::steering::{RADIUS, avoid_walls, flee, seek, separate};
 use crate::nav::Costs;
 
 /// Bodies that are nearer than this ease apart, and those at rest do when they touch.
@@ -20,6 +20,8 @@ const CLOSE: f32 = 0.95;
 const SAME_WAY: f32 = 0.3;
 /// A body at rest stays still unless it is urged to this share of its pace, so it never trembles.
 const STIRS_AT: f32 = 0.06;
+/// Bodies at rest part no faster than this, or a tight crowd would overshoot and shake.
+const GENTLY: f32 = 0.05;
 /// The share of a change of dodge that is made in one step.
 const AGILITY: f32 = 0.35;
 
@@ -35,12 +37,14 @@ pub struct Body {
     pub pace: f32,
     /// Whether the others should take no notice of its wish.
     pub is_meek: bool,
-    /// Whether its wish is known to keep off the walls, or is allowed to cut their corners.
-    pub knows_its_way: bool,
+    /// Whether its wish is carried out whatever is in the way, as when it cuts a corner.
+    pub is_unstoppable: bool,
     /// Its last move.
     pub moved: Vec2,
     /// Whether another body changed that move.
     pub was_jostled: bool,
+    /// Whether it overlapped another body before that move.
+    pub is_cramped: bool,
     /// The nearest body that stood in the way of that move.
     pub blocker: Option<u32>,
     dodge: Vec2,
@@ -110,9 +114,12 @@ impl Crowd {
             self.look_round(index, body.pace);
             let (from, wished) = (body.position, body.position + body.wish);
             (body.was_jostled, body.blocker) = (false, None);
+            body.is_cramped = self.near.iter().any(|other| other.distance < 2.0 * RADIUS - 0.01);
             let is_alone = self.near.is_empty() && body.dodge == Vec2::ZERO;
-            body.position = if body.knows_its_way && (is_alone || !costs.fits(from, RADIUS - 0.02)) {
+            body.position = if body.is_unstoppable {
                 wished
+            } else if !costs.fits(from, RADIUS - 0.02) {
+                from + seek(from, costs.pushed_clear(from, RADIUS), body.pace)
             } else if is_alone {
                 costs.pushed_clear(wished, RADIUS)
             } else {
@@ -170,7 +177,8 @@ fn steer(costs: &Costs, body: &mut Body, near: &[Near]) -> Vec2 {
     for other in near {
         let (is_queue, is_at_rest) = (way.dot(other.way) > SAME_WAY, way == Vec2::ZERO && other.way == Vec2::ZERO);
         let is_ahead = other.offset.dot(way + other.way) > 0.0;
-        let mut push = separate(Vec2::ZERO, other.offset, if is_at_rest { 2.0 * RADIUS + 0.02 } else { ROOM }, pace);
+        let (room, force) = if is_at_rest { (2.0 * RADIUS + 0.02, pace.min(GENTLY)) } else { (ROOM, pace) };
+        let mut push = separate(Vec2::ZERO, other.offset, room, force);
         if is_queue && is_ahead {
             let allowed = (0.4 * (other.distance - ROOM) + other.moved.dot(other.towards).max(0.0)).max(0.0);
             wanted -= other.towards * (wanted.dot(other.towards) - allowed).max(0.0);
@@ -196,7 +204,7 @@ fn steer(costs: &Costs, body: &mut Body, near: &[Near]) -> Vec2 {
     let aside = dodge.normalize_or_zero();
     wanted -= aside * wanted.dot(aside).min(0.0) * (2.0 * dodge.length() / pace).min(1.0);
     let wanted = (wanted + body.dodge + apart).clamp_length_max(pace);
-    if body.wish == Vec2::ZERO && wanted.length() < STIRS_AT * pace { Vec2::ZERO } else { wanted }
+    if body.wish == Vec2::ZERO && wanted.length() < STIRS_AT * pace.min(GENTLY) { Vec2::ZERO } else { wanted }
 }
 
 /// Out of the way of a body that this one would run into. Both see the same course, so they pick opposite sides.

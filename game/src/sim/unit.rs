@@ -94,6 +94,8 @@ pub struct Unit {
     /// How near it has come to where it is going, and how long it has waited since.
     nearest: f32,
     waited: f32,
+    /// How long it has stood overlapping another.
+    cramped: f32,
 }
 
 impl AsMut<Body> for Unit {
@@ -123,6 +125,7 @@ impl Unit {
             post: position,
             nearest: f32::INFINITY,
             waited: 0.0,
+cramped: 0.0,
         }
     }
 
@@ -174,7 +177,7 @@ impl Unit {
     fn take_up(&mut self, activity: Activity, order: Option<Order>) {
         (self.activity, self.order, self.member) = (activity, order, usize::MAX);
         (self.is_stale, self.is_held, self.nearest, self.waited) = (false, false, f32::INFINITY, 0.0);
-        (self.body.is_meek, self.body.knows_its_way) = (false, activity == Activity::Moving);
+        (self.body.is_meek, self.body.is_unstoppable) = (false, false);
         if activity != Activity::Moving {
             self.walk.cells.clear();
         }
@@ -248,6 +251,7 @@ impl Unit {
         if self.lattice == Lattice::Square && was_moved && !self.is_held && !self.walk.rejoin(costs, at) {
             (self.is_stale, self.is_held) = (true, true);
         }
+        self.body.is_unstoppable = self.lattice == Lattice::Square && self.walk.cuts_a_corner(costs, at);
         let to = if self.is_held { at } else { self.walk.advance(costs, at, budget) };
         let length = self.lattice.length(to - at);
         self.facing = if length > 1e-5 { (to - at) / length } else { self.facing };
@@ -273,7 +277,8 @@ impl Unit {
     pub(super) fn rest(&mut self, costs: &Costs, crowd: &Crowd, id: usize) {
         let (at, was_returning) = (self.position(), self.body.is_meek);
         (self.body.wish, self.body.is_meek) = (Vec2::ZERO, false);
-        if at.distance_squared(self.post) < 1e-6 {
+        self.cramped = if self.body.is_cramped { self.cramped + self.body.pace } else { 0.0 };
+        if at.distance(self.post) < if was_returning { 1e-3 } else { 0.05 } {
             self.waited = 0.0;
             return;
         }
@@ -281,7 +286,7 @@ impl Unit {
         if self.waited < PEACE {
             return;
         }
-        let may_return = at.distance(self.post) < FARTHEST_RETURN && !crowd.is_taken(self.post, 2.0 * RADIUS, id);
+        let may_return = at.distance(self.post) < FARTHEST_RETURN && !crowd.is_taken(self.post, 2.0 * RADIUS + 0.03, id);
         if may_return && self.waited < PEACE + 2.0 * FARTHEST_RETURN && costs.is_clear(at, self.post, RADIUS) {
             (self.body.wish, self.body.is_meek) = (arrive(at, self.post, 0.6 * self.body.pace), true);
         } else {
@@ -289,9 +294,16 @@ impl Unit {
         }
     }
 
+    /// Whether it has been wedged in for so long that it should look for other ground. That starts the wait again.
+    pub(super) fn wants_room(&mut self) -> bool {
+        let wants_room = self.cramped > 2.0 * PERSISTENCE;
+        self.cramped *= f32::from(!wants_room);
+        wants_room
+    }
+
     pub(super) fn digest(&self, digest: Digest) -> Digest {
         let points = [self.position(), self.facing, self.post, self.body.moved];
-        let digest = points.into_iter().fold(digest, Digest::and_point).and(self.waited.to_bits());
+        let digest = points.into_iter().fold(digest, Digest::and_point).and_point(Vec2::new(self.waited, self.cramped));
         let digest = digest.and(self.kind as u8).and(self.activity as u8).and(self.walk.cells.len() as u64);
         self.route().fold(self.order.map_or(digest, |order| order.digest(digest)), Digest::and_cell)
     }

@@ -3,7 +3,7 @@ use fogline_engine::glam::Vec2;
 use fogline_engine::map::Lattice;
 
 use super::steering::RADIUS;
-use crate::nav::Costs;
+use crate::nav::{Corners, Costs};
 
 /// A lone unit's way, from cell to cell of its cheapest route, on cells of any shape.
 #[derive(Clone, Debug, Default)]
@@ -45,6 +45,14 @@ impl Walk {
             self.cells.pop();
         }
         at
+    }
+
+    /// Whether it is slipping past a corner where its body has no room, or is about to.
+    pub(super) fn cuts_a_corner(&self, costs: &Costs, at: Vec2) -> bool {
+        let here = Cell::containing(at);
+        let brushes = |next: &Cell| !costs.is_open(Cell::new(here.x, next.y)) || !costs.is_open(Cell::new(next.x, here.y));
+        let next = self.cells.iter().rev().find(|&&next| next != here).filter(|next| next.centre().distance(here.centre()) < 1.5);
+        costs.corners() == Corners::Cut && (!costs.fits(at, RADIUS) || next.is_some_and(brushes))
     }
 
     /// After others have moved it off its line: passes over the cells that it is level with, and says whether it can

@@ -13,6 +13,7 @@ pub(super) use halt::Flood;
 pub use member::Member;
 pub use shape::{Ranks, SPACING, Shape, Slot};
 
+use super::steering::RADIUS;
 use super::{Digest, Order, Unit};
 use crate::nav::{Costs, FlowField};
 use assign::assign;
@@ -25,6 +26,7 @@ const EASE: f32 = 0.93;
 const STRAGGLING: f32 = 12.0;
 /// However far behind they are, the march goes on at this share of its pace.
 const CRAWL: f32 = 0.15;
+const CRUMBS_AT_A_TIME: u64 = 512;
 
 /// The units of one order, on their way.
 pub struct Formation {
@@ -35,7 +37,8 @@ pub struct Formation {
     field: FlowField,
     /// How far the march has come. See [`lane`].
     beat: f64,
-    tempo: f32,
+    /// Beats in a step.
+    tempo: Option<f32>,
     slowest: f32,
     facing: Vec2,
     radius: f32,
@@ -53,60 +56,95 @@ impl Formation {
         start: Vec2,
         route: Vec<Cell>,
     ) -> Option<Self> {
-        let ranks = Ranks::new(order.shape, ids.len(), order.files);
-        let (files, radius, goal) = (ranks.files() as usize, ranks.half_size().length(), route.last()?.centre());
+        let (ranks, goal) = (Ranks::new(order.shape, ids.len(), order.files), route.last()?.centre());
         let mut corners = costs.thinned(start, &route, survey::CLEARANCE);
         let length: f32 = corners.array_windows().map(|[from, to]| from.distance(*to)).sum();
-        let faced = ids.iter().map(|&id| units[id].facing()).sum::<Vec2>().normalize_or(Vec2::X);
         if length < 1.0 {
+            let faced = ids.iter().map(|&id| units[id].facing()).sum::<Vec2>().normalize_or(Vec2::X);
             corners = vec![goal - 0.04 * faced, goal];
         }
         let lane = Lane::new(costs, &corners, &ranks);
         let arriving = lane.section(lane.goal).forward;
         let facing = order.facing.and_then(Vec2::try_normalize).unwrap_or(arriving);
         let halts = ranks.fitted(costs, goal, facing);
+        let mut formation = Self {
+            order,
+            members: Vec::new(),
+            field: FlowField::along(costs, &route)?,
+            route,
+            lane,
+            beat: 0.0,
+            tempo: None,
+            slowest: ids.iter().map(|&id| units[id].kind().speed()).fold(1.0, f32::min),
+            facing,
+            radius: halts.iter().map(|halt| halt.distance(goal)).fold(0.0, f32::max),
+            is_stale: false,
+        };
+        let standing: Vec<(usize, Vec2)> = ids.iter().map(|&id| (id, units[id].position())).collect();
+        // A way that is hardly longer than the formation is not worth wheeling for.
+        if length < formation.radius * if facing.dot(arriving) < 0.9 { 2.0 } else { 0.7 } {
+            formation.shuffle(costs, &ranks, &standing, &halts);
+        } else {
+            formation.form_up(costs, &ranks, &standing, start);
+            formation.share_out(costs, &ranks, &halts);
+        }
+        formation.members.iter().enumerate().for_each(|(index, member)| units[member.unit].enlist(index, order));
+        Some(formation)
+    }
 
-        let located = |&id: &usize| {
-            let at = units[id].position();
-            // Not by a later part of the lane, which may pass on the other side of a wall.
-            lane.locate(at, lane.start + (1.5 * at.distance(start)) as usize + 2)
-        };
-        // So short a way is not worth wheeling for: each goes straight to its place.
-        let is_shuffle = length < radius * if facing.dot(arriving) < 0.9 { 2.0 } else { 0.5 };
-        let relative = |place: Vec2| facing.with_y(-facing.y).rotate(place - goal);
+    /// Sends each unit straight to its place.
+    fn shuffle(&mut self, costs: &Costs, ranks: &Ranks, standing: &[(usize, Vec2)], halts: &[Vec2]) {
+        let turned = |place: Vec2| self.facing.with_y(-self.facing.y).rotate(place - halts[0]);
+        let from: Vec<Vec2> = standing.iter().map(|&(_, place)| turned(place)).collect();
+        let holders = assign(&from, &halts.iter().copied().map(turned).collect::<Vec<_>>(), ranks.files() as usize);
+        for ((holder, &slot), &halt) in holders.into_iter().zip(ranks.slots()).zip(halts) {
+            self.members.push_mut(Member::new(costs, &self.lane, standing[holder].0, slot)).halt = halt;
+        }
+    }
+
+    /// Gives each unit a slot at the start of the lane.
+    fn form_up(&mut self, costs: &Costs, ranks: &Ranks, standing: &[(usize, Vec2)], start: Vec2) {
+        let lane = &self.lane;
+        // Not by a later part of the lane, which may pass on the other side of a wall.
+        let locate = |&(_, place): &(usize, Vec2)| lane.locate(place, lane.start + (1.5 * place.distance(start)) as usize + 2);
+        let located: Vec<Vec2> = standing.iter().map(locate).collect();
         let offsets: Vec<Vec2> = ranks.slots().iter().map(|slot| slot.offset).collect();
-        let standing: Vec<Vec2> = match is_shuffle {
-            true => ids.iter().map(|&id| relative(units[id].position())).collect(),
-            false => ids.iter().map(located).collect(),
-        };
-        let holders = assign(&standing, &offsets, files);
-        let arrivals: Vec<Vec2> = match is_shuffle {
-            true => holders.iter().map(|&holder| standing[holder]).collect(),
-            false => ranks.placed(goal, arriving).map(relative).collect(),
-        };
+        let holders = assign(&located, &offsets, ranks.files() as usize);
         let slots = holders.iter().zip(ranks.slots());
-        let mut members: Vec<_> = slots.map(|(&holder, &slot)| Member::new(costs, &lane, ids[holder], slot)).collect();
-        for (&halt, index) in
-            halts.iter().zip(assign(&arrivals, &halts.iter().copied().map(relative).collect::<Vec<_>>(), files))
-        {
-            let member = &mut members[index];
-            member.halt = halt;
-            if !is_shuffle {
-                member.exit = exit(costs, &lane, member);
-            }
-        }
-        for (index, member) in members.iter().enumerate() {
-            units[member.unit].enlist(index, order);
-        }
+        self.members = slots.map(|(&holder, &slot)| Member::new(costs, lane, standing[holder].0, slot)).collect();
 
         // The front rank forms where the foremost units stand, so that nobody has to step back.
         let front_rank = ranks.slots().iter().take_while(|slot| slot.rank == 0).count();
-        let front = holders[..front_rank].iter().map(|&holder| standing[holder].x).sum::<f32>() / front_rank as f32;
+        let front = holders[..front_rank].iter().map(|&holder| located[holder].x).sum::<f32>() / front_rank as f32;
         let half_depth = f64::from(ranks.half_size().x / SPACING);
-        let beat = lane.beat_at(front).min(lane.beat_at(lane.start as f32) + 1.5 * half_depth + 1.0);
-        let slowest = ids.iter().map(|&id| units[id].kind().speed()).fold(1.0, f32::min);
-        let (field, tempo, is_stale) = (FlowField::along(costs, &route)?, f32::NAN, false);
-        Some(Self { order, members, route, lane, field, beat, tempo, slowest, facing, radius, is_stale })
+        self.beat = lane.beat_at(front).min(lane.beat_at(lane.start as f32) + 1.5 * half_depth + 1.0);
+    }
+
+    /// Gives each slot a place at the end. The first to come go the farthest, so that none has to push past another.
+    fn share_out(&mut self, costs: &Costs, ranks: &Ranks, halts: &[Vec2]) {
+        let turnings: Vec<(Vec2, f32)> = halts.iter().map(|&halt| self.turning_for(costs, halt)).collect();
+        let (lane, offsets) = (&self.lane, ranks.slots().iter().map(|slot| slot.offset).collect::<Vec<_>>());
+        let depths: Vec<Vec2> = turnings.iter().map(|&(turning, beyond)| turning + Vec2::X * beyond).collect();
+        for ((index, &halt), (turning, _)) in assign(&offsets, &depths, ranks.files() as usize).into_iter().zip(halts).zip(turnings) {
+            let (member, station) = (&mut self.members[index], (turning.x as usize).min(lane.last()));
+            // A slot with far to go to the side sets off sooner.
+            let level = lane.passing(costs, station, member.slot());
+            let sooner = lane.passing(costs, station.saturating_sub(level.place.distance(halt) as usize), member.slot());
+            member.exit = if costs.is_clear(sooner.place, halt, RADIUS) { sooner.beat } else { level.beat };
+            member.halt = halt;
+        }
+    }
+
+    /// Where on the lane the way to a place turns off, and how much farther that is.
+    fn turning_for(&mut self, costs: &Costs, place: Vec2) -> (Vec2, f32) {
+        let beside = |place| Some(self.lane.locate(place, usize::MAX)).filter(|&at| self.lane.is_beside(costs, place, at));
+        if let Some(located) = beside(place) {
+            return (located, 0.0);
+        }
+        let cell = Cell::containing(place);
+        while !self.field.reaches(cell) && !self.field.spread(costs, &mut { CRUMBS_AT_A_TIME }) {}
+        let turning = self.field.breadcrumbs(cell).zip(1..).step_by(2).find_map(|(crumb, steps)| Some((beside(crumb.centre())?, steps as f32)));
+        turning.unwrap_or((Vec2::X * self.lane.goal as f32, 0.0))
     }
 
     /// What it was told to do.
@@ -173,7 +211,7 @@ impl Formation {
     /// Moves the slots on, and sets each unit's wish. Breadcrumbs that are missing take from `work`.
     pub(super) fn step(&mut self, costs: &Costs, units: &mut [Unit], work: &mut u64) {
         let Self { beat, slowest, facing, radius, .. } = *self;
-        let tempo = if self.tempo.is_nan() { 0.0 } else { self.tempo };
+        let tempo = self.tempo.unwrap_or(0.0);
         let march = March { costs, lane: &self.lane, field: &self.field, beat, tempo, slowest, facing, radius };
         let (mut effort, mut lags, mut worst_lag, mut count) = (0.0f32, 0.0, 0.0f32, 0);
         let (mut lost, mut blocked) = (Vec::new(), Vec::new());
@@ -186,7 +224,7 @@ impl Formation {
             }
             blocked.extend(unit.body.blocker.map(|other| (index, other as usize)));
             if beat < member.exit {
-                let lag = if member.plan == Plan::Wait { 0.0 } else { unit.position().distance(member.place) };
+                let lag = if member.plan == Plan::Wait || member.along(beat) < 0.0 { 0.0 } else { unit.position().distance(member.place) };
                 let section = march.lane.section(member.station);
                 // A slot that steps round an obstacle does not hold up the rest.
                 let stride = member.stride.length().min(1.3 * member.stride.dot(section.forward).abs());
@@ -198,12 +236,8 @@ impl Formation {
         let readiness = (1.0 - 0.3 * (lags / count.max(1) as f32 - 0.3)).min(1.0 - 0.1 * (worst_lag - 1.0));
         let wanted = (EASE * readiness.clamp(CRAWL, 1.0) / effort).min(0.5);
         // It gathers pace gently, and checks it sooner.
-        self.tempo = if self.tempo.is_nan() {
-            wanted
-        } else {
-            self.tempo.lerp(wanted, if wanted < tempo { 0.12 } else { 0.05 })
-        };
-        self.beat += f64::from(self.tempo);
+        let tempo = self.tempo.map_or(wanted, |tempo| tempo.lerp(wanted, if wanted < tempo { 0.12 } else { 0.05 }));
+        (self.tempo, self.beat) = (Some(tempo), self.beat + f64::from(tempo));
         blocked.into_iter().for_each(|(index, other)| self.untangle(costs, units, index, other));
         self.lay_breadcrumbs(costs, &lost, work);
     }
@@ -216,8 +250,9 @@ impl Formation {
             return;
         }
         let [back, front] = [behind.unit, ahead.unit].map(|id| units[id].position());
-        let sees = |from, to| costs.is_clear(from, to, super::steering::RADIUS);
+        let sees = |from, to| costs.is_clear(from, to, RADIUS);
         let is_better = match (behind.plan, self.beat < behind.exit && self.beat < ahead.exit) {
+            (_, true) if ahead.plan == Plan::Wait => behind.along(self.beat) > ahead.along(self.beat) + 0.5,
             (Plan::ToSlot, _) => {
                 (front - back).dot(behind.place - ahead.place) > 0.3
                     && sees(back, ahead.place)
@@ -240,12 +275,11 @@ impl Formation {
     }
 
     fn lay_breadcrumbs(&mut self, costs: &Costs, lost: &[(usize, Cell)], work: &mut u64) {
-        const AT_A_TIME: u64 = 512;
         for &(index, cell) in lost {
             while !self.field.reaches(cell) && *work > 0 && !self.is_stale {
                 // If they can spread no farther, an obstacle has cut the unit off.
-                self.is_stale = self.field.spread(costs, &mut { AT_A_TIME }) && !self.field.reaches(cell);
-                *work = work.saturating_sub(AT_A_TIME);
+                self.is_stale = self.field.spread(costs, &mut { CRUMBS_AT_A_TIME }) && !self.field.reaches(cell);
+                *work = work.saturating_sub(CRUMBS_AT_A_TIME);
             }
             if self.field.reaches(cell) {
                 self.members[index].look_again();
@@ -255,7 +289,7 @@ impl Formation {
 
     pub(super) fn digest(&self, digest: Digest) -> Digest {
         let digest =
-            self.order.digest(digest).and(self.beat.to_bits()).and(self.tempo.max(0.0).to_bits()).and(self.is_stale);
+            self.order.digest(digest).and(self.beat.to_bits()).and(self.tempo.unwrap_or(0.0).to_bits()).and(self.is_stale);
         self.members.iter().fold(digest, |digest, member| {
             let waypoint = member.waypoint().unwrap_or_default();
             digest.and(member.unit as u64).and_point(member.place).and_point(member.halt).and_point(waypoint)
@@ -263,13 +297,3 @@ impl Formation {
     }
 }
 
-/// When a slot leaves the lane for its place: a little before it comes level with that.
-fn exit(costs: &Costs, lane: &Lane, member: &Member) -> f64 {
-    let located = lane.locate(member.halt, usize::MAX);
-    let is_beside = lane.is_beside(costs, member.halt, located);
-    let station = if is_beside { (located.x as usize).min(lane.last()) } else { lane.goal };
-    let level = lane.passing(costs, station, member.slot());
-    let early = if is_beside { level.place.distance(member.halt) as usize } else { 0 };
-    let sooner = lane.passing(costs, station.saturating_sub(early), member.slot());
-    if costs.is_clear(sooner.place, member.halt, super::steering::RADIUS) { sooner.beat } else { level.beat }
-}
