@@ -1,17 +1,19 @@
 use std::time::{Duration, Instant};
 
-use fogline_engine::glam::UVec2;
+use fogline_engine::glam::{UVec2, Vec2};
 use fogline_engine::{Cell, Grid};
 use serde::Serialize;
 
 use super::Spread;
 use crate::art::Noise;
 use crate::nav::{BLOCKED, Corners, Costs, Router};
-use crate::sim::{Command, Order, Random, World};
+use crate::sim::{Command, Order, Random, Ranks, Shape, World};
 
 const SIDE: u32 = 512;
 const QUERIES: usize = 200;
-const UNITS: usize = 1000;
+const UNITS: usize = 10_000;
+const COMPANY: usize = 100;
+const SPEED: f32 = 5.0;
 const TICKS: usize = 600;
 
 /// What a piece of a game's rules costs.
@@ -59,26 +61,42 @@ pub fn routes() -> LogicReport {
     }
 }
 
-/// Times ticks of units that walk and reveal fog. Planning their routes is not counted.
-pub fn simulation() -> LogicReport {
+/// Companies of 100 on [`hills`], each a minute's march or more from where it has been sent. Their ways cross, and lead
+/// through the gaps between rocks. The router is prepared, and they have had time to form up.
+pub fn companies(units: usize) -> World {
     let random = &mut Random::new(1);
     let (costs, region) = hills(random);
-    let mut world = World::new(costs, 8.0);
-    let mut walking = 0;
-    while walking < UNITS {
-        // Far enough to walk to the last tick.
-        let start = random.pick(&region).centre();
-        let to = *random.pick(&region);
-        if (80.0..100.0).contains(&to.centre().distance(start)) {
-            let ordered =
-                world.add_unit(start).and_then(|id| world.apply(&Command::Move(Some(vec![id]), Order::to(to))));
-            walking += usize::from(ordered.is_ok());
+    let (mut world, ranks) = (World::new(costs, SPEED), Ranks::new(Shape::Block, COMPANY, None));
+    let mut camps: Vec<Cell> = Vec::new();
+    while camps.len() < units / COMPANY {
+        let (camp, to) = (*random.pick(&region), *random.pick(&region));
+        let is_far = |from: &Cell, far: f32| from.centre().distance(camp.centre()) > far;
+        if is_far(&to, 200.0) && camps.iter().all(|other| is_far(other, 25.0)) {
+            camps.push(camp);
+            let places = ranks.fitted(world.costs(), camp.centre(), Vec2::X);
+            let ids = places.into_iter().filter_map(|place| world.add_unit(place).ok()).collect();
+            _ = world.apply(&Command::Move(Some(ids), Order::to(to)));
         }
     }
+    under_way(world)
+}
+
+/// One block on level ground, likewise.
+pub fn host(units: usize) -> World {
+    let mut world = World::new(Costs::new(Grid::filled(UVec2::splat(SIDE), 1), Corners::Keep), SPEED);
+    Ranks::new(Shape::Block, units, None).placed(Vec2::splat(90.0), Vec2::X).for_each(|place| _ = world.add_unit(place));
+    _ = world.apply(&Command::Move(None, Order::to([430, 400])));
+    under_way(world)
+}
+
+fn under_way(mut world: World) -> World {
+    (0..1200).for_each(|_| world.tick());
+    world
+}
+
+/// Times ticks of units that march and reveal fog.
+pub fn simulation() -> LogicReport {
+    let mut world = companies(UNITS);
     let ms = Spread::of((0..TICKS).map(|_| timed(|| world.tick())));
-    LogicReport {
-        name: "simulation",
-        work: format!("a tick of {UNITS} walking units with their sight, while the router prepares"),
-        ms,
-    }
+    LogicReport { name: "simulation", work: format!("a tick of {UNITS} units that march over hills in companies, with their sight"), ms }
 }

@@ -4,6 +4,6 @@ mod logic;
 mod measure;
 mod scenes;
 
-pub use logic::{LogicReport, hills, routes, simulation};
+pub use logic::{LogicReport, companies, hills, host, routes, simulation};
 pub use measure::{SceneReport, Spread, measure};
 pub use scenes::{SCREEN, Scene, SceneName};

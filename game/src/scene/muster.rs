@@ -13,6 +13,8 @@ use crate::sim::{Kind, Ranks, Shape};
 pub const MAX_UNITS: usize = 100_000;
 /// The army of `march`, where there is room for it.
 const USUAL_ARMY: usize = 36;
+/// An army keeps the pace of its slowest, and can seldom keep to the roads.
+const MARCH_SPEED: f32 = 8.0;
 /// An army looks for easy ground this far from the start.
 const PARADE_RANGE: u16 = 12;
 const CELLS_PER_UNIT: usize = 2;
@@ -22,6 +24,7 @@ impl State {
     pub fn begin(&mut self, mode: Mode, count: Option<usize>) -> Result<()> {
         if mode == Mode::March {
             self.flags.clear();
+            self.speed = MARCH_SPEED;
             // Finding the way is not what it tests.
             self.seen.values_mut().fill(Visibility::Explored);
         }
@@ -51,15 +54,16 @@ impl State {
     }
 }
 
-/// A block on the easiest ground near the start, that faces the middle of the map.
+/// A block on the easiest ground near the start, that faces open ground.
 fn parade(costs: &Costs, start: Cell, region: &[Cell], count: usize) -> (Vec<Vec2>, Vec2) {
     let ranks = Ranks::new(Shape::Block, count, None);
-    let facing = if 2 * start.x > costs.size().x as i32 { Vec2::NEG_X } else { Vec2::X };
     let burden = |centre: &Cell| {
-        let samples = ranks.placed(centre.centre(), facing).step_by(count / 200 + 1);
+        let samples = ranks.placed(centre.centre(), Vec2::X).step_by(count / 200 + 1);
         let weights = samples.map(|place| if costs.fits(place, 0.45) { costs.weight_at(place).into() } else { 1000 });
         weights.sum::<u32>() + centre.centre().distance(start.centre()) as u32
     };
     let centre = region.iter().copied().take(start.disc(PARADE_RANGE).count()).min_by_key(burden).unwrap_or(start);
+    let view = |way: &Vec2| (0..30).take_while(|&far| costs.fits(centre.centre() + way * far as f32, 0.45)).count();
+    let facing = [Vec2::NEG_Y, Vec2::NEG_X, Vec2::Y, Vec2::X].into_iter().max_by_key(view).unwrap_or(Vec2::X);
     (ranks.fitted(costs, centre.centre(), facing), facing)
 }

@@ -46,9 +46,10 @@ impl Army {
             let group: Vec<usize>;
             (group, left) = left.iter().partition(|&&id| ground.strict_router().may_reach(self.units[id].cell(), from));
             let Some(route) = route else { continue };
-            let formation = strict
-                .filter(|_| group.len() > 1 && ground.costs().lattice() == Lattice::Square)
-                .and_then(|route| Formation::new(ground.strict_router().costs(), &mut self.units, &group, order, start, route.cells));
+            let formation =
+                strict.filter(|_| group.len() > 1 && ground.costs().lattice() == Lattice::Square).and_then(|route| {
+                    Formation::new(ground.strict_router().costs(), &mut self.units, &group, order, start, route.cells)
+                });
             match formation {
                 Some(formation) => {
                     self.formations.push(formation);
@@ -195,7 +196,8 @@ impl Army {
         const CLOSE_BY: usize = 200;
         let Some(id) = self.units.iter_mut().position(Unit::wants_room) else { return };
         let (from, mut flood) = (self.units[id].cell(), Flood::new(ground.costs(), self.units[id].cell()));
-        let is_free = |cell: &Cell| !self.crowd.is_taken(cell.centre(), 2.0 * RADIUS + 0.03, id) && !self.is_aimed_at(*cell);
+        let is_free =
+            |cell: &Cell| !self.crowd.is_taken(cell.centre(), 2.0 * RADIUS + 0.03, id) && !self.is_aimed_at(*cell);
         let free = (0..CLOSE_BY).map_while(|index| flood.nth(index)).find(is_free);
         if let Some(route) = free.and_then(|free| ground.router.route(from, free)) {
             self.units[id].set_out(ground.costs(), Order::to(route.cells[route.cells.len() - 1]), route.cells);
@@ -209,18 +211,21 @@ impl Army {
     /// Moves everyone for a tick, in which an ordinary unit can pay `budget` for the ground that it crosses.
     pub(super) fn advance(&mut self, ground: &Ground, budget: f32) {
         let costs = ground.costs();
-        self.units.iter_mut().for_each(|unit| unit.previous = unit.position());
         if costs.lattice() != Lattice::Square {
-            for unit in self.units.iter_mut().filter(|unit| unit.activity() == Activity::Moving) {
-                unit.body.position = unit.walk(costs, budget * unit.kind().speed());
-                unit.end_walk(true);
+            for unit in &mut self.units {
+                unit.previous = unit.position();
+                if unit.activity() == Activity::Moving {
+                    unit.body.position = unit.walk(costs, budget * unit.kind().speed());
+                    unit.end_walk(true);
+                }
             }
             return;
         }
         let steps = (budget / f32::from(ground.cheapest) / Crowd::LONGEST_STEP).ceil().max(1.0);
         let (mut crumbs, mut walkers) = (CRUMBS_PER_TICK, Vec::new());
-        for _ in 0..steps as u32 {
+        for step in 0..steps as u32 {
             for (id, unit) in self.units.iter_mut().enumerate() {
+                unit.previous = if step == 0 { unit.position() } else { unit.previous };
                 let budget = budget / steps * unit.kind().speed();
                 unit.body.pace = budget / f32::from(costs.weight_at(unit.position()));
                 match unit.activity() {

@@ -15,7 +15,7 @@ const ROOM: f32 = 2.0 * RADIUS + 0.06;
 const SQUEEZE: f32 = 0.385;
 const NEAREST: f32 = 0.36;
 /// Beyond this, only a body on a collision course matters.
-const CLOSE: f32 = 0.95;
+const CLOSE: f32 = 0.78;
 /// Bodies whose ways agree by more than this cosine form a queue.
 const SAME_WAY: f32 = 0.3;
 /// A body at rest stays still unless it is urged to this share of its pace, so it never trembles.
@@ -55,19 +55,17 @@ impl Body {
     pub fn at(position: Vec2) -> Self {
         Self { position, ..Self::default() }
     }
+
+    /// Its wish, as the others see it.
+    fn shown(&self) -> Vec2 {
+        if self.is_meek { Vec2::ZERO } else { self.wish }
+    }
 }
 
 impl AsMut<Self> for Body {
     fn as_mut(&mut self) -> &mut Self {
         self
     }
-}
-
-/// What the others see of a body.
-#[derive(Clone, Copy)]
-struct Seen {
-    position: Vec2,
-    wish: Vec2,
 }
 
 /// Another body, from the point of view of one.
@@ -87,10 +85,8 @@ struct Near {
 #[derive(Default)]
 pub struct Crowd {
     grid: Neighbours,
-    /// Both in the grid's order.
-    seen: Vec<Seen>,
+    /// Each body's last move.
     moved: Vec<Vec2>,
-    found: Vec<u32>,
     near: Vec<Near>,
 }
 
@@ -100,18 +96,13 @@ impl Crowd {
 
     /// Moves every body once.
     pub fn step(&mut self, costs: &Costs, bodies: &mut [impl AsMut<Body>]) {
-        self.grid.fill(bodies.iter_mut().map(|body| body.as_mut().position));
-        self.seen.clear();
         self.moved.clear();
-        for &id in self.grid.order() {
-            let Body { position, wish, is_meek, moved, .. } = *bodies[id as usize].as_mut();
-            self.seen.push(Seen { position, wish: if is_meek { Vec2::ZERO } else { wish } });
-            self.moved.push(moved);
-        }
-        self.found.resize(bodies.len() + 1, 0);
-        for index in 0..bodies.len() {
-            let body = bodies[self.grid.order()[index] as usize].as_mut();
-            self.look_round(index, body.pace);
+        self.grid.fill(bodies.iter_mut().map(AsMut::as_mut).map(|body| {
+            self.moved.push(body.moved);
+            (body.position, body.shown())
+        }));
+        for (id, body) in (0..).zip(bodies.iter_mut().map(AsMut::as_mut)) {
+            self.look_round(id, body);
             let (from, wished) = (body.position, body.position + body.wish);
             (body.was_jostled, body.blocker) = (false, None);
             body.is_cramped = self.near.iter().any(|other| other.distance < 2.0 * RADIUS - 0.01);
@@ -134,44 +125,37 @@ impl Crowd {
     /// Whether any body but `except` stood within `reach` of a place before the last step. The reach is at most 1.5.
     pub fn is_taken(&self, place: Vec2, reach: f32, except: usize) -> bool {
         let mut is_taken = false;
-        self.grid.around(place, |mut part| {
-            is_taken |= part.any(|index| {
-                self.grid.order()[index] as usize != except && self.seen[index].position.distance(place) < reach
-            })
-        });
+        self.grid.around(place, Vec2::ZERO, reach, f32::INFINITY, |id| is_taken |= id as usize != except);
         is_taken
     }
 
     /// Finds the bodies that matter to one. In a formation that keeps its ranks, there are none.
     #[inline]
-    fn look_round(&mut self, index: usize, pace: f32) {
-        let (own, mut count) = (self.seen[index], 0);
-        self.grid.around(own.position, |part| {
-            for (other, seen) in part.clone().zip(&self.seen[part]) {
-                let (offset, closing) = (seen.position - own.position, own.wish - seen.wish);
-                let reach = if offset.dot(closing) > 0.4 * pace { Neighbours::RANGE } else { CLOSE };
-                // With no branch, since which ones are near cannot be foreseen.
-                self.found[count] = other as u32;
-                count += usize::from((offset.length_squared() < reach * reach) & (other != index));
+    fn look_round(&mut self, own: u32, body: &Body) {
+        self.near.clear();
+        self.grid.around(body.position, body.shown(), CLOSE, 0.4 * body.pace, |id| {
+            if id != own {
+                let (position, wish) = self.grid.get(id);
+                self.near.push(Near::new(own, id, position - body.position, wish, self.moved[id as usize]));
             }
         });
-        self.near.clear();
-        for other in self.found[..count].iter().map(|&other| other as usize) {
-            let (Seen { position, wish }, id) = (self.seen[other], self.grid.order()[other]);
-            let mut offset = position - own.position;
-            if offset.length_squared() < 1e-6 {
-                // Each pair in a stack parts its own way.
-                let pair = (index + other) as f32;
-                offset = Vec2::new(pair % 7.0 - 3.1, pair % 5.0 - 2.1) * if other > index { 1e-3 } else { -1e-3 };
-            }
-            let (distance, way, moved) = (offset.length(), wish.normalize_or_zero(), self.moved[other]);
-            self.near.push(Near { id, offset, distance, towards: offset / distance, wish, way, moved });
+    }
+}
+
+impl Near {
+    fn new(own: u32, id: u32, mut offset: Vec2, wish: Vec2, moved: Vec2) -> Self {
+        if offset.length_squared() < 1e-6 {
+            // Each pair in a stack parts its own way.
+            let pair = (own + id) as f32;
+            offset = Vec2::new(pair % 7.0 - 3.1, pair % 5.0 - 2.1) * if id > own { 1e-3 } else { -1e-3 };
         }
+        let distance = offset.length();
+        Self { id, offset, distance, towards: offset / distance, wish, way: wish.normalize_or_zero(), moved }
     }
 }
 
 fn steer(costs: &Costs, body: &mut Body, near: &[Near]) -> Vec2 {
-    let shown = if body.is_meek { Vec2::ZERO } else { body.wish };
+    let shown = body.shown();
     let (way, pace) = (shown.normalize_or_zero(), body.pace);
     let (mut wanted, mut dodge, mut apart, mut nearest) = (body.wish, Vec2::ZERO, Vec2::ZERO, CLOSE);
     for other in near {

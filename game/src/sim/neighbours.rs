@@ -1,32 +1,36 @@
-use std::ops::Range;
+use fogline_engine::glam::{Vec2, Vec4};
 
-use fogline_engine::glam::Vec2;
+/// Points are tested this many at a time, which is about as many as three squares hold.
+const BATCH: usize = 8;
 
-/// A spatial grid that wraps round, so that its size follows the number of points and not the map.
+/// A spatial grid of moving points. It wraps round, so that its size follows their number and not the map.
 #[derive(Default)]
 pub(super) struct Neighbours {
-    /// The points' numbers, square by square.
-    order: Vec<u32>,
-    /// Where each square starts in `order`.
+    /// By id, each point's place, its move and its square.
+    points: Vec<(Vec2, Vec2, u32)>,
+    /// Square by square: the ids, and the four coordinates of place and move, each with a batch to spare at its end.
+    ids: Vec<u32>,
+    columns: [Vec<f32>; 4],
+    /// Where each square starts in those.
     starts: Vec<u32>,
-    squares: Vec<u32>,
     stride: u32,
     mask: u32,
 }
 
 impl Neighbours {
-    /// A square's side. All points within this distance are found.
+    /// A square's side, and the farthest that can be looked.
     pub(super) const RANGE: f32 = 1.5;
 
-    pub(super) fn fill(&mut self, points: impl ExactSizeIterator<Item = Vec2>) {
-        let size = (2 * points.len() as u32).max(64).next_power_of_two();
+    /// From each point's place and move.
+    pub(super) fn fill(&mut self, points: impl ExactSizeIterator<Item = (Vec2, Vec2)>) {
+        let (count, size) = (points.len(), (2 * points.len() as u32).max(64).next_power_of_two());
         (self.stride, self.mask) = (size.isqrt() | 1, size - 1);
         self.starts.clear();
         self.starts.resize(size as usize + 1, 0);
-        self.squares.clear();
-        for point in points {
-            let square = self.square(point);
-            self.squares.push(square);
+        self.points.clear();
+        for (place, step) in points {
+            let square = self.square(place);
+            self.points.push((place, step, square));
             self.starts[square as usize] += 1;
         }
         let mut total = 0;
@@ -34,27 +38,60 @@ impl Neighbours {
             total += *start;
             *start = total;
         }
-        self.order.resize(self.squares.len(), 0);
-        for (point, &square) in self.squares.iter().enumerate().rev() {
+        self.ids.resize(count, 0);
+        self.columns.iter_mut().for_each(|column| column.resize(count + BATCH, 0.0));
+        for (id, &(place, step, square)) in self.points.iter().enumerate().rev() {
             self.starts[square as usize] -= 1;
-            self.order[self.starts[square as usize] as usize] = point as u32;
+            let index = self.starts[square as usize] as usize;
+            self.ids[index] = id as u32;
+            for (column, value) in self.columns.iter_mut().zip([place.x, place.y, step.x, step.y]) {
+                column[index] = value;
+            }
         }
     }
 
-    /// The points' numbers, with near ones together.
-    pub(super) fn order(&self) -> &[u32] {
-        &self.order
+    /// A point's place and move.
+    pub(super) fn get(&self, id: u32) -> (Vec2, Vec2) {
+        let (place, step, _) = self.points[id as usize];
+        (place, step)
     }
 
-    /// Gives the parts of [`order`](Self::order) that hold every point within range, and some others.
+    /// Gives the ids of the points within `close` of a place, and of those within range that it is closing with: that
+    /// is, where their offset times the difference of the two moves is more than `closing`.
     #[inline]
-    pub(super) fn around(&self, point: Vec2, mut visit: impl FnMut(Range<usize>)) {
-        let part = |first: u32, end: u32| self.starts[first as usize] as usize..self.starts[end as usize] as usize;
-        let (corner, size) = (self.square(point).wrapping_sub(self.stride + 1), self.mask + 1);
-        for first in [0, 1, 2].map(|row| corner.wrapping_add(row * self.stride) & self.mask) {
-            visit(part(first, size.min(first + 3)));
-            if first + 3 > size {
-                visit(part(0, first + 3 - size));
+    pub(super) fn around(&self, place: Vec2, step: Vec2, close: f32, closing: f32, mut visit: impl FnMut(u32)) {
+        let mut search = |first: u32, end: u32| {
+            let (mut first, end) = (self.starts[first as usize] as usize, self.starts[end as usize] as usize);
+            loop {
+                let [x, y, dx, dy] = self.columns.each_ref().map(|column| &column[first..first + BATCH]);
+                let four = |from: usize| {
+                    let [x, y, dx, dy] = [x, y, dx, dy].map(|column| Vec4::from_slice(&column[from..]));
+                    let (x, y) = (x - place.x, y - place.y);
+                    let is_closing = (x * (step.x - dx) + y * (step.y - dy)).cmpgt(Vec4::splat(closing));
+                    let reach = Vec4::select(is_closing, Vec4::splat(Self::RANGE * Self::RANGE), Vec4::splat(close * close));
+                    (x * x + y * y).cmplt(reach).bitmask() << from
+                };
+                let mut found = (four(0) | four(4)) & ((1 << BATCH.min(end - first)) - 1);
+                while found != 0 {
+                    visit(self.ids[first + found.trailing_zeros() as usize]);
+                    found &= found - 1;
+                }
+                first += BATCH;
+                if first >= end {
+                    return;
+                }
+            }
+        };
+        let (corner, size) = (self.square(place).wrapping_sub(self.stride + 1), self.mask + 1);
+        for row in 0..if self.ids.is_empty() { 0 } else { 3 } {
+            let mut first = corner.wrapping_add(row * self.stride) & self.mask;
+            let mut end = first + 3;
+            loop {
+                search(first, end.min(size));
+                if end <= size {
+                    break;
+                }
+                (first, end) = (0, end - size);
             }
         }
     }

@@ -125,7 +125,7 @@ impl Unit {
             post: position,
             nearest: f32::INFINITY,
             waited: 0.0,
-cramped: 0.0,
+            cramped: 0.0,
         }
     }
 
@@ -225,12 +225,10 @@ cramped: 0.0,
         }
     }
 
-    /// Sets its wish in a formation. When it hardly moves, it looks `forward`.
+    /// Sets its wish in a formation.
     #[inline]
-    pub(super) fn stride(&mut self, wish: Vec2, forward: Vec2, activity: Activity) {
-        let length = wish.length();
-        self.facing = if length > 0.3 * self.body.pace { wish / length } else { forward };
-        (self.body.wish, self.activity) = (wish, activity);
+    pub(super) fn stride(&mut self, wish: Vec2, facing: Vec2, activity: Activity) {
+        (self.body.wish, self.facing, self.activity) = (wish, facing, activity);
     }
 
     /// Whether others have kept it from a place `gap` away for so long that where it is will do. It never settles for
@@ -286,7 +284,8 @@ cramped: 0.0,
         if self.waited < PEACE {
             return;
         }
-        let may_return = at.distance(self.post) < FARTHEST_RETURN && !crowd.is_taken(self.post, 2.0 * RADIUS + 0.03, id);
+        let may_return =
+            at.distance(self.post) < FARTHEST_RETURN && !crowd.is_taken(self.post, 2.0 * RADIUS + 0.03, id);
         if may_return && self.waited < PEACE + 2.0 * FARTHEST_RETURN && costs.is_clear(at, self.post, RADIUS) {
             (self.body.wish, self.body.is_meek) = (arrive(at, self.post, 0.6 * self.body.pace), true);
         } else {

@@ -50,8 +50,14 @@ impl Walk {
     /// Whether it is slipping past a corner where its body has no room, or is about to.
     pub(super) fn cuts_a_corner(&self, costs: &Costs, at: Vec2) -> bool {
         let here = Cell::containing(at);
-        let brushes = |next: &Cell| !costs.is_open(Cell::new(here.x, next.y)) || !costs.is_open(Cell::new(next.x, here.y));
-        let next = self.cells.iter().rev().find(|&&next| next != here).filter(|next| next.centre().distance(here.centre()) < 1.5);
+        let brushes =
+            |next: &Cell| !costs.is_open(Cell::new(here.x, next.y)) || !costs.is_open(Cell::new(next.x, here.y));
+        let next = self
+            .cells
+            .iter()
+            .rev()
+            .find(|&&next| next != here)
+            .filter(|next| next.centre().distance(here.centre()) < 1.5);
         costs.corners() == Corners::Cut && (!costs.fits(at, RADIUS) || next.is_some_and(brushes))
     }
 

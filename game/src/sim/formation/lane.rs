@@ -4,10 +4,11 @@
 //! into several rows and covers more ground in a beat, as water runs faster in a narrow pipe. So the ranks before a gate
 //! shuffle forward, the files hurry through it, and the ranks form again behind it, with no slot ever changing hands.
 
+use fogline_engine::Cell;
 use fogline_engine::glam::{FloatExt, Vec2, vec2};
 
 use super::shape::{Ranks, SPACING, Slot};
-use super::survey::{CLEARANCE, Section, open_run, survey};
+use super::survey::{CLEARANCE, Section, open_run, spine, survey};
 use crate::nav::Costs;
 use crate::sim::steering::RADIUS;
 
@@ -70,11 +71,7 @@ impl Lane {
     /// Along a route's `corners`, of which no two in a row are the same.
     pub fn new(costs: &Costs, corners: &[Vec2], ranks: &Ranks) -> Self {
         let Vec2 { x: half_depth, y: half_width } = ranks.half_size();
-        let mut anchors = vec![corners[0]];
-        for &[from, to] in corners.array_windows() {
-            let steps = from.distance(to).ceil() as u32;
-            anchors.extend((1..=steps).map(|step| from.lerp(to, step as f32 / steps as f32)));
-        }
+        let anchors = spine(costs, corners, half_width);
         let beyond = |end: usize, inner: usize, length: f32| {
             let (end, way) = (anchors[end], (anchors[end] - anchors[inner]).normalize_or(Vec2::X));
             let length = open_run(costs, end, way, length.ceil(), 0.0) as u32;
@@ -95,7 +92,10 @@ impl Lane {
                 let openness =
                     if is_narrow(&section) { (section.half_width - narrowest) / (half_width - narrowest) } else { 1.0 };
                 let beat = stations.last().map_or(0.0, |before| {
-                    let ahead = (section.centre - before.section.centre).dot(section.forward).max(0.2);
+                    let ahead = (section.centre - before.section.centre).dot(section.forward);
+                    // In a wheel the ranks open out, so that they do not crowd the inner file.
+                    let inner = ahead - section.half_width * section.forward.perp_dot(before.section.forward).abs();
+                    let ahead = ahead.min(inner * SPACING / TIGHT_FILES).max(0.6 * ahead).max(0.2);
                     before.beat
                         + f64::from(ahead * tight.recip().lerp(SPACING.recip(), openness.midpoint(before.openness)))
                 });
@@ -132,7 +132,8 @@ impl Lane {
         // Round an obstacle that the ranks part for, by its nearer side.
         let shifts = (0..24).map(|tried: u8| 0.25 * f32::from(tried.div_ceil(2)) * [1.0, -1.0][usize::from(tried % 2)]);
         let mut places = shifts.map(|shift| section.centre + across * (wanted + shift));
-        Passing { beat, place: places.find(|&place| costs.fits(place, RADIUS + 0.05)).unwrap_or(section.anchor) }
+        let nearest_open = || costs.nearest_open(section.anchor).map_or(section.anchor, Cell::centre);
+        Passing { beat, place: places.find(|&place| costs.fits(place, RADIUS + 0.05)).unwrap_or_else(nearest_open) }
     }
 
     /// A place as x stations along the lane and y cells to the right of its middle, by the stations up to `last`.

@@ -11,6 +11,8 @@ use crate::sim::{Activity, Unit};
 
 /// Within this of its slot, a unit is marching in it.
 const IN_SLOT: f32 = 0.4;
+/// No wall fits between a unit and a slot this near.
+const WITHIN_REACH: f32 = 0.8;
 /// A unit this far from its slot closes the gap at its full pace.
 const SLACK: f32 = 0.5;
 /// Steps between a unit's looks for a way, when its slot is near.
@@ -31,6 +33,8 @@ pub struct Member {
     leg: [Passing; 2],
     /// The slot's move in one beat.
     pub(super) stride: Vec2,
+    /// The way that it goes, of length 1.
+    heading: Vec2,
     pub(super) place: Vec2,
     pub(super) plan: Plan,
     next_look: u16,
@@ -72,6 +76,7 @@ impl Member {
             station: 0,
             leg: [first; 2],
             stride: Vec2::ZERO,
+            heading: Vec2::X,
             place: first.place,
             plan: Plan::ToSlot,
             next_look: 0,
@@ -124,13 +129,15 @@ impl Member {
         let usual = lane.beat_at(self.station as f32 + 1.0) - lane.beat_at(self.station as f32);
         to.beat = to.beat.max(from.beat + 0.6 * usual);
         (self.leg, self.stride) = ([from, to], (to.place - from.place) / (to.beat - from.beat) as f32);
+        self.heading =
+            (self.stride.normalize_or_zero() + lane.section(self.station).forward).normalize_or(self.heading);
     }
 
     #[inline]
     pub(super) fn advance_slot(&mut self, march: &March) {
         if march.beat >= self.exit {
             self.next_look *= u16::from(self.stride == Vec2::ZERO);
-            (self.place, self.stride) = (self.halt, Vec2::ZERO);
+            (self.place, self.stride, self.heading) = (self.halt, Vec2::ZERO, march.facing);
             return;
         }
         while march.beat >= self.leg[1].beat && self.station + 1 < march.lane.last() {
@@ -138,7 +145,7 @@ impl Member {
             self.start_leg(march.costs, march.lane);
         }
         let into_leg = march.beat.min(self.leg[1].beat) - self.leg[0].beat;
-        self.place = self.leg[0].place + self.stride * (into_leg as f32).max(0.0);
+        self.place = march.costs.pushed_clear(self.leg[0].place + self.stride * (into_leg as f32).max(0.0), RADIUS);
     }
 
     /// Sets the unit's wish for this step.
@@ -147,7 +154,7 @@ impl Member {
         let (at, pace, is_on_lane) = (unit.position(), unit.body.pace, march.beat < self.exit);
         let gap = at.distance(self.place);
         self.next_look = self.next_look.saturating_sub(1);
-        if gap < IN_SLOT {
+        if gap < WITHIN_REACH {
             self.plan = Plan::ToSlot;
         } else if self.next_look == 0 || matches!(self.plan, Plan::ToCrumb(crumb) if crumb.distance(at) < SLACK) {
             self.plan = self.look(march, at, gap);
@@ -172,7 +179,12 @@ impl Member {
             _ if gap < IN_SLOT => Activity::Marching,
             _ => Activity::Forming,
         };
-        unit.stride(if gap < IN_SLOT { wish } else { avoid_walls(march.costs, at, wish) }, forward, activity);
+        // It does not turn its head for a small correction.
+        let facing = match self.plan {
+            Plan::ToSlot if gap < WITHIN_REACH => self.heading,
+            _ => wish.try_normalize().unwrap_or(forward),
+        };
+        unit.stride(if gap < IN_SLOT { wish } else { avoid_walls(march.costs, at, wish) }, facing, activity);
         if !is_on_lane && (gap < 1e-3 || unit.is_crowded_out(gap, march.radius + 2.0)) {
             self.plan = Plan::Arrived;
             unit.stand(self.halt, march.facing);

@@ -37,6 +37,8 @@ pub struct Formation {
     field: FlowField,
     /// How far the march has come. See [`lane`].
     beat: f64,
+    /// How many more cells the breadcrumbs spread over unasked, so that they are there when a unit needs them.
+    to_spread: u64,
     /// Beats in a step.
     tempo: Option<f32>,
     slowest: f32,
@@ -71,6 +73,7 @@ impl Formation {
             order,
             members: Vec::new(),
             field: FlowField::along(costs, &route)?,
+            to_spread: (route.len() as u64 + u64::from(ranks.files())) * (12 + 2 * u64::from(ranks.files())),
             route,
             lane,
             beat: 0.0,
@@ -106,7 +109,8 @@ impl Formation {
     fn form_up(&mut self, costs: &Costs, ranks: &Ranks, standing: &[(usize, Vec2)], start: Vec2) {
         let lane = &self.lane;
         // Not by a later part of the lane, which may pass on the other side of a wall.
-        let locate = |&(_, place): &(usize, Vec2)| lane.locate(place, lane.start + (1.5 * place.distance(start)) as usize + 2);
+        let locate =
+            |&(_, place): &(usize, Vec2)| lane.locate(place, lane.start + (1.5 * place.distance(start)) as usize + 2);
         let located: Vec<Vec2> = standing.iter().map(locate).collect();
         let offsets: Vec<Vec2> = ranks.slots().iter().map(|slot| slot.offset).collect();
         let holders = assign(&located, &offsets, ranks.files() as usize);
@@ -125,11 +129,14 @@ impl Formation {
         let turnings: Vec<(Vec2, f32)> = halts.iter().map(|&halt| self.turning_for(costs, halt)).collect();
         let (lane, offsets) = (&self.lane, ranks.slots().iter().map(|slot| slot.offset).collect::<Vec<_>>());
         let depths: Vec<Vec2> = turnings.iter().map(|&(turning, beyond)| turning + Vec2::X * beyond).collect();
-        for ((index, &halt), (turning, _)) in assign(&offsets, &depths, ranks.files() as usize).into_iter().zip(halts).zip(turnings) {
+        for ((index, &halt), (turning, _)) in
+            assign(&offsets, &depths, ranks.files() as usize).into_iter().zip(halts).zip(turnings)
+        {
             let (member, station) = (&mut self.members[index], (turning.x as usize).min(lane.last()));
             // A slot with far to go to the side sets off sooner.
             let level = lane.passing(costs, station, member.slot());
-            let sooner = lane.passing(costs, station.saturating_sub(level.place.distance(halt) as usize), member.slot());
+            let sooner =
+                lane.passing(costs, station.saturating_sub(level.place.distance(halt) as usize), member.slot());
             member.exit = if costs.is_clear(sooner.place, halt, RADIUS) { sooner.beat } else { level.beat };
             member.halt = halt;
         }
@@ -137,13 +144,19 @@ impl Formation {
 
     /// Where on the lane the way to a place turns off, and how much farther that is.
     fn turning_for(&mut self, costs: &Costs, place: Vec2) -> (Vec2, f32) {
-        let beside = |place| Some(self.lane.locate(place, usize::MAX)).filter(|&at| self.lane.is_beside(costs, place, at));
+        let beside =
+            |place| Some(self.lane.locate(place, usize::MAX)).filter(|&at| self.lane.is_beside(costs, place, at));
         if let Some(located) = beside(place) {
             return (located, 0.0);
         }
         let cell = Cell::containing(place);
         while !self.field.reaches(cell) && !self.field.spread(costs, &mut { CRUMBS_AT_A_TIME }) {}
-        let turning = self.field.breadcrumbs(cell).zip(1..).step_by(2).find_map(|(crumb, steps)| Some((beside(crumb.centre())?, steps as f32)));
+        let turning = self
+            .field
+            .breadcrumbs(cell)
+            .zip(1..)
+            .step_by(2)
+            .find_map(|(crumb, steps)| Some((beside(crumb.centre())?, steps as f32)));
         turning.unwrap_or((Vec2::X * self.lane.goal as f32, 0.0))
     }
 
@@ -163,7 +176,7 @@ impl Formation {
         (rear.unwrap_or(usize::MAX)..=self.lane.goal).map(|station| self.lane.section(station).centre)
     }
 
-    /// The breadcrumbs that all its units share. They spread only as far as some unit needs them.
+    /// The breadcrumbs that all its units share. They cover the ground near the route, and spread farther when a unit needs them.
     pub fn field(&self) -> &FlowField {
         &self.field
     }
@@ -224,7 +237,11 @@ impl Formation {
             }
             blocked.extend(unit.body.blocker.map(|other| (index, other as usize)));
             if beat < member.exit {
-                let lag = if member.plan == Plan::Wait || member.along(beat) < 0.0 { 0.0 } else { unit.position().distance(member.place) };
+                let lag = if member.plan == Plan::Wait || member.along(beat) < 0.0 {
+                    0.0
+                } else {
+                    unit.position().distance(member.place)
+                };
                 let section = march.lane.section(member.station);
                 // A slot that steps round an obstacle does not hold up the rest.
                 let stride = member.stride.length().min(1.3 * member.stride.dot(section.forward).abs());
@@ -285,15 +302,21 @@ impl Formation {
                 self.members[index].look_again();
             }
         }
+        let share = self.to_spread.min(*work / 8).min(CRUMBS_AT_A_TIME);
+        self.field.spread(costs, &mut { share });
+        (self.to_spread, *work) = (self.to_spread - share, *work - share);
     }
 
     pub(super) fn digest(&self, digest: Digest) -> Digest {
-        let digest =
-            self.order.digest(digest).and(self.beat.to_bits()).and(self.tempo.unwrap_or(0.0).to_bits()).and(self.is_stale);
+        let digest = self
+            .order
+            .digest(digest)
+            .and(self.beat.to_bits())
+            .and(self.tempo.unwrap_or(0.0).to_bits())
+            .and(self.is_stale);
         self.members.iter().fold(digest, |digest, member| {
             let waypoint = member.waypoint().unwrap_or_default();
             digest.and(member.unit as u64).and_point(member.place).and_point(member.halt).and_point(waypoint)
         })
     }
 }
-

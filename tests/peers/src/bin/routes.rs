@@ -2,15 +2,14 @@
 //! Moving AI maps, it measures those too: as they are, and with rolling weights laid over their open ground.
 
 use std::error::Error;
-use std::hint::black_box;
 use std::path::Path;
-use std::time::Instant;
 
 use fogline::bench::hills;
 use fogline::nav::{BLOCKED, Corners, Costs, FlowField, Router};
 use fogline::sim::Random;
 use fogline_engine::glam::uvec2;
 use fogline_engine::{Cell, Grid};
+use fogline_peers::timed;
 use pathfinding::prelude::{astar, dijkstra_all};
 
 const QUERIES: usize = 40;
@@ -20,7 +19,7 @@ const LONG: f32 = 0.5;
 const SHORT: f32 = 12.0;
 /// The peer's lengths of a straight and of a diagonal step, which keep its costs in 32 bits.
 const LENGTHS: [u32; 2] = [70, 99];
-const STEPS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+const STEPS: [Node; 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
 /// The peer's node is a pair of small numbers, which hashes quickly, and its successors need no allocation.
 type Node = (i16, i16);
@@ -29,24 +28,26 @@ fn node(cell: Cell) -> Node {
     (cell.x as i16, cell.y as i16)
 }
 
-fn successors(weights: &Grid<u8>, (x, y): Node, is_backwards: bool) -> impl Iterator<Item = (Node, u32)> + use<'_> {
-    let weight = move |dx, dy| {
-        weights.get(Cell::new(x.into(), y.into()).offset(dx, dy)).copied().filter(|&weight| weight != BLOCKED)
-    };
+fn successors(weights: &Grid<u8>, (x, y): Node) -> impl Iterator<Item = (Node, u32)> + use<'_> {
+    let weight = move |dx, dy| open_weight(weights, (x + dx, y + dy));
     STEPS.into_iter().filter_map(move |(dx, dy)| {
         let (entered, is_diagonal) = (weight(dx, dy)?, dx != 0 && dy != 0);
         if is_diagonal {
             weight(dx, 0).and(weight(0, dy))?;
         }
-        let paid = if is_backwards { weight(0, 0)? } else { entered };
-        Some(((x + dx as i16, y + dy as i16), LENGTHS[usize::from(is_diagonal)] * u32::from(paid)))
+        Some(((x + dx, y + dy), LENGTHS[usize::from(is_diagonal)] * entered))
     })
 }
 
-fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
-    let start = Instant::now();
-    let result = black_box(work());
-    (start.elapsed().as_secs_f64() * 1e3, result)
+/// A flow field's steps are straight, so the peer has only four to try as well.
+fn predecessors(weights: &Grid<u8>, (x, y): Node) -> impl Iterator<Item = (Node, u32)> + use<'_> {
+    let entered = open_weight(weights, (x, y)).unwrap_or(0);
+    let beside = STEPS[..4].iter().map(move |(dx, dy)| (x + dx, y + dy));
+    beside.filter(|&from| open_weight(weights, from).is_some()).map(move |from| (from, entered))
+}
+
+fn open_weight(weights: &Grid<u8>, (x, y): Node) -> Option<u32> {
+    weights.get(Cell::new(x.into(), y.into())).filter(|&&weight| weight != BLOCKED).map(|&weight| weight.into())
 }
 
 fn geometric_mean(values: &[f64]) -> f64 {
@@ -66,7 +67,7 @@ fn compare(router: &mut Router, queries: &[(Cell, Cell)]) -> (f64, f64) {
             lightest * (LENGTHS[0] * dx.max(dy) + (LENGTHS[1] - LENGTHS[0]) * dx.min(dy))
         };
         let (time, route) =
-            timed(|| astar(&node(start), |&at| successors(weights, at, false), bound, |&at| at == goal));
+            timed(|| astar(&node(start), |&at| successors(weights, at), bound, |&at| at == goal));
         let (cost, our_cost) =
             (f64::from(route.expect("a route").1) / f64::from(LENGTHS[0]), our_cost.expect("a route"));
         assert!((cost - our_cost).abs() <= 1e-4 * cost, "{our_cost} against {cost}");
@@ -158,7 +159,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for ((costs, region), seed) in generated.iter().cycle().zip(0..12) {
         let goal = *Random::new(seed).pick(region);
         let (ours, _) = timed(|| FlowField::new(costs, goal));
-        let (theirs, _) = timed(|| dijkstra_all(&node(goal), |&at| successors(costs.weights(), at, true)));
+        let (theirs, _) = timed(|| dijkstra_all(&node(goal), |&at| predecessors(costs.weights(), at)));
         times.push(ours);
         ratios.push(theirs / ours);
     }
