@@ -84,7 +84,9 @@ pub fn companies(units: usize) -> World {
 /// One block on level ground, likewise.
 pub fn host(units: usize) -> World {
     let mut world = World::new(Costs::new(Grid::filled(UVec2::splat(SIDE), 1), Corners::Keep), SPEED);
-    Ranks::new(Shape::Block, units, None).placed(Vec2::splat(90.0), Vec2::X).for_each(|place| _ = world.add_unit(place));
+    Ranks::new(Shape::Block, units, None)
+        .placed(Vec2::splat(90.0), Vec2::X)
+        .for_each(|place| _ = world.add_unit(place));
     _ = world.apply(&Command::Move(None, Order::to([430, 400])));
     under_way(world)
 }
@@ -98,5 +100,9 @@ fn under_way(mut world: World) -> World {
 pub fn simulation() -> LogicReport {
     let mut world = companies(UNITS);
     let ms = Spread::of((0..TICKS).map(|_| timed(|| world.tick())));
-    LogicReport { name: "simulation", work: format!("a tick of {UNITS} units that march over hills in companies, with their sight"), ms }
+    LogicReport {
+        name: "simulation",
+        work: format!("a tick of {UNITS} units that march over hills in companies, with their sight"),
+        ms,
+    }
 }

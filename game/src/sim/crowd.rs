@@ -5,6 +5,7 @@
 
 use fogline_engine::glam::Vec2;
 
+use super::Random;
 use super::neighbours::Neighbours;
 use super::steering::{RADIUS, avoid_walls, flee, seek, separate};
 use crate::nav::Costs;
@@ -14,6 +15,9 @@ const ROOM: f32 = 2.0 * RADIUS + 0.06;
 /// Bodies squeeze past each other this near. Rounding aside, they never come nearer.
 const SQUEEZE: f32 = 0.385;
 const NEAREST: f32 = 0.36;
+const STACKED: f32 = 0.25;
+/// More neighbours than this are a stack, and the rest add nothing.
+const MOST_NEAR: usize = 64;
 /// Beyond this, only a body on a collision course matters.
 const CLOSE: f32 = 0.78;
 /// Bodies whose ways agree by more than this cosine form a queue.
@@ -43,7 +47,7 @@ pub struct Body {
     pub moved: Vec2,
     /// Whether another body changed that move.
     pub was_jostled: bool,
-    /// Whether it overlapped another body before that move.
+    /// Whether it overlapped a body at rest before that move.
     pub is_cramped: bool,
     /// The nearest body that stood in the way of that move.
     pub blocker: Option<u32>,
@@ -105,11 +109,12 @@ impl Crowd {
             self.look_round(id, body);
             let (from, wished) = (body.position, body.position + body.wish);
             (body.was_jostled, body.blocker) = (false, None);
-            body.is_cramped = self.near.iter().any(|other| other.distance < 2.0 * RADIUS - 0.01);
+            body.is_cramped =
+                self.near.iter().any(|other| other.way == Vec2::ZERO && other.distance < 2.0 * RADIUS - 0.01);
             let is_alone = self.near.is_empty() && body.dodge == Vec2::ZERO;
             body.position = if body.is_unstoppable {
                 wished
-            } else if !costs.fits(from, RADIUS - 0.02) {
+            } else if !costs.fits(from, RADIUS) {
                 from + seek(from, costs.pushed_clear(from, RADIUS), body.pace)
             } else if is_alone {
                 costs.pushed_clear(wished, RADIUS)
@@ -125,7 +130,10 @@ impl Crowd {
     /// Whether any body but `except` stood within `reach` of a place before the last step. The reach is at most 1.5.
     pub fn is_taken(&self, place: Vec2, reach: f32, except: usize) -> bool {
         let mut is_taken = false;
-        self.grid.around(place, Vec2::ZERO, reach, f32::INFINITY, |id| is_taken |= id as usize != except);
+        self.grid.around(place, Vec2::ZERO, reach, f32::INFINITY, |id| {
+            is_taken = id as usize != except;
+            !is_taken
+        });
         is_taken
     }
 
@@ -135,9 +143,13 @@ impl Crowd {
         self.near.clear();
         self.grid.around(body.position, body.shown(), CLOSE, 0.4 * body.pace, |id| {
             if id != own {
-                let (position, wish) = self.grid.get(id);
-                self.near.push(Near::new(own, id, position - body.position, wish, self.moved[id as usize]));
+                let ((position, wish), moved) = (self.grid.get(id), self.moved[id as usize]);
+                // One at rest goes by how the other really moves, or it would slide along a wall that both are up against.
+                let wish =
+                    if body.wish == Vec2::ZERO && moved.dot(wish) > 0.5 * wish.length_squared() { moved } else { wish };
+                self.near.push(Near::new(own, id, position - body.position, wish, moved));
             }
+            self.near.len() < MOST_NEAR
         });
     }
 }
@@ -146,8 +158,8 @@ impl Near {
     fn new(own: u32, id: u32, mut offset: Vec2, wish: Vec2, moved: Vec2) -> Self {
         if offset.length_squared() < 1e-6 {
             // Each pair in a stack parts its own way.
-            let pair = (own + id) as f32;
-            offset = Vec2::new(pair % 7.0 - 3.1, pair % 5.0 - 2.1) * if id > own { 1e-3 } else { -1e-3 };
+            let way = Random::new(u64::from(own.min(id)) << 32 | u64::from(own.max(id))).offset(1.0);
+            offset = way.normalize_or(Vec2::X) * if id > own { 1e-3 } else { -1e-3 };
         }
         let distance = offset.length();
         Self { id, offset, distance, towards: offset / distance, wish, way: wish.normalize_or_zero(), moved }
@@ -160,7 +172,7 @@ fn steer(costs: &Costs, body: &mut Body, near: &[Near]) -> Vec2 {
     let (mut wanted, mut dodge, mut apart, mut nearest) = (body.wish, Vec2::ZERO, Vec2::ZERO, CLOSE);
     for other in near {
         let (is_queue, is_at_rest) = (way.dot(other.way) > SAME_WAY, way == Vec2::ZERO && other.way == Vec2::ZERO);
-        let is_ahead = other.offset.dot(way + other.way) > 0.0;
+        let is_ahead = other.distance > STACKED && other.offset.dot(way + other.way) > 0.0;
         let (room, force) = if is_at_rest { (2.0 * RADIUS + 0.02, pace.min(GENTLY)) } else { (ROOM, pace) };
         let mut push = separate(Vec2::ZERO, other.offset, room, force);
         if is_queue && is_ahead {
@@ -169,8 +181,9 @@ fn steer(costs: &Costs, body: &mut Body, near: &[Near]) -> Vec2 {
         } else if is_queue {
             push *= 0.3;
         } else if let Some(course) = (shown - other.wish).try_normalize() {
-            // Those that pass each other give way to the side, and are not driven back.
-            push -= course * push.dot(course).min(0.0) * if other.distance > SQUEEZE + 0.03 { 1.0 } else { 0.5 };
+            // Those that pass each other give way to the side, and are neither driven back nor carried along.
+            let along = if way == Vec2::ZERO { push.dot(course) } else { push.dot(course).min(0.0) };
+            push -= course * along * if other.distance > SQUEEZE + 0.03 { 1.0 } else { 0.5 };
         }
         apart += push;
         if !is_queue || is_ahead {
@@ -218,7 +231,8 @@ fn step_aside(costs: &Costs, body: &Body, shown: Vec2, other: &Near) -> Vec2 {
 
 /// As much of a move as the walls and the others leave room for. Each of two bodies may use half the gap between them.
 fn keep_clear(costs: &Costs, body: &Body, wanted: Vec2, near: &[Near]) -> Vec2 {
-    let from = body.position;
+    // Those that were put down on top of each other must be free to part in any way.
+    let (from, near) = (body.position, near.iter().filter(|other| other.distance > STACKED));
     let excess = |step: Vec2, other: &Near, gap: f32| step.dot(other.towards) - ((other.distance - gap) / 2.0).max(0.0);
     if wanted == Vec2::ZERO {
         return wanted;
@@ -226,7 +240,7 @@ fn keep_clear(costs: &Costs, body: &Body, wanted: Vec2, near: &[Near]) -> Vec2 {
     let mut step =
         if wanted == body.wish || body.wish == Vec2::ZERO { wanted } else { avoid_walls(costs, from, wanted) };
     for _ in 0..2 {
-        near.iter().for_each(|other| step -= other.towards * excess(step, other, SQUEEZE).max(0.0));
+        near.clone().for_each(|other| step -= other.towards * excess(step, other, SQUEEZE).max(0.0));
         step = costs.pushed_clear(from + step, RADIUS) - from;
     }
     for other in near {

@@ -23,30 +23,35 @@ impl Neighbours {
 
     /// From each point's place and move.
     pub(super) fn fill(&mut self, points: impl ExactSizeIterator<Item = (Vec2, Vec2)>) {
-        let (count, size) = (points.len(), (2 * points.len() as u32).max(64).next_power_of_two());
+        let size = (2 * points.len() as u32).max(64).next_power_of_two();
         (self.stride, self.mask) = (size.isqrt() | 1, size - 1);
+        // The first two squares come again at the end, so that any three in a row lie together.
+        let copies =
+            |square: u32| std::iter::once(square as usize).chain((square < 2).then_some((square + size) as usize));
         self.starts.clear();
-        self.starts.resize(size as usize + 1, 0);
+        self.starts.resize(size as usize + 3, 0);
         self.points.clear();
         for (place, step) in points {
             let square = self.square(place);
             self.points.push((place, step, square));
-            self.starts[square as usize] += 1;
+            copies(square).for_each(|square| self.starts[square] += 1);
         }
         let mut total = 0;
         for start in &mut self.starts {
             total += *start;
             *start = total;
         }
-        self.ids.resize(count, 0);
-        self.columns.iter_mut().for_each(|column| column.resize(count + BATCH, 0.0));
+        self.ids.resize(total as usize, 0);
+        self.columns.iter_mut().for_each(|column| column.resize(total as usize + BATCH, 0.0));
         for (id, &(place, step, square)) in self.points.iter().enumerate().rev() {
-            self.starts[square as usize] -= 1;
-            let index = self.starts[square as usize] as usize;
-            self.ids[index] = id as u32;
-            for (column, value) in self.columns.iter_mut().zip([place.x, place.y, step.x, step.y]) {
-                column[index] = value;
-            }
+            copies(square).for_each(|square| {
+                self.starts[square] -= 1;
+                let index = self.starts[square] as usize;
+                self.ids[index] = id as u32;
+                for (column, value) in self.columns.iter_mut().zip([place.x, place.y, step.x, step.y]) {
+                    column[index] = value;
+                }
+            });
         }
     }
 
@@ -58,40 +63,37 @@ impl Neighbours {
 
     /// Gives the ids of the points within `close` of a place, and of those within range that it is closing with: that
     /// is, where their offset times the difference of the two moves is more than `closing`.
+    /// It stops when `visit` gives false.
     #[inline]
-    pub(super) fn around(&self, place: Vec2, step: Vec2, close: f32, closing: f32, mut visit: impl FnMut(u32)) {
-        let mut search = |first: u32, end: u32| {
-            let (mut first, end) = (self.starts[first as usize] as usize, self.starts[end as usize] as usize);
+    pub(super) fn around(&self, place: Vec2, step: Vec2, close: f32, closing: f32, mut visit: impl FnMut(u32) -> bool) {
+        let batch = |first: usize| {
+            let [x, y, dx, dy] = self.columns.each_ref().map(|column| &column[first..first + BATCH]);
+            let four = |from: usize| {
+                let [x, y, dx, dy] = [x, y, dx, dy].map(|column| Vec4::from_slice(&column[from..]));
+                let (x, y) = (x - place.x, y - place.y);
+                let is_closing = (x * (step.x - dx) + y * (step.y - dy)).cmpgt(Vec4::splat(closing));
+                let reach =
+                    Vec4::select(is_closing, Vec4::splat(Self::RANGE * Self::RANGE), Vec4::splat(close * close));
+                (x * x + y * y).cmplt(reach).bitmask() << from
+            };
+            four(0) | four(4)
+        };
+        let corner = self.square(place).wrapping_sub(self.stride + 1);
+        for row in 0..if self.ids.is_empty() { 0 } else { 3 } {
+            let square = (corner.wrapping_add(row * self.stride) & self.mask) as usize;
+            let (mut first, end) = (self.starts[square] as usize, self.starts[square + 3] as usize);
             loop {
-                let [x, y, dx, dy] = self.columns.each_ref().map(|column| &column[first..first + BATCH]);
-                let four = |from: usize| {
-                    let [x, y, dx, dy] = [x, y, dx, dy].map(|column| Vec4::from_slice(&column[from..]));
-                    let (x, y) = (x - place.x, y - place.y);
-                    let is_closing = (x * (step.x - dx) + y * (step.y - dy)).cmpgt(Vec4::splat(closing));
-                    let reach = Vec4::select(is_closing, Vec4::splat(Self::RANGE * Self::RANGE), Vec4::splat(close * close));
-                    (x * x + y * y).cmplt(reach).bitmask() << from
-                };
-                let mut found = (four(0) | four(4)) & ((1 << BATCH.min(end - first)) - 1);
+                let mut found = batch(first) & ((1 << BATCH.min(end - first)) - 1);
                 while found != 0 {
-                    visit(self.ids[first + found.trailing_zeros() as usize]);
+                    if !visit(self.ids[first + found.trailing_zeros() as usize]) {
+                        return;
+                    }
                     found &= found - 1;
                 }
                 first += BATCH;
                 if first >= end {
-                    return;
-                }
-            }
-        };
-        let (corner, size) = (self.square(place).wrapping_sub(self.stride + 1), self.mask + 1);
-        for row in 0..if self.ids.is_empty() { 0 } else { 3 } {
-            let mut first = corner.wrapping_add(row * self.stride) & self.mask;
-            let mut end = first + 3;
-            loop {
-                search(first, end.min(size));
-                if end <= size {
                     break;
                 }
-                (first, end) = (0, end - size);
             }
         }
     }

@@ -284,12 +284,14 @@ impl Unit {
         if self.waited < PEACE {
             return;
         }
-        let may_return =
-            at.distance(self.post) < FARTHEST_RETURN && !crowd.is_taken(self.post, 2.0 * RADIUS + 0.03, id);
-        if may_return && self.waited < PEACE + 2.0 * FARTHEST_RETURN && costs.is_clear(at, self.post, RADIUS) {
-            (self.body.wish, self.body.is_meek) = (arrive(at, self.post, 0.6 * self.body.pace), true);
-        } else {
+        // Whoever is on its post may be about to go back too.
+        if self.waited > PEACE + 3.0 * FARTHEST_RETURN
+            || at.distance(self.post) > FARTHEST_RETURN
+            || !costs.is_clear(at, self.post, RADIUS)
+        {
             self.post = at;
+        } else if !crowd.is_taken(self.post, 2.0 * RADIUS + 0.03, id) {
+            (self.body.wish, self.body.is_meek) = (arrive(at, self.post, 0.6 * self.body.pace), true);
         }
     }
 

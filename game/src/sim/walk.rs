@@ -16,8 +16,12 @@ impl Walk {
     /// `route` starts in the cell that holds `from`.
     pub(super) fn follow(&mut self, costs: &Costs, from: Vec2, route: Vec<Cell>) {
         // In mid-step it turns on the spot, unless its body would then clip a wall: then it goes by its cell's centre.
-        let go_straight =
-            route.get(1).is_some_and(|&next| self.cells.last() == Some(&next) || has_room(costs, from, next));
+        let lattice = costs.lattice();
+        let is_on_its_way = |next: Cell| {
+            let (centre, ahead) = (lattice.centre(route[0]), lattice.centre(next));
+            self.cells.last() == Some(&next) && (from - centre).perp_dot(ahead - centre).abs() < 1e-3
+        };
+        let go_straight = route.get(1).is_some_and(|&next| is_on_its_way(next) || has_room(costs, from, next));
         self.cells = route;
         self.cells.reverse();
         if go_straight {

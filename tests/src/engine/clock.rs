@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use fogline::nav::{Corners, Costs};
-use fogline::sim::{Command, Digest, Random, World};
+use fogline::sim::{Command, Digest, Order, Random, World};
 use fogline_engine::glam::{UVec2, uvec2, vec2};
-use fogline_engine::{Button, Cell, Driver, Frame, Game, Grid, Input, InputEvent, Key};
+use fogline_engine::{Button, Driver, Frame, Game, Grid, Input, InputEvent, Key};
 
 use crate::support::pictures::screen;
 
@@ -25,7 +25,7 @@ impl Walk {
     fn new() -> Self {
         let mut world = World::new(Costs::new(Grid::filled(uvec2(99, 1), 16), Corners::Keep), 6.0);
         world.add_unit(vec2(0.5, 0.5)).unwrap();
-        world.apply(&Command::Move { units: None, to: Cell::new(98, 0) }).unwrap();
+        world.apply(&Command::Move(None, Order::to([98, 0]))).unwrap();
         Self { world, states: vec![], drawn_x: vec![], presses: vec![], clicks: vec![], held: vec![] }
     }
 

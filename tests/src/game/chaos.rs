@@ -11,7 +11,9 @@ use crate::support::drill::{Drill, SPEED, nearest_pair};
 fn random_ground(random: &mut Random) -> Grid<u8> {
     let (size, rocks) = (uvec2(16 + random.below(40), 16 + random.below(30)), *random.pick(&[0, 0, 3, 10, 25]));
     let mut weights = Grid::filled(size, 10);
-    let mut paint = |first: Cell, last: Cell, weight| Cell::block(first, last).for_each(|cell| _ = weights.get_mut(cell).map(|own| *own = weight));
+    let mut paint = |first: Cell, last: Cell, weight| {
+        Cell::block(first, last).for_each(|cell| _ = weights.get_mut(cell).map(|own| *own = weight))
+    };
     for _ in 0..random.below(4) {
         let first = random.cell(size);
         paint(first, first.offset(random.below(12) as i32, random.below(12) as i32), 10 + random.below(25) as u8);
@@ -56,8 +58,10 @@ pub fn play(drill: &mut Drill) -> usize {
         for _ in 0..random.below(6) {
             drill.run(random.below(60));
             // Most obstacles fall on a unit, or just before one.
-            let near = random.pick(drill.world.units()).cell().offset(random.below(5) as i32 - 2, random.below(5) as i32 - 2);
-            let edit = [Command::Block(near), Command::Block(random.cell(size)), Command::Block(near), Command::Unblock(near)];
+            let near =
+                random.pick(drill.world.units()).cell().offset(random.below(5) as i32 - 2, random.below(5) as i32 - 2);
+            let edit =
+                [Command::Block(near), Command::Block(random.cell(size)), Command::Block(near), Command::Unblock(near)];
             _ = drill.world.apply(random.pick(&edit));
         }
         drill.random = random.clone();
@@ -71,12 +75,15 @@ pub fn play(drill: &mut Drill) -> usize {
     let has_room = |id: usize| drill.world.costs().region(drill.world.units()[id].cell()).len() > goals.len();
     let roomy: Vec<usize> = (0..goals.len()).filter(|&id| has_room(id)).collect();
     assert!(nearest_pair(&drill.places(&roomy)) > 0.57, "seed {seed}: units overlap at rest");
-    let can_arrive = |&(id, goal): &(usize, Cell)| drill.world.costs().region(goal).contains(&drill.world.units()[id].cell());
-    let due: Vec<_> = goals.iter().enumerate().filter_map(|(id, goal)| Some((id, (*goal)?))).filter(can_arrive).collect();
+    let can_arrive =
+        |&(id, goal): &(usize, Cell)| drill.world.costs().region(goal).contains(&drill.world.units()[id].cell());
+    let due: Vec<_> =
+        goals.iter().enumerate().filter_map(|(id, goal)| Some((id, (*goal)?))).filter(can_arrive).collect();
     for &(id, goal) in &due {
         // A line may be as long as it has units.
         let (unit, costs) = (&drill.world.units()[id], drill.world.costs());
-        let level = Costs::new(Grid::from_fn(size, |cell| if costs.is_open(cell) { 1 } else { BLOCKED }), costs.corners());
+        let level =
+            Costs::new(Grid::from_fn(size, |cell| if costs.is_open(cell) { 1 } else { BLOCKED }), costs.corners());
         if fogline::nav::Router::new(level).route(unit.cell(), goal).unwrap().cost > 6.0 + 0.7 * goals.len() as f64 {
             drill.assert_arrived(&[id], goal);
         }

@@ -1,4 +1,8 @@
 mod camera;
+mod chaos;
+mod clearance;
+mod faults;
+mod formations;
 mod routes;
 mod units;
 

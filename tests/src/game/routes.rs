@@ -149,16 +149,32 @@ fn breadcrumbs_lead_to_the_goal_from_every_cell_that_has_a_route_and_from_no_oth
             assert!(!costs.is_open(goal) || lattice.neighbours(goal).count() == 6);
             continue;
         };
-        let mut router = Router::new(Costs::new(weights, Corners::Keep).on(lattice));
-        let left = Grid::from_fn(costs.size(), |cell| router.route(cell, goal).map(|route| route.cost));
-        for cell in Cell::all(costs.size()) {
-            assert_eq!(
-                field.breadcrumbs(cell).last(),
-                left[cell].and(Some(goal)).filter(|_| cell != goal),
-                "seed {seed}: {cell}"
-            );
-            let is_downhill = |next| left[next] < left[cell] && lattice.neighbours(cell).any(|beside| beside == next);
-            assert!(field.next(cell).is_none_or(is_downhill), "seed {seed}: {cell}");
+        // The cheapest way by straight steps, by going over all the cells until nothing changes.
+        let mut left = Grid::from_fn(costs.size(), |cell| (cell == goal).then_some(0));
+        let by = |left: &Grid<Option<u32>>, next| Some((*left.get(next)?)? + u32::from(weights[next]));
+        let best = |left: &_, cell| {
+            lattice.neighbours(cell).filter_map(|next| by(left, next)).min().filter(|_| costs.is_open(cell))
+        };
+        while let next = Grid::from_fn(costs.size(), |cell| if cell == goal { Some(0) } else { best(&left, cell) })
+            && next != left
+        {
+            left = next;
+        }
+        for cell in Cell::all(costs.size()).filter(|&cell| cell != goal) {
+            assert_eq!(field.next(cell).and_then(|next| by(&left, next)), left[cell], "seed {seed}: {cell}");
+            assert!(field.next(cell).is_none_or(|next| lattice.neighbours(cell).any(|beside| beside == next)));
+        }
+
+        let start = random.cell(weights.size());
+        let Some(route) = Router::new(Costs::new(weights, Corners::Keep).on(lattice)).route(start, goal) else {
+            continue;
+        };
+        let mut field = FlowField::along(&costs, &route.cells).unwrap();
+        let trail: Vec<Cell> = field.breadcrumbs(start).collect();
+        assert!(route.cells[1..].iter().all(|cell| trail.contains(cell)), "seed {seed}");
+        while !field.spread(&costs, &mut 7) {}
+        for cell in Cell::all(costs.size()).filter(|&cell| cell != goal) {
+            assert_eq!(field.breadcrumbs(cell).take(1000).last(), left[cell].and(Some(goal)), "seed {seed}: {cell}");
         }
     }
 }

@@ -9,7 +9,8 @@ pub const SPEED: f32 = 4.0;
 
 /// Level ground with walls, each as its left, top, right and bottom cells.
 pub fn ground(width: u32, height: u32, walls: &[[i32; 4]]) -> Grid<u8> {
-    let is_wall = |Cell { x, y }| walls.iter().any(|wall| (wall[0]..=wall[2]).contains(&x) && (wall[1]..=wall[3]).contains(&y));
+    let is_wall =
+        |Cell { x, y }| walls.iter().any(|wall| (wall[0]..=wall[2]).contains(&x) && (wall[1]..=wall[3]).contains(&y));
     Grid::from_fn(uvec2(width, height), |cell| if is_wall(cell) { BLOCKED } else { 10 })
 }
 
@@ -72,7 +73,8 @@ impl Drill {
         (self.on_tick)(&self.world);
         let (costs, seed, tick) = (self.world.costs(), self.seed, self.ticks);
         for (id, (unit, before)) in self.world.units().iter().zip(before).enumerate() {
-            let (at, reach) = (unit.position(), if costs.corners() == Corners::Keep { Unit::RADIUS - 0.02 } else { 0.0 });
+            let (at, reach) =
+                (unit.position(), if costs.corners() == Corners::Keep { Unit::RADIUS - 0.02 } else { 0.0 });
             let touches = |cell: Cell| at.clamp(cell.centre() - 0.5, cell.centre() + 0.5).distance(at) < reach;
             let mut around = Cell::block(unit.cell().offset(-1, -1), unit.cell().offset(1, 1));
             let is_in_wall = !costs.is_open(unit.cell()) || around.any(|cell| !costs.is_open(cell) && touches(cell));
@@ -126,7 +128,12 @@ impl Drill {
         cells.iter().take(8 * self.world.units().len() + 20).for_each(|&cell| near.set(cell, BLOCKED));
         for &id in ids {
             let unit = &self.world.units()[id];
-            assert!(!near.is_open(unit.cell()), "seed {}: unit {id} ended at {}, far from {goal}", self.seed, unit.position());
+            assert!(
+                !near.is_open(unit.cell()),
+                "seed {}: unit {id} ended at {}, far from {goal}",
+                self.seed,
+                unit.position()
+            );
         }
     }
 }

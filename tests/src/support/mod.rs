@@ -1,4 +1,5 @@
 pub mod desktop;
+pub mod drill;
 pub mod maps;
 pub mod pictures;
 pub mod program;

@@ -3,7 +3,7 @@
 use fogline_engine::glam::Vec2;
 
 /// Up to this many, every pair is tried. Among more, only those that stand near each other.
-const FEW: usize = 150;
+const FEW: usize = 300;
 const MOST_PASSES: usize = 12;
 
 /// For each of `places`, the index of one of as many `walkers`. Both have x forward, and `files` stand side by side.

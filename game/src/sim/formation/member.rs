@@ -165,8 +165,8 @@ impl Member {
             Plan::ToSlot if is_on_lane => {
                 let drift = if march.beat < self.leg[0].beat { Vec2::ZERO } else { self.stride * march.tempo };
                 let wish = drift + (self.place - at) * (pace / SLACK);
-                // Nobody walks back to a slot that is coming its way.
-                let back = if gap < 3.0 { wish.dot(forward).min(0.0) } else { 0.0 };
+                // Nobody walks back to a slot that is coming its way, but takes short steps until it is there.
+                let back = if gap < 3.0 { (wish - 0.25 * drift).dot(forward).min(0.0) } else { 0.0 };
                 (wish - forward * back).clamp_length_max(pace)
             }
             Plan::ToSlot if gap < 3.0 => arrive(at, self.place, pace * march.slowest / unit.kind().speed()),

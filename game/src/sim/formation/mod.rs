@@ -224,10 +224,10 @@ impl Formation {
     /// Moves the slots on, and sets each unit's wish. Breadcrumbs that are missing take from `work`.
     pub(super) fn step(&mut self, costs: &Costs, units: &mut [Unit], work: &mut u64) {
         let Self { beat, slowest, facing, radius, .. } = *self;
-        let tempo = self.tempo.unwrap_or(0.0);
+        let tempo = self.tempo.unwrap_or_else(|| 0.5 * slowest * units[self.members[0].unit].body.pace / SPACING);
         let march = March { costs, lane: &self.lane, field: &self.field, beat, tempo, slowest, facing, radius };
         let (mut effort, mut lags, mut worst_lag, mut count) = (0.0f32, 0.0, 0.0f32, 0);
-        let (mut lost, mut blocked) = (Vec::new(), Vec::new());
+        let (mut lost, mut blocked, mut latest, mut any_waits) = (Vec::new(), Vec::new(), (2.0, None), false);
         for (index, member) in self.members.iter_mut().enumerate().filter(|(_, member)| member.plan != Plan::Arrived) {
             let unit = &mut units[member.unit];
             member.advance_slot(&march);
@@ -248,6 +248,8 @@ impl Formation {
                 effort = effort.max(stride / unit.body.pace);
                 (lags, count) = (lags + lag.min(STRAGGLING), count + 1);
                 worst_lag = worst_lag.max(if lag < STRAGGLING { lag } else { 0.0 });
+                latest = if lag > latest.0 { (lag, Some(index)) } else { latest };
+                any_waits |= member.plan == Plan::Wait;
             }
         }
         let readiness = (1.0 - 0.3 * (lags / count.max(1) as f32 - 0.3)).min(1.0 - 0.1 * (worst_lag - 1.0));
@@ -256,13 +258,14 @@ impl Formation {
         let tempo = self.tempo.map_or(wanted, |tempo| tempo.lerp(wanted, if wanted < tempo { 0.12 } else { 0.05 }));
         (self.tempo, self.beat) = (Some(tempo), self.beat + f64::from(tempo));
         blocked.into_iter().for_each(|(index, other)| self.untangle(costs, units, index, other));
+        latest.1.filter(|_| any_waits).into_iter().for_each(|index| self.relieve(costs, units, index));
         self.lay_breadcrumbs(costs, &lost, work);
     }
 
     /// Swaps two units' slots, if one is in the other's way and is better placed for that one's slot.
     fn untangle(&mut self, costs: &Costs, units: &mut [Unit], index: usize, blocker: usize) {
         let other = units[blocker].member;
-        let Ok([behind, ahead]) = self.members.get_disjoint_mut([index, other]) else { return };
+        let (behind, Some(ahead)) = (&self.members[index], self.members.get(other)) else { return };
         if ahead.unit != blocker || behind.plan == Plan::Arrived {
             return;
         }
@@ -282,12 +285,31 @@ impl Formation {
             _ => false,
         };
         if is_better {
-            std::mem::swap(&mut behind.unit, &mut ahead.unit);
-            for (index, member) in [(index, behind), (other, ahead)] {
-                member.plan = Plan::ToSlot;
-                member.look_again();
-                units[member.unit].enlist(index, self.order);
-            }
+            self.swap(units, index, other);
+        }
+    }
+
+    /// Gives a slot whose unit is far behind to one that waits close by it.
+    fn relieve(&mut self, costs: &Costs, units: &mut [Unit], index: usize) {
+        let (late, at) = (&self.members[index], |member: &Member| units[member.unit].position());
+        let is_spare = |member: &Member| member.plan == Plan::Wait && member.along(self.beat) < late.along(self.beat);
+        let spare = self.members.iter().enumerate().filter(|(_, member)| is_spare(member));
+        let nearest =
+            spare.map(|(other, member)| (at(member).distance(late.place), other)).min_by(|a, b| a.0.total_cmp(&b.0));
+        if let Some((distance, other)) = nearest
+            && distance + 1.0 < at(late).distance(late.place)
+            && costs.is_clear(at(&self.members[other]), late.place, RADIUS)
+        {
+            self.swap(units, index, other);
+        }
+    }
+
+    fn swap(&mut self, units: &mut [Unit], a: usize, b: usize) {
+        for (index, unit) in [(a, self.members[b].unit), (b, self.members[a].unit)] {
+            let member = &mut self.members[index];
+            (member.unit, member.plan) = (unit, Plan::ToSlot);
+            member.look_again();
+            units[unit].enlist(index, self.order);
         }
     }
 

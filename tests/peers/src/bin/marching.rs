@@ -5,7 +5,7 @@ use std::hint::black_box;
 
 use dodgy_2d::{Agent, AvoidanceOptions, Vec2};
 use fogline::bench::{companies, host};
-use fogline::sim::{Unit, World};
+use fogline::sim::{Command, Order, Random, Unit, World};
 use fogline_peers::timed;
 
 const ROUNDS: usize = 12;
@@ -89,6 +89,37 @@ fn median(mut times: Vec<f64>) -> f64 {
     times[times.len() / 2]
 }
 
+/// What might be felt in a frame: orders, and the ticks in which routes, breadcrumbs and landmarks are made anew.
+fn hiccups() {
+    let (mut world, random) = (companies(10_000), &mut Random::new(2));
+    let report = |name: &str, times: Vec<f64>| {
+        let worst = times.iter().copied().fold(0.0, f64::max);
+        println!("{name:56}{:>10.2}{worst:>10.2}", median(times));
+    };
+    let (open, size) = (world.costs().largest_region(), world.costs().size());
+    for (count, tries) in [(1, 40), (100, 40)] {
+        let order = |company: usize| {
+            let command = Command::Move(Some((100 * company..).take(count).collect()), Order::to(*random.pick(&open)));
+            timed(|| world.apply(&command)).0
+        };
+        report(&format!("an order for {count}"), (0..tries).map(order).collect());
+    }
+    for (name, opens) in [("a tick, with an obstacle put before a unit each second", false), ("a tick, with a rock opened each second", true)] {
+        let mut times = Vec::new();
+        for _ in 0..20 {
+            let rock = std::iter::repeat_with(|| random.cell(size)).find(|&cell| !world.costs().is_open(cell));
+            let before = random.pick(world.units()).cell().offset(2, 2);
+            let edit = rock.filter(|_| opens).map_or(Command::Block(before), Command::Unblock);
+            times.push(timed(|| (world.apply(&edit), world.tick())).0);
+            times.extend((1..60).map(|_| timed(|| world.tick()).0));
+        }
+        report(name, times);
+    }
+    let mut world = host(10_000);
+    let orders = (0..8).map(|_| Command::Move(None, Order::to(random.cell(size))));
+    report("an order for one block of 10,000 in the open", orders.map(|order| timed(|| world.apply(&order)).0).collect());
+}
+
 fn main() {
     println!("{:24}{:>10}{:>10}{:>12}{:>22}{:>22}", "ms a tick, median", "1,000", "10,000", "× 1,000", "peer, same range", "peer, 0.25 s ahead");
     for (name, set_up) in [("companies over hills", companies as fn(usize) -> World), ("one block in the open", host)] {
@@ -109,4 +140,6 @@ fn main() {
         let [near, far] = peers.map(|peer| format!("{peer:.2} ({:.1}×)", peer / many));
         println!("{name:24}{few:>10.3}{many:>10.3}{:>12.1}{near:>22}{far:>22}", many / few);
     }
+    println!("\n{:56}{:>10}{:>10}", "ms, among 10,000 in companies", "median", "worst");
+    hiccups();
 }
