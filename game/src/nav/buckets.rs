@@ -58,42 +58,66 @@ impl<T> Buckets<T> {
     }
 }
 
-/// The same in exact order. Only the lowest bucket is kept sorted, and it is short.
+/// The same with so many buckets that most hold one key, so nothing needs sorting. Each is a linked list, and a bit
+/// says whether it has anything in it.
 #[derive(Default)]
-pub(super) struct SortedBuckets(Buckets<u64>);
+pub(super) struct FineBuckets {
+    /// A ring of each bucket's newest entry, which counts only where its bit is set.
+    heads: Vec<u32>,
+    filled: Vec<u64>,
+    /// An item, and the entry before it in its bucket.
+    entries: Vec<[u32; 2]>,
+    current: u64,
+    count: usize,
+}
 
-impl SortedBuckets {
-    const CELL_BITS: u32 = 24;
-    const TIE_BITS: u32 = 20;
+impl FineBuckets {
+    /// Keys lose this many bits. Sums of a few dozen steps that differ at all differ by more.
+    const SHIFT: u32 = 6;
+    const NONE: u32 = u32::MAX;
 
-    /// As [`Buckets::restart`], for a `width` below 2²⁰.
-    pub(super) fn restart(&mut self, first: u64, width: u64, reach: u64) {
-        self.0.restart(first, width, reach);
+    /// Empties it for keys from `first` on. No key is more than `reach` past the least.
+    pub(super) fn restart(&mut self, first: u64, reach: u64) {
+        let size = ((reach >> Self::SHIFT) as usize + 128).next_power_of_two();
+        self.heads.resize(size, 0);
+        self.filled.clear();
+        self.filled.resize(size / 64, 0);
+        self.entries.clear();
+        (self.current, self.count) = (first >> Self::SHIFT, 0);
     }
 
-    /// Of equal keys, the one with the lower `tie` comes first.
+    /// A key below the least counts as the least.
     #[inline]
-    pub(super) fn push(&mut self, key: u64, tie: u32, cell: usize) {
-        let within = key & ((1 << self.0.shift) - 1);
-        let entry =
-            (within << Self::TIE_BITS | u64::from(tie >> (32 - Self::TIE_BITS))) << Self::CELL_BITS | cell as u64;
-        if key >> self.0.shift > self.0.current {
-            return self.0.push(key, entry);
-        }
-        self.0.count += 1;
-        let lowest = self.0.bucket(self.0.current);
-        lowest.insert(lowest.partition_point(|&other| other > entry), entry);
+    pub(super) fn push(&mut self, key: u64, item: u32) {
+        let ahead = (key >> Self::SHIFT).saturating_sub(self.current).min(self.heads.len() as u64 - 65);
+        let bucket = (self.current + ahead) as usize & (self.heads.len() - 1);
+        let is_filled = self.filled[bucket / 64] >> (bucket % 64) & 1 == 1;
+        let before = std::mem::replace(&mut self.heads[bucket], self.entries.len() as u32);
+        self.entries.push([item, std::hint::select_unpredictable(is_filled, before, Self::NONE)]);
+        self.filled[bucket / 64] |= 1 << (bucket % 64);
+        self.count += 1;
     }
 
+    /// The newest item of the lowest bucket.
     #[inline]
-    pub(super) fn pop(&mut self) -> Option<usize> {
-        self.0.count = self.0.count.checked_sub(1)?;
-        loop {
-            if let Some(entry) = self.0.bucket(self.0.current).pop() {
-                return Some(entry as usize % (1 << Self::CELL_BITS));
-            }
-            self.0.current += 1;
-            self.0.bucket(self.0.current).sort_unstable_by(|a, b| b.cmp(a));
+    pub(super) fn pop(&mut self) -> Option<u32> {
+        self.count = self.count.checked_sub(1)?;
+        let mask = self.heads.len() - 1;
+        let mut ahead = self.filled[(self.current as usize & mask) / 64] >> (self.current % 64);
+        while ahead == 0 {
+            self.current = (self.current | 63) + 1;
+            ahead = self.filled[(self.current as usize & mask) / 64];
         }
+        self.current += u64::from(ahead.trailing_zeros());
+        let bucket = self.current as usize & mask;
+        let [item, before] = self.entries[self.heads[bucket] as usize];
+        self.heads[bucket] = before;
+        self.filled[bucket / 64] &= !(u64::from(before == Self::NONE) << (bucket % 64));
+        Some(item)
+    }
+
+    /// The start of the bucket that the last item came from.
+    pub(super) fn least(&self) -> u64 {
+        self.current << Self::SHIFT
     }
 }

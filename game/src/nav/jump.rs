@@ -79,7 +79,7 @@ impl JumpPoints {
         }
     }
 
-    /// The cells of a cheapest route.
+    /// The cells of a cheapest route, from the goal back to the start.
     pub(super) fn route(&mut self, search: &mut Search, start: usize, goal: &Goal) -> Option<Vec<Cell>> {
         let costs = goal.costs;
         self.open.clear();
@@ -201,6 +201,5 @@ fn trace_back(search: &Search, costs: &Costs, start: usize, goal: Cell) -> Vec<C
             at += step * count;
         }
     }
-    cells.reverse();
     cells
 }

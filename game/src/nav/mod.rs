@@ -12,6 +12,7 @@
 //! assert_eq!((route.cells.len(), route.cost), (5, 40.0));
 //! ```
 
+mod bound;
 mod buckets;
 mod clearance;
 mod costs;

@@ -48,13 +48,13 @@ impl Router {
 
     /// Changes a cell's weight. A cell outside the map is ignored.
     ///
-    /// Making a cell lighter than it was when the preparation began starts that over. Putting an obstacle down and
-    /// taking it away again does not.
+    /// Making a cell lighter than it has been may leave some work to [`prepare`](Self::prepare). Putting an obstacle
+    /// down and taking it away again does not.
     pub fn set(&mut self, cell: Cell, weight: u8) {
         let Some(index) = self.costs.index(cell) else { return };
         let (was_open, neighbours) = (self.costs.is_open(cell), self.costs.steps(index).collect::<Vec<_>>());
         self.costs.set(cell, weight);
-        self.landmarks.take_if(|landmarks| !landmarks.hold_with(index, weight.max(1)));
+        self.landmarks.iter_mut().for_each(|landmarks| landmarks.set(index, weight.max(1)));
         match (was_open, weight != BLOCKED) {
             (true, false) => self.regions.block(&self.costs, &neighbours),
             (false, true) => self.regions.open(&self.costs, index),
@@ -84,17 +84,24 @@ impl Router {
         self.last_start = Some(start);
 
         let (lightest, heaviest) = costs.weight_range();
-        let landmarks = self.landmarks.as_ref().and_then(|landmarks| landmarks.bound(to));
-        let goal = Goal { cell: goal, index: to, costs, lightest, heaviest, landmarks };
+        let landmarks = self.landmarks.as_ref().and_then(|landmarks| landmarks.bound([from, to]));
+        let is_backwards = landmarks.as_ref().is_some_and(|bound| bound.is_backwards);
+        let (from, to) = if is_backwards { (to, from) } else { (from, to) };
+        let goal = Goal { cell: costs.cell(to), index: to, costs, lightest, heaviest, landmarks };
         self.search.begin(costs, from);
         let cells = match self.jump_points.as_mut().filter(|_| lightest == heaviest) {
             Some(points) => points.route(&mut self.search, from, &goal),
-            None => self.search.weighted(from, &goal),
+            None if is_backwards => self.search.weighted::<true>(from, &goal),
+            None => self.search.weighted::<false>(from, &goal),
         };
         if cells.is_none() {
-            self.regions.relabel(costs, from, usize::MAX);
+            self.regions.relabel(costs, costs.index(start)?, usize::MAX);
         }
-        cells.map(|cells| Route { cost: cost_of(costs, &cells), cells })
+        let mut cells = cells?;
+        if !is_backwards {
+            cells.reverse();
+        }
+        Some(Route { cost: cost_of(costs, &cells), cells })
     }
 
     /// The cheapest route to the goal, or else to the nearest cell that can be reached, as the crow flies. `None` only
@@ -142,10 +149,11 @@ impl Router {
 }
 
 fn cost_of(costs: &Costs, cells: &[Cell]) -> f64 {
-    let mut sums = [0u64; 2];
+    let (mut sums, (lightest, heaviest)) = ([0u64; 2], costs.weight_range());
+    let weight = |cell| if lightest == heaviest { lightest } else { costs.weight(cell).into() };
     for &[from, to] in cells.array_windows() {
         let along = costs.lattice().axial(to) - costs.lattice().axial(from);
-        sums[usize::from(costs.has_diagonals() && along.element_product() != 0)] += u64::from(costs.weight(to));
+        sums[usize::from(costs.has_diagonals() && along.element_product() != 0)] += weight(to);
     }
     sums[0] as f64 + sums[1] as f64 * std::f64::consts::SQRT_2
 }

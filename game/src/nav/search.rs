@@ -2,13 +2,10 @@
 
 use fogline_engine::Cell;
 
-use super::buckets::SortedBuckets;
-use super::landmarks::Bound;
+use super::bound::Bound;
+use super::buckets::FineBuckets;
 use super::{Costs, DIAGONAL, STRAIGHT};
 
-/// Buckets are this many times narrower than the lightest step, as long as that makes no more than `MOST_BUCKETS`.
-const BUCKETS_PER_STEP: u64 = 16;
-const MOST_BUCKETS: u64 = 8192;
 /// No route on the largest map costs 2⁴⁸.
 const ERA: u64 = 1 << 48;
 
@@ -33,7 +30,7 @@ pub(super) struct Goal<'a> {
 }
 
 impl Goal<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn bound_from(&self, cell: Cell, index: usize) -> u64 {
         let lattice = self.costs.lattice();
         let along = lattice.axial(cell) - lattice.axial(self.cell);
@@ -42,7 +39,10 @@ impl Goal<'_> {
             true => STRAIGHT * apart.max_element() + (DIAGONAL - STRAIGHT) * apart.min_element(),
             false => STRAIGHT * apart.max_element().max(along.element_sum().unsigned_abs().into()),
         };
-        (self.lightest * distance).max(self.landmarks.as_ref().map_or(0, |bound| bound.from(index)))
+        match &self.landmarks {
+            Some(bound) => bound.from(index).max(self.lightest * distance),
+            None => self.lightest * distance,
+        }
     }
 }
 
@@ -52,7 +52,7 @@ pub(super) struct Search {
     pub(super) nodes: Vec<Node>,
     pub(super) era: u64,
     pub(super) expansions: u64,
-    open: SortedBuckets,
+    open: FineBuckets,
 }
 
 impl Search {
@@ -65,42 +65,51 @@ impl Search {
         self.nodes[start] = Node { cost: self.era, is_open: true, ..Node::default() };
     }
 
-    /// The cells of a cheapest route.
-    pub(super) fn weighted(&mut self, start: usize, goal: &Goal) -> Option<Vec<Cell>> {
+    /// The cells of a cheapest route, from the goal back to the start. `BACKWARDS`, it is cheapest in that order.
+    pub(super) fn weighted<const BACKWARDS: bool>(&mut self, start: usize, goal: &Goal) -> Option<Vec<Cell>> {
         let (costs, era, nodes) = (goal.costs, self.era, &mut self.nodes[..]);
         // A step adds its own cost to an estimate, and at most that of the step back to the bound.
         let (weights, reach) = (costs.weights().values(), 2 * goal.heaviest * DIAGONAL);
-        let bound = |cell, index| goal.bound_from(cell, index).try_into().unwrap_or(u32::MAX);
-        let first = era + u64::from(bound(costs.cell(start), start));
-        self.open.restart(first, (goal.lightest * STRAIGHT / BUCKETS_PER_STEP).max(2 * reach / MOST_BUCKETS), reach);
-        self.open.push(first, 0, start);
-        loop {
-            let index = self.open.pop()?;
-            if index == goal.index {
-                break;
-            }
-            if !std::mem::take(&mut nodes[index].is_open) {
+        let first = era + goal.bound_from(costs.cell(start), start).min(u32::MAX.into());
+        self.open.restart(first, reach);
+        self.open.push(first, start as u32);
+        // A bucket is not in order, so the goal's own is gone through to its end.
+        while let Some(index) = self.open.pop().map(|index| index as usize)
+            && self.open.least() < nodes[goal.index].cost
+        {
+            let Node { cost: so_far, note, .. } = nodes[index];
+            if !std::mem::take(&mut nodes[index].is_open) || so_far + u64::from(note) >= nodes[goal.index].cost {
                 continue;
             }
             self.expansions += 1;
-            let (cell, so_far) = (costs.cell(index), nodes[index].cost);
-            let cost = |next: usize, length| so_far + length * u64::from(weights[next]);
+            let cell = costs.cell(index);
+            let cost = |next: usize, length| so_far + length * u64::from(weights[if BACKWARDS { index } else { next }]);
             for (step, next, length) in
                 costs.steps_where(index, costs.corners(), |next, length| cost(next, length) < nodes[next].cost)
             {
                 let (cost, node) = (cost(next, length), &mut nodes[next]);
-                let note = if node.cost < era + ERA { node.note } else { bound(costs.neighbour(cell, step), next) };
+                let note = if node.cost < era + ERA {
+                    node.note
+                } else {
+                    // The search will most likely go on that way.
+                    let beyond = next.wrapping_add(next).wrapping_sub(index);
+                    if let Some(bound) = &goal.landmarks {
+                        bound.expect(beyond);
+                    }
+                    goal.bound_from(costs.neighbour(cell, step), next).min(u32::MAX.into()) as u32
+                };
                 *node = Node { cost, note, last_step: step as u8, is_open: true };
-                self.open.push(cost + u64::from(note), note, next);
+                self.open.push(cost + u64::from(note), next as u32);
             }
+        }
+        if nodes[goal.index].cost >= era + ERA {
+            return None;
         }
         // Each step's opposite is two places from it.
         let before = |cell: &Cell| {
             let index = costs.index(*cell).filter(|&index| index != start)?;
             Some(costs.neighbour(*cell, (nodes[index].last_step ^ 2).into()))
         };
-        let mut cells: Vec<_> = std::iter::successors(Some(goal.cell), before).collect();
-        cells.reverse();
-        Some(cells)
+        Some(std::iter::successors(Some(goal.cell), before).collect())
     }
 }
