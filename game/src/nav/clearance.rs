@@ -19,19 +19,36 @@ impl Costs {
     }
 
     /// Whether a body touches no blocked cell.
-    #[inline]
+    #[inline(always)]
     pub fn fits(&self, at: Vec2, radius: f32) -> bool {
-        self.weight_at(at) != super::BLOCKED && self.pushed_clear(at, radius - TOLERANCE) == at
+        self.locate(at).is_some_and(|(index, corner)| {
+            self.weights().values()[index] != super::BLOCKED
+                && (self.open_neighbours(index) == u8::MAX
+                    || self.off_walls(index, corner, at, radius - TOLERANCE) == at)
+        })
     }
 
     /// The nearest place at which a body fits, if its centre is in an open cell.
-    #[inline]
+    #[inline(always)]
     pub fn pushed_clear(&self, at: Vec2, radius: f32) -> Vec2 {
-        let Some((index, corner)) = self.locate(at) else { return at };
-        let walls = !self.open_neighbours(index);
-        if walls == 0 {
-            return at;
+        match self.locate(at) {
+            Some((index, corner)) if self.open_neighbours(index) != u8::MAX => {
+                self.off_walls(index, corner, at, radius)
+            }
+            _ => at,
         }
+    }
+
+    /// Whether no cell beside the one that holds a position is blocked. Then no move of half a cell meets a wall.
+    #[inline(always)]
+    pub fn is_in_the_open(&self, at: Vec2) -> bool {
+        self.locate(at).is_some_and(|(index, _)| {
+            self.open_neighbours(index) == u8::MAX && self.weights().values()[index] != super::BLOCKED
+        })
+    }
+
+    fn off_walls(&self, index: usize, corner: Vec2, at: Vec2, radius: f32) -> Vec2 {
+        let walls = !self.open_neighbours(index);
         let inset = |step: u8| if walls >> step & 1 == 1 { radius } else { 0.0 };
         let mut at = at.max(corner + vec2(inset(2), inset(3))).min(corner + 1.0 - vec2(inset(0), inset(1)));
         for step in (4..8).filter(|step| walls >> step & 1 == 1) {
@@ -103,7 +120,7 @@ impl Costs {
     }
 
     /// The index and the first corner of the cell that holds a position. It spares the call that `floor` may be.
-    #[inline]
+    #[inline(always)]
     fn locate(&self, at: Vec2) -> Option<(usize, Vec2)> {
         let whole = at.as_ivec2();
         self.index(whole.into()).filter(|_| at.min_element() >= 0.0).map(|index| (index, whole.as_vec2()))

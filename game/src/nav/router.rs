@@ -6,7 +6,7 @@ use super::jump::JumpPoints;
 use super::landmarks::Landmarks;
 use super::regions::Regions;
 use super::search::{Goal, Search};
-use super::{BLOCKED, Corners, Costs};
+use super::{BLOCKED, Costs};
 
 /// A cheapest way between two cells.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,8 +36,7 @@ pub struct Router {
 impl Router {
     /// Finds the map's regions, in time that follows its size.
     pub fn new(costs: Costs) -> Self {
-        let can_jump = (costs.lattice(), costs.corners()) == (Lattice::Square, Corners::Keep);
-        let (regions, jump_points) = (Regions::new(&costs), can_jump.then(|| JumpPoints::new(&costs)));
+        let (regions, jump_points) = (Regions::new(&costs), JumpPoints::suit(&costs).then(|| JumpPoints::new(&costs)));
         Self { costs, regions, jump_points, landmarks: None, last_start: None, search: Search::default() }
     }
 
@@ -60,7 +59,7 @@ impl Router {
             (false, true) => self.regions.open(&self.costs, index),
             _ => return,
         }
-        self.jump_points.iter_mut().for_each(|points| points.toggle(cell));
+        self.jump_points.iter_mut().for_each(|points| points.update(&self.costs, cell));
     }
 
     /// Works on the landmarks that speed up later routes, for about as long as searching `cells` cells takes, and says
@@ -149,11 +148,19 @@ impl Router {
 }
 
 fn cost_of(costs: &Costs, cells: &[Cell]) -> f64 {
-    let (mut sums, (lightest, heaviest)) = ([0u64; 2], costs.weight_range());
-    let weight = |cell| if lightest == heaviest { lightest } else { costs.weight(cell).into() };
-    for &[from, to] in cells.array_windows() {
-        let along = costs.lattice().axial(to) - costs.lattice().axial(from);
-        sums[usize::from(costs.has_diagonals() && along.element_product() != 0)] += weight(to);
+    let (lattice, (lightest, heaviest)) = (costs.lattice(), costs.weight_range());
+    let (mut all, mut diagonal) = (0, 0);
+    if lightest == heaviest && lattice == Lattice::Square {
+        // The search was so quick that looking the weights up would show.
+        let diagonals: u32 =
+            cells.array_windows().map(|[from, to]| ((from.x ^ to.x) & (from.y ^ to.y) & 1) as u32).sum();
+        (all, diagonal) = ((cells.len() as u64 - 1) * lightest, u64::from(diagonals) * lightest);
+    } else {
+        for &[from, to] in cells.array_windows() {
+            let (along, weight) = (lattice.axial(to) - lattice.axial(from), u64::from(costs.weight(to)));
+            all += weight;
+            diagonal += weight * u64::from(costs.has_diagonals() && along.element_product() != 0);
+        }
     }
-    sums[0] as f64 + sums[1] as f64 * std::f64::consts::SQRT_2
+    (all - diagonal) as f64 + diagonal as f64 * std::f64::consts::SQRT_2
 }

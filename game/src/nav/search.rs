@@ -30,6 +30,14 @@ pub(super) struct Goal<'a> {
 }
 
 impl Goal<'_> {
+    /// Says that the bound from a cell will soon be wanted. The index may be anything.
+    #[inline(always)]
+    pub(super) fn expect(&self, index: usize) {
+        if let Some(bound) = &self.landmarks {
+            bound.expect(index);
+        }
+    }
+
     #[inline(always)]
     pub(super) fn bound_from(&self, cell: Cell, index: usize) -> u64 {
         let lattice = self.costs.lattice();
@@ -92,10 +100,7 @@ impl Search {
                     node.note
                 } else {
                     // The search will most likely go on that way.
-                    let beyond = next.wrapping_add(next).wrapping_sub(index);
-                    if let Some(bound) = &goal.landmarks {
-                        bound.expect(beyond);
-                    }
+                    goal.expect((2 * next).wrapping_sub(index));
                     goal.bound_from(costs.neighbour(cell, step), next).min(u32::MAX.into()) as u32
                 };
                 *node = Node { cost, note, last_step: step as u8, is_open: true };

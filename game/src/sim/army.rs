@@ -11,7 +11,7 @@ use crate::nav::{Costs, Route, Router};
 
 /// For each tick, in cells: those that breadcrumbs may spread over, and those after which no more plans are made anew.
 const CRUMBS_PER_TICK: u64 = 40_000;
-const PLANNING_PER_TICK: u64 = 10_000;
+const PLANNING_PER_TICK: u64 = 4_000;
 /// Planning takes about as long for each unit as searching this many cells.
 const PLANNING_PER_UNIT: u64 = 20;
 
@@ -24,6 +24,8 @@ pub(super) struct Army {
     pub(super) unreachable: Unreachable,
     /// All the cells that have been searched for routes.
     pub(super) searched: u64,
+    /// Planning that earlier ticks did beyond their share.
+    overspent: u64,
     crowd: Crowd,
 }
 
@@ -152,7 +154,7 @@ impl Army {
             }
         }
         for formation in &mut self.formations {
-            if is_blocked { formation.avoid(costs, cell) } else { formation.is_stale = true }
+            if is_blocked { formation.avoid(costs, cell) } else { formation.consider(cell) }
         }
     }
 
@@ -171,24 +173,49 @@ impl Army {
             }
         }
         self.make_room(ground);
-        let (mut spent, mut next_unit) = (0, 0);
+        self.overspent = self.overspent.saturating_sub(PLANNING_PER_TICK);
+        let (mut next_unit, mut spent) = (0, 0);
         while spent < PLANNING_PER_TICK {
-            let (ids, order) = if let Some(stale) = self.formations.iter().find(|formation| formation.is_stale) {
-                (stale.ids(), stale.order())
-            } else if let Some(id) = (next_unit..self.units.len()).find(|&id| self.units[id].is_stale) {
-                next_unit = id + 1;
-                (vec![id], self.units[id].order().unwrap_or(Order::to(self.units[id].cell())))
+            let (before, has_time) = (self.searched, self.overspent == 0);
+            let is_due = |unit: &Unit| unit.is_stale && (unit.is_held || has_time);
+            if let Some(stale) = self.formations.iter().find(|formation| formation.is_stale) {
+                spent += PLANNING_PER_UNIT * stale.ids().len() as u64;
+                self.send_again(ground, stale.ids(), stale.order_again());
+            } else if let Some(id) = (next_unit..self.units.len()).find(|&id| is_due(&self.units[id])) {
+                (next_unit, spent) = (id + 1, spent + PLANNING_PER_UNIT);
+                self.send_again(ground, vec![id], self.units[id].order().unwrap_or(Order::to(self.units[id].cell())));
+            } else if let Some(index) =
+                self.formations.iter().position(|formation| has_time && !formation.opened.is_empty())
+            {
+                spent += PLANNING_PER_UNIT;
+                self.look_for_shortcut(ground, index);
             } else {
-                return;
-            };
-            let before = self.searched;
-            let sent = self.dispatch(ground, ids.clone(), order);
-            if sent.len() < ids.len() {
-                let is_sent = self.marks(&sent);
-                self.stop(ground.costs(), &ids.iter().copied().filter(|&id| !is_sent[id]).collect::<Vec<_>>());
+                break;
             }
-            spent += self.searched - before + PLANNING_PER_UNIT * ids.len() as u64;
+            spent += self.searched - before;
         }
+        self.overspent += spent.saturating_sub(PLANNING_PER_TICK);
+    }
+
+    fn send_again(&mut self, ground: &mut Ground, mut ids: Vec<usize>, order: Order) {
+        let sent = self.dispatch(ground, ids.clone(), order);
+        if sent.len() < ids.len() {
+            let is_sent = self.marks(&sent);
+            ids.retain(|&id| !is_sent[id]);
+            self.stop(ground.costs(), &ids);
+        }
+    }
+
+    /// A formation is disturbed only if its cheapest route now goes by an opened cell, or ends nearer its target.
+    fn look_for_shortcut(&mut self, ground: &mut Ground, index: usize) {
+        let (opened, formation) = (std::mem::take(&mut self.formations[index].opened), &self.formations[index]);
+        let (to, goal) = (formation.order().to, formation.field().goal());
+        let start = self.middle_of(ground.costs(), &formation.ids()).map(Cell::containing);
+        let route = start
+            .and_then(|start| self.find(ground.strict_router(), start, to))
+            .map_or(Vec::new(), |route| route.cells);
+        let is_opened = |cell: &Cell| opened.iter().any(|other| other.centre().distance(cell.centre()) < 1.5);
+        self.formations[index].is_stale = route.last() != Some(&goal) || route.iter().any(is_opened);
     }
 
     /// Sends one unit that is wedged in to the nearest free cell, if there is one close by.
@@ -248,7 +275,10 @@ impl Army {
     }
 
     pub(super) fn digest(&self, digest: Digest) -> Digest {
-        let digest = self.units.iter().fold(digest.and(self.unreachable as u8), |digest, unit| unit.digest(digest));
+        let digest = self
+            .units
+            .iter()
+            .fold(digest.and(self.unreachable as u8).and(self.overspent), |digest, unit| unit.digest(digest));
         let digest = self.formations.iter().fold(digest, |digest, formation| formation.digest(digest));
         self.queued.iter().fold(digest, |digest, (ids, order)| {
             ids.iter().fold(order.digest(digest), |digest, &id| digest.and(id as u64))

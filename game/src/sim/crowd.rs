@@ -112,7 +112,7 @@ impl Crowd {
             body.is_cramped =
                 self.near.iter().any(|other| other.way == Vec2::ZERO && other.distance < 2.0 * RADIUS - 0.01);
             let is_alone = self.near.is_empty() && body.dodge == Vec2::ZERO;
-            body.position = if body.is_unstoppable {
+            body.position = if body.is_unstoppable || is_alone && costs.is_in_the_open(from) {
                 wished
             } else if !costs.fits(from, RADIUS) {
                 from + seek(from, costs.pushed_clear(from, RADIUS), body.pace)

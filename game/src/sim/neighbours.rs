@@ -67,10 +67,11 @@ impl Neighbours {
     #[inline]
     pub(super) fn around(&self, place: Vec2, step: Vec2, close: f32, closing: f32, mut visit: impl FnMut(u32) -> bool) {
         let batch = |first: usize| {
-            let [x, y, dx, dy] = self.columns.each_ref().map(|column| &column[first..first + BATCH]);
+            let ([x, y, dx, dy], part) = (&self.columns, first..first + BATCH);
+            let (x, y, dx, dy) = (&x[part.clone()], &y[part.clone()], &dx[part.clone()], &dy[part]);
             let four = |from: usize| {
-                let [x, y, dx, dy] = [x, y, dx, dy].map(|column| Vec4::from_slice(&column[from..]));
-                let (x, y) = (x - place.x, y - place.y);
+                let load = |column: &[f32]| Vec4::from_slice(&column[from..]);
+                let (x, y, dx, dy) = (load(x) - place.x, load(y) - place.y, load(dx), load(dy));
                 let is_closing = (x * (step.x - dx) + y * (step.y - dy)).cmpgt(Vec4::splat(closing));
                 let reach =
                     Vec4::select(is_closing, Vec4::splat(Self::RANGE * Self::RANGE), Vec4::splat(close * close));

@@ -82,7 +82,7 @@ pub struct Unit {
     pub(super) member: usize,
     /// Whether its walk should be planned again, and whether it must stand until then.
     pub(super) is_stale: bool,
-    is_held: bool,
+    pub(super) is_held: bool,
     lattice: Lattice,
     kind: Kind,
     facing: Vec2,

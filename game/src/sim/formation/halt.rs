@@ -1,10 +1,11 @@
 //! Where a formation stands at the end of its march.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BinaryHeap;
 
 use fogline_engine::Cell;
 use fogline_engine::glam::Vec2;
+use rustc_hash::FxHashMap;
 
 use super::shape::{Ranks, SPACING};
 use crate::nav::Costs;
@@ -27,10 +28,14 @@ pub fn places(costs: &Costs, ranks: &Ranks, centre: Vec2, facing: Vec2) -> Vec<V
 
     let mut ground = Flood::new(costs, Cell::containing(centre));
     let mut taken = Taken::default();
+    // Looking along a line is quicker than a flood only where few slots are spread far.
+    let is_thin = half.min_element() < 8.0;
     for place in ranks.placed(centre, facing) {
         // Steps of the grid are up to 8% longer than a line.
         let limit = 1.1 * place.distance(centre) + WAY_ROUND;
-        if costs.is_clear(centre, place, RADIUS) || costs.fits(place, RADIUS) && ground.is_within(place, limit) {
+        if is_thin && costs.is_clear(centre, place, RADIUS)
+            || costs.fits(place, RADIUS) && ground.is_within(place, limit)
+        {
             taken.take(costs.pushed_clear(place, WALL_ROOM));
         }
     }
@@ -59,7 +64,7 @@ pub fn places(costs: &Costs, ranks: &Ranks, centre: Vec2, facing: Vec2) -> Vec<V
 #[derive(Default)]
 struct Taken {
     all: Vec<Vec2>,
-    by_cell: BTreeMap<Cell, Vec<Vec2>>,
+    by_cell: FxHashMap<Cell, Vec<Vec2>>,
 }
 
 impl Taken {
@@ -78,13 +83,18 @@ pub struct Flood<'a> {
     costs: &'a Costs,
     order: Vec<Cell>,
     /// In tenths of a cell.
-    distances: BTreeMap<Cell, u32>,
+    distances: FxHashMap<Cell, u32>,
     edge: BinaryHeap<Reverse<(u32, Cell)>>,
 }
 
 impl<'a> Flood<'a> {
     pub fn new(costs: &'a Costs, start: Cell) -> Self {
-        Self { costs, order: Vec::new(), distances: [(start, 0)].into(), edge: [Reverse((0, start))].into() }
+        Self {
+            costs,
+            order: Vec::new(),
+            distances: [(start, 0)].into_iter().collect(),
+            edge: [Reverse((0, start))].into(),
+        }
     }
 
     pub fn nth(&mut self, index: usize) -> Option<Cell> {

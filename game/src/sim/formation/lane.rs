@@ -136,9 +136,30 @@ impl Lane {
         Passing { beat, place: places.find(|&place| costs.fits(place, RADIUS + 0.05)).unwrap_or_else(nearest_open) }
     }
 
-    /// A place as x stations along the lane and y cells to the right of its middle, by the stations up to `last`.
-    pub fn locate(&self, place: Vec2, last: usize) -> Vec2 {
+    /// A place as x stations along the lane and y cells to the right of its middle, by the stations up to `last`. It is
+    /// quick if the place is on the lane, and in line with the station `guess`.
+    pub fn locate(&self, place: Vec2, guess: usize, last: usize) -> Vec2 {
         let last = last.min(self.last());
+        let offset = |station: usize| {
+            let Section { centre, forward, .. } = *self.section(station);
+            vec2((place - centre).dot(forward), (place - centre).dot(forward.perp()))
+        };
+        let onward = |station: usize, _| ((station as f32 + offset(station).x + 0.5) as usize).min(last);
+        let mut station = (0..3).fold(guess.min(last), onward);
+        if offset(station).abs().cmpgt(vec2(1.0, self.section(station).half_width + 1.0)).any() {
+            station = self.nearest(place, last);
+        }
+        let step = offset(station).x.signum() as isize;
+        while let Some(next) = station.checked_add_signed(step).filter(|&next| next <= last)
+            && offset(next).x.abs() < offset(station).x.abs()
+        {
+            station = next;
+        }
+        offset(station) + vec2(station as f32, 0.0)
+    }
+
+    /// Roughly, from afar.
+    fn nearest(&self, place: Vec2, last: usize) -> usize {
         let distance = |station: usize| self.section(station).anchor.distance(place);
         // A first look at a few, so that the second can pass over most.
         let (mut nearest, mut station) = ((f32::INFINITY, 0), 0);
@@ -149,18 +170,7 @@ impl Lane {
             nearest = if distance(station) < nearest.0 { (distance(station), station) } else { nearest };
             station += ((distance(station) - nearest.0) as usize).max(1 + nearest.0 as usize / 8);
         }
-        let offset = |station: usize| {
-            let Section { centre, forward, .. } = *self.section(station);
-            vec2((place - centre).dot(forward), (place - centre).dot(forward.perp()))
-        };
-        let mut station = nearest.1;
-        let step = offset(station).x.signum() as isize;
-        while let Some(next) = station.checked_add_signed(step).filter(|&next| next <= last)
-            && offset(next).x.abs() < offset(station).x.abs()
-        {
-            station = next;
-        }
-        offset(station) + vec2(station as f32, 0.0)
+        nearest.1
     }
 
     /// Whether a body that has been [located](Self::locate) stands on the lane or beside it, and not behind a wall.

@@ -196,7 +196,7 @@ impl Member {
         let sees = |place: Vec2| costs.is_clear(at, place, RADIUS);
         let sees_slot = gap < CRUMBS_AHEAD as f32 + 2.0 * march.radius && sees(self.place);
         if is_on_lane && (gap > 2.0 || !sees_slot) {
-            let located = lane.locate(at, usize::MAX);
+            let located = lane.locate(at, self.station, usize::MAX);
             let (lead, is_beside) = (located.x - self.along(march.beat), || lane.is_beside(costs, at, located));
             let aside =
                 if sees_slot { (self.place - at).perp_dot(lane.section(self.station).forward).abs() } else { 0.0 };

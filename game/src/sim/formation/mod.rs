@@ -46,6 +46,8 @@ pub struct Formation {
     radius: f32,
     /// Whether the ground or its members have changed, so that it should be planned again.
     pub(super) is_stale: bool,
+    /// Cells that have been opened, and may give it a better route.
+    pub(super) opened: Vec<Cell>,
 }
 
 impl Formation {
@@ -82,6 +84,7 @@ impl Formation {
             facing,
             radius: halts.iter().map(|halt| halt.distance(goal)).fold(0.0, f32::max),
             is_stale: false,
+            opened: Vec::new(),
         };
         let standing: Vec<(usize, Vec2)> = ids.iter().map(|&id| (id, units[id].position())).collect();
         // A way that is hardly longer than the formation is not worth wheeling for.
@@ -109,8 +112,9 @@ impl Formation {
     fn form_up(&mut self, costs: &Costs, ranks: &Ranks, standing: &[(usize, Vec2)], start: Vec2) {
         let lane = &self.lane;
         // Not by a later part of the lane, which may pass on the other side of a wall.
-        let locate =
-            |&(_, place): &(usize, Vec2)| lane.locate(place, lane.start + (1.5 * place.distance(start)) as usize + 2);
+        let locate = |&(_, place): &(usize, Vec2)| {
+            lane.locate(place, lane.start, lane.start + (1.5 * place.distance(start)) as usize + 2)
+        };
         let located: Vec<Vec2> = standing.iter().map(locate).collect();
         let offsets: Vec<Vec2> = ranks.slots().iter().map(|slot| slot.offset).collect();
         let holders = assign(&located, &offsets, ranks.files() as usize);
@@ -144,8 +148,10 @@ impl Formation {
 
     /// Where on the lane the way to a place turns off, and how much farther that is.
     fn turning_for(&mut self, costs: &Costs, place: Vec2) -> (Vec2, f32) {
-        let beside =
-            |place| Some(self.lane.locate(place, usize::MAX)).filter(|&at| self.lane.is_beside(costs, place, at));
+        let beside = |place| {
+            Some(self.lane.locate(place, self.lane.goal, usize::MAX))
+                .filter(|&at| self.lane.is_beside(costs, place, at))
+        };
         if let Some(located) = beside(place) {
             return (located, 0.0);
         }
@@ -207,10 +213,25 @@ impl Formation {
         }
     }
 
+    /// The order to plan it anew by. Near its end, so short a route would say nothing of which way to face.
+    pub(super) fn order_again(&self) -> Order {
+        let is_near = self.route().count() as f32 <= 2.0 * self.radius + 2.0;
+        if is_near && self.field.goal() == self.order.to { self.order.facing(self.facing) } else { self.order }
+    }
+
+    /// Takes note of a cell that has been opened.
+    pub(super) fn consider(&mut self, cell: Cell) {
+        self.is_stale |= self.lane.passes(cell.centre(), self.rear());
+        self.opened.push(cell);
+    }
+
+    fn rear(&self) -> usize {
+        self.members.iter().map(|member| member.station).min().unwrap_or(0)
+    }
+
     /// Takes note of a cell that has been blocked.
     pub(super) fn avoid(&mut self, costs: &Costs, cell: Cell) {
-        let rear = self.members.iter().map(|member| member.station).min().unwrap_or(0);
-        self.is_stale |= self.lane.passes(cell.centre(), rear)
+        self.is_stale |= self.lane.passes(cell.centre(), self.rear())
             || self.members.iter().any(|member| member.halt.distance(cell.centre()) < 1.5);
         if self.field.reaches(cell) && !self.is_stale {
             match FlowField::along(costs, &self.route) {

@@ -171,7 +171,12 @@ pub fn open_run(costs: &Costs, from: Vec2, way: Vec2, limit: f32, parting: f32) 
     let (mut open, mut tried) = (0.0, 0.0);
     while tried < limit {
         tried = limit.min(tried + STRIDE);
-        if fits(tried) {
+        if costs.is_in_the_open(from + way * tried) {
+            // So there is room a stride farther on, too.
+            tried = limit.min(tried + STRIDE);
+            open = tried;
+            continue;
+        } else if fits(tried) {
             open = tried;
             continue;
         }

@@ -77,8 +77,17 @@ impl Peer {
                 found.select_nth_unstable(MOST_NEIGHBOURS);
             }
             near.clear();
-            near.extend(found.iter().take(MOST_NEIGHBOURS).map(|&key| Cow::Borrowed(&self.sorted[key as u32 as usize])));
-            self.velocities.push(agent.compute_avoiding_velocity(&near, &[], agent.velocity, speed, 1.0 / 60.0, &options));
+            near.extend(
+                found.iter().take(MOST_NEIGHBOURS).map(|&key| Cow::Borrowed(&self.sorted[key as u32 as usize])),
+            );
+            self.velocities.push(agent.compute_avoiding_velocity(
+                &near,
+                &[],
+                agent.velocity,
+                speed,
+                1.0 / 60.0,
+                &options,
+            ));
         }
         black_box(&self.velocities);
     }
@@ -104,7 +113,10 @@ fn hiccups() {
         };
         report(&format!("an order for {count}"), (0..tries).map(order).collect());
     }
-    for (name, opens) in [("a tick, with an obstacle put before a unit each second", false), ("a tick, with a rock opened each second", true)] {
+    for (name, opens) in [
+        ("a tick, with an obstacle put before a unit each second", false),
+        ("a tick, with a rock opened each second", true),
+    ] {
         let mut times = Vec::new();
         for _ in 0..20 {
             let rock = std::iter::repeat_with(|| random.cell(size)).find(|&cell| !world.costs().is_open(cell));
@@ -117,11 +129,17 @@ fn hiccups() {
     }
     let mut world = host(10_000);
     let orders = (0..8).map(|_| Command::Move(None, Order::to(random.cell(size))));
-    report("an order for one block of 10,000 in the open", orders.map(|order| timed(|| world.apply(&order)).0).collect());
+    report(
+        "an order for one block of 10,000 in the open",
+        orders.map(|order| timed(|| world.apply(&order)).0).collect(),
+    );
 }
 
 fn main() {
-    println!("{:24}{:>10}{:>10}{:>12}{:>22}{:>22}", "ms a tick, median", "1,000", "10,000", "× 1,000", "peer, same range", "peer, 0.25 s ahead");
+    println!(
+        "{:24}{:>10}{:>10}{:>12}{:>22}{:>22}",
+        "ms a tick, median", "1,000", "10,000", "× 1,000", "peer, same range", "peer, 0.25 s ahead"
+    );
     for (name, set_up) in [("companies over hills", companies as fn(usize) -> World), ("one block in the open", host)] {
         let (mut worlds, mut peer) = ([set_up(1000), set_up(10_000)], Peer::default());
         let mut times: [Vec<f64>; 4] = Default::default();
@@ -130,7 +148,10 @@ fn main() {
             for (world, times) in worlds.iter_mut().zip(&mut times) {
                 times.extend((0..TICKS_PER_ROUND).map(|_| timed(|| world.tick()).0));
             }
-            assert!(worlds[1].units().iter().all(|unit| unit.order().is_some()), "some have arrived, and no longer march");
+            assert!(
+                worlds[1].units().iter().all(|unit| unit.order().is_some()),
+                "some have arrived, and no longer march"
+            );
             peer.copy(&worlds[1]);
             for (horizon, times) in HORIZONS.into_iter().zip(&mut times[2..]) {
                 times.extend((0..TICKS_PER_ROUND).map(|_| timed(|| peer.avoid(worlds[1].speed(), horizon)).0));

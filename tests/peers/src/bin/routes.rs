@@ -12,7 +12,7 @@ use fogline_engine::{Cell, Grid};
 use fogline_peers::timed;
 use pathfinding::prelude::{astar, dijkstra_all};
 
-const QUERIES: usize = 40;
+const QUERIES: usize = 120;
 /// The ends of a long query are at least this share of the map's longer side apart.
 const LONG: f32 = 0.5;
 /// Those of a short one are within this many cells, each way.
@@ -66,8 +66,7 @@ fn compare(router: &mut Router, queries: &[(Cell, Cell)]) -> (f64, f64) {
             let (dx, dy) = (u32::from(x.abs_diff(goal.0)), u32::from(y.abs_diff(goal.1)));
             lightest * (LENGTHS[0] * dx.max(dy) + (LENGTHS[1] - LENGTHS[0]) * dx.min(dy))
         };
-        let (time, route) =
-            timed(|| astar(&node(start), |&at| successors(weights, at), bound, |&at| at == goal));
+        let (time, route) = timed(|| astar(&node(start), |&at| successors(weights, at), bound, |&at| at == goal));
         let (cost, our_cost) =
             (f64::from(route.expect("a route").1) / f64::from(LENGTHS[0]), our_cost.expect("a route"));
         assert!((cost - our_cost).abs() <= 1e-4 * cost, "{our_cost} against {cost}");
@@ -88,7 +87,7 @@ fn measure(name: &str, weights: Grid<u8>) -> [f64; 2] {
     let short = queries(&|start, goal| (start.centre() - goal.centre()).abs().max_element() <= SHORT);
     let (set_up, mut router) = timed(|| Router::new(costs));
     router.route(region[0], region[0]);
-    let (_, unprepared) = compare(&mut router, &long[..QUERIES / 4]);
+    let (_, unprepared) = compare(&mut router, &long[..QUERIES / 12]);
     let (preparation, _) = timed(|| router.prepare(u64::MAX));
     let [(long_ms, long), (_, short)] = [long, short].map(|queries| compare(&mut router, &queries));
     let megabytes = router.bytes() as f64 / 1e6;
