@@ -2,37 +2,51 @@
 
 use super::{BLOCKED, Costs};
 
-/// A pocket of up to this many cells is found as soon as it is sealed.
-const POCKET: usize = 2048;
 const NO_LABEL: u32 = 0;
+/// While a cut is looked for, this and the seven labels after it mark the floods.
+const FIRST_FLOOD: u32 = u32::MAX - 7;
 
-/// Cells in different regions are never joined. Cells in the same one are, unless an obstacle has since cut a large
-/// part off: the first search that fails finds that out.
 pub(super) struct Regions {
     labels: Vec<u32>,
     /// For each label, one that it has been merged with, or itself.
     merged: Vec<u32>,
-    /// The cells of the last flood, with the labels that they had.
-    flooded: Vec<(u32, u32)>,
+}
+
+/// The cells that have been reached from one side of a new obstacle.
+struct Flood {
+    cells: Vec<u32>,
+    done: usize,
+    /// The same for all floods that have met.
+    side: usize,
 }
 
 impl Regions {
     pub(super) fn new(costs: &Costs) -> Self {
-        let mut regions =
-            Self { labels: vec![NO_LABEL; costs.cell_count()], merged: vec![NO_LABEL], flooded: Vec::new() };
-        for (cell, &weight) in costs.weights().values().iter().enumerate() {
-            if weight != BLOCKED && regions.labels[cell] == NO_LABEL {
-                regions.relabel(costs, cell, usize::MAX);
+        let (mut regions, mut edge) =
+            (Self { labels: vec![NO_LABEL; costs.cell_count()], merged: vec![NO_LABEL] }, Vec::new());
+        for (seed, &weight) in costs.weights().values().iter().enumerate() {
+            if weight != BLOCKED && regions.labels[seed] == NO_LABEL {
+                let (label, labels) = (regions.new_label(), &mut regions.labels);
+                labels[seed] = label;
+                edge.push(seed as u32);
+                while let Some(cell) = edge.pop() {
+                    for (_, next, _) in
+                        costs.steps_where(cell as usize, costs.corners(), |next, _| labels[next] != label)
+                    {
+                        labels[next] = label;
+                        edge.push(next as u32);
+                    }
+                }
             }
         }
-        Self { flooded: Vec::new(), ..regions }
+        regions
     }
 
     pub(super) fn bytes(&self) -> usize {
         size_of_val(&self.labels[..]) + size_of_val(&self.merged[..])
     }
 
-    pub(super) fn may_join(&mut self, a: usize, b: usize) -> bool {
+    pub(super) fn joins(&mut self, a: usize, b: usize) -> bool {
         self.region(a) == self.region(b)
     }
 
@@ -47,31 +61,47 @@ impl Regions {
     }
 
     /// Call it after the change to `costs`, with the cells that could be reached from the blocked one.
+    ///
+    /// It floods from all of them by turns, until they have met or only one side goes on. So the work follows the way
+    /// round the obstacle, or the part that is cut off, and not the map.
     pub(super) fn block(&mut self, costs: &Costs, neighbours: &[usize]) {
-        let mut rest = neighbours.to_vec();
-        while let Some(seed) = rest.pop() {
-            self.relabel(costs, seed, POCKET);
-            rest.retain(|&other| !self.flooded.iter().any(|&(cell, _)| cell as usize == other));
+        let Some(old) = neighbours.first().map(|&cell| self.region(cell)) else { return };
+        let mut floods: Vec<Flood> = Vec::new();
+        for (side, &cell) in neighbours.iter().enumerate() {
+            self.labels[cell] = FIRST_FLOOD + side as u32;
+            floods.push(Flood { cells: vec![cell as u32], done: 0, side });
+        }
+        let going = |floods: &[Flood]| {
+            floods.iter().fold(0u8, |sides, flood| sides | u8::from(flood.done < flood.cells.len()) << flood.side)
+        };
+        let mut turn = 2;
+        while going(&floods).count_ones() > 1 {
+            (0..floods.len()).for_each(|own| self.spread(costs, &mut floods, own, turn));
+            turn = (2 * turn).min(256);
+        }
+        let (mut labels, largest) =
+            ([None; 8], going(&floods).checked_ilog2().map_or(floods[0].side, |side| side as usize));
+        labels[largest] = Some(old);
+        for flood in floods {
+            let label = *labels[flood.side].get_or_insert_with(|| self.new_label());
+            flood.cells.into_iter().for_each(|cell| self.labels[cell as usize] = label);
         }
     }
 
-    /// Gives the cells that `seed` reaches a region of their own, unless there are more than `limit` of them.
-    pub(super) fn relabel(&mut self, costs: &Costs, seed: usize, limit: usize) {
-        let label = self.new_label();
-        self.flooded.clear();
-        self.flooded.push((seed as u32, std::mem::replace(&mut self.labels[seed], label)));
-        let mut done = 0;
-        while let Some(&(cell, _)) = self.flooded.get(done) {
-            if self.flooded.len() > limit {
-                self.flooded.iter().for_each(|&(cell, before)| self.labels[cell as usize] = before);
-                self.merged.pop();
-                return;
+    fn spread(&mut self, costs: &Costs, floods: &mut [Flood], own: usize, cells: usize) {
+        let mark = FIRST_FLOOD + own as u32;
+        for _ in 0..cells {
+            let Some(&cell) = floods[own].cells.get(floods[own].done) else { return };
+            floods[own].done += 1;
+            for (_, next, _) in costs.steps_where(cell as usize, costs.corners(), |next, _| self.labels[next] != mark) {
+                if let Some(other) = self.labels[next].checked_sub(FIRST_FLOOD) {
+                    let (kept, met) = (floods[own].side, floods[other as usize].side);
+                    floods.iter_mut().filter(|flood| flood.side == met).for_each(|flood| flood.side = kept);
+                } else {
+                    self.labels[next] = mark;
+                    floods[own].cells.push(next as u32);
+                }
             }
-            for (_, next, _) in costs.steps_where(cell as usize, costs.corners(), |next, _| self.labels[next] != label)
-            {
-                self.flooded.push((next as u32, std::mem::replace(&mut self.labels[next], label)));
-            }
-            done += 1;
         }
     }
 

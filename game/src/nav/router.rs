@@ -88,15 +88,11 @@ impl Router {
         let (from, to) = if is_backwards { (to, from) } else { (from, to) };
         let goal = Goal { cell: costs.cell(to), index: to, costs, lightest, heaviest, landmarks };
         self.search.begin(costs, from);
-        let cells = match self.jump_points.as_mut().filter(|_| lightest == heaviest) {
+        let mut cells = match self.jump_points.as_mut().filter(|_| lightest == heaviest) {
             Some(points) => points.route(&mut self.search, from, &goal),
             None if is_backwards => self.search.weighted::<true>(from, &goal),
             None => self.search.weighted::<false>(from, &goal),
-        };
-        if cells.is_none() {
-            self.regions.relabel(costs, costs.index(start)?, usize::MAX);
-        }
-        let mut cells = cells?;
+        }?;
         if !is_backwards {
             cells.reverse();
         }
@@ -108,27 +104,19 @@ impl Router {
     pub fn route_towards(&mut self, start: Cell, goal: Cell) -> Option<Route> {
         let from = self.costs.index(start).filter(|_| self.costs.is_open(start))?;
         let goal = goal.coordinates().clamp(IVec2::ZERO, self.costs.size().as_ivec2() - 1).into();
-        let (centre, mut wasted) = (self.costs.lattice().centre(goal), 0);
-        // A search that fails puts the start's region right, so the second cannot.
-        (0..2).find_map(|_| {
-            let is_joined = |cell| self.costs.index(cell).is_some_and(|to| self.regions.may_join(from, to));
-            let nearest = self.costs.nearest_where(centre, is_joined)?;
-            let route = self.route(start, nearest);
-            self.search.expansions += wasted;
-            wasted = self.search.expansions;
-            route
-        })
+        let is_joined = |cell| self.costs.index(cell).is_some_and(|to| self.regions.joins(from, to));
+        let nearest = self.costs.nearest_where(self.costs.lattice().centre(goal), is_joined)?;
+        self.route(start, nearest)
     }
 
-    /// Whether there may be a route, with no search. A no is certain. A yes is, unless an obstacle has cut a large area
-    /// off and no search has yet run into that.
-    pub fn may_reach(&mut self, start: Cell, goal: Cell) -> bool {
+    /// Whether there is a route, with no search.
+    pub fn can_reach(&mut self, start: Cell, goal: Cell) -> bool {
         self.joined(start, goal).is_some()
     }
 
     fn joined(&mut self, start: Cell, goal: Cell) -> Option<(usize, usize)> {
         let [from, to] = [start, goal].map(|end| self.costs.index(end).filter(|_| self.costs.is_open(end)));
-        from.zip(to).filter(|&(from, to)| self.regions.may_join(from, to))
+        from.zip(to).filter(|&(from, to)| self.regions.joins(from, to))
     }
 
     /// How many cells the last query searched from.

@@ -26,6 +26,8 @@ pub(super) struct Army {
     pub(super) searched: u64,
     /// Planning that earlier ticks did beyond their share.
     overspent: u64,
+    /// Whether some unit may be wedged in, or have a stale walk. Without it, each tick would look at them all.
+    needs_care: bool,
     crowd: Crowd,
 }
 
@@ -46,7 +48,7 @@ impl Army {
                 _ => route.clone(),
             };
             let group: Vec<usize>;
-            (group, left) = left.iter().partition(|&&id| ground.strict_router().may_reach(self.units[id].cell(), from));
+            (group, left) = left.iter().partition(|&&id| ground.strict_router().can_reach(self.units[id].cell(), from));
             let Some(route) = route else { continue };
             let formation =
                 strict.filter(|_| group.len() > 1 && ground.costs().lattice() == Lattice::Square).and_then(|route| {
@@ -126,7 +128,7 @@ impl Army {
 
     pub(super) fn queue(&mut self, ground: &mut Ground, mut ids: Vec<usize>, order: Order) -> Result<(), Refused> {
         if self.unreachable == Unreachable::Refuse {
-            ids.retain(|&id| ground.router.may_reach(self.units[id].cell(), order.to));
+            ids.retain(|&id| ground.router.can_reach(self.units[id].cell(), order.to));
         }
         if ids.is_empty() {
             return Err(Refused);
@@ -143,6 +145,7 @@ impl Army {
 
     /// Takes note of a cell that has been blocked or opened, and moves any unit that it would trap.
     pub(super) fn notice(&mut self, costs: &Costs, cell: Cell) {
+        self.needs_care = true;
         let (is_blocked, lattice) = (!costs.is_open(cell), costs.lattice());
         for unit in &mut self.units {
             unit.notice(cell, is_blocked);
@@ -172,9 +175,11 @@ impl Army {
                 self.dispatch(ground, ids, order);
             }
         }
-        self.make_room(ground);
+        if self.needs_care {
+            self.make_room(ground);
+        }
         self.overspent = self.overspent.saturating_sub(PLANNING_PER_TICK);
-        let (mut next_unit, mut spent) = (0, 0);
+        let (mut next_unit, mut spent) = (if self.needs_care { 0 } else { usize::MAX }, 0);
         while spent < PLANNING_PER_TICK {
             let (before, has_time) = (self.searched, self.overspent == 0);
             let is_due = |unit: &Unit| unit.is_stale && (unit.is_held || has_time);
@@ -221,7 +226,8 @@ impl Army {
     /// Sends one unit that is wedged in to the nearest free cell, if there is one close by.
     fn make_room(&mut self, ground: &mut Ground) {
         const CLOSE_BY: usize = 200;
-        let Some(id) = self.units.iter_mut().position(Unit::wants_room) else { return };
+        let Some(id) = self.units.iter().position(Unit::is_wedged) else { return };
+        self.units[id].cramped = 0.0;
         let (from, mut flood) = (self.units[id].cell(), Flood::new(ground.costs(), self.units[id].cell()));
         let is_free =
             |cell: &Cell| !self.crowd.is_taken(cell.centre(), 2.0 * RADIUS + 0.03, id) && !self.is_aimed_at(*cell);
@@ -249,6 +255,7 @@ impl Army {
             return;
         }
         let steps = (budget / f32::from(ground.cheapest) / Crowd::LONGEST_STEP).ceil().max(1.0);
+        self.needs_care = false;
         let (mut crumbs, mut walkers) = (CRUMBS_PER_TICK, Vec::new());
         for step in 0..steps as u32 {
             for (id, unit) in self.units.iter_mut().enumerate() {
@@ -258,8 +265,9 @@ impl Army {
                 match unit.activity() {
                     Activity::Idle => unit.rest(costs, &self.crowd, id),
                     Activity::Moving => walkers.push((id, unit.walk(costs, budget))),
-                    _ => {}
+                    _ => continue,
                 }
+                self.needs_care |= unit.is_stale || unit.is_wedged();
             }
             self.formations.iter_mut().for_each(|formation| formation.step(costs, &mut self.units, &mut crumbs));
             self.formations.retain(|formation| formation.members().next().is_some());

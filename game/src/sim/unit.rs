@@ -72,21 +72,23 @@ impl Activity {
 }
 
 /// One soldier.
+// In this order, so that what each step needs lies together.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub struct Unit {
     pub(super) body: Body,
+    kind: Kind,
+    activity: Activity,
+    lattice: Lattice,
+    facing: Vec2,
     pub(super) previous: Vec2,
     /// The cell that its sight is counted from.
     pub(super) sees_from: Cell,
-    /// Its index in its formation, if it has one.
-    pub(super) member: usize,
     /// Whether its walk should be planned again, and whether it must stand until then.
     pub(super) is_stale: bool,
     pub(super) is_held: bool,
-    lattice: Lattice,
-    kind: Kind,
-    facing: Vec2,
-    activity: Activity,
+    /// Its index in its formation, if it has one.
+    pub(super) member: usize,
     order: Option<Order>,
     walk: Walk,
     /// Where it stands when it is left in peace.
@@ -95,7 +97,7 @@ pub struct Unit {
     nearest: f32,
     waited: f32,
     /// How long it has stood overlapping another.
-    cramped: f32,
+    pub(super) cramped: f32,
 }
 
 impl AsMut<Body> for Unit {
@@ -177,6 +179,7 @@ impl Unit {
     fn take_up(&mut self, activity: Activity, order: Option<Order>) {
         (self.activity, self.order, self.member) = (activity, order, usize::MAX);
         (self.is_stale, self.is_held, self.nearest, self.waited) = (false, false, f32::INFINITY, 0.0);
+        self.cramped = 0.0;
         (self.body.is_meek, self.body.is_unstoppable) = (false, false);
         if activity != Activity::Moving {
             self.walk.cells.clear();
@@ -295,11 +298,9 @@ impl Unit {
         }
     }
 
-    /// Whether it has been wedged in for so long that it should look for other ground. That starts the wait again.
-    pub(super) fn wants_room(&mut self) -> bool {
-        let wants_room = self.cramped > 2.0 * PERSISTENCE;
-        self.cramped *= f32::from(!wants_room);
-        wants_room
+    /// Whether it has overlapped another for so long that it should look for other ground.
+    pub(super) fn is_wedged(&self) -> bool {
+        self.cramped > 2.0 * PERSISTENCE
     }
 
     pub(super) fn digest(&self, digest: Digest) -> Digest {

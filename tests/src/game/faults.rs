@@ -152,7 +152,7 @@ fn an_order_into_a_sealed_or_blocked_place_ends_at_the_nearest_one_with_no_more_
 }
 
 #[test]
-fn a_gate_that_shuts_costs_one_search_and_those_on_each_side_stop_as_near_as_they_can() {
+fn a_gate_that_shuts_costs_no_search_of_the_map_and_those_on_each_side_stop_as_near_as_they_can() {
     let mut weights = ground(120, 80, &[[60, 0, 60, 39], [60, 41, 60, 79]]);
     weights[Cell::new(0, 0)] = 20;
     let mut drill = Drill::new(weights, 1);
@@ -166,7 +166,7 @@ fn a_gate_that_shuts_costs_one_search_and_those_on_each_side_stop_as_near_as_the
     drill.finish(20.0);
     drill.assert_arrived(&through, [80, 40]);
     drill.assert_arrived(&shut_out, [59, 40]);
-    assert!(drill.world.cells_searched() < 60 * 80 + 500, "{}", drill.world.cells_searched());
+    assert!(drill.world.cells_searched() < 1000, "{}", drill.world.cells_searched());
 }
 
 #[test]

@@ -40,8 +40,10 @@ fn check_routes(mut router: Router, edits: &[u8], random: &mut Random) -> [usize
             let goal = random.cell(size);
             let route = router.route(start, goal);
             assert_eq!(route.is_some(), best[goal].is_finite(), "{start} to {goal}");
+            assert_eq!(router.can_reach(start, goal), best[goal].is_finite(), "{start} to {goal}");
             found[usize::from(route.is_some())] += 1;
-            router.prepare(random.below(8 * size.element_product()).into());
+            let most = size.element_product() * random.pick(&[1, 8, 8]) / random.pick(&[1, 1, 30]);
+            router.prepare(random.below(most + 1).into());
             let Some(route) = route else { continue };
             let walked: f64 =
                 route.cells.windows(2).map(|step| step_cost(router.costs(), step[0], step[1]).unwrap()).sum();
@@ -110,11 +112,16 @@ fn preparing_spares_most_of_the_search_and_outlasts_an_obstacle() {
     [BLOCKED, weight].into_iter().for_each(|weight| router.set(cell, weight));
     assert_eq!(expansions(&mut router), prepared);
     router.set(cell, weight - 1);
-    assert!(expansions(&mut router) > unprepared / 2 && !router.prepare(1));
+    assert!(expansions(&mut router) < unprepared / 6);
+
+    // A new road changes the costs far and wide, and that is mended a little at a time.
+    (0..200).for_each(|x| router.set(Cell::new(x, 100), 16));
+    let calls = std::iter::repeat_with(|| router.prepare(10_000)).take_while(|&is_done| !is_done).count();
+    assert!(calls > 10 && expansions(&mut router) < unprepared / 6, "{calls} calls");
 }
 
 #[test]
-fn a_sealed_place_costs_no_search_and_a_cut_in_two_only_one() {
+fn neither_a_sealed_place_nor_a_cut_in_two_costs_a_search() {
     let (mut router, start) = (patchy(), Cell::new(5, 5));
     Cell::new(150, 150)
         .disc(9)
@@ -123,7 +130,8 @@ fn a_sealed_place_costs_no_search_and_a_cut_in_two_only_one() {
     assert_eq!((router.route(start, Cell::new(150, 150)), router.expansions()), (None, 0));
 
     (0..200).for_each(|y| router.set(Cell::new(100, y), BLOCKED));
-    assert_eq!(router.route(start, Cell::new(190, 9)), None);
+    assert_eq!((router.route(start, Cell::new(190, 9)), router.expansions()), (None, 0));
+    assert_eq!(router.route_towards(start, Cell::new(190, 9)).unwrap().cells.last(), Some(&Cell::new(99, 9)));
     assert_eq!((router.route(Cell::new(120, 99), Cell::new(9, 9)), router.expansions()), (None, 0));
     router.set(Cell::new(100, 7), 20);
     assert!(router.route(start, Cell::new(190, 9)).is_some());

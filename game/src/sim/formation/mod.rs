@@ -13,6 +13,8 @@ pub(super) use halt::Flood;
 pub use member::Member;
 pub use shape::{Ranks, SPACING, Shape, Slot};
 
+use prefetch_index::prefetch_index;
+
 use super::steering::RADIUS;
 use super::{Digest, Order, Unit};
 use crate::nav::{Costs, FlowField};
@@ -249,7 +251,13 @@ impl Formation {
         let march = March { costs, lane: &self.lane, field: &self.field, beat, tempo, slowest, facing, radius };
         let (mut effort, mut lags, mut worst_lag, mut count) = (0.0f32, 0.0, 0.0f32, 0);
         let (mut lost, mut blocked, mut latest, mut any_waits) = (Vec::new(), Vec::new(), (2.0, None), false);
-        for (index, member) in self.members.iter_mut().enumerate().filter(|(_, member)| member.plan != Plan::Arrived) {
+        for index in 0..self.members.len() {
+            // The units lie in another order than their slots.
+            self.members.get(index + 8).iter().for_each(|later| prefetch_index(&*units, later.unit));
+            let member = &mut self.members[index];
+            if member.plan == Plan::Arrived {
+                continue;
+            }
             let unit = &mut units[member.unit];
             member.advance_slot(&march);
             member.guide(&march, unit);

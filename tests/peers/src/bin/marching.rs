@@ -6,6 +6,7 @@ use std::hint::black_box;
 use dodgy_2d::{Agent, AvoidanceOptions, Vec2};
 use fogline::bench::{companies, host};
 use fogline::sim::{Command, Order, Random, Unit, World};
+use fogline_engine::Cell;
 use fogline_peers::timed;
 
 const ROUNDS: usize = 12;
@@ -127,6 +128,9 @@ fn hiccups() {
         }
         report(name, times);
     }
+    let mut world = host(1000);
+    let wall = (0..size.y as i32).map(|y| Command::Block(Cell::new(256, y)));
+    report("a wall that cuts the map in two, cell by cell", wall.map(|edit| timed(|| world.apply(&edit)).0).collect());
     let mut world = host(10_000);
     let orders = (0..8).map(|_| Command::Move(None, Order::to(random.cell(size))));
     report(
