@@ -7,8 +7,9 @@
 use fogline_engine::Cell;
 use fogline_engine::glam::{FloatExt, Vec2, vec2};
 
+use super::room::{CLEARANCE, Room};
 use super::shape::{Ranks, SPACING, Slot};
-use super::survey::{CLEARANCE, Section, open_run, spine, survey};
+use super::survey::{Section, spine, survey};
 use crate::nav::Costs;
 use crate::sim::steering::RADIUS;
 
@@ -18,6 +19,7 @@ const TIGHT_ROWS: f32 = 0.95;
 
 pub struct Lane {
     stations: Vec<Station>,
+    files: u32,
     /// The stations at which the route starts and ends. There are more before and after, for the other ranks.
     pub start: usize,
     pub goal: usize,
@@ -39,6 +41,8 @@ struct Fold {
     rows: u32,
     /// Neighbours go this many rows apart, which keeps them well spaced all the way down the funnel.
     skip: u32,
+    /// After this many skips a row would come again, and the next is taken.
+    round: u32,
     files: u32,
     spacing: f32,
 }
@@ -53,28 +57,29 @@ pub struct Passing {
 impl Fold {
     fn new(files: u32, half_width: f32) -> Self {
         let rows = files.div_ceil(1 + (2.0 * half_width / TIGHT_FILES) as u32);
-        let shares_factor =
-            |skip: u32| (2..=skip).any(|factor| skip.is_multiple_of(factor) && rows.is_multiple_of(factor));
         // The golden section, as in a sunflower.
-        let skip = (1..rows).filter(|&skip| !shares_factor(skip)).min_by_key(|skip| (1000 * skip).abs_diff(382 * rows));
+        let skip = ((382 * u64::from(rows) + 500) / 1000).max(1) as u32;
+        let round =
+            (1..=rows).find(|&round| (u64::from(round) * u64::from(skip)).is_multiple_of(rows.into())).unwrap_or(rows);
         let files = files.div_ceil(rows);
-        Self {
-            rows,
-            skip: skip.unwrap_or(0),
-            files,
-            spacing: SPACING.min(2.0 * half_width / (files - 1).max(1) as f32),
-        }
+        Self { rows, skip, round, files, spacing: SPACING.min(2.0 * half_width / (files - 1).max(1) as f32) }
+    }
+
+    /// How far behind its rank's first row a file goes, as a share of a beat.
+    fn row(self, file: u32) -> f32 {
+        let skipped = u64::from(file) * u64::from(self.skip) % u64::from(self.rows);
+        (skipped as u32 + file % self.rows / self.round) as f32 / self.rows as f32
     }
 }
 
 impl Lane {
     /// Along a route's `corners`, of which no two in a row are the same.
-    pub fn new(costs: &Costs, corners: &[Vec2], ranks: &Ranks) -> Self {
+    pub fn new(ground: Room, corners: &[Vec2], ranks: &Ranks) -> Self {
         let Vec2 { x: half_depth, y: half_width } = ranks.half_size();
-        let anchors = spine(costs, corners, half_width);
+        let anchors = spine(ground, corners);
         let beyond = |end: usize, inner: usize, length: f32| {
             let (end, way) = (anchors[end], (anchors[end] - anchors[inner]).normalize_or(Vec2::X));
-            let length = open_run(costs, end, way, length.ceil(), 0.0) as u32;
+            let length = ground.run(end, way, length.ceil()) as u32;
             (1..=length).map(move |step| end + way * step as f32)
         };
         let (last, near) = (anchors.len() - 1, (anchors.len() - 1).min(half_depth as usize + 3));
@@ -84,7 +89,7 @@ impl Lane {
 
         let is_narrow = |section: &Section| section.half_width < half_width - 0.01;
         let mut stations: Vec<Station> = Vec::with_capacity(anchors.len());
-        for stretch in survey(costs, &anchors, half_width).chunk_by(|a, b| is_narrow(a) == is_narrow(b)) {
+        for stretch in survey(ground, &anchors, 2.0 * half_depth).chunk_by(|a, b| is_narrow(a) == is_narrow(b)) {
             let narrowest = stretch.iter().map(|section| section.half_width).fold(half_width, f32::min);
             let fold = Fold::new(ranks.files(), narrowest);
             let tight = if fold.rows == 1 { SPACING } else { TIGHT_ROWS * fold.rows as f32 };
@@ -102,7 +107,7 @@ impl Lane {
                 stations.push(Station { section, beat, openness, fold });
             }
         }
-        Self { stations, start, goal: start + last }
+        Self { stations, files: ranks.files(), start, goal: start + last }
     }
 
     pub fn last(&self) -> usize {
@@ -126,9 +131,19 @@ impl Lane {
             1 => slot.offset.y * fold.spacing / SPACING,
             _ => ((slot.file / fold.rows) as f32 - (fold.files - 1) as f32 / 2.0) * fold.spacing,
         };
-        let row = (u64::from(slot.file) * u64::from(fold.skip) % u64::from(fold.rows)) as f32 / fold.rows as f32;
-        let beat = beat + f64::from(slot.rank) + f64::from(row * (3.0 - 3.0 * openness).min(1.0));
-        let (across, wanted) = (section.forward.perp(), narrow.lerp(slot.offset.y, openness));
+        let beat = beat + f64::from(slot.rank) + f64::from(fold.row(slot.file) * (3.0 - 3.0 * openness).min(1.0));
+        // Along a stretch of one width, they keep to as many files as there is room for.
+        let is_even = |other: &Station| other.section.half_width == section.half_width;
+        let is_even =
+            self.stations[station.saturating_sub(1)..self.stations.len().min(station + 2)].iter().all(is_even);
+        let wanted = if is_even && fold.rows > 1 && openness > 0.0 && openness < 0.6 {
+            let (files, all) = (1 + (2.0 * section.half_width / TIGHT_FILES) as u32, self.files);
+            let spacing = SPACING.min(2.0 * section.half_width / (files - 1).max(1) as f32);
+            (((slot.file as f32 + 0.5) * files as f32 / all as f32) as u32 as f32 - (files - 1) as f32 / 2.0) * spacing
+        } else {
+            narrow.lerp(slot.offset.y, openness)
+        };
+        let across = section.forward.perp();
         // Round an obstacle that the ranks part for, by its nearer side.
         let shifts = (0..24).map(|tried: u8| 0.25 * f32::from(tried.div_ceil(2)) * [1.0, -1.0][usize::from(tried % 2)]);
         let mut places = shifts.map(|shift| section.centre + across * (wanted + shift));

@@ -35,6 +35,8 @@ pub struct Member {
     pub(super) stride: Vec2,
     /// The way that it goes, of length 1.
     heading: Vec2,
+    /// How many steps its unit needs for a beat, over the last few cells: one heavy cell does not hold up the rest.
+    pub(super) effort: f32,
     pub(super) place: Vec2,
     pub(super) plan: Plan,
     next_look: u16,
@@ -77,6 +79,7 @@ impl Member {
             leg: [first; 2],
             stride: Vec2::ZERO,
             heading: Vec2::X,
+            effort: 0.0,
             place: first.place,
             plan: Plan::ToSlot,
             next_look: 0,
@@ -224,6 +227,14 @@ impl Member {
         }
         let mut crumbs = [cell; CRUMBS_AHEAD];
         let count = crumbs.iter_mut().zip(field.breadcrumbs(cell)).map(|(kept, crumb)| *kept = crumb).count();
+        // A shortcut that it has begun may lead over ground whose own breadcrumbs go another way.
+        if let Plan::ToCrumb(crumb) = self.plan
+            && crumb.distance(at) > 2.0
+            && !crumbs[..count].contains(&Cell::containing(crumb))
+            && sees(crumb)
+        {
+            return self.plan;
+        }
         let farthest = crumbs[..count].iter().rev().map(|crumb| crumb.centre()).find(|&crumb| sees(crumb));
         Plan::ToCrumb(farthest.unwrap_or(cell.centre()))
     }

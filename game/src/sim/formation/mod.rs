@@ -4,6 +4,7 @@ mod assign;
 mod halt;
 mod lane;
 mod member;
+mod room;
 mod shape;
 mod survey;
 
@@ -28,6 +29,8 @@ const EASE: f32 = 0.93;
 const STRAGGLING: f32 = 12.0;
 /// However far behind they are, the march goes on at this share of its pace.
 const CRAWL: f32 = 0.15;
+/// The cells over which a unit's effort is averaged.
+const EFFORT_OVER: f32 = 1.5;
 const CRUMBS_AT_A_TIME: u64 = 512;
 
 /// The units of one order, on their way.
@@ -63,13 +66,13 @@ impl Formation {
         route: Vec<Cell>,
     ) -> Option<Self> {
         let (ranks, goal) = (Ranks::new(order.shape, ids.len(), order.files), route.last()?.centre());
-        let mut corners = costs.thinned(start, &route, survey::CLEARANCE);
+        let mut corners = costs.thinned(start, &route, room::CLEARANCE);
         let length: f32 = corners.array_windows().map(|[from, to]| from.distance(*to)).sum();
         if length < 1.0 {
             let faced = ids.iter().map(|&id| units[id].facing()).sum::<Vec2>().normalize_or(Vec2::X);
             corners = vec![goal - 0.04 * faced, goal];
         }
-        let lane = Lane::new(costs, &corners, &ranks);
+        let lane = Lane::new(room::Room::new(costs, &route, ranks.half_size().y), &corners, &ranks);
         let arriving = lane.section(lane.goal).forward;
         let facing = order.facing.and_then(Vec2::try_normalize).unwrap_or(arriving);
         let halts = ranks.fitted(costs, goal, facing);
@@ -274,7 +277,9 @@ impl Formation {
                 let section = march.lane.section(member.station);
                 // A slot that steps round an obstacle does not hold up the rest.
                 let stride = member.stride.length().min(1.3 * member.stride.dot(section.forward).abs());
-                effort = effort.max(stride / unit.body.pace);
+                let share = if member.effort == 0.0 { 1.0 } else { stride * tempo / EFFORT_OVER };
+                member.effort = member.effort.lerp(stride / unit.body.pace, share.min(1.0));
+                effort = effort.max(member.effort);
                 (lags, count) = (lags + lag.min(STRAGGLING), count + 1);
                 worst_lag = worst_lag.max(if lag < STRAGGLING { lag } else { 0.0 });
                 latest = if lag > latest.0 { (lag, Some(index)) } else { latest };
