@@ -71,13 +71,13 @@ pub fn rocks(random: &mut Random, size: f32) -> Stamp {
     model.with_rim()
 }
 
-/// A heap of boulders that fills a cell.
 /// Planks, for a cell that the terrain blocks and that has been opened.
 pub fn planks() -> Result<Sheet, Error> {
     let level = |pixel: Cell| if pixel.y % 8 == 7 { 1.0 } else { 3.0 + (pixel.y / 8 % 2) as f32 };
     Sheet::whole(to_picture(&Grid::from_fn(UVec2::splat(super::CELL), |pixel| Ramp::Earth.shade(level(pixel)))))
 }
 
+/// A heap of boulders that fills a cell.
 pub fn obstacle() -> Result<Sheet, Error> {
     Sheet::whole(to_picture(&rocks(&mut Random::new(3), 14.0).inks))
 }

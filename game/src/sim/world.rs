@@ -116,7 +116,9 @@ impl World {
         if lattice == Lattice::Square && !costs.fits(position, Unit::RADIUS) {
             position = costs.pushed_clear(position, Unit::RADIUS);
         }
-        let facing = Some(facing / lattice.length(facing)).filter(|way| way.is_finite());
+        // One that has a length of 1 is kept to the bit, so that a saved game opens as it was.
+        let length = Some(lattice.length(facing)).filter(|length| (length - 1.0).abs() > 1e-3).unwrap_or(1.0);
+        let facing = Some(facing / length).filter(|way| way.is_finite());
         let unit = self.army.units.push_mut(Unit::new(lattice, kind, position, facing.unwrap_or(Vec2::X)));
         let sight = lattice.disc(unit.cell(), SIGHT);
         self.vision.add_viewer(sight.clone());

@@ -76,6 +76,17 @@ fn a_malformed_scenario_is_named_with_its_place_and_leaves_no_output() {
         (r#""ticks": 1, "map": "gone.png""#, "gone.png"),
         (r#""ticks": 1, "units": [[1.5, 0.5]]"#, "units[0]: cell [1, 0] is blocked"),
         (r#""ticks": 1, "units": [[0.5, 0.5], [9, 9]]"#, "units[1]: cell [9, 9] is outside"),
+        (r#""ticks": 1, "army": 5"#, "army: it is for the built-in map"),
+        (
+            r#""ticks": 1, "commands": [{"tick": 0, "do": "move", "to": [0, 0], "formation": "ring"}]"#,
+            "no formation \"ring\"",
+        ),
+        (
+            r#""ticks": 1, "commands": [{"tick": 0, "do": "queue", "to": [0, 0], "facing": [0, 0]}]"#,
+            "commands[0]: `facing`",
+        ),
+        (r#""ticks": 1, "commands": [{"tick": 0, "do": "move", "to": [0, 0], "files": 0}]"#, "nonzero"),
+        (r#""ticks": 1, "commands": [{"tick": 0, "do": "stop", "files": 2}]"#, "only `move` and `queue`"),
         (r#""ticks": 1, "commands": [{"tick": 0, "do": "fly"}]"#, "`fly`"),
         (r#""ticks": 1, "commands": [{"tick": 0, "do": "move"}]"#, "commands[0]: `move` needs `to`"),
         (r#""ticks": 1, "commands": [{"tick": 0, "do": "move", "units": [3], "to": [0, 0]}]"#, "no unit 3"),

@@ -1,5 +1,6 @@
 mod bad_input;
 mod bench;
+mod march;
 mod saves;
 mod simulate;
 mod terrain;

@@ -130,3 +130,46 @@ fn a_save_that_fails_on_exit_gives_a_failing_status() {
     assert_eq!(window.quit_with("q").code(), Some(1));
     assert!(window.messages().contains("error: map.png/save"), "{}", window.messages());
 }
+
+#[test]
+fn an_army_is_selected_grouped_and_ordered_with_the_mouse_and_the_keys() {
+    let folder = folder_with_map();
+    let play = PLAY.replace("war", "march");
+    let mut window = Window::open(folder.command(&format!("{play} --units 9 --save-dir save --record game.json")));
+    // Cells are 32 pixels here, and the army's centre is at the middle of the window. Its ranks face down.
+    window.see("the army's ground", |shot| cell_at(shot, (544, 360)) == Some(Cell::new(37, 30)));
+    let is_cyan = |shot: &Picture| {
+        (0..700).step_by(2).any(|y| (0..1100).any(|x| is_near(shot[(x, y)].0, [0x6f, 0xf0, 0xe6, 255], 6)))
+    };
+    for input in [
+        // A box round one rank, another added, and one unit taken out again.
+        "key F2 mousemove 570 385 mousedown 1 mousemove 710 420 mouseup 1 key ctrl+1 key s",
+        "keydown shift mousemove 570 300 mousedown 1 mousemove 710 330 mouseup 1 mousemove 602 312 click 1 keyup shift key s",
+        "mousemove 640 350 click 1 key s",
+        "mousemove 200 200 click 1 click 3 key 1 key s",
+        "keydown alt mousemove 320 200 click 1 mousemove 352 200 click 1 click 1 keyup alt",
+        // The toolbar's obstacle and wedge.
+        "mousemove 380 650 click 1 mousemove 384 200 click 1 key x key ctrl+a mousemove 248 650 click 1",
+        "key l key o mousemove 256 488 mousedown 3 mousemove 256 360 mouseup 3",
+        "keydown shift mousemove 960 360 click 3 keyup shift",
+    ] {
+        window.xdotool(input);
+    }
+    window.see("the overlay's slots", is_cyan);
+    window.see("the obstacle", |shot| cell_at(shot, (320, 200)).is_none() && cell_at(shot, (340, 188)).is_some());
+    assert!(window.quit_with("q").success(), "{}", window.messages());
+
+    let recording: Value = serde_json::from_str(&folder.text("game.json")).unwrap();
+    let mut commands = recording["commands"].as_array().unwrap().clone();
+    commands.iter_mut().for_each(|command| _ = command.as_object_mut().unwrap().remove("tick"));
+    let stops = [json!([0, 1, 2]), json!([0, 1, 2, 6, 7]), json!([4]), json!([0, 1, 2])];
+    assert_eq!(commands[..4], stops.map(|units| json!({"do": "stop", "units": units})));
+    let edits = [("block", 30), ("block", 31), ("unblock", 31), ("block", 32)];
+    assert_eq!(commands[4..8], edits.map(|(edit, x)| json!({"do": edit, "cell": [x, 25]})));
+    assert_eq!([&commands[8]["formation"], &commands[9]["formation"]], ["wedge", "line"]);
+    let dragged = json!({"do": "move", "to": [28, 32], "formation": "line", "facing": [-1.0, 0.0], "files": 4});
+    assert_eq!(commands[10..], [dragged, json!({"do": "queue", "to": [50, 30], "formation": "line"})]);
+
+    folder.run("simulate game.json --save-dir replayed");
+    assert_eq!(folder.text("replayed/wargame.tmx"), folder.text("save/wargame.tmx"));
+}

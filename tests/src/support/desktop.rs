@@ -13,9 +13,10 @@ use super::program::Folder;
 pub const SCREEN: UVec2 = uvec2(1440, 900);
 /// Only a bound on a test that has failed: nothing is timed.
 const PATIENCE: Duration = Duration::from_secs(60);
-/// With no frame, a window's place is that of its content.
+/// With no frame, a window's place is that of its content. With no mouse bindings, Alt+click reaches it.
 const OPENBOX: &str = r#"<openbox_config xmlns="http://openbox.org/3.4/rc">
 <applications><application class="*"><decor>no</decor><position><x>0</x><y>0</y></position></application></applications>
+<mouse></mouse>
 </openbox_config>"#;
 
 /// Ends its process when it is dropped.

@@ -37,7 +37,7 @@ pub enum Progress {
 }
 
 impl War {
-    /// `march` is the same game with no flags, in which no order is refused.
+    /// `march` is the same game, set up with no flags, in which no order is refused.
     pub fn new(state: &State, mode: Mode) -> Self {
         let unreachable = if mode == Mode::March { Unreachable::Approach } else { Unreachable::Refuse };
         let mut world = World::new(state.costs(), state.speed).when_unreachable(unreachable);
@@ -49,7 +49,7 @@ impl War {
         }
         state.units.iter().for_each(|unit| _ = world.add(unit.kind, unit.place, unit.facing));
         state.orders.iter().for_each(|(ids, order)| _ = world.apply(&Command::Queue(Some(ids.clone()), *order)));
-        let flags = if mode == Mode::March { Vec::new() } else { state.flags.clone() };
+        let flags = state.flags.clone();
         world.watch(|vision| {
             let seen = Cell::all(state.seen.size()).filter(|&cell| state.seen[cell] != Visibility::Unseen);
             seen.for_each(|cell| vision.explore(cell));
