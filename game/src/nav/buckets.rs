@@ -46,6 +46,21 @@ impl<T> Buckets<T> {
         }
     }
 
+    /// Up to `most` items of the lowest bucket.
+    #[inline]
+    pub(super) fn pop_equals(&mut self, most: usize) -> impl Iterator<Item = T> {
+        while self.count > 0 && self.bucket(self.current).is_empty() {
+            self.current += 1;
+        }
+        let length = self.bucket(self.current).len();
+        self.count -= length.min(most);
+        self.bucket(self.current).drain(length.saturating_sub(most)..)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
     /// The start of the bucket that the last item came from.
     pub(super) fn least(&self) -> u64 {
         self.current << self.shift

@@ -247,13 +247,11 @@ impl Costs {
         self.steps_where(index, self.corners, |_, _| true).map(|(_, next, _)| next)
     }
 
-    /// As [`steps_where`](Self::steps_where), for the four straight steps alone.
+    /// The indices that the four straight steps lead to. In place of a blocked cell's is the cell's own.
     #[inline(always)]
-    pub(super) fn straight_steps_where<F: Fn(usize) -> bool>(&self, index: usize, is_wanted: F) -> Steps<'_> {
+    pub(super) fn beside(&self, index: usize) -> [usize; 4] {
         let (open, offsets) = (self.open_neighbours(index), &self.offsets[usize::from(self.links[index] >> 8 & 1)]);
-        let beside = |step: usize| index.wrapping_add_signed(offsets[step] & -isize::from(open >> step & 1));
-        let wanted = (0..4).fold(0, |bits, step| bits | u8::from(is_wanted(beside(step))) << step);
-        Steps { left: wanted & open, index, offsets, lengths: [STRAIGHT; 2] }
+        std::array::from_fn(|step| index.wrapping_add_signed(offsets[step] & -isize::from(open >> step & 1)))
     }
 
     /// Bit `i` says whether `STEPS[i]` may be taken from a cell.

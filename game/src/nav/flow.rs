@@ -6,6 +6,8 @@ use super::buckets::Buckets;
 use super::costs::{STEPS, index_of};
 use super::{BLOCKED, Costs};
 
+const BATCH: usize = 64;
+
 /// Breadcrumbs to one destination, for any number of units: in each cell, two bits say which of the four cells beside
 /// it to go to next.
 ///
@@ -55,13 +57,24 @@ impl FlowField {
 
     /// Goes on through up to `work` cells, and takes them off it. Says whether every cell that has a way is reached.
     pub fn spread(&mut self, costs: &Costs, work: &mut u64) -> bool {
+        // No processor can foresee which neighbours are new, so those of a batch are gathered with no branch.
+        let mut found = [0u32; 4 * BATCH];
         while *work > 0 {
-            let Some(cell) = self.edge.pop() else { return true };
-            *work -= 1;
-            // A step costs the same from every side, so the first way into a cell is the cheapest.
-            for (step, next, _) in costs.straight_steps_where(cell as usize, |next| !self.has(next)) {
-                // Each step's opposite is two places from it.
-                self.lay(costs, next, step ^ 2);
+            let mut count = 0;
+            for cell in self.edge.pop_equals((*work).min(BATCH as u64) as usize) {
+                *work -= 1;
+                // A step costs the same from every side, so the first way into a cell is the cheapest.
+                for (step, next) in (0..).zip(costs.beside(cell as usize)) {
+                    let (byte, bit) = (&mut self.reached[next / 8], 1 << (next % 8));
+                    // Each step's opposite is two places from it.
+                    found[count % (4 * BATCH)] = (next as u32) << 2 | step ^ 2;
+                    count += usize::from(*byte & bit == 0);
+                    *byte |= bit;
+                }
+            }
+            found[..count].iter().for_each(|&both| self.point(costs, both as usize >> 2, both as usize & 3));
+            if self.edge.is_empty() {
+                return true;
             }
         }
         false
@@ -94,12 +107,16 @@ impl FlowField {
         self.reached[index / 8] >> (index % 8) & 1 == 1
     }
 
-    #[inline]
     fn lay(&mut self, costs: &Costs, index: usize, step: usize) {
         if !self.has(index) {
-            self.steps[index / 4] |= (step as u8) << (2 * (index % 4));
             self.reached[index / 8] |= 1 << (index % 8);
-            self.edge.push(self.edge.least() + u64::from(costs.weights().values()[index]), index as u32);
+            self.point(costs, index, step);
         }
+    }
+
+    #[inline(always)]
+    fn point(&mut self, costs: &Costs, index: usize, step: usize) {
+        self.steps[index / 4] |= (step as u8) << (2 * (index % 4));
+        self.edge.push(self.edge.least() + u64::from(costs.weights().values()[index]), index as u32);
     }
 }

@@ -12,9 +12,10 @@ use crate::nav::Costs;
 
 /// Bodies that are nearer than this ease apart, and those at rest do when they touch.
 const ROOM: f32 = 2.0 * RADIUS + 0.06;
-/// Bodies squeeze past each other this near. Rounding aside, they never come nearer.
+/// Bodies squeeze past each other this near. One that is pinched among several may creep nearer, but never to the last.
 const SQUEEZE: f32 = 0.385;
-const NEAREST: f32 = 0.36;
+const PINCHED: f32 = 0.37;
+const NEAREST: f32 = 0.355;
 const STACKED: f32 = 0.25;
 /// More neighbours than this are a stack, and the rest add nothing.
 const MOST_NEAR: usize = 64;
@@ -244,7 +245,8 @@ fn keep_clear(costs: &Costs, body: &Body, wanted: Vec2, near: &[Near]) -> Vec2 {
         step = costs.pushed_clear(from + step, RADIUS) - from;
     }
     for other in near {
-        let too_much = excess(step, other, NEAREST.min(other.distance - 1e-3));
+        let creep = (0.15 * (other.distance - NEAREST)).clamp(0.0, 1e-3);
+        let too_much = excess(step, other, PINCHED.min(other.distance - creep));
         if too_much > 0.0 {
             step *= 1.0 - too_much / step.dot(other.towards);
         }

@@ -96,3 +96,17 @@ fn every_unit_that_can_arrive_does_and_none_is_ever_in_a_wall() {
     let arrivals: usize = (0..120).map(|seed| play(&mut start(seed))).sum();
     assert!(arrivals > 1500, "{arrivals}");
 }
+
+#[test]
+fn units_that_are_pinched_among_rocks_never_creep_through_each_other() {
+    for seed in 0..30 {
+        let random = &mut Random::new(seed);
+        let rocks = Grid::from_fn(uvec2(40, 24), |_| if random.below(4) == 0 { BLOCKED } else { 10 });
+        let mut drill = Drill::new(rocks, seed);
+        let region = drill.world.costs().largest_region();
+        let ids = drill.scatter(region[0], 60, Kind::Rider);
+        drill.send(&ids, Order::to(region[region.len() - 1]));
+        drill.finish(200.0);
+        assert!(drill.nearest > 0.354, "seed {seed}: {}", drill.nearest);
+    }
+}
