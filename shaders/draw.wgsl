@@ -1,6 +1,9 @@
 // What every draw knows. Mirrored by `DrawUniform` in the engine.
 struct Draw {
     target_size: vec2f,
+    // For a turned view. Otherwise they are (1, 0) and 0, which change no bit.
+    turn_axis: vec2f,
+    turn_shift: vec2f,
     // Where `first_cell` is on the target. The camera is taken off on the CPU, so that large maps do not tremble.
     origin: vec2f,
     first_cell: vec2i,
@@ -32,7 +35,8 @@ fn corner_of(vertex: u32) -> vec2u {
 }
 
 fn to_clip(pixel: vec2f) -> vec4f {
-    return vec4f(pixel / draw.target_size * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 0.0, 1.0);
+    let turned = turn(pixel, draw.turn_axis) + draw.turn_shift;
+    return vec4f(turned / draw.target_size * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 0.0, 1.0);
 }
 
 // Takes world pixels from `first_cell`. Whole ones are exact, so neighbours agree on their shared edge to the last bit.

@@ -32,7 +32,7 @@ impl Game for Lantern {
         let centre = self.before.lerp(self.at, frame.blend()) * TILE as f32;
         let zoom = 3.0 * frame.scale();
         self.fog.advance(frame.seconds());
-        frame.set_view(View { centre, zoom });
+        frame.set_view(View::new(centre, zoom));
         frame.tiles(&self.floor);
         frame.fog(&self.fog);
         frame.circle(centre, 5.0, Colour::hex(0xffd866));

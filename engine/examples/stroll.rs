@@ -17,6 +17,6 @@ impl Game for Stroll {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let map = Map::load(std::env::args_os().nth(1).ok_or("give the file of a Tiled map")?)?;
-    let camera = View { centre: map.frame().centre(), zoom: 2.0 };
+    let camera = View::new(map.frame().centre(), 2.0);
     Ok(run(WindowOptions::new("Stroll"), &mut Stroll { map, camera })?)
 }

@@ -82,7 +82,8 @@ impl Backdrop {
         let (first, first_clip) = *self.view.get_or_insert((projection, clip));
         let follows = batches.start == self.offered.last().map_or(0, |&(_, end)| end);
         // A layer that is refused while it is out of view adds no batch. When it shows, those after it no longer follow.
-        if self.is_on && follows && job.clock.is_none() && (projection.zoom, clip) == (first.zoom, first_clip) {
+        let is_still = job.clock.is_none() && projection.turn.is_none();
+        if self.is_on && follows && is_still && (projection.zoom, clip) == (first.zoom, first_clip) {
             self.offered.push(((job, projection.origin - first.origin), batches.end));
         }
     }
@@ -119,7 +120,7 @@ impl Backdrop {
                 target_size: size.as_vec2(),
                 ..view
             };
-            let flat = Projection { origin: DVec2::ZERO, zoom: 1.0, target_size: whole };
+            let flat = Projection { origin: DVec2::ZERO, zoom: 1.0, target_size: whole, turn: None };
             shapes.push(whole / 2.0, whole, Vec2::X, Paint::fill(background), flat);
             own.extend(
                 shapes.batch(Variant::OPAQUE, flat).map(|clear| (Batch { layer: "tiles", ..clear }, [start, size])),

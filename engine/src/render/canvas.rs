@@ -17,7 +17,7 @@ pub struct Canvas<'a> {
     pub(super) renderer: &'a mut Renderer,
     size: UVec2,
     /// The part of the canvas that the target holds: its start and its size.
-    piece: (UVec2, UVec2),
+    pub(super) piece: (UVec2, UVec2),
     view: View,
     pub(super) projection: Projection,
     /// The corner and the size of the part of the target that may be drawn on.
@@ -76,8 +76,9 @@ impl<'a> Canvas<'a> {
 
     /// Sets the view for later calls. Its zoom must be above zero.
     pub fn set_view(&mut self, view: View) {
-        if !(view.zoom > 0.0 && view.zoom.is_finite() && view.centre.is_finite()) {
-            return self.fail(Error::Size(format!("{view:?} needs a finite centre, and a finite zoom above 0")));
+        if !(view.zoom > 0.0 && view.zoom.is_finite() && view.centre.is_finite() && view.rotation.is_finite()) {
+            return self
+                .fail(Error::Size(format!("{view:?} needs a finite centre and rotation, and a finite zoom above 0")));
         }
         self.collect(None);
         self.view = view;

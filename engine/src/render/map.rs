@@ -133,7 +133,7 @@ impl Canvas<'_> {
     }
 
     fn fill(&mut self, colour: Colour) {
-        let is_clipped = self.clip != [UVec2::ZERO, self.projection.target_size.as_uvec2()];
+        let is_clipped = self.clip != [UVec2::ZERO, self.piece.1];
         if self.renderer.batches.is_empty() && !is_clipped && colour.0[3] == 255 {
             return self.set_background(colour);
         }

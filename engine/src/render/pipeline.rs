@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{DVec2, IVec2, UVec2, Vec2};
 
 use super::Colour;
-use super::view::Projection;
+use super::view::{Projection, Turn};
 use crate::Gpu;
 use crate::map::{Blend, Cell, Layout};
 
@@ -14,6 +14,8 @@ use crate::map::{Blend, Cell, Layout};
 #[repr(C)]
 pub(super) struct DrawUniform {
     pub(super) target_size: Vec2,
+    pub(super) turn_axis: Vec2,
+    pub(super) turn_shift: Vec2,
     pub(super) origin: Vec2,
     pub(super) first_cell: IVec2,
     pub(super) grid_size: UVec2,
@@ -28,7 +30,9 @@ pub(super) struct DrawUniform {
 impl DrawUniform {
     /// For instances that are already in target pixels.
     pub(super) fn plain(projection: Projection) -> Self {
-        Self { target_size: projection.target_size, zoom: projection.zoom, ..bytemuck::Zeroable::zeroed() }
+        let Turn { axis: turn_axis, shift: turn_shift, real_size: target_size } =
+            projection.turn.unwrap_or(Turn { axis: Vec2::X, shift: Vec2::ZERO, real_size: projection.target_size });
+        Self { target_size, turn_axis, turn_shift, zoom: projection.zoom, ..bytemuck::Zeroable::zeroed() }
     }
 
     /// For quads that are given in columns and rows from `first`.

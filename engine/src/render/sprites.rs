@@ -167,7 +167,10 @@ impl Sprites {
             let (across, down) = (axis * size.x, axis.perp() * size.y);
             let corner = projection.apply(sprite.position) - across * sprite.anchor.x - down * sprite.anchor.y;
             let mut quad = Some(Quad { corner, across, down }).filter(|quad| quad.shows(projection))?;
-            let plain = sprite.rotation == 0.0 && sprite.scale == Vec2::ONE && !sprite.between_pixels;
+            let plain = sprite.rotation == 0.0
+                && sprite.scale == Vec2::ONE
+                && !sprite.between_pixels
+                && projection.turn.is_none();
             if plain {
                 quad.corner = nearest_pixel(corner);
             }
@@ -249,7 +252,7 @@ impl Sprites {
 
     fn batch(&mut self, layer: &'static str, blend: Blend, smooth: bool, projection: Projection) -> Option<Batch> {
         let range = std::mem::replace(&mut self.batched, self.instances.len()) as u32..self.instances.len() as u32;
-        let sampling = Sampling::new(std::mem::replace(&mut self.all_exact, true), smooth);
+        let sampling = Sampling::new(std::mem::replace(&mut self.all_exact, true) && projection.turn.is_none(), smooth);
         let variant = Variant::for_atlas(sampling, blend, std::mem::replace(&mut self.all_opaque, true));
         (!range.is_empty()).then(|| Batch {
             layer,

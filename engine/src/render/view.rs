@@ -5,25 +5,40 @@ use super::Rect;
 /// Which part of the world a canvas shows.
 ///
 /// The world is laid on whole screen pixels. Scrolling therefore moves the picture without changing it, so nothing
-/// shimmers or crawls at any zoom.
+/// shimmers or crawls at any zoom. A view that is [`turned`](Self::turned) is filtered instead.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct View {
     /// The point of the world, in its pixels, that is at the middle of the screen.
     pub centre: Vec2,
     /// Screen pixels for each world pixel.
     pub zoom: f32,
+    /// How far the world is turned about the middle of the screen: clockwise, in radians.
+    pub rotation: f32,
 }
 
 impl Default for View {
     fn default() -> Self {
-        Self { centre: Vec2::ZERO, zoom: 1.0 }
+        Self::new(Vec2::ZERO, 1.0)
     }
 }
 
 impl View {
+    /// A view that is not turned.
+    pub const fn new(centre: Vec2, zoom: f32) -> Self {
+        Self { centre, zoom, rotation: 0.0 }
+    }
+
+    /// The same with another rotation. All that is drawn turns with it, sprites and text too. To keep a figure upright,
+    /// draw it under a plain view, at the place that [`to_screen`](Self::to_screen) gives.
+    #[must_use]
+    pub const fn turned(self, rotation: f32) -> Self {
+        Self { rotation, ..self }
+    }
+
     /// The view that puts the point `world` at the point `at` of a screen of this size.
     pub fn pinning(world: Vec2, at: Vec2, zoom: f32, screen: UVec2) -> Self {
-        Self { centre: world + (screen.as_vec2() / 2.0 - at) / zoom, zoom }
+        Self::new(world + (screen.as_vec2() / 2.0 - at) / zoom, zoom)
     }
 
     /// The view with the world's origin at the top left. With the window's scale for `zoom`, it suits an interface.
@@ -33,17 +48,21 @@ impl View {
 
     /// Where a point of the world is drawn.
     pub fn to_screen(self, world: Vec2, screen: UVec2) -> Vec2 {
-        Projection::new(self, screen).apply(world)
+        let projection = Projection::new(self, screen);
+        projection.turn.map_or(projection.apply(world), |turn| turn.axis.rotate(projection.apply(world)) + turn.shift)
     }
 
     /// The point of the world that is drawn at `at`.
     pub fn to_world(self, at: Vec2, screen: UVec2) -> Vec2 {
-        Projection::new(self, screen).invert(at).as_vec2()
+        let projection = Projection::new(self, screen);
+        let unturned = projection.turn.map_or(at, |turn| turn.axis.with_y(-turn.axis.y).rotate(at - turn.shift));
+        projection.invert(unturned).as_vec2()
     }
 
-    /// The part of the world that is on the screen.
+    /// The part of the world that is on the screen, or for a turned view, the box around that.
     pub fn visible(self, screen: UVec2) -> Rect {
-        Rect { min: self.to_world(Vec2::ZERO, screen), max: self.to_world(screen.as_vec2(), screen) }
+        let (min, max) = Projection::new(self, screen).shown();
+        Rect { min: min.as_vec2(), max: max.as_vec2() }
     }
 }
 
@@ -52,19 +71,42 @@ impl View {
 pub(super) struct Projection {
     pub(super) zoom: f32,
     pub(super) target_size: Vec2,
-    /// Where the world's origin lands: always on a whole pixel.
+    /// Where the world's origin lands: on a whole pixel, unless it is turned.
     pub(super) origin: DVec2,
+    pub(super) turn: Option<Turn>,
+}
+
+/// A turned view draws for an upright target that is large enough to cover the real one, so every layer culls as ever.
+/// The last step of each vertex shader then turns that onto the real target.
+#[derive(Clone, Copy)]
+pub(super) struct Turn {
+    pub(super) axis: Vec2,
+    pub(super) shift: Vec2,
+    pub(super) real_size: Vec2,
 }
 
 impl Projection {
     pub(super) fn new(view: View, screen: UVec2) -> Self {
-        let origin = (screen.as_dvec2() / 2.0 - view.centre.as_dvec2() * f64::from(view.zoom) + 0.5).floor();
-        Self { zoom: view.zoom, target_size: screen.as_vec2(), origin }
+        let (zoom, real_size) = (view.zoom, screen.as_vec2());
+        let origin = |size: Vec2| size.as_dvec2() / 2.0 - view.centre.as_dvec2() * f64::from(zoom);
+        if view.rotation == 0.0 {
+            return Self { zoom, target_size: real_size, origin: (origin(real_size) + 0.5).floor(), turn: None };
+        }
+        let axis = Vec2::from_angle(view.rotation);
+        let target_size = (axis.abs() * real_size.x + axis.perp().abs() * real_size.y).ceil();
+        let turn = Turn { axis, shift: (real_size - axis.rotate(target_size)) / 2.0, real_size };
+        Self { zoom, target_size, origin: origin(target_size), turn: Some(turn) }
     }
 
     /// For a target that holds only a piece of the screen.
     pub(super) fn cropped(self, start: UVec2, size: UVec2) -> Self {
-        Self { origin: self.origin - start.as_dvec2(), target_size: size.as_vec2(), ..self }
+        match self.turn {
+            None => Self { origin: self.origin - start.as_dvec2(), target_size: size.as_vec2(), ..self },
+            Some(turn) => Self {
+                turn: Some(Turn { shift: turn.shift - start.as_vec2(), real_size: size.as_vec2(), ..turn }),
+                ..self
+            },
+        }
     }
 
     pub(super) fn apply(self, world: impl Into<DVec2>) -> Vec2 {
@@ -92,6 +134,6 @@ impl Projection {
 
     /// Whether world pixels cover whole target pixels, so that no filtering is needed.
     pub(super) fn is_exact(self) -> bool {
-        self.zoom.fract() == 0.0
+        self.zoom.fract() == 0.0 && self.turn.is_none()
     }
 }

@@ -8,8 +8,8 @@ use fogline_engine::{Animation, Error, Sheet};
 use super::model::{Model, Stamp};
 use super::palette::{Ramp, to_picture};
 
-const FRAME: UVec2 = uvec2(56, 60);
-const FOOT: UVec2 = uvec2(28, 46);
+pub(super) const FRAME: UVec2 = uvec2(56, 60);
+pub(super) const FOOT: UVec2 = uvec2(28, 46);
 /// Where a soldier's or a banner's frame meets the ground, as a sprite's anchor.
 pub const FEET: Vec2 = vec2(FOOT.x as f32 / FRAME.x as f32, FOOT.y as f32 / FRAME.y as f32);
 
@@ -29,7 +29,7 @@ pub enum Pose {
 }
 
 impl Pose {
-    /// The frame of [`rider`] or [`pikeman`], for an angle clockwise from east.
+    /// The frame of a figure's sheet, for an angle clockwise from east.
     pub fn frame(self, angle: f32) -> u32 {
         let facing = (angle / TAU * FACINGS as f32).round().rem_euclid(FACINGS as f32) as u32;
         let column = match self {
@@ -52,8 +52,8 @@ pub fn pikeman() -> Result<Sheet, Error> {
     figure(tramp)
 }
 
-/// A row of frames for each facing.
-fn figure(pose: fn(f32, f32, f32) -> Stamp) -> Result<Sheet, Error> {
+/// A row of frames for each facing. `pose` is given the facing, the phase of the step, and 1 if it walks or else 0.
+pub(super) fn figure(pose: fn(f32, f32, f32) -> Stamp) -> Result<Sheet, Error> {
     let cycle = |frames: u32, stride: f32| (0..frames).map(move |frame| (TAU * frame as f32 / frames as f32, stride));
     let poses = cycle(STANDING_FRAMES, 0.0).chain(cycle(WALKING_FRAMES, 1.0));
     let stamps: Vec<Stamp> = (0..FACINGS)

@@ -6,14 +6,18 @@ mod landscape;
 mod model;
 mod noise;
 mod palette;
+mod penguins;
 mod scenery;
 mod tiles;
+mod winter;
 
 pub use figures::{Banner, FEET, Pose, banners, pikeman, rider};
 pub use landscape::landscape;
 pub use noise::Noise;
+pub use penguins::{chaser, penguin, sliding_penguin};
 pub use scenery::{obstacle, planks};
 pub use tiles::{bench_tiles, plain_tile_for, plain_tiles};
+pub use winter::{firs, ice, mushrooms, snowfield};
 
 /// The side of a cell, in pixels, that the art is made for.
 pub const CELL: u32 = 32;

@@ -50,17 +50,23 @@ pub struct Model {
     stamp: Stamp,
     nearness: Grid<f32>,
     turn: Mat3,
+    scale: f32,
 }
 
 impl Model {
     /// `facing` turns the model clockwise, as seen from above.
     pub fn new(size: UVec2, foot: UVec2, facing: f32) -> Self {
         let stamp = Stamp { inks: Grid::filled(size, Ink::Clear), foot: foot.into() };
-        Self { stamp, nearness: Grid::filled(size, f32::MIN), turn: Mat3::from_rotation_z(facing) }
+        Self { stamp, nearness: Grid::filled(size, f32::MIN), turn: Mat3::from_rotation_z(facing), scale: 1.0 }
+    }
+
+    /// The same, with all that is added this many times as large.
+    pub fn enlarged(self, scale: f32) -> Self {
+        Self { turn: self.turn * scale, scale, ..self }
     }
 
     pub fn ball(&mut self, centre: Vec3, radius: f32, finish: Finish) {
-        let centre = self.turn * centre;
+        let (centre, radius) = (self.turn * centre, self.scale * radius);
         let middle = self.project(centre);
         for pixel in Cell::block(Cell::containing(middle - radius), Cell::containing(middle + radius)) {
             let across = (pixel.centre() - middle) / radius;

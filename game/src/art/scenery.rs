@@ -26,7 +26,10 @@ pub fn broadleaf(random: &mut Random, leaves: Finish) -> Stamp {
 }
 
 pub fn conifer(random: &mut Random) -> Stamp {
-    let mut model = Model::new(uvec2(44, 54), uvec2(16, 44), 0.0);
+    fir(random, Model::new(uvec2(44, 54), uvec2(16, 44), 0.0), false)
+}
+
+pub fn fir(random: &mut Random, mut model: Model, has_snow: bool) -> Stamp {
     let (height, needles) = (random.between(32.0, 44.0), Noise::new(random));
     model.limb(Vec3::ZERO, vec3(0.0, 0.0, 10.0), [1.8, 1.4], (Ramp::Earth, -0.3));
     for tier in 0..4 {
@@ -35,7 +38,10 @@ pub fn conifer(random: &mut Random) -> Stamp {
             let ragged = 0.8 + 0.4 * needles.at(vec2(place.x * 22.0, tier as f32 * 3.0));
             (Vec2::from_angle(place.x * TAU) * radius * ragged * place.y).extend(base + height * 0.36 * (1.0 - place.y))
         };
-        model.surface(vec2(radius * TAU, 16.0), cone, |at, _| Some((Ramp::Pine, at.y / 11.0 - 0.5)));
+        model.surface(vec2(radius * TAU, 16.0), cone, |at, _| {
+            let is_snow = has_snow && at.y < 5.0 + 11.0 * needles.at(vec2(at.x / 4.0, tier as f32 * 5.0));
+            Some(if is_snow { (Ramp::Snow, 0.2) } else { (Ramp::Pine, at.y / 11.0 - 0.5) })
+        });
     }
     model.with_rim()
 }
@@ -79,7 +85,7 @@ pub fn planks() -> Result<Sheet, Error> {
 
 /// A heap of boulders that fills a cell.
 pub fn obstacle() -> Result<Sheet, Error> {
-    Sheet::whole(to_picture(&rocks(&mut Random::new(3), 14.0).inks))
+    Sheet::whole(to_picture(&rocks(&mut Random::new(3), 18.0).inks))
 }
 
 pub fn peak(random: &mut Random, radius: f32) -> Stamp {

@@ -104,10 +104,8 @@ impl Scene {
         let swing = Vec2::from_angle(self.frame as f32 / 300.0);
         self.view = match self.name {
             SceneName::Floor => View::from_corner((SCREEN.x / TILE) as f32, SCREEN),
-            SceneName::Overview => {
-                View { centre: MIDDLE + swing * vec2(5000.0, 0.0), zoom: SCREEN.y as f32 / (2.0 * MIDDLE.y) }
-            }
-            _ => View { centre: MIDDLE + swing * 1500.0, zoom: 1.0 },
+            SceneName::Overview => View::new(MIDDLE + swing * vec2(5000.0, 0.0), SCREEN.y as f32 / (2.0 * MIDDLE.y)),
+            _ => View::new(MIDDLE + swing * 1500.0, 1.0),
         };
         for (at, velocity) in &mut self.movers {
             let ahead = *at + *velocity;

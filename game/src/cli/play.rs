@@ -1,12 +1,11 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use fogline_engine::files::StagedFile;
 use fogline_engine::{Error, Present, WindowOptions};
 
 use crate::land::DEFAULT_SEED;
-use crate::modes::Mode;
-use crate::modes::war::{Play, PlayOptions};
+use crate::modes::{Mode, Play, PlayOptions};
 use crate::nav::Corners;
 use crate::scenario::Scenario;
 use crate::scene::{self, MAX_UNITS, Origin, Scene, Sources};
@@ -37,7 +36,7 @@ pub struct Options {
     /// Which built-in map, or where the flags go on your own
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
-    /// The army's size [default: 1 in war, 36 in march]
+    /// The size of the army or the flock [default: 1 in war, 36 in march, 6 in tag]
     #[arg(long, value_name = "N", value_parser = units, allow_negative_numbers = true)]
     units: Option<usize>,
     /// Let a lone unit slip diagonally past and between blocked cells
@@ -49,7 +48,7 @@ pub struct Options {
     /// When frames go to the display
     #[arg(long, value_name = "MODE", value_enum, default_value_t)]
     present: PresentMode,
-    /// Where to save [default: fogline, or fogline/march, in your data folder]
+    /// Where to save [default: fogline, or fogline/MODE, in your data folder]
     #[arg(long, value_name = "DIR")]
     save_dir: Option<PathBuf>,
     /// On exit, write the game as a scenario that `simulate` replays
@@ -76,25 +75,21 @@ fn units(text: &str) -> Result<usize, String> {
 pub fn run(Arguments { mode, options }: Arguments) -> Result<()> {
     let Options { map, heightmap, sprite, tile_size, seed, units, save_dir, record, .. } = options;
     // A folder for each game, so that one never saves over the other.
-    let (own_folder, command) = if mode == Mode::March { ("fogline/march", "play march") } else { ("fogline", "play") };
+    let (own_folder, command) = match mode {
+        Mode::War => ("fogline".into(), "play".into()),
+        _ => (format!("fogline/{}", mode.name()), format!("play {}", mode.name())),
+    };
     let save_folder = save_dir
         .or_else(|| Some(dirs::data_dir()?.join(own_folder)))
         .context("found no data folder to save in; give --save-dir")?;
-    let sources = Sources { map, terrain: heightmap, sprite, tile_size, seed };
-    let (mut scene, origin) = sources.load()?;
+    let sources = Sources { mode, map, terrain: heightmap, sprite, tile_size, seed };
+    let (mut scene, origin) = sources.new_game(units)?;
     if options.cut_corners {
         scene.state.corners = Corners::Cut;
     }
-    if origin == Origin::Bare {
-        scene.state.populate(seed);
-    }
-    if origin != Origin::Resumed || units.is_some() {
-        scene.state.begin(mode, units).map_err(|error| anyhow!("--units: {error}"))?;
-    }
     let recording =
         record.as_deref().map(|path| start_recording(path, mode, &scene, origin, seed, units)).transpose()?;
-    let sources = (origin == Origin::BuiltIn && record.is_none()).then_some(sources);
-    let mut play = Play::new(scene.clone(), PlayOptions { mode, units, save_folder, sources, recording })?;
+    let mut play = Play::new(scene.clone(), PlayOptions { sources, units, save_folder }, recording)?;
 
     let mut window = WindowOptions::new("Fogline");
     window.fullscreen = options.fullscreen;
@@ -105,14 +100,13 @@ pub fn run(Arguments { mode, options }: Arguments) -> Result<()> {
     };
     let played = fogline_engine::run(window, &mut play);
     // A game that never showed must not replace the last save. One that broke off is saved all the same.
-    if !play.has_shown() {
+    if !play.desk.has_shown {
         return Ok(played?);
     }
     let saved =
         play.save().map(|path| eprintln!("Saved {0}\nResume it with: fogline {command} --map \"{0}\"", path.display()));
-    let recorded = record
-        .zip(play.options.recording)
-        .map_or(Ok(()), |(path, recording)| finish_recording(&path, &recording, &scene));
+    let recorded =
+        record.zip(play.desk.recording).map_or(Ok(()), |(path, recording)| finish_recording(&path, &recording, &scene));
     let mut faults = [played, recorded, saved.map_err(Error::from)].into_iter().filter_map(Result::err).peekable();
     while let Some(fault) = faults.next() {
         match faults.peek() {
@@ -134,8 +128,9 @@ fn start_recording(
     // Better to learn now than after the game that it cannot be written.
     StagedFile::create(path)?;
     let mut recording = Scenario::new(mode);
+    recording.seed = Some(seed);
     if origin == Origin::BuiltIn {
-        (recording.seed, recording.army) = (Some(seed), army);
+        recording.army = army;
         recording.cut_corners = Some(scene.state.corners == Corners::Cut);
     } else {
         // The files that it started from may change, and a resumed save is about to, so the start is kept beside it.

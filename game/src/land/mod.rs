@@ -2,6 +2,7 @@
 //!
 //! Only arithmetic that is the same on every platform is used, since a seed must give everyone the same map.
 
+pub mod grove;
 mod nature;
 mod settlement;
 mod survey;

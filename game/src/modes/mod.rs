@@ -1,7 +1,15 @@
 //! The games. Each has rules, which know no GPU, and a view, which changes no state.
 
 mod army;
+mod gait;
+mod ground;
+mod play;
+mod simulation;
+pub mod tag;
 pub mod war;
+
+pub use play::{Desk, Play, PlayOptions, Round};
+pub use simulation::{OnScene, Simulation};
 
 /// Which game to play.
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
@@ -12,4 +20,12 @@ pub enum Mode {
     War,
     /// March an army about in formation, and put obstacles in its way
     March,
+    /// Freeze a flock of penguins before they thaw each other
+    Tag,
+}
+
+impl Mode {
+    pub fn name(self) -> &'static str {
+        ["war", "march", "tag"][self as usize]
+    }
 }

@@ -39,6 +39,15 @@ impl Costs {
         }
     }
 
+    /// The same from anywhere: a body in a blocked cell goes to the middle of the nearest open one.
+    pub fn refuge(&self, at: Vec2, radius: f32) -> Vec2 {
+        match self.is_open(Cell::containing(at)) {
+            true if self.fits(at, radius) => at,
+            true => self.pushed_clear(at, radius),
+            false => self.nearest_open(at).map_or(at, Cell::centre),
+        }
+    }
+
     /// Whether no cell beside the one that holds a position is blocked. Then no move of half a cell meets a wall.
     #[inline(always)]
     pub fn is_in_the_open(&self, at: Vec2) -> bool {

@@ -99,14 +99,30 @@ impl Router {
         Some(Route { cost: cost_of(costs, &cells), cells })
     }
 
-    /// The cheapest route to the goal, or else to the nearest cell that can be reached, as the crow flies. `None` only
-    /// if the start is blocked.
+    /// The cheapest route to the [`nearest_reachable`](Self::nearest_reachable) cell.
     pub fn route_towards(&mut self, start: Cell, goal: Cell) -> Option<Route> {
+        let nearest = self.nearest_reachable(start, goal)?;
+        self.route(start, nearest)
+    }
+
+    /// The goal, or else the nearest cell to it that can be reached, as the crow flies. `None` only if the start is blocked.
+    pub fn nearest_reachable(&mut self, start: Cell, goal: Cell) -> Option<Cell> {
         let from = self.costs.index(start).filter(|_| self.costs.is_open(start))?;
         let goal = goal.coordinates().clamp(IVec2::ZERO, self.costs.size().as_ivec2() - 1).into();
         let is_joined = |cell| self.costs.index(cell).is_some_and(|to| self.regions.joins(from, to));
-        let nearest = self.costs.nearest_where(self.costs.lattice().centre(goal), is_joined)?;
-        self.route(start, nearest)
+        self.costs.nearest_where(self.costs.lattice().centre(goal), is_joined)
+    }
+
+    /// A cheapest route by plain A*, and the cells that it looked at. It is for showing a search, and is far slower.
+    pub fn route_and_search(&mut self, start: Cell, goal: Cell) -> Option<(Route, Vec<Cell>)> {
+        self.search.expansions = 0;
+        let ((from, index), costs) = (self.joined(start, goal)?, &self.costs);
+        let (lightest, heaviest) = costs.weight_range();
+        self.search.begin(costs, from);
+        let goal = Goal { cell: goal, index, costs, lightest, heaviest, landmarks: None };
+        let mut cells = self.search.weighted::<false>(from, &goal)?;
+        cells.reverse();
+        Some((Route { cost: cost_of(costs, &cells), cells }, self.search.take_reached(costs, from)))
     }
 
     /// Whether there is a route, with no search.

@@ -73,6 +73,18 @@ impl Search {
         self.nodes[start] = Node { cost: self.era, is_open: true, ..Node::default() };
     }
 
+    /// The cells that the last A* reached, which it then forgets. They all hang together with its start.
+    pub(super) fn take_reached(&mut self, costs: &Costs, start: usize) -> Vec<Cell> {
+        let (mut reached, mut edge) = (Vec::new(), vec![start]);
+        while let Some(index) = edge.pop() {
+            if std::mem::replace(&mut self.nodes[index].cost, u64::MAX) < self.era + ERA {
+                reached.push(costs.cell(index));
+                edge.extend(costs.steps(index));
+            }
+        }
+        reached
+    }
+
     /// The cells of a cheapest route, from the goal back to the start. `BACKWARDS`, it is cheapest in that order.
     pub(super) fn weighted<const BACKWARDS: bool>(&mut self, start: usize, goal: &Goal) -> Option<Vec<Cell>> {
         let (costs, era, nodes) = (goal.costs, self.era, &mut self.nodes[..]);

@@ -1,7 +1,8 @@
-//! A war game at one moment, as plain data: what a new game starts from, and what a save holds.
+//! A game at one moment, as plain data: what a new game starts from, and what a save holds.
 
 mod archive;
 mod document;
+mod flock;
 mod looks;
 mod muster;
 mod pieces;
@@ -21,7 +22,7 @@ pub use read::{read, read_terrain};
 pub use save::{archive, save};
 pub use setup::{Origin, Sources};
 
-use crate::nav::{Corners, Costs};
+use crate::nav::{BLOCKED, Corners, Costs};
 use crate::sim::{Kind, Order};
 
 /// Raise it when an older release would misread a save, and keep reading the earlier ones.
@@ -54,6 +55,8 @@ pub struct State {
     /// Those under way and then those queued, each with its units' ids.
     pub orders: Vec<(Vec<usize>, Order)>,
     pub flags: Vec<Flag>,
+    /// Where to hide in `tag`.
+    pub spots: Vec<Cell>,
     /// A village that keeps watch on the land around it.
     pub home: Option<Cell>,
     pub seen: Grid<Visibility>,
@@ -97,10 +100,22 @@ impl State {
             units: Vec::new(),
             orders: Vec::new(),
             flags: Vec::new(),
+            spots: Vec::new(),
             home: None,
             clock: 0,
             time_limit: None,
         }
+    }
+
+    /// The same with no fog.
+    pub fn in_full_view(terrain: Grid<u8>) -> Self {
+        Self { seen: Grid::filled(terrain.size(), Visibility::Visible), ..Self::bare(terrain) }
+    }
+
+    /// Each edited cell, and whether it is now blocked. Opening comes first, since the last open cell cannot be blocked.
+    pub fn edits(&self) -> impl Iterator<Item = (Cell, bool)> {
+        let all = self.edited.iter().map(|&cell| (cell, self.terrain[cell] != BLOCKED));
+        all.clone().filter(|edit| !edit.1).chain(all.filter(|edit| edit.1))
     }
 
     /// The terrain before any edit, with the rules for crossing it.
@@ -110,7 +125,6 @@ impl State {
 
     /// The weights with the edits made.
     pub fn weights(&self) -> Grid<u8> {
-        use crate::nav::BLOCKED;
         let mut weights = self.terrain.clone();
         let cheapest = weights.values().iter().copied().filter(|&weight| weight != BLOCKED).min().unwrap_or(1);
         for &cell in &self.edited {

@@ -21,7 +21,10 @@ const CELLS_PER_UNIT: usize = 2;
 
 impl State {
     /// Makes a new game into one of `mode`. With a `count`, an army of that size takes the place of its units.
-    pub fn begin(&mut self, mode: Mode, count: Option<usize>) -> Result<()> {
+    pub fn begin(&mut self, mode: Mode, count: Option<usize>, seed: u64) -> Result<()> {
+        if mode == Mode::Tag {
+            return self.begin_tag(count, seed);
+        }
         if mode == Mode::March {
             self.flags.clear();
             self.speed = MARCH_SPEED;

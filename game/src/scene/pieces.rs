@@ -1,4 +1,4 @@
-//! The game's pieces as Tiled objects: units, their orders, flags and obstacles.
+//! The game's pieces as Tiled objects: units, their orders, flags, hiding spots and obstacles.
 
 use std::collections::BTreeMap;
 
@@ -43,8 +43,13 @@ pub fn add(map: &mut Map, Scene { state, looks }: &Scene) {
     let flags = state.flags.iter().map(|flag| marker("flag", flag.cell, Some(("taken", Value::Bool(flag.taken)))));
     let edits =
         state.edited.iter().map(|&cell| marker("edit", cell, Some(("terrain_weight", int(state.terrain[cell])))));
-    let markers =
-        flags.chain(edits).chain(unseen).chain(orders).chain(state.home.map(|home| marker("home", home, None)));
+    let spots = state.spots.iter().map(|&cell| marker("spot", cell, None));
+    let markers = flags
+        .chain(spots)
+        .chain(edits)
+        .chain(unseen)
+        .chain(orders)
+        .chain(state.home.map(|home| marker("home", home, None)));
     for (name, objects) in [("units", units.collect()), ("markers", markers.collect())] {
         let mut layer = ObjectLayer::default();
         layer.objects = objects;
@@ -62,8 +67,8 @@ struct Piece {
 
 /// Moves the pieces from a map to a state. On a player's own map, only those that set a game up count.
 pub fn take(map: &mut Map, cells: Area, is_saved: bool, state: &mut State) -> Result<(), FileError> {
-    let classes = ["unit", "flag", "home", "edit", "unseen_change", "order"];
-    let pieces = take_objects(map, cells, &classes[..if is_saved { classes.len() } else { 3 }]);
+    let classes = ["unit", "flag", "home", "spot", "edit", "unseen_change", "order"];
+    let pieces = take_objects(map, cells, &classes[..if is_saved { classes.len() } else { 4 }]);
     let (mut orders, mut numbers) = (BTreeMap::new(), Vec::new());
     for piece in &pieces {
         let (cell, owner) = (piece.cell(state, map)?, &piece.object.properties);
@@ -76,6 +81,7 @@ pub fn take(map: &mut Map, cells: Area, is_saved: bool, state: &mut State) -> Re
                 _ = orders.insert(whole(map, owner, "number")?.unwrap_or(0), (Vec::new(), piece.order(cell, map)?))
             }
             "flag" => state.flags.push(Flag { cell, taken: truth(map, owner, "taken")? }),
+            "spot" => state.spots.push(cell),
             "home" => state.home = Some(cell),
             "unseen_change" => state.unseen_changes.push(cell),
             // Where the cost layer has been repainted, it has the last word.

@@ -2,14 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use fogline_engine::files::{self, FileError};
 use fogline_engine::glam::UVec2;
+use fogline_engine::map::Lattice;
 use fogline_engine::{Cell, Grid, Picture, Visibility, picture};
 
 use super::{Flag, Ground, Looks, Scene, Soldier, State};
 use crate::art;
-use crate::land::{self, Land};
+use crate::land::{self, Land, grove};
+use crate::modes::Mode;
+use crate::modes::tag::MAX_AGENTS;
 use crate::sim::Random;
 use crate::terrain::{self, DEFAULT_TILE_SIZE, FileKind, Terrain};
 
@@ -23,6 +26,7 @@ const FLAG_RANGE: f32 = 60.0;
 
 #[derive(Clone, Default)]
 pub struct Sources {
+    pub mode: Mode,
     /// A picture or a Tiled map to draw, or a saved scene to resume.
     pub map: Option<PathBuf>,
     pub terrain: Option<PathBuf>,
@@ -45,6 +49,25 @@ impl Sources {
         if let Some(path) = &self.sprite {
             scene.looks.unit = Some(picture::load(path)?.into());
         }
+        if let (Mode::Tag, Some(path)) = (self.mode, &self.map.as_ref().or(self.terrain.as_ref())) {
+            if scene.state.lattice != Lattice::Square {
+                bail!(FileError::new(path, "tag needs square cells, and this map is staggered or hexagonal"));
+            } else if scene.state.units.len() > MAX_AGENTS + 1 {
+                bail!(FileError::new(path, format_args!("tag takes a player and at most {MAX_AGENTS} agents")));
+            }
+        }
+        Ok((scene, origin))
+    }
+
+    /// The same, with all that a player's game needs and the map does not give. `count` is as `--units`.
+    pub fn new_game(&self, count: Option<usize>) -> Result<(Scene, Origin)> {
+        let (mut scene, origin) = self.load()?;
+        if origin == Origin::Bare {
+            scene.state.populate(self.seed);
+        }
+        if origin != Origin::Resumed || count.is_some() {
+            scene.state.begin(self.mode, count, self.seed).map_err(|error| anyhow!("--units: {error}"))?;
+        }
         Ok((scene, origin))
     }
 
@@ -57,7 +80,10 @@ impl Sources {
                     art::CELL
                 );
             }
-            return Ok((built_in(self.seed), Origin::BuiltIn));
+            return Ok((
+                if self.mode == Mode::Tag { snowfield(self.seed) } else { island(self.seed) },
+                Origin::BuiltIn,
+            ));
         };
         let bytes = files::read(path)?;
         let (weights, looks) = match (FileKind::of(path, &bytes)?, &self.terrain) {
@@ -113,7 +139,16 @@ fn matching_terrain(path: &Path, tile_size: u32, map: &Path, looks: &Looks) -> R
     Ok(weights)
 }
 
-fn built_in(seed: u64) -> Scene {
+/// The mushrooms are edits, so that each can be taken away.
+fn snowfield(seed: u64) -> Scene {
+    let mut state = State::bare(Grid::filled(grove::FIELD, LEVEL_GROUND));
+    state.edited = grove::mushrooms(seed);
+    state.units.push(Soldier::at(Cell::from(grove::FIELD / 2).centre()));
+    let paint = move || Ok(Ground::Picture(art::snowfield(grove::FIELD, seed).into()));
+    Scene { state, looks: Looks::square(art::CELL, grove::FIELD * art::CELL, paint) }
+}
+
+fn island(seed: u64) -> Scene {
     let land = Land::generate(seed);
     let home = land.villages[0];
     let mut state = State::bare(land.weights());
@@ -130,7 +165,7 @@ fn built_in(seed: u64) -> Scene {
 impl State {
     /// Makes a game of bare terrain. Unless it has its own, it gets a unit in the middle of its largest open area,
     /// and flags that can be reached.
-    pub fn populate(&mut self, seed: u64) {
+    fn populate(&mut self, seed: u64) {
         let (lattice, costs) = (self.lattice, self.costs());
         let apart = |a: Cell, b: Cell| lattice.length(lattice.centre(a) - lattice.centre(b));
         let mut region =

@@ -16,6 +16,9 @@ const ROOM: f32 = 2.0 * RADIUS + 0.06;
 const SQUEEZE: f32 = 0.385;
 const PINCHED: f32 = 0.37;
 const NEAREST: f32 = 0.355;
+/// Three in a passage can lock like an arch. Those that have crept this near back away, for this many cells' time.
+const LOCKED: f32 = 0.36;
+const BACKING: f32 = 0.6;
 const STACKED: f32 = 0.25;
 /// More neighbours than this are a stack, and the rest add nothing.
 const MOST_NEAR: usize = 64;
@@ -53,6 +56,7 @@ pub struct Body {
     /// The nearest body that stood in the way of that move.
     pub blocker: Option<u32>,
     dodge: Vec2,
+    backing: f32,
 }
 
 impl Body {
@@ -112,7 +116,7 @@ impl Crowd {
             (body.was_jostled, body.blocker) = (false, None);
             body.is_cramped =
                 self.near.iter().any(|other| other.way == Vec2::ZERO && other.distance < 2.0 * RADIUS - 0.01);
-            let is_alone = self.near.is_empty() && body.dodge == Vec2::ZERO;
+            let is_alone = self.near.is_empty() && body.dodge == Vec2::ZERO && body.backing == 0.0;
             body.position = if body.is_unstoppable || is_alone && costs.is_in_the_open(from) {
                 wished
             } else if !costs.fits(from, RADIUS) {
@@ -120,7 +124,7 @@ impl Crowd {
             } else if is_alone {
                 costs.pushed_clear(wished, RADIUS)
             } else {
-                let wanted = steer(costs, body, &self.near);
+                let wanted = back_away(body, &self.near).unwrap_or_else(|| steer(costs, body, &self.near));
                 body.was_jostled = wanted != body.wish;
                 from + keep_clear(costs, body, wanted, &self.near)
             };
@@ -165,6 +169,13 @@ impl Near {
         let distance = offset.length();
         Self { id, offset, distance, towards: offset / distance, wish, way: wish.normalize_or_zero(), moved }
     }
+}
+
+fn back_away(body: &mut Body, near: &[Near]) -> Option<Vec2> {
+    let is_locked = near.iter().any(|other| (STACKED..LOCKED).contains(&other.distance));
+    body.backing = if is_locked { BACKING } else { (body.backing - body.pace).max(0.0) };
+    let apart = near.iter().map(|other| separate(Vec2::ZERO, other.offset, ROOM, body.pace));
+    (body.backing > 0.0).then(|| apart.sum::<Vec2>().clamp_length_max(body.pace))
 }
 
 fn steer(costs: &Costs, body: &mut Body, near: &[Near]) -> Vec2 {

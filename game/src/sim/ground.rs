@@ -10,8 +10,8 @@ pub struct Ground {
     terrain: Grid<u8>,
     terrain_digest: Digest,
     /// The weight at which a unit has its full speed. Edits leave it alone, so they never change the pace elsewhere.
-    pub(super) cheapest: u8,
-    pub(super) router: Router,
+    pub(crate) cheapest: u8,
+    pub(crate) router: Router,
     /// Where lone units cut corners, formations still keep them.
     strict: Option<Router>,
     edited: BTreeSet<Cell>,
@@ -19,7 +19,7 @@ pub struct Ground {
 }
 
 impl Ground {
-    pub(super) fn new(costs: Costs) -> Self {
+    pub(crate) fn new(costs: Costs) -> Self {
         let settings = Digest::default().and_cell(costs.size().into()).and(costs.corners() as u8);
         // Each kind of lattice gives this cell other neighbours.
         let settings = costs.lattice().neighbours(Cell::default()).fold(settings, Digest::and_cell);
@@ -79,7 +79,7 @@ impl Ground {
     }
 
     /// Says whether that changed anything.
-    pub(super) fn set_blocked(&mut self, cell: Cell, is_blocked: bool) -> Result<bool, Refused> {
+    pub(crate) fn set_blocked(&mut self, cell: Cell, is_blocked: bool) -> Result<bool, Refused> {
         let before = *self.costs().weights().get(cell).ok_or(Refused)?;
         let weight = if is_blocked { BLOCKED } else { self.open_weight(cell) };
         if before == weight {
@@ -111,7 +111,7 @@ impl Ground {
         self.unseen = cells;
     }
 
-    pub(super) fn digest(&self) -> Digest {
+    pub(crate) fn digest(&self) -> Digest {
         let digest = self.edited().fold(self.terrain_digest, Digest::and_cell).and(self.edited.len() as u64);
         self.unseen_changes().fold(digest, Digest::and_cell)
     }

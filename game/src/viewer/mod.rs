@@ -104,7 +104,7 @@ impl Viewer {
         frame.set_background(BACKDROP);
         frame.set_view(view);
         self.maps.draw(frame, self.style);
-        let from = |origin: Vec2| View { centre: view.centre - origin, ..view };
+        let from = |origin: Vec2| View::new(view.centre - origin, view.zoom);
         for ((map, origin), area) in self.maps.placed.iter().zip(&self.maps.areas) {
             if self.shows_grid && map.layout().tile_size().min_element() as f32 * view.zoom >= SMALLEST_GRID_CELL {
                 frame.set_view(from(*origin));
@@ -158,7 +158,7 @@ impl Viewer {
 fn fitted(map: Rect, frame: &Frame) -> Camera {
     let room = (frame.size().as_vec2() / frame.scale() - 2.0 * (HELP_HEIGHT + MARGIN)).max(Vec2::ONE);
     let zoom = (room / map.size()).min_element().min(CLOSEST_ZOOM / 4.0);
-    Camera::new(map, View { centre: map.centre(), zoom: if zoom > 1.0 { zoom.floor() } else { zoom } }, CLOSEST_ZOOM)
+    Camera::new(map, View::new(map.centre(), if zoom > 1.0 { zoom.floor() } else { zoom }), CLOSEST_ZOOM)
 }
 
 impl Game for Viewer {

@@ -34,7 +34,7 @@ fn whatever_changes_between_frames_the_picture_is_that_of_drawing_afresh() {
                 Content::Tiles(Tiles::from_fn(cells, |_| Tile(random.below(8).saturating_sub(4))).unwrap()),
             ));
         }
-        let (mut view, mut velocity) = (View { centre: map.frame().centre(), zoom: 1.0 }, Vec2::ZERO);
+        let (mut view, mut velocity) = (View::new(map.frame().centre(), 1.0), Vec2::ZERO);
         let (mut size, mut clip, mut background) = (uvec2(200, 130), None, Colour::BLACK);
         for frame in 0..250 {
             let layer = random.below(3) as usize;

@@ -27,7 +27,7 @@ fn there_are_no_seams_and_no_bleeding_at_any_zoom_or_place() {
             let centre = vec2(random.between(100.0, 15_900.0), random.between(100.0, 200.0)) * side as f32;
             let picture = screen.picture(uvec2(211, 157), |canvas| {
                 canvas.set_background(Colour(BLUE));
-                canvas.set_view(View { centre, zoom });
+                canvas.set_view(View::new(centre, zoom));
                 canvas.tiles(&layer);
             });
             assert_same(&picture.unwrap(), &paint(211, 157, |_, _| GREEN), 0, format!("zoom {zoom} at {centre}"));
@@ -40,7 +40,7 @@ fn half_clear_tiles_never_overlap_at_their_edges() {
     let layer = TileLayer::from_fn(&swatches(16, &[[255, 255, 255, 128]]), uvec2(99, 99), |_| Some(0)).unwrap();
     for zoom in [1.939, 0.71, 3.0] {
         let picture = draw((200, 200), |canvas| {
-            canvas.set_view(View { centre: vec2(515.3, 509.9), zoom });
+            canvas.set_view(View::new(vec2(515.3, 509.9), zoom));
             canvas.tiles(&layer);
         });
         assert_same(&picture, &paint(200, 200, |_, _| [128, 128, 128, 255]), 1, zoom);
@@ -60,7 +60,7 @@ fn fine_detail_averages_out_when_zoomed_out() {
         [(&in_tiles, 0.47), (&in_tiles, 0.23), (&in_tiles, 0.05), (&of_tiles, 0.029), (&of_tiles, 0.007)]
     {
         let picture = screen.picture(uvec2(64, 64), |canvas| {
-            canvas.set_view(View { centre: layer.size().as_vec2() * 8.1, zoom });
+            canvas.set_view(View::new(layer.size().as_vec2() * 8.1, zoom));
             canvas.tiles(layer);
         });
         assert_same(&picture.unwrap(), &paint(64, 64, |_, _| [128, 128, 128, 255]), 3, zoom);
@@ -73,7 +73,7 @@ fn scrolling_moves_the_picture_without_changing_it() {
     let mut screen = screen();
     for zoom in [0.31, 1.939] {
         let mut shot = |pixels: f32| {
-            let view = View { centre: vec2(400.0 + pixels / zoom, 128.0), zoom };
+            let view = View::new(vec2(400.0 + pixels / zoom, 128.0), zoom);
             let picture = screen.picture(uvec2(120, 60), |canvas| {
                 canvas.set_view(view);
                 canvas.tiles(&layer);
@@ -137,8 +137,39 @@ fn a_picture_larger_than_a_texture_is_split_on_the_way_in_and_out() {
 fn a_view_maps_points_there_and_back() {
     let mut random = Random::new(6);
     for _ in 0..1000 {
-        let (view, size) = (View { centre: random.offset(5000.0), zoom: random.between(0.05, 9.0) }, uvec2(1281, 720));
+        let (view, size) = (View::new(random.offset(5000.0), random.between(0.05, 9.0)), uvec2(1281, 720));
+        let view = view.turned(random.below(2) as f32 * random.between(-7.0, 7.0));
         let at = random.cell(size).centre();
         assert!(view.to_screen(view.to_world(at, size), size).distance(at) < 0.02, "{view:?}");
+    }
+}
+
+#[test]
+fn a_turned_view_draws_each_cell_where_it_says_and_leaves_no_corner_bare() {
+    let (colours, mut screen, mut random) = ([RED, GREEN, BLUE], screen(), Random::new(7));
+    let colour_of = |cell: Cell| (cell.x + 2 * cell.y) as u32 % 3;
+    let layer = TileLayer::from_fn(&swatches(16, &colours), uvec2(300, 300), |cell| Some(colour_of(cell))).unwrap();
+    screen.renderer().keep_backdrop(true);
+    for frame in 0..24 {
+        // Some frames are plain, and the turned ones must not come from the backdrop that those leave.
+        let rotation = if frame < 8 { 0.0 } else { random.between(-7.0, 7.0) };
+        let (view, size) = (View::new(vec2(2400.3, 2000.0), 2.0).turned(rotation), uvec2(431, 157));
+        let picture = screen.picture(size, |canvas| {
+            canvas.set_view(view);
+            canvas.tiles(&layer);
+            canvas.circle(view.centre + vec2(30.0, 0.0), 3.0, Colour::WHITE);
+        });
+        let (picture, dot) = (picture.unwrap(), size.as_vec2() / 2.0 + 60.0 * Vec2::from_angle(rotation));
+        assert_pixel(&picture, dot.as_uvec2().into(), WHITE);
+        for pixel in Cell::all(size).filter(|pixel| pixel.centre().distance(dot) > 9.0) {
+            let cell = view.to_world(pixel.centre(), size) / 16.0;
+            if (cell.fract() - 0.5).abs().max_element() < 0.45 {
+                assert_pixel(
+                    &picture,
+                    (pixel.x as u32, pixel.y as u32),
+                    colours[colour_of(Cell::containing(cell)) as usize],
+                );
+            }
+        }
     }
 }

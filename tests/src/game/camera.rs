@@ -28,7 +28,7 @@ struct Rig {
 
 impl Rig {
     fn new(rate: u32) -> Self {
-        let camera = Camera::new(Rect::new(Vec2::ZERO, MAP), View { centre: MAP / 2.0, zoom: 1.0 }, 8.0);
+        let camera = Camera::new(Rect::new(Vec2::ZERO, MAP), View::new(MAP / 2.0, 1.0), 8.0);
         let mut rig = Self { camera, driver: Driver::default(), screen: screen(), rate };
         rig.after(&[]);
         rig
@@ -77,7 +77,7 @@ fn the_edges_scroll_only_in_full_screen() {
 fn a_change_of_scale_keeps_the_apparent_size() {
     let mut rig = Rig::new(60);
     rig.driver.scale = 2.0;
-    assert_eq!(rig.after(&[]), View { centre: MAP / 2.0, zoom: 2.0 });
+    assert_eq!(rig.after(&[]), View::new(MAP / 2.0, 2.0));
 }
 
 #[test]

@@ -86,7 +86,7 @@ fn a_malformed_scenario_is_named_with_its_place_and_leaves_no_output() {
             "commands[0]: `facing`",
         ),
         (r#""ticks": 1, "commands": [{"tick": 0, "do": "move", "to": [0, 0], "files": 0}]"#, "nonzero"),
-        (r#""ticks": 1, "commands": [{"tick": 0, "do": "stop", "files": 2}]"#, "only `move` and `queue`"),
+        (r#""ticks": 1, "commands": [{"tick": 0, "do": "stop", "files": 2}]"#, "`stop` takes no `files`"),
         (r#""ticks": 1, "commands": [{"tick": 0, "do": "fly"}]"#, "`fly`"),
         (r#""ticks": 1, "commands": [{"tick": 0, "do": "move"}]"#, "commands[0]: `move` needs `to`"),
         (r#""ticks": 1, "commands": [{"tick": 0, "do": "move", "units": [3], "to": [0, 0]}]"#, "no unit 3"),

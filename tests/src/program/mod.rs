@@ -3,6 +3,7 @@ mod bench;
 mod march;
 mod saves;
 mod simulate;
+mod tag;
 mod terrain;
 mod tiled_maps;
 #[cfg(target_os = "linux")]

@@ -171,7 +171,7 @@ fn parallax_moves_a_layer_by_the_views_distance_from_the_origin() {
         [((8.0, 0.0), 1.0, [24, 32]), ((48.0, 500.0), 1.0, [14, 32]), ((-8.0, -7.0), 2.0, [24, 32])]
     {
         let picture = draw((64, 64), |canvas| {
-            canvas.set_view(View { centre: centre.into(), zoom });
+            canvas.set_view(View::new(centre.into(), zoom));
             canvas.map(&map);
         });
         assert_eq!(lit_bounds(&picture)[..2], corner, "from {centre:?}");
@@ -197,7 +197,7 @@ fn image_layers_repeat_along_their_axes_with_no_seam_and_few_quads() {
     let (map, mut screen) = (map(r#"repeatx="1" repeaty="1""#), screen());
     for zoom in [1.939, 0.001] {
         let scene = |canvas: &mut Canvas| {
-            canvas.set_view(View { centre: vec2(-9000.3, 777.7), zoom });
+            canvas.set_view(View::new(vec2(-9000.3, 777.7), zoom));
             canvas.map(&map);
         };
         assert_same(&screen.picture(uvec2(600, 400), scene).unwrap(), &paint(600, 400, |_, _| RED), 0, zoom);
@@ -316,7 +316,7 @@ fn an_infinite_map_grows_in_any_direction_between_frames_near_and_far() {
             .for_each(|cell| assert!(map.tiles_mut("a").unwrap().set(cell, Tile(tile))));
         for zoom in [1.0, 0.1] {
             let picture = screen.picture(uvec2(8, 8), |canvas| {
-                canvas.set_view(View { centre: map.layout().centre(cell), zoom });
+                canvas.set_view(View::new(map.layout().centre(cell), zoom));
                 canvas.map(&map);
             });
             assert_same(&picture.unwrap(), &paint(8, 8, |_, _| colour), 0, format!("{cell} at {zoom}"));

@@ -30,8 +30,7 @@ fn a_cell_holds_every_point_inside_its_outline_and_comes_back_from_the_screen() 
             assert!(layout.lattice().neighbours(cell).any(|other| other == beyond), "{layout:?}: {beyond} from {cell}");
         }
         assert_eq!(layout.lattice().neighbours(cell).count(), corners.len());
-        let (view, screen) =
-            (View { centre: centre + random.offset(200.0), zoom: random.between(0.1, 8.0) }, uvec2(801, 600));
+        let (view, screen) = (View::new(centre + random.offset(200.0), random.between(0.1, 8.0)), uvec2(801, 600));
         assert_eq!(layout.cell_at(view.to_world(view.to_screen(centre, screen), screen)), cell);
         assert!(layout.cells_around(Rect::around(corners[0].lerp(centre, 0.1), Vec2::splat(0.1))).contains(cell));
     });

@@ -3,7 +3,7 @@
 mod marks;
 mod overlay;
 mod selection;
-mod toolbar;
+mod tools;
 
 use fogline_engine::glam::Vec2;
 use fogline_engine::{Button, Cell, Frame, InputEvent, Key, Paint, Rect, Stroke};
@@ -12,9 +12,9 @@ use super::war::{Board, Markers, Minimap, War};
 use crate::camera::Camera;
 use crate::nav::BLOCKED;
 use crate::sim::{Command, Order, SPACING, Shape, World};
-use crate::ui::PAPER;
+use crate::ui::{PAPER, Tool as _, Toolbar};
 use selection::Selection;
-use toolbar::{Tool, Toolbar};
+use tools::Tool;
 
 /// The pointer must move this many points with a button down to make a drag.
 const DRAG: f32 = 10.0;
@@ -49,7 +49,7 @@ struct Grip {
 
 pub struct Controls {
     selection: Selection,
-    toolbar: Toolbar,
+    toolbar: Toolbar<Tool>,
     shape: Shape,
     places_obstacles: bool,
     shows_overlay: bool,

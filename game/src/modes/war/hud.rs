@@ -5,9 +5,8 @@ use fogline_engine::{Canvas, Rect, TextStyle};
 
 use super::War;
 use super::rules::Progress;
-use crate::ui::{BLUE, GOLD, MARGIN, PAPER, RED, panel, wrapped};
+use crate::ui::{self, BLUE, GOLD, MARGIN, PAPER, RED, minutes, panel};
 
-const MIDDLE: Vec2 = Vec2::splat(0.5);
 const HURRY_SECONDS: u32 = 20;
 
 /// Most useful first.
@@ -84,17 +83,5 @@ pub fn banner(canvas: &mut Canvas, war: &War, screen: Vec2, offers_new_map: bool
             ("Every flag, but too late".into(), RED, format!("It took {}. {again}", minutes(used)))
         }
     };
-    let styles = [TextStyle::new(20.0, colour).bold().anchor(MIDDLE), TextStyle::new(14.0, PAPER).anchor(MIDDLE)];
-    let detail = wrapped(canvas, &detail, styles[1], screen.x - 6.0 * MARGIN);
-    let sizes = [canvas.text_size(&title, styles[0]), canvas.text_size(&detail, styles[1])];
-    let size = vec2(sizes[0].x.max(sizes[1].x) + 36.0, sizes[1].y + 50.0);
-    // Below the score, where there is no room beside it.
-    let top = if screen.x - size.x < 460.0 { 2.0 * MARGIN + 40.0 } else { MARGIN };
-    panel(canvas, Rect::new(vec2((screen.x - size.x) / 2.0, top), size), 1.0);
-    canvas.text(&title, vec2(screen.x / 2.0, top + 22.0), styles[0]);
-    canvas.text(&detail, vec2(screen.x / 2.0, top + 39.0 + sizes[1].y / 2.0), styles[1]);
-}
-
-fn minutes(seconds: u32) -> String {
-    format!("{}:{:02}", seconds / 60, seconds % 60)
+    ui::banner(canvas, screen, (&title, colour), &detail);
 }

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use fogline_engine::glam::{Vec2, vec2};
-use fogline_engine::map::{Lattice, Orientation};
+use fogline_engine::map::Lattice;
 use fogline_engine::{Canvas, Cell, Colour, Paint, Rect, TextStyle};
 
 use super::rules::RUMOUR_RADIUS;
@@ -95,13 +95,8 @@ impl Markers<'_> {
         let shown = layout.cells_around(visible).intersection(costs.size().into());
         let weight = |cell| self.board.weight(self.war, cell);
         canvas.rect(visible, INK.faded(0.3));
-        for centre in shown.cells().filter(|&cell| weight(cell) == BLOCKED).map(|cell| layout.centre(cell)) {
-            match layout.orientation() {
-                Orientation::Orthogonal => {
-                    canvas.rect(Rect::around(centre, layout.tile_size().as_vec2()), RED.faded(0.35))
-                }
-                _ => canvas.circle(centre, 0.4 * cell, RED.faded(0.5)),
-            }
+        for cell in shown.cells().filter(|&cell| weight(cell) == BLOCKED) {
+            self.board.ground.fill(canvas, cell, RED.faded(0.35));
         }
         ui::grid(canvas, layout, costs.size().into(), PAPER.faded(0.3));
         if cell < CELL_FOR_NUMBERS * self.point {

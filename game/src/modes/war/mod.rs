@@ -3,11 +3,11 @@
 mod hud;
 mod markers;
 mod minimap;
-mod play;
+mod round;
 mod rules;
 mod view;
 
-pub use play::{Play, PlayOptions};
+pub use round::WarRound;
 pub use rules::War;
 pub use view::{Board, Detail};
 pub(super) use {markers::Markers, minimap::Minimap};

@@ -2,7 +2,6 @@ use fogline_engine::glam::Vec2;
 use fogline_engine::{Cell, Grid, TICKS_PER_SECOND, Visibility};
 
 use crate::modes::Mode;
-use crate::nav::BLOCKED;
 use crate::scene::{Flag, Soldier, State};
 use crate::sim::{Command, Digest, Random, Refused, Unit, Unreachable, World};
 
@@ -41,10 +40,8 @@ impl War {
     pub fn new(state: &State, mode: Mode) -> Self {
         let unreachable = if mode == Mode::March { Unreachable::Approach } else { Unreachable::Refuse };
         let mut world = World::new(state.costs(), state.speed).when_unreachable(unreachable);
-        // Opening comes first, since the last open cell cannot be blocked.
-        let (opened, blocked): (Vec<Cell>, Vec<Cell>) =
-            state.edited.iter().partition(|&&cell| state.terrain[cell] == BLOCKED);
-        for edit in opened.into_iter().map(Command::Unblock).chain(blocked.into_iter().map(Command::Block)) {
+        for (cell, is_blocked) in state.edits() {
+            let edit = if is_blocked { Command::Block(cell) } else { Command::Unblock(cell) };
             _ = world.apply(&edit);
         }
         state.units.iter().for_each(|unit| _ = world.add(unit.kind, unit.place, unit.facing));
@@ -77,6 +74,7 @@ impl War {
             units: self.world.units().iter().map(soldier).collect(),
             orders: self.world.orders(),
             flags: self.flags.clone(),
+            spots: Vec::new(),
             home: self.home,
             seen: Grid::from_fn(vision.size(), |cell| vision.get(cell)),
             clock: self.clock,

@@ -1,6 +1,7 @@
 //! Scenarios: a starting scene, and commands with the ticks at which they run. A recording is one too.
 
-use std::num::NonZeroU32;
+mod step;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -12,9 +13,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::land::DEFAULT_SEED;
 use crate::modes::Mode;
+use crate::modes::tag::MAX_AGENTS;
 use crate::nav::{BLOCKED, Corners};
 use crate::scene::{Flag, MAX_TILE_SIZE, MAX_UNITS, Origin, SPEEDS, Scene, Soldier, Sources};
-use crate::sim::{Command, Order, Shape};
+pub use step::Step;
 
 /// Raise it when an older release would misread a scenario, and keep reading the earlier ones.
 const FORMAT_VERSION: u32 = 1;
@@ -46,39 +48,10 @@ pub struct Scenario {
     pub army: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     flags: Option<Vec<[i32; 2]>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spots: Option<Vec<[i32; 2]>>,
     #[serde(default)]
     commands: Vec<Step>,
-}
-
-/// One flat struct, because serde's tagged enums lose the line and column of a fault.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a command: an object with `tick` and `do`")]
-struct Step {
-    tick: u64,
-    #[serde(rename = "do")]
-    action: Action,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    units: Option<Vec<usize>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    to: Option<[i32; 2]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cell: Option<[i32; 2]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    formation: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    facing: Option<[f32; 2]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    files: Option<NonZeroU32>,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Action {
-    Move,
-    Queue,
-    Stop,
-    Block,
-    Unblock,
 }
 
 impl Scenario {
@@ -98,6 +71,7 @@ impl Scenario {
             units: None,
             army: None,
             flags: None,
+            spots: None,
             commands: Vec::new(),
         }
     }
@@ -127,20 +101,12 @@ impl Scenario {
     }
 
     /// Adds a command at the start of the next tick.
-    pub fn record(&mut self, command: &Command) {
-        let (action, units, order, cell) = match command.clone() {
-            Command::Move(units, order) => (Action::Move, units, Some(order), None),
-            Command::Queue(units, order) => (Action::Queue, units, Some(order), None),
-            Command::Stop(units) => (Action::Stop, units, None, None),
-            Command::Block(cell) => (Action::Block, None, None, Some(cell)),
-            Command::Unblock(cell) => (Action::Unblock, None, None, Some(cell)),
-        };
-        let [to, cell] = [order.map(|order| order.to), cell].map(|cell| cell.map(|Cell { x, y }| [x, y]));
-        let formation = order.filter(|order| order.shape != Shape::Block).map(|order| order.shape.name().into());
-        let (facing, files) =
-            (order.and_then(|order| order.facing).map(Into::into), order.and_then(|order| order.files));
-        let files = files.map(|files| NonZeroU32::new(files).unwrap_or(NonZeroU32::MIN));
-        self.commands.push(Step { tick: self.ticks, action, units, to, cell, formation, facing, files });
+    pub fn record(&mut self, step: Step) {
+        self.commands.push(step.at(self.ticks));
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or(DEFAULT_SEED)
     }
 
     /// The scene at the start. `path` is the scenario's own.
@@ -154,16 +120,16 @@ impl Scenario {
         }
         let beside = |file: &Option<PathBuf>| file.as_ref().map(|file| resolve(path, file));
         let sources = Sources {
+            mode: self.mode,
             map: beside(&self.map),
             terrain: beside(&self.terrain),
             sprite: beside(&self.sprite),
             tile_size: self.tile_size,
-            seed: self.seed.unwrap_or(DEFAULT_SEED),
+            seed: self.seed(),
         };
         let (mut scene, origin) = sources.load().map_err(|error| fault(error.to_string()))?;
 
         let state = &mut scene.state;
-        state.speed = self.speed.unwrap_or(state.speed);
         state.corners = self.cut_corners.map_or(state.corners, Corners::cut_if);
         let weights = state.weights();
         let require_open = |list: &str, index: usize, cell: Cell| match weights.get(cell) {
@@ -178,7 +144,22 @@ impl Scenario {
             bail!(fault(format!("{}: an army has from 1 to {MAX_UNITS} units", self.army.map_or("units", |_| "army"))));
         }
         if origin == Origin::BuiltIn {
-            state.begin(self.mode, self.army).map_err(|error| fault(format!("army: {error}")))?;
+            state.begin(self.mode, self.army, self.seed()).map_err(|error| fault(format!("army: {error}")))?;
+        }
+        state.speed = self.speed.unwrap_or(state.speed);
+        match self.mode {
+            Mode::Tag if self.flags.is_some() => bail!(fault("flags: there are none in tag".into())),
+            Mode::Tag if self.units.as_ref().is_some_and(|units| units.len() > MAX_AGENTS + 1) => {
+                bail!(fault(format!("units: tag takes a player and at most {MAX_AGENTS} agents")))
+            }
+            Mode::War | Mode::March if self.spots.is_some() => bail!(fault("spots: only tag has them".into())),
+            _ => {}
+        }
+        if let Some(spots) = &self.spots {
+            state.spots = spots.iter().map(|&cell| cell.into()).collect();
+            if let Some(index) = state.spots.iter().position(|cell| !cell.is_within(weights.size())) {
+                bail!(fault(format!("spots[{index}]: {}", outside(state.spots[index], weights.size()))));
+            }
         }
         if let Some(units) = &self.units {
             state.orders.clear();
@@ -193,53 +174,19 @@ impl Scenario {
     }
 
     /// The commands with their ticks, in the order in which they run.
-    pub fn commands(&self, path: &Path, scene: &Scene) -> Result<Vec<(u64, Command)>, FileError> {
+    pub fn commands<C>(
+        &self,
+        path: &Path,
+        read: impl Fn(&Step) -> Result<C, String>,
+    ) -> Result<Vec<(u64, C)>, FileError> {
         let mut commands = Vec::new();
         for (index, step) in self.commands.iter().enumerate() {
-            let command = step
-                .command(scene)
-                .map_err(|cause| FileError::new(path, format_args!("commands[{index}]: {cause}")))?;
+            let command =
+                read(step).map_err(|cause| FileError::new(path, format_args!("commands[{index}]: {cause}")))?;
             commands.push((step.tick, command));
         }
         commands.sort_by_key(|&(tick, _)| tick);
         Ok(commands)
-    }
-}
-
-impl Step {
-    fn command(&self, scene: &Scene) -> Result<Command, String> {
-        let (size, count) = (scene.state.terrain.size(), scene.state.units.len());
-        let on_map = |cell: [i32; 2]| {
-            Some(Cell::from(cell)).filter(|cell| cell.is_within(size)).ok_or_else(|| outside(cell.into(), size))
-        };
-        if let Some(id) = self.units.iter().flatten().find(|&&id| id >= count) {
-            return Err(format!("there is no unit {id}: the scenario has {count}, counted from 0"));
-        }
-        let has_details = self.formation.is_some() || self.facing.is_some() || self.files.is_some();
-        match (self.action, self.units.clone(), self.to, self.cell) {
-            (Action::Move, units, Some(to), None) => Ok(Command::Move(units, self.order(on_map(to)?)?)),
-            (Action::Queue, units, Some(to), None) => Ok(Command::Queue(units, self.order(on_map(to)?)?)),
-            (Action::Move, ..) => Err("`move` needs `to`, and takes no `cell`".into()),
-            (Action::Queue, ..) => Err("`queue` needs `to`, and takes no `cell`".into()),
-            _ if has_details => Err("only `move` and `queue` take `formation`, `facing` or `files`".into()),
-            (Action::Stop, units, None, None) => Ok(Command::Stop(units)),
-            (Action::Stop, ..) => Err("`stop` takes neither `to` nor `cell`".into()),
-            (Action::Block, None, None, Some(cell)) => on_map(cell).map(Command::Block),
-            (Action::Unblock, None, None, Some(cell)) => on_map(cell).map(Command::Unblock),
-            _ => Err("`block` and `unblock` need `cell`, and take neither `to` nor `units`".into()),
-        }
-    }
-
-    fn order(&self, to: Cell) -> Result<Order, String> {
-        let name = self.formation.as_deref().unwrap_or(Shape::Block.name());
-        let shape = Shape::named(name)
-            .ok_or_else(|| format!("there is no formation {name:?}: there are block, line, column and wedge"))?;
-        let mut order = Order::to(to).shaped(shape);
-        (order.facing, order.files) = (self.facing.map(Vec2::from), self.files.map(NonZeroU32::get));
-        match order.facing.is_none_or(|way| way.try_normalize().is_some()) {
-            true => Ok(order),
-            false => Err("`facing` must be a direction, such as [0, -1] for north".into()),
-        }
     }
 }
 

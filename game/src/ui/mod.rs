@@ -1,5 +1,9 @@
 //! What every window's interface is made of. All lengths are in points.
 
+mod toolbar;
+
+pub use toolbar::{Tool, Toolbar, route_icon};
+
 use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::map::{Area, Layout};
 use fogline_engine::{Canvas, Colour, Input, Key, Paint, Rect, TextStyle};
@@ -24,6 +28,24 @@ pub struct Notice {
 pub fn panel(canvas: &mut Canvas, rect: Rect, opacity: f32) {
     canvas.rect(rect, Paint::fill(INK.faded(0.88 * opacity)).rounded(7.0));
     canvas.rect(rect, Paint::outline(GOLD.faded(0.35 * opacity), 1.0).rounded(7.0));
+}
+
+/// A title and a sentence, at the top.
+pub fn banner(canvas: &mut Canvas, screen: Vec2, (title, colour): (&str, Colour), detail: &str) {
+    let styles =
+        [TextStyle::new(20.0, colour).bold(), TextStyle::new(14.0, PAPER)].map(|style| style.anchor(Vec2::splat(0.5)));
+    let detail = wrapped(canvas, detail, styles[1], screen.x - 6.0 * MARGIN);
+    let sizes = [canvas.text_size(title, styles[0]), canvas.text_size(&detail, styles[1])];
+    let size = vec2(sizes[0].x.max(sizes[1].x) + 36.0, sizes[1].y + 50.0);
+    // Below the score, where there is no room beside it.
+    let top = if screen.x - size.x < 460.0 { 2.0 * MARGIN + 66.0 } else { MARGIN };
+    panel(canvas, Rect::new(vec2((screen.x - size.x) / 2.0, top), size), 1.0);
+    canvas.text(title, vec2(screen.x / 2.0, top + 22.0), styles[0]);
+    canvas.text(&detail, vec2(screen.x / 2.0, top + 39.0 + sizes[1].y / 2.0), styles[1]);
+}
+
+pub fn minutes(seconds: u32) -> String {
+    format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
 /// A line of keys and what they do. A narrow window shows as many as fit.

@@ -1,0 +1,158 @@
+//! What the agents make up their minds to in Hide & Seek.
+
+use fogline_engine::Cell;
+use fogline_engine::glam::Vec2;
+
+use super::flight::escape;
+use super::{Mood, Tag};
+use crate::nav::{Costs, Route};
+
+/// An agent sees the player from this many cells.
+pub const SIGHT: f32 = 6.5;
+/// Once it flees, it minds the player from farther. Then it runs on for a while, and stands a while to look round.
+/// Each of the three keeps it from changing its mind over and over at the edge of sight.
+const WARY_SIGHT: f32 = 8.5;
+const FEAR_TICKS: u32 = 70;
+const LOOKING_TICKS: u32 = 50;
+const FLIGHT_TICKS: u32 = 12;
+/// Between centres. It is too short to reach past the corner where two obstacles meet.
+const TOUCH: f32 = 0.72;
+/// An agent has arrived at a spot this near its centre, and has left it this far away.
+const ON_SPOT: f32 = 0.45;
+const OFF_SPOT: f32 = 1.2;
+const STROLL: f32 = 7.0;
+
+/// As for a body's way, with one so thin that only a gap of no width stops it.
+pub fn is_in_sight(costs: &Costs, from: Vec2, to: Vec2, range: f32) -> bool {
+    from.distance(to) <= range && costs.is_clear(from, to, 0.02)
+}
+
+impl Tag {
+    pub(super) fn think_of_hiding(&mut self, id: usize) {
+        let (agent, costs) = (&mut self.agents[id], self.ground.costs());
+        let at = agent.walker.position();
+        let range = if agent.mood == Mood::Fleeing { WARY_SIGHT } else { SIGHT };
+        let player = self.player.as_ref().map(|player| player.walker.position());
+        agent.pause = agent.pause.saturating_sub(1);
+        if let Some(player) = player.filter(|&player| is_in_sight(costs, at, player, range)) {
+            (agent.threat, agent.fear) = (player, FEAR_TICKS);
+        }
+        if agent.fear > 0 {
+            return self.flee(id);
+        }
+        if agent.mood == Mood::Fleeing {
+            agent.stand(Mood::Wandering);
+            (agent.pause, agent.is_stale) = (LOOKING_TICKS, true);
+        }
+        let from_goal = at.distance(agent.goal.centre());
+        if agent.mood == Mood::Hidden && (from_goal > OFF_SPOT || !costs.is_open(agent.goal)) {
+            self.leave_spot(id);
+        } else if agent.mood == Mood::Seeking && from_goal < ON_SPOT && self.spots.get(&agent.goal) == Some(&None) {
+            agent.stand(Mood::Hidden);
+            self.spots.insert(agent.goal, Some(id));
+            self.alert();
+        } else if agent.walker.is_lost(costs) || agent.mood != Mood::Hidden && agent.walker.waypoints.is_empty() {
+            agent.walker.waypoints.clear();
+            agent.is_stale |= agent.mood != Mood::Wandering;
+        }
+        if self.agents[id].is_stale && self.has_time_to_plan() {
+            self.choose(id);
+        }
+        if self.agents[id].mood == Mood::Wandering && self.agents[id].walker.waypoints.is_empty() {
+            self.stroll(id);
+        }
+    }
+
+    fn flee(&mut self, id: usize) {
+        let is_new = self.agents[id].mood != Mood::Fleeing;
+        self.leave_spot(id);
+        let (agent, costs) = (&mut self.agents[id], self.ground.costs());
+        (agent.fear, agent.fled) = (agent.fear - 1, if is_new { 0 } else { agent.fled.saturating_add(1) });
+        if is_new || agent.pause == 0 || agent.walker.is_lost(costs) {
+            let heading = if is_new { Vec2::ZERO } else { agent.walker.facing };
+            agent.take_up(Mood::Fleeing, costs, &escape(costs, agent.walker.position(), heading, agent.threat));
+            agent.pause = FLIGHT_TICKS;
+        }
+    }
+
+    /// A rescue comes first, then a spot.
+    fn choose(&mut self, id: usize) {
+        let frozen: Vec<Vec2> = self.frozen().collect();
+        if let Some((ice, route)) = self.nearest(id, frozen) {
+            self.leave_spot(id);
+            self.agents[id].take_up(Mood::Rescuing, self.ground.costs(), &route.cells);
+            self.agents[id].walker.waypoints.insert(0, ice);
+        } else if self.agents[id].mood != Mood::Hidden {
+            let free = self.spots.iter().filter(|(_, owner)| owner.is_none()).map(|(cell, _)| cell.centre());
+            match self.nearest(id, free.collect()) {
+                Some((_, route)) => self.agents[id].take_up(Mood::Seeking, self.ground.costs(), &route.cells),
+                None if self.agents[id].mood == Mood::Wandering => {}
+                None => self.agents[id].stand(Mood::Wandering),
+            }
+        }
+        self.agents[id].is_stale = false;
+    }
+
+    /// Of the places that it can reach, the one with the cheapest route.
+    fn nearest(&mut self, id: usize, mut places: Vec<Vec2>) -> Option<(Vec2, Route)> {
+        let (from, cheapest) = (self.agents[id].walker.cell(), self.ground.costs().cheapest().unwrap_or(1));
+        let least = |place: &Vec2| Cell::containing(*place).centre().distance(from.centre()) * f32::from(cheapest);
+        places.sort_by(|a, b| least(a).total_cmp(&least(b)));
+        self.planned += places.len() as u64;
+        let mut best: Option<(Vec2, Route)> = None;
+        for place in places {
+            let to_beat = best.as_ref().map_or(f64::INFINITY, |(_, route)| route.cost);
+            if f64::from(least(&place)) >= to_beat {
+                break;
+            }
+            let route = self.ground.router.route(from, Cell::containing(place));
+            self.planned += self.ground.router.expansions();
+            best = route.filter(|route| route.cost < to_beat).map(|route| (place, route)).or(best);
+        }
+        best
+    }
+
+    /// To some place that it can see, after a rest.
+    fn stroll(&mut self, id: usize) {
+        let (agent, costs) = (&mut self.agents[id], self.ground.costs());
+        let (at, from) = (agent.walker.position(), agent.walker.cell());
+        let to = Cell::containing(at + self.random.offset(STROLL));
+        if to != from
+            && is_in_sight(costs, at, to.centre(), STROLL)
+            && let Some(route) = self.ground.router.route(from, to)
+        {
+            agent.take_up(Mood::Wandering, self.ground.costs(), &route.cells);
+            agent.pause = agent.pause.max(self.random.below(LOOKING_TICKS));
+        }
+    }
+
+    pub(super) fn leave_spot(&mut self, id: usize) {
+        if self.agents[id].mood == Mood::Hidden {
+            self.agents[id].stand(Mood::Wandering);
+            self.spots.entry(self.agents[id].goal).and_modify(|owner| *owner = None);
+            self.alert();
+        }
+    }
+
+    /// Freezes those that the player touches, and thaws those that a rescuer does.
+    pub(super) fn touch(&mut self) {
+        let player = self.player.as_ref().map(|player| player.walker.position());
+        for id in 0..self.agents.len() {
+            let at = self.agents[id].walker.position();
+            let is_caught = player.is_some_and(|player| player.distance(at) < TOUCH);
+            let is_rescuer =
+                |other: &super::Agent| other.mood == Mood::Rescuing && other.walker.position().distance(at) < TOUCH;
+            let mood = match self.agents[id].mood {
+                Mood::Frozen if !is_caught && self.agents.iter().any(is_rescuer) => Mood::Wandering,
+                mood if is_caught && mood != Mood::Frozen => Mood::Frozen,
+                _ => continue,
+            };
+            self.leave_spot(id);
+            let agent = &mut self.agents[id];
+            agent.stand(mood);
+            (agent.walker.body.wish, agent.fear, agent.pause) = (Vec2::ZERO, 0, 0);
+            self.rescues += u32::from(mood != Mood::Frozen);
+            self.alert();
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! `war` or `march` in a window: input becomes commands, and state becomes a frame.
+
+use anyhow::Result;
+use fogline_engine::glam::Vec2;
+use fogline_engine::{Button, Frame, Input, Key, View};
+
+use super::hud;
+use super::markers::{Markers, Refusal};
+use super::minimap::Minimap;
+use super::rules::Progress;
+use super::{Board, Detail, War};
+use crate::camera::Camera;
+use crate::modes::army::{Controls, Table};
+use crate::modes::{Desk, Mode, Round};
+use crate::scene::{Looks, Scene};
+use crate::sim::Command;
+use crate::ui::{self, BLUE, PAPER, RED};
+
+/// The side of a cell on the screen, in points: at the start, with one unit or many, and at the closest zoom.
+const USUAL_CELL: f32 = 48.0;
+const ARMY_CELL: f32 = 32.0;
+const LARGEST_CELL: f32 = 256.0;
+
+pub struct WarRound {
+    war: War,
+    looks: Looks,
+    board: Board,
+    camera: Camera,
+    controls: Controls,
+    follows_unit: bool,
+    minimap: Minimap,
+    drags_minimap: bool,
+    refusal: Option<Refusal>,
+    shows_weights: bool,
+}
+
+impl Round for WarRound {
+    fn tick(&mut self, input: &Input, desk: &mut Desk) {
+        for stroke in input.strokes() {
+            for command in self.controls.handle(stroke, &Table::of(&self.war, &self.board, &self.camera, self.minimap))
+            {
+                self.carry_out(command, stroke.at, desk);
+            }
+        }
+        if let Some(hint) = self.controls.hint.take() {
+            desk.announce(hint, PAPER);
+        }
+        let flags_left = self.war.flags_left();
+        self.war.tick();
+        self.board.fog.follow(self.war.world().vision());
+        if (1..flags_left).contains(&self.war.flags_left()) {
+            desk.announce(format!("Flag taken! {} to go.", self.war.flags_left()), BLUE);
+        }
+    }
+
+    fn draw(&mut self, frame: &mut Frame, desk: &mut Desk) {
+        for key in frame.input().presses() {
+            match key {
+                Key::F1 => self.shows_weights ^= true,
+                Key::F2 => self.board.fog_is_on ^= true,
+                Key::Space => self.follows_unit = true,
+                _ => {}
+            }
+        }
+        self.board.advance(&self.war, frame.seconds(), frame.blend());
+        self.move_camera(frame);
+        self.draw_world(frame, desk);
+        self.draw_interface(frame, desk);
+    }
+
+    fn scene(&self) -> Scene {
+        Scene { state: self.war.state(), looks: self.looks.clone() }
+    }
+
+    fn may_be_left(&self) -> bool {
+        matches!(self.war.progress(), Progress::Won | Progress::Overtime | Progress::FinishedLate)
+    }
+}
+
+impl WarRound {
+    pub fn new(Scene { state, looks }: Scene, mode: Mode) -> Result<Self> {
+        let war = War::new(&state, mode);
+        let board = Board::new(&war, &looks)?;
+        let controls = Controls::new(war.world());
+        let centre = controls.focus(&board).unwrap_or(looks.frame.centre());
+        // An army needs room around it.
+        let count = war.world().units().len();
+        let cell = if count > 1 { ARMY_CELL.min(400.0 / (count as f32).sqrt()) } else { USUAL_CELL };
+        let camera =
+            Camera::new(looks.frame, View::new(centre, cell / board.cell), (LARGEST_CELL / board.cell).max(2.0));
+        let minimap = Minimap::default();
+        Ok(Self {
+            war,
+            looks,
+            board,
+            camera,
+            controls,
+            follows_unit: false,
+            minimap,
+            drags_minimap: false,
+            refusal: None,
+            shows_weights: false,
+        })
+    }
+
+    /// The command was given at the point `at` of the screen.
+    fn carry_out(&mut self, command: Command, at: Vec2, desk: &mut Desk) {
+        let is_taken = self.war.apply(&command).is_ok();
+        match command {
+            Command::Move(_, order) | Command::Queue(_, order) if !is_taken => {
+                self.refusal = Some(Refusal { cell: order.to, at_seconds: self.board.seconds });
+                if self.minimap.rect.contains(at) {
+                    desk.announce("No route to there.".into(), RED);
+                }
+            }
+            Command::Block(cell) | Command::Unblock(cell)
+                if self.board.weight(&self.war, cell) != self.war.world().costs().weight(cell) =>
+            {
+                desk.announce("That is under the fog, and shows when a unit sees it. F2 lifts the fog.".into(), PAPER);
+            }
+            _ => {}
+        }
+        if is_taken {
+            desk.record(command);
+        }
+    }
+
+    fn move_camera(&mut self, frame: &Frame) {
+        let input = frame.input();
+        self.minimap = Minimap::new(self.looks.frame, frame.size(), frame.scale());
+        self.follows_unit &= !self.camera.update(frame);
+
+        let click =
+            input.clicks().iter().rfind(|click| click.button == Button::Left && self.minimap.rect.contains(click.at));
+        self.drags_minimap = (self.drags_minimap || click.is_some()) && input.button_held(Button::Left);
+        if let Some(at) = input.pointer().filter(|_| self.drags_minimap).or(click.map(|click| click.at)) {
+            self.camera.look_at(self.minimap.to_world(at));
+            self.follows_unit = false;
+        }
+        self.follows_unit |= std::mem::take(&mut self.controls.wants_focus);
+        if let Some(position) = self.follows_unit.then(|| self.controls.focus(&self.board)).flatten() {
+            self.camera.follow(position, frame.seconds());
+        }
+    }
+
+    fn draw_world(&mut self, frame: &mut Frame, desk: &mut Desk) {
+        frame.set_view(self.camera.view());
+        self.board.draw_land(frame, &self.war, Detail::Close);
+        let markers = Markers { war: &self.war, board: &self.board, point: frame.scale() / self.camera.view().zoom };
+        let weights_too_small = self.shows_weights && !markers.weights(frame);
+        let table = Table::of(&self.war, &self.board, &self.camera, self.minimap);
+        if let Some(cell) = frame.input().pointer().and_then(|at| self.controls.hovered(at, &table)) {
+            markers.hover(frame, cell);
+        }
+        self.controls.draw_on_ground(frame, &table, &markers);
+        markers.rumours(frame);
+        self.board.draw_figures(frame, &self.war);
+        if let Some(refusal) = self.refusal {
+            markers.refusal(frame, refusal);
+        }
+        if weights_too_small && frame.input().pressed(Key::F1) {
+            desk.announce("Zoom in to read the weights.".into(), PAPER);
+        }
+    }
+
+    fn draw_interface(&mut self, frame: &mut Frame, desk: &Desk) {
+        let (screen, in_view) = (frame.size().as_vec2() / frame.scale(), self.camera.view().visible(frame.size()));
+        self.minimap.draw(frame, &self.war, &self.board, in_view);
+        let has_army = self.war.world().units().len() > 1;
+        ui::help(frame, screen, if has_army { &hud::ARMY_KEYS } else { &hud::KEYS });
+        self.controls.draw_interface(frame, &Table::of(&self.war, &self.board, &self.camera, self.minimap));
+        hud::score(frame, &self.war);
+        hud::banner(frame, &self.war, screen, desk.offers_new_map);
+        let width = self.minimap.rect.min.x / frame.scale();
+        desk.draw_notice(frame, screen - Vec2::Y * self.controls.height(), width);
+    }
+}
