@@ -67,7 +67,7 @@ pub fn ice() -> Result<Sheet, Error> {
     let pane = |size: Vec2| {
         move |at: Vec2| {
             let glint = (at.y - 1.3 * at.x).rem_euclid(22.0) < 2.5;
-            Some(if at.min(size - at).min_element() < 1.3 || glint { (Ramp::Snow, 4.0) } else { (Ramp::Water, 2.0) })
+            Some(if at.min(size - at).min_element() < 1.3 || glint { (Ramp::Snow, 4.0) } else { (Ramp::Blue, 1.7) })
         }
     };
     for way in [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y] {

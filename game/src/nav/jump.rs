@@ -84,7 +84,8 @@ impl JumpPoints {
             0 => 0,
             _ if ends(step + 1, step) || ends(step + 3, step + 3) => ENDS_AT_TURN | 1,
             _ => (self.rays[index.wrapping_add_signed(offset(costs, step))][step] & !DIAGONAL_IS_LEGAL) + 1,
-        } | Ray::from(legal >> (step + 4) & 1) * DIAGONAL_IS_LEGAL;
+        };
+        let ray = ray | (Ray::from(legal >> (step + 4) & 1) * DIAGONAL_IS_LEGAL);
         std::mem::replace(&mut self.rays[index][step], ray) != ray
     }
 

@@ -136,7 +136,7 @@ impl Field {
                     let grown = ((self.seconds - free_at) / FREEZING_SECONDS).min(1.0) as f32;
                     canvas.sprite(&self.penguin, sprite.tint(Colour::hex(0xb8dcff)));
                     let ice = upright(0, world).scale(vec2(1.0, grown) * scale);
-                    canvas.sprite(&self.ice, ice.tint(Colour::WHITE.faded(0.58)));
+                    canvas.sprite(&self.ice, ice.tint(Colour::WHITE.faded(0.5)));
                 }
                 Some(_) => canvas.sprite(&self.penguin, sprite),
             }

@@ -106,6 +106,8 @@ impl Agent {
         walker.accelerate(step, if is_stopping && self.mood != Mood::Idle { INERTIA / 4.0 } else { INERTIA });
         if step != Vec2::ZERO {
             walker.facing = walker.body.wish.normalize_or(walker.facing);
+        } else if matches!(self.mood, Mood::Hidden | Mood::Idle) {
+            walker.facing = Vec2::Y;
         }
     }
 
