@@ -35,9 +35,11 @@ pub mod picture;
 mod profile;
 mod render;
 mod sight;
+pub mod world;
 
 pub use app::{
-    Button, Click, Driver, Frame, Game, Input, InputEvent, Key, Present, Stroke, TICKS_PER_SECOND, WindowOptions, run,
+    Button, Click, Driver, Frame, Game, Input, InputEvent, Key, Present, StageView, Stroke, TICKS_PER_SECOND,
+    WindowOptions, run,
 };
 pub use error::Error;
 pub use gpu::{Gpu, Offscreen};

@@ -15,6 +15,8 @@ pub mod camera;
 #[cfg(feature = "program")]
 pub mod cli;
 #[cfg(feature = "program")]
+mod events;
+#[cfg(feature = "program")]
 mod land;
 #[cfg(feature = "program")]
 mod maps;

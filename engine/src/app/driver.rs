@@ -22,6 +22,7 @@ pub struct Frame<'a, 'renderer> {
     input: &'a Input,
     driver: &'a Driver,
     seconds: f32,
+    blend: f32,
     quit: bool,
 }
 
@@ -38,7 +39,7 @@ impl<'a> Frame<'a, '_> {
 
     /// How far to go from the state before the last tick to the state after it, from 0 to 1.
     pub fn blend(&self) -> f32 {
-        self.driver.clock.blend()
+        self.blend
     }
 
     /// Screen pixels for each point of an interface: 2 on most HiDPI displays.
@@ -49,6 +50,12 @@ impl<'a> Frame<'a, '_> {
     /// Whether the window fills the screen.
     pub fn is_fullscreen(&self) -> bool {
         self.driver.fullscreen
+    }
+
+    /// Draws with no input and no time passing, as for a game behind its pause menu.
+    pub fn frozen(&mut self, draw: impl FnOnce(&mut Frame)) {
+        let (input, driver) = (&Input::default(), self.driver);
+        draw(&mut Frame { canvas: self.canvas, input, driver, seconds: 0.0, blend: 1.0, quit: false });
     }
 
     /// Closes the window after this frame.
@@ -108,8 +115,14 @@ impl Driver {
         }
         self.time_shown += shown;
         canvas.set_time(self.time_shown);
-        let mut frame =
-            Frame { canvas, input: &self.frame_input, driver: self, seconds: shown.as_secs_f32(), quit: false };
+        let mut frame = Frame {
+            canvas,
+            input: &self.frame_input,
+            driver: self,
+            seconds: shown.as_secs_f32(),
+            blend: self.clock.blend(),
+            quit: false,
+        };
         game.draw(&mut frame);
         self.wants_to_quit |= frame.quit;
         self.frame_input.forget_events();

@@ -40,6 +40,7 @@ pub use placement::PlacedShape;
 pub use properties::{Properties, Property, Value};
 pub use tile_layer::TileLayer;
 pub use tiled::{Bundle, Loader, World, WorldMap};
+pub(crate) use tiled::{absolute, way_to};
 pub(crate) use tiles::{CHUNK_SIDE, Chunk};
 pub use tiles::{Encoding, Tile, Tiles};
 pub(crate) use tileset::Tilesets;

@@ -203,6 +203,11 @@ impl Map {
         self.tilesets.find(tile)
     }
 
+    /// The file of a tile's tileset, unless that is embedded.
+    pub(crate) fn tileset_file(&self, tile: Tile) -> Option<&Path> {
+        self.tilesets.entry_of(tile)?.link.as_ref()?.reference.as_deref()
+    }
+
     /// A tile's class, properties, animation and collision shapes, if it has any.
     pub fn tile_info(&self, tile: Tile) -> Option<&TileInfo> {
         self.tileset_of(tile).and_then(|(tileset, id)| tileset.tiles.get(&id))

@@ -5,6 +5,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use glam::{Affine2, Mat2, Vec2, vec2};
 
 use super::{Cell, Lattice, Layout, Map, Object, Orientation, Shape, Tile, Tileset};
+use crate::Rect;
 
 /// The straight pieces that stand for a whole ellipse.
 const CURVE_STEPS: u32 = 32;
@@ -142,9 +143,33 @@ impl Map {
     /// The collision shapes of a tile object's tile, likewise.
     pub fn object_tile_shapes<'a>(&'a self, object: &'a Object) -> impl Iterator<Item = PlacedShape<'a>> {
         let tile = if let Shape::Tile(tile) = object.shape { tile } else { Tile::EMPTY };
+        self.frame_shapes(object, tile, None)
+    }
+
+    /// The same with `tile` for its own, or those of a frame that shows in place of that.
+    pub(crate) fn frame_shapes<'a>(
+        &'a self,
+        object: &'a Object,
+        tile: Tile,
+        frame: Option<u32>,
+    ) -> impl Iterator<Item = PlacedShape<'a>> {
         let shapes = move |(tileset, id): (&'a Tileset, u32)| {
-            tileset.shapes(id, tileset.quad_of_object(id, id, tile, object, &self.layout))
+            let shown = frame.unwrap_or(id);
+            tileset.shapes(shown, tileset.quad_of_object(id, shown, tile, object, &self.layout))
         };
         self.tileset_of(tile).into_iter().flat_map(shapes)
+    }
+
+    /// The upright box around an object.
+    pub(crate) fn object_box(&self, object: &Object) -> Rect {
+        let corners = match object.shape {
+            Shape::Tile(tile) if let Some((tileset, id)) = self.tileset_of(tile) => {
+                let quad = tileset.quad_of_object(id, id, tile, object, &self.layout);
+                [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|corner| quad.transform_point2(corner)).into()
+            }
+            _ => self.object_shape(object).outline(),
+        };
+        let none = Rect { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
+        corners.into_iter().fold(none, |Rect { min, max }, corner| Rect { min: min.min(corner), max: max.max(corner) })
     }
 }

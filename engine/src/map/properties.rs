@@ -81,6 +81,11 @@ impl Property {
         &self.custom_type
     }
 
+    /// Whether an object has it from its template.
+    pub(crate) fn is_inherited(&self) -> bool {
+        self.inherited
+    }
+
     /// Its line in the file that it was read from.
     pub fn line(&self) -> Option<usize> {
         self.source.as_ref().map(|source| source.line)

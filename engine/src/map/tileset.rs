@@ -109,6 +109,11 @@ impl Tileset {
 }
 
 impl TileInfo {
+    /// Its line in the file that it was read from.
+    pub fn line(&self) -> Option<usize> {
+        Some(self.source.line).filter(|&line| line > 0)
+    }
+
     /// The shapes of Tiled's collision editor. [`Map::tile_shapes`](super::Map::tile_shapes) puts them in the world.
     pub fn shapes(&self) -> &[Object] {
         self.collision.as_ref().map_or(&[], |layer| layer.objects())

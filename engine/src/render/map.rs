@@ -7,9 +7,7 @@ use super::far_tiles::FarTiles;
 use super::tiles::TileDraw;
 use super::view::Projection;
 use super::{Canvas, Colour, Renderer};
-use crate::map::{
-    Blend, Cell, Content, Layer, LayerInMap, Map, Object, ObjectLayer, PictureLayer, RenderOrder, Shape, Walk,
-};
+use crate::map::{Blend, Cell, Content, Layer, LayerInMap, Map, Object, PictureLayer, RenderOrder, Shape, Tile, Walk};
 use crate::{Sheet, TileLayer};
 
 /// A repeating picture is never drawn smaller than this many pixels a side, which bounds the number of quads.
@@ -35,6 +33,17 @@ impl Default for MapStyle {
     fn default() -> Self {
         Self { origin: Vec2::ZERO, background: true, parallax: true, shapes: false, collision_shapes: false }
     }
+}
+
+/// An object as it is drawn in this frame.
+pub(super) struct Figure<'a> {
+    pub(super) object: &'a Object,
+    /// From the object's own place.
+    pub(super) shift: DVec2,
+    pub(super) opacity: f32,
+    /// In place of its own tile and the frame that the clock gives that, and in place of its own text.
+    pub(super) frame: Option<(Tile, u32)>,
+    pub(super) text: Option<String>,
 }
 
 /// A layer on its way to the canvas.
@@ -88,7 +97,18 @@ impl Canvas<'_> {
     /// });
     /// # }
     /// ```
-    pub fn map_with(&mut self, map: &Map, style: MapStyle, mut visit: impl FnMut(&mut Self, &Layer)) {
+    pub fn map_with(&mut self, map: &Map, style: MapStyle, visit: impl FnMut(&mut Self, &Layer)) {
+        self.map_and_figures(map, style, visit, |_, _, _| {});
+    }
+
+    /// `add` is given each object layer's place among all the layers and its offset, and adds to what that has.
+    pub(super) fn map_and_figures<'a>(
+        &mut self,
+        map: &'a Map,
+        style: MapStyle,
+        mut visit: impl FnMut(&mut Self, &Layer),
+        mut add: impl FnMut(usize, Vec2, &mut Vec<Figure<'a>>),
+    ) {
         self.collect(None);
         if let Some(colour) = map.background.filter(|_| style.background) {
             self.fill(colour);
@@ -98,15 +118,20 @@ impl Canvas<'_> {
         let projection = self.projection;
         let shift = |placed: &LayerInMap| style.origin + (1.0 - placed.parallax) * middle * f32::from(style.parallax);
         let layers = || {
-            let visible = map.all_layers().filter(|placed| placed.visible);
-            visible.map(|placed| LayerDraw {
-                map,
-                placed,
-                projection: projection.shifted(shift(&placed).as_dvec2()),
-                among_sprites: None,
+            let visible = map.all_layers().enumerate().filter(|(_, placed)| placed.visible);
+            visible.map(|(index, placed)| {
+                (
+                    index,
+                    LayerDraw {
+                        map,
+                        placed,
+                        projection: projection.shifted(shift(&placed).as_dvec2()),
+                        among_sprites: None,
+                    },
+                )
             })
         };
-        for mut draw in layers() {
+        for (index, mut draw) in layers() {
             visit(self, draw.placed.layer);
             let layer = draw.placed.layer;
             // The sprites would take on the layer's blend mode.
@@ -120,7 +145,18 @@ impl Canvas<'_> {
                 Content::Tiles(_) => {
                     draw.tiles().into_iter().for_each(|tiles| self.tile_layer(tiles, draw.among_sprites))
                 }
-                Content::Objects(objects) => self.object_layer(draw, objects),
+                Content::Objects(own) => {
+                    let still = |object: &'a Object| Figure {
+                        object,
+                        shift: DVec2::ZERO,
+                        opacity: object.opacity,
+                        frame: None,
+                        text: None,
+                    };
+                    let mut figures = own.objects.iter().filter(|object| object.visible).map(still).collect();
+                    add(index, draw.placed.offset, &mut figures);
+                    self.object_layer(draw, figures, own.keeps_order);
+                }
                 Content::Picture(picture) => self.picture_layer(draw, picture),
                 Content::Group(_) => {}
             }
@@ -128,7 +164,7 @@ impl Canvas<'_> {
             self.blend = Blend::Normal;
         }
         if style.shapes || style.collision_shapes {
-            layers().for_each(|draw| self.map_shapes(draw, style));
+            layers().for_each(|(_, draw)| self.map_shapes(draw, style));
         }
     }
 
@@ -178,31 +214,30 @@ impl Canvas<'_> {
         self.collect(None);
     }
 
-    fn object_layer(&mut self, draw: LayerDraw, layer: &ObjectLayer) {
+    fn object_layer(&mut self, draw: LayerDraw, mut figures: Vec<Figure>, keeps_order: bool) {
         let (layout, offset) = (draw.map.layout(), Affine2::from_translation(draw.placed.offset));
-        let is_drawn = |object: &&Object| object.visible && matches!(object.shape, Shape::Tile(_) | Shape::Text(_));
-        let mut objects: Vec<&Object> = layer.objects.iter().filter(is_drawn).collect();
-        if !layer.keeps_order {
-            objects.sort_by(|a, b| a.position.y.total_cmp(&b.position.y));
+        let y_of = |figure: &Figure| layout.object_to_world(figure.object.position).y + figure.shift.y as f32;
+        figures.retain(|figure| matches!(figure.object.shape, Shape::Tile(_) | Shape::Text(_)));
+        if !keeps_order {
+            // Tiled goes by the y in the file, which on an isometric map is not what is seen. Actors go by what is seen.
+            let has_actors = figures.iter().any(|figure| figure.frame.is_some() || figure.shift != DVec2::ZERO);
+            let key = |figure: &Figure| if has_actors { y_of(figure) } else { figure.object.position.y };
+            figures.sort_by(|a, b| key(a).total_cmp(&key(b)));
         }
         // Text would end the batch that the sprites are sorted in.
         if draw.among_sprites.is_some() {
-            objects.sort_by_key(|object| matches!(object.shape, Shape::Text(_)));
+            figures.sort_by_key(|figure| matches!(figure.object.shape, Shape::Text(_)));
         }
-        for object in objects {
-            match object.shape {
-                Shape::Tile(tile) if let Some((tileset, id)) = draw.map.tileset_of(tile) => {
-                    let shown = tileset.shown_at(id, self.milliseconds);
-                    let place = offset * tileset.quad_of_object(id, shown, tile, object, layout);
-                    let y = draw.among_sprites.map_or(0.0, |shift| shift + layout.object_to_world(object.position).y);
-                    self.placed(
-                        tileset.frame(shown),
-                        place.as_daffine2(),
-                        (draw.tint(object.opacity), y),
-                        draw.projection,
-                    );
+        for figure in &figures {
+            match figure.object.shape {
+                Shape::Tile(own) if let Some((tileset, id)) = draw.map.tileset_of(own) => {
+                    let (tile, shown) = figure.frame.unwrap_or_else(|| (own, tileset.shown_at(id, self.milliseconds)));
+                    let place = offset * tileset.quad_of_object(id, shown, tile, figure.object, layout);
+                    let place = DAffine2::from_translation(figure.shift) * place.as_daffine2();
+                    let y = draw.among_sprites.map_or(0.0, |shift| shift + y_of(figure));
+                    self.placed(tileset.frame(shown), place, (draw.tint(figure.opacity), y), draw.projection);
                 }
-                Shape::Text(ref text) => self.map_text(draw, object, text),
+                Shape::Text(ref text) => self.map_text(draw, figure, text),
                 _ => {}
             }
         }

@@ -4,12 +4,12 @@ use ab_glyph::{Font, FontRef, GlyphId, PxScaleFont, ScaleFont};
 use glam::{Mat2, Vec2, Vec4, vec2};
 
 use super::canvas::Kind;
-use super::map::LayerDraw;
+use super::map::{Figure, LayerDraw};
 use super::quad::{Quad, nearest_pixel};
 use super::sprites::SpriteInstance;
 use super::text::MAX_PIXELS;
 use super::{Canvas, Colour, Paint, Renderer, TextStyle};
-use crate::map::{Align, Object, Text};
+use crate::map::{Align, Text};
 
 /// How far italics lean, for each unit of height.
 const SLANT: f32 = 0.2;
@@ -29,10 +29,11 @@ struct Line {
 }
 
 impl Canvas<'_> {
-    pub(super) fn map_text(&mut self, draw: LayerDraw, object: &Object, text: &Text) {
-        let (em, projection) = (text.size as f32, draw.with_offset());
+    pub(super) fn map_text(&mut self, draw: LayerDraw, figure: &Figure, text: &Text) {
+        let (object, words) = (figure.object, figure.text.as_deref().unwrap_or(&text.text));
+        let (em, projection) = (text.size as f32, draw.with_offset().shifted(figure.shift));
         let tint =
-            Vec4::from(draw.tint(object.opacity).0.map(f32::from)) * Vec4::from(text.colour.0.map(f32::from)) / 255.0;
+            Vec4::from(draw.tint(figure.opacity).0.map(f32::from)) * Vec4::from(text.colour.0.map(f32::from)) / 255.0;
         let colour = Colour(tint.round().to_array().map(|channel| channel as u8));
         let style = if text.bold { TextStyle::new(em, colour).bold() } else { TextStyle::new(em, colour) };
         let font = style.font(1.0).font;
@@ -42,7 +43,7 @@ impl Canvas<'_> {
             return;
         }
 
-        let (place, lines) = (draw.map.object_shape(object).transform, lay_out(&face, text, object.size.x));
+        let (place, lines) = (draw.map.object_shape(object).transform, lay_out(&face, words, text, object.size.x));
         let share = |align| match align {
             Align::Start | Align::Justify => 0.0,
             Align::Centre => 0.5,
@@ -100,9 +101,9 @@ impl Canvas<'_> {
     }
 }
 
-fn lay_out(face: &Face, text: &Text, room: f32) -> Vec<Line> {
+fn lay_out(face: &Face, words: &str, text: &Text, room: f32) -> Vec<Line> {
     let (space, mut lines) = (face.glyph_id(' '), Vec::new());
-    for paragraph in text.text.split(['\n', '\u{2028}', '\u{2029}']) {
+    for paragraph in words.split(['\n', '\u{2028}', '\u{2029}']) {
         // The pen's x, and how many of the line's glyphs come before its last word.
         let (mut line, mut x, mut word_start) = (Line::default(), 0.0, 0);
         for letter in paragraph.chars().filter(|&letter| letter != '\r') {

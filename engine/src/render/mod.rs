@@ -6,6 +6,7 @@ mod canvas;
 mod colour;
 mod far_tiles;
 mod fog;
+mod level;
 mod looks;
 mod map;
 mod map_shapes;

@@ -23,6 +23,12 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    /// For a view from the side, where there is no ground to shade.
+    pub fn without_shadow(mut self) -> Self {
+        self.inks.values_mut().iter_mut().filter(|ink| **ink == Ink::Shadow).for_each(|ink| *ink = Ink::Clear);
+        self
+    }
+
     pub fn press(&self, onto: &mut Grid<Ink>, at: Cell) {
         for (pixel, &ink) in Cell::all(self.inks.size()).zip(self.inks.values()).filter(|&(_, &ink)| ink != Ink::Clear)
         {

@@ -7,7 +7,8 @@ use crate::bench::{self, LogicReport, SCREEN, SceneName, SceneReport};
 
 type Measure = fn() -> LogicReport;
 
-const LOGIC: [(Measure, &str); 2] = [(bench::routes, "routes"), (bench::simulation, "simulation")];
+const LOGIC: [(Measure, &str); 3] =
+    [(bench::routes, "routes"), (bench::simulation, "simulation"), (bench::collisions, "collisions")];
 
 #[derive(clap::Args)]
 pub struct Arguments {

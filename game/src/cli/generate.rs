@@ -1,10 +1,13 @@
 use std::path::PathBuf;
 
-use fogline_engine::files::FileError;
-use fogline_engine::picture;
+use fogline_engine::files::{FileError, StagedFile};
+use fogline_engine::{picture, world};
 
 use crate::art;
 use crate::land::{DEFAULT_SEED, Land};
+use crate::modes::quest;
+
+const TYPES: &str = "propertytypes.json";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -14,13 +17,29 @@ pub struct Arguments {
     /// Which map
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
+    /// Write the quest's Tiled project instead. Maps, tilesets and pictures that are there already are kept
+    #[arg(long, conflicts_with = "seed")]
+    quest: bool,
 }
 
-pub fn run(Arguments { folder, seed }: &Arguments) -> anyhow::Result<()> {
+pub fn run(Arguments { folder, seed, quest }: &Arguments) -> anyhow::Result<()> {
     std::fs::create_dir_all(folder).map_err(|error| FileError::unwritable(folder, error))?;
-    let land = Land::generate(*seed);
-    for (name, picture) in [("map.png", art::landscape(&land)), ("heightmap.png", land.heightmap(art::CELL))] {
-        picture::save_png(&picture, folder.join(name))?;
+    let files = if *quest {
+        let painted = art::outback().map(|(name, picture)| (name.into(), picture::encode_png(&picture)));
+        let written = quest::FILES.files().map(|file| (file.path().to_owned(), file.contents().to_owned()));
+        let mut files: Vec<(PathBuf, Vec<u8>)> = painted.into_iter().chain(written).collect();
+        files.sort_by(|a, b| a.0.cmp(&b.0));
+        files.dedup_by(|a, b| a.0 == b.0);
+        files.retain(|(name, _)| !folder.join(name).exists() && name.as_os_str() != TYPES);
+        files.push((TYPES.into(), world::custom_types().into()));
+        files
+    } else {
+        let land = Land::generate(*seed);
+        let pictures = [("map.png", art::landscape(&land)), ("heightmap.png", land.heightmap(art::CELL))];
+        pictures.map(|(name, picture)| (name.into(), picture::encode_png(&picture))).into()
+    };
+    for (name, bytes) in files {
+        StagedFile::holding(&folder.join(&name), &bytes)?.commit()?;
         eprintln!("Wrote {}", folder.join(name).display());
     }
     Ok(())

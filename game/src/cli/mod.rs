@@ -1,6 +1,7 @@
 //! The `fogline` command line, with a file for each command.
 
 mod bench;
+mod check;
 mod convert;
 mod costs;
 mod generate;
@@ -41,6 +42,8 @@ enum Command {
     Render(render::Arguments),
     /// Rewrite a Tiled map as .tmx or .tmj
     Convert(convert::Arguments),
+    /// List the faults in the events and actors of a game that is made in Tiled
+    Check(check::Arguments),
     /// Print each cell's weight: a row a line, 255 for blocked
     Costs(TerrainFile),
     /// Answer route queries from standard input: `SX SY GX GY`, or `set X Y WEIGHT` to change a cell
@@ -49,7 +52,7 @@ enum Command {
     Simulate(simulate::Arguments),
     /// Measure the render path, routing and the simulation
     Bench(bench::Arguments),
-    /// Write the built-in map's picture and heightmap, to edit or to use elsewhere
+    /// Write the built-in map's picture and heightmap, or the quest's files, to edit or to use elsewhere
     Generate(generate::Arguments),
 }
 
@@ -91,6 +94,7 @@ pub fn main() -> ExitCode {
         Some(Command::View(arguments)) => view::run(arguments),
         Some(Command::Render(arguments)) => render::run(&arguments),
         Some(Command::Convert(arguments)) => convert::run(&arguments),
+        Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Costs(terrain)) => costs::run(&terrain),
         Some(Command::Route(arguments)) => route::run(&arguments),
         Some(Command::Simulate(arguments)) => simulate::run(&arguments),

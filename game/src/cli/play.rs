@@ -1,14 +1,11 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use fogline_engine::files::StagedFile;
-use fogline_engine::{Error, Present, WindowOptions};
+use anyhow::{Result, bail};
+use fogline_engine::{Present, WindowOptions};
 
 use crate::land::DEFAULT_SEED;
-use crate::modes::{Mode, Play, PlayOptions};
-use crate::nav::Corners;
-use crate::scenario::Scenario;
-use crate::scene::{self, MAX_UNITS, Origin, Scene, Sources};
+use crate::modes::{Mode, Setup, Shell};
+use crate::scene::{MAX_UNITS, Sources};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,7 +18,7 @@ pub struct Arguments {
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A map picture (PNG, JPEG or BMP), a Tiled map, or a saved wargame.tmx or wargame.cdc to resume
+    /// A map picture (PNG, JPEG or BMP), a Tiled map, or a saved game to resume
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// A picture of the map's size in which brighter ground is easier and red is blocked
@@ -73,23 +70,16 @@ fn units(text: &str) -> Result<usize, String> {
 }
 
 pub fn run(Arguments { mode, options }: Arguments) -> Result<()> {
-    let Options { map, heightmap, sprite, tile_size, seed, units, save_dir, record, .. } = options;
-    // A folder for each game, so that one never saves over the other.
-    let (own_folder, command) = match mode {
-        Mode::War => ("fogline".into(), "play".into()),
-        _ => (format!("fogline/{}", mode.name()), format!("play {}", mode.name())),
-    };
-    let save_folder = save_dir
-        .or_else(|| Some(dirs::data_dir()?.join(own_folder)))
-        .context("found no data folder to save in; give --save-dir")?;
-    let sources = Sources { mode, map, terrain: heightmap, sprite, tile_size, seed };
-    let (mut scene, origin) = sources.new_game(units)?;
-    if options.cut_corners {
-        scene.state.corners = Corners::Cut;
+    let Options { map, heightmap, sprite, tile_size, seed, units, cut_corners, save_dir, record, .. } = options;
+    let for_scenes = [heightmap.is_some(), sprite.is_some(), tile_size.is_some(), units.is_some(), cut_corners];
+    if let Some(index) = for_scenes.into_iter().position(|is_given| is_given && mode == Mode::Quest) {
+        bail!(
+            "--{}: a quest takes all from its maps",
+            ["heightmap", "sprite", "tile-size", "units", "cut-corners"][index]
+        );
     }
-    let recording =
-        record.as_deref().map(|path| start_recording(path, mode, &scene, origin, seed, units)).transpose()?;
-    let mut play = Play::new(scene.clone(), PlayOptions { sources, units, save_folder }, recording)?;
+    let sources = Sources { mode, map, terrain: heightmap, sprite, tile_size, seed };
+    let mut shell = Shell::new(Setup { sources, units, cut_corners, save_dir, record })?;
 
     let mut window = WindowOptions::new("Fogline");
     window.fullscreen = options.fullscreen;
@@ -98,52 +88,10 @@ pub fn run(Arguments { mode, options }: Arguments) -> Result<()> {
         PresentMode::Mailbox => Present::Mailbox,
         PresentMode::Immediate => Present::Immediate,
     };
-    let played = fogline_engine::run(window, &mut play);
-    // A game that never showed must not replace the last save. One that broke off is saved all the same.
-    if !play.desk.has_shown {
-        return Ok(played?);
-    }
-    let saved =
-        play.save().map(|path| eprintln!("Saved {0}\nResume it with: fogline {command} --map \"{0}\"", path.display()));
-    let recorded =
-        record.zip(play.desk.recording).map_or(Ok(()), |(path, recording)| finish_recording(&path, &recording, &scene));
-    let mut faults = [played, recorded, saved.map_err(Error::from)].into_iter().filter_map(Result::err).peekable();
-    while let Some(fault) = faults.next() {
-        match faults.peek() {
-            Some(_) => eprintln!("error: {fault}"),
-            None => return Err(fault.into()),
-        }
-    }
-    Ok(())
-}
-
-fn start_recording(
-    path: &Path,
-    mode: Mode,
-    scene: &Scene,
-    origin: Origin,
-    seed: u64,
-    army: Option<usize>,
-) -> Result<Scenario> {
-    // Better to learn now than after the game that it cannot be written.
-    StagedFile::create(path)?;
-    let mut recording = Scenario::new(mode);
-    recording.seed = Some(seed);
-    if origin == Origin::BuiltIn {
-        recording.army = army;
-        recording.cut_corners = Some(scene.state.corners == Corners::Cut);
-    } else {
-        // The files that it started from may change, and a resumed save is about to, so the start is kept beside it.
-        recording.map = path.with_extension("start.cdc").file_name().map(PathBuf::from);
-    }
-    Ok(recording)
-}
-
-fn finish_recording(path: &Path, recording: &Scenario, start: &Scene) -> Result<(), Error> {
-    if let Some(name) = &recording.map {
-        scene::archive(start, &path.with_file_name(name))?;
-    }
-    recording.write(path)?;
-    eprintln!("Recorded {}", path.display());
-    Ok(())
+    // A game that broke off is saved all the same.
+    let played = fogline_engine::run(window, &mut shell);
+    let mut faults: Vec<_> = played.err().map(Into::into).into_iter().chain(shell.finish()).collect();
+    let last = faults.pop();
+    faults.iter().for_each(|fault| eprintln!("error: {fault}"));
+    last.map_or(Ok(()), Err)
 }

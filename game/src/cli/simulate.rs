@@ -5,8 +5,9 @@ use anyhow::Result;
 use fogline_engine::files::{FileError, StagedFile};
 use fogline_engine::{Gpu, Offscreen, View, picture};
 
+use crate::modes::quest::Quest;
 use crate::modes::{Mode, OnScene, Simulation, tag, war};
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Step};
 use crate::scene::Scene;
 
 #[derive(clap::Args)]
@@ -27,6 +28,11 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let path = &arguments.scenario;
     let scenario = Scenario::read(path)?;
+    if scenario.mode == Mode::Quest {
+        let commands = scenario.commands(path, Step::for_quest)?;
+        let quest = Quest::open(scenario.first_map(path)?.as_deref()).map_err(|error| FileError::new(path, error))?;
+        return play_out(quest, commands, scenario.ticks, arguments);
+    }
     let Scene { state, looks } = scenario.scene(path)?;
     match scenario.mode {
         Mode::Tag => {
@@ -57,7 +63,7 @@ fn play_out<S: Simulation>(
                 eprintln!("tick {tick}: a command was refused: {reason}");
             }
         }
-        game.tick()?;
+        game.tick();
         if let Some((path, file)) = &mut trace {
             game.write_trace(file, tick).map_err(|error| FileError::unwritable(path, error))?;
         }

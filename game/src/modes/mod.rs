@@ -1,14 +1,19 @@
 //! The games. Each has rules, which know no GPU, and a view, which changes no state.
 
 mod army;
+mod desk;
 mod gait;
 mod ground;
 mod play;
+pub mod quest;
+mod shell;
 mod simulation;
 pub mod tag;
 pub mod war;
 
-pub use play::{Desk, Play, PlayOptions, Round};
+pub use desk::{Desk, Setup};
+pub use play::Round;
+pub use shell::{Session, Shell};
 pub use simulation::{OnScene, Simulation};
 
 /// Which game to play.
@@ -22,10 +27,12 @@ pub enum Mode {
     March,
     /// Freeze a flock of penguins before they thaw each other
     Tag,
+    /// A platform game in the outback, or with --map any game that is made in Tiled
+    Quest,
 }
 
 impl Mode {
     pub fn name(self) -> &'static str {
-        ["war", "march", "tag"][self as usize]
+        ["war", "march", "tag", "quest"][self as usize]
     }
 }

@@ -18,7 +18,7 @@ pub trait Simulation {
 
     /// A refusal says why.
     fn apply(&mut self, command: Self::Command) -> Result<(), String>;
-    fn tick(&mut self) -> Result<()>;
+    fn tick(&mut self);
     /// One line of JSON.
     fn write_trace(&self, out: &mut impl Write, tick: u64) -> io::Result<()>;
     /// Gives the file to resume from.
@@ -56,9 +56,8 @@ impl Simulation for OnScene<War> {
         })
     }
 
-    fn tick(&mut self) -> Result<()> {
+    fn tick(&mut self) {
         self.0.tick();
-        Ok(())
     }
 
     fn write_trace(&self, out: &mut impl Write, tick: u64) -> io::Result<()> {
@@ -92,9 +91,8 @@ impl Simulation for OnScene<Tag> {
         Ok(self.0.apply(command)?)
     }
 
-    fn tick(&mut self) -> Result<()> {
+    fn tick(&mut self) {
         self.0.tick();
-        Ok(())
     }
 
     fn write_trace(&self, out: &mut impl Write, tick: u64) -> io::Result<()> {

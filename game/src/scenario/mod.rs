@@ -109,6 +109,25 @@ impl Scenario {
         self.seed.unwrap_or(DEFAULT_SEED)
     }
 
+    /// For `quest`, which has no scene: its `map`, if that is not the built-in one.
+    pub fn first_map(&self, path: &Path) -> Result<Option<PathBuf>, FileError> {
+        let others = [
+            ("terrain", self.terrain.is_some()),
+            ("sprite", self.sprite.is_some()),
+            ("tile_size", self.tile_size.is_some()),
+            ("speed", self.speed.is_some()),
+            ("cut_corners", self.cut_corners.is_some()),
+            ("units", self.units.is_some()),
+            ("army", self.army.is_some()),
+            ("flags", self.flags.is_some()),
+            ("spots", self.spots.is_some()),
+        ];
+        match others.into_iter().find(|(_, is_given)| *is_given) {
+            Some((key, _)) => Err(FileError::new(path, format_args!("{key}: a quest takes all from its maps"))),
+            None => Ok(self.map.as_ref().map(|file| resolve(path, file))),
+        }
+    }
+
     /// The scene at the start. `path` is the scenario's own.
     pub fn scene(&self, path: &Path) -> Result<Scene> {
         let fault = |cause: String| FileError::new(path, cause);

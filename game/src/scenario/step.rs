@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 
 use fogline_engine::Cell;
 use fogline_engine::glam::Vec2;
+use fogline_engine::world::{self, ActorId, Control};
 use serde::{Deserialize, Serialize};
 
 use super::outside;
@@ -32,6 +33,8 @@ pub struct Step {
     files: Option<NonZeroU32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     way: Option<[f32; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    key: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -50,6 +53,9 @@ enum Action {
     Target,
     Hide,
     Paths,
+    Press,
+    Release,
+    Point,
 }
 
 impl Step {
@@ -75,6 +81,7 @@ impl Step {
             ("facing", self.facing.is_some()),
             ("files", self.files.is_some()),
             ("way", self.way.is_some()),
+            ("key", self.key.is_some()),
         ];
         match (given.into_iter().find(|(key, is_given)| *is_given && !keys.contains(key)), keys) {
             (None, _) => Ok(self),
@@ -148,6 +155,22 @@ impl Step {
         })
     }
 
+    pub fn for_quest(&self) -> Result<world::Command, String> {
+        let key = || {
+            Control::named(self.takes(&["key"])?.key.as_ref().ok_or_else(|| format!("{} needs `key`", self.name()))?)
+        };
+        match self.action {
+            Action::Press => key().map(world::Command::Press),
+            Action::Release => key().map(world::Command::Release),
+            Action::Point => match self.takes(&["units"])?.units.as_deref().unwrap_or(&[]) {
+                [] => Ok(world::Command::Point(None)),
+                &[id] => Ok(world::Command::Point(Some(ActorId(id.try_into().unwrap_or(u32::MAX))))),
+                _ => Err("`point` takes one actor in `units`, or none".into()),
+            },
+            _ => Err(format!("{} is not for quest", self.name())),
+        }
+    }
+
     fn going(action: Action, to: Cell) -> Self {
         Self { to: Some([to.x, to.y]), ..Self::of(action) }
     }
@@ -190,6 +213,17 @@ impl From<tag::Command> for Step {
             tag::Command::Target(cell) => Self::going(Action::Target, cell),
             tag::Command::Switch(Game::HideAndSeek) => Self::of(Action::Hide),
             tag::Command::Switch(Game::Paths) => Self::of(Action::Paths),
+        }
+    }
+}
+
+impl From<world::Command> for Step {
+    fn from(command: world::Command) -> Self {
+        match command {
+            world::Command::Press(key) => Self { key: Some(key.to_string()), ..Self::of(Action::Press) },
+            world::Command::Release(key) => Self { key: Some(key.to_string()), ..Self::of(Action::Release) },
+            world::Command::Point(Some(id)) => Self { units: Some(vec![id.0 as usize]), ..Self::of(Action::Point) },
+            _ => Self::of(Action::Point),
         }
     }
 }

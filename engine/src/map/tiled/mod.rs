@@ -22,6 +22,7 @@ mod xml_write;
 pub(super) use image::Image;
 pub use loader::Loader;
 pub(super) use node::Node;
+pub(crate) use paths::{absolute, way_to};
 pub use world::{World, WorldMap};
 pub use write::Bundle;
 

@@ -46,7 +46,7 @@ pub(super) fn resolve(file: &Path, text: &str) -> PathBuf {
     if is_elsewhere(text) { text.into() } else { tidy(&folder_of(file).join(text.replace('\\', "/"))) }
 }
 
-pub(super) fn absolute(path: &Path) -> PathBuf {
+pub(crate) fn absolute(path: &Path) -> PathBuf {
     tidy(&std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.into()))
 }
 
@@ -67,7 +67,7 @@ fn tidy(path: &Path) -> PathBuf {
 }
 
 /// What to write in `file` to name `target`.
-fn way_to(target: &Path, file: &Path) -> String {
+pub(crate) fn way_to(target: &Path, file: &Path) -> String {
     let (target, folder) = (absolute(target), absolute(folder_of(file)));
     let shared = target.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
     let up: PathBuf = folder.components().skip(shared).map(|_| Component::ParentDir).collect();

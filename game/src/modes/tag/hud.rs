@@ -31,11 +31,10 @@ pub const HIDING_KEYS: [(&str, &str); 7] = [
     ("C", "camera"),
     ("Shift+click", "hiding spot"),
     ("Alt+click", "mushroom"),
-    ("F11", "full screen"),
+    ("P", "menu"),
     ("Q", "quit"),
 ];
-pub const PATH_KEYS: [(&str, &str); 4] =
-    [("Click", "target"), ("Alt+click", "mushroom"), ("F11", "full screen"), ("Q", "quit")];
+pub const PATH_KEYS: [(&str, &str); 4] = [("Click", "target"), ("Alt+click", "mushroom"), ("P", "menu"), ("Q", "quit")];
 
 fn badge(canvas: &mut Canvas, at: Vec2, mood: Mood, part: Part) {
     let Some(&(_, sign, colour)) = BADGES.iter().find(|badge| badge.0 == mood) else { return };

@@ -10,10 +10,11 @@ use crate::ui::{self, BLUE, GOLD, MARGIN, PAPER, RED, minutes, panel};
 const HURRY_SECONDS: u32 = 20;
 
 /// Most useful first.
-pub const KEYS: [(&str, &str); 9] = [
+pub const KEYS: [(&str, &str); 10] = [
     ("Right click", "move"),
     ("Arrows", "scroll"),
     ("Wheel", "zoom"),
+    ("P", "menu"),
     ("Q", "quit"),
     ("Space", "follow"),
     ("F1", "weights"),
@@ -34,7 +35,7 @@ pub const ARMY_KEYS: [(&str, &str); 11] = [
     ("Arrows", "scroll"),
     ("Space", "follow"),
     ("F2", "fog"),
-    ("Q", "quit"),
+    ("P", "menu"),
 ];
 
 pub fn score(canvas: &mut Canvas, war: &War) {

@@ -1,0 +1,221 @@
+//! Hitboxes, and the three phases in which they meet.
+
+mod broad;
+mod convex;
+mod hitbox;
+mod slide;
+mod terrain;
+
+use std::rc::Rc;
+
+use broad::Broad;
+use convex::Bounds;
+use glam::{DVec2, Vec2};
+pub use hitbox::Hitbox;
+pub(crate) use hitbox::Hitboxes;
+use rustc_hash::FxHashMap;
+use slide::Mover;
+use terrain::{Kind, Terrain, TileShapes};
+
+use super::{Actor, ActorId, RATE};
+use crate::Rect;
+use crate::map::{Cell, Map, PlacedShape, Shape, Tile};
+
+/// No move in a tick is longer, in pixels.
+const LONGEST_STEP: f64 = 1e9;
+
+/// What an actor has hit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Partner {
+    /// Another actor.
+    Actor(ActorId),
+    /// A tile of a layer.
+    Tile {
+        /// Where it is.
+        cell: Cell,
+        /// Which it is.
+        tile: Tile,
+    },
+}
+
+/// Two hitboxes that have met. Between actors there is one for the two, and `actor` is the older.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// Whose the first hitbox is.
+    pub actor: ActorId,
+    /// Whose the second is.
+    pub partner: Partner,
+    /// Their names.
+    pub hitboxes: [Rc<str>; 2],
+}
+
+/// What collisions keep of an actor.
+pub(super) struct Body {
+    pub(super) hitboxes: Option<Rc<Hitboxes>>,
+    /// The frame and the flip that those are for.
+    dressed_for: Option<(u32, bool)>,
+    pub(super) shift: DVec2,
+    pub(super) ticks_in_air: u32,
+    /// The side on which a wall stopped it in the last tick: -1 for the left.
+    pub(super) wall: i8,
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self { hitboxes: None, dressed_for: None, shift: DVec2::ZERO, ticks_in_air: u32::MAX, wall: 0 }
+    }
+}
+
+pub(super) struct Collider {
+    tiles: TileShapes,
+    /// By tile, frame, and the bits of the size and the rotation, so that actors that look alike share them.
+    outfits: FxHashMap<(Tile, u32, [u32; 3]), Rc<Hitboxes>>,
+    broad: Broad,
+    pub(super) hits: Vec<Hit>,
+}
+
+impl Collider {
+    pub(super) fn new(map: &Map) -> Self {
+        Self { tiles: TileShapes::new(map), outfits: FxHashMap::default(), broad: Broad::default(), hits: Vec::new() }
+    }
+
+    pub(super) fn learn(&mut self, map: &Map, tile: Tile) {
+        self.tiles.learn(map, tile);
+    }
+
+    pub(super) fn box_tests(&self) -> u64 {
+        self.broad.tests
+    }
+
+    /// Gives an actor the hitboxes of the frame that shows.
+    #[inline]
+    pub(super) fn dress(&mut self, map: &Map, actor: &mut Actor) {
+        let (frame, look) = (actor.frame(), Some((actor.frame(), actor.is_flipped)));
+        if std::mem::replace(&mut actor.body.dressed_for, look) == look {
+            return;
+        }
+        let (object, origin) = (actor.object(), DVec2::ZERO);
+        let hitboxes = match (actor.tile(), &object.shape) {
+            (Some(tile), _) => {
+                let key = (tile, frame, [object.size.x, object.size.y, object.rotation].map(f32::to_bits));
+                let make = || {
+                    let hitbox = |shape: PlacedShape| Hitbox::new(shape, &shape.object.name, origin);
+                    let of_frame: Vec<_> = map.frame_shapes(object, tile, Some(frame)).map(hitbox).collect();
+                    let mut all: Vec<_> = map.frame_shapes(object, tile, None).map(hitbox).collect();
+                    all.retain(|own| of_frame.iter().all(|other| other.name != own.name));
+                    all.extend(of_frame);
+                    Rc::new(Hitboxes::new(all))
+                };
+                self.outfits.entry(key).or_insert_with(make).clone()
+            }
+            (None, Shape::Text(_)) => return,
+            _ => {
+                let name = actor.role.traits.hitbox.as_deref().unwrap_or("");
+                Rc::new(Hitboxes::new(vec![Hitbox::new(map.object_shape(object), name, origin)]))
+            }
+        };
+        // What does not move with the map is only a picture.
+        actor.body.hitboxes = Some(hitboxes).filter(|own| !own.bounds.is_none() && actor.role.parallax == Vec2::ONE);
+    }
+
+    pub(super) fn run(&mut self, map: &Map, actors: &mut [Actor]) {
+        self.hits.clear();
+        self.broad.boxes.clear();
+        actors.iter_mut().for_each(|actor| self.dress(map, actor));
+        let (terrain, mut touches) = (Terrain::new(&self.tiles, map), Vec::new());
+        for (index, actor) in (0..).zip(actors.iter_mut()) {
+            let hitboxes = actor.body.hitboxes.take();
+            advance(&terrain, actor, hitboxes.as_deref(), &mut self.hits);
+            if let Some(own) = hitboxes.as_deref().filter(|_| !actor.is_dying) {
+                touch_tiles(&terrain, actor, own, &mut touches);
+                self.broad.boxes.push((own.bounds.moved(actor.position), index));
+            }
+            actor.body.hitboxes = hitboxes;
+        }
+        self.hits.append(&mut touches);
+        self.broad.find_pairs();
+        for pair in &self.broad.pairs {
+            let [first, second] = pair.map(|index| &actors[index as usize]);
+            let offset = first.position - second.position;
+            add_hits(
+                first,
+                offset,
+                second.hitboxes().iter(),
+                Partner::Actor(second.id),
+                first.hitboxes(),
+                &mut self.hits,
+            );
+        }
+    }
+
+    pub(super) fn tile_hitboxes(&self, map: &Map, within: Rect, mut visit: impl FnMut(&Hitbox, DVec2)) {
+        let (terrain, bounds) =
+            (Terrain::new(&self.tiles, map), Bounds { min: within.min.as_dvec2(), max: within.max.as_dvec2() });
+        for (kind, is_default) in [(Kind::Solid, true), (Kind::Named, false)] {
+            terrain.near(bounds, kind, |laid| {
+                laid.hitboxes
+                    .all
+                    .iter()
+                    .filter(|own| own.is_default == is_default)
+                    .for_each(|own| visit(own, laid.anchor))
+            });
+        }
+    }
+}
+
+/// Phase one.
+fn advance(terrain: &Terrain, actor: &mut Actor, hitboxes: Option<&Hitboxes>, hits: &mut Vec<Hit>) {
+    let (speed, limit) = (actor.velocity.y, actor.fall_limit);
+    actor.velocity.y = (speed + actor.gravity / RATE).clamp(speed.min(-limit), speed.max(limit));
+    let step = (actor.velocity / RATE + std::mem::take(&mut actor.body.shift)).clamp_length_max(LONGEST_STEP);
+    if step == DVec2::ZERO || !step.is_finite() {
+        return actor.body.wall = 0;
+    }
+    (actor.body.ticks_in_air, actor.body.wall) = (actor.body.ticks_in_air.saturating_add(1), 0);
+    let Some(own) = hitboxes.filter(|own| actor.is_solid && !own.solid.is_none()) else {
+        return actor.position += step;
+    };
+    let (mover, id, first_new, is_dying) = (Mover { terrain, own }, actor.id, hits.len(), actor.is_dying);
+    actor.position = mover.freed(actor.position);
+    mover.slide(actor, step, |stop| {
+        let partner = Partner::Tile { cell: stop.laid.cell, tile: stop.laid.tile };
+        if let Some(name) = own.defaults().next().map(|own| &own.name).filter(|_| !is_dying)
+            && hits[first_new..].iter().all(|hit| hit.partner != partner)
+        {
+            hits.push(Hit { actor: id, partner, hitboxes: [name.clone(), name.clone()] });
+        }
+    });
+}
+
+/// Phase two.
+fn touch_tiles(terrain: &Terrain, actor: &Actor, own: &Hitboxes, hits: &mut Vec<Hit>) {
+    terrain.near(own.bounds.moved(actor.position), Kind::Named, |laid| {
+        let (named, partner) = (
+            laid.hitboxes.all.iter().filter(|its| !its.is_default),
+            Partner::Tile { cell: laid.cell, tile: laid.tile },
+        );
+        add_hits(actor, actor.position - laid.anchor, named, partner, &own.all, hits);
+    });
+}
+
+/// Several shapes of one name are one hitbox, and make one hit.
+fn add_hits<'a>(
+    actor: &Actor,
+    offset: DVec2,
+    others: impl Iterator<Item = &'a Hitbox> + Clone,
+    partner: Partner,
+    own: &[Hitbox],
+    hits: &mut Vec<Hit>,
+) {
+    let first_new = hits.len();
+    for mine in own {
+        for theirs in others.clone().filter(|theirs| mine.overlaps(offset, theirs)) {
+            let hitboxes = [mine.name.clone(), theirs.name.clone()];
+            if hits[first_new..].iter().all(|hit| hit.hitboxes != hitboxes) {
+                hits.push(Hit { actor: actor.id, partner, hitboxes });
+            }
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! What an event can see and do while it runs.
+
+use std::any::Any;
+use std::marker::PhantomData;
+
+use super::queue::{Cause, Owner};
+use super::variables::Holder;
+use super::{Actor, Anywhere, Call, Datum, Formula, Level, Partner, RATE, Scope, Stage, Variable};
+use crate::files::FileError;
+
+pub(super) struct Turn<'a> {
+    pub(super) stage: &'a mut Stage,
+    pub(super) owner: Owner,
+    pub(super) cause: &'a Cause,
+    pub(super) runs: u32,
+    pub(super) place: &'a FileError,
+}
+
+/// An event's view of the game, from the queue of a scope `S`.
+pub struct Context<'a, S> {
+    pub(super) turn: Turn<'a>,
+    anywhere: Anywhere,
+    scope: PhantomData<S>,
+}
+
+impl<'a, S: Scope> Context<'a, S> {
+    pub(super) fn new(turn: Turn<'a>) -> Self {
+        Self { turn, anywhere: Anywhere, scope: PhantomData }
+    }
+
+    /// The actor, the map, the game or the attached value that the event acts on.
+    ///
+    /// # Panics
+    /// If this very event has closed the map that it asks for.
+    pub fn scope(&mut self) -> &mut S {
+        let Turn { stage, owner, .. } = &mut self.turn;
+        let found: Option<&mut dyn Any> = match *owner {
+            _ if S::NAME == Anywhere::NAME => Some(&mut self.anywhere),
+            Owner::Actor(serial, id) => {
+                stage.level_mut(serial).and_then(|level| level.actor_mut(id)).map(|own| own as _)
+            }
+            Owner::Level(serial) => stage.level_mut(serial).map(|own| own as _),
+            Owner::Game => Some(*stage),
+            Owner::Attached(index) => Some(&mut *stage.attached[index].1),
+        };
+        found.and_then(|scope| scope.downcast_mut()).expect("an event runs only in a queue of its scope")
+    }
+
+    /// The whole game.
+    pub fn stage(&mut self) -> &mut Stage {
+        self.turn.stage
+    }
+
+    /// The map that the event is from, unless that has closed.
+    pub fn level(&mut self) -> Option<&mut Level> {
+        self.turn.stage.level_mut(self.turn.cause.level)
+    }
+
+    /// `self` in formulas: the actor that it runs on, or that sent it.
+    pub fn actor(&mut self) -> Option<&mut Actor> {
+        let id = self.turn.cause.actor?;
+        self.level()?.actor_mut(id)
+    }
+
+    /// `other` in formulas: the partner in a collision, or the actor that sent the event to this one.
+    pub fn other(&self) -> Option<Partner> {
+        self.turn.cause.other
+    }
+
+    /// How many ticks it has run before this one.
+    pub fn ticks(&self) -> u32 {
+        self.turn.runs
+    }
+
+    /// The same in seconds.
+    pub fn seconds(&self) -> f64 {
+        f64::from(self.turn.runs) / RATE
+    }
+
+    /// Whether a key started it that has come up since.
+    pub fn key_is_up(&self) -> bool {
+        self.turn.cause.key.is_some_and(|key| !self.turn.stage.held.contains(&key))
+    }
+
+    /// Works a formula out.
+    pub fn value(&self, formula: &Formula) -> Datum {
+        formula.value(&|variable| self.get(variable))
+    }
+
+    /// A variable's value.
+    pub fn get(&self, variable: &Variable) -> Datum {
+        self.turn.stage.get(variable, self.turn.cause).unwrap_or_default()
+    }
+
+    /// Sets a variable, unless its holder is gone.
+    pub fn set(&mut self, Variable { holder, name }: &Variable, datum: Datum) {
+        let Turn { stage, cause, .. } = &mut self.turn;
+        let id = stage.holding_actor(holder, cause).map(Actor::id);
+        match (holder, stage.level_mut(cause.level)) {
+            (Holder::Game, _) => _ = stage.memory.variables.insert(name.clone(), datum),
+            (Holder::Map, Some(level)) => _ = level.variables.insert(name.clone(), datum),
+            (_, Some(level)) => {
+                if let Some(actor) = id.and_then(|id| level.actor_mut(id)) {
+                    actor.set(name, datum);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Starts other events, each in the queue that it belongs to, and does not wait for them.
+    pub fn start(&mut self, call: &Call) {
+        self.turn.stage.start(call, self.turn.owner, self.turn.cause.clone());
+    }
+
+    /// Tells the player that something has gone wrong, with the event's file and name. The game goes on.
+    pub fn report(&mut self, cause: impl std::fmt::Display) {
+        let message = FileError { cause: format!("{}{cause}", self.turn.place.cause), ..self.turn.place.clone() };
+        if self.turn.stage.messages.last().is_none_or(|last| last.cause != message.cause) {
+            self.turn.stage.messages.push(message);
+        }
+    }
+}
+
+impl Stage {
+    fn holding_actor(&self, holder: &Holder, cause: &Cause) -> Option<&Actor> {
+        match (holder, cause.other) {
+            (Holder::Own, _) => self.level(cause.level)?.actor(cause.actor?),
+            (Holder::Other, Some(Partner::Actor(id))) => self.level(cause.level)?.actor(id),
+            (Holder::Named(name), _) => self.level(cause.level)?.named(name).next(),
+            _ => None,
+        }
+    }
+
+    fn get(&self, Variable { holder, name }: &Variable, cause: &Cause) -> Option<Datum> {
+        let level = || self.level(cause.level);
+        let (cell, place) = match (holder, cause.other) {
+            (Holder::Game, _) => return self.memory.variables.get(name).cloned(),
+            (Holder::Map, _) => return Some(level()?.get(name)),
+            (Holder::Hit, _) => {
+                return Some(Datum::Text(cause.hitboxes.as_ref()?[usize::from(&**name == "theirs")].clone()));
+            }
+            (Holder::Other, Some(Partner::Tile { cell, tile })) => match &**name {
+                "column" | "row" | "x" | "y" => (cell, level()?.map.layout().centre(cell)),
+                _ => return Datum::of(level()?.map.tile_info(tile)?.properties.get(name)?),
+            },
+            _ => match (self.holding_actor(holder, cause)?, &**name) {
+                (actor, "column" | "row") => {
+                    (level()?.map.layout().cell_at(actor.position.as_vec2()), Default::default())
+                }
+                (actor, _) => return Some(actor.get(name)),
+            },
+        };
+        let numbers =
+            [("column", cell.x.into()), ("row", cell.y.into()), ("x", place.x.into()), ("y", f64::from(place.y))];
+        numbers.into_iter().find(|(own, _)| *own == &**name).map(|(_, number)| number.into())
+    }
+
+    /// What a text actor says now, if it has formulas in it.
+    pub fn text_of(&self, level: &Level, actor: &Actor) -> Option<String> {
+        let cause = Cause::of(level.serial, Some(actor.id));
+        Some(actor.role.text.as_ref()?.value(&|variable| self.get(variable, &cause).unwrap_or_default()).to_string())
+    }
+}

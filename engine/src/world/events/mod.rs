@@ -1,0 +1,6 @@
+//! The built-in events. Each registers itself.
+
+mod flow;
+mod life;
+mod maps;
+mod motion;

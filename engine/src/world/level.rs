@@ -1,0 +1,167 @@
+use std::collections::BTreeSet;
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use glam::DVec2;
+
+use super::collision::Collider;
+use super::queue::Queue;
+use super::script::{Role, Script};
+use super::{Actor, ActorId, Control, Datum, Hit, Hitbox, RATE, Variables};
+use crate::Rect;
+use crate::map::{Cell, Map, Tile};
+
+/// An open map, with its actors and its variables.
+pub struct Level {
+    /// No other map of the stage has had it.
+    pub(crate) serial: u64,
+    pub(super) map: Map,
+    pub(crate) script: Rc<Script>,
+    /// By id.
+    pub(super) actors: Vec<Actor>,
+    pub(super) named: BTreeSet<(Rc<str>, ActorId)>,
+    pub(super) variables: Variables,
+    pub(super) queue: Queue,
+    pub(super) pointed_at: Option<ActorId>,
+    pub(super) collider: Collider,
+    pub(crate) frame: Rect,
+    pub(crate) ticks: u32,
+    next_id: u32,
+}
+
+impl Level {
+    pub(super) const READ_ONLY: [&str; 4] = ["name", "width", "height", "seconds"];
+
+    pub(super) fn new(serial: u64, map: Map, script: Script) -> Self {
+        let (actors, named, queue, pointed_at, ticks, next_id) = Default::default();
+        let (collider, frame, variables) =
+            (Collider::new(&map), map.layout().bounds(map.area()), script.variables.clone());
+        Self {
+            serial,
+            map,
+            script: Rc::new(script),
+            actors,
+            named,
+            variables,
+            queue,
+            pointed_at,
+            collider,
+            frame,
+            ticks,
+            next_id,
+        }
+    }
+
+    /// Its file's name, without the folder and the extension.
+    pub fn name(&self) -> &str {
+        self.map.path().file_stem().and_then(|name| name.to_str()).unwrap_or("")
+    }
+
+    /// Its tiles and scenery. The events and the actors have been taken out.
+    pub fn map(&self) -> &Map {
+        &self.map
+    }
+
+    /// In the order of their ids.
+    pub fn actors(&self) -> &[Actor] {
+        &self.actors
+    }
+
+    /// The same, to change.
+    pub fn actors_mut(&mut self) -> impl Iterator<Item = &mut Actor> {
+        self.actors.iter_mut()
+    }
+
+    /// The actor with this id, unless it is gone.
+    pub fn actor(&self, id: ActorId) -> Option<&Actor> {
+        self.index_of(id).map(|index| &self.actors[index])
+    }
+
+    /// The same, to change.
+    pub fn actor_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
+        self.index_of(id).map(|index| &mut self.actors[index])
+    }
+
+    fn index_of(&self, id: ActorId) -> Option<usize> {
+        self.actors.binary_search_by_key(&id, Actor::id).ok()
+    }
+
+    /// The actors with this name.
+    pub fn named(&self, name: &str) -> impl Iterator<Item = &Actor> {
+        let name: Rc<str> = name.into();
+        self.named.range((name.clone(), ActorId(0))..=(name, ActorId(u32::MAX))).filter_map(|&(_, id)| self.actor(id))
+    }
+
+    /// A variable of its own, or `name`, `width`, `height` or `seconds`.
+    pub fn get(&self, name: &str) -> Datum {
+        match name {
+            "name" => self.name().into(),
+            "width" => f64::from(self.frame.size().x).into(),
+            "height" => f64::from(self.frame.size().y).into(),
+            "seconds" => (f64::from(self.ticks) / RATE).into(),
+            _ => self.variables.get(name).cloned().unwrap_or_default(),
+        }
+    }
+
+    /// Whether it, or one of its actors, has a binding for a key.
+    pub fn binds(&self, control: Control) -> bool {
+        self.script.callbacks.binds(control) || self.actors.iter().any(|actor| actor.role.callbacks.binds(control))
+    }
+
+    /// Puts a tile in a cell of the first tile layer with this name, and says whether there is such a cell.
+    pub fn set_tile(&mut self, layer: &str, cell: Cell, tile: Tile) -> bool {
+        let mut is_set = None;
+        self.map.for_each_layer(|own| {
+            if let (None, true, crate::map::Content::Tiles(tiles)) = (is_set, own.name == layer, &mut own.content) {
+                is_set = Some(tiles.set(cell, tile));
+            }
+        });
+        self.collider.learn(&self.map, tile);
+        is_set == Some(true)
+    }
+
+    /// Moves every actor by a tick's worth of its velocity, and finds the hits. [`Stage::tick`](super::Stage::tick) does
+    /// this between the events.
+    pub fn collide(&mut self) {
+        self.collider.run(&self.map, &mut self.actors);
+    }
+
+    /// Those of the last tick: with tiles as each actor moved, with tiles' other hitboxes, and then between actors.
+    pub fn hits(&self) -> &[Hit] {
+        &self.collider.hits
+    }
+
+    /// How many pairs of actors the last tick had to compare.
+    pub fn pairs_compared(&self) -> u64 {
+        self.collider.box_tests()
+    }
+
+    /// Gives each hitbox of the tiles in a part of the world, with the point that it is measured from.
+    pub fn tile_hitboxes(&self, within: Rect, visit: impl FnMut(&Hitbox, DVec2)) {
+        self.collider.tile_hitboxes(&self.map, within, visit);
+    }
+
+    pub(super) fn add(&mut self, role: &Rc<Role>) -> &mut Actor {
+        let id = ActorId(self.next_id);
+        self.next_id += 1;
+        self.named.insert((role.name.clone(), id));
+        let actor = self.actors.push_mut(Actor::new(id, role, &self.map));
+        self.collider.dress(&self.map, actor);
+        actor
+    }
+
+    /// Forgets those that have been removed, once their last events are over.
+    pub(super) fn bury(&mut self) {
+        self.actors.retain(|actor| {
+            !(actor.is_dying && actor.queue.is_empty() && self.named.remove(&(actor.role.name.clone(), actor.id)))
+        });
+    }
+}
+
+impl Hash for Level {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.name(), self.ticks, self.next_id, self.pointed_at, &self.variables, &self.queue, &self.actors)
+            .hash(state);
+        self.map.all_layers().filter_map(|placed| placed.layer.tiles()).for_each(|tiles| tiles.changes.hash(state));
+    }
+}

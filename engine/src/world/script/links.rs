@@ -1,0 +1,189 @@
+//! Follows each name in a map's logic, from whatever can start an event.
+//!
+//! A tileset's events may serve many maps, so those that a map cannot reach may name what it does not have.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use super::{Links, Mention, Script, Target, unknown};
+use crate::files::FileError;
+use crate::map::{Map, Shape, Tile, Tileset, Value};
+use crate::world::variables::Holder;
+use crate::world::{Actor, Level, Scope, Variable};
+
+pub(super) type Mentions = Vec<(Mention, FileError)>;
+
+#[derive(Default)]
+pub(super) struct Pending {
+    pub(super) of_map: Mentions,
+    pub(super) of_events: BTreeMap<Rc<str>, Mentions>,
+    /// In the order of the roles, each with whether it is an object of the map.
+    pub(super) of_roles: Vec<(bool, Mentions)>,
+    pub(super) of_tiles: Vec<(Tile, Mentions)>,
+    /// The map's own events, which are checked even if nothing starts them.
+    pub(super) always: Vec<Rc<str>>,
+    /// The variables that some actor or tile has.
+    pub(super) members: BTreeSet<Rc<str>>,
+}
+
+/// Who `self` is.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Runner {
+    Nobody,
+    Somebody,
+    /// An actor whose tile is in the tileset with this index.
+    WithTiles(usize),
+}
+
+struct Walk<'a> {
+    map: &'a Map,
+    script: &'a Script,
+    pending: &'a Pending,
+    links: Links,
+    waiting: Vec<(&'a Mentions, Runner)>,
+    seen: BTreeSet<(usize, Runner)>,
+    members: BTreeSet<&'a str>,
+    of_map: BTreeSet<&'a str>,
+}
+
+impl Pending {
+    pub(super) fn check(&self, map: &Map, script: &Script, faults: Vec<FileError>) -> Links {
+        let written = self.of_events.values().flatten().filter_map(|(mention, _)| match mention {
+            Mention::Write(variable) => Some(variable),
+            _ => None,
+        });
+        let of_actors = written.clone().filter(|variable| !matches!(variable.holder, Holder::Game | Holder::Map));
+        let of_map = written.filter(|variable| variable.holder == Holder::Map).map(|variable| &variable.name);
+        let members = of_actors.map(|variable| &variable.name).chain(&self.members).map(|name| &**name);
+        let mut walk = Walk {
+            map,
+            script,
+            pending: self,
+            links: Links { faults, ..Links::default() },
+            waiting: Vec::new(),
+            seen: BTreeSet::new(),
+            members: members.chain(Actor::SETTABLE).chain(Actor::READ_ONLY).collect(),
+            of_map: of_map.chain(script.variables.keys()).map(|name| &**name).chain(Level::READ_ONLY).collect(),
+        };
+        walk.visit(&self.of_map, Runner::Nobody);
+        (0..script.roles.len()).filter(|&role| self.of_roles[role].0).for_each(|role| walk.visit_role(role));
+        if !self.of_tiles.is_empty() {
+            let layers = map.all_layers().filter_map(|placed| placed.layer.tiles());
+            let laid: BTreeSet<u32> = layers.flat_map(|tiles| tiles.iter().map(|(_, tile)| tile.id())).collect();
+            laid.into_iter().for_each(|id| walk.visit_tile(Tile(id)));
+        }
+        self.always.iter().for_each(|name| walk.visit(&self.of_events[name], Runner::Somebody));
+        while let Some((mentions, runner)) = walk.waiting.pop() {
+            for (mention, place) in mentions {
+                if let Err(cause) = walk.follow(mention, place, runner) {
+                    walk.links.faults.push(FileError { cause: format!("{}{cause}", place.cause), ..place.clone() });
+                }
+            }
+        }
+        walk.links
+    }
+}
+
+fn among<'a>(what: &str, name: &str, valid: impl Iterator<Item = &'a str> + Clone) -> Result<(), String> {
+    if valid.clone().any(|own| own == name) { Ok(()) } else { Err(unknown(what, name, valid)) }
+}
+
+impl<'a> Walk<'a> {
+    fn visit(&mut self, mentions: &'a Mentions, runner: Runner) {
+        if self.seen.insert((std::ptr::from_ref(mentions).addr(), runner)) {
+            self.waiting.push((mentions, runner));
+        }
+    }
+
+    fn runner(&self, role: usize) -> Runner {
+        let Shape::Tile(tile) = self.script.roles[role].object.shape else { return Runner::Somebody };
+        let before = self.map.tilesets().take_while(|&(first, _)| first <= tile.id()).count();
+        before.checked_sub(1).map_or(Runner::Somebody, Runner::WithTiles)
+    }
+
+    fn visit_role(&mut self, role: usize) {
+        self.visit(&self.pending.of_roles[role].1, self.runner(role));
+    }
+
+    fn visit_tile(&mut self, tile: Tile) {
+        if let Some((_, mentions)) = self.pending.of_tiles.iter().find(|(own, _)| *own == tile) {
+            self.visit(mentions, Runner::Somebody);
+        }
+    }
+
+    fn roles_named(&self, name: &str) -> Result<Vec<usize>, String> {
+        let names = self.script.roles.iter().map(|role| &*role.name);
+        among("actor", name, names.clone().filter(|name| !name.is_empty()))?;
+        Ok(names.enumerate().filter(|(_, own)| *own == name).map(|(role, _)| role).collect())
+    }
+
+    fn follow(&mut self, mention: &Mention, place: &FileError, runner: Runner) -> Result<(), String> {
+        let (script, map) = (self.script, self.map);
+        match mention {
+            Mention::Event(name) | Mention::EventName(name) if !script.events.contains_key(name) => {
+                return Err(unknown("event", name, script.events.keys().map(|name| &**name)));
+            }
+            Mention::EventName(_) => {}
+            Mention::Event(name) => {
+                let (definition, mentions) = (&script.events[name], &self.pending.of_events[name]);
+                match &definition.target {
+                    Target::Usual if definition.scope == Actor::NAME && runner == Runner::Nobody => {
+                        return Err(format!(
+                            "{name:?} acts on an actor, and none starts it here. Name one in its `on`"
+                        ));
+                    }
+                    Target::Usual | Target::Scope(_) => self.visit(mentions, runner),
+                    Target::Other => self.visit(mentions, Runner::Somebody),
+                    Target::Named(actor) => {
+                        let runner = self.roles_named(actor).map_or(Runner::Somebody, |roles| self.runner(roles[0]));
+                        self.visit(mentions, runner);
+                    }
+                }
+            }
+            Mention::Actor(name) => self.roles_named(name)?.into_iter().for_each(|role| self.visit_role(role)),
+            Mention::Animation(name) => {
+                let is_own = |&(index, _): &(usize, _)| !matches!(runner, Runner::WithTiles(own) if own != index);
+                let tilesets: Vec<&Tileset> =
+                    map.tilesets().enumerate().filter(is_own).map(|(_, (_, set))| &**set).collect();
+                let tiles = tilesets.iter().flat_map(|tileset| tileset.tiles.values());
+                let names = tiles.filter_map(|tile| tile.properties.get("name").and_then(Value::as_str));
+                among("tile in the actor's tileset with the name", name, names.map(str::trim))?;
+            }
+            Mention::Layer(name) => {
+                let layers = map.all_layers().filter(|placed| placed.layer.tiles().is_some());
+                among("tile layer", name, layers.map(|placed| &*placed.layer.name).collect::<Vec<_>>().into_iter())?;
+            }
+            Mention::Tile(name) => {
+                among("tile with the name", name, script.tiles.keys().map(|name| &**name))?;
+                self.visit_tile(script.tiles[name]);
+            }
+            Mention::Map(path) => self.links.maps.push((path.clone(), place.clone())),
+            Mention::Read(variable) => self.variable(variable, place, runner, false)?,
+            Mention::Write(variable) => self.variable(variable, place, runner, true)?,
+        }
+        Ok(())
+    }
+
+    fn variable(&mut self, variable: &Variable, place: &FileError, runner: Runner, is_set: bool) -> Result<(), String> {
+        let name = &variable.name;
+        if let Holder::Named(actor) = &variable.holder {
+            self.roles_named(actor)?;
+        }
+        let read_only: &[&str] = match variable.holder {
+            Holder::Game => {
+                self.links.writes.extend(is_set.then(|| name.clone()));
+                self.links.reads.push((name.clone(), place.clone()));
+                &[]
+            }
+            Holder::Own if runner == Runner::Nobody => {
+                return Err("it uses `self`, but the map starts it, not an actor".into());
+            }
+            Holder::Hit => &["mine", "theirs"],
+            Holder::Map => {
+                among("variable of the map", name, self.of_map.iter().copied()).map(|()| &Level::READ_ONLY)?
+            }
+            _ => among("variable of an actor", name, self.members.iter().copied()).map(|()| &Actor::READ_ONLY)?,
+        };
+        if is_set && read_only.contains(&&**name) { Err(format!("{name} can only be read")) } else { Ok(()) }
+    }
+}

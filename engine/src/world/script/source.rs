@@ -1,0 +1,83 @@
+use std::fmt::Display;
+use std::path::Path;
+
+use crate::files::FileError;
+use crate::map::{Map, Object, Property, Shape, Tile, TileInfo, Value};
+
+/// A map, an object or a tile: its properties, and where each was written.
+pub(crate) struct Source<'a> {
+    label: String,
+    file: &'a Path,
+    line: Option<usize>,
+    /// Later ones count.
+    properties: Vec<(&'a Property, &'a Path)>,
+}
+
+impl<'a> Source<'a> {
+    pub(super) fn of_map(map: &'a Map) -> Self {
+        let properties = map.properties.iter().map(|property| (property, map.path())).collect();
+        Self { label: "the map".into(), file: map.path(), line: None, properties }
+    }
+
+    pub(super) fn of_tile(map: &'a Map, tile: Tile, id: u32, info: &'a TileInfo) -> Self {
+        let file = map.tileset_file(tile).unwrap_or(map.path());
+        let properties = info.properties.iter().map(|property| (property, file)).collect();
+        let name = info.properties.get("name").and_then(Value::as_str);
+        let label = name.map_or(format!("tile {id}"), |name| format!("tile {id} {name:?}"));
+        Self { label, file, line: info.line(), properties }
+    }
+
+    /// With its tile's properties, if it has the same class as that.
+    pub(super) fn of_object(map: &'a Map, object: &'a Object) -> Self {
+        let tile = if let Shape::Tile(tile) = object.shape { tile } else { Tile::EMPTY };
+        let info = map.tile_info(tile).filter(|info| info.class.is_empty() || info.class == map.class_of(object));
+        let mut properties = info.map_or(Vec::new(), |info| Self::of_tile(map, tile, 0, info).properties);
+        let file_of = |property: &Property| object.template().filter(|_| property.is_inherited()).unwrap_or(map.path());
+        properties.extend(object.properties.iter().map(|property| (property, file_of(property))));
+        let name = if object.name.is_empty() { String::new() } else { format!(" {:?}", object.name) };
+        Self { label: format!("object {}{name}", object.id), file: map.path(), line: object.line(), properties }
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&'a Value> {
+        self.find(name).map(|(property, _)| property.value())
+    }
+
+    fn find(&self, name: &str) -> Option<(&'a Property, &'a Path)> {
+        self.properties.iter().copied().rfind(|(property, _)| property.name() == name)
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &'a str> {
+        self.properties.iter().map(|(property, _)| property.name())
+    }
+
+    pub(super) fn fault(&self, cause: impl Display) -> FileError {
+        FileError { line: self.line, ..FileError::new(self.file, format_args!("{}: {cause}", self.label)) }
+    }
+
+    /// At the line of a property, if it has that.
+    pub(crate) fn fault_in(&self, name: &str, cause: impl Display) -> FileError {
+        let fault = self.fault(format_args!("`{name}`: {cause}"));
+        match self.find(name) {
+            Some((property, file)) => FileError { path: file.into(), line: property.line(), ..fault },
+            None => fault,
+        }
+    }
+}
+
+/// The name that is fewest edits away, and how many that is.
+pub(super) fn nearest<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> Option<(usize, &'a str)> {
+    let plain = |name: &str| name.chars().take(64).collect::<String>().to_lowercase();
+    valid.into_iter().map(|own| (strsim::osa_distance(&plain(name), &plain(own)), own)).min()
+}
+
+/// Whether a name that is not `valid` looks like a slip for one that is.
+pub(super) fn is_slip<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> bool {
+    nearest(name, valid).is_some_and(|(edits, own)| edits <= own.len() / 5)
+}
+
+pub(crate) fn unknown<'a>(what: &str, name: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
+    match nearest(name, valid) {
+        Some((_, nearest)) => format!("there is no {what} {name:?}; the nearest is {nearest:?}"),
+        None => format!("there is no {what} {name:?}, nor any other"),
+    }
+}

@@ -1,0 +1,123 @@
+//! What happens in a tick, and in which order.
+
+use std::rc::Rc;
+
+use super::queue::{Cause, Owner};
+use super::script::{Callbacks, Role};
+use super::{Actor, ActorId, Call, Command, Control, Partner, Stage};
+
+impl Stage {
+    /// Runs the top map for a sixtieth of a second: keys, `on_tick`, `on_idle`, and then movement and `on_collision`.
+    pub fn tick(&mut self) {
+        let commands = std::mem::take(&mut self.commands);
+        let Some(level) = self.levels.last_mut() else { return };
+        let (serial, script) = (level.serial, level.script.clone());
+        level.ticks = level.ticks.saturating_add(1);
+        for actor in &mut level.actors {
+            (actor.previous, actor.animation.ticks) = (actor.position, actor.animation.ticks.saturating_add(1));
+            actor
+                .tile()
+                .and_then(|tile| level.map.tileset_of(tile))
+                .into_iter()
+                .for_each(|(tileset, _)| actor.find_frame(tileset));
+        }
+        self.begin_tick();
+        commands.iter().for_each(|&command| self.use_pointer(serial, command));
+        self.use_keys(&script.callbacks, Owner::Level(serial), Cause::of(serial, None), &commands);
+        for (id, role) in self.living(|actor| actor.role.callbacks.keys.iter().any(|keys| !keys.is_empty())) {
+            self.use_keys(&role.callbacks, Owner::Actor(serial, id), Cause::of(serial, Some(id)), &commands);
+        }
+        self.start(&script.callbacks.tick, Owner::Level(serial), Cause::of(serial, None));
+        self.call_actors(serial, |actor| Some(&actor.role.callbacks.tick));
+        self.call_actors(serial, |actor| actor.queue.is_empty().then_some(&actor.role.callbacks.idle));
+
+        if let Some(level) = self.levels.last_mut().filter(|level| level.serial == serial) {
+            level.collide();
+            self.report_hits(serial);
+            self.settle();
+        }
+        self.levels.iter_mut().filter(|level| level.serial == serial).for_each(|level| level.bury());
+    }
+
+    fn living(&self, is_wanted: impl Fn(&Actor) -> bool) -> Vec<(ActorId, Rc<Role>)> {
+        let actors = self.top().into_iter().flat_map(|level| &level.actors);
+        actors.filter(|actor| !actor.is_dying && is_wanted(actor)).map(|actor| (actor.id, actor.role.clone())).collect()
+    }
+
+    /// Unless an event has changed the top map.
+    fn call_actors(&mut self, serial: u64, callback: impl Fn(&Actor) -> Option<&Call>) {
+        let actors = self.top().filter(|level| level.serial == serial).into_iter().flat_map(|level| &level.actors);
+        let due = |actor: &Actor| {
+            Some((actor.id, callback(actor).filter(|call| !call.0.is_empty() && !actor.is_dying)?.clone()))
+        };
+        for (id, call) in actors.filter_map(due).collect::<Vec<_>>() {
+            self.start(&call, Owner::Actor(serial, id), Cause::of(serial, Some(id)));
+        }
+        self.settle();
+    }
+
+    fn use_pointer(&mut self, serial: u64, command: Command) {
+        let Some(level) = self.levels.last_mut() else { return };
+        if let Command::Point(id) = command {
+            level.pointed_at = id;
+        }
+        let Some(actor) = level.pointed_at.and_then(|id| level.actor(id)).filter(|actor| !actor.is_dying) else {
+            return;
+        };
+        let (id, role) = (actor.id, actor.role.clone());
+        let call = match command {
+            Command::Point(_) => &role.callbacks.point,
+            Command::Press(Control::CLICK) => &role.callbacks.activate,
+            _ => return,
+        };
+        self.start(call, Owner::Actor(serial, id), Cause::of(serial, Some(id)));
+    }
+
+    fn use_keys(&mut self, callbacks: &Callbacks, owner: Owner, cause: Cause, commands: &[Command]) {
+        for (when, bindings) in callbacks.keys.iter().enumerate() {
+            for (controls, call) in bindings {
+                // A tap that is over before the tick still counts as held for it.
+                let is_due = |&key: &Control| match when {
+                    0 => commands.contains(&Command::Press(key)),
+                    1 => self.held.contains(&key) || commands.contains(&Command::Press(key)),
+                    _ => commands.contains(&Command::Release(key)),
+                };
+                if let Some(key) = controls.iter().copied().find(is_due) {
+                    self.start(call, owner, Cause { key: Some(key), ..cause.clone() });
+                }
+            }
+        }
+    }
+
+    fn report_hits(&mut self, serial: u64) {
+        let Some(level) = self.top() else { return };
+        let mut calls = Vec::new();
+        for hit in level.hits() {
+            let mut call = |call: &Call, id, other, [mine, theirs]: [&Rc<str>; 2]| {
+                if !call.0.is_empty() {
+                    let hitboxes = Some([mine.clone(), theirs.clone()]);
+                    calls.push((
+                        call.clone(),
+                        id,
+                        Cause { other: Some(other), hitboxes, ..Cause::of(serial, Some(id)) },
+                    ));
+                }
+            };
+            let [mine, theirs] = &hit.hitboxes;
+            level
+                .actor(hit.actor)
+                .into_iter()
+                .for_each(|own| call(&own.role.callbacks.collision, hit.actor, hit.partner, [mine, theirs]));
+            match hit.partner {
+                Partner::Actor(id) if let Some(other) = level.actor(id) => {
+                    call(&other.role.callbacks.collision, id, Partner::Actor(hit.actor), [theirs, mine]);
+                }
+                Partner::Tile { tile, .. } if let Some(own) = level.script.tile_calls.get(&tile.id()) => {
+                    call(own, hit.actor, hit.partner, [mine, theirs]);
+                }
+                _ => {}
+            }
+        }
+        calls.into_iter().for_each(|(call, id, cause)| self.start(&call, Owner::Actor(serial, id), cause));
+    }
+}
