@@ -6,3 +6,4 @@ mod game;
 mod program;
 mod support;
 mod tiled;
+mod world;

@@ -77,12 +77,13 @@ impl Stage {
         for (when, bindings) in callbacks.keys.iter().enumerate() {
             for (controls, call) in bindings {
                 // A tap that is over before the tick still counts as held for it.
-                let is_due = |&key: &Control| match when {
-                    0 => commands.contains(&Command::Press(key)),
-                    1 => self.held.contains(&key) || commands.contains(&Command::Press(key)),
-                    _ => commands.contains(&Command::Release(key)),
+                let is_held = |key: &Control| self.held.contains(key) || commands.contains(&Command::Press(*key));
+                let stroke = |command: &Command| match (when, *command) {
+                    (0, Command::Press(key)) | (2, Command::Release(key)) => controls.contains(&key).then_some(key),
+                    _ => None,
                 };
-                if let Some(key) = controls.iter().copied().find(is_due) {
+                let held = controls.iter().copied().find(is_held).filter(|_| when == 1);
+                for key in commands.iter().filter_map(stroke).chain(held) {
                     self.start(call, owner, Cause { key: Some(key), ..cause.clone() });
                 }
             }

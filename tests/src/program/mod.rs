@@ -1,6 +1,7 @@
 mod bad_input;
 mod bench;
 mod march;
+mod quest;
 mod saves;
 mod simulate;
 mod tag;

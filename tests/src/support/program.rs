@@ -10,9 +10,9 @@ use fogline_engine::{Picture, picture};
 use serde_json::Value;
 
 /// Cargo builds a package's program only for that package's own tests, so this asks for it.
-static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
+static BUILT: LazyLock<Vec<Value>> = LazyLock::new(|| {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--workspace", "--bins", "--message-format=json"]).current_dir(repository());
+    cargo.args(["build", "--workspace", "--message-format=json"]).current_dir(repository());
     cargo.args((!cfg!(debug_assertions)).then_some("--release"));
     // Build scripts watch some of what cargo sets for this test, and would run again.
     for (name, _) in
@@ -22,9 +22,16 @@ static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
     }
     let built = cargo.output().unwrap();
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
-    let messages = json_lines(&String::from_utf8(built.stdout).unwrap());
-    messages.iter().find_map(|message| message["executable"].as_str()).unwrap().into()
+    json_lines(&String::from_utf8(built.stdout).unwrap())
 });
+
+static PROGRAM: LazyLock<PathBuf> =
+    LazyLock::new(|| BUILT.iter().find_map(|message| message["executable"].as_str()).unwrap().into());
+
+/// The file of one of the workspace's libraries.
+pub fn artefact(name: &str) -> PathBuf {
+    BUILT.iter().find(|message| message["target"]["name"] == name).unwrap()["filenames"][0].as_str().unwrap().into()
+}
 
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()

@@ -56,6 +56,8 @@ pub(super) struct Body {
     pub(super) hitboxes: Option<Rc<Hitboxes>>,
     /// The frame and the flip that those are for.
     dressed_for: Option<(u32, bool)>,
+    /// A place that is known to be free for those, while the tiles are as they were after this many changes.
+    free_at: Option<(DVec2, u64)>,
     pub(super) shift: DVec2,
     pub(super) ticks_in_air: u32,
     /// The side on which a wall stopped it in the last tick: -1 for the left.
@@ -64,7 +66,7 @@ pub(super) struct Body {
 
 impl Default for Body {
     fn default() -> Self {
-        Self { hitboxes: None, dressed_for: None, shift: DVec2::ZERO, ticks_in_air: u32::MAX, wall: 0 }
+        Self { hitboxes: None, dressed_for: None, free_at: None, shift: DVec2::ZERO, ticks_in_air: u32::MAX, wall: 0 }
     }
 }
 
@@ -96,6 +98,7 @@ impl Collider {
         if std::mem::replace(&mut actor.body.dressed_for, look) == look {
             return;
         }
+        actor.body.free_at = None;
         let (object, origin) = (actor.object(), DVec2::ZERO);
         let hitboxes = match (actor.tile(), &object.shape) {
             (Some(tile), _) => {
@@ -178,7 +181,9 @@ fn advance(terrain: &Terrain, actor: &mut Actor, hitboxes: Option<&Hitboxes>, hi
         return actor.position += step;
     };
     let (mover, id, first_new, is_dying) = (Mover { terrain, own }, actor.id, hits.len(), actor.is_dying);
-    actor.position = mover.freed(actor.position);
+    let is_free = actor.body.free_at == Some((actor.position, terrain.changes));
+    let freed = if is_free { Ok(actor.position) } else { mover.freed(actor.position) };
+    actor.position = freed.unwrap_or_else(|higher| higher);
     mover.slide(actor, step, |stop| {
         let partner = Partner::Tile { cell: stop.laid.cell, tile: stop.laid.tile };
         if let Some(name) = own.defaults().next().map(|own| &own.name).filter(|_| !is_dying)
@@ -187,6 +192,7 @@ fn advance(terrain: &Terrain, actor: &mut Actor, hitboxes: Option<&Hitboxes>, hi
             hits.push(Hit { actor: id, partner, hitboxes: [name.clone(), name.clone()] });
         }
     });
+    actor.body.free_at = freed.ok().map(|_| (actor.position, terrain.changes));
 }
 
 /// Phase two.

@@ -86,11 +86,12 @@ impl<'a> Mover<'a> {
         ways
     }
 
-    /// The nearest free place for one that was put in a wall, or has grown into one. Deep in rock, it goes up.
-    pub(super) fn freed(&self, at: DVec2) -> DVec2 {
+    /// The nearest free place for one that was put in a wall, or has grown into one. Deep in rock there is none, and the
+    /// error is a place higher up.
+    pub(super) fn freed(&self, at: DVec2) -> Result<DVec2, DVec2> {
         let mut ways = self.ways_out(at);
         if ways.is_empty() {
-            return at;
+            return Ok(at);
         }
         let upright = |axis: DVec2| ways.iter().filter(move |way| way.dot(axis) != 0.0 && way.dot(axis.perp()) == 0.0);
         let out_of_corners = upright(DVec2::X).flat_map(|x| upright(DVec2::Y).map(move |y| x + y)).take(256);
@@ -99,17 +100,22 @@ impl<'a> Mover<'a> {
         all.dedup();
         ways.retain(|way| way.x == 0.0);
         let up = ways.into_iter().map(|way| way.y).fold(0.0, f64::min);
-        at + all.into_iter().take(64).find(|&way| self.ways_out(at + way).is_empty()).unwrap_or(DVec2::Y * up)
+        all.into_iter()
+            .take(64)
+            .map(|way| at + way)
+            .find(|&place| self.ways_out(place).is_empty())
+            .ok_or(at + DVec2::Y * up)
     }
 
     /// A small move to the side, if that takes it past what has stopped it.
-    fn past_lip(&self, at: DVec2, step: DVec2, stop: &Stop) -> Option<DVec2> {
+    fn past_lip(&self, at: DVec2, stop: &Stop) -> Option<DVec2> {
         let side = stop.contact.normal.perp();
         let ([own, its], apart) = (stop.pieces.map(|piece| piece.span(side)), (at - stop.laid.anchor).dot(side));
         let ways = [its[1] - own[0] - apart + SKIN, its[0] - own[1] - apart - SKIN];
         let nudge = side * ways.into_iter().find(|way| way.abs() <= LIP + 2.0 * SKIN)?;
-        let gets_on = |next: Stop| -next.contact.time * step.dot(stop.contact.normal) > 3.0 * SKIN;
-        (self.cast(at, nudge).is_none() && self.cast(at + nudge, step).is_none_or(gets_on)).then_some(nudge)
+        // Farther than any lip is deep, or it would slip back into the hollow that it has just left.
+        let onward = stop.contact.normal * -(LIP + 1.0);
+        (self.cast(at, nudge).is_none() && self.cast(at + nudge, onward).is_none()).then_some(nudge)
     }
 
     pub(super) fn slide(&self, actor: &mut Actor, mut step: DVec2, mut on_stop: impl FnMut(&Stop<'a>)) {
@@ -127,9 +133,11 @@ impl<'a> Mover<'a> {
             (actor.position, step) = (actor.position + step * share, step * (1.0 - share));
             let is_ground = normal.y < -GROUND;
             if !(has_weight && is_ground)
-                && let Some(nudge) = self.past_lip(actor.position, step, &stop)
+                && let Some(nudge) = self.past_lip(actor.position, &stop)
             {
-                actor.position += nudge;
+                // Just onto the lip, or a move that presses sideways would put it back before that.
+                let onto = (normal * step.dot(normal)).clamp_length_max(3.0 * SKIN);
+                (actor.position, step) = (actor.position + nudge + onto, step - onto);
                 continue;
             }
             on_stop(&stop);
@@ -155,7 +163,9 @@ impl<'a> Mover<'a> {
                 break;
             }
         }
-        if has_weight && !was_in_air && actor.body.ticks_in_air > 0 && actor.velocity.y >= 0.0 {
+        // Over a crest or down a slope, it would otherwise leave the ground.
+        let may_be_off = actor.body.ticks_in_air > 0 || actor.position.y < start.y;
+        if has_weight && !was_in_air && may_be_off && actor.velocity.y >= 0.0 {
             let down = DVec2::Y * (1.4 * (actor.position.x - start.x).abs() + LIP).min(STRETCH);
             if let Some(stop) = self.cast(actor.position, down).filter(|stop| stop.contact.normal.y < -GROUND) {
                 actor.position += down * Self::share(&stop, down);

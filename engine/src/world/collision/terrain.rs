@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::convex::Bounds;
 use super::hitbox::{Hitbox, Hitboxes};
-use crate::map::{Cell, Layout, Map, RenderOrder, Tile, Tiles, Value, Walk};
+use crate::map::{Cell, Layout, Map, Orientation, RenderOrder, Tile, Tiles, Value, Walk};
 
 /// Those of each tile that is in use, with its flips, measured from its cell's anchor.
 pub(super) struct TileShapes {
@@ -61,9 +61,13 @@ impl TileShapes {
 pub(super) struct Terrain<'a> {
     shapes: &'a TileShapes,
     layout: &'a Layout,
+    /// On an orthogonal map, the first cell's anchor and a cell's size.
+    upright: Option<(DVec2, DVec2)>,
     layers: Vec<(&'a Tiles, DVec2)>,
     /// Around all its default hitboxes.
     pub(super) bounds: Bounds,
+    /// Grows whenever a tile is changed.
+    pub(super) changes: u64,
 }
 
 impl<'a> Terrain<'a> {
@@ -77,7 +81,10 @@ impl<'a> Terrain<'a> {
         };
         Self {
             shapes,
+            changes: layers.iter().map(|(tiles, _)| tiles.changes).sum(),
             layout: map.layout(),
+            upright: (map.layout().orientation() == Orientation::Orthogonal)
+                .then(|| (map.layout().anchor(Cell::default()), spare)),
             bounds: layers.iter().map(around).fold(Bounds::NONE, Bounds::union),
             layers,
         }
@@ -89,17 +96,27 @@ impl<'a> Terrain<'a> {
         let reach = self.shapes.reach[kind as usize];
         for &(tiles, offset) in self.layers.iter().filter(|_| !reach.is_none()) {
             let between = (bounds.min - offset - reach.max, bounds.max - offset - reach.min);
-            let Some(walk) = Walk::new(self.layout, RenderOrder::RightDown, between, tiles.used) else { continue };
-            for cell in walk.cells() {
+            let mut try_cell = |cell: Cell, anchor: &dyn Fn() -> DVec2| {
                 let tile = tiles.get(cell);
                 if tile != Tile::EMPTY
                     && let Some(Some(hitboxes)) = self.shapes.known.get(&tile)
+                    && let anchor = anchor() + offset
+                    && [hitboxes.solid, hitboxes.named][kind as usize].moved(anchor).meets(bounds)
                 {
-                    let anchor = self.layout.anchor(cell) + offset;
-                    if [hitboxes.solid, hitboxes.named][kind as usize].moved(anchor).meets(bounds) {
-                        visit(Laid { hitboxes, anchor, cell, tile });
-                    }
+                    visit(Laid { hitboxes, anchor, cell, tile });
                 }
+            };
+            if let Some((origin, size)) = self.upright {
+                // Most maps take this quicker way. Counted from a cell before the first, so that no `floor` is needed.
+                let (before, used) = (tiles.used.first.coordinates() - 1, tiles.used.size.as_dvec2());
+                let [low, high] = [between.0, between.1]
+                    .map(|at| ((at - origin) / size - before.as_dvec2()).clamp(DVec2::ZERO, used).as_ivec2() + before);
+                for y in low.y + 1..high.y + 1 {
+                    (low.x + 1..high.x + 1)
+                        .for_each(|x| try_cell(Cell::new(x, y), &|| origin + size * DVec2::new(x.into(), y.into())));
+                }
+            } else if let Some(walk) = Walk::new(self.layout, RenderOrder::RightDown, between, tiles.used) {
+                walk.cells().for_each(|cell| try_cell(cell, &|| self.layout.anchor(cell)));
             }
         }
     }

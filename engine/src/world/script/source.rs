@@ -7,6 +7,8 @@ use crate::map::{Map, Object, Property, Shape, Tile, TileInfo, Value};
 /// A map, an object or a tile: its properties, and where each was written.
 pub(crate) struct Source<'a> {
     label: String,
+    /// For what an object has from its template or its tile.
+    shared_label: String,
     file: &'a Path,
     line: Option<usize>,
     /// Later ones count.
@@ -16,7 +18,7 @@ pub(crate) struct Source<'a> {
 impl<'a> Source<'a> {
     pub(super) fn of_map(map: &'a Map) -> Self {
         let properties = map.properties.iter().map(|property| (property, map.path())).collect();
-        Self { label: "the map".into(), file: map.path(), line: None, properties }
+        Self { label: "the map".into(), shared_label: String::new(), file: map.path(), line: None, properties }
     }
 
     pub(super) fn of_tile(map: &'a Map, tile: Tile, id: u32, info: &'a TileInfo) -> Self {
@@ -24,7 +26,7 @@ impl<'a> Source<'a> {
         let properties = info.properties.iter().map(|property| (property, file)).collect();
         let name = info.properties.get("name").and_then(Value::as_str);
         let label = name.map_or(format!("tile {id}"), |name| format!("tile {id} {name:?}"));
-        Self { label, file, line: info.line(), properties }
+        Self { label, shared_label: String::new(), file, line: info.line(), properties }
     }
 
     /// With its tile's properties, if it has the same class as that.
@@ -35,7 +37,13 @@ impl<'a> Source<'a> {
         let file_of = |property: &Property| object.template().filter(|_| property.is_inherited()).unwrap_or(map.path());
         properties.extend(object.properties.iter().map(|property| (property, file_of(property))));
         let name = if object.name.is_empty() { String::new() } else { format!(" {:?}", object.name) };
-        Self { label: format!("object {}{name}", object.id), file: map.path(), line: object.line(), properties }
+        Self {
+            label: format!("object {}{name}", object.id),
+            shared_label: format!("object{name}"),
+            file: map.path(),
+            line: object.line(),
+            properties,
+        }
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&'a Value> {
@@ -58,6 +66,11 @@ impl<'a> Source<'a> {
     pub(crate) fn fault_in(&self, name: &str, cause: impl Display) -> FileError {
         let fault = self.fault(format_args!("`{name}`: {cause}"));
         match self.find(name) {
+            // The same for all that share it, so that it is reported once.
+            Some((property, file)) if file != self.file => FileError {
+                line: property.line(),
+                ..FileError::new(file, format_args!("{}: `{name}`: {cause}", self.shared_label))
+            },
             Some((property, file)) => FileError { path: file.into(), line: property.line(), ..fault },
             None => fault,
         }
