@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2, vec2};
 
 use super::{Button, Frame, Input, InputEvent, Key};
-use crate::world::{ActorId, Command, Control, Level, Stage};
+use crate::world::{Actor, Command, Control, Level, Stage};
 use crate::{Canvas, Colour, Rect, TICKS_PER_SECOND, View};
 
 /// The share of a gap that is left after one second, as a power of two: across, and down.
@@ -45,8 +45,6 @@ pub struct StageView {
     cameras: Vec<(u64, Vec2, View)>,
     screen: UVec2,
     pointer: Option<Vec2>,
-    /// With the top map's serial number.
-    pointed_at: Option<(u64, ActorId)>,
 }
 
 impl Control {
@@ -97,16 +95,16 @@ impl StageView {
         commands
     }
 
-    fn point(&mut self, stage: &Stage, at: Vec2) -> Option<Command> {
-        let (level, &(serial, _, view)) =
+    fn point(&self, stage: &Stage, at: Vec2) -> Option<Command> {
+        let (level, &(_, _, view)) =
             stage.top().zip(self.cameras.last()).filter(|(level, own)| level.serial == own.0)?;
         let found = level.actors().iter().rfind(|actor| {
             let shift = (1.0 - actor.role.parallax) * (view.centre - level.map().parallax_origin);
             let inside = view.to_world(at, self.screen) - shift - actor.position.as_vec2();
             actor.takes_clicks() && level.map().object_box(actor.object()).contains(inside)
         });
-        let found = found.map(|actor| (serial, actor.id()));
-        (std::mem::replace(&mut self.pointed_at, found) != found).then_some(Command::Point(found.map(|(_, id)| id)))
+        let found = found.map(Actor::id);
+        (found != level.pointed_at).then_some(Command::Point(found))
     }
 
     /// Draws the top map, over those that show through it. It leaves the canvas with the top map's view.

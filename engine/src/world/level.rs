@@ -22,7 +22,7 @@ pub struct Level {
     pub(super) named: BTreeSet<(Rc<str>, ActorId)>,
     pub(super) variables: Variables,
     pub(super) queue: Queue,
-    pub(super) pointed_at: Option<ActorId>,
+    pub(crate) pointed_at: Option<ActorId>,
     pub(super) collider: Collider,
     pub(crate) frame: Rect,
     pub(crate) ticks: u32,
@@ -146,7 +146,7 @@ impl Level {
         self.next_id += 1;
         self.named.insert((role.name.clone(), id));
         let actor = self.actors.push_mut(Actor::new(id, role, &self.map));
-        self.collider.dress(&self.map, actor);
+        self.collider.wardrobe.dress(&self.map, actor);
         actor
     }
 

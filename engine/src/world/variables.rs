@@ -10,7 +10,7 @@ const LARGEST: f64 = 1e15;
 
 /// What a variable holds, or a formula gives. One that has not been set is 0.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(untagged, expecting = "a number, text, true or false")]
+#[serde(untagged, expecting = "a variable must be a number, text, true or false")]
 pub enum Datum {
     /// True or false, which count as 1 and 0.
     Truth(bool),

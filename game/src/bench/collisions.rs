@@ -57,7 +57,7 @@ pub fn collisions() -> LogicReport {
             }
         }
     }
-    let [few, ms] = times.map(|times| Spread::of(times.into_iter()));
+    let [few, ms] = times.map(Spread::of);
     let work = format!("the collision pass for 10000 moving actors: {:.1} times that for 1000", ms.p50 / few.p50);
     LogicReport { name: "collisions", work, ms }
 }

@@ -223,8 +223,11 @@ fn the_menus_work_by_mouse_and_keys_and_lead_through_all_four_games() {
     let mut window = Window::open(folder.command("play quest --save-dir save --record game.json"));
     let is_chosen = |y: u32| move |shot: &Picture| is_near(shot[(640, y - 31)].0, [0xfb, 0xe9, 0x8f, 255], 3);
     window.see("the title", is_chosen(340));
-    window.xdotool("mousemove 630 490 mousemove 640 492");
-    window.see("the pointer's choice", is_chosen(492));
+    let mut sweep = (600..680).cycle();
+    window.see("the pointer's choice", |shot| {
+        window.xdotool(&format!("mousemove {} 492", sweep.next().unwrap()));
+        is_chosen(492)(shot)
+    });
     window.xdotool("mousemove 640 340 click 1");
     window.see("the hearts", |shot| shot[(40, 46)].0[0] > 150 && shot[(40, 46)].0[2] < 120);
     window.xdotool("key F1");

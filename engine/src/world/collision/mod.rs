@@ -5,21 +5,22 @@ mod convex;
 mod hitbox;
 mod slide;
 mod terrain;
+mod wardrobe;
 
 use std::rc::Rc;
 
 use broad::Broad;
 use convex::Bounds;
-use glam::{DVec2, Vec2};
+use glam::DVec2;
 pub use hitbox::Hitbox;
 pub(crate) use hitbox::Hitboxes;
-use rustc_hash::FxHashMap;
 use slide::Mover;
 use terrain::{Kind, Terrain, TileShapes};
+use wardrobe::Wardrobe;
 
 use super::{Actor, ActorId, RATE};
 use crate::Rect;
-use crate::map::{Cell, Map, PlacedShape, Shape, Tile};
+use crate::map::{Cell, Map, Tile};
 
 /// No move in a tick is longer, in pixels.
 const LONGEST_STEP: f64 = 1e9;
@@ -72,15 +73,14 @@ impl Default for Body {
 
 pub(super) struct Collider {
     tiles: TileShapes,
-    /// By tile, frame, and the bits of the size and the rotation, so that actors that look alike share them.
-    outfits: FxHashMap<(Tile, u32, [u32; 3]), Rc<Hitboxes>>,
+    pub(super) wardrobe: Wardrobe,
     broad: Broad,
     pub(super) hits: Vec<Hit>,
 }
 
 impl Collider {
     pub(super) fn new(map: &Map) -> Self {
-        Self { tiles: TileShapes::new(map), outfits: FxHashMap::default(), broad: Broad::default(), hits: Vec::new() }
+        Self { tiles: TileShapes::new(map), wardrobe: Wardrobe::default(), broad: Broad::default(), hits: Vec::new() }
     }
 
     pub(super) fn learn(&mut self, map: &Map, tile: Tile) {
@@ -91,49 +91,16 @@ impl Collider {
         self.broad.tests
     }
 
-    /// Gives an actor the hitboxes of the frame that shows.
-    #[inline]
-    pub(super) fn dress(&mut self, map: &Map, actor: &mut Actor) {
-        let (frame, look) = (actor.frame(), Some((actor.frame(), actor.is_flipped)));
-        if std::mem::replace(&mut actor.body.dressed_for, look) == look {
-            return;
-        }
-        actor.body.free_at = None;
-        let (object, origin) = (actor.object(), DVec2::ZERO);
-        let hitboxes = match (actor.tile(), &object.shape) {
-            (Some(tile), _) => {
-                let key = (tile, frame, [object.size.x, object.size.y, object.rotation].map(f32::to_bits));
-                let make = || {
-                    let hitbox = |shape: PlacedShape| Hitbox::new(shape, &shape.object.name, origin);
-                    let of_frame: Vec<_> = map.frame_shapes(object, tile, Some(frame)).map(hitbox).collect();
-                    let mut all: Vec<_> = map.frame_shapes(object, tile, None).map(hitbox).collect();
-                    all.retain(|own| of_frame.iter().all(|other| other.name != own.name));
-                    all.extend(of_frame);
-                    Rc::new(Hitboxes::new(all))
-                };
-                self.outfits.entry(key).or_insert_with(make).clone()
-            }
-            (None, Shape::Text(_)) => return,
-            _ => {
-                let name = actor.role.traits.hitbox.as_deref().unwrap_or("");
-                Rc::new(Hitboxes::new(vec![Hitbox::new(map.object_shape(object), name, origin)]))
-            }
-        };
-        // What does not move with the map is only a picture.
-        actor.body.hitboxes = Some(hitboxes).filter(|own| !own.bounds.is_none() && actor.role.parallax == Vec2::ONE);
-    }
-
     pub(super) fn run(&mut self, map: &Map, actors: &mut [Actor]) {
         self.hits.clear();
-        self.broad.boxes.clear();
-        actors.iter_mut().for_each(|actor| self.dress(map, actor));
         let (terrain, mut touches) = (Terrain::new(&self.tiles, map), Vec::new());
         for (index, actor) in (0..).zip(actors.iter_mut()) {
+            self.wardrobe.dress(map, actor);
             let hitboxes = actor.body.hitboxes.take();
             advance(&terrain, actor, hitboxes.as_deref(), &mut self.hits);
             if let Some(own) = hitboxes.as_deref().filter(|_| !actor.is_dying) {
                 touch_tiles(&terrain, actor, own, &mut touches);
-                self.broad.boxes.push((own.bounds.moved(actor.position), index));
+                self.broad.add(own.bounds.moved(actor.position), index);
             }
             actor.body.hitboxes = hitboxes;
         }
