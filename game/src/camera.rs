@@ -97,7 +97,8 @@ impl Camera {
 
         let dragged = self.grip.is_some();
         if let Some(grip) = self.grip {
-            self.view = View::pinning(grip, pointer, self.view.zoom, self.screen);
+            // A scroll that was dying away must not go on once the map is let go.
+            (self.view, self.velocity) = (View::pinning(grip, pointer, self.view.zoom, self.screen), Vec2::ZERO);
         }
         self.grip.take_if(|_| !self.drag_buttons.iter().any(|&button| input.button_held(button)));
         self.stay_on_map();

@@ -66,6 +66,20 @@ fn the_wheel_zooms_about_the_pointer_and_a_drag_holds_its_point() {
 }
 
 #[test]
+fn a_quick_drag_ends_a_scroll_that_was_dying_away() {
+    let (mut rig, [from, to]) = (Rig::new(60), [vec2(100.0, 290.0), vec2(300.0, 200.0)]);
+    let held = rig.after(&[KeyDown(Key::ArrowLeft)]).to_world(from, WINDOW);
+    let view = rig.after(&[
+        KeyUp(Key::ArrowLeft),
+        PointerMoved(from),
+        ButtonDown(Button::Middle),
+        PointerMoved(to),
+        ButtonUp(Button::Middle),
+    ]);
+    assert!(view.to_screen(held, WINDOW).distance(to) < 1.5);
+}
+
+#[test]
 fn the_edges_scroll_only_in_full_screen() {
     let mut rig = Rig::new(60);
     assert_eq!(rig.after(&[PointerMoved(vec2(300.0, 0.0))]).centre, MAP / 2.0);

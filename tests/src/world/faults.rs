@@ -72,8 +72,8 @@ fn no_slip_in_the_quest_makes_it_panic() {
         .chain(["1e300", "-1", "é(", "0 / 0"])
         .collect();
     for _ in 0..150 {
-        let changed =
-            rules.replacen(&format!("\"{}\"", random.pick(&values)), &format!("\"{}\"", random.pick(&values)), 1);
+        let [right, wrong] = [(); 2].map(|()| format!("\"{}\"", random.pick(&values)));
+        let changed = rules.replacen(&right, &wrong, 1);
         let read = move |path: &std::path::Path| {
             if path.ends_with("rules.tsx") { Ok(changed.clone().into()) } else { fogline_engine::files::read(path) }
         };
