@@ -37,6 +37,11 @@ impl FileError {
     pub fn unwritable(path: impl AsRef<Path>, cause: impl Display) -> Self {
         Self::new(path, format_args!("cannot be written: {cause}"))
     }
+
+    /// The fault at a place that was noted earlier, with only the start of a cause.
+    pub(crate) fn completed(&self, rest: impl Display) -> Self {
+        Self { path: self.path.clone(), line: self.line, cause: format!("{}{rest}", self.cause) }
+    }
 }
 
 impl Display for FileError {

@@ -28,17 +28,14 @@ impl Stage {
                     all.writes.extend(links.writes);
                     _last = Some(map);
                 }
-                (Err(fault), Some(place)) => {
-                    all.faults.push(FileError { cause: format!("{}{fault}", place.cause), ..place })
-                }
+                (Err(fault), Some(place)) => all.faults.push(place.completed(fault)),
                 (Err(fault), None) => all.faults.push(fault),
             }
         }
         all.writes.extend(self.memory.variables.keys().cloned());
         for (name, place) in all.reads.into_iter().filter(|(name, _)| !all.writes.contains(name)) {
             let cause = unknown("variable", &name, all.writes.iter().map(|name| &**name));
-            all.faults
-                .push(FileError { cause: format!("{}{cause}. If it is text, put it in quotes", place.cause), ..place });
+            all.faults.push(place.completed(format_args!("{cause}. If it is text, put it in quotes")));
         }
         in_order(all.faults)
     }

@@ -115,7 +115,7 @@ impl<'a, S: Scope> Context<'a, S> {
 
     /// Tells the player that something has gone wrong, with the event's file and name. The game goes on.
     pub fn report(&mut self, cause: impl std::fmt::Display) {
-        let message = FileError { cause: format!("{}{cause}", self.turn.place.cause), ..self.turn.place.clone() };
+        let message = self.turn.place.completed(cause);
         if self.turn.stage.messages.last().is_none_or(|last| last.cause != message.cause) {
             self.turn.stage.messages.push(message);
         }

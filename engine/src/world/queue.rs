@@ -11,7 +11,6 @@ use super::context::Turn;
 use super::event::AnyEvent;
 use super::script::{Definition, Script, Target};
 use super::{Actor, ActorId, Anywhere, Call, Control, Level, Partner, Scope, Stage, Status};
-use crate::files::FileError;
 
 /// Past any of these, events are taken to trigger each other for ever.
 const MOST_STEPS_AT_ONCE: u32 = 100_000;
@@ -258,12 +257,8 @@ impl Stage {
         let mut names: Vec<&str> = events.iter().map(|definition| &*definition.name).collect();
         names.sort_unstable();
         names.dedup();
-        let cause = format!(
-            "{}events trigger each other for ever ({}), so this one is stopped",
-            last.place.cause,
-            names.join(", ")
-        );
-        self.messages.push(FileError { cause, ..last.place.clone() });
+        let cause = format!("events trigger each other for ever ({}), so this one is stopped", names.join(", "));
+        self.messages.push(last.place.completed(cause));
     }
 
     /// Drops the entries that `is_doomed` by any of their events, and wakes whoever waited for them.

@@ -21,6 +21,11 @@ pub use step::Step;
 /// Raise it when an older release would misread a scenario, and keep reading the earlier ones.
 const FORMAT_VERSION: u32 = 1;
 
+pub fn write_json(path: &Path, value: &impl Serialize) -> Result<(), FileError> {
+    let json = serde_json::to_string_pretty(value).map_err(|error| FileError::unwritable(path, error))?;
+    StagedFile::holding(path, (json + "\n").as_bytes())?.commit()
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a scenario: an object with `mode` and `ticks`")]
 pub struct Scenario {
@@ -96,8 +101,7 @@ impl Scenario {
     }
 
     pub fn write(&self, path: &Path) -> Result<(), FileError> {
-        let json = serde_json::to_string_pretty(self).map_err(|error| FileError::unwritable(path, error))?;
-        StagedFile::holding(path, (json + "\n").as_bytes())?.commit()
+        write_json(path, self)
     }
 
     /// Adds a command at the start of the next tick.

@@ -76,7 +76,7 @@ impl Pending {
         while let Some((mentions, runner)) = walk.waiting.pop() {
             for (mention, place) in mentions {
                 if let Err(cause) = walk.follow(mention, place, runner) {
-                    walk.links.faults.push(FileError { cause: format!("{}{cause}", place.cause), ..place.clone() });
+                    walk.links.faults.push(place.completed(cause));
                 }
             }
         }

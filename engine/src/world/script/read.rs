@@ -94,8 +94,7 @@ impl Reader<'_> {
                         self.faults.push(source.fault(format_args!("another tile is the event {name:?}")))
                     }
                     (None, Some(name)) if info.class == ACTOR => {
-                        let mut role =
-                            self.read_role(&Object::new(Shape::Tile(tile), Vec2::ZERO), name, None, &source, false);
+                        let mut role = self.read_role(&Object::new(Shape::Tile(tile), Vec2::ZERO), name, None, &source);
                         role.traits.is_template = true;
                         self.script.roles.push(Rc::new(role));
                     }
@@ -147,7 +146,7 @@ impl Reader<'_> {
                 }
             },
             None if class == ACTOR || class.is_empty() && has_formulas => {
-                let role = self.read_role(object, name, Some(layer), &source, true);
+                let role = self.read_role(object, name, Some(layer), &source);
                 self.script.roles.push(Rc::new(role));
             }
             None if !object.class.is_empty() => self.faults.push(source.fault(unknown("class", class, self.classes()))),
@@ -200,7 +199,6 @@ impl Reader<'_> {
         name: Rc<str>,
         layer: Option<(usize, LayerInMap)>,
         source: &Source,
-        is_placed: bool,
     ) -> Role {
         let mut arguments = Arguments::new(self.map, source);
         let (callbacks, traits) = (Callbacks::of_actor(&mut arguments), Traits::read(&mut arguments));
@@ -219,7 +217,7 @@ impl Reader<'_> {
         }
         let mentions: Mentions = arguments.mentions;
         self.faults.extend(arguments.faults);
-        self.pending.of_roles.push((is_placed, mentions));
+        self.pending.of_roles.push((layer.is_some(), mentions));
         self.pending.members.extend(variables.keys().cloned());
 
         let layout = self.map.layout();

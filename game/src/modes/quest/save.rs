@@ -1,10 +1,11 @@
 use std::path::{Path, PathBuf};
 
-use fogline_engine::files::{self, FileError, StagedFile};
+use fogline_engine::files::{self, FileError};
 use fogline_engine::world::{Memory, Stage};
 use serde::{Deserialize, Serialize};
 
 use super::{Quest, built_in};
+use crate::scenario::write_json;
 
 /// Raise it when an older release would misread a save, and keep reading the earlier ones.
 const FORMAT_VERSION: u32 = 1;
@@ -57,8 +58,7 @@ impl Saved {
     }
 
     pub fn write(&self, path: &Path) -> Result<(), FileError> {
-        let json = serde_json::to_string_pretty(self).map_err(|error| FileError::unwritable(path, error))?;
-        StagedFile::holding(path, (json + "\n").as_bytes())?.commit()
+        write_json(path, self)
     }
 
     pub fn write_in(&self, folder: &Path) -> anyhow::Result<PathBuf> {
