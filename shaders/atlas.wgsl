@@ -14,7 +14,15 @@ struct Region {
 fn unpack_region(bits: vec2u) -> Region {
     let start = vec2u(bits.x, bits.x >> 11u) & vec2u(0x7ffu);
     let size = vec2u(bits.y, bits.y >> 12u) & vec2u(0xfffu);
-    return Region(start, size, bits.x >> 22u, bits.y >> 24u);
+    return Region(start, size, bits.x >> 22u, (bits.y >> 24u) & 7u);
+}
+
+// The flags that follow a region's size and level. Mirrored by `Region` in the engine.
+const FLIPS = vec2u(1u << 27u, 1u << 28u);
+const TRANSPOSED = 1u << 29u;
+
+fn flips_of(bits: vec2u) -> vec2<bool> {
+    return (vec2u(bits.y) & FLIPS) != vec2u(0u);
 }
 
 struct Filtering {

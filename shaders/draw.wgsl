@@ -29,6 +29,7 @@ override ANIMATED = false;
 override TINTED = false;
 override NEAREST = false;
 override STAGGERED = false;
+override RAW = false;
 
 fn corner_of(vertex: u32) -> vec2u {
     return vec2u(vertex & 1u, (vertex >> 1u) & 1u);
@@ -61,4 +62,10 @@ fn turn(point: vec2f, axis: vec2f) -> vec2f {
 
 fn premultiply(colour: vec4f) -> vec4f {
     return vec4f(colour.rgb * colour.a, colour.a);
+}
+
+// In place of a draw's own fragment shader. Added up, it goes from dark red through orange and yellow to white.
+@fragment
+fn overdraw_fragment() -> @location(0) vec4f {
+    return vec4f(64.0, 24.0, 8.0, 0.0) / 255.0;
 }

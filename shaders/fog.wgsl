@@ -1,4 +1,4 @@
-// An instance is a run of chunks with fog in them. Where all is visible, nothing is drawn.
+// An instance is a run of cells with fog in them. Where all is visible, nothing is drawn.
 
 // Mirrored by `FogLayer` in the engine. A texel holds the cell's visibility (2 bits), the alpha that it had
 // when that last changed (8 bits), and the clock at that moment (22 bits).
@@ -20,9 +20,9 @@ struct Varyings {
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, @location(0) start_and_size: vec4i) -> Varyings {
-    let in_view = start_and_size.xy + vec2i(corner_of(index)) * start_and_size.zw;
-    return Varyings(cells_to_clip(vec2f(in_view)), vec2f(draw.first_cell + in_view));
+fn vertex(@builtin(vertex_index) index: u32, @location(0) start_and_size: vec4f) -> Varyings {
+    let in_view = start_and_size.xy + vec2f(corner_of(index)) * start_and_size.zw;
+    return Varyings(cells_to_clip(in_view), vec2f(draw.first_cell) + in_view);
 }
 
 fn alpha_of(texels: vec4u) -> vec4f {
@@ -59,8 +59,19 @@ fn staggered_alpha(cell: vec2f) -> f32 {
     return dot(alpha_of(texels), shares * shares) / dot(shares, shares);
 }
 
+// Each texel as it is: dark, grey or white by its visibility, and red while it fades.
+fn raw_colour(cell: vec2f) -> vec4f {
+    let texel = textureLoad(visibility, clamp(vec2i(floor(cell)), vec2i(0), vec2i(draw.grid_size) - 1), 0).x;
+    let grey = 0.1 + 0.45 * f32(texel & 3u);
+    let is_fading = bitcast<f32>(draw.clock) - f32(texel >> 10u) < FADE_STEPS;
+    return vec4f(select(vec3f(grey), vec3f(1.0, vec2f(0.5 * grey)), is_fading), 1.0);
+}
+
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
+    if RAW {
+        return raw_colour(in.cell);
+    }
     if STAGGERED {
         return vec4f(0.0, 0.0, 0.0, staggered_alpha(in.cell));
     }

@@ -8,6 +8,21 @@ struct Sprite {
     @location(4) tint: vec4f,
 }
 
+// Mirrored by `PlainInstance` in the engine: a sprite that is neither scaled nor turned, on a whole pixel.
+struct Plain {
+    @location(0) corner: vec2i,
+    @location(1) region: vec2u,
+    @location(2) tint: vec4f,
+}
+
+fn widen(plain: Plain) -> Sprite {
+    let size = vec2f(unpack_region(plain.region).size) * draw.zoom;
+    let flips = flips_of(plain.region);
+    let sides = select(size, -size, flips);
+    let corner = vec2f(plain.corner) + select(vec2f(0.0), size, flips);
+    return Sprite(corner, vec2f(sides.x, 0.0), vec2f(0.0, sides.y), plain.region, plain.tint);
+}
+
 fn sprite_to_clip(sprite: Sprite, corner: vec2u) -> vec4f {
     return to_clip(sprite.corner + f32(corner.x) * sprite.across + f32(corner.y) * sprite.down);
 }
@@ -18,16 +33,25 @@ struct Exact {
     @location(1) tint: vec4f,
 }
 
-@vertex
-fn exact_vertex(@builtin(vertex_index) vertex: u32, sprite: Sprite) -> Exact {
+fn exact(vertex: u32, sprite: Sprite) -> Exact {
     let corner = corner_of(vertex);
     let region = unpack_region(sprite.region);
     return Exact(sprite_to_clip(sprite, corner), atlas_point(region, corner * region.size), premultiply(sprite.tint));
 }
 
+@vertex
+fn exact_vertex(@builtin(vertex_index) vertex: u32, sprite: Sprite) -> Exact {
+    return exact(vertex, sprite);
+}
+
+@vertex
+fn exact_plain_vertex(@builtin(vertex_index) vertex: u32, plain: Plain) -> Exact {
+    return exact(vertex, widen(plain));
+}
+
 @fragment
 fn exact_fragment(in: Exact) -> @location(0) vec4f {
-    return sample_exact(in.point) * in.tint;
+    return sample_exact(in.point) * select(vec4f(1.0), in.tint, TINTED);
 }
 
 struct Filtered {
@@ -38,8 +62,7 @@ struct Filtered {
     @location(3) detail: vec2f,
 }
 
-@vertex
-fn filtered_vertex(@builtin(vertex_index) vertex: u32, sprite: Sprite) -> Filtered {
+fn filtered(vertex: u32, sprite: Sprite) -> Filtered {
     let corner = corner_of(vertex);
     let region = unpack_region(sprite.region);
     let filtering = filtering_for(region, sprite.across, sprite.down);
@@ -47,7 +70,17 @@ fn filtered_vertex(@builtin(vertex_index) vertex: u32, sprite: Sprite) -> Filter
     return Filtered(sprite_to_clip(sprite, corner), point, premultiply(sprite.tint), filtering.bounds, filtering.detail);
 }
 
+@vertex
+fn filtered_vertex(@builtin(vertex_index) vertex: u32, sprite: Sprite) -> Filtered {
+    return filtered(vertex, sprite);
+}
+
+@vertex
+fn filtered_plain_vertex(@builtin(vertex_index) vertex: u32, plain: Plain) -> Filtered {
+    return filtered(vertex, widen(plain));
+}
+
 @fragment
 fn filtered_fragment(in: Filtered) -> @location(0) vec4f {
-    return sample_filtered(in.point, in.bounds, in.detail) * in.tint;
+    return sample_filtered(in.point, in.bounds, in.detail) * select(vec4f(1.0), in.tint, TINTED);
 }

@@ -1,9 +1,11 @@
 //! Reading and writing files, with errors that say where and what.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use tempfile::NamedTempFile;
 
@@ -102,6 +104,45 @@ pub fn json<'a, T: serde::Deserialize<'a>>(path: &Path, text: &'a str) -> Result
         let cause = PLAIN_WORDS.iter().fold(cause.to_owned(), |cause, (rust, plain)| cause.replace(rust, plain));
         FileError::at(path, error.line(), format_args!("column {}: {cause}", error.column()))
     })
+}
+
+/// Tells when some files have been saved. Looking, rather than being told, also works where a file is saved by renaming,
+/// is not there yet, or is on a share.
+#[derive(Default)]
+pub struct Watch {
+    /// Each file as it was when it was last reported, and at the last look.
+    files: BTreeMap<PathBuf, [Stamp; 2]>,
+}
+
+/// A file's time and size, or `None` while it is missing.
+type Stamp = Option<(SystemTime, u64)>;
+
+fn stamp(file: &Path) -> Stamp {
+    file.metadata().and_then(|found| Ok((found.modified()?, found.len()))).ok()
+}
+
+impl Watch {
+    /// How long to leave between two looks.
+    pub const INTERVAL: Duration = Duration::from_millis(120);
+
+    /// Watches these files and no others. A change to one that was watched before is not lost.
+    pub fn set_files(&mut self, files: impl IntoIterator<Item = impl Into<PathBuf>>) {
+        let known = |file: PathBuf| (self.files.get(&file).copied().unwrap_or_else(|| [stamp(&file); 2]), file);
+        self.files = files.into_iter().map(|file| known(file.into())).map(|(stamps, file)| (file, stamps)).collect();
+    }
+
+    /// Whether a file has changed, and none since the last look: one that is still changing is only half saved.
+    pub fn look(&mut self) -> bool {
+        let (mut has_changed, mut is_still) = (false, true);
+        for (file, [reported, last]) in &mut self.files {
+            is_still &= std::mem::replace(last, stamp(file)) == *last;
+            has_changed |= reported != last;
+        }
+        if has_changed && is_still {
+            self.files.values_mut().for_each(|[reported, last]| *reported = *last);
+        }
+        has_changed && is_still
+    }
 }
 
 /// A file that is written beside its destination, and replaces it only on [`commit`](Self::commit).

@@ -1,5 +1,6 @@
-use std::collections::HashMap;
 use std::sync::{Arc, Weak};
+
+use rustc_hash::FxHashMap;
 
 /// Tells one drawable value from another, and tells a renderer when it is gone.
 #[derive(Debug, Default)]
@@ -14,23 +15,28 @@ impl Clone for Identity {
 
 impl Identity {
     /// Not used again while a [`Copies`] still holds an entry for it.
+    #[inline]
     pub(crate) fn key(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
     }
 }
 
 /// A renderer's copies of the values that it has drawn.
-pub(crate) struct Copies<T>(HashMap<usize, (Weak<()>, T)>);
+pub(crate) struct Copies<T>(FxHashMap<usize, (Weak<()>, T)>);
 
 impl<T> Default for Copies<T> {
     fn default() -> Self {
-        Self(HashMap::new())
+        Self(FxHashMap::default())
     }
 }
 
 impl<T> Copies<T> {
     pub(crate) fn get_mut(&mut self, of: &Identity) -> Option<&mut T> {
         self.0.get_mut(&of.key()).map(|(_, copy)| copy)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &T> {
+        self.0.values().map(|(_, copy)| copy)
     }
 
     pub(crate) fn remove(&mut self, of: &Identity) -> Option<T> {

@@ -32,20 +32,20 @@ mod gpu;
 mod identity;
 pub mod map;
 pub mod picture;
-mod profile;
+pub mod profile;
 mod render;
 mod sight;
 pub mod world;
 
 pub use app::{
-    Button, Click, Driver, Frame, Game, Input, InputEvent, Key, Present, StageView, Stroke, TICKS_PER_SECOND,
+    Button, Click, Driver, Frame, Game, Input, InputEvent, Key, Pacer, Present, StageView, Stroke, TICKS_PER_SECOND,
     WindowOptions, run,
 };
 pub use error::Error;
 pub use gpu::{Gpu, Offscreen};
 pub use map::{Cell, Grid, Map, TileLayer};
 pub use picture::{Animation, Picture, Sheet};
-pub use profile::{GpuTimes, Stats};
-pub use render::{Canvas, Colour, MapStyle, Paint, Rect, Renderer, Sprite, TextStyle, View};
+pub use profile::Stats;
+pub use render::{Canvas, Colour, DebugView, MapStyle, Paint, Rect, Renderer, Sprite, TextStyle, View};
 pub use sight::{FogLayer, Visibility, Vision};
 pub use {glam, image, wgpu, winit};

@@ -1,30 +1,37 @@
-//! The WGSL shaders of the Fogline engine, each as one complete module.
+//! The WGSL shaders of the Fogline engine.
+
+/// A file of WGSL.
+#[derive(Clone, Copy, Debug)]
+pub struct File {
+    /// Its name, with the extension.
+    pub name: &'static str,
+    /// Its text.
+    pub text: &'static str,
+}
+
+/// Files that make one complete module when they are joined. The last is the one that it is named after.
+pub type Module = &'static [File];
 
 macro_rules! module {
-    ($($file:literal),+) => {
-        concat!(include_str!("../draw.wgsl"), $(include_str!(concat!("../", $file))),+)
+    ($($name:literal),+) => {
+        &[$(File { name: $name, text: include_str!(concat!("../", $name)) }),+]
     };
 }
 
 /// A tile layer, a quad for each cell in view.
-pub const TILES: &str = module!("atlas.wgsl", "tiles.wgsl");
+pub const TILES: Module = module!("draw.wgsl", "atlas.wgsl", "cells.wgsl", "tiles.wgsl");
+/// A tile layer whose tiles are small on the screen, as one quad that looks up each pixel's cell.
+pub const SMALL_TILES: Module = module!("draw.wgsl", "atlas.wgsl", "cells.wgsl", "small_tiles.wgsl");
 /// A tile layer from far away, a texel for each cell.
-pub const FAR_TILES: &str = module!("far_tiles.wgsl");
+pub const FAR_TILES: Module = module!("draw.wgsl", "far_tiles.wgsl");
 /// Tile layers that were drawn in earlier frames, copied to the screen.
-pub const BACKDROP: &str = module!("backdrop.wgsl");
+pub const BACKDROP: Module = module!("draw.wgsl", "backdrop.wgsl");
 /// Sprites and glyphs.
-pub const SPRITES: &str = module!("atlas.wgsl", "sprites.wgsl");
+pub const SPRITES: Module = module!("draw.wgsl", "atlas.wgsl", "sprites.wgsl");
 /// Fog of war, from a visibility texture.
-pub const FOG: &str = module!("fog.wgsl");
+pub const FOG: Module = module!("draw.wgsl", "fog.wgsl");
 /// Lines, rectangles and circles.
-pub const SHAPES: &str = module!("shapes.wgsl");
+pub const SHAPES: Module = module!("draw.wgsl", "shapes.wgsl");
 
-/// Every module, with the name of its main file.
-pub const ALL: [(&str, &str); 6] = [
-    ("tiles", TILES),
-    ("far_tiles", FAR_TILES),
-    ("backdrop", BACKDROP),
-    ("sprites", SPRITES),
-    ("fog", FOG),
-    ("shapes", SHAPES),
-];
+/// Every module.
+pub const ALL: &[Module] = &[TILES, SMALL_TILES, FAR_TILES, BACKDROP, SPRITES, FOG, SHAPES];

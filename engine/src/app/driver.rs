@@ -4,6 +4,7 @@ use std::time::Duration;
 use super::clock::Clock;
 use super::{Input, InputEvent};
 use crate::Canvas;
+use crate::profile::{self, span};
 
 /// A game: rules that run at a fixed rate, and a picture that is drawn as often as the display can show it.
 pub trait Game {
@@ -108,12 +109,23 @@ impl Driver {
 
     /// Runs the ticks that are due after `elapsed`, then draws.
     pub fn frame(&mut self, game: &mut impl Game, elapsed: Duration, canvas: &mut Canvas) {
+        let shown = self.run_ticks(game, elapsed);
+        self.draw(game, shown, canvas);
+    }
+
+    /// Gives the time that the next frame shows.
+    pub(super) fn run_ticks(&mut self, game: &mut impl Game, elapsed: Duration) -> Duration {
         let (shown, ticks) = self.clock.advance(elapsed);
+        let _span = (ticks > 0).then(|| span(profile::TICKS));
         for _ in 0..ticks {
             game.tick(&self.tick_input);
             self.tick_input.forget_events();
         }
         self.time_shown += shown;
+        shown
+    }
+
+    pub(super) fn draw(&mut self, game: &mut impl Game, shown: Duration, canvas: &mut Canvas) {
         canvas.set_time(self.time_shown);
         let mut frame = Frame {
             canvas,

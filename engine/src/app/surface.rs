@@ -21,20 +21,41 @@ pub enum Present {
 }
 
 impl Present {
-    /// The first choice, and the best one that is offered. Every surface has vsync.
-    fn choose(self, offered: &[PresentMode]) -> (PresentMode, PresentMode) {
-        let wishes: &[_] = match self {
-            Self::Vsync => &[PresentMode::Fifo],
-            Self::Mailbox => &[PresentMode::Mailbox],
-            Self::Immediate => &[PresentMode::Immediate, PresentMode::Mailbox],
-        };
-        (wishes[0], wishes.iter().copied().find(|mode| offered.contains(mode)).unwrap_or(PresentMode::Fifo))
+    const ALL: [Self; 3] = [Self::Vsync, Self::Mailbox, Self::Immediate];
+
+    fn mode(self) -> PresentMode {
+        match self {
+            Self::Vsync => PresentMode::Fifo,
+            Self::Mailbox => PresentMode::Mailbox,
+            Self::Immediate => PresentMode::Immediate,
+        }
+    }
+
+    /// This one if it is offered, or else the nearest that tears no more. Every surface has vsync.
+    fn or_nearest(self, offered: &[PresentMode]) -> Self {
+        let mut wishes = Self::ALL.into_iter().take(self as usize + 1).rev();
+        wishes.find(|wish| offered.contains(&wish.mode())).unwrap_or_default()
+    }
+
+    /// The one after this that is offered, round and round.
+    fn next(self, offered: &[PresentMode]) -> Self {
+        Self::ALL.into_iter().skip(self as usize + 1).find(|next| offered.contains(&next.mode())).unwrap_or_default()
+    }
+}
+
+impl std::fmt::Display for Present {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(["vsync", "mailbox", "immediate"][*self as usize])
     }
 }
 
 /// Owns a window's surface through resizing and loss.
 pub(super) struct Surface {
+    /// The texture for the next frame. It has to be dropped before the surface.
+    held: Option<wgpu::SurfaceTexture>,
     pub(super) gpu: Gpu,
+    pub(super) present: Present,
+    offered: Vec<PresentMode>,
     instance: wgpu::Instance,
     window: Arc<Window>,
     /// `None` once it is lost.
@@ -63,23 +84,49 @@ impl Surface {
             Some(format) => config.format = format,
             None => config.view_formats.push(config.format.remove_srgb_suffix()),
         }
-        let (wished, mode) = present.choose(&offered.present_modes);
-        if mode != wished {
-            let name = if mode == PresentMode::Fifo { "vsync" } else { "mailbox" };
-            eprintln!("this display has no {} mode; using {name}", format!("{present:?}").to_lowercase());
+        let nearest = present.or_nearest(&offered.present_modes);
+        if nearest != present {
+            eprintln!("this display has no {present} mode; using {nearest}");
         }
-        config.present_mode = mode;
         // A frame that waits in a queue is a frame of input lag.
         config.desired_maximum_frame_latency = 1;
-        Ok(Self { gpu, instance, window, surface: Some(surface), config, outdated: true, failures_in_a_row: 0 })
+        Ok(Self {
+            held: None,
+            gpu,
+            present: nearest,
+            offered: offered.present_modes,
+            instance,
+            window,
+            surface: Some(surface),
+            config,
+            outdated: true,
+            failures_in_a_row: 0,
+        })
+    }
+
+    /// Goes to the next present mode that the display has.
+    pub(super) fn switch_present(&mut self) {
+        self.present = self.present.next(&self.offered);
+        self.outdated = true;
     }
 
     pub(super) fn format(&self) -> wgpu::TextureFormat {
         self.config.format.remove_srgb_suffix()
     }
 
-    /// The texture for the next frame, or `None` to try again soon. `size` is not zero.
-    pub(super) fn acquire(&mut self, size: UVec2) -> Result<Option<wgpu::SurfaceTexture>, Error> {
+    /// Waits until the display has a texture for the next frame, and holds it. False means to try again soon.
+    pub(super) fn hold(&mut self, size: UVec2) -> Result<bool, Error> {
+        self.held = self.acquire(size)?;
+        Ok(self.held.is_some())
+    }
+
+    /// The texture that is held. If the window has been resized since, it still serves for one frame.
+    pub(super) fn take_held(&mut self) -> Option<wgpu::SurfaceTexture> {
+        self.held.take()
+    }
+
+    /// `size` is not zero.
+    fn acquire(&mut self, size: UVec2) -> Result<Option<wgpu::SurfaceTexture>, Error> {
         let size = size.min(UVec2::splat(self.gpu.max_texture_side()));
         let surface = match &self.surface {
             Some(surface) => surface,
@@ -93,6 +140,7 @@ impl Surface {
         };
         if std::mem::take(&mut self.outdated) || size != uvec2(self.config.width, self.config.height) {
             (self.config.width, self.config.height) = size.into();
+            self.config.present_mode = self.present.mode();
             surface.configure(&self.gpu.device, &self.config);
             if let Err(error) = self.gpu.check() {
                 return self.start_over(error);
@@ -127,6 +175,7 @@ impl Surface {
 
     /// For platforms that take the window away while the program is suspended.
     pub(super) fn release(&mut self) {
+        self.held = None;
         self.surface = None;
     }
 }
@@ -138,10 +187,18 @@ mod tests {
 
     #[test]
     fn a_missing_mode_falls_back_and_never_to_tearing() {
-        assert_eq!(Present::Immediate.choose(&[Fifo, Mailbox, Immediate]).1, Immediate);
-        assert_eq!(Present::Immediate.choose(&[Fifo, Mailbox]).1, Mailbox);
-        assert_eq!(Present::Immediate.choose(&[Fifo]).1, Fifo);
-        assert_eq!(Present::Mailbox.choose(&[Fifo, Immediate]).1, Fifo);
-        assert_eq!(Present::Vsync.choose(&[Immediate, Mailbox, Fifo]).1, Fifo);
+        assert_eq!(Present::Immediate.or_nearest(&[Fifo, Mailbox, Immediate]), Present::Immediate);
+        assert_eq!(Present::Immediate.or_nearest(&[Fifo, Mailbox]), Present::Mailbox);
+        assert_eq!(Present::Immediate.or_nearest(&[Fifo]), Present::Vsync);
+        assert_eq!(Present::Mailbox.or_nearest(&[Fifo, Immediate]), Present::Vsync);
+        assert_eq!(Present::Vsync.or_nearest(&[Immediate, Mailbox, Fifo]), Present::Vsync);
+    }
+
+    #[test]
+    fn switching_goes_round_the_modes_that_are_offered() {
+        assert_eq!(Present::Vsync.next(&[Fifo, Mailbox, Immediate]), Present::Mailbox);
+        assert_eq!(Present::Vsync.next(&[Fifo, Immediate]), Present::Immediate);
+        assert_eq!(Present::Immediate.next(&[Fifo, Immediate]), Present::Vsync);
+        assert_eq!(Present::Vsync.next(&[Fifo]), Present::Vsync);
     }
 }

@@ -36,6 +36,20 @@ impl Gpu {
         Self::open(&instance(wgpu::InstanceDescriptor::new_without_display_handle()), None, lower)
     }
 
+    /// A device on wgpu's `noop` backend. It draws nothing, so what a frame costs on it is the engine's and wgpu's own.
+    pub fn noop() -> Result<Self, Error> {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        descriptor.backends = wgpu::Backends::NOOP;
+        descriptor.backend_options.noop = wgpu::NoopBackendOptions {
+            limits: Some(wgpu::Limits::default()),
+            features: Some(wgpu::Features::empty()),
+            device_type: Some(wgpu::DeviceType::Other),
+            ..wgpu::NoopBackendOptions::enabled()
+        };
+        descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+        Self::open(&wgpu::Instance::new(descriptor), None, |_| {})
+    }
+
     pub(crate) fn open(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface>,
@@ -151,6 +165,17 @@ pub(crate) fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instan
     // The engine draws nothing indirectly, and this check compiles shaders at start-up.
     descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
     wgpu::Instance::new(descriptor.with_env())
+}
+
+pub(crate) fn view_of(texture: &wgpu::Texture, label: &str) -> wgpu::TextureView {
+    let format = Some(texture.format().remove_srgb_suffix());
+    texture.create_view(&wgpu::TextureViewDescriptor { label: Some(label), format, ..Default::default() })
+}
+
+/// With its mip levels, and without what the driver adds.
+pub(crate) fn texture_bytes(texture: &wgpu::Texture) -> u64 {
+    let sizes = (0..texture.mip_level_count()).map(|level| texture.size().mip_level_size(level, texture.dimension()));
+    sizes.map(|size| texture.format().theoretical_memory_footprint(size)).sum()
 }
 
 pub(crate) fn texture_descriptor(

@@ -1,8 +1,8 @@
 use glam::UVec2;
 
-use super::{Gpu, texture_descriptor};
+use super::{Gpu, texture_descriptor, view_of};
 use crate::picture::mipmap::unpremultiply;
-use crate::{Canvas, Cell, Error, GpuTimes, Picture, Renderer, Stats, picture};
+use crate::{Canvas, Cell, Error, Picture, Renderer, Stats, picture};
 
 /// What most windows use, and the fastest on Mesa's software driver.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Bgra8Unorm;
@@ -32,12 +32,6 @@ impl Offscreen {
         self.renderer.draw(&target, draw)
     }
 
-    /// As [`Renderer::draw_timed`].
-    pub fn draw_timed(&mut self, size: UVec2, draw: impl FnOnce(&mut Canvas)) -> Result<Option<GpuTimes>, Error> {
-        let target = self.target(size)?;
-        self.renderer.draw_timed(&target, draw)
-    }
-
     /// Draws a frame and reads it back. A large one is drawn in pieces, with a call of `draw` for each.
     pub fn picture(&mut self, size: UVec2, mut draw: impl FnMut(&mut Canvas)) -> Result<Picture, Error> {
         picture::check_size(size)?;
@@ -64,10 +58,7 @@ impl Offscreen {
         self.target.take_if(|view| UVec2::new(view.texture().width(), view.texture().height()) != size);
         let descriptor =
             texture_descriptor("off screen", FORMAT, size.extend(1), 1, wgpu::TextureUsages::RENDER_ATTACHMENT);
-        Ok(self
-            .target
-            .get_or_insert_with(|| gpu.device.create_texture(&descriptor).create_view(&Default::default()))
-            .clone())
+        Ok(self.target.get_or_insert_with(|| view_of(&gpu.device.create_texture(&descriptor), "off screen")).clone())
     }
 
     fn copy_out(&self, texture: &wgpu::Texture, start: UVec2, picture: &mut Picture) -> Result<(), Error> {

@@ -116,6 +116,7 @@ impl Sheet {
         WeakSheet(Arc::downgrade(&self.0))
     }
 
+    #[inline]
     pub(crate) fn identity(&self) -> &Identity {
         &self.0.identity
     }

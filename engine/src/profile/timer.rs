@@ -1,66 +1,87 @@
-use std::time::Duration;
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
 
-use crate::{Error, Gpu};
+use wgpu_profiler::{GpuProfiler, GpuProfilerSettings};
 
-/// Time on the GPU for each kind of layer, in the order of their first use.
-pub type GpuTimes = Vec<(&'static str, Duration)>;
+use super::Timed;
+use crate::Gpu;
+
+/// While this many frames wait for their timestamps, later ones go untimed: nothing ever waits for the GPU.
+const MOST_IN_FLIGHT: usize = 8;
 
 /// Timestamps around whole passes. Inside a pass, Mesa's software driver books time to the wrong layer.
 pub(crate) struct Timer {
-    queries: wgpu::QuerySet,
+    queries: GpuProfiler,
+    /// Those of the frame that is being recorded.
     passes: Vec<&'static str>,
+    /// Each frame's number, its passes, and when it was submitted.
+    in_flight: VecDeque<(u64, Vec<&'static str>, Instant)>,
+    busy_until: Instant,
 }
 
 impl Timer {
-    const MAX_PASSES: u32 = 256;
-
-    /// `None` where the adapter has no timestamps.
-    pub(crate) fn new(gpu: &Gpu) -> Option<Self> {
-        let descriptor = wgpu::QuerySetDescriptor {
-            label: Some("timestamps"),
-            ty: wgpu::QueryType::Timestamp,
-            count: 2 * Self::MAX_PASSES,
+    pub(super) fn new(gpu: &Gpu) -> Option<Self> {
+        let settings = GpuProfilerSettings {
+            enable_timer_queries: true,
+            enable_debug_groups: false,
+            max_num_pending_frames: MOST_IN_FLIGHT,
         };
-        let supported = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
-        supported.then(|| Self { queries: gpu.device.create_query_set(&descriptor), passes: Vec::new() })
+        let queries = GpuProfiler::new(&gpu.device, settings).ok()?;
+        Some(Self { queries, passes: Vec::new(), in_flight: VecDeque::new(), busy_until: Instant::now() })
     }
 
-    pub(crate) fn time_pass(&mut self, name: &'static str) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
-        let pass = self.passes.len() as u32;
+    pub(super) fn has_room(&self) -> bool {
+        self.in_flight.len() < MOST_IN_FLIGHT
+    }
+
+    /// The first frame whose times are still to come.
+    pub(super) fn first_in_flight(&self) -> Option<u64> {
+        self.in_flight.front().map(|&(number, ..)| number)
+    }
+
+    pub(crate) fn time_pass(
+        &mut self,
+        name: &'static str,
+        encoder: &mut wgpu::CommandEncoder,
+        descriptor: wgpu::RenderPassDescriptor,
+        record: impl FnOnce(&mut wgpu::RenderPass),
+    ) {
+        let query = self.queries.begin_pass_query(name, encoder);
+        let timestamp_writes = query.render_pass_timestamp_writes();
+        record(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor { timestamp_writes, ..descriptor }));
+        self.queries.end_query(encoder, query);
         self.passes.push(name);
-        (pass < Self::MAX_PASSES).then(|| wgpu::RenderPassTimestampWrites {
-            query_set: &self.queries,
-            beginning_of_pass_write_index: Some(2 * pass),
-            end_of_pass_write_index: Some(2 * pass + 1),
-        })
     }
 
-    /// Waits for the GPU.
-    pub(crate) fn read(self, gpu: &Gpu) -> Result<GpuTimes, Error> {
-        let count = 2 * self.passes.len() as u32;
-        if count > self.queries.count() {
-            return Err(Error::Size(format!(
-                "a timed frame changes its kind of layer over {} times",
-                Self::MAX_PASSES
-            )));
-        }
-        let size = u64::from(count * wgpu::QUERY_SIZE);
-        let resolved = gpu.buffer("timestamps", size, wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC);
-        gpu.wait()?;
-        let bytes = gpu.read_back(size, |encoder, buffer| {
-            encoder.resolve_query_set(&self.queries, 0..count, &resolved, 0);
-            encoder.copy_buffer_to_buffer(&resolved, 0, buffer, 0, size);
-        })?;
-        let mut times = GpuTimes::new();
-        for (&name, pair) in self.passes.iter().zip(bytes.chunks(16)) {
-            let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(pair);
-            let nanos = end.saturating_sub(start) as f64 * f64::from(gpu.queue.get_timestamp_period());
-            let time = Duration::from_nanos(nanos as u64);
-            match times.iter_mut().find(|(known, _)| *known == name) {
-                Some((_, total)) => *total += time,
-                None => times.push((name, time)),
-            }
-        }
-        Ok(times)
+    pub(crate) fn resolve(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        self.queries.resolve_queries(encoder);
+    }
+
+    /// Follows the submission of the frame.
+    pub(super) fn end_frame(&mut self, number: u64) {
+        self.queries.end_frame().expect("every query is ended and resolved with its frame");
+        self.in_flight.push_back((number, std::mem::take(&mut self.passes), Instant::now()));
+    }
+
+    /// The number and the passes of the first frame in flight, if its timestamps have come back.
+    pub(super) fn take_finished(&mut self, gpu: &Gpu) -> Option<(u64, Vec<Timed>)> {
+        let results = self.queries.process_finished_frame(gpu.queue.get_timestamp_period())?;
+        let (number, names, submitted) = self.in_flight.pop_front()?;
+        let begins = submitted.max(self.busy_until);
+        let first = results.iter().find_map(|result| result.time.as_ref()).map_or(0.0, |seconds| seconds.start);
+        // Some drivers give timestamps that run backwards, or jump.
+        let duration = |seconds: f64| Duration::try_from_secs_f64(seconds.min(60.0)).unwrap_or_default();
+        let passes = names.into_iter().zip(results).filter_map(|(name, result)| {
+            let seconds = result.time?;
+            Some(Timed {
+                name,
+                start: begins + duration(seconds.start - first),
+                time: duration(seconds.end - seconds.start),
+            })
+        });
+        let passes: Vec<Timed> = passes.collect();
+        // It is done by now, whatever its clock says.
+        self.busy_until = passes.iter().map(Timed::end).max().unwrap_or(begins).min(Instant::now());
+        Some((number, passes))
     }
 }

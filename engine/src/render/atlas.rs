@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use etagere::{AllocId, AllocatorOptions, AtlasAllocator, size2};
-use glam::{UVec2, UVec3, uvec2, uvec3};
+use glam::{BVec2, UVec2, UVec3, uvec2, uvec3};
 
-use super::pipeline::TextureBinding;
+use super::binding::TextureBinding;
 use crate::gpu::Uploader;
 use crate::identity::Copies;
 use crate::picture::mipmap::{Texel, premultiply};
+use crate::profile::{self, span};
 use crate::{Cell, Error, Gpu, Sheet};
 
 /// Mirrored in atlas.wgsl. Every adapter has textures this large.
@@ -24,6 +25,12 @@ const BLOCK_SIDE: u32 = 512;
 pub(super) struct Region(UVec2);
 
 impl Region {
+    // The flags after its size and level. The first three are mirrored in atlas.wgsl.
+    const FLIP_X: u32 = 1 << 27;
+    const FLIP_Y: u32 = 1 << 28;
+    pub(super) const TRANSPOSED: u32 = 1 << 29;
+    pub(super) const OPAQUE: u32 = 1 << 30;
+
     /// The third of `start` is the page.
     pub(super) fn new(start: UVec3, size: UVec2, coarsest_level: u32) -> Self {
         Self(uvec2(start.x | start.y << 11 | start.z << 22, size.x | size.y << 12 | coarsest_level << 24))
@@ -35,8 +42,32 @@ impl Region {
         texel.x | texel.y << 12 | self.0.x >> 22 << 24
     }
 
+    #[inline]
     pub(super) fn size(self) -> UVec2 {
         uvec2(self.0.y, self.0.y >> 12) & 0xfff
+    }
+
+    pub(super) fn coarsest_level(self) -> u32 {
+        self.0.y >> 24 & 7
+    }
+
+    #[inline]
+    pub(super) fn flags(self) -> u32 {
+        self.0.y
+    }
+
+    #[inline]
+    pub(super) fn with(self, flag: u32, is_set: bool) -> Self {
+        Self(self.0.with_y(self.0.y | if is_set { flag } else { 0 }))
+    }
+
+    #[inline]
+    pub(super) fn flipped(self, flips: BVec2) -> Self {
+        self.with(Self::FLIP_X, flips.x).with(Self::FLIP_Y, flips.y)
+    }
+
+    pub(super) fn flips(self) -> BVec2 {
+        BVec2::new(self.0.y & Self::FLIP_X != 0, self.0.y & Self::FLIP_Y != 0)
     }
 }
 
@@ -56,6 +87,12 @@ pub(super) struct Packed {
 }
 
 impl Packed {
+    /// `None` if there is no such frame, or it is in pieces.
+    #[inline]
+    pub(super) fn whole_frame(&self, frame: u32) -> Option<Region> {
+        self.regions.get(frame as usize).copied().filter(|_| self.pieces == UVec2::ONE)
+    }
+
     pub(super) fn frame(&self, frame: u32) -> &[Region] {
         let count = self.pieces.element_product() as usize;
         &self.regions[frame as usize * count..][..count]
@@ -89,6 +126,7 @@ impl Atlas {
         if let Some(packed) = self.sheets.get_mut(sheet.identity()) {
             return Ok(packed.clone());
         }
+        let _span = span(profile::UPLOAD);
         let frame_size = sheet.frame_size().min(crate::picture::size(sheet.picture()));
         let mut packed =
             Packed { pieces: (frame_size + PAGE_SIDE - 1) / PAGE_SIDE, regions: Vec::new(), blocks: Vec::new() };
@@ -131,7 +169,9 @@ impl Atlas {
                 let corner = &mut texels[(offset.y * block_size.x + offset.x) as usize..];
                 copy_padded(sheet, start, size, stride, corner.chunks_mut(block_size.x as usize));
                 let own_level = level.min(size.min_element().max(1).ilog2());
-                packed.regions.push(Region::new(block.start + offset.extend(0), size, own_level));
+                let is_opaque = sheet.is_opaque(packed.regions.len() as u32 / packed.pieces.element_product());
+                let region = Region::new(block.start + offset.extend(0), size, own_level);
+                packed.regions.push(region.with(Region::OPAQUE, is_opaque));
             }
             uploader.write_mipmapped(&self.texture, level, block.start, block_size, texels);
             packed.blocks.push(block);

@@ -8,23 +8,27 @@ use std::ops::Range;
 
 use glam::{DVec2, IVec2, UVec2, Vec2};
 
-use super::pipeline::{Batch, DrawUniform, Geometry, Pipelines, Program, Texture, TextureBinding, Variant, Workshop};
+use super::batch::{Batch, Clip, DrawUniform, Geometry, Texture};
+use super::binding::TextureBinding;
+use super::pipeline::{Pipelines, Program, Shader, Variant};
 use super::shapes::Shapes;
 use super::tile_job::TileJob;
 use super::view::Projection;
 use super::{Colour, Paint};
-use crate::gpu::texture_descriptor;
+use crate::gpu::{texture_bytes, texture_descriptor, view_of};
 use crate::map::Area;
 use crate::{Cell, Gpu, Grid};
 
-/// The side of a block, and the farthest that the view may move in a frame, in pixels.
+/// The side of a block, in pixels.
 const BLOCK: u32 = 64;
+/// How far past the edges of the target it may draw.
+pub(super) const BACKDROP_MARGIN: f32 = 3.0 * BLOCK as f32;
+/// The farthest that the view may move in a frame, as a share of its size. Past that, little of the texture is of use.
+const FASTEST: f32 = 0.25;
 /// Filling the texture costs more than drawing a frame, so layers must have been still for this many frames.
 const FRAMES_TO_KEEP: u32 = 4;
-/// And for this many to join those that are kept, since that fills it again.
+/// And for this many to join those that are kept, since that fills it again, or after a filling that did not pay.
 const FRAMES_TO_JOIN: u32 = 60;
-
-type Clip = [UVec2; 2];
 
 /// A layer's job, and where its origin is from that of the first layer.
 type Key = (TileJob, DVec2);
@@ -33,7 +37,7 @@ pub(super) struct Backdrop {
     pub(super) is_on: bool,
     /// How many of the frame's batches, from the first, go to the texture.
     pub(super) batch_count: usize,
-    pipelines: Pipelines,
+    shader: Shader,
     binding: TextureBinding,
     format: wgpu::TextureFormat,
     /// The frame's first layers so far, each with the number of batches up to its end.
@@ -43,6 +47,8 @@ pub(super) struct Backdrop {
     last_offered: Vec<(Key, u32)>,
     last_view: Option<(Projection, Colour)>,
     kept: Option<Kept>,
+    /// For how many frames the texture has been in use, or was when it was last given up.
+    frames_used: Option<u32>,
 }
 
 struct Kept {
@@ -57,20 +63,28 @@ struct Kept {
 }
 
 impl Backdrop {
-    pub(super) fn new(workshop: &Workshop) -> Self {
+    pub(super) fn new(pipelines: &mut Pipelines) -> Self {
         let sample_type = wgpu::TextureSampleType::Float { filterable: true };
-        let binding = TextureBinding::new(workshop.gpu, "backdrop", sample_type, wgpu::TextureViewDimension::D2);
-        let (wgsl, topology) = (fogline_shaders::BACKDROP, wgpu::PrimitiveTopology::TriangleStrip);
-        let pipelines = workshop
-            .pipelines(&Program { label: "backdrop", wgsl, groups: &[&binding.layout], instance: &[], topology }, &[]);
-        let (is_on, format) = (workshop.gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu, workshop.format);
-        let (batch_count, offered, view, last_offered, last_view, kept) = Default::default();
-        Self { is_on, batch_count, pipelines, binding, format, offered, view, last_offered, last_view, kept }
+        let binding = TextureBinding::new(&pipelines.gpu, "backdrop", sample_type, wgpu::TextureViewDimension::D2);
+        let (is_on, format) = (pipelines.gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu, pipelines.format);
+        let program = Program::new("backdrop", fogline_shaders::BACKDROP, &[&binding.layout]);
+        let shader = pipelines.add(program, is_on.then_some(Variant::OPAQUE));
+        let (batch_count, offered, view, last_offered, last_view, kept, frames_used) = Default::default();
+        Self { is_on, batch_count, shader, binding, format, offered, view, last_offered, last_view, kept, frames_used }
     }
 
     pub(super) fn begin_frame(&mut self) {
         self.offered.clear();
         (self.view, self.batch_count) = (None, 0);
+    }
+
+    /// For when the same jobs would give another picture.
+    pub(super) fn forget(&mut self) {
+        self.kept = None;
+    }
+
+    pub(super) fn gpu_bytes(&self) -> u64 {
+        self.target().map_or(0, |view| texture_bytes(view.texture()))
     }
 
     pub(super) fn target(&self) -> Option<&wgpu::TextureView> {
@@ -107,6 +121,8 @@ impl Backdrop {
         }
         self.kept.take_if(|kept| kept.blocks.size() != block_count);
         let kept = self.kept.get_or_insert_with(|| Kept::new(gpu, &self.binding, self.format, block_count));
+        self.frames_used =
+            Some(self.frames_used.filter(|_| kept.layers > 0).map_or(0, |frames| frames.saturating_add(1)));
         let runs = kept.runs_to_draw(view, layers);
 
         let mut own = Vec::new();
@@ -139,8 +155,8 @@ impl Backdrop {
             grid_size,
             ..DrawUniform::plain(view)
         };
-        let (pipeline, texture) = (self.pipelines.get(Variant::OPAQUE), Texture::Own(kept.group.clone()));
-        own.push((Batch { layer: "tiles", pipeline, uniform, texture, geometry: Geometry::Quads(4) }, clip));
+        let (shader, variant, texture) = (self.shader, Variant::OPAQUE, Texture::Own(kept.group.clone()));
+        own.push((Batch { layer: "tiles", shader, variant, uniform, texture, geometry: Geometry::Quads(4) }, clip));
         batches.splice(..self.offered[layers - 1].1, own);
     }
 
@@ -150,7 +166,11 @@ impl Backdrop {
         let is_steady =
             now.zip(std::mem::replace(&mut self.last_view, now)).is_some_and(|((now, colour), (last, last_colour))| {
                 (now.zoom, now.target_size, colour) == (last.zoom, last.target_size, last_colour)
-                    && (now.origin - last.origin).abs().max_element() <= BLOCK.into()
+                    && (now.origin - last.origin)
+                        .abs()
+                        .as_vec2()
+                        .cmple((now.target_size * FASTEST).max(Vec2::splat(BLOCK as f32)))
+                        .all()
             });
         let same =
             self.offered.iter().zip(&self.last_offered).take_while(|(now, last)| is_steady && now.0 == last.0).count();
@@ -160,6 +180,7 @@ impl Backdrop {
 
         let older_than = |frames| self.last_offered.iter().take_while(|&&(_, age)| age >= frames).count();
         match self.kept.as_ref().map_or(0, |kept| kept.layers) {
+            0 if self.frames_used.is_some_and(|frames| frames < FRAMES_TO_KEEP) => older_than(FRAMES_TO_JOIN),
             0 => older_than(FRAMES_TO_KEEP),
             kept => older_than(FRAMES_TO_JOIN).max(kept.min(same)),
         }
@@ -171,7 +192,7 @@ impl Kept {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
         let texture =
             gpu.device.create_texture(&texture_descriptor("backdrop", format, (blocks * BLOCK).extend(1), 1, usage));
-        let (target, group) = (texture.create_view(&Default::default()), binding.bind(gpu, &texture, false));
+        let (target, group) = (view_of(&texture, "backdrop"), binding.bind(gpu, &texture, false));
         Self { target, group, layers: 0, blocks: Grid::filled(blocks, None), origin: DVec2::ZERO }
     }
 

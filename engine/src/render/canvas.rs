@@ -2,10 +2,13 @@ use std::time::Duration;
 
 use glam::{UVec2, Vec2};
 
-use super::pipeline::{Batch, Variant};
+use super::batch::{Batch, Clip};
+use super::debug::Border;
+use super::pipeline::Variant;
 use super::view::Projection;
-use super::{Colour, Paint, Rect, Renderer, Sprite, TextStyle, View};
+use super::{Colour, DebugView, Paint, Rect, Renderer, Sprite, TextStyle, View};
 use crate::map::Blend;
+use crate::profile::{self, Profiler};
 use crate::{Error, FogLayer, Sheet};
 
 /// Collects one frame. What is drawn later is in front.
@@ -20,13 +23,13 @@ pub struct Canvas<'a> {
     pub(super) piece: (UVec2, UVec2),
     view: View,
     pub(super) projection: Projection,
-    /// The corner and the size of the part of the target that may be drawn on.
-    pub(super) clip: [UVec2; 2],
+    pub(super) clip: Clip,
     pub(super) smooth: bool,
     pub(super) milliseconds: u32,
     /// For the sprites and the text of a map's layer.
     pub(super) blend: Blend,
     pub(super) collecting: Option<Kind>,
+    pub(super) borders: Vec<Border>,
     background: Colour,
     first_error: Option<Error>,
 }
@@ -53,6 +56,7 @@ impl<'a> Canvas<'a> {
             milliseconds: 0,
             blend: Blend::Normal,
             collecting: None,
+            borders: Vec::new(),
             background: Colour::BLACK,
             first_error: None,
         }
@@ -60,13 +64,34 @@ impl<'a> Canvas<'a> {
 
     /// Gives the background colour.
     pub(super) fn finish(mut self) -> Result<Colour, Error> {
-        self.collect(None);
+        self.draw_chunk_borders();
         self.first_error.map_or(Ok(self.background), Err)
     }
 
     /// The width and height, in screen pixels.
     pub fn size(&self) -> UVec2 {
         self.size
+    }
+
+    /// What the frames before this one cost.
+    pub fn profiler(&self) -> &Profiler {
+        &self.renderer.profiler
+    }
+
+    /// The same, to switch it on or off.
+    pub fn profiler_mut(&mut self) -> &mut Profiler {
+        &mut self.renderer.profiler
+    }
+
+    /// Draws in points over the whole screen, with draws that the counters and the debug views leave out.
+    pub(crate) fn overlay(&mut self, scale: f32, draw: impl FnOnce(&mut Self)) {
+        self.draw_chunk_borders();
+        self.set_clip(None);
+        self.set_view(View::from_corner(scale, self.size));
+        let first = self.renderer.batches.len();
+        draw(self);
+        self.collect(None);
+        self.renderer.batches[first..].iter_mut().for_each(|(batch, _)| batch.layer = profile::OVERLAY);
     }
 
     /// The view that later calls draw under.
@@ -113,16 +138,20 @@ impl<'a> Canvas<'a> {
     /// Draws fog over what is there so far.
     pub fn fog(&mut self, layer: &FogLayer) {
         self.collect(None);
-        let batch = self.renderer.fog.prepare(&mut self.renderer.uploader, layer, self.projection);
+        let is_raw = self.renderer.debug_view == DebugView::Visibility;
+        let batch = self.renderer.fog.prepare(&mut self.renderer.uploader, layer, self.projection, is_raw);
         self.add(batch);
     }
 
     /// Draws a frame of `sheet`.
-    #[inline]
+    // Always, so that the tests for what a sprite leaves at its default fold away in the caller's loop.
+    #[inline(always)]
     pub fn sprite(&mut self, sheet: &Sheet, sprite: Sprite) {
         self.collect(Some(Kind::Sprites));
         let Renderer { uploader, atlas, sprites, .. } = self.renderer;
-        if let Err(error) = sprites.push((uploader, atlas), sheet, sprite, self.projection) {
+        if !sprites.push_plain(sheet, sprite, &self.projection)
+            && let Err(error) = sprites.push((uploader, atlas), sheet, sprite, self.projection)
+        {
             self.fail(error);
         }
     }
@@ -186,6 +215,7 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    #[cold]
     pub(super) fn fail(&mut self, error: Error) {
         self.first_error.get_or_insert(error);
     }

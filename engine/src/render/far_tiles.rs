@@ -1,28 +1,33 @@
 //! Tile layers from so far away that a cell is a speck. The cost follows the pixels, not the tiles, and cells
 //! smaller than a pixel are averaged rather than picked from.
 
-use std::collections::BTreeMap;
-
 use glam::{UVec2, uvec2};
 
-use super::Colour;
+use super::backdrop::BACKDROP_MARGIN;
+use super::batch::Texture;
+use super::binding::TextureBinding;
 use super::looks::{Looks, Needs};
-use super::pipeline::{Pipelines, Program, Texture, TextureBinding, Variant, Workshop};
+use super::pipeline::{Pipelines, Program, Shader, Variant};
 use super::tile_job::{Cells, TileJob};
 use super::tiles::TileDraw;
-use crate::gpu::Uploader;
+use super::{Colour, Rect};
+use crate::gpu::{Uploader, texture_bytes};
 use crate::identity::Copies;
 use crate::map::{Area, CHUNK_SIDE, Cell, MAX_CELLS, Tile, Walk};
 use crate::picture::mipmap::halve;
+use crate::profile::{self, span};
 
 /// At fewer pixels a side than this, a tile shows little more than its mean colour.
 const SPECK: f32 = 2.5;
 /// Tiles that are much larger than their cells keep their shapes until there are this many cells in view.
 const MOST_QUADS: u32 = 1 << 20;
+/// From this many times that size on, the texture is filled a little in each frame, so that zooming out never stalls.
+const APPROACH: f32 = 5.0;
+const CHUNKS_AHEAD_IN_A_FRAME: u32 = 32;
 const COARSEST_LEVEL: u32 = CHUNK_SIDE.ilog2();
 
 pub(super) struct FarTiles {
-    pipelines: Pipelines,
+    shader: Shader,
     binding: TextureBinding,
     layers: Copies<Resident>,
 }
@@ -34,61 +39,74 @@ struct Resident {
     halvings: u32,
     texture: wgpu::Texture,
     group: wgpu::BindGroup,
-    seen: u64,
+    /// For each slot of the layer, the change that the texture has.
+    seen: Vec<u64>,
+    /// Chunks that were all up to date, at this change of the layer.
+    fresh: (Area, u64),
 }
 
 impl FarTiles {
-    pub(super) fn new(workshop: &Workshop) -> Self {
+    pub(super) fn new(pipelines: &mut Pipelines) -> Self {
         let sample_type = wgpu::TextureSampleType::Float { filterable: true };
-        let binding = TextureBinding::new(workshop.gpu, "far tiles", sample_type, wgpu::TextureViewDimension::D2);
-        let pipelines = workshop.blended(&Program {
-            label: "far tiles",
-            wgsl: fogline_shaders::FAR_TILES,
-            groups: &[&binding.layout],
-            instance: &[],
-            topology: wgpu::PrimitiveTopology::TriangleStrip,
-        });
-        Self { pipelines, binding, layers: Copies::default() }
+        let binding = TextureBinding::new(&pipelines.gpu, "far tiles", sample_type, wgpu::TextureViewDimension::D2);
+        let program = Program::new("far tiles", fogline_shaders::FAR_TILES, &[&binding.layout]);
+        Self { shader: pipelines.add(program, [Variant::BLENDED]), binding, layers: Copies::default() }
     }
 
-    pub(super) fn suits(draw: TileDraw, needs: Needs, walk: Option<Walk>) -> bool {
+    /// The layer's job, if it is far enough away for this way of drawing.
+    pub(super) fn prepare(
+        &mut self,
+        uploader: &mut Uploader,
+        draw: TileDraw,
+        (needs, looks): (Needs, &Looks),
+        walk: Option<Walk>,
+    ) -> Option<TileJob> {
         let zoom = draw.projection.zoom;
         let cell_side = draw.layout.cell_space().matrix2.determinant().abs().sqrt() as f32;
-        let is_small = (needs.reach.1 - needs.reach.0).max_element() * zoom < 4.0 * SPECK;
-        zoom < 1.0
-            && cell_side * zoom < SPECK
-            && (is_small || walk.is_some_and(|walk| walk.size.element_product() > MOST_QUADS))
+        let tile_side = (needs.reach.1 - needs.reach.0).max_element();
+        let is_crowded = walk.is_some_and(|walk| walk.size.element_product() > MOST_QUADS);
+        let far_zoom = (SPECK / if is_crowded { cell_side } else { cell_side.max(tile_side / 4.0) }).min(1.0);
+        if zoom >= (APPROACH * far_zoom).min(1.0) {
+            return None;
+        }
+        let (low, high) = draw.projection.shown();
+        let shown = Rect::around(((low + high) / 2.0).as_vec2(), draw.projection.target_size / zoom.min(far_zoom));
+        // One more chunk all round, since the coarsest level blends with it.
+        let wanted = draw.layout.cells_around(shown.grown(BACKDROP_MARGIN / zoom.min(far_zoom))).in_blocks(CHUNK_SIDE);
+        let wanted = Area::spanning(wanted.first.offset(-1, -1), wanted.last().offset(1, 1));
+        let (shader, resident) = (self.shader, self.resident(uploader, draw, looks));
+        resident.refresh(
+            uploader,
+            draw,
+            looks,
+            wanted,
+            if zoom < far_zoom { u32::MAX } else { CHUNKS_AHEAD_IN_A_FRAME },
+        );
+        let variant = Variant { blend: Some(draw.blend), tinted: draw.tint != Colour::WHITE, ..Variant::BLENDED };
+        let cells = Cells::Far(resident.made_for.1.of_blocks(CHUNK_SIDE));
+        (zoom < far_zoom).then(|| TileJob::new(draw, shader, variant, Texture::Own(resident.group.clone()), cells))
     }
 
-    pub(super) fn prepare(&mut self, uploader: &mut Uploader, draw: TileDraw, looks: &Looks) -> TileJob {
-        let chunks = draw.tiles.used.in_blocks(CHUNK_SIDE);
-        let (cells, identity) = (chunks.of_blocks(CHUNK_SIDE), &draw.tiles.identity);
-        if self.layers.get_mut(identity).is_some_and(|resident| resident.made_for != (looks.serial, chunks)) {
+    fn resident(&mut self, uploader: &Uploader, draw: TileDraw, looks: &Looks) -> &mut Resident {
+        let (made_for, identity) = ((looks.serial, draw.tiles.used.in_blocks(CHUNK_SIDE)), &draw.tiles.identity);
+        if self.layers.get_mut(identity).is_some_and(|resident| resident.made_for != made_for) {
             self.layers.remove(identity);
         }
-        let resident = self.layers.get_or_insert_with(identity, || {
+        self.layers.get_or_insert_with(identity, || {
+            let cells = made_for.1.size * CHUNK_SIDE;
             let fits = |size: UVec2| {
                 size.max_element() <= uploader.gpu.max_texture_side() && size.element_product() <= MAX_CELLS
             };
-            let halvings = (0..COARSEST_LEVEL).find(|&halvings| fits(cells.size >> halvings)).unwrap_or(COARSEST_LEVEL);
-            let (format, size) = (wgpu::TextureFormat::Rgba8Unorm, cells.size >> halvings);
+            let halvings = (0..COARSEST_LEVEL).find(|&halvings| fits(cells >> halvings)).unwrap_or(COARSEST_LEVEL);
+            let (format, size) = (wgpu::TextureFormat::Rgba8Unorm, cells >> halvings);
             let texture = uploader.gpu.texture("far tiles", format, size.extend(1), COARSEST_LEVEL - halvings + 1);
             let group = self.binding.bind(&uploader.gpu, &texture, true);
-            Resident { made_for: (looks.serial, chunks), halvings, texture, group, seen: 0 }
-        });
-        // One upload for each row of chunks, since each takes a write for every mip level.
-        let mut rows = BTreeMap::<i32, Area>::new();
-        for chunk in draw.tiles.changed_since(resident.seen).map(|slot| draw.tiles.places[slot].0) {
-            rows.entry(chunk.y).and_modify(|row| *row = row.union(chunk.into())).or_insert(chunk.into());
-        }
-        rows.into_values().for_each(|row| resident.upload(uploader, draw, looks, row));
-        resident.seen = draw.tiles.changes;
-        let pipeline = self.pipelines.get(Variant {
-            blend: Some(draw.blend),
-            tinted: draw.tint != Colour::WHITE,
-            ..Variant::BLENDED
-        });
-        TileJob::new(draw, pipeline, Texture::Own(resident.group.clone()), Cells::Far(cells))
+            Resident { made_for, halvings, texture, group, seen: Vec::new(), fresh: Default::default() }
+        })
+    }
+
+    pub(super) fn gpu_bytes(&self) -> u64 {
+        self.layers.iter().map(|layer| texture_bytes(&layer.texture)).sum()
     }
 
     pub(super) fn free_dropped_layers(&mut self) {
@@ -97,6 +115,30 @@ impl FarTiles {
 }
 
 impl Resident {
+    /// Uploads the chunks in `wanted` that have changed, until it has done `most`.
+    fn refresh(&mut self, uploader: &mut Uploader, draw: TileDraw, looks: &Looks, wanted: Area, mut most: u32) {
+        let (tiles, wanted) = (draw.tiles, wanted.intersection(self.made_for.1));
+        if self.fresh == (self.fresh.0.union(wanted), tiles.changes) {
+            return;
+        }
+        let _span = span(profile::UPLOAD);
+        self.seen.resize(tiles.places.len(), 0);
+        // One upload for each row of chunks, since each takes a write for every mip level.
+        for y in 0..wanted.size.y {
+            let row = Area { first: wanted.first.offset(0, y as i32), size: uvec2(wanted.size.x, 1) };
+            let is_stale =
+                |&chunk: &Cell| tiles.slot(chunk).is_some_and(|slot| self.seen[slot] != tiles.places[slot].1);
+            let Some(stale) = row.cells().filter(is_stale).map(Area::from).reduce(Area::union) else { continue };
+            if most == 0 {
+                return;
+            }
+            self.upload(uploader, draw, looks, stale);
+            stale.cells().filter_map(|chunk| tiles.slot(chunk)).for_each(|slot| self.seen[slot] = tiles.places[slot].1);
+            most = most.saturating_sub(stale.size.x);
+        }
+        self.fresh = (wanted, tiles.changes);
+    }
+
     fn upload(&self, uploader: &mut Uploader, draw: TileDraw, looks: &Looks, chunks: Area) {
         let size = chunks.size * CHUNK_SIDE;
         let mut texels = vec![[0; 4]; size.element_product() as usize];

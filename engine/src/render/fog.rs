@@ -1,24 +1,29 @@
-//! Fog of war: a visibility texture, and a quad for each run of chunks that has fog in it.
+//! Fog of war: a visibility texture, and quads over only the cells that have fog in them.
 
-use glam::{IVec2, UVec2, uvec2};
+use glam::{UVec2, uvec2};
 
-use super::pipeline::{Batch, DrawUniform, Geometry, Pipelines, Program, Texture, TextureBinding, Variant, Workshop};
+use super::batch::{Batch, DrawUniform, Geometry, Texture};
+use super::binding::TextureBinding;
+use super::fog_runs::Cover;
+use super::pipeline::{Pipelines, Program, Shader, Variant};
 use super::view::Projection;
-use crate::gpu::{GrowingBuffer, Uploader};
+use crate::gpu::{GrowingBuffer, Uploader, texture_bytes};
 use crate::identity::Copies;
 use crate::map::{Area, Axis, Lattice};
+use crate::profile::{self, span};
 use crate::sight::FOG_CHUNK_SIDE;
 use crate::{Cell, Error, FogLayer, Rect};
 
-/// With the largest map between two of these, a run still fits in 16 bits.
+/// Bounds the work for a view that is far outside the map.
 const MOST_OVERHANG: u16 = 8000;
 
 pub(super) struct Fog {
-    pipelines: Pipelines,
+    shader: Shader,
     binding: TextureBinding,
     layers: Copies<Resident>,
     /// This frame's runs, as a start and a size in cells from the first one in view.
-    pub(super) runs: Vec<[i16; 4]>,
+    pub(super) runs: Vec<[f32; 4]>,
+    cover: Cover,
     pub(super) buffer: GrowingBuffer,
     scratch: Vec<u32>,
 }
@@ -30,18 +35,14 @@ struct Resident {
 }
 
 impl Fog {
-    pub(super) fn new(workshop: &Workshop) -> Self {
+    pub(super) fn new(pipelines: &mut Pipelines) -> Self {
         let binding =
-            TextureBinding::new(workshop.gpu, "fog", wgpu::TextureSampleType::Uint, wgpu::TextureViewDimension::D2);
-        let pipelines = workshop.blended(&Program {
-            label: "fog",
-            wgsl: fogline_shaders::FOG,
-            groups: &[&binding.layout],
-            instance: &wgpu::vertex_attr_array![0 => Sint16x4],
-            topology: wgpu::PrimitiveTopology::TriangleStrip,
-        });
-        let buffer = GrowingBuffer::new(workshop.gpu, "fog runs", wgpu::BufferUsages::VERTEX);
-        Self { pipelines, binding, layers: Copies::default(), runs: Vec::new(), buffer, scratch: Vec::new() }
+            TextureBinding::new(&pipelines.gpu, "fog", wgpu::TextureSampleType::Uint, wgpu::TextureViewDimension::D2);
+        let instance = wgpu::vertex_attr_array![0 => Float32x4].into();
+        let program = Program { instance, ..Program::new("fog", fogline_shaders::FOG, &[&binding.layout]) };
+        let buffer = GrowingBuffer::new(&pipelines.gpu, "fog runs", wgpu::BufferUsages::VERTEX);
+        let (layers, runs, cover, scratch) = Default::default();
+        Self { shader: pipelines.add(program, [Variant::BLENDED]), binding, layers, runs, cover, buffer, scratch }
     }
 
     pub(super) fn prepare(
@@ -49,6 +50,7 @@ impl Fog {
         uploader: &mut Uploader,
         layer: &FogLayer,
         projection: Projection,
+        is_raw: bool,
     ) -> Result<Option<Batch>, Error> {
         let group = self.upload_changes(uploader, layer)?;
         let size = layer.texels.size();
@@ -58,15 +60,11 @@ impl Fog {
         if shown.is_empty() {
             return Ok(None);
         }
-        let (first, end) = (shown.first.coordinates(), shown.last().coordinates() + 1);
-        let [low, high] = [first, end - 1].map(|cell| cell.max(IVec2::ZERO).as_uvec2().min(size - 1) / FOG_CHUNK_SIDE);
         let first_run = self.runs.len() as u32;
-        for (start, stop) in runs(Cell::block(low.into(), high.into()).filter(|&chunk| !layer.is_clear(chunk))) {
-            // The runs at the map's edge cover the overhang too.
-            let start = IVec2::select(start.cmpeq(UVec2::ZERO), first, start.as_ivec2().max(first));
-            let stop = IVec2::select(stop.cmpge(size), end, stop.as_ivec2().min(end));
-            self.runs
-                .push([start.x - first.x, start.y - first.y, stop.x - start.x, stop.y - start.y].map(|n| n as i16));
+        if is_raw {
+            self.runs.push([0.0, 0.0, shown.size.x as f32, shown.size.y as f32]);
+        } else {
+            self.cover.find(layer, shown, projection, &mut self.runs);
         }
         let (runs, lattice) = (first_run..self.runs.len() as u32, layer.layout.lattice());
         let lattice_bits = lattice.stagger().map(|stagger| {
@@ -76,7 +74,8 @@ impl Fog {
         });
         Ok((!runs.is_empty()).then(|| Batch {
             layer: "fog",
-            pipeline: self.pipelines.get(Variant { staggered: lattice_bits.is_some(), ..Variant::BLENDED }),
+            shader: self.shader,
+            variant: Variant { staggered: lattice_bits.is_some(), raw: is_raw, ..Variant::BLENDED },
             uniform: DrawUniform {
                 clock: (layer.clock as f32).to_bits(),
                 lattice: lattice_bits.unwrap_or(0),
@@ -92,7 +91,12 @@ impl Fog {
         self.layers.take_orphans().for_each(drop);
     }
 
+    pub(super) fn gpu_bytes(&self) -> u64 {
+        self.buffer.buffer.size() + self.layers.iter().map(|layer| texture_bytes(&layer.texture)).sum::<u64>()
+    }
+
     fn upload_changes(&mut self, uploader: &mut Uploader, layer: &FogLayer) -> Result<wgpu::BindGroup, Error> {
+        let _span = span(profile::UPLOAD);
         let size = layer.texels.size();
         let limit = uploader.gpu.max_texture_side();
         if size.max_element() > limit {

@@ -1,21 +1,20 @@
 //! How each tile of a map is drawn. Flips, offsets and scaling are worked out here, once for each tile that is used,
 //! so the shader needs to know none of Tiled's rules, and a tileset that no tile uses is never uploaded.
 
-use std::collections::HashMap;
-
-use glam::{I16Vec2, UVec2, Vec2};
+use glam::{BVec2, I16Vec2, UVec2, Vec2};
+use rustc_hash::FxHashMap;
 
 use super::atlas::{Atlas, Region};
 use super::quad::Quad;
 use crate::Error;
 use crate::gpu::Uploader;
-use crate::map::{Layout, Tile, Tilesets};
+use crate::map::{Layout, Orientation, Tile, Tilesets};
 use crate::picture::mipmap::Texel;
 
 /// Tiles below this are found by their number. Flipped ones, and any others, go through a hash table.
 const LISTED_TILES: u32 = 1 << 22;
 
-/// Mirrors `Look` in tiles.wgsl.
+/// Mirrors `Look` in cells.wgsl.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 struct Look {
@@ -43,6 +42,25 @@ pub(super) struct Needs {
     pub(super) animation: bool,
     /// One is larger than a page of the atlas, and so more than one quad.
     pub(super) sprites: bool,
+    pub(super) fill: Fill,
+}
+
+/// How some tiles fill their cells.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fill {
+    /// There are no tiles.
+    Nothing,
+    /// Each covers its cell and no more, a texel to a world pixel.
+    Whole {
+        coarsest_level: u32,
+    },
+    Other,
+}
+
+/// The corners of an orthogonal cell, from its anchor.
+pub(super) fn cell_reach(layout: &Layout) -> (Vec2, Vec2) {
+    let size = layout.tile_size().as_vec2();
+    (-size * Vec2::Y, size * Vec2::X)
 }
 
 impl Needs {
@@ -52,6 +70,7 @@ impl Needs {
         filtering: false,
         animation: false,
         sprites: false,
+        fill: Fill::Nothing,
     };
 
     pub(super) fn add(&mut self, other: Self) {
@@ -60,6 +79,16 @@ impl Needs {
         self.filtering |= other.filtering;
         self.animation |= other.animation;
         self.sprites |= other.sprites;
+        self.fill = match (self.fill, other.fill) {
+            (Fill::Nothing, fill) | (fill, Fill::Nothing) => fill,
+            (one, other) => {
+                if one == other {
+                    one
+                } else {
+                    Fill::Other
+                }
+            }
+        };
     }
 }
 
@@ -73,7 +102,7 @@ pub(super) struct Looks {
     pub(super) notes: Vec<(Needs, Texel)>,
     /// One more than each tile's place in `table`, or 0 if it has none yet.
     listed: Vec<u32>,
-    hashed: HashMap<Tile, u32>,
+    hashed: FxHashMap<Tile, u32>,
 }
 
 impl Looks {
@@ -87,7 +116,7 @@ impl Looks {
             uploaded: 0,
             notes: vec![(Needs::NONE, [0; 4])],
             listed: vec![1],
-            hashed: HashMap::new(),
+            hashed: FxHashMap::default(),
         }
     }
 
@@ -123,14 +152,25 @@ impl Looks {
                 let place = tileset.quad_in_cell(id, shown, tile, layout);
                 look.quad = Quad { corner: place.translation, across: place.x_axis, down: place.y_axis }
                     .of_frame(sheet, texels);
-                look.region = packed.frame(frame)[0];
+                let (sides, is_transposed) = (look.quad.across + look.quad.down, look.quad.across.x == 0.0);
+                let flips = BVec2::new(sides.x < 0.0, sides.y < 0.0);
+                look.region = packed.frame(frame)[0].flipped(flips).with(Region::TRANSPOSED, is_transposed);
                 look.whole_corners = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|corner| WholeCorner {
                     place: (look.quad.corner + look.quad.across * corner.x as f32 + look.quad.down * corner.y as f32)
                         .as_i16vec2(),
                     texel_and_page: look.region.corner_bits(corner),
                 });
                 let (centre, reach) = look.quad.extent();
+                let fills_cell = layout.orientation() == Orientation::Orthogonal
+                    && (centre - reach, centre + reach) == cell_reach(layout)
+                    && texels == layout.tile_size().as_vec2()
+                    && look.quad.is_exact(texels);
                 needs.add(Needs {
+                    fill: if fills_cell {
+                        Fill::Whole { coarsest_level: look.region.coarsest_level() }
+                    } else {
+                        Fill::Other
+                    },
                     reach: (centre - reach, centre + reach),
                     blending: !sheet.is_opaque(frame),
                     filtering: !look.quad.is_exact(texels) || (centre.abs() + reach).max_element() > i16::MAX.into(),

@@ -3,10 +3,9 @@
 use glam::{Affine2, BVec2, DAffine2, DVec2, UVec2, Vec2};
 
 use super::canvas::Kind;
-use super::far_tiles::FarTiles;
 use super::tiles::TileDraw;
 use super::view::Projection;
-use super::{Canvas, Colour, Renderer};
+use super::{Canvas, Colour, DebugView, Renderer};
 use crate::map::{Blend, Cell, Content, Layer, LayerInMap, Map, Object, PictureLayer, RenderOrder, Shape, Tile, Walk};
 use crate::{Sheet, TileLayer};
 
@@ -181,24 +180,36 @@ impl Canvas<'_> {
         if draw.tiles.chunks.is_empty() {
             return;
         }
-        let Renderer { uploader, atlas, tiles, far_tiles, .. } = self.renderer;
+        let Renderer { uploader, atlas, tiles, small_tiles, far_tiles, stats, .. } = self.renderer;
         let (needs, looks) = match tiles.update(uploader, atlas, draw) {
             Ok(updated) => updated,
             Err(error) => return self.fail(error),
         };
         let walk = draw.walk(needs);
+        let in_view = walk.map_or(0, |walk| draw.chunks_in(walk.area()).count() as u32);
+        stats.chunks += in_view;
+        stats.culled_chunks += draw.tiles.chunks.len() as u32 - in_view;
         // Sprites that are waiting are drawn after this batch, which from afar is as good as among its tiles.
-        let job = if self.smooth && FarTiles::suits(draw, needs, walk) {
-            Some(far_tiles.prepare(uploader, draw, looks))
+        let job = if self.smooth
+            && let Some(far) = far_tiles.prepare(uploader, draw, (needs, looks), walk)
+        {
+            Some(far)
         } else if among_sprites.is_some() || needs.sprites {
-            return walk.into_iter().for_each(|walk| self.tiles_as_sprites(draw, walk, among_sprites));
+            walk.into_iter().for_each(|walk| self.tiles_as_sprites(draw, walk, among_sprites));
+            None
         } else {
-            tiles.job(draw, self.smooth, self.milliseconds)
+            let job = tiles.job(draw, self.smooth, self.milliseconds);
+            job.map(|job| if self.smooth { small_tiles.adapt(job, draw, needs.fill) } else { job })
         };
+        if let Some(walk) = walk.filter(|_| self.renderer.debug_view == DebugView::Chunks) {
+            self.note_chunk_borders(draw, walk);
+        }
         let Some(job) = job else { return };
         let before = self.renderer.batches.len();
         self.add(Ok(walk.map(|walk| job.batch(draw.projection, walk))));
-        self.renderer.backdrop.offer(job, draw.projection, self.clip, before..self.renderer.batches.len());
+        if self.renderer.debug_view != DebugView::Overdraw {
+            self.renderer.backdrop.offer(job, draw.projection, self.clip, before..self.renderer.batches.len());
+        }
     }
 
     fn tiles_as_sprites(&mut self, draw: TileDraw, walk: Walk, among_sprites: Option<f32>) {

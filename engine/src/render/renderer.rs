@@ -1,33 +1,45 @@
+use std::path::Path;
+
 use glam::{UVec2, uvec2};
 
 use super::atlas::Atlas;
 use super::backdrop::Backdrop;
+use super::batch::{Batch, Clip, Geometry, Texture};
 use super::far_tiles::FarTiles;
 use super::fog::Fog;
-use super::pipeline::{self, Batch, DrawUniform, Geometry, Texture, Workshop};
+use super::pipeline::Pipelines;
 use super::shapes::Shapes;
+use super::small_tiles::SmallTiles;
+use super::source::Sources;
 use super::sprites::Sprites;
 use super::text::Glyphs;
 use super::tiles::Tiles;
-use super::{Canvas, Colour};
-use crate::gpu::{GrowingBuffer, Uploader};
+use super::uniforms::Uniforms;
+use super::{Canvas, Colour, DebugView};
+use crate::files::FileError;
+use crate::gpu::Uploader;
 use crate::picture::mipmap::premultiply;
-use crate::profile::Timer;
-use crate::{Error, Gpu, GpuTimes, Stats};
+use crate::profile::{self, Profiler, span};
+use crate::{Error, Gpu, Stats};
 
 /// Turns what is drawn on a [`Canvas`] into one render pass, for a window or for [`Offscreen`](crate::Offscreen).
 pub struct Renderer {
     pub(super) uploader: Uploader,
     pub(super) atlas: Atlas,
     pub(super) tiles: Tiles,
+    pub(super) small_tiles: SmallTiles,
     pub(super) far_tiles: FarTiles,
     pub(super) backdrop: Backdrop,
     pub(super) sprites: Sprites,
     pub(super) glyphs: Glyphs,
     pub(super) shapes: Shapes,
     pub(super) fog: Fog,
-    /// Each with the corner and the size of the part of the target that it may touch.
-    pub(super) batches: Vec<(Batch, [UVec2; 2])>,
+    pub(super) batches: Vec<(Batch, Clip)>,
+    pub(super) profiler: Profiler,
+    pub(super) debug_view: DebugView,
+    /// Of the frame that is being built.
+    pub(super) stats: Stats,
+    pipelines: Pipelines,
     uniforms: Uniforms,
 }
 
@@ -35,20 +47,26 @@ impl Renderer {
     /// A renderer for targets of this format. Use one that is not sRGB: colours are blended as they are stored.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let uniforms = Uniforms::new(gpu);
-        let workshop = Workshop { gpu, format, uniform_layout: &uniforms.layout };
+        let mut pipelines = Pipelines::new(gpu, format, uniforms.layout.clone());
         let mut uploader = Uploader { gpu: gpu.clone(), bytes: 0 };
         let atlas = Atlas::new(gpu);
+        let tiles = Tiles::new(&mut pipelines, &mut uploader, &atlas);
         Self {
-            tiles: Tiles::new(&workshop, &mut uploader, &atlas),
-            far_tiles: FarTiles::new(&workshop),
-            backdrop: Backdrop::new(&workshop),
-            sprites: Sprites::new(&workshop, &atlas),
+            small_tiles: SmallTiles::new(&mut pipelines, &atlas, &tiles),
+            far_tiles: FarTiles::new(&mut pipelines),
+            backdrop: Backdrop::new(&mut pipelines),
+            sprites: Sprites::new(&mut pipelines, &atlas),
             glyphs: Glyphs::default(),
-            shapes: Shapes::new(&workshop),
-            fog: Fog::new(&workshop),
+            shapes: Shapes::new(&mut pipelines),
+            fog: Fog::new(&mut pipelines),
             batches: Vec::new(),
+            profiler: Profiler::new(gpu),
+            debug_view: DebugView::default(),
+            stats: Stats::default(),
+            tiles,
             uploader,
             atlas,
+            pipelines,
             uniforms,
         }
     }
@@ -65,22 +83,34 @@ impl Renderer {
         self.backdrop.is_on = keep;
     }
 
+    /// What its frames cost.
+    pub fn profiler(&mut self) -> &mut Profiler {
+        &mut self.profiler
+    }
+
+    /// Shows how later frames are made, or with [`DebugView::Off`] the frames themselves.
+    pub fn set_debug_view(&mut self, view: DebugView) {
+        self.debug_view = view;
+    }
+
+    /// Draws with the WGSL files in `folder` from now on, and with the built-in ones for any that it lacks. A shader
+    /// that is broken stays as it was, and [`shader_fault`](Self::shader_fault) says why.
+    pub fn load_shaders(&mut self, folder: impl AsRef<Path>) {
+        match Sources::read(folder.as_ref()) {
+            Ok(sources) => self.pipelines.reload(&sources),
+            Err(fault) => self.pipelines.fault = Some(fault),
+        }
+        self.backdrop.forget();
+    }
+
+    /// What is wrong with the shaders that were loaded last. Some faults show only when a frame needs that part.
+    pub fn shader_fault(&self) -> Option<&FileError> {
+        self.pipelines.fault.as_ref()
+    }
+
     /// Builds, uploads and submits a frame. It does not wait for the GPU.
     pub fn draw(&mut self, target: &wgpu::TextureView, draw: impl FnOnce(&mut Canvas)) -> Result<Stats, Error> {
         self.draw_piece(target, size_of_target(target), UVec2::ZERO, draw)
-    }
-
-    /// Draws with a pass for each kind of layer, and waits for their times. `None` where there are no timestamps.
-    pub fn draw_timed(
-        &mut self,
-        target: &wgpu::TextureView,
-        draw: impl FnOnce(&mut Canvas),
-    ) -> Result<Option<GpuTimes>, Error> {
-        let size = size_of_target(target);
-        let background = self.prepare(size, (UVec2::ZERO, size), draw)?;
-        let mut timer = Timer::new(self.gpu());
-        self.submit(target, background, timer.as_mut())?;
-        timer.map(|timer| timer.read(self.gpu())).transpose()
     }
 
     /// Fills `target` with the part, from `start` on, of a canvas of `size`.
@@ -91,11 +121,16 @@ impl Renderer {
         start: UVec2,
         draw: impl FnOnce(&mut Canvas),
     ) -> Result<Stats, Error> {
-        let background = self.prepare(size, (start, size_of_target(target)), draw)?;
-        self.submit(target, background, None)
+        let background = self.build(size, (start, size_of_target(target)), draw)?;
+        self.upload();
+        let submitted = self.submit(target, background);
+        self.profiler.end_frame(self.stats);
+        submitted.map(|()| self.stats)
     }
 
-    fn prepare(&mut self, size: UVec2, piece: (UVec2, UVec2), draw: impl FnOnce(&mut Canvas)) -> Result<Colour, Error> {
+    fn build(&mut self, size: UVec2, piece: (UVec2, UVec2), draw: impl FnOnce(&mut Canvas)) -> Result<Colour, Error> {
+        let _span = span(profile::BATCHING);
+        self.stats = Stats::default();
         self.batches.clear();
         self.backdrop.begin_frame();
         self.atlas.free_dropped_sheets();
@@ -110,65 +145,101 @@ impl Renderer {
         draw(&mut canvas);
         let background = canvas.finish()?;
         self.backdrop.take_over(&self.uploader.gpu, &mut self.batches, &mut self.shapes, background);
+        for (batch, _) in &mut self.batches {
+            batch.variant.overdraw = self.debug_view == DebugView::Overdraw && batch.layer != profile::OVERLAY;
+            self.pipelines.prepare(batch.shader, batch.variant);
+        }
+        Ok(if self.debug_view == DebugView::Overdraw { Colour::BLACK } else { background })
+    }
 
-        self.sprites.buffer.fill(&mut self.uploader, &self.sprites.instances);
+    fn upload(&mut self) {
+        let _span = span(profile::UPLOAD);
+        self.sprites.upload(&mut self.uploader);
         self.shapes.buffer.fill(&mut self.uploader, &self.shapes.instances);
         self.fog.buffer.fill(&mut self.uploader, &self.fog.runs);
         self.uniforms.fill(&mut self.uploader, &self.batches);
-        Ok(background)
+        self.stats.upload_bytes = std::mem::take(&mut self.uploader.bytes);
+        self.stats.gpu_bytes = self.gpu_bytes();
+        // What the profiler shows is the cost of the game's frame, not of its own panel.
+        for (batch, _) in &self.batches {
+            let (instances, bytes) = self.cost_of(&batch.geometry);
+            if batch.layer == profile::OVERLAY {
+                self.stats.upload_bytes -= bytes + u64::from(self.uniforms.stride).min(self.stats.upload_bytes - bytes);
+            } else {
+                self.stats.draws += 1;
+                self.stats.instances += instances;
+            }
+        }
     }
 
-    fn submit(
-        &mut self,
-        target: &wgpu::TextureView,
-        background: Colour,
-        mut timer: Option<&mut Timer>,
-    ) -> Result<Stats, Error> {
-        let mut stats = Stats { upload_bytes: std::mem::take(&mut self.uploader.bytes), ..Stats::default() };
+    /// A draw's quads, and the bytes that were uploaded for them.
+    fn cost_of(&self, geometry: &Geometry) -> (u64, u64) {
+        let (quads, bytes_each) = match geometry {
+            Geometry::Quads(count) => (*count as usize, 0),
+            Geometry::TileQuad(_) => (1, 0),
+            Geometry::TileRows(cells, _) => (cells.element_product() as usize, 0),
+            Geometry::Sprites(range) => (range.len(), size_of_val(&self.sprites.instances[0])),
+            Geometry::Shapes(range) => (range.len(), size_of_val(&self.shapes.instances[0])),
+            // The panel has none of these.
+            Geometry::PlainSprites(range) | Geometry::FogRuns(range) => (range.len(), 0),
+        };
+        (quads as u64, (quads * bytes_each) as u64)
+    }
+
+    fn gpu_bytes(&self) -> u64 {
+        let layers =
+            self.tiles.gpu_bytes() + self.far_tiles.gpu_bytes() + self.backdrop.gpu_bytes() + self.fog.gpu_bytes();
+        let instances =
+            self.sprites.gpu_bytes() + self.shapes.buffer.buffer.size() + self.uniforms.buffer.buffer.size();
+        layers + instances + crate::gpu::texture_bytes(&self.atlas.texture)
+    }
+
+    fn submit(&mut self, target: &wgpu::TextureView, background: Colour) -> Result<(), Error> {
+        let _span = span(profile::SUBMIT);
         let [r, g, b, a] = premultiply(background.0).map(|channel| f64::from(channel) / 255.0);
         let mut load = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
-        let timed = timer.is_some();
+        let mut timer = self.profiler.take_timer();
+        let is_timed = timer.is_some();
         let (kept, shown) = self.batches.split_at(self.backdrop.batch_count);
         let onto_backdrop = self.backdrop.target().filter(|_| !kept.is_empty()).map(|view| (view, kept));
         // An empty frame still has to be cleared.
         let onto_target =
-            shown.chunk_by(|a, b| !timed || a.0.layer == b.0.layer).chain(shown.is_empty().then_some(shown));
+            shown.chunk_by(|a, b| !is_timed || a.0.layer == b.0.layer).chain(shown.is_empty().then_some(shown));
+        let mut uniform_offsets = (0..).step_by(self.uniforms.stride as usize);
         self.gpu().submit("frame", |encoder| {
             for (view, batches) in onto_backdrop.into_iter().chain(onto_target.map(|batches| (target, batches))) {
-                let name = batches.first().filter(|_| timed).map_or("frame", |(batch, _)| batch.layer);
-                let ops = wgpu::Operations {
-                    load: if view == target {
-                        std::mem::replace(&mut load, wgpu::LoadOp::Load)
-                    } else {
-                        wgpu::LoadOp::Load
-                    },
-                    store: wgpu::StoreOp::Store,
+                let (name, load) = match view == target {
+                    true => ("frame", std::mem::replace(&mut load, wgpu::LoadOp::Load)),
+                    false => ("backdrop", wgpu::LoadOp::Load),
                 };
-                let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                let name = batches.first().filter(|_| is_timed).map_or(name, |(batch, _)| batch.layer);
+                let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+                let attachment = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
+                let descriptor = wgpu::RenderPassDescriptor {
                     label: Some(name),
-                    color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                        view,
-                        depth_slice: None,
-                        resolve_target: None,
-                        ops,
-                    })],
-                    timestamp_writes: timer.as_mut().and_then(|timer| timer.time_pass(name)),
+                    color_attachments: &[Some(attachment)],
                     ..Default::default()
-                });
-                for (batch, [corner, size]) in batches {
-                    pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
-                    pass.set_bind_group(0, &self.uniforms.group, &[stats.draws * self.uniforms.stride]);
-                    stats.instances += self.record(&mut pass, batch);
-                    stats.draws += 1;
+                };
+                let mut record = |pass: &mut wgpu::RenderPass| {
+                    for ((batch, [corner, size]), offset) in batches.iter().zip(&mut uniform_offsets) {
+                        pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
+                        pass.set_bind_group(0, &self.uniforms.group, &[offset]);
+                        self.record(pass, batch);
+                    }
+                };
+                match &mut timer {
+                    Some(timer) => timer.time_pass(name, encoder, descriptor, record),
+                    None => record(&mut encoder.begin_render_pass(&descriptor)),
                 }
             }
+            timer.iter_mut().for_each(|timer| timer.resolve(encoder));
         });
-        self.gpu().check().map(|()| stats)
+        self.profiler.return_timer(timer);
+        self.gpu().check()
     }
 
-    /// Gives the number of quads.
-    fn record(&self, pass: &mut wgpu::RenderPass, batch: &Batch) -> u64 {
-        pass.set_pipeline(&batch.pipeline);
+    fn record(&self, pass: &mut wgpu::RenderPass, batch: &Batch) {
+        pass.set_pipeline(self.pipelines.get(batch.shader, batch.variant).expect("it was prepared with the frame"));
         match &batch.texture {
             Texture::None => {}
             Texture::Atlas { filtered } => pass.set_bind_group(1, self.atlas.group(*filtered), &[]),
@@ -178,61 +249,25 @@ impl Renderer {
             Geometry::TileRows(cells, chunks) => {
                 pass.set_bind_group(2, chunks, &[]);
                 pass.set_index_buffer(self.tiles.row_indices.slice(..), wgpu::IndexFormat::Uint32);
-                pass.draw_indexed(0..6 * cells.x, 0, 0..cells.y);
-                return cells.element_product().into();
+                return pass.draw_indexed(0..6 * cells.x, 0, 0..cells.y);
+            }
+            Geometry::TileQuad(chunks) => {
+                pass.set_bind_group(2, chunks, &[]);
+                (None, 0..1)
             }
             Geometry::Quads(count) => (None, 0..*count),
             Geometry::Sprites(range) => (Some(&self.sprites.buffer), range.clone()),
+            Geometry::PlainSprites(range) => (Some(&self.sprites.plain_buffer), range.clone()),
             Geometry::Shapes(range) => (Some(&self.shapes.buffer), range.clone()),
             Geometry::FogRuns(range) => (Some(&self.fog.buffer), range.clone()),
         };
         if let Some(instances) = instances {
             pass.set_vertex_buffer(0, instances.buffer.slice(..));
         }
-        pass.draw(0..4, range.clone());
-        range.len() as u64
+        pass.draw(0..4, range);
     }
 }
 
 fn size_of_target(target: &wgpu::TextureView) -> UVec2 {
     uvec2(target.texture().width(), target.texture().height())
-}
-
-/// A [`DrawUniform`] for each batch, in one buffer.
-struct Uniforms {
-    layout: wgpu::BindGroupLayout,
-    buffer: GrowingBuffer,
-    group: wgpu::BindGroup,
-    stride: u32,
-    bytes: Vec<u8>,
-}
-
-impl Uniforms {
-    const SIZE: Option<wgpu::BufferSize> = wgpu::BufferSize::new(size_of::<DrawUniform>() as u64);
-
-    fn new(gpu: &Gpu) -> Self {
-        let ty = wgpu::BufferBindingType::Uniform;
-        let binding = wgpu::BindingType::Buffer { ty, has_dynamic_offset: true, min_binding_size: Self::SIZE };
-        let layout = pipeline::group_layout(gpu, "draws", wgpu::ShaderStages::VERTEX_FRAGMENT, &[binding]);
-        let buffer = GrowingBuffer::new(gpu, "draws", wgpu::BufferUsages::UNIFORM);
-        let stride =
-            (size_of::<DrawUniform>() as u32).next_multiple_of(gpu.device.limits().min_uniform_buffer_offset_alignment);
-        Self { group: Self::bind(gpu, &layout, &buffer.buffer), layout, buffer, stride, bytes: Vec::new() }
-    }
-
-    fn bind(gpu: &Gpu, layout: &wgpu::BindGroupLayout, buffer: &wgpu::Buffer) -> wgpu::BindGroup {
-        let binding = wgpu::BufferBinding { buffer, offset: 0, size: Self::SIZE };
-        pipeline::group(gpu, "draws", layout, [wgpu::BindingResource::Buffer(binding)])
-    }
-
-    fn fill(&mut self, uploader: &mut Uploader, batches: &[(Batch, [UVec2; 2])]) {
-        self.bytes.clear();
-        for (batch, _) in batches {
-            self.bytes.resize(self.bytes.len().next_multiple_of(self.stride as usize), 0);
-            self.bytes.extend_from_slice(bytemuck::bytes_of(&batch.uniform));
-        }
-        if self.buffer.fill(uploader, &self.bytes) {
-            self.group = Self::bind(&uploader.gpu, &self.layout, &self.buffer.buffer);
-        }
-    }
 }

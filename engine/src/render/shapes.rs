@@ -3,7 +3,8 @@
 use glam::Vec2;
 
 use super::Colour;
-use super::pipeline::{Batch, DrawUniform, Geometry, Pipelines, Program, Texture, Variant, Workshop};
+use super::batch::{Batch, DrawUniform, Geometry, Texture};
+use super::pipeline::{Pipelines, Program, Shader, Variant};
 use super::view::Projection;
 use crate::gpu::GrowingBuffer;
 
@@ -52,23 +53,19 @@ pub(super) struct ShapeInstance {
 }
 
 pub(super) struct Shapes {
-    pipelines: Pipelines,
+    shader: Shader,
     pub(super) instances: Vec<ShapeInstance>,
     pub(super) buffer: GrowingBuffer,
     batched: usize,
 }
 
 impl Shapes {
-    pub(super) fn new(workshop: &Workshop) -> Self {
-        let pipelines = workshop.blended(&Program {
-            label: "shapes",
-            wgsl: fogline_shaders::SHAPES,
-            groups: &[],
-            instance: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32x2, 4 => Unorm8x4],
-            topology: wgpu::PrimitiveTopology::TriangleStrip,
-        });
-        let buffer = GrowingBuffer::new(workshop.gpu, "shapes", wgpu::BufferUsages::VERTEX);
-        Self { pipelines, instances: Vec::new(), buffer, batched: 0 }
+    pub(super) fn new(pipelines: &mut Pipelines) -> Self {
+        let instance =
+            wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32x2, 4 => Unorm8x4];
+        let program = Program { instance: instance.into(), ..Program::new("shapes", fogline_shaders::SHAPES, &[]) };
+        let buffer = GrowingBuffer::new(&pipelines.gpu, "shapes", wgpu::BufferUsages::VERTEX);
+        Self { shader: pipelines.add(program, [Variant::BLENDED]), instances: Vec::new(), buffer, batched: 0 }
     }
 
     pub(super) fn begin_frame(&mut self) {
@@ -109,7 +106,8 @@ impl Shapes {
         let range = std::mem::replace(&mut self.batched, self.instances.len()) as u32..self.instances.len() as u32;
         (!range.is_empty()).then(|| Batch {
             layer: "shapes",
-            pipeline: self.pipelines.get(variant),
+            shader: self.shader,
+            variant,
             uniform: DrawUniform::plain(projection),
             texture: Texture::None,
             geometry: Geometry::Shapes(range),

@@ -2,97 +2,22 @@
 
 use std::rc::Rc;
 
-use glam::{BVec2, DAffine2, Vec2};
+use glam::{DAffine2, I16Vec2, Vec2};
 
-use super::Colour;
 use super::atlas::{Atlas, PAGE_SIDE, Packed, Region};
-use super::pipeline::{Batch, DrawUniform, Geometry, Pipelines, Program, Sampling, Variant, Workshop};
+use super::batch::{Batch, DrawUniform, Geometry};
+use super::pipeline::{Pipelines, Program, Sampling, Shader, Variant};
 use super::quad::{Quad, nearest_pixel};
 use super::sort::{self, DepthSort};
 use super::view::Projection;
+use super::{Colour, Sprite};
 use crate::gpu::{GrowingBuffer, Uploader};
 use crate::map::Blend;
 use crate::{Cell, Error, Sheet};
 
-/// One frame of a [`Sheet`], placed in the world.
-///
-/// ```
-/// # use fogline_engine::{Colour, Sprite, glam::vec2};
-/// let guard = Sprite::new(3, vec2(80.0, 48.0)).anchor(vec2(0.5, 1.0)).flip_x(true).tint(Colour::hex(0xff8080));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[must_use]
-pub struct Sprite {
-    frame: u32,
-    position: Vec2,
-    anchor: Vec2,
-    scale: Vec2,
-    rotation: f32,
-    tint: Colour,
-    flip: BVec2,
-    layer: i8,
-    between_pixels: bool,
-}
-
-impl Sprite {
-    /// A frame with its middle at `position`, whose y also sorts it.
-    pub const fn new(frame: u32, position: Vec2) -> Self {
-        Self {
-            frame,
-            position,
-            anchor: Vec2::splat(0.5),
-            scale: Vec2::ONE,
-            rotation: 0.0,
-            tint: Colour::WHITE,
-            flip: BVec2::FALSE,
-            layer: 0,
-            between_pixels: false,
-        }
-    }
-
-    /// The point that is at the position, from (0, 0) at the top left to (1, 1). The feet suit a sort by y.
-    pub const fn anchor(self, anchor: Vec2) -> Self {
-        Self { anchor, ..self }
-    }
-
-    /// Scales about the anchor.
-    pub const fn scale(self, scale: Vec2) -> Self {
-        Self { scale, ..self }
-    }
-
-    /// Turns clockwise about the anchor, in radians.
-    pub const fn rotation(self, rotation: f32) -> Self {
-        Self { rotation, ..self }
-    }
-
-    /// Multiplies the colours and the alpha.
-    pub const fn tint(self, tint: Colour) -> Self {
-        Self { tint, ..self }
-    }
-
-    /// Mirrors left and right, in place.
-    pub const fn flip_x(mut self, flip: bool) -> Self {
-        self.flip.x = flip;
-        self
-    }
-
-    /// Mirrors top and bottom, in place.
-    pub const fn flip_y(mut self, flip: bool) -> Self {
-        self.flip.y = flip;
-        self
-    }
-
-    /// A higher layer is in front, whatever the y. The default is 0.
-    pub const fn layer(self, layer: i8) -> Self {
-        Self { layer, ..self }
-    }
-
-    /// Lets the sprite lie between screen pixels, for the smoothest slow motion. Otherwise one that is neither
-    /// scaled nor turned goes to the nearest pixel, which is sharper and cheaper.
-    pub const fn between_pixels(self) -> Self {
-        Self { between_pixels: true, ..self }
-    }
-}
+/// Up to this zoom, the corner of any frame that is in view fits in 16 bits.
+const MOST_PLAIN_ZOOM: f32 = (1 << 15) as f32 / PAGE_SIDE as f32;
+const MOST_SPRITES: usize = sort::MAX_ITEMS / 2;
 
 /// Mirrors `Sprite` in sprites.wgsl.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -112,71 +37,147 @@ struct Placed {
     depth: (i8, f32),
 }
 
+/// Mirrors `Plain` in sprites.wgsl. A batch in which no sprite is scaled or turned is under half the size this way.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct PlainInstance {
+    corner: I16Vec2,
+    /// With the flips in it.
+    region: Region,
+    tint: Colour,
+}
+
 pub(super) struct Sprites {
-    pipelines: Pipelines,
+    shader: Shader,
+    plain_shader: Shader,
     /// This frame's sprites and glyphs, in drawing order.
     pub(super) instances: Vec<SpriteInstance>,
+    plain_instances: Vec<PlainInstance>,
     pub(super) buffer: GrowingBuffer,
+    pub(super) plain_buffer: GrowingBuffer,
     batched: usize,
+    /// The sprites since the last batch. They are all in one of these two.
     unsorted: Vec<SpriteInstance>,
+    plain_unsorted: Vec<PlainInstance>,
     order: DepthSort,
-    /// Whether all since the last batch can do without filtering, and without blending.
+    /// Whether all since the last batch can do without filtering.
     pub(super) all_exact: bool,
-    all_opaque: bool,
-    /// Spares a look-up for each sprite, since most follow one from the same sheet.
-    last_sheet: Option<(usize, Rc<Packed>)>,
+    /// The bits that their tints have in common, and those of their regions' flags.
+    shared_tint: u32,
+    shared_flags: u32,
+    /// The sheets that were used last, by their identities. They spare a look-up for each sprite.
+    recent: [Option<(usize, Rc<Packed>)>; 8],
+}
+
+/// A sheet's place among the recent ones.
+#[inline]
+fn recent_place(key: usize) -> usize {
+    ((key as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 61) as usize
 }
 
 impl Sprites {
-    pub(super) fn new(workshop: &Workshop, atlas: &Atlas) -> Self {
+    pub(super) fn new(pipelines: &mut Pipelines, atlas: &Atlas) -> Self {
+        let mut shader = |label, vertex, instance: &[wgpu::VertexAttribute]| {
+            let program = Program::new(label, fogline_shaders::SPRITES, &[&atlas.binding.layout]);
+            let blended = Variant::usual_for_atlas().filter(|variant| variant.blend.is_some());
+            let usual = blended.flat_map(|variant| [variant, Variant { tinted: true, ..variant }]);
+            pipelines.add(Program { vertex, instance: instance.into(), ..program }, usual)
+        };
+        let any =
+            wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Uint32x2, 4 => Unorm8x4];
+        let plain = wgpu::vertex_attr_array![0 => Sint16x2, 1 => Uint32x2, 2 => Unorm8x4];
         Self {
-            pipelines: workshop.for_atlas(&Program {
-                label: "sprites",
-                wgsl: fogline_shaders::SPRITES,
-                groups: &[&atlas.binding.layout],
-                instance: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Uint32x2, 4 => Unorm8x4],
-                topology: wgpu::PrimitiveTopology::TriangleStrip,
-            }),
+            shader: shader("sprites", "vertex", &any),
+            plain_shader: shader("plain sprites", "plain_vertex", &plain),
             instances: Vec::new(),
-            buffer: GrowingBuffer::new(workshop.gpu, "sprites", wgpu::BufferUsages::VERTEX),
+            plain_instances: Vec::new(),
+            buffer: GrowingBuffer::new(&pipelines.gpu, "sprites", wgpu::BufferUsages::VERTEX),
+            plain_buffer: GrowingBuffer::new(&pipelines.gpu, "plain sprites", wgpu::BufferUsages::VERTEX),
             batched: 0,
             unsorted: Vec::new(),
+            plain_unsorted: Vec::new(),
             order: DepthSort::default(),
             all_exact: true,
-            all_opaque: true,
-            last_sheet: None,
+            shared_tint: !0,
+            shared_flags: !0,
+            recent: Default::default(),
         }
     }
 
     pub(super) fn begin_frame(&mut self) {
         self.instances.clear();
-        (self.batched, self.last_sheet) = (0, None);
+        self.plain_instances.clear();
+        (self.batched, self.recent) = Default::default();
     }
 
-    #[inline]
+    pub(super) fn upload(&mut self, uploader: &mut Uploader) {
+        self.buffer.fill(uploader, &self.instances);
+        self.plain_buffer.fill(uploader, &self.plain_instances);
+    }
+
+    pub(super) fn gpu_bytes(&self) -> u64 {
+        self.buffer.buffer.size() + self.plain_buffer.buffer.size()
+    }
+
+    /// The short way, for a plain sprite among others of its kind. False if it has to go through [`push`](Self::push).
+    #[inline(always)]
+    pub(super) fn push_plain(&mut self, sheet: &Sheet, sprite: Sprite, projection: &Projection) -> bool {
+        let key = sheet.identity().key();
+        let Some((_, packed)) = self.recent[recent_place(key)].as_ref().filter(|(known, _)| *known == key) else {
+            return false;
+        };
+        let Some(region) = packed.whole_frame(sprite.frame) else { return false };
+        let suits = sprite.is_plain() && projection.turn.is_none() && projection.zoom <= MOST_PLAIN_ZOOM;
+        if !suits || !self.unsorted.is_empty() || self.plain_unsorted.len() >= MOST_SPRITES {
+            return false;
+        }
+        let size = region.size().as_ivec2().as_vec2() * projection.zoom;
+        let corner = projection.apply(sprite.position) - size * sprite.anchor;
+        if corner.cmplt(projection.target_size).all() && (corner + size).cmpgt(Vec2::ZERO).all() {
+            self.shared_tint &= u32::from_le_bytes(sprite.tint.0);
+            self.shared_flags &= region.flags();
+            let (corner, region) = (nearest_small_pixel(corner), region.flipped(sprite.flip));
+            self.plain_unsorted.push(PlainInstance { corner, region, tint: sprite.tint });
+            self.order.push(sprite.layer, sprite.position.y);
+        }
+        true
+    }
+
     pub(super) fn push(
         &mut self,
-        gpu: (&mut Uploader, &mut Atlas),
+        (uploader, atlas): (&mut Uploader, &mut Atlas),
         sheet: &Sheet,
         sprite: Sprite,
         projection: Projection,
     ) -> Result<(), Error> {
-        self.add(gpu, sheet, sprite.frame, |texels| {
+        if self.make_recent((uploader, atlas), sheet)? && self.push_plain(sheet, sprite, &projection) {
+            return Ok(());
+        }
+        self.add(sheet, sprite.frame, projection, |texels| {
             let size = texels * sprite.scale * projection.zoom;
             let axis = if sprite.rotation == 0.0 { Vec2::X } else { Vec2::from_angle(sprite.rotation) };
             let (across, down) = (axis * size.x, axis.perp() * size.y);
             let corner = projection.apply(sprite.position) - across * sprite.anchor.x - down * sprite.anchor.y;
             let mut quad = Some(Quad { corner, across, down }).filter(|quad| quad.shows(projection))?;
-            let plain = sprite.rotation == 0.0
-                && sprite.scale == Vec2::ONE
-                && !sprite.between_pixels
-                && projection.turn.is_none();
+            let plain = sprite.is_plain() && projection.turn.is_none();
             if plain {
                 quad.corner = nearest_pixel(corner);
             }
             let (quad, is_exact) = (quad.flipped(sprite.flip), plain && projection.is_exact());
             Some(Placed { quad, is_exact, tint: sprite.tint, depth: (sprite.layer, sprite.position.y) })
         })
+    }
+
+    /// Says whether it was not among the recent ones before.
+    #[inline]
+    fn make_recent(&mut self, (uploader, atlas): (&mut Uploader, &mut Atlas), sheet: &Sheet) -> Result<bool, Error> {
+        let key = sheet.identity().key();
+        let place = &mut self.recent[recent_place(key)];
+        let is_new = place.as_ref().is_none_or(|(known, _)| *known != key);
+        if is_new {
+            *place = Some((key, atlas.place(uploader, sheet)?));
+        }
+        Ok(is_new)
     }
 
     /// Adds a frame of a map, which `place` takes from its unit square to the world.
@@ -188,7 +189,8 @@ impl Sprites {
         (tint, y): (Colour, f32),
         projection: Projection,
     ) -> Result<(), Error> {
-        self.add(gpu, sheet, frame, |texels| {
+        self.make_recent(gpu, sheet)?;
+        self.add(sheet, frame, projection, |texels| {
             let [across, down] = [place.x_axis, place.y_axis].map(|side| side.as_vec2() * projection.zoom);
             let quad = Quad { corner: projection.apply(place.translation), across, down }.of_frame(sheet, texels);
             let quad = Some(quad).filter(|quad| quad.shows(projection))?.snapped(texels);
@@ -196,28 +198,29 @@ impl Sprites {
         })
     }
 
-    /// `place` is given the frame's size, and says where it goes unless it is out of view.
+    /// Adds a frame of a recent sheet. `place` is given its size, and says where it goes unless it is out of view.
     #[inline]
     fn add(
         &mut self,
-        (uploader, atlas): (&mut Uploader, &mut Atlas),
         sheet: &Sheet,
         frame: u32,
+        projection: Projection,
         place: impl FnOnce(Vec2) -> Option<Placed>,
     ) -> Result<(), Error> {
-        let key = sheet.identity().key();
-        let packed = match &self.last_sheet {
-            Some((last, packed)) if *last == key => packed,
-            _ => &self.last_sheet.insert((key, atlas.place(uploader, sheet)?)).1,
-        };
-        if frame >= sheet.frame_count() || self.unsorted.len() >= sort::MAX_ITEMS / 2 {
+        let (_, packed) = self.recent[recent_place(sheet.identity().key())].as_ref().expect("it was made recent");
+        if frame >= sheet.frame_count() || self.unsorted.len() + self.plain_unsorted.len() >= MOST_SPRITES {
             return Err(refusal(sheet, frame));
         }
         let regions = packed.frame(frame);
         let texels = if let [region] = regions { region.size() } else { sheet.bounds(frame).1 }.as_vec2();
         let Some(Placed { quad, is_exact, tint, depth }) = place(texels) else { return Ok(()) };
+        if !self.plain_unsorted.is_empty() {
+            self.all_exact &= projection.is_exact();
+            self.unsorted.extend(self.plain_unsorted.drain(..).map(|plain| plain.widened(projection.zoom)));
+        }
         self.all_exact &= is_exact;
-        self.all_opaque &= tint.0[3] == 255 && sheet.is_opaque(frame);
+        self.shared_tint &= u32::from_le_bytes(tint.0);
+        self.shared_flags &= regions[0].flags();
         let mut add = |quad, region| {
             self.unsorted.push(SpriteInstance { quad, region, tint });
             self.order.push(depth.0, depth.1);
@@ -239,35 +242,65 @@ impl Sprites {
 
     /// Sorts the sprites that were pushed since the last batch.
     pub(super) fn batch_sprites(&mut self, blend: Blend, smooth: bool, projection: Projection) -> Option<Batch> {
-        self.instances.extend(self.order.drain().map(|index| self.unsorted[index]));
-        self.unsorted.clear();
-        self.batch("sprites", blend, smooth, projection)
+        if self.plain_unsorted.is_empty() {
+            self.order.drain_into(&mut self.unsorted, &mut self.instances);
+            return self.batch("sprites", blend, smooth, projection);
+        }
+        let first = self.plain_instances.len() as u32;
+        self.order.drain_into(&mut self.plain_unsorted, &mut self.plain_instances);
+        self.all_exact &= projection.is_exact();
+        let geometry = Geometry::PlainSprites(first..self.plain_instances.len() as u32);
+        Some(Batch { shader: self.plain_shader, ..self.finish("sprites", geometry, (blend, smooth), projection) })
     }
 
     /// Takes the glyphs that were added to `instances` since the last batch.
     pub(super) fn batch_glyphs(&mut self, blend: Blend, projection: Projection) -> Option<Batch> {
-        self.all_opaque = false;
+        self.shared_tint = 0;
         self.batch("text", blend, true, projection)
     }
 
     fn batch(&mut self, layer: &'static str, blend: Blend, smooth: bool, projection: Projection) -> Option<Batch> {
         let range = std::mem::replace(&mut self.batched, self.instances.len()) as u32..self.instances.len() as u32;
-        let sampling = Sampling::new(std::mem::replace(&mut self.all_exact, true) && projection.turn.is_none(), smooth);
-        let variant = Variant::for_atlas(sampling, blend, std::mem::replace(&mut self.all_opaque, true));
-        (!range.is_empty()).then(|| Batch {
-            layer,
-            pipeline: self.pipelines.get(variant),
-            uniform: DrawUniform::plain(projection),
-            texture: sampling.texture(),
-            geometry: Geometry::Sprites(range),
-        })
+        let is_empty = range.is_empty();
+        Some(self.finish(layer, Geometry::Sprites(range), (blend, smooth), projection)).filter(|_| !is_empty)
     }
+
+    /// Chooses the cheapest pipeline for what was added since the last batch, and starts afresh.
+    fn finish(
+        &mut self,
+        layer: &'static str,
+        geometry: Geometry,
+        (blend, smooth): (Blend, bool),
+        projection: Projection,
+    ) -> Batch {
+        let sampling = Sampling::new(self.all_exact && projection.turn.is_none(), smooth);
+        let is_opaque = self.shared_tint >> 24 == 255 && self.shared_flags & Region::OPAQUE != 0;
+        let variant = Variant { tinted: self.shared_tint != !0, ..Variant::for_atlas(sampling, blend, is_opaque) };
+        (self.all_exact, self.shared_tint, self.shared_flags) = (true, !0, !0);
+        let (uniform, texture) = (DrawUniform::plain(projection), sampling.texture());
+        Batch { layer, shader: self.shader, variant, uniform, texture, geometry }
+    }
+}
+
+impl PlainInstance {
+    /// Mirrors `widen` in sprites.wgsl.
+    fn widened(self, zoom: f32) -> SpriteInstance {
+        let quad = Quad::upright(self.corner.as_vec2(), self.region.size().as_vec2() * zoom);
+        SpriteInstance { quad: quad.flipped(self.region.flips()), region: self.region, tint: self.tint }
+    }
+}
+
+/// As [`nearest_pixel`], with no conversion: after this sum, the whole part lies in bits 32 and up.
+#[inline]
+fn nearest_small_pixel(at: Vec2) -> I16Vec2 {
+    let shifted = at.as_dvec2() + (0.5 + f64::from(3 << 19));
+    I16Vec2::from(shifted.to_array().map(|part| (part.to_bits() >> 32) as i16))
 }
 
 #[cold]
 fn refusal(sheet: &Sheet, frame: u32) -> Error {
     Error::Size(match sheet.frame_count() {
         count if frame >= count => format!("a sprite asks for frame {frame} of a sheet with {count} frames"),
-        _ => format!("more than {} sprites are in view at once", sort::MAX_ITEMS / 2),
+        _ => format!("more than {} sprites are in view at once", MOST_SPRITES),
     })
 }

@@ -1,7 +1,8 @@
 use glam::Vec2;
 
 use super::Colour;
-use super::pipeline::{Batch, DrawUniform, Geometry, Texture};
+use super::batch::{Batch, DrawUniform, Geometry, Texture};
+use super::pipeline::{Shader, Variant};
 use super::tiles::TileDraw;
 use super::view::Projection;
 use crate::map::{Area, CHUNK_SIDE, Layout, RenderOrder, Walk};
@@ -9,7 +10,8 @@ use crate::map::{Area, CHUNK_SIDE, Layout, RenderOrder, Walk};
 /// How to draw a tile layer that is on the GPU, under any view of the same zoom. Equal jobs give equal pictures.
 #[derive(Clone, PartialEq)]
 pub(super) struct TileJob {
-    pub(super) pipeline: wgpu::RenderPipeline,
+    pub(super) shader: Shader,
+    pub(super) variant: Variant,
     pub(super) texture: Texture,
     pub(super) cells: Cells,
     pub(super) layout: Layout,
@@ -24,6 +26,8 @@ pub(super) struct TileJob {
 pub(super) enum Cells {
     /// A quad for each, from the buffers in `group`, whose slots cover `chunks`.
     Near { group: wgpu::BindGroup, chunks: Area, tile_reach: (Vec2, Vec2), order: RenderOrder },
+    /// One quad over those in view, from the same buffers, with the coarsest mip level that their tiles have.
+    Small { group: wgpu::BindGroup, chunks: Area, coarsest_level: u32 },
     /// One quad over these.
     Far(Area),
 }
@@ -42,9 +46,9 @@ pub(super) fn walk_shown(
 }
 
 impl TileJob {
-    pub(super) fn new(draw: TileDraw, pipeline: wgpu::RenderPipeline, texture: Texture, cells: Cells) -> Self {
+    pub(super) fn new(draw: TileDraw, shader: Shader, variant: Variant, texture: Texture, cells: Cells) -> Self {
         let (layout, used, changes, tint) = (*draw.layout, draw.tiles.used, draw.tiles.changes, draw.tint);
-        Self { pipeline, texture, cells, layout, used, changes, tint, clock: None }
+        Self { shader, variant, texture, cells, layout, used, changes, tint, clock: None }
     }
 
     /// `None` if nothing of the layer can be on the target.
@@ -52,6 +56,15 @@ impl TileJob {
         match self.cells {
             Cells::Near { tile_reach, order, .. } => {
                 Some(self.batch(projection, walk_shown(&self.layout, order, tile_reach, self.used, projection)?))
+            }
+            Cells::Small { .. } => {
+                let reach = super::looks::cell_reach(&self.layout);
+                Some(
+                    self.batch(
+                        projection,
+                        walk_shown(&self.layout, RenderOrder::RightDown, reach, self.used, projection)?,
+                    ),
+                )
             }
             Cells::Far(cells) => Some(self.far_batch(projection, cells)),
         }
@@ -70,6 +83,16 @@ impl TileJob {
                 };
                 self.with(uniform, Geometry::TileRows(walk.size, group.clone()))
             }
+            Cells::Small { group, chunks, coarsest_level } => {
+                let cells = walk.area();
+                let uniform = DrawUniform {
+                    first_cell: chunks.of_blocks(CHUNK_SIDE).inside(cells.first).coordinates(),
+                    steps: [cells.size.as_ivec2(); 3],
+                    lattice: *coarsest_level,
+                    ..DrawUniform::grid(projection, &self.layout, cells.first, chunks.size)
+                };
+                self.with(uniform, Geometry::TileQuad(group.clone()))
+            }
             Cells::Far(cells) => self.far_batch(projection, *cells),
         }
     }
@@ -80,6 +103,13 @@ impl TileJob {
 
     fn with(&self, uniform: DrawUniform, geometry: Geometry) -> Batch {
         let uniform = DrawUniform { tint: self.tint, clock: self.clock.unwrap_or(0), ..uniform };
-        Batch { layer: "tiles", pipeline: self.pipeline.clone(), uniform, texture: self.texture.clone(), geometry }
+        Batch {
+            layer: "tiles",
+            shader: self.shader,
+            variant: self.variant,
+            uniform,
+            texture: self.texture.clone(),
+            geometry,
+        }
     }
 }

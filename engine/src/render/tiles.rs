@@ -2,14 +2,18 @@
 
 use super::Colour;
 use super::atlas::Atlas;
+use super::binding;
 use super::looks::{Looks, Needs};
-use super::pipeline::{self, Pipelines, Program, Sampling, Variant, Workshop};
+use super::pipeline::{Pipelines, Program, Sampling, Shader, Variant};
 use super::tile_job::{Cells, TileJob, walk_shown};
 use super::view::Projection;
 use crate::Error;
 use crate::gpu::Uploader;
 use crate::identity::Copies;
-use crate::map::{self, Area, Blend, CHUNK_SIDE, Chunk, Layout, MAX_GRID_SIDE, RenderOrder, Tile, Tilesets, Walk};
+use crate::map::{
+    self, Area, Blend, CHUNK_SIDE, Cell, Chunk, Layout, MAX_GRID_SIDE, RenderOrder, Tile, Tilesets, Walk,
+};
+use crate::profile::{self, span};
 
 const USAGE: wgpu::BufferUsages = wgpu::BufferUsages::STORAGE.union(wgpu::BufferUsages::COPY_DST);
 /// Chunks are uploaded in runs of up to this many.
@@ -32,14 +36,18 @@ impl TileDraw<'_> {
     pub(super) fn walk(&self, needs: Needs) -> Option<Walk> {
         let walk = |area| walk_shown(self.layout, self.order, needs.reach, area, self.projection);
         let near = walk(self.tiles.used)?.area().intersection(self.tiles.used);
-        let occupied = near.in_blocks(CHUNK_SIDE).cells().filter(|&chunk| self.tiles.slot(chunk).is_some());
-        walk(occupied.map(Area::from).reduce(Area::union)?.of_blocks(CHUNK_SIDE).intersection(near))
+        walk(self.chunks_in(near).map(Area::from).reduce(Area::union)?.of_blocks(CHUNK_SIDE).intersection(near))
+    }
+
+    /// The chunks that the layer has among these cells.
+    pub(super) fn chunks_in(&self, cells: Area) -> impl Iterator<Item = Cell> {
+        cells.in_blocks(CHUNK_SIDE).cells().filter(|&chunk| self.tiles.slot(chunk).is_some())
     }
 }
 
 pub(super) struct Tiles {
-    pipelines: Pipelines,
-    layout: wgpu::BindGroupLayout,
+    shader: Shader,
+    pub(super) layout: wgpu::BindGroupLayout,
     /// Two triangles for each cell of the longest row.
     pub(super) row_indices: wgpu::Buffer,
     layers: Copies<Resident>,
@@ -64,26 +72,27 @@ struct Resident {
 }
 
 impl Tiles {
-    pub(super) fn new(workshop: &Workshop, uploader: &mut Uploader, atlas: &Atlas) -> Self {
+    pub(super) fn new(pipelines: &mut Pipelines, uploader: &mut Uploader, atlas: &Atlas) -> Self {
         let ty = wgpu::BufferBindingType::Storage { read_only: true };
         let storage = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-        let layout = pipeline::group_layout(workshop.gpu, "tiles", wgpu::ShaderStages::VERTEX, &[storage; 3]);
-        let pipelines = workshop.for_atlas(&Program {
-            label: "tiles",
-            wgsl: fogline_shaders::TILES,
-            groups: &[&atlas.binding.layout, &layout],
-            instance: &[],
-            topology: wgpu::PrimitiveTopology::TriangleList,
-        });
+        let layout = binding::group_layout(&pipelines.gpu, "tiles", wgpu::ShaderStages::VERTEX_FRAGMENT, &[storage; 3]);
+        let program = Program::new("tiles", fogline_shaders::TILES, &[&atlas.binding.layout, &layout]);
+        let topology = wgpu::PrimitiveTopology::TriangleList;
+        let shader = pipelines.add(Program { topology, ..program }, Variant::usual_for_atlas());
         let indices: Vec<u32> =
             (0..=MAX_GRID_SIDE).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect();
         let row_indices = uploader.new_buffer("a row of tiles", wgpu::BufferUsages::INDEX, &indices);
-        Self { pipelines, layout, row_indices, layers: Copies::default(), looks: Copies::default(), last_serial: 0 }
+        Self { shader, layout, row_indices, layers: Copies::default(), looks: Copies::default(), last_serial: 0 }
     }
 
     pub(super) fn free_dropped_layers(&mut self) {
         self.layers.take_orphans().for_each(drop);
         self.looks.take_orphans().for_each(drop);
+    }
+
+    pub(super) fn gpu_bytes(&self) -> u64 {
+        let layers = self.layers.iter().map(|layer| layer.slots.size() + layer.chunks.size());
+        self.row_indices.size() + layers.chain(self.looks.iter().map(|looks| looks.buffer.size())).sum::<u64>()
     }
 
     /// Brings the GPU's copy of a layer with tiles up to date, in view or not, so that scrolling never has to.
@@ -124,7 +133,7 @@ impl Tiles {
         if resident.group.as_ref().is_none_or(|(_, bound)| *bound != looks.buffer) {
             let buffers = [&resident.slots, &resident.chunks, &looks.buffer].map(wgpu::Buffer::as_entire_binding);
             resident.group =
-                Some((pipeline::group(&uploader.gpu, "tiles", &self.layout, buffers), looks.buffer.clone()));
+                Some((binding::group(&uploader.gpu, "tiles", &self.layout, buffers), looks.buffer.clone()));
         }
         Ok((resident.needs, looks))
     }
@@ -134,8 +143,7 @@ impl Tiles {
         let Resident { needs, group, reach, .. } = self.layers.get_mut(&draw.tiles.identity)?;
         let sampling = Sampling::new(draw.projection.is_exact() && !needs.filtering, smooth);
         let plain = Variant::for_atlas(sampling, draw.blend, !needs.blending && draw.tint.0[3] == 255);
-        let pipeline =
-            self.pipelines.get(Variant { animated: needs.animation, tinted: draw.tint != Colour::WHITE, ..plain });
+        let variant = Variant { animated: needs.animation, tinted: draw.tint != Colour::WHITE, ..plain };
         let cells = Cells::Near {
             group: group.as_ref()?.0.clone(),
             chunks: *reach,
@@ -144,7 +152,7 @@ impl Tiles {
         };
         Some(TileJob {
             clock: needs.animation.then_some(milliseconds),
-            ..TileJob::new(draw, pipeline, sampling.texture(), cells)
+            ..TileJob::new(draw, self.shader, variant, sampling.texture(), cells)
         })
     }
 }
@@ -162,6 +170,7 @@ impl Resident {
     ) -> Result<(), Error> {
         let (tiles, mut run) = (draw.tiles, Vec::<Chunk>::new());
         let mut changed = tiles.changed_since(self.seen).peekable();
+        let _span = changed.peek().map(|_| span(profile::UPLOAD));
         while let Some(slot) = changed.next() {
             for cell in run.push_mut(*tiles.chunks[slot]) {
                 *cell = match looks.find(Tile(*cell)) {

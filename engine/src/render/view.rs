@@ -67,7 +67,7 @@ impl View {
 }
 
 /// World pixels to the pixels of a target. It works in `f64`, so that large maps do not tremble.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Projection {
     pub(super) zoom: f32,
     pub(super) target_size: Vec2,
@@ -78,7 +78,7 @@ pub(super) struct Projection {
 
 /// A turned view draws for an upright target that is large enough to cover the real one, so every layer culls as ever.
 /// The last step of each vertex shader then turns that onto the real target.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Turn {
     pub(super) axis: Vec2,
     pub(super) shift: Vec2,
@@ -109,6 +109,7 @@ impl Projection {
         }
     }
 
+    #[inline]
     pub(super) fn apply(self, world: impl Into<DVec2>) -> Vec2 {
         (self.origin + world.into() * f64::from(self.zoom)).as_vec2()
     }
@@ -118,6 +119,7 @@ impl Projection {
     }
 
     /// Whether anything within `reach` of `centre` is on the target. False for what is not a number.
+    #[inline]
     pub(super) fn shows(self, centre: Vec2, reach: Vec2) -> bool {
         (centre - self.target_size / 2.0).abs().cmplt(self.target_size / 2.0 + reach).all()
     }

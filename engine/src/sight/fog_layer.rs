@@ -1,3 +1,6 @@
+use std::collections::VecDeque;
+
+use super::bits::Bits;
 use super::changes::Changes;
 use super::{Visibility, Vision};
 use crate::identity::Identity;
@@ -5,8 +8,6 @@ use crate::map::{Layout, check_grid_size};
 use crate::{Cell, Error, Grid};
 
 pub(crate) const FOG_CHUNK_SIDE: u32 = 16;
-/// How many rows or columns away a cell's soft edge can reach, which is farthest where they are staggered.
-const SOFTNESS: i32 = 2;
 
 // The clock and the texels' layout are mirrored in fog.wgsl.
 const STEPS_PER_SECOND: f64 = 256.0;
@@ -26,14 +27,11 @@ pub struct FogLayer {
     /// How many cells past the edge of the map it reaches, to cover tall tiles that stand at the edge.
     pub overhang: u16,
     pub(crate) clock: f64,
-    chunks: Grid<Cover>,
-}
-
-/// The fog in a chunk and in the ring of cells around it, whose soft edges reach in.
-#[derive(Clone, Default)]
-struct Cover {
-    cells_not_visible: u32,
-    fading_until: f64,
+    /// The cells that are not visible, or not yet quite clear.
+    pub(crate) foggy: Bits,
+    /// Those that have become visible, each once, with the clock at which to look at them again.
+    clearing: VecDeque<(Cell, f64)>,
+    is_clearing: Bits,
 }
 
 impl FogLayer {
@@ -42,13 +40,8 @@ impl FogLayer {
         let (size, layout): (_, Layout) = (vision.size(), layout.into());
         check_grid_size(size)?;
         let chunk_count = (size + FOG_CHUNK_SIDE - 1) / FOG_CHUNK_SIDE;
-        let chunks = Grid::from_fn(chunk_count, |chunk| {
-            let first = Cell::from(chunk.coordinates().as_uvec2() * FOG_CHUNK_SIDE);
-            let last = FOG_CHUNK_SIDE as i32 - 1 + SOFTNESS;
-            let reach = Cell::block(first.offset(-SOFTNESS, -SOFTNESS), first.offset(last, last));
-            let foggy = reach.filter(|&cell| cell.is_within(size) && vision.get(cell) != Visibility::Visible);
-            Cover { cells_not_visible: foggy.count() as u32, fading_until: 0.0 }
-        });
+        let mut foggy = Bits::new(size);
+        Cell::all(size).for_each(|cell| _ = foggy.replace(cell, vision.get(cell) != Visibility::Visible));
         Ok(Self {
             identity: Identity::default(),
             texels: Grid::from_fn(size, |cell| vision.get(cell) as u32),
@@ -57,7 +50,9 @@ impl FogLayer {
             overhang: layout.lattice().stagger().is_some().into(),
             layout,
             clock: FADE_STEPS,
-            chunks,
+            foggy,
+            clearing: VecDeque::new(),
+            is_clearing: Bits::new(size),
         })
     }
 
@@ -71,17 +66,11 @@ impl FogLayer {
     /// Starts a cell's fade to `visibility`, from the alpha that it has now.
     pub fn set(&mut self, cell: Cell, visibility: Visibility) {
         let Some(texel) = self.texels.get_mut(cell).filter(|texel| **texel & 3 != visibility as u32) else { return };
-        let was_visible = *texel & 3 == Visibility::Visible as u32;
         *texel = visibility as u32 | alpha_of(*texel, self.clock) << 2 | (self.clock as u32) << 10;
-        self.changes.mark(self.chunk_of(cell));
-        for chunk in Cell::block(
-            self.chunk_of(cell.offset(-SOFTNESS, -SOFTNESS)),
-            self.chunk_of(cell.offset(SOFTNESS, SOFTNESS)),
-        ) {
-            let cover = &mut self.chunks[chunk];
-            cover.cells_not_visible += u32::from(was_visible);
-            cover.cells_not_visible -= u32::from(visibility == Visibility::Visible);
-            cover.fading_until = self.clock + FADE_STEPS;
+        self.changes.mark((cell.coordinates() / FOG_CHUNK_SIDE as i32).into());
+        self.foggy.replace(cell, true);
+        if visibility == Visibility::Visible && !self.is_clearing.replace(cell, true) {
+            self.clearing.push_back((cell, self.clock + FADE_STEPS));
         }
     }
 
@@ -90,20 +79,22 @@ impl FogLayer {
         self.clock += (f64::from(seconds.max(0.0)) * STEPS_PER_SECOND).min(FADE_STEPS);
         if self.clock >= CLOCK_LIMIT {
             self.texels.values_mut().iter_mut().for_each(|texel| *texel &= 3);
-            self.chunks.values_mut().iter_mut().for_each(|cover| cover.fading_until = 0.0);
-            Cell::all(self.chunks.size()).for_each(|chunk| self.changes.mark(chunk));
+            self.clearing.iter_mut().for_each(|(_, due)| *due = 0.0);
+            Cell::all((self.texels.size() + FOG_CHUNK_SIDE - 1) / FOG_CHUNK_SIDE)
+                .for_each(|chunk| self.changes.mark(chunk));
             self.clock = FADE_STEPS;
         }
-    }
-
-    pub(crate) fn is_clear(&self, chunk: Cell) -> bool {
-        let cover = &self.chunks[chunk];
-        cover.cells_not_visible == 0 && cover.fading_until <= self.clock
-    }
-
-    fn chunk_of(&self, cell: Cell) -> Cell {
-        let inside = cell.coordinates().max(glam::IVec2::ZERO).as_uvec2().min(self.texels.size() - 1);
-        (inside / FOG_CHUNK_SIDE).into()
+        while let Some((cell, _)) = self.clearing.pop_front_if(|(_, due)| *due <= self.clock) {
+            let texel = self.texels[cell];
+            let (is_visible, end) = (texel & 3 == Visibility::Visible as u32, f64::from(texel >> 10) + FADE_STEPS);
+            if is_visible && end > self.clock {
+                // It has been lost and seen again since.
+                self.clearing.push_back((cell, end));
+            } else {
+                self.is_clearing.replace(cell, false);
+                self.foggy.replace(cell, !is_visible);
+            }
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Who sees which cell. Nothing here touches the GPU.
 
+mod bits;
 mod changes;
 mod fog_layer;
 mod vision;

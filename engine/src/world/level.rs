@@ -123,6 +123,7 @@ impl Level {
     /// Moves every actor by a tick's worth of its velocity, and finds the hits. [`Stage::tick`](super::Stage::tick) does
     /// this between the events.
     pub fn collide(&mut self) {
+        let _span = crate::profile::span("collisions");
         self.collider.run(&self.map, &mut self.actors);
     }
 

@@ -59,5 +59,5 @@ pub fn collisions() -> LogicReport {
     }
     let [few, ms] = times.map(Spread::of);
     let work = format!("the collision pass for 10000 moving actors: {:.1} times that for 1000", ms.p50 / few.p50);
-    LogicReport { name: "collisions", work, ms }
+    LogicReport { name: "collisions".into(), work, ms }
 }

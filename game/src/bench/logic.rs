@@ -2,7 +2,7 @@ use std::time::{Duration, Instant};
 
 use fogline_engine::glam::{UVec2, Vec2};
 use fogline_engine::{Cell, Grid};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Spread;
 use crate::art::Noise;
@@ -17,11 +17,11 @@ const SPEED: f32 = 5.0;
 const TICKS: usize = 600;
 
 /// What a piece of a game's rules costs.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LogicReport {
     /// As on the command line.
-    pub name: &'static str,
+    pub name: String,
     /// What was timed.
     pub work: String,
     /// The time for one.
@@ -55,7 +55,7 @@ pub fn routes() -> LogicReport {
     router.prepare(u64::MAX);
     let ms = Spread::of((0..QUERIES).map(|_| timed(|| router.route(*random.pick(&region), *random.pick(&region)))));
     LogicReport {
-        name: "routes",
+        name: "routes".into(),
         work: format!("a route between random cells of {SIDE}×{SIDE} weighted ones, once prepared"),
         ms,
     }
@@ -101,7 +101,7 @@ pub fn simulation() -> LogicReport {
     let mut world = companies(UNITS);
     let ms = Spread::of((0..TICKS).map(|_| timed(|| world.tick())));
     LogicReport {
-        name: "simulation",
+        name: "simulation".into(),
         work: format!("a tick of {UNITS} units that march over hills in companies, with their sight"),
         ms,
     }

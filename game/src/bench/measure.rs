@@ -1,55 +1,80 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+use fogline_engine::profile::{FrameTimes, Timing, Trace, span};
 use fogline_engine::{Error, Gpu, Offscreen, Stats};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{SCREEN, Scene, SceneName};
+use super::{SCREEN, Scene};
 
 /// Scenes take turns of this many frames, so that a busy moment of the machine falls on all of them alike.
 const TURN: u32 = 10;
-/// These upload the map, compile shaders and fill the backdrop, and are not counted.
+/// These upload the map and fill the backdrop. The scene stands still in them, and they are not counted.
 const WARM_UP: u32 = 8;
 const TIMED_FRAMES: usize = 7;
 
 /// The middle and the slow end of some times, in milliseconds.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Spread {
     /// The median.
     pub p50: f64,
     /// What 99 in 100 stay within.
     pub p99: f64,
+    /// The longest.
+    #[serde(default)]
+    pub worst: f64,
+    /// The width of their middle half.
+    #[serde(default)]
+    pub noise: f64,
 }
 
 impl Spread {
-    /// `times` is not empty.
     pub(super) fn of(times: impl IntoIterator<Item = Duration>) -> Self {
-        let mut times: Vec<Duration> = times.into_iter().collect();
-        times.sort();
-        let at = |percent: usize| times[(times.len() * percent).div_ceil(100) - 1].as_nanos() as f64 / 1e6;
-        Self { p50: at(50), p99: at(99) }
+        let times: FrameTimes = times.into_iter().collect();
+        let millis = |time: Duration| time.as_nanos() as f64 / 1e6;
+        let [p50, p99, worst] = [50, 99, 100].map(|percent| millis(times.percentile(percent)));
+        Self { p50, p99, worst, noise: millis(times.percentile(75) - times.percentile(25)) }
     }
 }
 
 /// What a scene's frame costs. The counters are the highest of any measured frame.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SceneReport {
     /// As on the command line.
-    pub name: &'static str,
+    pub name: String,
     /// The engine's time to build, upload and submit.
     pub cpu_ms: Spread,
     /// The same, and waiting for the GPU.
     pub frame_ms: Spread,
     /// The median for each kind of layer, where the adapter has timestamps.
-    pub gpu_ms: Option<BTreeMap<&'static str, f64>>,
+    pub gpu_ms: Option<BTreeMap<String, f64>>,
     /// Draw calls.
-    pub draws: u32,
+    pub draws: u64,
     /// Quads.
     pub instances: u64,
     /// Bytes sent to the GPU.
     pub upload_bytes: u64,
+    /// Bytes held on the GPU.
+    #[serde(default)]
+    pub gpu_bytes: u64,
+}
+
+/// Measures scenes side by side.
+pub(crate) struct Bench<'a> {
+    pub gpu: &'a Gpu,
+    /// Of each scene: at least one.
+    pub frames: u32,
+    /// In place of the renderer's own choice of [backdrop](fogline_engine::Renderer::keep_backdrop).
+    pub keep_backdrop: Option<bool>,
+    pub trace: Option<&'a mut Trace>,
+}
+
+struct Run {
+    screen: Offscreen,
+    scene: Scene,
+    samples: Vec<Sample>,
 }
 
 struct Sample {
@@ -58,64 +83,90 @@ struct Sample {
     stats: Stats,
 }
 
-/// Measures `frames` frames of each scene, at least one, with the renderer's own choice of
-/// [backdrop](fogline_engine::Renderer::keep_backdrop) unless one is given. `progress` is told the share that is done.
-pub fn measure(
-    gpu: &Gpu,
-    names: &[(SceneName, &'static str)],
-    frames: u32,
-    keep_backdrop: Option<bool>,
-    mut progress: impl FnMut(f32),
-) -> Result<Vec<SceneReport>, Error> {
-    let frames = frames.max(1);
-    let mut runs = Vec::new();
-    for &(name, _) in names {
-        let (mut screen, mut scene) = (Offscreen::new(gpu), Scene::new(name)?);
-        keep_backdrop.into_iter().for_each(|keep| screen.renderer().keep_backdrop(keep));
-        (0..WARM_UP).try_for_each(|_| sample(gpu, &mut screen, &mut scene).map(drop))?;
-        runs.push((screen, scene, Vec::new()));
-    }
-    for done in (0..frames).step_by(TURN as usize) {
-        progress(done as f32 / frames as f32);
-        for (screen, scene, samples) in &mut runs {
-            // The first frame of a turn refills the processor's caches.
-            sample(gpu, screen, scene)?;
-            for _ in 0..TURN.min(frames - done) {
-                samples.push(sample(gpu, screen, scene)?);
+impl Bench<'_> {
+    /// `progress` is told which scene is next, and the share of all that is done.
+    pub fn measure(
+        &mut self,
+        scenes: Vec<Scene>,
+        mut progress: impl FnMut(&str, f32),
+    ) -> Result<Vec<SceneReport>, Error> {
+        let (count, turns) = (scenes.len(), self.frames.div_ceil(TURN) as usize);
+        let mut done = (0..).map(|steps| steps as f32 / (count * (turns + 2)) as f32);
+        let mut next = |scene: &Scene| progress(scene.name().text(), done.next().unwrap_or(1.0));
+        let mut runs = Vec::new();
+        for scene in scenes {
+            next(&scene);
+            let run = runs.push_mut(Run { screen: Offscreen::new(self.gpu), scene, samples: Vec::new() });
+            self.keep_backdrop.into_iter().for_each(|keep| run.screen.renderer().keep_backdrop(keep));
+            (0..WARM_UP).try_for_each(|_| self.sample(run).map(drop))?;
+        }
+        for done in (0..self.frames).step_by(TURN as usize) {
+            for run in &mut runs {
+                next(&run.scene);
+                // This frame refills the processor's caches.
+                self.sample(run)?;
+                self.take_turn(run, TURN.min(self.frames - done))?;
             }
         }
+        runs.iter_mut().inspect(|run| next(&run.scene)).map(|run| self.report(run)).collect()
     }
-    let report = |(&(_, name), (screen, scene, samples)): (_, &mut (Offscreen, Scene, Vec<Sample>))| {
-        let most = |counter: fn(&Stats) -> u64| samples.iter().map(|sample| counter(&sample.stats)).max().unwrap_or(0);
+
+    fn take_turn(&mut self, run: &mut Run, frames: u32) -> Result<(), Error> {
+        run.screen.renderer().profiler().set_timing(if self.trace.is_some() { Timing::CpuAndGpu } else { Timing::Off });
+        for _ in 0..frames {
+            let stepping = span("ticks");
+            run.scene.step();
+            drop(stepping);
+            let sample = self.sample(run)?;
+            run.samples.push(sample);
+        }
+        let profiler = run.screen.renderer().profiler();
+        profiler.set_timing(Timing::Off);
+        if let Some(trace) = &mut self.trace {
+            profiler.frames().for_each(|frame| trace.add(run.scene.name().text(), frame));
+        }
+        Ok(())
+    }
+
+    fn sample(&self, run: &mut Run) -> Result<Sample, Error> {
+        let start = Instant::now();
+        let stats = run.screen.draw(SCREEN, |canvas| run.scene.draw(canvas))?;
+        let cpu = start.elapsed();
+        let _span = span("waiting");
+        self.gpu.wait()?;
+        Ok(Sample { cpu, frame: start.elapsed(), stats })
+    }
+
+    fn report(&self, run: &mut Run) -> Result<SceneReport, Error> {
+        let gpu_ms = self.gpu_times(run)?;
+        let most =
+            |counter: fn(&Stats) -> u64| run.samples.iter().map(|sample| counter(&sample.stats)).max().unwrap_or(0);
         Ok(SceneReport {
-            name,
-            cpu_ms: Spread::of(samples.iter().map(|sample| sample.cpu)),
-            frame_ms: Spread::of(samples.iter().map(|sample| sample.frame)),
-            gpu_ms: gpu_times(screen, scene)?,
-            draws: most(|stats| stats.draws.into()) as u32,
+            name: run.scene.name().text().into(),
+            cpu_ms: Spread::of(run.samples.iter().map(|sample| sample.cpu)),
+            frame_ms: Spread::of(run.samples.iter().map(|sample| sample.frame)),
+            gpu_ms,
+            draws: most(|stats| stats.draws.into()),
             instances: most(|stats| stats.instances),
             upload_bytes: most(|stats| stats.upload_bytes),
+            gpu_bytes: most(|stats| stats.gpu_bytes),
         })
-    };
-    names.iter().zip(&mut runs).map(report).collect()
-}
-
-fn sample(gpu: &Gpu, screen: &mut Offscreen, scene: &mut Scene) -> Result<Sample, Error> {
-    scene.step();
-    let start = Instant::now();
-    let stats = screen.draw(SCREEN, |canvas| scene.draw(canvas))?;
-    let cpu = start.elapsed();
-    gpu.wait()?;
-    Ok(Sample { cpu, frame: start.elapsed(), stats })
-}
-
-/// From frames of their own, since a pass for each layer costs more than the usual single one.
-fn gpu_times(screen: &mut Offscreen, scene: &mut Scene) -> Result<Option<BTreeMap<&'static str, f64>>, Error> {
-    let mut layers = BTreeMap::<_, Vec<Duration>>::new();
-    for _ in 0..TIMED_FRAMES {
-        scene.step();
-        let Some(times) = screen.draw_timed(SCREEN, |canvas| scene.draw(canvas))? else { return Ok(None) };
-        times.into_iter().for_each(|(layer, time)| layers.entry(layer).or_default().push(time));
     }
-    Ok(Some(layers.into_iter().map(|(layer, times)| (layer, Spread::of(times).p50)).collect()))
+
+    /// From frames of their own, since a pass for each layer costs more than the usual single one.
+    fn gpu_times(&self, run: &mut Run) -> Result<Option<BTreeMap<String, f64>>, Error> {
+        if !run.screen.renderer().profiler().has_timestamps() {
+            return Ok(None);
+        }
+        run.screen.renderer().profiler().set_timing(Timing::CpuAndGpu);
+        for _ in 0..TIMED_FRAMES {
+            run.scene.step();
+            self.sample(run)?;
+        }
+        let profiler = run.screen.renderer().profiler();
+        profiler.set_timing(Timing::Off);
+        let layers = profiler.frames().flat_map(|frame| frame.gpu.iter().flatten()).map(|pass| pass.name);
+        let median = |layer| Spread::of(profiler.frames().filter_map(|frame| frame.gpu_time(layer))).p50;
+        Ok(Some(layers.map(|layer| (layer.into(), median(layer))).collect()))
+    }
 }

@@ -3,9 +3,12 @@
 mod collisions;
 mod logic;
 mod measure;
+mod report;
 mod scenes;
 
 pub use collisions::collisions;
 pub use logic::{LogicReport, companies, hills, host, routes, simulation};
-pub use measure::{SceneReport, Spread, measure};
+pub(crate) use measure::Bench;
+pub use measure::{SceneReport, Spread};
+pub(crate) use report::Report;
 pub use scenes::{SCREEN, Scene, SceneName};

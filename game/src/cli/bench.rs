@@ -1,9 +1,14 @@
 use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::rc::Rc;
 
+use anyhow::{Result, bail};
 use clap::builder::PossibleValuesParser;
 use fogline_engine::Gpu;
+use fogline_engine::profile::Trace;
 
-use crate::bench::{self, LogicReport, SCREEN, SceneName, SceneReport};
+use crate::bench::{self, Bench, LogicReport, Report, Scene, SceneName};
+use crate::maps::{Maps, print_warnings};
 
 type Measure = fn() -> LogicReport;
 
@@ -24,67 +29,89 @@ pub struct Arguments {
     /// Keep still tile layers in a texture between frames [default: true on a software driver, false on a GPU]
     #[arg(long, value_name = "BOOL")]
     backdrop: Option<bool>,
-}
-
-#[derive(serde::Serialize)]
-struct Report {
-    adapter: String,
-    scenes: Vec<SceneReport>,
-    logic: Vec<LogicReport>,
+    /// Draw the scenes over this Tiled map or world, not the generated map
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// Say what changed beyond the noise since a run that was saved from --json
+    #[arg(long, value_name = "OLD.json")]
+    compare: Option<PathBuf>,
+    /// Measure the engine alone, on a backend that draws nothing and needs no adapter
+    #[arg(long)]
+    noop: bool,
+    /// Write the frames' CPU and GPU spans as a Chrome trace, which Perfetto opens
+    #[arg(long, value_name = "FILE")]
+    profile: Option<PathBuf>,
 }
 
 fn names() -> PossibleValuesParser {
     PossibleValuesParser::new(SceneName::ALL.map(|(_, name)| name).into_iter().chain(LOGIC.map(|(_, name)| name)))
 }
 
-pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let wanted = |name: &str| arguments.scenes.is_empty() || arguments.scenes.iter().any(|given| given == name);
-    let names: Vec<_> = SceneName::ALL.into_iter().filter(|(_, name)| wanted(name)).collect();
-    let gpu = Gpu::headless()?;
-    let status = |text: &str| {
-        if io::stderr().is_terminal() {
-            eprint!("\r{text:20}\r");
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let is_named = |name: &str| arguments.scenes.iter().any(|given| given == name);
+    let is_own_map = arguments.map.is_some();
+    let mut names = Vec::new();
+    for (name, text) in SceneName::ALL {
+        match (is_named(text), is_own_map && !name.suits_any_map()) {
+            (true, true) => bail!("--map: the scene `{text}` needs the generated map"),
+            (is_named, false) if is_named || arguments.scenes.is_empty() => names.push(name),
+            _ => {}
         }
-    };
-    let scenes = bench::measure(&gpu, &names, arguments.frames, arguments.backdrop, |done| {
-        status(&format!("measuring: {:.0}%", 100.0 * done))
-    })?;
-    let logic = LOGIC.into_iter().filter(|(_, name)| wanted(name)).map(|(measure, _)| measure()).collect();
-    status("");
+    }
+    // All that can be refused comes before the long wait.
+    let old = arguments.compare.as_deref().map(Report::load).transpose()?;
+    let maps =
+        arguments.map.as_deref().map(|path| Maps::load(path, &mut Default::default()).map(Rc::new)).transpose()?;
+    print_warnings(maps.iter().flat_map(|maps| maps.warnings()));
+    let gpu = if arguments.noop { Gpu::noop() } else { Gpu::headless() }?;
+    let mut trace = arguments.profile.as_ref().map(|path| Trace::create(path, &gpu.describe())).transpose()?;
 
-    let report = Report { adapter: gpu.describe(), scenes, logic };
+    let mut report = Report::new(gpu.describe(), arguments.map.as_deref(), arguments.frames);
+    let status = Status;
+    let scenes = names.into_iter().inspect(|name| status.show(format_args!("building {}", name.text())));
+    let scenes = scenes.map(|name| Scene::over(maps.clone(), name)).collect::<Result<_, _>>()?;
+    let mut bench =
+        Bench { gpu: &gpu, frames: arguments.frames, keep_backdrop: arguments.backdrop, trace: trace.as_mut() };
+    report.scenes = bench.measure(scenes, |name, done| {
+        status.show(format_args!("[{:<20}] {:3.0}% {name}", "=".repeat((20.0 * done) as usize), 100.0 * done))
+    })?;
+    for (measure, name) in
+        LOGIC.into_iter().filter(|(_, name)| is_named(name) || arguments.scenes.is_empty() && !is_own_map)
+    {
+        status.show(format_args!("measuring {name}"));
+        report.logic.push(measure());
+    }
+    drop(status);
+    if trace.as_ref().is_some_and(Trace::is_full) {
+        eprintln!("warning: {}", Trace::FULL);
+    }
+    let written = trace.map_or(Ok(()), Trace::finish);
+
     let mut out = io::stdout().lock();
     if arguments.json {
-        writeln!(out, "{}", serde_json::to_string(&report)?)?
+        writeln!(out, "{}", serde_json::to_string(&report)?)?;
+        // Standard output stays one JSON object.
+        old.iter().try_for_each(|old| report.write_changes(old, &mut io::stderr()))?;
     } else {
-        table(&mut out, &report)?
+        report.write_table(&mut out)?;
+        old.iter().try_for_each(|old| writeln!(out).and_then(|()| report.write_changes(old, &mut out)))?;
     }
-    Ok(())
+    Ok(written?)
 }
 
-fn table(out: &mut impl Write, report: &Report) -> io::Result<()> {
-    writeln!(out, "{}, {}×{}. Times in ms: median / p99.", report.adapter, SCREEN.x, SCREEN.y)?;
-    let floor = report.scenes.iter().find(|scene| scene.name == "floor").map(|floor| floor.frame_ms.p50);
-    let pair = |spread: bench::Spread, places: usize| format!("{:.places$} / {:.places$}", spread.p50, spread.p99);
-    let mut row = |[name, frame, ratio, cpu, draws, instances, bytes, gpu]: [&str; 8]| {
-        writeln!(out, "{name:12} {frame:>17} {ratio:>8} {cpu:>15} {draws:>6} {instances:>10} {bytes:>13}  {gpu}")
-    };
-    if !report.scenes.is_empty() {
-        row(["scene", "frame", "× floor", "cpu", "draws", "instances", "upload bytes", "gpu"])?;
+/// A line of progress on a terminal, which is wiped when this is dropped.
+struct Status;
+
+impl Status {
+    fn show(&self, text: std::fmt::Arguments) {
+        if io::stderr().is_terminal() {
+            eprint!("\r{:42}\r", text.to_string());
+        }
     }
-    for scene in &report.scenes {
-        let ratio = floor.map_or("-".into(), |floor| format!("{:.2}", scene.frame_ms.p50 / floor));
-        let layers = scene
-            .gpu_ms
-            .as_ref()
-            .map(|layers| layers.iter().map(|(layer, ms)| format!("{layer} {ms:.2}")).collect::<Vec<_>>());
-        let gpu = layers.map_or("no timestamps".into(), |layers| layers.join(", "));
-        let [draws, instances, bytes] =
-            [scene.draws.into(), scene.instances, scene.upload_bytes].map(|count| count.to_string());
-        row([scene.name, &pair(scene.frame_ms, 2), &ratio, &pair(scene.cpu_ms, 2), &draws, &instances, &bytes, &gpu])?;
+}
+
+impl Drop for Status {
+    fn drop(&mut self) {
+        self.show(format_args!(""));
     }
-    report
-        .logic
-        .iter()
-        .try_for_each(|logic| writeln!(out, "{:12} {:>17}  {}", logic.name, pair(logic.ms, 3), logic.work))
 }

@@ -10,6 +10,7 @@ mod render;
 mod route;
 mod simulate;
 mod view;
+mod window;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

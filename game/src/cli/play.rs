@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use fogline_engine::{Present, WindowOptions};
 
 use crate::land::DEFAULT_SEED;
 use crate::modes::{Mode, Setup, Shell};
@@ -39,29 +38,14 @@ pub struct Options {
     /// Let a lone unit slip diagonally past and between blocked cells
     #[arg(long)]
     cut_corners: bool,
-    /// Start in full screen
-    #[arg(long)]
-    fullscreen: bool,
-    /// When frames go to the display
-    #[arg(long, value_name = "MODE", value_enum, default_value_t)]
-    present: PresentMode,
+    #[command(flatten)]
+    window: super::window::Options,
     /// Where to save [default: fogline, or fogline/MODE, in your data folder]
     #[arg(long, value_name = "DIR")]
     save_dir: Option<PathBuf>,
     /// On exit, write the game as a scenario that `simulate` replays
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum PresentMode {
-    /// One frame for each refresh
-    #[default]
-    Vsync,
-    /// As many as can be drawn, without tearing
-    Mailbox,
-    /// As many as can be drawn, with tearing
-    Immediate,
 }
 
 fn units(text: &str) -> Result<usize, String> {
@@ -81,15 +65,8 @@ pub fn run(Arguments { mode, options }: Arguments) -> Result<()> {
     let sources = Sources { mode, map, terrain: heightmap, sprite, tile_size, seed };
     let mut shell = Shell::new(Setup { sources, units, cut_corners, save_dir, record })?;
 
-    let mut window = WindowOptions::new("Fogline");
-    window.fullscreen = options.fullscreen;
-    window.present = match options.present {
-        PresentMode::Vsync => Present::Vsync,
-        PresentMode::Mailbox => Present::Mailbox,
-        PresentMode::Immediate => Present::Immediate,
-    };
     // A game that broke off is saved all the same.
-    let played = fogline_engine::run(window, &mut shell);
+    let played = fogline_engine::run(options.window.titled("Fogline"), &mut shell);
     let mut faults: Vec<_> = played.err().map(Into::into).into_iter().chain(shell.finish()).collect();
     let last = faults.pop();
     faults.iter().for_each(|fault| eprintln!("error: {fault}"));

@@ -1,20 +1,16 @@
 use std::path::PathBuf;
 
-use fogline_engine::WindowOptions;
-
 use crate::viewer::Viewer;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A Tiled map or world
     map: PathBuf,
-    /// Start in full screen
-    #[arg(long)]
-    fullscreen: bool,
+    #[command(flatten)]
+    window: super::window::Options,
 }
 
-pub fn run(Arguments { map, fullscreen }: Arguments) -> anyhow::Result<()> {
-    let mut window = WindowOptions::new(format!("{} – Fogline", map.file_name().unwrap_or_default().display()));
-    window.fullscreen = fullscreen;
+pub fn run(Arguments { map, window }: Arguments) -> anyhow::Result<()> {
+    let window = window.titled(format!("{} – Fogline", map.file_name().unwrap_or_default().display()));
     Ok(fogline_engine::run(window, &mut Viewer::open(map)?)?)
 }

@@ -1,5 +1,6 @@
 use fogline_engine::glam::Vec2;
 use fogline_engine::map::Lattice;
+use fogline_engine::profile::span;
 use fogline_engine::{Cell, TICKS_PER_SECOND, Vision};
 
 use super::army::Army;
@@ -158,9 +159,14 @@ impl World {
     /// Runs a sixtieth of a second.
     pub fn tick(&mut self) {
         self.begin_tick();
+        let planning = span("planning");
         self.army.plan(&mut self.ground);
+        drop(planning);
+        let movement = span("movement");
         self.army.advance(&self.ground, self.speed * f32::from(self.ground.cheapest) / TICKS_PER_SECOND as f32);
+        drop(movement);
         self.move_sight();
+        let _span = span("planning");
         self.ground.router.prepare(PREPARATION_PER_TICK);
         self.changes_shown = true;
     }
@@ -187,6 +193,7 @@ impl World {
     }
 
     fn move_sight(&mut self) {
+        let _span = span("sight");
         let known = self.vision.changes().len();
         for unit in &mut self.army.units {
             let cell = unit.cell();

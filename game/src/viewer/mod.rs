@@ -17,7 +17,7 @@ use crate::camera::Camera;
 use crate::maps::{Maps, print_warnings};
 use crate::ui::{self, GOLD, HELP_HEIGHT, MARGIN, Notice, PAPER, RED, typed};
 
-const KEYS: [(&str, &str); 9] = [
+const KEYS: [(&str, &str); 10] = [
     ("Drag", "pan"),
     ("Wheel", "zoom"),
     ("Q", "quit"),
@@ -27,6 +27,7 @@ const KEYS: [(&str, &str); 9] = [
     ("S", "shapes"),
     ("C", "collisions"),
     ("P", "parallax"),
+    ("F3", "profiler"),
 ];
 const BACKDROP: Colour = Colour::hex(0x2b2e38);
 const CLOSEST_ZOOM: f32 = 32.0;

@@ -38,7 +38,7 @@ fn whatever_changes_between_frames_the_picture_is_that_of_drawing_afresh() {
         let (mut size, mut clip, mut background) = (uvec2(200, 130), None, Colour::BLACK);
         for frame in 0..250 {
             let layer = random.below(3) as usize;
-            match random.below(90) {
+            match random.below(140) {
                 0 => view.zoom = *random.pick(&[1.0, 2.0, 1.25, 0.125]),
                 1 => view.centre = map.frame().min + random.cell(map.frame().size().as_uvec2()).centre(),
                 2 => size = uvec2(150 + random.below(99), 128),
@@ -75,7 +75,7 @@ fn whatever_changes_between_frames_the_picture_is_that_of_drawing_afresh() {
             );
             if frame % 5 == 0 {
                 let [found, expected] = [&mut kept, &mut afresh].map(|screen| screen.draw(size, scene).unwrap());
-                copied += u32::from(found != expected);
+                copied += u32::from((found.draws, found.instances) != (expected.draws, expected.instances));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use fogline::bench::{SCREEN, Scene, SceneName};
 use fogline_engine::glam::{UVec2, uvec2};
-use fogline_engine::{Cell, FogLayer, Stats, TileLayer, Vision};
+use fogline_engine::{Cell, FogLayer, Gpu, Offscreen, Stats, TileLayer, Vision};
 
 use crate::support::pictures::*;
 
@@ -31,7 +31,8 @@ fn a_moving_camera_uploads_under_a_kibibyte_and_the_size_of_the_map_costs_nothin
     for stats in &tiles {
         assert!(stats.upload_bytes < 1024 && stats.draws == 3 && stats.instances <= 3 * 121 * 69, "{stats:?}");
     }
-    assert_eq!(later_frames(SceneName::Huge), tiles);
+    let work = |stats: Stats| (stats.draws, stats.instances, stats.chunks, stats.upload_bytes);
+    assert!(later_frames(SceneName::Huge).into_iter().map(work).eq(tiles.into_iter().map(work)));
 }
 
 #[test]
@@ -76,4 +77,16 @@ fn fog_draws_nothing_where_all_is_visible() {
     vision.add_viewer(Cell::new(0, 0).disc(40));
     let fog = FogLayer::new(&vision, UVec2::splat(16)).unwrap();
     assert_eq!(screen().draw(SMALL, |canvas| canvas.fog(&fog)).unwrap().draws, 0);
+}
+
+#[test]
+fn zooming_out_over_a_million_cells_spreads_its_uploads_over_the_frames() {
+    let (mut scene, mut screen) = (Scene::new(SceneName::Zoom).unwrap(), Offscreen::new(&Gpu::noop().unwrap()));
+    let frames = (0..100).map(|_| {
+        scene.step();
+        screen.draw(SCREEN, |canvas| scene.draw(canvas)).unwrap().upload_bytes
+    });
+    let uploads: Vec<u64> = frames.skip(1).collect();
+    let total: u64 = uploads.iter().sum();
+    assert!(total > 3 * 4 * 1024 * 1024 && uploads.iter().all(|&bytes| bytes < total / 6), "{uploads:?}");
 }

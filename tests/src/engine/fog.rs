@@ -1,7 +1,8 @@
 use fogline::sim::Random;
 use fogline_engine::glam::{UVec2, uvec2};
-use fogline_engine::{Cell, Colour, FogLayer, Grid, Offscreen, Picture, Visibility, Vision};
+use fogline_engine::{Canvas, Cell, Colour, FogLayer, Grid, Map, Offscreen, Picture, View, Visibility, Vision};
 
+use crate::support::maps::orientations;
 use crate::support::pictures::*;
 
 /// Odd, so that a pixel lies on each cell's centre.
@@ -88,4 +89,41 @@ fn a_change_fades_for_a_quarter_of_a_second_and_turns_back_without_a_jump() {
         let found = alpha_at(&over_white(&mut screen, &fog, size), cell);
         assert!(found.abs_diff(alpha) <= 1, "{found}, not {alpha}");
     }
+}
+
+#[test]
+fn leaving_out_the_clear_parts_never_changes_the_picture() {
+    let (size, mut screen, mut foggy) = (uvec2(70, 40), screen(), 0);
+    for (seed, orientation) in (0..).zip(orientations().into_iter().flat_map(|orientation| [orientation; 6])) {
+        let (mut random, map) = (Random::new(seed), Map::new(orientation, size, uvec2(16, 12)).unwrap());
+        let mut vision = Vision::new(size);
+        vision.add_viewer(Cell::all(size));
+        let [mut sparse, mut whole] = [(); 2].map(|()| FogLayer::new(&vision, *map.layout()).unwrap());
+        // A fade from clear to clear makes every cell count as foggy, and shows nothing.
+        for cell in Cell::all(size) {
+            [Visibility::Unseen, Visibility::Visible].into_iter().for_each(|visibility| whole.set(cell, visibility));
+        }
+        let changes: Vec<_> =
+            (0..60).map(|_| (random.cell(size), *random.pick(&[Visibility::Unseen, Visibility::Explored]))).collect();
+        for fog in [&mut sparse, &mut whole] {
+            fog.overhang = seed as u16 % 3;
+            changes.iter().for_each(|&(cell, visibility)| fog.set(cell, visibility));
+            fog.advance(0.125);
+            changes[..20].iter().for_each(|&(cell, _)| fog.set(cell, Visibility::Visible));
+            fog.advance(0.0625);
+        }
+        let centre = map.layout().centre(changes[30].0) + random.offset(20.0);
+        let view = View::new(centre, *random.pick(&[0.2, 0.7, 1.0, 2.0])).turned(*random.pick(&[0.0, 0.0, 0.6]));
+        let [sparse, whole] = [&sparse, &whole].map(|fog| {
+            screen.picture(uvec2(300, 200), |canvas: &mut Canvas| {
+                canvas.set_background(Colour::WHITE);
+                canvas.set_view(view);
+                canvas.fog(fog);
+            })
+        });
+        let (sparse, whole) = (sparse.unwrap(), whole.unwrap());
+        assert_same(&sparse, &whole, 2, format!("{orientation:?}, {view:?}"));
+        foggy += u32::from(whole.pixels().any(|pixel| pixel.0[0] < 220));
+    }
+    assert!(foggy as usize >= 5 * orientations().len());
 }

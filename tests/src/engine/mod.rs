@@ -1,7 +1,9 @@
 mod backdrop;
 mod clock;
 mod counters;
+mod debug_views;
 mod fog;
+mod profiler;
 mod shaders;
 mod shapes_and_text;
 mod sprites;

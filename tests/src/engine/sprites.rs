@@ -1,8 +1,9 @@
 use std::f32::consts::FRAC_PI_2;
 
+use fogline::sim::Random;
 use fogline_engine::glam::{Vec2, uvec2, vec2};
 use fogline_engine::image::imageops;
-use fogline_engine::{Colour, Sheet, Sprite};
+use fogline_engine::{Colour, Sheet, Sprite, View};
 
 use crate::support::pictures::*;
 
@@ -84,5 +85,35 @@ fn the_room_of_a_dropped_sheet_is_used_again() {
         let sheet = swatches(1100, &[[shade * 40, 0, 0, 255]]);
         let picture = screen.picture(uvec2(2, 2), |canvas| canvas.sprite(&sheet, Sprite::new(0, Vec2::ZERO)));
         assert_pixel(&picture.unwrap(), (1, 1), [shade * 40, 0, 0, 255]);
+    }
+}
+
+#[test]
+fn plain_sprites_take_less_room_and_look_the_same_as_among_others() {
+    let (mut random, mut screen, clear) = (Random::new(3), screen(), swatches(4, &[[0; 4]]));
+    let sheets = [uvec2(7, 5), uvec2(16, 16)].map(|size| Sheet::cut(noise(4 * size.x, size.y, 2), size).unwrap());
+    for zoom in [1.0, 3.0, 1.5, 0.5] {
+        let mut sprite = || {
+            let sprite = Sprite::new(random.below(4), random.offset(70.0)).anchor(random.offset(1.0).abs());
+            let sprite = sprite.flip_x(random.below(2) == 0).flip_y(random.below(2) == 0).layer(random.below(2) as i8);
+            (random.pick(&sheets), sprite.tint(*random.pick(&[Colour::WHITE, Colour([255, 90, 200, 160])])))
+        };
+        let sprites: Vec<_> = (0..300).map(|_| sprite()).collect();
+        let [plain, before, after] = [None, Some(0), Some(299)].map(|turned_at| {
+            let scene = |canvas: &mut fogline_engine::Canvas| {
+                canvas.set_view(View::new(vec2(0.3, -0.6), zoom));
+                for (index, &(sheet, sprite)) in sprites.iter().enumerate() {
+                    if turned_at == Some(index) {
+                        canvas.sprite(&clear, Sprite::new(0, Vec2::ZERO).rotation(1.0));
+                    }
+                    canvas.sprite(sheet, sprite);
+                }
+            };
+            (screen.picture(uvec2(99, 80), scene).unwrap(), screen.draw(uvec2(99, 80), scene).unwrap().upload_bytes)
+        });
+        for other in [before, after] {
+            assert_same(&plain.0, &other.0, 2, format!("zoom {zoom}"));
+            assert!(plain.1 < other.1 * 2 / 3);
+        }
     }
 }

@@ -1,7 +1,8 @@
 use fogline::sim::Random;
 use fogline_engine::glam::{UVec2, Vec2, uvec2, vec2};
 use fogline_engine::image::imageops;
-use fogline_engine::{Cell, Colour, Gpu, Offscreen, Sheet, TileLayer, View};
+use fogline_engine::map::{Content, Layer, Orientation, Tile, Tiles, Tileset};
+use fogline_engine::{Canvas, Cell, Colour, Gpu, Map, Offscreen, Sheet, TileLayer, View};
 
 use crate::support::pictures::*;
 
@@ -171,5 +172,57 @@ fn a_turned_view_draws_each_cell_where_it_says_and_leaves_no_corner_bare() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn small_tiles_are_one_quad_that_looks_as_a_quad_for_each_does() {
+    let (mut random, mut screen, size) = (Random::new(8), screen(), uvec2(200, 100));
+    let mut map = Map::new(Orientation::Orthogonal, size, UVec2::splat(16)).unwrap();
+    // Smooth, since the two ways round a pixel's place differently.
+    let slopes =
+        paint(64, 16, |x, y| [12 * (x % 16) as u8, 5 * y as u8, 60 * (x / 16) as u8, if x < 32 { 255 } else { 150 }]);
+    map.add_tileset(Tileset::new("", &Sheet::cut(slopes, UVec2::splat(16)).unwrap())).unwrap();
+    map.add_tileset(Tileset::new("tall", &swatches(20, &[RED]))).unwrap();
+    let tiles = Tiles::from_fn(size, |_| Tile(random.below(5) | random.below(8) << 29)).unwrap();
+    map.layers.push(Layer::new("ground", Content::Tiles(tiles)));
+    let mut pictures = |map: &Map| {
+        [0.3125, 0.25, 0.1875].map(|zoom| {
+            let scene = |canvas: &mut Canvas| {
+                canvas.set_view(View::new(vec2(200.0, 150.0), zoom));
+                canvas.map(map);
+            };
+            (screen.picture(uvec2(160, 120), scene).unwrap(), screen.draw(uvec2(160, 120), scene).unwrap().instances)
+        })
+    };
+    let as_one = pictures(&map);
+    // Out of view, but the layer's tiles no longer all fill their cells.
+    map.tiles_mut("ground").unwrap().set(Cell::new(199, 99), Tile(5));
+    for ((found, one), (expected, many)) in as_one.into_iter().zip(pictures(&map)) {
+        assert!(one == 1 && many > 500, "{one} and {many}");
+        assert_same(&found, &expected, 2, many);
+    }
+}
+
+#[test]
+fn from_afar_the_picture_does_not_depend_on_where_the_camera_has_been() {
+    let (sheet, size, mut random) = (swatches(4, &[RED, GREEN, BLUE]), uvec2(1500, 1500), Random::new(9));
+    let mut layer = TileLayer::from_fn(&sheet, size, |cell| Some((cell.x / 7 + cell.y / 5) as u32 % 3)).unwrap();
+    let (mut travelled, mut view) = (screen(), View::new(Vec2::splat(3000.0), 0.5));
+    travelled.renderer().keep_backdrop(true);
+    for stay in 0..12 {
+        view.zoom = *random.pick(&[0.75, 0.5, 0.25, 0.125]);
+        (0..2000).for_each(|_| layer.set(random.cell(size), Some(0)));
+        let step = random.offset(50.0) / view.zoom;
+        let mut look = |screen: &mut Offscreen, step: Vec2| {
+            view.centre = (view.centre + step).clamp(Vec2::ZERO, Vec2::splat(6000.0));
+            let picture = screen.picture(uvec2(160, 120), |canvas| {
+                canvas.set_view(view);
+                canvas.tiles(&layer);
+            });
+            picture.unwrap()
+        };
+        let last = (0..14).map(|_| look(&mut travelled, step)).last().unwrap();
+        assert_same(&last, &look(&mut screen(), Vec2::ZERO), 3, stay);
     }
 }

@@ -9,6 +9,8 @@ mod terrain;
 mod tiled_maps;
 #[cfg(target_os = "linux")]
 mod window;
+#[cfg(target_os = "linux")]
+mod window_tools;
 
 /// A Moving AI map with these rows.
 fn moving_ai(rows: &[&str]) -> String {

@@ -3,3 +3,4 @@ pub mod drill;
 pub mod maps;
 pub mod pictures;
 pub mod program;
+pub mod traces;

@@ -25,7 +25,7 @@ const BADGES: [(Mood, &str, Colour); 6] = [
     (Mood::Wandering, "♪", PAPER),
 ];
 
-pub const HIDING_KEYS: [(&str, &str); 7] = [
+pub const HIDING_KEYS: [(&str, &str); 8] = [
     ("WASD, arrows", "run"),
     ("Right click", "run there"),
     ("C", "camera"),
@@ -33,8 +33,10 @@ pub const HIDING_KEYS: [(&str, &str); 7] = [
     ("Alt+click", "mushroom"),
     ("P", "menu"),
     ("Q", "quit"),
+    ("F3", "profiler"),
 ];
-pub const PATH_KEYS: [(&str, &str); 4] = [("Click", "target"), ("Alt+click", "mushroom"), ("P", "menu"), ("Q", "quit")];
+pub const PATH_KEYS: [(&str, &str); 5] =
+    [("Click", "target"), ("Alt+click", "mushroom"), ("P", "menu"), ("Q", "quit"), ("F3", "profiler")];
 
 fn badge(canvas: &mut Canvas, at: Vec2, mood: Mood, part: Part) {
     let Some(&(_, sign, colour)) = BADGES.iter().find(|badge| badge.0 == mood) else { return };

@@ -10,7 +10,7 @@ use crate::ui::{self, BLUE, GOLD, MARGIN, PAPER, RED, minutes, panel};
 const HURRY_SECONDS: u32 = 20;
 
 /// Most useful first.
-pub const KEYS: [(&str, &str); 10] = [
+pub const KEYS: [(&str, &str); 11] = [
     ("Right click", "move"),
     ("Arrows", "scroll"),
     ("Wheel", "zoom"),
@@ -19,12 +19,13 @@ pub const KEYS: [(&str, &str); 10] = [
     ("Space", "follow"),
     ("F1", "weights"),
     ("F2", "fog"),
+    ("F3", "profiler"),
     ("F5", "save"),
     ("F11", "full screen"),
 ];
 
 /// The same, with more than one unit.
-pub const ARMY_KEYS: [(&str, &str); 11] = [
+pub const ARMY_KEYS: [(&str, &str); 12] = [
     ("Drag", "select"),
     ("Right click", "move"),
     ("Right drag", "face"),
@@ -36,6 +37,7 @@ pub const ARMY_KEYS: [(&str, &str); 11] = [
     ("Space", "follow"),
     ("F2", "fog"),
     ("P", "menu"),
+    ("F3", "profiler"),
 ];
 
 pub fn score(canvas: &mut Canvas, war: &War) {

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use fogline_engine::glam::Vec2;
+use fogline_engine::profile::span;
 use fogline_engine::{Button, Frame, Input, Key, View};
 
 use super::hud;
@@ -144,6 +145,7 @@ impl WarRound {
     }
 
     fn draw_world(&mut self, frame: &mut Frame, desk: &mut Desk) {
+        let _span = span("world");
         frame.set_view(self.camera.view());
         self.board.draw_land(frame, &self.war, Detail::Close);
         let markers = Markers { war: &self.war, board: &self.board, point: frame.scale() / self.camera.view().zoom };
@@ -164,6 +166,7 @@ impl WarRound {
     }
 
     fn draw_interface(&mut self, frame: &mut Frame, desk: &Desk) {
+        let _span = span("interface");
         let (screen, in_view) = (frame.size().as_vec2() / frame.scale(), self.camera.view().visible(frame.size()));
         self.minimap.draw(frame, &self.war, &self.board, in_view);
         let has_army = self.war.world().units().len() > 1;

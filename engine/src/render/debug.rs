@@ -1,0 +1,65 @@
+//! Views that show how a frame is made.
+
+use glam::{DVec2, Vec2};
+
+use super::batch::Clip;
+use super::canvas::Kind;
+use super::tiles::TileDraw;
+use super::view::Projection;
+use super::{Canvas, Colour};
+use crate::map::{Area, CHUNK_SIDE, Walk};
+
+const BORDER: Colour = Colour::hex(0x30f0ff);
+/// Closer borders than this, in screen pixels, would hide the map.
+const SMALLEST_CHUNK: f64 = 6.0;
+
+/// What a [`Renderer`](super::Renderer) shows of its own work.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DebugView {
+    /// Nothing: the frame as it is.
+    #[default]
+    Off,
+    /// How often each pixel is drawn. Each time adds 64 to its red, 24 to its green and 8 to its blue.
+    Overdraw,
+    /// The frame, and over it the borders of the chunks that hold tiles.
+    Chunks,
+    /// The fog's texture in place of the fog: dark where unseen, grey where explored, white where visible, and red
+    /// while a cell fades.
+    Visibility,
+}
+
+/// A line to draw over the finished frame.
+pub(super) struct Border([Vec2; 2], Projection, Clip);
+
+impl Canvas<'_> {
+    pub(super) fn note_chunk_borders(&mut self, draw: TileDraw, walk: Walk) {
+        let cells = draw.layout.cell_space();
+        let side = cells.x_axis.length().min(cells.y_axis.length()) * f64::from(CHUNK_SIDE);
+        if side * f64::from(draw.projection.zoom) < SMALLEST_CHUNK {
+            return;
+        }
+        for chunk in draw.chunks_in(walk.area()) {
+            let first = Area::from(chunk).of_blocks(CHUNK_SIDE).first.coordinates().as_dvec2();
+            let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y, DVec2::ZERO]
+                .map(|corner| cells.transform_point2(first + corner * f64::from(CHUNK_SIDE)).as_vec2());
+            self.borders.extend(corners.array_windows().map(|&ends| Border(ends, draw.projection, self.clip)));
+        }
+    }
+
+    pub(super) fn draw_chunk_borders(&mut self) {
+        let (borders, before) = (std::mem::take(&mut self.borders), (self.projection, self.clip));
+        for (width, colour) in [(4.0, Colour::BLACK), (2.0, BORDER)] {
+            for &Border(ends, projection, clip) in &borders {
+                if (projection, clip) != (self.projection, self.clip) {
+                    self.collect(None);
+                    (self.projection, self.clip) = (projection, clip);
+                }
+                self.collect(Some(Kind::Shapes));
+                self.renderer.shapes.push_line(ends, width / projection.zoom, colour, projection);
+            }
+        }
+        self.collect(None);
+        (self.projection, self.clip) = before;
+    }
+}

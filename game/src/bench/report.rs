@@ -1,0 +1,140 @@
+//! What `fogline bench` prints: a table, JSON, and the changes since an earlier run.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use fogline_engine::files::{self, FileError};
+use serde::{Deserialize, Serialize};
+
+use super::{LogicReport, SCREEN, SceneReport, Spread};
+
+const FORMAT_VERSION: u32 = 1;
+/// Two runs of one program differ by more than the frames within a run do. A change under this share is not told.
+const LEAST_CHANGE: f64 = 0.15;
+/// Nor is one under this many milliseconds.
+const LEAST_MILLISECONDS: f64 = 0.05;
+
+#[derive(Serialize, Deserialize)]
+#[serde(expecting = "what `fogline bench --json` prints")]
+pub(crate) struct Report {
+    #[serde(default)]
+    version: u32,
+    adapter: String,
+    /// The user's own map, if the scenes were drawn over that.
+    #[serde(default)]
+    map: Option<String>,
+    #[serde(default)]
+    frames: u32,
+    pub scenes: Vec<SceneReport>,
+    #[serde(default)]
+    pub logic: Vec<LogicReport>,
+}
+
+impl Report {
+    pub fn new(adapter: String, map: Option<&Path>, frames: u32) -> Self {
+        let map = map.map(|map| map.display().to_string());
+        Self { version: FORMAT_VERSION, adapter, map, frames, scenes: Vec::new(), logic: Vec::new() }
+    }
+
+    pub fn load(path: &Path) -> Result<Self, FileError> {
+        let report: Self = files::json(path, &files::text(path, &files::read(path)?)?)?;
+        match report.version {
+            ..=FORMAT_VERSION => Ok(report),
+            version => Err(FileError::new(path, format_args!("version {version} is from a later Fogline"))),
+        }
+    }
+
+    pub fn write_table(&self, out: &mut impl Write) -> io::Result<()> {
+        writeln!(out, "{}, {}×{}. Times in ms: median / p99.", self.adapter, SCREEN.x, SCREEN.y)?;
+        let floor = self.scenes.iter().find(|scene| scene.name == "floor").map(|floor| floor.frame_ms.p50);
+        let pair = |spread: Spread, places: usize| format!("{:.places$} / {:.places$}", spread.p50, spread.p99);
+        let mut row = |[name, frame, ratio, worst, cpu, draws, instances, bytes, gpu]: [&str; 9]| {
+            writeln!(
+                out,
+                "{name:12} {frame:>17} {ratio:>8} {worst:>6} {cpu:>13} {draws:>6} {instances:>10} {bytes:>9}  {gpu}"
+            )
+        };
+        if !self.scenes.is_empty() {
+            row(["scene", "frame", "× floor", "worst", "cpu", "draws", "instances", "uploaded", "gpu"])?;
+        }
+        for scene in &self.scenes {
+            let (frame, cpu) = (scene.frame_ms, scene.cpu_ms);
+            let ratio = floor.map_or("-".into(), |floor| format!("{:.2}", frame.p50 / floor));
+            let worst = format!("{:.1}×", frame.worst / frame.p50);
+            let layers = scene.gpu_ms.iter().flatten().map(|(layer, ms)| format!("{layer} {ms:.2}"));
+            let gpu = layers.reduce(|all, one| format!("{all}, {one}")).unwrap_or("no timestamps".into());
+            let [draws, instances, bytes] =
+                [scene.draws, scene.instances, scene.upload_bytes].map(|count| count.to_string());
+            row([&scene.name, &pair(frame, 2), &ratio, &worst, &pair(cpu, 2), &draws, &instances, &bytes, &gpu])?;
+        }
+        self.logic
+            .iter()
+            .try_for_each(|logic| writeln!(out, "{:12} {:>17}  {}", logic.name, pair(logic.ms, 3), logic.work))
+    }
+
+    /// Says what differs from `old` by more than the noise.
+    pub fn write_changes(&self, old: &Self, out: &mut impl Write) -> io::Result<()> {
+        if old.adapter != self.adapter {
+            writeln!(out, "The earlier run was on another adapter: {}.", old.adapter)?;
+        }
+        if old.map != self.map {
+            writeln!(
+                out,
+                "The earlier run was over another map: {}.",
+                old.map.as_deref().unwrap_or("the generated one")
+            )?;
+        }
+        if old.frames != self.frames {
+            writeln!(out, "The earlier run had another number of frames, so its counters are not compared.")?;
+        }
+        let (mut changes, mut new_names, mut shared) = (Vec::new(), Vec::new(), 0);
+        for now in &self.scenes {
+            let Some(before) = old.scenes.iter().find(|scene| scene.name == now.name) else {
+                new_names.push(&now.name[..]);
+                continue;
+            };
+            shared += 1;
+            let times = [("frame", before.frame_ms, now.frame_ms), ("cpu", before.cpu_ms, now.cpu_ms)];
+            changes.extend(
+                times.into_iter().filter_map(|(what, before, after)| time_change(&now.name, what, before, after)),
+            );
+            let counters = |scene: &SceneReport| [scene.draws, scene.instances, scene.upload_bytes, scene.gpu_bytes];
+            let named =
+                ["draws", "instances", "uploaded", "GPU memory"].into_iter().zip(counters(before)).zip(counters(now));
+            for ((what, before), after) in
+                named.filter(|&((_, before), after)| before != after && old.frames == self.frames)
+            {
+                changes.push(format!("{:12} {what:10} {before:>10} → {after}", now.name));
+            }
+        }
+        for now in &self.logic {
+            match old.logic.iter().find(|logic| logic.name == now.name) {
+                Some(before) => {
+                    shared += 1;
+                    changes.extend(time_change(&now.name, "time", before.ms, now.ms));
+                }
+                None => new_names.push(&now.name),
+            }
+        }
+        if !new_names.is_empty() {
+            writeln!(out, "Not in the earlier run: {}.", new_names.join(", "))?;
+        }
+        if shared > 0 {
+            writeln!(
+                out,
+                "{}",
+                if changes.is_empty() { "Nothing changed beyond the noise." } else { "Changed beyond the noise:" }
+            )?;
+        }
+        changes.iter().try_for_each(|change| writeln!(out, "{change}"))
+    }
+}
+
+fn time_change(name: &str, what: &str, before: Spread, after: Spread) -> Option<String> {
+    let [low, high] = [before.p50.min(after.p50), before.p50.max(after.p50)];
+    let noise = (before.noise + after.noise).max(LEAST_CHANGE * low).max(LEAST_MILLISECONDS);
+    let verdict = if after.p50 > before.p50 { "slower" } else { "faster" };
+    (high - low > noise).then(|| {
+        format!("{name:12} {what:10} {:>10.2} → {:.2} ms, {:.2}× {verdict}", before.p50, after.p50, high / low)
+    })
+}

@@ -1,0 +1,59 @@
+//! The options of every command that opens a window.
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+use fogline_engine::{Present, WindowOptions};
+
+#[derive(clap::Args)]
+#[group(id = "window")]
+pub struct Options {
+    /// Start in full screen
+    #[arg(long)]
+    fullscreen: bool,
+    /// When frames go to the display
+    #[arg(long, value_name = "MODE", value_enum, default_value_t)]
+    present: PresentMode,
+    /// The most frames to draw in a second
+    #[arg(long, value_name = "N", value_parser = fps_cap, allow_negative_numbers = true)]
+    fps_cap: Option<NonZeroU32>,
+    /// On exit, write each frame's CPU and GPU spans as a Chrome trace, which Perfetto opens
+    #[arg(long, value_name = "FILE")]
+    profile: Option<PathBuf>,
+    /// Draw with the WGSL files in this folder, and reload them on save. A new folder gets the built-in ones
+    #[arg(long, value_name = "DIR")]
+    shaders: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum PresentMode {
+    /// One frame for each refresh
+    #[default]
+    Vsync,
+    /// As many as can be drawn, without tearing
+    Mailbox,
+    /// As many as can be drawn, with tearing
+    Immediate,
+}
+
+/// A slower frame would count as a stall, and the game would lose time.
+const LOWEST_CAP: u32 = 8;
+
+fn fps_cap(text: &str) -> Result<NonZeroU32, String> {
+    let cap = text.parse().ok().filter(|cap: &NonZeroU32| cap.get() >= LOWEST_CAP);
+    cap.ok_or_else(|| format!("the cap is a whole number of frames a second, from {LOWEST_CAP} up"))
+}
+
+impl Options {
+    pub fn titled(self, title: impl Into<String>) -> WindowOptions {
+        let mut window = WindowOptions::new(title);
+        window.fullscreen = self.fullscreen;
+        window.present = match self.present {
+            PresentMode::Vsync => Present::Vsync,
+            PresentMode::Mailbox => Present::Mailbox,
+            PresentMode::Immediate => Present::Immediate,
+        };
+        (window.fps_cap, window.profile, window.shaders) = (self.fps_cap, self.profile, self.shaders);
+        window
+    }
+}

@@ -1,0 +1,38 @@
+// A tile layer as the GPU holds it.
+
+const CHUNK_SIDE = 32u;
+
+// How a tile is drawn, with its flips and its tileset's settings worked in. Mirrored by `Look` in the engine.
+struct Look {
+    // From the cell's anchor to the picture's top left corner, and its two sides from there, in world pixels.
+    corner: vec2f,
+    across: vec2f,
+    down: vec2f,
+    region: vec2u,
+    // An animation's frames follow each other. Each shows until this many milliseconds into the period.
+    until: u32,
+    period: u32,
+    // For pictures on whole pixels, each corner again in a quarter of the loads: its place, and its texel and page.
+    whole_corners: array<vec2u, 4>,
+}
+
+// Each chunk's place in `chunks`. Empty chunks share the first.
+@group(2) @binding(0) var<storage> slots: array<u32>;
+// Each cell's place in `looks`. The first has no size.
+@group(2) @binding(1) var<storage> chunks: array<u32>;
+@group(2) @binding(2) var<storage> looks: array<Look>;
+
+fn look_in(cell: vec2u) -> u32 {
+    let chunk = cell / CHUNK_SIDE;
+    let in_chunk = cell % CHUNK_SIDE;
+    let is_inside = all(chunk < draw.grid_size);
+    let slot = slots[select(0u, chunk.y * draw.grid_size.x + chunk.x, is_inside)];
+    var index = chunks[(select(0u, slot, is_inside) * CHUNK_SIDE + in_chunk.y) * CHUNK_SIDE + in_chunk.x];
+    if ANIMATED {
+        let time = draw.clock % looks[index].period;
+        while looks[index].until <= time {
+            index++;
+        }
+    }
+    return index;
+}

@@ -1,0 +1,7 @@
+//! A scene of `fogline bench` as plain data, and the way that every engine plays it and is timed.
+
+mod film;
+mod player;
+
+pub use film::{CELLS_OF_FOG, EMPTY, Film, SCREEN, SHEET_GRID, Shot, TILE};
+pub use player::{Outcome, Player, TITLE, WARM_UP};

@@ -1,0 +1,20 @@
+use fogline::bench::SceneName;
+use fogline_engine::Picture;
+use fogline_engine::image::imageops;
+
+/// Blending in linear light, and other ways to round and to soften the fog, stay under this.
+pub const MOST_DIFFERENCE: f64 = 4.0;
+
+/// The mean difference of two pictures' channels, from 0 to 255.
+pub fn difference(scene: SceneName, one: &Picture, other: &Picture) -> f64 {
+    if one.dimensions() != other.dimensions() {
+        return 255.0;
+    }
+    // From afar the peers pick one texel of each tile where Fogline averages them, so only means can agree.
+    let block = if scene == SceneName::Overview { 12 } else { 1 };
+    let [one, other] =
+        [one, other].map(|picture| imageops::thumbnail(picture, one.width() / block, one.height() / block));
+    let channels =
+        one.pixels().zip(other.pixels()).flat_map(|(a, b)| (0..3).map(|channel| a[channel].abs_diff(b[channel])));
+    channels.map(f64::from).sum::<f64>() / f64::from(3 * one.width() * one.height())
+}
