@@ -151,7 +151,7 @@ impl Tools {
     }
 }
 
-/// Text near the bottom of the screen, broken into lines that fit.
+/// Text above where a game has its toolbar, broken into lines that fit.
 fn banner(canvas: &mut Canvas, scale: f32, text: &str, colour: Colour) {
     if text.is_empty() {
         return;
@@ -167,7 +167,7 @@ fn banner(canvas: &mut Canvas, scale: f32, text: &str, colour: Colour) {
             lines.push_str(word);
         }
         let size = canvas.text_size(&lines, style);
-        let corner = vec2((screen.x - size.x) / 2.0, screen.y - size.y - 72.0).max(Vec2::ZERO);
+        let corner = vec2((screen.x - size.x) / 2.0, screen.y - size.y - 140.0).max(Vec2::ZERO);
         canvas.rect(Rect::new(corner, size).grown(10.0), Paint::fill(colour.faded(0.94)).rounded(6.0));
         canvas.text(&lines, corner, style);
     });

@@ -43,7 +43,6 @@ impl Gpu {
         descriptor.backend_options.noop = wgpu::NoopBackendOptions {
             limits: Some(wgpu::Limits::default()),
             features: Some(wgpu::Features::empty()),
-            device_type: Some(wgpu::DeviceType::Other),
             ..wgpu::NoopBackendOptions::enabled()
         };
         descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
@@ -88,8 +87,14 @@ impl Gpu {
     /// The adapter's name, kind and backend, to put beside any figure measured on it.
     pub fn describe(&self) -> String {
         let info = self.adapter.get_info();
-        let kind = if info.device_type == wgpu::DeviceType::Cpu { ", software" } else { "" };
+        let kind = if self.is_software() { ", software" } else { "" };
         format!("{} ({:?}{kind})", info.name, info.backend)
+    }
+
+    /// Whether it draws on the CPU. The `noop` backend stands in for a GPU.
+    pub(crate) fn is_software(&self) -> bool {
+        let info = self.adapter.get_info();
+        info.device_type == wgpu::DeviceType::Cpu && info.backend != wgpu::Backend::Noop
     }
 
     /// Blocks until all submitted work is done.

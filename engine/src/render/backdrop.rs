@@ -66,7 +66,7 @@ impl Backdrop {
     pub(super) fn new(pipelines: &mut Pipelines) -> Self {
         let sample_type = wgpu::TextureSampleType::Float { filterable: true };
         let binding = TextureBinding::new(&pipelines.gpu, "backdrop", sample_type, wgpu::TextureViewDimension::D2);
-        let (is_on, format) = (pipelines.gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu, pipelines.format);
+        let (is_on, format) = (pipelines.gpu.is_software(), pipelines.format);
         let program = Program::new("backdrop", fogline_shaders::BACKDROP, &[&binding.layout]);
         let shader = pipelines.add(program, is_on.then_some(Variant::OPAQUE));
         let (batch_count, offered, view, last_offered, last_view, kept, frames_used) = Default::default();

@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use fogline_engine::profile::{FrameTimes, Timing, Trace, span};
@@ -68,6 +69,7 @@ pub(crate) struct Bench<'a> {
     pub frames: u32,
     /// In place of the renderer's own choice of [backdrop](fogline_engine::Renderer::keep_backdrop).
     pub keep_backdrop: Option<bool>,
+    pub shaders: Option<&'a Path>,
     pub trace: Option<&'a mut Trace>,
 }
 
@@ -98,6 +100,7 @@ impl Bench<'_> {
             next(&scene);
             let run = runs.push_mut(Run { screen: Offscreen::new(self.gpu), scene, samples: Vec::new() });
             self.keep_backdrop.into_iter().for_each(|keep| run.screen.renderer().keep_backdrop(keep));
+            self.shaders.into_iter().for_each(|folder| run.screen.renderer().load_shaders(folder));
             (0..WARM_UP).try_for_each(|_| self.sample(run).map(drop))?;
         }
         for done in (0..self.frames).step_by(TURN as usize) {
@@ -132,6 +135,9 @@ impl Bench<'_> {
         let start = Instant::now();
         let stats = run.screen.draw(SCREEN, |canvas| run.scene.draw(canvas))?;
         let cpu = start.elapsed();
+        if let Some(fault) = run.screen.renderer().shader_fault() {
+            return Err(fault.clone().into());
+        }
         let _span = span("waiting");
         self.gpu.wait()?;
         Ok(Sample { cpu, frame: start.elapsed(), stats })

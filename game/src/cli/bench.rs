@@ -41,6 +41,9 @@ pub struct Arguments {
     /// Write the frames' CPU and GPU spans as a Chrome trace, which Perfetto opens
     #[arg(long, value_name = "FILE")]
     profile: Option<PathBuf>,
+    /// Draw with the WGSL files in this folder, and with the built-in ones for any that it lacks
+    #[arg(long, value_name = "DIR")]
+    shaders: Option<PathBuf>,
 }
 
 fn names() -> PossibleValuesParser {
@@ -70,8 +73,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let status = Status;
     let scenes = names.into_iter().inspect(|name| status.show(format_args!("building {}", name.text())));
     let scenes = scenes.map(|name| Scene::over(maps.clone(), name)).collect::<Result<_, _>>()?;
-    let mut bench =
-        Bench { gpu: &gpu, frames: arguments.frames, keep_backdrop: arguments.backdrop, trace: trace.as_mut() };
+    let (frames, keep_backdrop, shaders) = (arguments.frames, arguments.backdrop, arguments.shaders.as_deref());
+    let mut bench = Bench { gpu: &gpu, frames, keep_backdrop, shaders, trace: trace.as_mut() };
     report.scenes = bench.measure(scenes, |name, done| {
         status.show(format_args!("[{:<20}] {:3.0}% {name}", "=".repeat((20.0 * done) as usize), 100.0 * done))
     })?;

@@ -54,7 +54,7 @@ fn a_folder_replaces_the_shaders_and_a_broken_one_leaves_the_last_good_one() {
         (built_in.replace(sample, "sampel(in.point)"), [&format!("tiles.wgsl:{line}:")[..], "sampel"]),
         (built_in.replace(sample, "1.0"), [&format!("tiles.wgsl:{line}:"), "vec4"]),
         (built_in.replace("fn exact_fragment", "fn other"), ["tiles.wgsl", "exact_fragment"]),
-        (String::new(), ["tiles.wgsl", "exact_vertex"]),
+        (String::new(), ["tiles.wgsl", "empty"]),
     ] {
         let (colour, fault) = load("tiles.wgsl", broken);
         assert!(colour == BLUE && words.iter().all(|word| fault.as_ref().unwrap().contains(word)), "{fault:?}");

@@ -44,6 +44,7 @@ fn a_map_of_ones_own_is_measured_and_traced() {
     assert_eq!(spans["frames"], ["tiles", "tiles", "tiles", "zoom", "zoom", "zoom"]);
     assert!(spans["GPU"].len() >= 6 && spans["CPU"].contains(&"submit".into()), "{spans:?}");
     folder.refuses(&format!("bench huge --map quest/{level}"), &["`huge`", "generated map"]);
+    folder.write("wgsl/fog.wgsl", "\nfn").refuses("bench floor --noop --shaders wgsl", &["fog.wgsl:"]);
     folder.refuses("bench --map nowhere.tmx", &["nowhere.tmx"]);
     folder.refuses(&format!("bench --noop --profile quest/{level}/trace.json"), &["trace.json"]);
 }

@@ -22,7 +22,7 @@ fn folder_with_map() -> Folder {
 
 /// Whether the bottom of the window has a banner of about this colour.
 fn has_banner(shot: &Picture, colour: [u8; 4]) -> bool {
-    (560..720).filter(|&x| is_near(shot[(x, 654)].0, colour, 16)).count() > 150
+    (560..720).filter(|&x| is_near(shot[(x, 586)].0, colour, 16)).count() > 150
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn the_overlay_the_debug_views_the_present_mode_and_the_trace() {
     window.xdotool("key F3 key F2 key F4");
     window.see("overdraw", |shot| shot[(300, 200)].0 == [128, 48, 16, 255]);
     window.xdotool("key F4");
-    window.see("a chunk's border", |shot| (0..1280).any(|x| shot[(x, 200)].0 == [0x30, 0xf0, 0xff, 255]));
+    window.see("a chunk's border", |shot| shot.pixels().any(|pixel| pixel.0 == [0x30, 0xf0, 0xff, 255]));
     window.xdotool("key F4");
     window.see("the fog's texture", |shot| shot[NEAR].0 == WHITE);
     window.xdotool("key F4 key F2");

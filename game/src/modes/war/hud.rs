@@ -33,11 +33,11 @@ pub const ARMY_KEYS: [(&str, &str); 12] = [
     ("Ctrl+A", "all"),
     ("Ctrl+1", "group"),
     ("Alt+click", "obstacle"),
-    ("Arrows", "scroll"),
     ("Space", "follow"),
     ("F2", "fog"),
-    ("P", "menu"),
     ("F3", "profiler"),
+    ("P", "menu"),
+    ("Arrows", "scroll"),
 ];
 
 pub fn score(canvas: &mut Canvas, war: &War) {
