@@ -22,12 +22,13 @@ struct Look {
 @group(2) @binding(1) var<storage> chunks: array<u32>;
 @group(2) @binding(2) var<storage> looks: array<Look>;
 
-fn look_in(cell: vec2u) -> u32 {
-    let chunk = cell / CHUNK_SIDE;
-    let in_chunk = cell % CHUNK_SIDE;
+fn slot_of(chunk: vec2u) -> u32 {
     let is_inside = all(chunk < draw.grid_size);
-    let slot = slots[select(0u, chunk.y * draw.grid_size.x + chunk.x, is_inside)];
-    var index = chunks[(select(0u, slot, is_inside) * CHUNK_SIDE + in_chunk.y) * CHUNK_SIDE + in_chunk.x];
+    return select(0u, slots[select(0u, chunk.y * draw.grid_size.x + chunk.x, is_inside)], is_inside);
+}
+
+fn look_in(slot: u32, in_chunk: vec2u) -> u32 {
+    var index = chunks[(slot * CHUNK_SIDE + in_chunk.y) * CHUNK_SIDE + in_chunk.x];
     if ANIMATED {
         let time = draw.clock % looks[index].period;
         while looks[index].until <= time {

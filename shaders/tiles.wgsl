@@ -10,7 +10,7 @@ fn cell_of(vertex: u32, row: u32) -> Cell {
     let counts = vec3i(vec3u(vertex >> 2u, row & 1u, row >> 1u));
     let cell = draw.first_cell + counts.x * draw.column_step + counts.y * draw.row_step + counts.z * draw.two_row_step;
     let anchor = mat3x2f(draw.column_move, draw.row_move, draw.two_row_move) * vec3f(counts);
-    return Cell(anchor, look_in(vec2u(cell)));
+    return Cell(anchor, look_in(slot_of(vec2u(cell) / CHUNK_SIDE), vec2u(cell) % CHUNK_SIDE));
 }
 
 struct Exact {

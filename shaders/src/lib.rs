@@ -20,7 +20,7 @@ macro_rules! module {
 
 /// A tile layer, a quad for each cell in view.
 pub const TILES: Module = module!("draw.wgsl", "atlas.wgsl", "cells.wgsl", "tiles.wgsl");
-/// A tile layer whose tiles are small on the screen, as one quad that looks up each pixel's cell.
+/// A tile layer whose tiles are small on the screen, as a quad for each chunk, whose pixels look up their cells.
 pub const SMALL_TILES: Module = module!("draw.wgsl", "atlas.wgsl", "cells.wgsl", "small_tiles.wgsl");
 /// A tile layer from far away, a texel for each cell.
 pub const FAR_TILES: Module = module!("draw.wgsl", "far_tiles.wgsl");

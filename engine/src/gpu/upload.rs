@@ -72,13 +72,32 @@ impl GrowingBuffer {
 
     /// Returns whether the buffer had to be replaced.
     pub(crate) fn fill<T: Pod>(&mut self, uploader: &mut Uploader, items: &[T]) -> bool {
-        let needed = size_of_val(items) as u64;
+        let outgrown = self.grow(&uploader.gpu, size_of_val(items) as u64);
+        if !items.is_empty() {
+            uploader.write(&self.buffer, 0, items);
+        }
+        outgrown
+    }
+
+    /// The same for items of `N` bytes that do not lie side by side, with no copy in between.
+    pub(crate) fn fill_each<const N: usize>(
+        &mut self,
+        uploader: &mut Uploader,
+        items: impl ExactSizeIterator<Item = [u8; N]>,
+    ) {
+        let Some(size) = wgpu::BufferSize::new((N * items.len()) as u64) else { return };
+        self.grow(&uploader.gpu, size.get());
+        uploader.bytes += size.get();
+        // Where there is none, wgpu has reported a fault.
+        if let Some(mut view) = uploader.gpu.queue.write_buffer_with(&self.buffer, 0, size) {
+            view.slice(..).into_chunks().0.write_iter(items);
+        }
+    }
+
+    fn grow(&mut self, gpu: &Gpu, needed: u64) -> bool {
         let outgrown = needed > self.buffer.size();
         if outgrown {
-            self.buffer = uploader.gpu.buffer(self.label, needed.next_power_of_two(), self.buffer.usage());
-        }
-        if needed > 0 {
-            uploader.write(&self.buffer, 0, items);
+            self.buffer = gpu.buffer(self.label, needed.next_power_of_two(), self.buffer.usage());
         }
         outgrown
     }

@@ -83,16 +83,12 @@ pub(super) struct Packed {
     pub(super) pieces: UVec2,
     /// Each frame's pieces, in reading order.
     pub(super) regions: Vec<Region>,
+    /// The size of every frame, if they are all the same and in one piece.
+    pub(super) even_size: Option<UVec2>,
     blocks: Vec<Block>,
 }
 
 impl Packed {
-    /// `None` if there is no such frame, or it is in pieces.
-    #[inline]
-    pub(super) fn whole_frame(&self, frame: u32) -> Option<Region> {
-        self.regions.get(frame as usize).copied().filter(|_| self.pieces == UVec2::ONE)
-    }
-
     pub(super) fn frame(&self, frame: u32) -> &[Region] {
         let count = self.pieces.element_product() as usize;
         &self.regions[frame as usize * count..][..count]
@@ -128,12 +124,13 @@ impl Atlas {
         }
         let _span = span(profile::UPLOAD);
         let frame_size = sheet.frame_size().min(crate::picture::size(sheet.picture()));
-        let mut packed =
-            Packed { pieces: (frame_size + PAGE_SIDE - 1) / PAGE_SIDE, regions: Vec::new(), blocks: Vec::new() };
+        let pieces = (frame_size + PAGE_SIDE - 1) / PAGE_SIDE;
+        let mut packed = Packed { pieces, regions: Vec::new(), even_size: None, blocks: Vec::new() };
         if let Err(error) = self.pack(uploader, sheet, frame_size.min(UVec2::splat(PAGE_SIDE)), &mut packed) {
             packed.blocks.iter().for_each(|block| self.free(block));
             return Err(error);
         }
+        packed.even_size = packed.regions.iter().all(|region| region.size() == frame_size).then_some(frame_size);
         Ok(self.sheets.get_or_insert_with(sheet.identity(), || Rc::new(packed)).clone())
     }
 

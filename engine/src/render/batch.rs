@@ -72,8 +72,8 @@ pub(super) enum Texture {
 pub(super) enum Geometry {
     /// This many, which the shader places by their number.
     Quads(u32),
-    /// One quad, whose pixels read their cells from the buffers in group 2.
-    TileQuad(wgpu::BindGroup),
+    /// This many quads, whose pixels read their cells from the buffers in group 2.
+    Chunks(u32, wgpu::BindGroup),
     /// Columns and rows of cells, read from the buffers in group 2.
     TileRows(UVec2, wgpu::BindGroup),
     Sprites(Range<u32>),

@@ -156,6 +156,19 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// Draws many frames of `sheet`. It does what a call of [`sprite`](Self::sprite) for each does, in less time.
+    pub fn sprites(&mut self, sheet: &Sheet, all: impl IntoIterator<Item = Sprite>) {
+        let mut all = all.into_iter();
+        let mut next = all.next();
+        while let Some(sprite) = next {
+            self.sprite(sheet, sprite);
+            next = match sprite.is_plain() {
+                true => self.renderer.sprites.extend_plain(sheet, &mut all, &self.projection),
+                false => all.next(),
+            };
+        }
+    }
+
     /// Draws one or more lines of text.
     pub fn text(&mut self, text: &str, at: Vec2, style: TextStyle) {
         self.collect(Some(Kind::Text));

@@ -16,6 +16,7 @@ mod map;
 mod map_shapes;
 mod map_text;
 mod pipeline;
+mod plain_sprites;
 mod quad;
 mod rect;
 mod renderer;

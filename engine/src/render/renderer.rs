@@ -175,8 +175,7 @@ impl Renderer {
     /// A draw's quads, and the bytes that were uploaded for them.
     fn cost_of(&self, geometry: &Geometry) -> (u64, u64) {
         let (quads, bytes_each) = match geometry {
-            Geometry::Quads(count) => (*count as usize, 0),
-            Geometry::TileQuad(_) => (1, 0),
+            Geometry::Quads(count) | Geometry::Chunks(count, _) => (*count as usize, 0),
             Geometry::TileRows(cells, _) => (cells.element_product() as usize, 0),
             Geometry::Sprites(range) => (range.len(), size_of_val(&self.sprites.instances[0])),
             Geometry::Shapes(range) => (range.len(), size_of_val(&self.shapes.instances[0])),
@@ -251,13 +250,13 @@ impl Renderer {
                 pass.set_index_buffer(self.tiles.row_indices.slice(..), wgpu::IndexFormat::Uint32);
                 return pass.draw_indexed(0..6 * cells.x, 0, 0..cells.y);
             }
-            Geometry::TileQuad(chunks) => {
+            Geometry::Chunks(count, chunks) => {
                 pass.set_bind_group(2, chunks, &[]);
-                (None, 0..1)
+                (None, 0..*count)
             }
             Geometry::Quads(count) => (None, 0..*count),
             Geometry::Sprites(range) => (Some(&self.sprites.buffer), range.clone()),
-            Geometry::PlainSprites(range) => (Some(&self.sprites.plain_buffer), range.clone()),
+            Geometry::PlainSprites(range) => (Some(&self.sprites.plain.buffer), range.clone()),
             Geometry::Shapes(range) => (Some(&self.shapes.buffer), range.clone()),
             Geometry::FogRuns(range) => (Some(&self.fog.buffer), range.clone()),
         };

@@ -1,5 +1,5 @@
 //! Tile layers whose tiles are a few pixels wide. A quad for each would cost more than its pixels, so where the tiles
-//! fill their cells, the layer is one quad and each pixel looks up its own.
+//! fill their cells, each chunk is one quad and each pixel looks up its own.
 
 use super::atlas::Atlas;
 use super::batch::Texture;
@@ -9,7 +9,7 @@ use super::tile_job::{Cells, TileJob};
 use super::tiles::{TileDraw, Tiles};
 
 /// Tiles of fewer pixels than this are small.
-const SMALL_AREA: f32 = 36.0;
+const SMALL_AREA: f32 = 100.0;
 
 pub(super) struct SmallTiles {
     shader: Shader,

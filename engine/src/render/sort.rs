@@ -1,93 +1,115 @@
 //! The sprites' order: by layer, then by y, then as they were given.
 
-use bytemuck::Pod;
-
 /// Heights closer than this many to a world pixel count as equal.
-const STEPS_PER_PIXEL: f32 = 16.0;
+const STEPS_PER_PIXEL: f64 = 16.0;
 const INDEX_BITS: u32 = 24;
 const DIGIT_BITS: u32 = 8;
 
-/// The most items in one sort.
-pub(super) const MAX_ITEMS: usize = 1 << INDEX_BITS;
+/// The most items in one sort. It leaves room in an index for a last frame that is in pieces.
+pub(super) const MOST_ITEMS: usize = 1 << (INDEX_BITS - 1);
 
 /// Counting is the faster way while there are at most this many depths for each item.
 const DEPTHS_PER_ITEM: u64 = 8;
 
+/// A y in whole steps. The sum leaves them in its lowest bits, which is faster than a conversion.
+#[inline(always)]
+pub(super) fn height(y: f32) -> i32 {
+    (f64::from(y) * STEPS_PER_PIXEL + (3u64 << 51) as f64).to_bits() as i32
+}
+
 /// A stable sort that compares nothing, and keeps its memory between frames.
 #[derive(Default)]
 pub(super) struct DepthSort {
-    /// Each item's layer and y, from bit 39 down. For the radix sort, its index is put below them.
-    keys: Vec<u64>,
-    spare: Vec<u64>,
+    layers: Vec<i8>,
+    heights: Vec<i32>,
     places: Vec<u32>,
+    /// For the radix sort: each item's layer, height and index, from the top bit down.
+    keys: [Vec<u64>; 2],
 }
 
 impl DepthSort {
     #[inline]
+    pub(super) fn has_room_for(&self, count: usize) -> bool {
+        self.heights.len() + count <= MOST_ITEMS
+    }
+
+    #[inline]
     pub(super) fn push(&mut self, layer: i8, y: f32) {
-        let layer = u64::from(layer.cast_unsigned() ^ 0x80);
-        let y = u64::from(((y * STEPS_PER_PIXEL) as i32).cast_unsigned() ^ 0x8000_0000);
-        self.keys.push(layer << 32 | y);
+        self.layers.push(layer);
+        self.heights.push(height(y));
     }
 
-    /// Moves the `items`, one for each push, to the end of `sorted` from back to front, and starts afresh.
-    pub(super) fn drain_into<T: Pod>(&mut self, items: &mut Vec<T>, sorted: &mut Vec<T>) {
-        let (mut low, mut high) = ([u32::MAX; 2], [0; 2]);
-        for &key in &self.keys {
-            let parts = [key as u32, (key >> 32) as u32];
-            low = [low[0].min(parts[0]), low[1].min(parts[1])];
-            high = [high[0].max(parts[0]), high[1].max(parts[1])];
-        }
-        let [heights, layers] = [0, 1].map(|part| u64::from(high[part].saturating_sub(low[part])) + 1);
-        if heights * layers == 1 {
-            sorted.extend_from_slice(items);
-        } else if heights * layers <= DEPTHS_PER_ITEM * items.len() as u64 {
-            let depth = |key: u64| (((key >> 32) as u32 - low[1]) * heights as u32 + (key as u32 - low[0])) as usize;
-            self.by_counting(items, sorted, (heights * layers) as usize, depth);
-        } else {
-            self.by_digits();
-            sorted.extend(self.keys.iter().map(|&key| items[key as usize % MAX_ITEMS]));
-        }
-        self.keys.clear();
-        items.clear();
+    pub(super) fn extend(&mut self, layers: &[i8], heights: &[i32]) {
+        self.layers.extend_from_slice(layers);
+        self.heights.extend_from_slice(heights);
     }
 
-    /// Each item is moved once, straight to its place.
-    fn by_counting<T: Pod>(&mut self, items: &[T], sorted: &mut Vec<T>, depths: usize, depth: impl Fn(u64) -> usize) {
+    /// Adds the items' indices to `order` from back to front, and starts afresh. They count on from its length.
+    pub(super) fn drain_into(&mut self, order: &mut Vec<u32>) {
+        let (first, count) = (order.len(), self.heights.len());
+        let ((back, front), (top, bottom)) = (ends(&self.layers), ends(&self.heights));
+        let (layers, heights) = (u64::from(front.abs_diff(back)) + 1, u64::from(bottom.abs_diff(top)) + 1);
+        order.extend(first as u32..(first + count) as u32);
+        match layers * heights {
+            1 => {}
+            depths if depths <= DEPTHS_PER_ITEM * count as u64 => {
+                // Each layer goes below the one behind it.
+                for (height, &layer) in self.heights.iter_mut().zip(&self.layers).take_while(|_| layers > 1) {
+                    *height = height.wrapping_add(i32::from(layer.abs_diff(back)) * heights as i32);
+                }
+                self.by_counting(&mut order[first..], top, depths as usize);
+            }
+            _ => self.by_digits(&mut order[first..]),
+        }
+        self.layers.clear();
+        self.heights.clear();
+    }
+
+    fn by_counting(&mut self, order: &mut [u32], top: i32, depths: usize) {
         self.places.clear();
         self.places.resize(depths, 0);
-        let places = &mut self.places[..];
-        self.keys.iter().for_each(|&key| places[depth(key)] += 1);
-        places.iter_mut().fold(sorted.len() as u32, |start, place| start + std::mem::replace(place, start));
-        sorted.resize(sorted.len() + items.len(), T::zeroed());
-        let sorted = &mut sorted[..];
-        for (&key, &item) in self.keys.iter().zip(items) {
-            let place = &mut places[depth(key)];
-            sorted[*place as usize] = item;
+        let (places, depth) = (&mut self.places[..], |height: i32| height.wrapping_sub(top) as u32 as usize);
+        self.heights.iter().for_each(|&height| places[depth(height)] += 1);
+        places.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
+        for (&height, index) in self.heights.iter().zip(order[0]..) {
+            let place = &mut places[depth(height)];
+            order[*place as usize] = index;
             *place += 1;
         }
     }
 
-    fn by_digits(&mut self) {
-        (0..).zip(&mut self.keys).for_each(|(index, key)| *key = *key << INDEX_BITS | index);
-        let differing = self.keys.iter().fold(0, |bits, key| bits | (key ^ self.keys[0]));
-        self.spare.resize(self.keys.len(), 0);
+    fn by_digits(&mut self, order: &mut [u32]) {
+        let [keys, spare] = &mut self.keys;
+        keys.clear();
+        keys.extend((0..).zip(self.layers.iter().zip(&self.heights)).map(|(index, (layer, height))| {
+            (u64::from(layer.abs_diff(i8::MIN)) << 32 | u64::from(height.abs_diff(i32::MIN))) << INDEX_BITS | index
+        }));
+        let differing = keys.iter().fold(0, |bits, key| bits | (key ^ keys[0]));
+        spare.resize(keys.len(), 0);
         // One screen of sprites differs in only two or three digits.
         for shift in
             (INDEX_BITS..u64::BITS).step_by(DIGIT_BITS as usize).filter(|shift| (differing >> shift) as u8 != 0)
         {
             let digit = |key: u64| usize::from((key >> shift) as u8);
             let mut places = [0u32; 1 << DIGIT_BITS];
-            self.keys.iter().for_each(|&key| places[digit(key)] += 1);
+            keys.iter().for_each(|&key| places[digit(key)] += 1);
             places.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
-            for &key in &self.keys {
+            for &key in keys.iter() {
                 let place = &mut places[digit(key)];
-                self.spare[*place as usize] = key;
+                spare[*place as usize] = key;
                 *place += 1;
             }
-            std::mem::swap(&mut self.keys, &mut self.spare);
+            std::mem::swap(keys, spare);
         }
+        let first = order[0];
+        order.iter_mut().zip(keys).for_each(|(index, key)| *index = first + *key as u32 % (1 << INDEX_BITS));
     }
+}
+
+/// The least and the greatest.
+fn ends<T: Ord + Copy + Default>(values: &[T]) -> (T, T) {
+    let first = values.first().copied().unwrap_or_default();
+    values.iter().fold((first, first), |(low, high), &value| (low.min(value), high.max(value)))
 }
 
 #[cfg(test)]
@@ -109,11 +131,11 @@ mod tests {
                 .map(|_| ((below(layers) as i8).wrapping_sub(1), (below(heights) as f32 - 9.0) / 4.0))
                 .collect();
             items.iter().for_each(|&(layer, y)| sort.push(layer, y));
-            let mut expected: Vec<usize> = (0..count).collect();
-            expected.sort_by(|&a, &b| items[a].partial_cmp(&items[b]).unwrap());
-            let mut sorted = vec![7];
-            sort.drain_into(&mut (0..count).collect(), &mut sorted);
-            assert_eq!((sorted[0], &sorted[1..]), (7, &expected[..]));
+            let mut expected: Vec<u32> = (1..=count).collect();
+            expected.sort_by(|&a, &b| items[a as usize - 1].partial_cmp(&items[b as usize - 1]).unwrap());
+            let mut order = vec![7];
+            sort.drain_into(&mut order);
+            assert_eq!((order[0], &order[1..]), (7, &expected[..]));
         }
     }
 }

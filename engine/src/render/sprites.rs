@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use glam::{DAffine2, I16Vec2, Vec2};
+use glam::{DAffine2, Vec2};
 
 use super::atlas::{Atlas, PAGE_SIDE, Packed, Region};
 use super::batch::{Batch, DrawUniform, Geometry};
 use super::pipeline::{Pipelines, Program, Sampling, Shader, Variant};
+use super::plain_sprites::{Placer, PlainSprites};
 use super::quad::{Quad, nearest_pixel};
 use super::sort::{self, DepthSort};
 use super::view::Projection;
@@ -14,10 +15,6 @@ use super::{Colour, Sprite};
 use crate::gpu::{GrowingBuffer, Uploader};
 use crate::map::Blend;
 use crate::{Cell, Error, Sheet};
-
-/// Up to this zoom, the corner of any frame that is in view fits in 16 bits.
-const MOST_PLAIN_ZOOM: f32 = (1 << 15) as f32 / PAGE_SIDE as f32;
-const MOST_SPRITES: usize = sort::MAX_ITEMS / 2;
 
 /// Mirrors `Sprite` in sprites.wgsl.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -37,14 +34,21 @@ struct Placed {
     depth: (i8, f32),
 }
 
-/// Mirrors `Plain` in sprites.wgsl. A batch in which no sprite is scaled or turned is under half the size this way.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-struct PlainInstance {
-    corner: I16Vec2,
-    /// With the flips in it.
-    region: Region,
-    tint: Colour,
+/// The bits that some sprites' tints have in common, and those of their regions' flags.
+#[derive(Clone, Copy)]
+pub(super) struct Shared {
+    tint: u32,
+    flags: u32,
+}
+
+impl Shared {
+    const ALL: Self = Self { tint: !0, flags: !0 };
+
+    #[inline]
+    pub(super) fn add(&mut self, tint: Colour, region: Region) {
+        self.tint &= u32::from_le_bytes(tint.0);
+        self.flags &= region.flags();
+    }
 }
 
 pub(super) struct Sprites {
@@ -52,27 +56,32 @@ pub(super) struct Sprites {
     plain_shader: Shader,
     /// This frame's sprites and glyphs, in drawing order.
     pub(super) instances: Vec<SpriteInstance>,
-    plain_instances: Vec<PlainInstance>,
     pub(super) buffer: GrowingBuffer,
-    pub(super) plain_buffer: GrowingBuffer,
     batched: usize,
-    /// The sprites since the last batch. They are all in one of these two.
+    /// The sprites since the last batch are all here, or all among the plain ones.
     unsorted: Vec<SpriteInstance>,
-    plain_unsorted: Vec<PlainInstance>,
-    order: DepthSort,
+    pub(super) plain: PlainSprites,
+    depths: DepthSort,
+    order: Vec<u32>,
     /// Whether all since the last batch can do without filtering.
     pub(super) all_exact: bool,
-    /// The bits that their tints have in common, and those of their regions' flags.
-    shared_tint: u32,
-    shared_flags: u32,
+    shared: Shared,
     /// The sheets that were used last, by their identities. They spare a look-up for each sprite.
-    recent: [Option<(usize, Rc<Packed>)>; 8],
+    recent: Recent,
 }
+
+type Recent = [Option<(usize, Rc<Packed>)>; 8];
 
 /// A sheet's place among the recent ones.
 #[inline]
 fn recent_place(key: usize) -> usize {
     ((key as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 61) as usize
+}
+
+#[inline(always)]
+fn placer_for<'a>(recent: &'a Recent, sheet: &Sheet, projection: &Projection) -> Option<Placer<'a>> {
+    let key = sheet.identity().key();
+    Placer::new(&recent[recent_place(key)].as_ref().filter(|(known, _)| *known == key)?.1, projection)
 }
 
 impl Sprites {
@@ -90,57 +99,53 @@ impl Sprites {
             shader: shader("sprites", "vertex", &any),
             plain_shader: shader("plain sprites", "plain_vertex", &plain),
             instances: Vec::new(),
-            plain_instances: Vec::new(),
             buffer: GrowingBuffer::new(&pipelines.gpu, "sprites", wgpu::BufferUsages::VERTEX),
-            plain_buffer: GrowingBuffer::new(&pipelines.gpu, "plain sprites", wgpu::BufferUsages::VERTEX),
             batched: 0,
             unsorted: Vec::new(),
-            plain_unsorted: Vec::new(),
-            order: DepthSort::default(),
+            plain: PlainSprites::new(&pipelines.gpu),
+            depths: DepthSort::default(),
+            order: Vec::new(),
             all_exact: true,
-            shared_tint: !0,
-            shared_flags: !0,
+            shared: Shared::ALL,
             recent: Default::default(),
         }
     }
 
     pub(super) fn begin_frame(&mut self) {
         self.instances.clear();
-        self.plain_instances.clear();
+        self.plain.begin_frame();
         (self.batched, self.recent) = Default::default();
     }
 
     pub(super) fn upload(&mut self, uploader: &mut Uploader) {
         self.buffer.fill(uploader, &self.instances);
-        self.plain_buffer.fill(uploader, &self.plain_instances);
+        self.plain.upload(uploader);
     }
 
     pub(super) fn gpu_bytes(&self) -> u64 {
-        self.buffer.buffer.size() + self.plain_buffer.buffer.size()
+        self.buffer.buffer.size() + self.plain.buffer.buffer.size()
     }
 
     /// The short way, for a plain sprite among others of its kind. False if it has to go through [`push`](Self::push).
     #[inline(always)]
     pub(super) fn push_plain(&mut self, sheet: &Sheet, sprite: Sprite, projection: &Projection) -> bool {
-        let key = sheet.identity().key();
-        let Some((_, packed)) = self.recent[recent_place(key)].as_ref().filter(|(known, _)| *known == key) else {
-            return false;
-        };
-        let Some(region) = packed.whole_frame(sprite.frame) else { return false };
-        let suits = sprite.is_plain() && projection.turn.is_none() && projection.zoom <= MOST_PLAIN_ZOOM;
-        if !suits || !self.unsorted.is_empty() || self.plain_unsorted.len() >= MOST_SPRITES {
-            return false;
+        let is_open = self.unsorted.is_empty() && self.depths.has_room_for(1);
+        let placer = placer_for(&self.recent, sheet, projection).filter(|_| is_open);
+        placer.is_some_and(|placer| self.plain.push(placer, sprite, &mut self.depths, &mut self.shared))
+    }
+
+    /// The same for many. Gives the first that has to go through [`push`](Self::push).
+    #[inline(always)]
+    pub(super) fn extend_plain(
+        &mut self,
+        sheet: &Sheet,
+        sprites: &mut impl Iterator<Item = Sprite>,
+        projection: &Projection,
+    ) -> Option<Sprite> {
+        match placer_for(&self.recent, sheet, projection).filter(|_| self.unsorted.is_empty()) {
+            Some(placer) => self.plain.extend(placer, sprites, &mut self.depths, &mut self.shared),
+            None => sprites.next(),
         }
-        let size = region.size().as_ivec2().as_vec2() * projection.zoom;
-        let corner = projection.apply(sprite.position) - size * sprite.anchor;
-        if corner.cmplt(projection.target_size).all() && (corner + size).cmpgt(Vec2::ZERO).all() {
-            self.shared_tint &= u32::from_le_bytes(sprite.tint.0);
-            self.shared_flags &= region.flags();
-            let (corner, region) = (nearest_small_pixel(corner), region.flipped(sprite.flip));
-            self.plain_unsorted.push(PlainInstance { corner, region, tint: sprite.tint });
-            self.order.push(sprite.layer, sprite.position.y);
-        }
-        true
     }
 
     pub(super) fn push(
@@ -208,22 +213,21 @@ impl Sprites {
         place: impl FnOnce(Vec2) -> Option<Placed>,
     ) -> Result<(), Error> {
         let (_, packed) = self.recent[recent_place(sheet.identity().key())].as_ref().expect("it was made recent");
-        if frame >= sheet.frame_count() || self.unsorted.len() + self.plain_unsorted.len() >= MOST_SPRITES {
+        if frame >= sheet.frame_count() || !self.depths.has_room_for(1) {
             return Err(refusal(sheet, frame));
         }
         let regions = packed.frame(frame);
         let texels = if let [region] = regions { region.size() } else { sheet.bounds(frame).1 }.as_vec2();
         let Some(Placed { quad, is_exact, tint, depth }) = place(texels) else { return Ok(()) };
-        if !self.plain_unsorted.is_empty() {
+        if self.plain.are_waiting() {
             self.all_exact &= projection.is_exact();
-            self.unsorted.extend(self.plain_unsorted.drain(..).map(|plain| plain.widened(projection.zoom)));
+            self.unsorted.extend(self.plain.drain_widened(projection.zoom));
         }
         self.all_exact &= is_exact;
-        self.shared_tint &= u32::from_le_bytes(tint.0);
-        self.shared_flags &= regions[0].flags();
+        self.shared.add(tint, regions[0]);
         let mut add = |quad, region| {
             self.unsorted.push(SpriteInstance { quad, region, tint });
-            self.order.push(depth.0, depth.1);
+            self.depths.push(depth.0, depth.1);
         };
         if let [region] = *regions {
             add(quad, region);
@@ -242,20 +246,20 @@ impl Sprites {
 
     /// Sorts the sprites that were pushed since the last batch.
     pub(super) fn batch_sprites(&mut self, blend: Blend, smooth: bool, projection: Projection) -> Option<Batch> {
-        if self.plain_unsorted.is_empty() {
-            self.order.drain_into(&mut self.unsorted, &mut self.instances);
+        if !self.plain.are_waiting() {
+            self.depths.drain_into(&mut self.order);
+            self.instances.extend(self.order.drain(..).map(|index| self.unsorted[index as usize]));
+            self.unsorted.clear();
             return self.batch("sprites", blend, smooth, projection);
         }
-        let first = self.plain_instances.len() as u32;
-        self.order.drain_into(&mut self.plain_unsorted, &mut self.plain_instances);
         self.all_exact &= projection.is_exact();
-        let geometry = Geometry::PlainSprites(first..self.plain_instances.len() as u32);
+        let geometry = Geometry::PlainSprites(self.plain.batch(&mut self.depths));
         Some(Batch { shader: self.plain_shader, ..self.finish("sprites", geometry, (blend, smooth), projection) })
     }
 
     /// Takes the glyphs that were added to `instances` since the last batch.
     pub(super) fn batch_glyphs(&mut self, blend: Blend, projection: Projection) -> Option<Batch> {
-        self.shared_tint = 0;
+        self.shared.tint = 0;
         self.batch("text", blend, true, projection)
     }
 
@@ -274,33 +278,19 @@ impl Sprites {
         projection: Projection,
     ) -> Batch {
         let sampling = Sampling::new(self.all_exact && projection.turn.is_none(), smooth);
-        let is_opaque = self.shared_tint >> 24 == 255 && self.shared_flags & Region::OPAQUE != 0;
-        let variant = Variant { tinted: self.shared_tint != !0, ..Variant::for_atlas(sampling, blend, is_opaque) };
-        (self.all_exact, self.shared_tint, self.shared_flags) = (true, !0, !0);
+        let shared = std::mem::replace(&mut self.shared, Shared::ALL);
+        let is_opaque = shared.tint >> 24 == 255 && shared.flags & Region::OPAQUE != 0;
+        let variant = Variant { tinted: shared.tint != !0, ..Variant::for_atlas(sampling, blend, is_opaque) };
+        self.all_exact = true;
         let (uniform, texture) = (DrawUniform::plain(projection), sampling.texture());
         Batch { layer, shader: self.shader, variant, uniform, texture, geometry }
     }
-}
-
-impl PlainInstance {
-    /// Mirrors `widen` in sprites.wgsl.
-    fn widened(self, zoom: f32) -> SpriteInstance {
-        let quad = Quad::upright(self.corner.as_vec2(), self.region.size().as_vec2() * zoom);
-        SpriteInstance { quad: quad.flipped(self.region.flips()), region: self.region, tint: self.tint }
-    }
-}
-
-/// As [`nearest_pixel`], with no conversion: after this sum, the whole part lies in bits 32 and up.
-#[inline]
-fn nearest_small_pixel(at: Vec2) -> I16Vec2 {
-    let shifted = at.as_dvec2() + (0.5 + f64::from(3 << 19));
-    I16Vec2::from(shifted.to_array().map(|part| (part.to_bits() >> 32) as i16))
 }
 
 #[cold]
 fn refusal(sheet: &Sheet, frame: u32) -> Error {
     Error::Size(match sheet.frame_count() {
         count if frame >= count => format!("a sprite asks for frame {frame} of a sheet with {count} frames"),
-        _ => format!("more than {} sprites are in view at once", MOST_SPRITES),
+        _ => format!("more than {} sprites are in view at once", sort::MOST_ITEMS),
     })
 }

@@ -26,7 +26,7 @@ pub(super) struct TileJob {
 pub(super) enum Cells {
     /// A quad for each, from the buffers in `group`, whose slots cover `chunks`.
     Near { group: wgpu::BindGroup, chunks: Area, tile_reach: (Vec2, Vec2), order: RenderOrder },
-    /// One quad over those in view, from the same buffers, with the coarsest mip level that their tiles have.
+    /// A quad for each chunk in view, from the same buffers, with the coarsest mip level that their tiles have.
     Small { group: wgpu::BindGroup, chunks: Area, coarsest_level: u32 },
     /// One quad over these.
     Far(Area),
@@ -84,14 +84,15 @@ impl TileJob {
                 self.with(uniform, Geometry::TileRows(walk.size, group.clone()))
             }
             Cells::Small { group, chunks, coarsest_level } => {
-                let cells = walk.area();
+                let in_view = walk.area().in_blocks(CHUNK_SIDE);
+                let cells = in_view.of_blocks(CHUNK_SIDE);
                 let uniform = DrawUniform {
                     first_cell: chunks.of_blocks(CHUNK_SIDE).inside(cells.first).coordinates(),
-                    steps: [cells.size.as_ivec2(); 3],
+                    steps: [in_view.size.as_ivec2(); 3],
                     lattice: *coarsest_level,
                     ..DrawUniform::grid(projection, &self.layout, cells.first, chunks.size)
                 };
-                self.with(uniform, Geometry::TileQuad(group.clone()))
+                self.with(uniform, Geometry::Chunks(in_view.size.element_product(), group.clone()))
             }
             Cells::Far(cells) => self.far_batch(projection, *cells),
         }

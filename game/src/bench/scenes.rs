@@ -219,7 +219,7 @@ impl Scene {
             maps.draw(canvas, Default::default());
         }
         self.layers.iter().for_each(|layer| canvas.tiles(layer));
-        self.sprites().for_each(|(frame, at)| canvas.sprite(&self.sheet, Sprite::new(frame, at)));
+        canvas.sprites(&self.sheet, self.sprites().map(|(frame, at)| Sprite::new(frame, at)));
         if let Some(sight) = &self.sight {
             canvas.fog(&sight.fog);
         }

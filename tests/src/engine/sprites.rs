@@ -111,9 +111,34 @@ fn plain_sprites_take_less_room_and_look_the_same_as_among_others() {
             };
             (screen.picture(uvec2(99, 80), scene).unwrap(), screen.draw(uvec2(99, 80), scene).unwrap().upload_bytes)
         });
+        let in_runs = screen.picture(uvec2(99, 80), |canvas| {
+            canvas.set_view(View::new(vec2(0.3, -0.6), zoom));
+            for run in sprites.chunk_by(|a, b| std::ptr::eq(a.0, b.0)) {
+                canvas.sprites(run[0].0, run.iter().map(|&(_, sprite)| sprite));
+            }
+        });
+        assert_same(&in_runs.unwrap(), &plain.0, 0, format!("many at once, at zoom {zoom}"));
         for other in [before, after] {
             assert_same(&plain.0, &other.0, 2, format!("zoom {zoom}"));
             assert!(plain.1 < other.1 * 2 / 3);
         }
     }
+}
+
+#[test]
+fn many_at_once_are_as_one_by_one_whatever_is_among_them() {
+    let (mut random, mut screen, sheet) = (Random::new(4), screen(), Sheet::cut(noise(32, 8, 1), uvec2(8, 8)).unwrap());
+    for (count, odd_one) in [(0, 0), (128, 999), (129, 999), (700, 999), (700, 0), (700, 300), (700, 699)] {
+        let mut sprites: Vec<_> =
+            (0..count).map(|_| Sprite::new(random.below(4), random.offset(90.0) + 40.0)).collect();
+        sprites.get_mut(odd_one).into_iter().for_each(|sprite| *sprite = Sprite::new(0, Vec2::ONE).rotation(1.0));
+        let at_once = screen.picture(uvec2(80, 80), |canvas| canvas.sprites(&sheet, sprites.iter().copied()));
+        let singly =
+            screen.picture(uvec2(80, 80), |canvas| sprites.iter().for_each(|&sprite| canvas.sprite(&sheet, sprite)));
+        assert_same(&at_once.unwrap(), &singly.unwrap(), 0, format!("{count}, {odd_one}"));
+    }
+    let frames = [0, 1, 4, 2].map(|frame| Sprite::new(frame, Vec2::ONE));
+    assert!(
+        screen.draw(uvec2(8, 8), |canvas| canvas.sprites(&sheet, frames)).unwrap_err().to_string().contains("frame 4")
+    );
 }

@@ -176,7 +176,7 @@ fn a_turned_view_draws_each_cell_where_it_says_and_leaves_no_corner_bare() {
 }
 
 #[test]
-fn small_tiles_are_one_quad_that_looks_as_a_quad_for_each_does() {
+fn small_tiles_are_a_quad_for_each_chunk_and_look_as_a_quad_for_each_tile_does() {
     let (mut random, mut screen, size) = (Random::new(8), screen(), uvec2(200, 100));
     let mut map = Map::new(Orientation::Orthogonal, size, UVec2::splat(16)).unwrap();
     // Smooth, since the two ways round a pixel's place differently.
@@ -199,7 +199,7 @@ fn small_tiles_are_one_quad_that_looks_as_a_quad_for_each_does() {
     // Out of view, but the layer's tiles no longer all fill their cells.
     map.tiles_mut("ground").unwrap().set(Cell::new(199, 99), Tile(5));
     for ((found, one), (expected, many)) in as_one.into_iter().zip(pictures(&map)) {
-        assert!(one == 1 && many > 500, "{one} and {many}");
+        assert!(one <= 4 && many > 500, "{one} and {many}");
         assert_same(&found, &expected, 2, many);
     }
 }

@@ -5,7 +5,6 @@ mod own_time;
 mod tiles;
 
 use bevy::asset::RenderAssetUsages;
-use bevy::camera::CompositingSpace;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::image::{CompressedImageFormats, ImageSampler, ImageType};
 use bevy::log::{Level, LogPlugin};
@@ -57,7 +56,15 @@ fn place([x, y]: [f32; 2], z: f32) -> Vec3 {
 
 fn sheet_of(player: &Player) -> Image {
     let (kind, formats) = (ImageType::Extension("png"), CompressedImageFormats::NONE);
-    Image::from_buffer(&player.film.sheet, kind, formats, true, ImageSampler::Default, default()).expect("it is a PNG")
+    let sheet = Image::from_buffer(&player.film.sheet, kind, formats, true, ImageSampler::Default, default());
+    let mut sheet = sheet.expect("it is a PNG");
+    sheet.data.iter_mut().flat_map(|bytes| bytes.as_chunks_mut::<4>().0).for_each(|texel| texel[3] = as_dark(texel[3]));
+    sheet
+}
+
+/// Bevy blends in linear light, where a shadow needs more alpha to be as dark. Its tile maps can blend in no other way.
+fn as_dark(alpha: u8) -> u8 {
+    (255.0 * (1.0 - (1.0 - f32::from(alpha) / 255.0).powf(2.2))).round() as u8
 }
 
 fn set_up(
@@ -68,11 +75,7 @@ fn set_up(
 ) {
     let shot = player.shot();
     let projection = OrthographicProjection { scale: 1.0 / shot.zoom, ..OrthographicProjection::default_2d() };
-    let mut camera =
-        commands.spawn((Camera2d, Projection::from(projection), Msaa::Off, Tonemapping::None, DebandDither::Disabled));
-    if std::env::var_os("SRGB").is_some() {
-        camera.insert(CompositingSpace::Srgb);
-    }
+    commands.spawn((Camera2d, Projection::from(projection), Msaa::Off, Tonemapping::None, DebandDither::Disabled));
     let sheet = images.add(sheet_of(&player));
     if player.film.layers.is_empty() {
         let custom_size = Some(UVec2::from(SCREEN).as_vec2() / shot.zoom);
@@ -115,6 +118,6 @@ fn move_fog(player: Res<Playing>, fog: Single<(&Fog, &mut Transform)>, mut image
     transform.translation = place((middle * TILE as f32).into(), FOG_Z);
     let mut image = images.get_mut(image).expect("it is kept in the main world");
     let texels = image.data.iter_mut().flat_map(|bytes| bytes.as_chunks_mut::<4>().0);
-    // Bevy blends in linear light, where explored ground takes this alpha to be as dark.
-    texels.zip(&shot.fog).for_each(|(texel, &alpha)| texel[3] = if alpha == 128 { 198 } else { alpha });
+    let explored = as_dark(128);
+    texels.zip(&shot.fog).for_each(|(texel, &alpha)| texel[3] = if alpha == 128 { explored } else { alpha });
 }

@@ -7,7 +7,9 @@ pub const TITLE: &str = "Fogline and its peers";
 /// The shots that play before the timing starts.
 pub const WARM_UP: usize = 8;
 /// Before those, the first is shown for this long, and for as many frames, since shaders may compile in the background.
-const SETTLING: Duration = Duration::from_secs(3);
+const SETTLING: Duration = Duration::from_secs(2);
+/// A slow engine skips to the last shot after this long.
+const ENOUGH: Duration = Duration::from_secs(3);
 /// The last is shown for this many frames before the outcome is told, so that it has reached the screen.
 const LAST_FRAMES: usize = 4;
 
@@ -36,15 +38,17 @@ pub struct Player {
     /// When the first frame began, and how many have been drawn while settling.
     settling: Option<(Instant, usize)>,
     frame: usize,
-    /// The time, and the engine's own, at each end of the timed frames.
-    marks: Vec<(Instant, Duration)>,
+    /// The time, and the engine's own, when the timed frames began.
+    start: Option<(Instant, Duration)>,
+    /// The same for each of them in milliseconds, once they are over.
+    times: Option<[f64; 2]>,
 }
 
 impl Player {
     pub fn from_arguments() -> Self {
         let path = std::env::args_os().nth(1).expect("scripts/peers starts this program, with a film");
         let film = Film::load(path.as_ref()).expect("the film cannot be read");
-        Self { film, settling: None, frame: 0, marks: Vec::new() }
+        Self { film, settling: None, frame: 0, start: None, times: None }
     }
 
     /// Starts a frame. `own_time` is the engine's own time so far.
@@ -55,15 +59,17 @@ impl Player {
             return;
         }
         self.frame += 1;
-        let shots = self.film.shots.len();
-        if [WARM_UP, shots].contains(&self.frame) {
-            self.marks.push((Instant::now(), own_time()));
-        }
-        if let [(start, own_start), (end, own_end)] = self.marks[..]
-            && self.frame == shots + LAST_FRAMES
-        {
-            let each = |time: Duration| time.as_secs_f64() * 1e3 / (shots - WARM_UP) as f64;
-            println!("outcome {} {} {}", each(end - start), each(own_end - own_start), peak_mb());
+        let (shots, timed) = (self.film.shots.len(), self.frame.saturating_sub(WARM_UP));
+        match (self.start, self.times) {
+            (None, _) if self.frame == WARM_UP => self.start = Some((Instant::now(), own_time())),
+            (Some((start, own_start)), None) if self.frame == shots || timed >= WARM_UP && start.elapsed() > ENOUGH => {
+                let each = |time: Duration| time.as_secs_f64() * 1e3 / timed as f64;
+                (self.times, self.frame) = (Some([start.elapsed(), own_time() - own_start].map(each)), shots);
+            }
+            (_, Some([frame, own])) if self.frame == shots + LAST_FRAMES => {
+                println!("outcome {frame} {own} {}", peak_mb())
+            }
+            _ => {}
         }
     }
 
@@ -73,7 +79,7 @@ impl Player {
 
     /// Whether the timed frames are over.
     pub fn is_done(&self) -> bool {
-        self.marks.len() == 2
+        self.times.is_some()
     }
 }
 

@@ -32,9 +32,9 @@ impl Game for Playing {
             frame.sprite(&self.sheet, Sprite::new(0, shot.corner.into()).anchor(Vec2::ZERO));
         }
         self.layers.iter().for_each(|layer| frame.tiles(layer));
-        for (&at, &picture) in shot.places.iter().zip(&shot.frames) {
-            frame.sprite(&self.sheet, Sprite::new(picture.into(), at.into()));
-        }
+        let sprites =
+            shot.places.iter().zip(&shot.frames).map(|(&at, &picture)| Sprite::new(picture.into(), at.into()));
+        frame.sprites(&self.sheet, sprites);
         if let Some(fog) = &mut self.fog {
             let [left, top] = shot.first_cell_of_fog();
             for (cell, &alpha) in Cell::all(CELLS_OF_FOG.into()).zip(&shot.fog) {

@@ -18,15 +18,15 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const ROUNDS: usize = 5;
 
-/// Each with how many frames are timed in a round.
+/// Each with the most frames that are timed in a round.
 const SCENES: [(SceneName, usize); 7] = [
-    (SceneName::Floor, 60),
-    (SceneName::Tiles, 60),
-    (SceneName::Overview, 20),
-    (SceneName::Huge, 60),
-    (SceneName::Sprites10k, 30),
-    (SceneName::Sprites100k, 12),
-    (SceneName::Battle, 30),
+    (SceneName::Floor, 200),
+    (SceneName::Tiles, 200),
+    (SceneName::Overview, 200),
+    (SceneName::Huge, 200),
+    (SceneName::Sprites10k, 90),
+    (SceneName::Sprites100k, 16),
+    (SceneName::Battle, 90),
 ];
 
 struct Engine {
