@@ -5,6 +5,8 @@ FOR_A_WINDOW=(
     libX11-xcb.so.1:libx11-xcb1 libxkbcommon-x11.so.0:libxkbcommon-x11-0 libXcursor.so.1:libxcursor1 libXi.so.6:libxi6
     libXrandr.so.2:libxrandr2
 )
+FOR_SOUND_AND_PADS=(pkg-config:pkg-config alsa.pc:libasound2-dev libudev.pc:libudev-dev)
+FOR_GL=(libEGL.so.1:libegl1 libEGL_mesa.so.0:libegl-mesa0 gl-driver:libgl1-mesa-dri)
 
 # Mesa looks for Wayland there, and prints an error at each start if it is not set.
 export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}
@@ -13,6 +15,8 @@ is_installed() {
     case $1 in
         vulkan-driver) compgen -G '/usr/share/vulkan/icd.d/*.json' || compgen -G '/etc/vulkan/icd.d/*.json' ;;
         software-driver) compgen -G '/usr/share/vulkan/icd.d/lvp_icd*.json' ;;
+        gl-driver) compgen -G '/usr/lib*/*/dri/swrast_dri.so' || compgen -G '/usr/lib*/dri/swrast_dri.so' ;;
+        *.pc) pkg-config --exists "${1%.pc}" ;;
         *.so.*) [[ $(PATH="$PATH:/sbin:/usr/sbin" ldconfig -p) == *"$1 "* ]] ;;
         *) command -v "$1" ;;
     esac >/dev/null 2>&1

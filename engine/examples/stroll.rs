@@ -1,6 +1,6 @@
-//! Shows the Tiled map that it is given. The cursor keys move the camera.
+//! Shows a Tiled map: the one that it is given, or a meadow. The cursor keys move the camera.
 
-use fogline_engine::{Frame, Game, Map, View, WindowOptions, run};
+use fogline_engine::{Error, Frame, Game, Map, View, WindowOptions, run};
 
 struct Stroll {
     map: Map,
@@ -15,8 +15,9 @@ impl Game for Stroll {
     }
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let map = Map::load(std::env::args_os().nth(1).ok_or("give the file of a Tiled map")?)?;
-    let camera = View::new(map.frame().centre(), 2.0);
-    Ok(run(WindowOptions::new("Stroll"), &mut Stroll { map, camera })?)
+fn main() -> Result<(), Error> {
+    let meadow = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/meadow.tmx");
+    let map = Map::load(std::env::args_os().nth(1).unwrap_or(meadow.into()))?;
+    let camera = View::new(map.frame().centre(), 3.0);
+    run(WindowOptions::new("Stroll"), &mut Stroll { map, camera })
 }

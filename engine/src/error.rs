@@ -1,7 +1,7 @@
 use crate::files::FileError;
 
 /// Why the engine could not go on. Each message is meant for the player.
-#[derive(Debug, thiserror::Error)]
+#[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// There is no desktop to open a window on.
@@ -16,7 +16,11 @@ pub enum Error {
          Ubuntu, `apt install mesa-vulkan-drivers libvulkan1` ({0})"
     )]
     NoAdapter(String),
-    /// The driver refused something, or the device was lost.
+    /// The device was lost, as when its driver starts again. [`run`](crate::run) and [`Offscreen`](crate::Offscreen) open
+    /// another by themselves. With a device of your own, do so and call [`Renderer::move_to`](crate::Renderer::move_to).
+    #[error("the graphics device was lost")]
+    DeviceLost,
+    /// The driver refused something.
     #[error("the graphics device failed: {0}")]
     Gpu(String),
     /// A size is zero or past a limit.
@@ -25,4 +29,19 @@ pub enum Error {
     /// A file could not be read or written.
     #[error(transparent)]
     File(#[from] FileError),
+}
+
+/// The message, since this is what a player sees when `main` returns it.
+impl std::fmt::Debug for Error {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{self}")
+    }
+}
+
+/// As `eprintln!`, but with no panic where standard error is closed.
+#[macro_export]
+macro_rules! tell {
+    ($($message:tt)*) => {{
+        _ = ::std::io::Write::write_fmt(&mut ::std::io::stderr(), format_args!("{}\n", format_args!($($message)*)));
+    }};
 }

@@ -100,7 +100,7 @@ impl Camera {
             // A scroll that was dying away must not go on once the map is let go.
             (self.view, self.velocity) = (View::pinning(grip, pointer, self.view.zoom, self.screen), Vec2::ZERO);
         }
-        self.grip.take_if(|_| !self.drag_buttons.iter().any(|&button| input.button_held(button)));
+        self.grip.take_if(|_| !self.drag_buttons.iter().any(|&button| input.held(button)));
         self.stay_on_map();
         dragged || direction != Vec2::ZERO
     }

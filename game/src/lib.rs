@@ -1,7 +1,8 @@
 //! Tile games on the Fogline engine.
 //!
 //! [`nav`] and [`sim`] know nothing of windows or files. Another game can take them alone, with
-//! `default-features = false`; the rest is the `program` feature.
+//! `default-features = false`; the rest is the `program` feature, and no part of the API, even where it is public for
+//! the program's own tests.
 
 pub mod nav;
 pub mod sim;
@@ -9,10 +10,13 @@ pub mod sim;
 #[cfg(feature = "program")]
 mod art;
 #[cfg(feature = "program")]
+#[doc(hidden)]
 pub mod bench;
 #[cfg(feature = "program")]
+#[doc(hidden)]
 pub mod camera;
 #[cfg(feature = "program")]
+#[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "program")]
 mod events;
@@ -22,6 +26,8 @@ mod land;
 mod maps;
 #[cfg(feature = "program")]
 mod modes;
+#[cfg(feature = "program")]
+mod saves;
 #[cfg(feature = "program")]
 mod scenario;
 #[cfg(feature = "program")]

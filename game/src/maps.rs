@@ -5,7 +5,7 @@ use std::path::Path;
 use fogline_engine::files::FileError;
 use fogline_engine::glam::Vec2;
 use fogline_engine::map::{Area, Loader};
-use fogline_engine::{Canvas, Map, MapStyle, Rect};
+use fogline_engine::{Canvas, Map, MapStyle, Rect, tell};
 
 /// More than this many of one map's warnings are only counted.
 const WARNINGS_SHOWN: usize = 20;
@@ -64,8 +64,8 @@ impl Maps {
 
 pub fn print_warnings<'a>(warnings: impl IntoIterator<Item = &'a FileError>) {
     let mut warnings = warnings.into_iter();
-    warnings.by_ref().take(WARNINGS_SHOWN).for_each(|warning| eprintln!("warning: {warning}"));
+    warnings.by_ref().take(WARNINGS_SHOWN).for_each(|warning| tell!("warning: {warning}"));
     if let more @ 1.. = warnings.count() {
-        eprintln!("warning: and {more} more");
+        tell!("warning: and {more} more");
     }
 }

@@ -33,5 +33,8 @@ pub const FOG: Module = module!("draw.wgsl", "fog.wgsl");
 /// Lines, rectangles and circles.
 pub const SHAPES: Module = module!("draw.wgsl", "shapes.wgsl");
 
-/// Every module.
+/// A layer of a game's own. It is complete only with that game's function `shade`.
+pub const EFFECT: Module = module!("draw.wgsl", "effect.wgsl");
+
+/// Every module that is complete.
 pub const ALL: &[Module] = &[TILES, SMALL_TILES, FAR_TILES, BACKDROP, SPRITES, FOG, SHAPES];

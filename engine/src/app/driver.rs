@@ -59,6 +59,11 @@ impl<'a> Frame<'a, '_> {
         draw(&mut Frame { canvas: self.canvas, input, driver, seconds: 0.0, blend: 1.0, quit: false });
     }
 
+    /// As [`Canvas::set_view`]. It is here too so that its argument may read the frame.
+    pub fn set_view(&mut self, view: crate::View) {
+        self.canvas.set_view(view);
+    }
+
     /// Closes the window after this frame.
     pub fn quit(&mut self) {
         self.quit = true;
@@ -81,6 +86,25 @@ impl DerefMut for Frame<'_, '_> {
 
 /// Runs a [`Game`] on the time and input that it is given. [`run`](crate::run) feeds it from a window; a test or a
 /// tool can feed it anything.
+///
+/// ```
+/// use fogline_engine::{Driver, Frame, Game, Input, InputEvent, Key};
+///
+/// struct Counter(u32);
+///
+/// impl Game for Counter {
+///     fn tick(&mut self, input: &Input) {
+///         self.0 += u32::from(input.pressed(Key::Space));
+///     }
+///
+///     fn draw(&mut self, _: &mut Frame) {}
+/// }
+///
+/// let (mut driver, mut game) = (Driver::default(), Counter(0));
+/// driver.send(InputEvent::KeyDown(Key::Space));
+/// (0..3).for_each(|_| driver.tick(&mut game));
+/// assert_eq!(game.0, 1);
+/// ```
 pub struct Driver {
     /// What [`Frame::scale`] reports.
     pub scale: f32,
@@ -107,6 +131,17 @@ impl Driver {
         self.frame_input.apply(event);
     }
 
+    /// The same for an event of a winit loop of your own.
+    pub fn send_window_event(&mut self, event: &winit::event::WindowEvent) {
+        InputEvent::of_window(event, self.scale).into_iter().for_each(|event| self.send(event));
+    }
+
+    /// Runs one tick, whatever the time.
+    pub fn tick(&mut self, game: &mut impl Game) {
+        game.tick(&self.tick_input);
+        self.tick_input.forget_events();
+    }
+
     /// Runs the ticks that are due after `elapsed`, then draws.
     pub fn frame(&mut self, game: &mut impl Game, elapsed: Duration, canvas: &mut Canvas) {
         let shown = self.run_ticks(game, elapsed);
@@ -117,10 +152,7 @@ impl Driver {
     pub(super) fn run_ticks(&mut self, game: &mut impl Game, elapsed: Duration) -> Duration {
         let (shown, ticks) = self.clock.advance(elapsed);
         let _span = (ticks > 0).then(|| span(profile::TICKS));
-        for _ in 0..ticks {
-            game.tick(&self.tick_input);
-            self.tick_input.forget_events();
-        }
+        (0..ticks).for_each(|_| self.tick(game));
         self.time_shown += shown;
         shown
     }

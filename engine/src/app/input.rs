@@ -1,6 +1,13 @@
 use glam::{Vec2, vec2};
-pub use winit::event::MouseButton as Button;
-pub use winit::keyboard::KeyCode as Key;
+use winit::event::{MouseScrollDelta, WindowEvent};
+use winit::keyboard::PhysicalKey;
+
+use super::{Button, Key, Pad, Switch, Way};
+
+/// How far a touchpad scrolls for one notch of a wheel, in points.
+const POINTS_PER_NOTCH: f32 = 40.0;
+/// A stick or a trigger goes down past the first, and comes up under the second, so that it does not flutter.
+const PAD_DOWN_AND_UP: [f32; 2] = [0.5, 0.35];
 
 /// Something that the player did. Positions are in screen pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,8 +29,39 @@ pub enum InputEvent {
     PointerLeft,
     /// The wheel turned this many notches away from the player.
     Wheel(f32),
+    /// A part of a gamepad is now this far down, from 0 to 1. As a [`Stroke`], it went down, with 1, or came up, with 0.
+    PadMoved(Pad, f32),
+    /// A gamepad was unplugged.
+    PadLost,
     /// The window lost the keyboard, and will not hear of releases.
     FocusLost,
+}
+
+impl InputEvent {
+    /// What one of winit's events means to a game.
+    pub(super) fn of_window(event: &WindowEvent, scale: f32) -> Vec<Self> {
+        vec![match *event {
+            WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => match event.physical_key {
+                PhysicalKey::Code(key) if !event.state.is_pressed() => Self::KeyUp(key),
+                // A synthetic press is a key that was already down when the focus came, such as the Tab of Alt+Tab.
+                PhysicalKey::Code(key) if !event.repeat && !is_synthetic => {
+                    let letters = event.text.iter().flat_map(|text| text.chars()).filter(|letter| !letter.is_control());
+                    return [Self::KeyDown(key)].into_iter().chain(letters.map(Self::Typed)).collect();
+                }
+                _ => return Vec::new(),
+            },
+            WindowEvent::MouseInput { state, button, .. } if state.is_pressed() => Self::ButtonDown(button),
+            WindowEvent::MouseInput { button, .. } => Self::ButtonUp(button),
+            WindowEvent::CursorMoved { position, .. } => Self::PointerMoved(vec2(position.x as f32, position.y as f32)),
+            WindowEvent::CursorLeft { .. } => Self::PointerLeft,
+            WindowEvent::MouseWheel { delta, .. } => Self::Wheel(match delta {
+                MouseScrollDelta::LineDelta(_, notches) => notches,
+                MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / (POINTS_PER_NOTCH * scale),
+            }),
+            WindowEvent::Focused(false) => Self::FocusLost,
+            _ => return Vec::new(),
+        }]
+    }
 }
 
 /// A press of a mouse button.
@@ -55,11 +93,12 @@ pub struct Stroke {
 /// What is held, and what happened since the last look. Each event reaches exactly one tick, and exactly one frame.
 #[derive(Clone, Debug, Default)]
 pub struct Input {
-    held_keys: Vec<Key>,
-    held_buttons: Vec<Button>,
+    held: Vec<Switch>,
+    /// The parts of the gamepad that are not at rest.
+    pads: Vec<(Pad, f32)>,
     pointer: Vec2,
     pointer_inside: bool,
-    presses: Vec<Key>,
+    presses: Vec<Switch>,
     typed: String,
     clicks: Vec<Click>,
     strokes: Vec<Stroke>,
@@ -67,18 +106,26 @@ pub struct Input {
 }
 
 impl Input {
-    /// Whether a key is down. One that was tapped since the last look counts, however briefly.
-    pub fn held(&self, key: Key) -> bool {
-        self.held_keys.contains(&key) || self.pressed(key)
+    /// Whether a key or a button is down. One that was tapped since the last look counts, however briefly.
+    pub fn held(&self, switch: impl Into<Switch>) -> bool {
+        let switch = switch.into();
+        self.held.contains(&switch) || self.pressed(switch)
     }
 
-    /// Whether a key went down.
-    pub fn pressed(&self, key: Key) -> bool {
-        self.presses.contains(&key)
+    /// Whether it went down.
+    pub fn pressed(&self, switch: impl Into<Switch>) -> bool {
+        self.presses.contains(&switch.into())
     }
 
-    /// The keys that went down, in order. A held key does not repeat.
-    pub fn presses(&self) -> &[Key] {
+    /// How far it is down, from 0 to 1. Only sticks and triggers are ever in between.
+    pub fn amount(&self, switch: impl Into<Switch>) -> f32 {
+        let switch = switch.into();
+        let moved = self.pads.iter().find(|&&(pad, _)| switch == pad.into());
+        moved.map_or(self.held(switch).into(), |&(_, amount)| amount)
+    }
+
+    /// What went down, in order. A held key does not repeat.
+    pub fn presses(&self) -> &[Switch] {
         &self.presses
     }
 
@@ -87,15 +134,9 @@ impl Input {
         &self.typed
     }
 
-    /// The cursor keys as a direction, of length 1 or 0.
+    /// The cursor keys, the direction pad and the left stick as a direction, no longer than 1.
     pub fn arrows(&self) -> Vec2 {
-        let axis = |less, more| f32::from(self.held(more)) - f32::from(self.held(less));
-        vec2(axis(Key::ArrowLeft, Key::ArrowRight), axis(Key::ArrowUp, Key::ArrowDown)).normalize_or_zero()
-    }
-
-    /// Whether a mouse button is down.
-    pub fn button_held(&self, button: Button) -> bool {
-        self.held_buttons.contains(&button)
+        direction(Way::ALL.map(|way| way.switches().into_iter().map(|switch| self.amount(switch)).fold(0.0, f32::max)))
     }
 
     /// The mouse buttons that went down, in order.
@@ -110,7 +151,8 @@ impl Input {
 
     /// Where the pointer is. `None` while it is outside the window, unless it is dragging.
     pub fn pointer(&self) -> Option<Vec2> {
-        (self.pointer_inside || !self.held_buttons.is_empty()).then_some(self.pointer)
+        let is_dragging = self.held.iter().any(|held| matches!(held, Switch::Button(_)));
+        (self.pointer_inside || is_dragging).then_some(self.pointer)
     }
 
     /// How many notches the wheel turned away from the player.
@@ -119,8 +161,8 @@ impl Input {
     }
 
     pub(super) fn apply(&mut self, event: InputEvent) {
-        let is_down = |keys: [Key; 2]| keys.iter().any(|key| self.held_keys.contains(key));
-        let stroke = Stroke {
+        let is_down = |keys: [Key; 2]| keys.iter().any(|key| self.held.contains(&Switch::Key(*key)));
+        let mut stroke = Stroke {
             event,
             at: self.pointer,
             shift: is_down([Key::ShiftLeft, Key::ShiftRight]),
@@ -129,30 +171,50 @@ impl Input {
             alt: is_down([Key::AltLeft, Key::AltRight]),
         };
         match event {
-            InputEvent::KeyDown(key) if self.held_keys.contains(&key) => return,
-            InputEvent::KeyDown(key) => {
-                self.held_keys.push(key);
-                self.presses.push(key);
-            }
-            InputEvent::KeyUp(key) => self.held_keys.retain(|&held| held != key),
+            InputEvent::KeyDown(key) if !self.set(key, true) => return,
+            InputEvent::KeyDown(_) => {}
+            InputEvent::KeyUp(key) => _ = self.set(key, false),
             InputEvent::Typed(letter) => self.typed.push(letter),
             InputEvent::ButtonDown(button) => {
-                self.held_buttons.push(button);
+                self.set(button, true);
                 self.clicks.push(Click { button, at: self.pointer });
             }
-            InputEvent::ButtonUp(button) => self.held_buttons.retain(|&held| held != button),
-            InputEvent::PointerMoved(at) => (self.pointer, self.pointer_inside) = (at, true),
-            InputEvent::PointerLeft => self.pointer_inside = false,
-            InputEvent::Wheel(notches) => self.wheel += notches,
+            InputEvent::ButtonUp(button) => _ = self.set(button, false),
+            InputEvent::PointerMoved(at) => return (self.pointer, self.pointer_inside) = (at, true),
+            InputEvent::PointerLeft => return self.pointer_inside = false,
+            InputEvent::Wheel(notches) => return self.wheel += notches,
+            InputEvent::PadMoved(pad, amount) => {
+                self.pads.retain(|&(own, _)| own != pad);
+                self.pads.extend((amount > 0.0).then(|| (pad, amount.min(1.0))));
+                let is_down = amount > PAD_DOWN_AND_UP[usize::from(self.held.contains(&pad.into()))];
+                if !self.set(pad, is_down) {
+                    return;
+                }
+                stroke.event = InputEvent::PadMoved(pad, is_down.into());
+            }
+            InputEvent::PadLost => {
+                return self.pads.clone().into_iter().for_each(|(pad, _)| self.apply(InputEvent::PadMoved(pad, 0.0)));
+            }
             InputEvent::FocusLost => {
-                self.held_keys.clear();
-                self.held_buttons.clear();
+                self.held.clear();
+                self.pads.clear();
                 self.pointer_inside = false;
             }
         }
-        if !matches!(event, InputEvent::PointerMoved(_) | InputEvent::PointerLeft | InputEvent::Wheel(_)) {
-            self.strokes.push(stroke);
+        self.strokes.push(stroke);
+    }
+
+    /// Says whether that is a change.
+    fn set(&mut self, switch: impl Into<Switch>, is_down: bool) -> bool {
+        let switch = switch.into();
+        let is_change = self.held.contains(&switch) != is_down;
+        if !is_down {
+            self.held.retain(|&held| held != switch);
+        } else if is_change {
+            self.held.push(switch);
+            self.presses.push(switch);
         }
+        is_change
     }
 
     pub(super) fn forget_events(&mut self) {
@@ -162,4 +224,8 @@ impl Input {
         self.strokes.clear();
         self.wheel = 0.0;
     }
+}
+
+pub(super) fn direction([left, right, up, down]: [f32; 4]) -> Vec2 {
+    vec2(right - left, down - up).clamp_length_max(1.0)
 }

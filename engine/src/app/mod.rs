@@ -1,18 +1,30 @@
 //! A game's loop: input, fixed ticks, frames, and the window around them.
 
+mod actions;
+mod camera;
 mod clock;
 mod driver;
+#[cfg(feature = "gamepad")]
+mod gamepads;
 mod input;
 mod pacer;
+mod screenshots;
+mod settings;
 mod stage_view;
 mod surface;
+mod switch;
 mod tools;
+mod unattended;
 mod window;
 
+pub use actions::Actions;
+pub use camera::PixelCamera;
 pub use clock::TICKS_PER_SECOND;
 pub use driver::{Driver, Frame, Game};
-pub use input::{Button, Click, Input, InputEvent, Key, Stroke};
+pub use input::{Click, Input, InputEvent, Stroke};
 pub use pacer::Pacer;
+pub use settings::WindowOptions;
 pub use stage_view::StageView;
 pub use surface::Present;
-pub use window::{WindowOptions, run};
+pub use switch::{Button, Key, Pad, Switch, Way};
+pub use window::run;

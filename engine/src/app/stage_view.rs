@@ -2,7 +2,8 @@
 
 use glam::{UVec2, Vec2, vec2};
 
-use super::{Button, Frame, Input, InputEvent, Key};
+use super::camera::steadied;
+use super::{Button, Frame, Input, InputEvent, Key, Pad, Switch};
 use crate::world::{Actor, Command, Control, Level, Stage};
 use crate::{Canvas, Colour, Rect, TICKS_PER_SECOND, View};
 
@@ -48,24 +49,22 @@ pub struct StageView {
 }
 
 impl Control {
-    /// What a map calls a key, if it can bind it.
-    pub fn of_key(key: Key) -> Option<Self> {
-        let name = format!("{key:?}");
-        let name = match key {
-            Key::ShiftLeft | Key::ShiftRight => "Shift",
-            Key::ControlLeft | Key::ControlRight => "Ctrl",
-            Key::AltLeft | Key::AltRight => "Alt",
-            _ => ["Key", "Digit", "Arrow", "Numpad"].iter().find_map(|kind| name.strip_prefix(kind)).unwrap_or(&name),
+    /// What a map calls a key or a button, if it can bind it.
+    pub fn of(switch: impl Into<Switch>) -> Option<Self> {
+        let name = match switch.into() {
+            Switch::Key(Key::ShiftLeft | Key::ShiftRight) => "Shift".into(),
+            Switch::Key(Key::ControlLeft | Key::ControlRight) => "Ctrl".into(),
+            Switch::Key(Key::AltLeft | Key::AltRight) => "Alt".into(),
+            Switch::Key(key) => format!("{key:?}"),
+            Switch::Button(Button::Left) => "Click".into(),
+            Switch::Button(button) => format!("{button:?}Click"),
+            // Up is often the key that jumps, which a stick would set off by mistake.
+            Switch::Pad(Pad::Cross(way) | Pad::LeftStick(way)) if way.step().y == 0 => format!("{way:?}"),
+            Switch::Pad(Pad::Cross(way) | Pad::LeftStick(way)) => format!("Pad{way:?}"),
+            Switch::Pad(pad) => format!("Pad{pad:?}"),
         };
-        Self::named(name).ok()
-    }
-
-    fn of_button(button: Button) -> Option<Self> {
-        match button {
-            Button::Left => Some(Self::CLICK),
-            Button::Right => Self::named("RightClick").ok(),
-            _ => None,
-        }
+        let bare = ["Key", "Digit", "Arrow", "Numpad"].iter().find_map(|kind| name.strip_prefix(kind));
+        Self::named(bare.unwrap_or(&name)).ok()
     }
 }
 
@@ -75,14 +74,17 @@ impl StageView {
         let mut commands = Vec::new();
         for stroke in input.strokes() {
             match stroke.event {
-                InputEvent::KeyDown(key) => commands.extend(Control::of_key(key).map(Command::Press)),
-                InputEvent::KeyUp(key) => commands.extend(Control::of_key(key).map(Command::Release)),
+                InputEvent::KeyDown(key) => commands.extend(Control::of(key).map(Command::Press)),
+                InputEvent::KeyUp(key) => commands.extend(Control::of(key).map(Command::Release)),
                 InputEvent::ButtonDown(button) => {
                     commands.extend(
-                        self.point(stage, stroke.at).into_iter().chain(Control::of_button(button).map(Command::Press)),
+                        self.point(stage, stroke.at).into_iter().chain(Control::of(button).map(Command::Press)),
                     );
                 }
-                InputEvent::ButtonUp(button) => commands.extend(Control::of_button(button).map(Command::Release)),
+                InputEvent::ButtonUp(button) => commands.extend(Control::of(button).map(Command::Release)),
+                InputEvent::PadMoved(pad, amount) => {
+                    commands.extend(Control::of(pad).map(if amount > 0.0 { Command::Press } else { Command::Release }))
+                }
                 InputEvent::FocusLost => commands.extend(stage.held().map(Command::Release)),
                 _ => {}
             }
@@ -164,8 +166,5 @@ fn follow(level: &Level, last: Option<Vec2>, screen: UVec2, blend: f32, seconds:
         on_map(at + (actor.velocity.as_vec2() * LOOK_AHEAD).clamp(-reach, reach) - Vec2::Y * 0.08 * settings.view.y);
     let eased = last.map_or(wanted, |last| wanted + (last - wanted) * (EASING * seconds).exp2());
     let centre = on_map(eased.clamp(at - 0.7 * half, at + 0.7 * half));
-    // While both move, it goes by the actor's pixels, or rounding would shake the one against the other.
-    let slip = ((at * zoom + 0.5).floor() / zoom - at)
-        * Vec2::from((centre - last.unwrap_or(centre)).abs().cmpgt(Vec2::splat(0.5 / zoom)));
-    (centre, View::new(on_map(centre + slip), zoom))
+    (centre, View::new(on_map(steadied([last.unwrap_or(centre), centre], at, zoom)), zoom))
 }

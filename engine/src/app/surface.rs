@@ -5,10 +5,11 @@ use wgpu::{CurrentSurfaceTexture, PresentMode};
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
-use crate::{Error, Gpu};
+use crate::{Error, Gpu, tell};
 
 /// When finished frames go to the display. Where a mode is missing, the nearest one is used, with a message.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Present {
     /// One frame for each refresh.
@@ -72,6 +73,17 @@ impl Surface {
     pub(super) fn new(display: OwnedDisplayHandle, window: Arc<Window>, present: Present) -> Result<Self, Error> {
         // Without the display's handle, GL finds no adapter for a window.
         let instance = crate::gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display)));
+        Self::on(instance, window, present)
+    }
+
+    /// Starts again with a new device, after the last was lost.
+    pub(super) fn reopen(&mut self) -> Result<(), Error> {
+        self.release();
+        *self = Self::on(self.instance.clone(), self.window.clone(), self.present)?;
+        Ok(())
+    }
+
+    fn on(instance: wgpu::Instance, window: Arc<Window>, present: Present) -> Result<Self, Error> {
         let surface = instance.create_surface(window.clone()).map_err(|error| Error::NoAdapter(error.to_string()))?;
         let gpu = Gpu::open(&instance, Some(&surface), |_| {})?;
         let mut config = surface
@@ -86,7 +98,7 @@ impl Surface {
         }
         let nearest = present.or_nearest(&offered.present_modes);
         if nearest != present {
-            eprintln!("this display has no {present} mode; using {nearest}");
+            tell!("this display has no {present} mode; using {nearest}");
         }
         // A frame that waits in a queue is a frame of input lag.
         config.desired_maximum_frame_latency = 1;
@@ -170,7 +182,11 @@ impl Surface {
     fn start_over(&mut self, cause: Error) -> Result<Option<wgpu::SurfaceTexture>, Error> {
         self.surface = None;
         self.failures_in_a_row += 1;
-        if self.failures_in_a_row < Self::PATIENCE { Ok(None) } else { Err(cause) }
+        if self.failures_in_a_row < Self::PATIENCE && !matches!(cause, Error::DeviceLost) {
+            Ok(None)
+        } else {
+            Err(cause)
+        }
     }
 
     /// For platforms that take the window away while the program is suspended.

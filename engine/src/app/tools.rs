@@ -1,15 +1,17 @@
-//! What every window has for looking at its frames: the profiler's panel and trace, debug views, and shaders that reload.
+//! What every window has for looking at its frames: the profiler's panel and trace, debug views, shaders that reload,
+//! and screenshots.
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use glam::{Vec2, vec2};
 
+use super::screenshots::Screenshots;
 use super::{Present, WindowOptions};
 use crate::files::Watch;
 use crate::profile::{Overlay, Timing, Trace};
 use crate::render::source;
-use crate::{Canvas, Colour, DebugView, Error, Paint, Rect, Renderer, TextStyle};
+use crate::{Canvas, Colour, DebugView, Error, Paint, Rect, Renderer, TextStyle, tell};
 
 /// In the order of F4, each with its legend.
 const DEBUG_VIEWS: [(DebugView, &str); 4] = [
@@ -40,6 +42,7 @@ pub(super) struct Tools {
     debug_view: usize,
     shaders: Option<Shaders>,
     notice: Option<(String, Instant)>,
+    pub(super) screenshots: Screenshots,
 }
 
 struct Shaders {
@@ -52,11 +55,11 @@ struct Shaders {
 impl Tools {
     pub(super) fn new(options: &WindowOptions, renderer: &mut Renderer) -> Result<Self, Error> {
         let trace = options.profile.as_ref().map(|path| Trace::create(path, &renderer.gpu().describe())).transpose()?;
-        let mut tools =
-            Self { overlay: None, trace: trace.map(|trace| (trace, 0)), debug_view: 0, shaders: None, notice: None };
+        let (trace, screenshots) = (trace.map(|trace| (trace, 0)), Screenshots::new(&options.screenshots));
+        let mut tools = Self { overlay: None, trace, debug_view: 0, shaders: None, notice: None, screenshots };
         if let Some(folder) = options.shaders.clone() {
             if source::fill_if_empty(&folder)? {
-                eprintln!("{}: it had no shaders, and now has copies of the built-in ones", folder.display());
+                tell!("{}: it had no shaders, and now has copies of the built-in ones", folder.display());
             }
             let mut watch = Watch::default();
             watch.set_files(source::files_in(&folder).into_keys());
@@ -82,6 +85,11 @@ impl Tools {
         renderer.set_debug_view(DEBUG_VIEWS[self.debug_view].0);
     }
 
+    /// A notice is no part of the game, so it goes before the picture is taken.
+    pub(super) fn want_screenshot(&mut self) {
+        (self.screenshots.is_wanted, self.notice) = (true, None);
+    }
+
     pub(super) fn notify(&mut self, notice: String) {
         self.notice = Some((notice, Instant::now()));
     }
@@ -92,6 +100,10 @@ impl Tools {
                 trace.add("frame", frame);
                 *next = frame.number + 1;
             }
+        }
+        if let Some(news) = self.screenshots.news() {
+            tell!("{news}");
+            self.notify(news);
         }
         let Some(shaders) = &mut self.shaders else { return };
         let is_due = shaders.last_look.elapsed() >= Watch::INTERVAL;
@@ -104,7 +116,7 @@ impl Tools {
         }
         let fault = renderer.shader_fault().map(ToString::to_string);
         if let Some(fault) = fault.as_ref().filter(|_| is_saved || fault != shaders.fault) {
-            eprintln!("error: {fault}");
+            tell!("error: {fault}");
         }
         shaders.fault = fault;
         if is_saved && shaders.fault.is_none() {
@@ -145,7 +157,7 @@ impl Tools {
         }
         let Some((trace, _)) = self.trace else { return Ok(()) };
         if trace.is_full() {
-            eprintln!("warning: {}", Trace::FULL);
+            tell!("warning: {}", Trace::FULL);
         }
         Ok(trace.finish()?)
     }

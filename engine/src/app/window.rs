@@ -1,65 +1,39 @@
-use std::num::NonZeroU32;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glam::{UVec2, uvec2, vec2};
+use glam::{UVec2, uvec2};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::{KeyEvent, MouseScrollDelta, StartCause, WindowEvent};
+use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::keyboard::PhysicalKey;
 use winit::window::{Fullscreen, Window, WindowId};
 
 use super::surface::Surface;
 use super::tools::{Pacing, Tools};
-use super::{Driver, Game, InputEvent, Key, Pacer, Present};
+use super::{Driver, Game, InputEvent, Key, Pacer, WindowOptions, unattended};
 use crate::gpu::view_of;
 use crate::profile::{self, Span, span};
-use crate::{Error, Renderer};
+use crate::{Error, Renderer, tell};
 
-/// How far a touchpad scrolls for one notch of a wheel, in points.
-const POINTS_PER_NOTCH: f32 = 40.0;
 /// Not every platform says when a hidden window shows again, so it is asked this often.
 const HIDDEN_POLL: Duration = Duration::from_millis(250);
 const SURFACE_RETRY: Duration = Duration::from_millis(10);
-
-/// How the window opens.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct WindowOptions {
-    /// The window's title.
-    pub title: String,
-    /// Its size in points, when it is not full screen. It is cut down to fit the monitor.
-    pub size: UVec2,
-    /// Whether it starts in borderless full screen. F11 and Alt+Enter switch.
-    pub fullscreen: bool,
-    /// When frames go to the display. F6 switches.
-    pub present: Present,
-    /// The most frames to draw in a second.
-    pub fps_cap: Option<NonZeroU32>,
-    /// A file to write a [`Trace`](profile::Trace) of the frames to, when the window closes.
-    pub profile: Option<PathBuf>,
-    /// A folder of WGSL files to draw with, which are read again whenever one is saved. If it has none of the engine's,
-    /// it is given copies.
-    pub shaders: Option<PathBuf>,
-    /// In place of the renderer's own choice of whether to [keep a backdrop](Renderer::keep_backdrop).
-    pub backdrop: Option<bool>,
-}
-
-impl WindowOptions {
-    /// A window of 1280×720 with vsync.
-    pub fn new(title: impl Into<String>) -> Self {
-        let (fullscreen, present, fps_cap, profile, shaders, backdrop) = Default::default();
-        Self { title: title.into(), size: uvec2(1280, 720), fullscreen, present, fps_cap, profile, shaders, backdrop }
-    }
-}
+/// How long a driver may take to start again.
+const DEVICE_PATIENCE: Duration = Duration::from_secs(15);
 
 /// Plays `game` in a window until it is closed. Call it once, on the main thread.
 ///
-/// F3 shows the [profiler](profile), F4 the [debug views](crate::DebugView), and F6 switches the present mode. The game
-/// does not hear of those keys, nor of F11. While the window is minimised or has no size, the game is paused and the loop sleeps.
+/// F3 shows the [profiler](profile), F4 the [debug views](crate::DebugView), F6 switches the present mode, F11 full
+/// screen, and F12 takes a screenshot. The game does not hear of those keys. While the window is minimised or has no size,
+/// the game is paused and the loop sleeps. If the GPU's device is lost, another is opened and the game goes on.
+///
+/// With the environment variable `FOGLINE_PICTURE` set to a file, there is no window. Each key that `FOGLINE_KEYS` names,
+/// such as `ArrowUp KeyA`, is held for a quarter of a second. The game runs for a second more, and its last frame is
+/// written to that file as a PNG.
 pub fn run(options: WindowOptions, game: &mut impl Game) -> Result<(), Error> {
+    if let Some(path) = std::env::var_os(unattended::PICTURE).filter(|path| !path.is_empty()) {
+        return unattended::run(&options, game, path.as_ref());
+    }
     // winit panics where X11's keyboard library is missing, which is common on a fresh machine.
     #[cfg(all(unix, not(target_vendor = "apple"), not(target_os = "android")))]
     if std::env::var_os("WAYLAND_DISPLAY").is_none_or(|name| name.is_empty()) {
@@ -105,6 +79,9 @@ struct OpenWindow {
     focused: bool,
     alt_held: bool,
     last_frame: Option<Instant>,
+    lost_at: Option<Instant>,
+    #[cfg(feature = "gamepad")]
+    gamepads: super::gamepads::Gamepads,
 }
 
 impl OpenWindow {
@@ -133,6 +110,9 @@ impl OpenWindow {
             focused: false,
             alt_held: false,
             last_frame: None,
+            lost_at: None,
+            #[cfg(feature = "gamepad")]
+            gamepads: super::gamepads::Gamepads::open(),
             renderer,
             surface,
             window,
@@ -159,6 +139,12 @@ impl OpenWindow {
         if let Some(due) = self.pacer.and_then(|pacer| pacer.wait_until(now)) {
             return Ok(Some(due));
         }
+        #[cfg(feature = "gamepad")]
+        self.gamepads.poll(|event| {
+            if self.focused {
+                driver.send(event)
+            }
+        });
         self.phase = None;
         let drawn = self.surface.take_held().map(|texture| self.draw(&texture, now, driver, game).map(|()| texture));
         self.enter(profile::WAITING);
@@ -198,32 +184,61 @@ impl OpenWindow {
             driver.draw(game, shown, canvas);
             self.tools.draw(canvas, driver.scale, pacing);
         });
+        if drawn.is_ok() && self.tools.screenshots.is_due() {
+            // Not every window can be read back, so the frame is drawn again with no time passing.
+            let shot = self.renderer.picture(self.size, |canvas| {
+                driver.draw(game, Duration::ZERO, canvas);
+                self.tools.draw(canvas, driver.scale, pacing);
+            })?;
+            self.tools.screenshots.write(shot);
+        }
         drawn.map(drop)
     }
 
-    fn key(&mut self, driver: &mut Driver, event: &KeyEvent, synthetic: bool) {
-        let PhysicalKey::Code(key) = event.physical_key else { return };
-        if !event.state.is_pressed() {
-            return driver.send(InputEvent::KeyUp(key));
-        }
-        // A synthetic press is a key that was already down when the focus came, such as the Tab of Alt+Tab.
-        if event.repeat || synthetic {
-            return;
-        }
-        if key == Key::F11 || (self.alt_held && matches!(key, Key::Enter | Key::NumpadEnter)) {
-            return self.window.set_fullscreen(self.window.fullscreen().xor(Some(Fullscreen::Borderless(None))));
-        }
+    /// Takes the keys that are the window's own, and says whether this is one.
+    fn takes(&mut self, key: Key) -> bool {
         match key {
-            Key::F3 => return self.tools.toggle_overlay(&mut self.renderer),
-            Key::F4 if !self.alt_held => return self.tools.next_debug_view(&mut self.renderer),
+            Key::F11 | Key::Enter | Key::NumpadEnter if key == Key::F11 || self.alt_held => {
+                self.window.set_fullscreen(self.window.fullscreen().xor(Some(Fullscreen::Borderless(None))))
+            }
+            Key::F3 => self.tools.toggle_overlay(&mut self.renderer),
+            Key::F4 if !self.alt_held => self.tools.next_debug_view(&mut self.renderer),
             Key::F6 => {
                 self.surface.switch_present();
-                return self.tools.notify(format!("Present mode: {}", self.surface.present));
+                self.tools.notify(format!("Present mode: {}", self.surface.present));
             }
-            _ => driver.send(InputEvent::KeyDown(key)),
+            Key::F12 => self.tools.want_screenshot(),
+            _ => return false,
         }
-        let letters = event.text.iter().flat_map(|text| text.chars()).filter(|letter| !letter.is_control());
-        letters.for_each(|letter| driver.send(InputEvent::Typed(letter)));
+        true
+    }
+
+    /// A frame, or if the device has been lost, a try at another. One may take a while to come back.
+    fn redraw_or_recover(&mut self, driver: &mut Driver, game: &mut impl Game) -> Result<Option<Instant>, Error> {
+        if self.lost_at.is_none() {
+            match self.redraw(driver, game) {
+                Err(Error::DeviceLost) => self.lost_at = Some(Instant::now()),
+                outcome => return outcome,
+            }
+        }
+        match self.surface.reopen() {
+            Ok(()) => {
+                self.renderer.move_to(&self.surface.gpu, self.surface.format());
+                (self.lost_at, self.last_frame) = (None, None);
+                tell!("warning: the graphics device was lost; going on with {}", self.surface.gpu.describe());
+            }
+            Err(error) if self.lost_at.is_some_and(|since| since.elapsed() > DEVICE_PATIENCE) => return Err(error),
+            Err(_) => {}
+        }
+        Ok(Some(Instant::now() + if self.lost_at.is_some() { HIDDEN_POLL } else { SURFACE_RETRY }))
+    }
+
+    /// What is to be remembered of it. The size of a window that fills the screen is not its own.
+    fn describe(&self, options: &mut WindowOptions) {
+        (options.fullscreen, options.present) = (self.window.fullscreen().is_some(), self.surface.present);
+        if !options.fullscreen && !self.window.is_maximized() && self.size.min_element() > 0 {
+            options.size = (self.size.as_dvec2() / self.window.scale_factor()).round().as_uvec2();
+        }
     }
 }
 
@@ -276,8 +291,8 @@ impl<G: Game> ApplicationHandler for App<'_, G> {
         let Some(open) = self.open.as_mut().filter(|_| !events.exiting()) else { return };
         let driver = &mut self.driver;
         match event {
-            WindowEvent::RedrawRequested => match open.redraw(driver, self.game) {
-                Err(error) => self.fail(events, error),
+            WindowEvent::RedrawRequested => match open.redraw_or_recover(driver, self.game) {
+                Err(error) => return self.fail(events, error),
                 Ok(_) if driver.wants_to_quit() => events.exit(),
                 Ok(wake) => events.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil)),
             },
@@ -286,35 +301,25 @@ impl<G: Game> ApplicationHandler for App<'_, G> {
             WindowEvent::Moved(_) => open.millihertz = millihertz_of(&open.window),
             WindowEvent::ScaleFactorChanged { .. } => open.size = size_of(&open.window),
             WindowEvent::Occluded(occluded) => open.occluded = occluded,
-            WindowEvent::Focused(focused) => {
-                open.focused = focused;
-                if !focused {
-                    open.alt_held = false;
-                    driver.send(InputEvent::FocusLost);
-                }
-            }
+            WindowEvent::Focused(focused) => (open.focused, open.alt_held) = (focused, open.alt_held && focused),
             WindowEvent::ModifiersChanged(modifiers) => open.alt_held = modifiers.state().alt_key(),
-            WindowEvent::KeyboardInput { event, is_synthetic, .. } => open.key(driver, &event, is_synthetic),
-            WindowEvent::MouseInput { state, button, .. } if state.is_pressed() => {
-                driver.send(InputEvent::ButtonDown(button))
-            }
-            WindowEvent::MouseInput { button, .. } => driver.send(InputEvent::ButtonUp(button)),
-            WindowEvent::CursorMoved { position, .. } => {
-                driver.send(InputEvent::PointerMoved(vec2(position.x as f32, position.y as f32)))
-            }
-            WindowEvent::CursorLeft { .. } => driver.send(InputEvent::PointerLeft),
-            WindowEvent::MouseWheel { delta, .. } => driver.send(InputEvent::Wheel(match delta {
-                MouseScrollDelta::LineDelta(_, notches) => notches,
-                MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / (POINTS_PER_NOTCH * driver.scale),
-            })),
             _ => {}
+        }
+        if matches!(event, WindowEvent::Resized(_)) {
+            open.describe(&mut self.options);
+        }
+        let input = InputEvent::of_window(&event, self.driver.scale);
+        if !matches!(input.first(), Some(&InputEvent::KeyDown(key)) if open.takes(key)) {
+            input.into_iter().for_each(|event| self.driver.send(event));
         }
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface has to go while the connection to the display is still open.
-        if let Some(OpenWindow { tools, mut renderer, .. }) = self.open.take() {
-            let written = tools.finish(&mut renderer);
+        if let Some(mut open) = self.open.take() {
+            open.describe(&mut self.options);
+            self.options.store().unwrap_or_else(|error| tell!("warning: the window's settings are not kept. {error}"));
+            let written = open.tools.finish(&mut open.renderer);
             self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(written);
         }
     }

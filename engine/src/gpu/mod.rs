@@ -3,6 +3,8 @@
 mod offscreen;
 mod upload;
 
+use std::panic::AssertUnwindSafe;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use offscreen::Offscreen;
@@ -22,7 +24,19 @@ pub struct Gpu {
     pub device: wgpu::Device,
     /// The device's queue.
     pub queue: wgpu::Queue,
-    first_fault: Arc<Mutex<Option<String>>>,
+    /// `None` for someone else's device, whose faults go to its own handlers.
+    own: Option<Arc<Own>>,
+}
+
+struct Own {
+    instance: wgpu::Instance,
+    faults: Arc<Faults>,
+}
+
+#[derive(Default)]
+struct Faults {
+    first: Mutex<Option<String>>,
+    is_lost: AtomicBool,
 }
 
 impl Gpu {
@@ -49,6 +63,25 @@ impl Gpu {
         Self::open(&wgpu::Instance::new(descriptor), None, |_| {})
     }
 
+    /// A device that you have opened, to draw with a [`Renderer`](crate::Renderer) in a loop of your own. wgpu's default
+    /// limits will do, and `TIMESTAMP_QUERY` gives the profiler the GPU's times. Its faults stay yours to handle.
+    pub fn shared(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, Error> {
+        check_adapter(adapter).map(|()| Self {
+            adapter: adapter.clone(),
+            device: device.clone(),
+            queue: queue.clone(),
+            own: None,
+        })
+    }
+
+    /// Another device in place of this one, if it has been lost.
+    pub(crate) fn replacement(&self) -> Result<Option<Self>, Error> {
+        let own = self.own.as_ref().filter(|own| own.faults.is_lost.load(Ordering::Relaxed));
+        let as_before =
+            |limits: &mut wgpu::Limits| *limits = limits.clone().or_worse_values_from(&self.device.limits());
+        own.map(|own| Self::open(&own.instance, None, as_before)).transpose()
+    }
+
     pub(crate) fn open(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface>,
@@ -60,10 +93,7 @@ impl Gpu {
             ..Default::default()
         }))
         .map_err(|error| Error::NoAdapter(error.to_string()))?;
-        if !adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE) {
-            let name = adapter.get_info().name;
-            return Err(Error::NoAdapter(format!("{name} cannot read storage buffers in a vertex shader")));
-        }
+        check_adapter(&adapter)?;
         let mut limits = adapter.limits();
         lower(&mut limits);
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
@@ -75,13 +105,13 @@ impl Gpu {
         .map_err(|error| Error::Gpu(error.to_string()))?;
 
         // wgpu panics by default. A game needs the chance to save.
-        let first_fault = Arc::<Mutex<Option<String>>>::default();
-        let slot = first_fault.clone();
-        let record = move |fault: String| _ = slot.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(fault);
-        let record_loss = record.clone();
-        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| record(error.to_string())));
-        device.set_device_lost_callback(move |_, message| record_loss(format!("it was lost. {message}")));
-        Ok(Self { adapter, device, queue, first_fault })
+        let faults = Arc::<Faults>::default();
+        let (for_errors, for_loss) = (faults.clone(), faults.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            for_errors.first.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| error.to_string());
+        }));
+        device.set_device_lost_callback(move |_, _| for_loss.is_lost.store(true, Ordering::Relaxed));
+        Ok(Self { adapter, device, queue, own: Some(Own { instance: instance.clone(), faults }.into()) })
     }
 
     /// The adapter's name, kind and backend, to put beside any figure measured on it.
@@ -99,13 +129,27 @@ impl Gpu {
 
     /// Blocks until all submitted work is done.
     pub fn wait(&self) -> Result<(), Error> {
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| Error::Gpu(error.to_string()))?;
-        self.check()
+        let waited = self.poll(wgpu::PollType::wait_indefinitely());
+        self.check().and(waited)
+    }
+
+    /// wgpu panics if this is where a device turns out to be lost.
+    pub(crate) fn poll(&self, how: wgpu::PollType) -> Result<(), Error> {
+        let polled = std::panic::catch_unwind(AssertUnwindSafe(|| self.device.poll(how))).or(Err(Error::DeviceLost))?;
+        polled.map(drop).map_err(|error| Error::Gpu(error.to_string()))
     }
 
     /// The first fault since the last check.
     pub(crate) fn check(&self) -> Result<(), Error> {
-        self.first_fault.lock().unwrap_or_else(PoisonError::into_inner).take().map(Error::Gpu).map_or(Ok(()), Err)
+        let Some(Own { faults, .. }) = self.own.as_deref() else { return Ok(()) };
+        let fault = faults.first.lock().unwrap_or_else(PoisonError::into_inner).take();
+        // A loss is told only once the queue is empty, and what fails until then is not the cause.
+        _ = self.poll(if fault.is_some() { wgpu::PollType::wait_indefinitely() } else { wgpu::PollType::Poll });
+        if faults.is_lost.load(Ordering::Relaxed) {
+            Err(Error::DeviceLost)
+        } else {
+            fault.map(Error::Gpu).map_or(Ok(()), Err)
+        }
     }
 
     pub(crate) fn max_texture_side(&self) -> u32 {
@@ -163,6 +207,15 @@ impl Gpu {
         let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) });
         record(&mut encoder);
         self.queue.submit([encoder.finish()]);
+    }
+}
+
+fn check_adapter(adapter: &wgpu::Adapter) -> Result<(), Error> {
+    match adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE) {
+        true => Ok(()),
+        false => {
+            Err(Error::NoAdapter(format!("{} cannot read storage buffers in a vertex shader", adapter.get_info().name)))
+        }
     }
 }
 

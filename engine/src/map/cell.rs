@@ -52,7 +52,8 @@ impl Cell {
         Self::block(Self::new(0, 0), Self::from(size).offset(-1, -1))
     }
 
-    /// The cells with dx² + dy² ≤ radius² around this one, in reading order.
+    /// The cells with dx² + dy² ≤ radius² around this one, in reading order. For cells that are not square, there is
+    /// [`Lattice::disc`](super::Lattice::disc).
     pub fn disc(self, radius: u16) -> impl Iterator<Item = Self> + Clone {
         super::Lattice::Square.disc(self, radius)
     }

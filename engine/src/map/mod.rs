@@ -13,6 +13,7 @@
 //! ```
 
 mod area;
+mod brush;
 mod cell;
 mod grid;
 mod lattice;
@@ -29,6 +30,7 @@ mod tileset;
 mod walk;
 
 pub use area::Area;
+pub use brush::{Terrain, TerrainBrush};
 pub use cell::Cell;
 pub use grid::{Grid, MAX_CELLS, MAX_GRID_SIDE, check_grid_size};
 pub use lattice::{Axis, Lattice, Stagger};

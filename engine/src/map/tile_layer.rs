@@ -2,12 +2,23 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
-use super::{Cell, Tile, Tiles, Tileset, Tilesets};
+use super::{Cell, Layout, Orientation, Tile, Tiles, Tileset, Tilesets};
 use crate::{Error, Picture, Sheet};
 
-/// A plain grid of a sheet's frames, with its top left corner at the world's origin. It takes one draw, whatever its
-/// size. For more than that, there is [`Map`](super::Map).
+/// A plain grid of a sheet's frames. It takes one draw, whatever its size. For more than that, there is
+/// [`Map`](super::Map).
+///
+/// ```
+/// use fogline_engine::{Cell, Picture, Sheet, TileLayer, glam::{uvec2, vec2}, map::Orientation};
+///
+/// let sheet = Sheet::cut(Picture::new(64, 16), uvec2(32, 16))?;
+/// let mut floor = TileLayer::from_fn(&sheet, uvec2(8, 8), |_| Some(0))?.laid_out(Orientation::Isometric, uvec2(32, 16));
+/// floor.set(Cell::new(2, 3), Some(1));
+/// assert_eq!(floor.layout().cell_at(vec2(128.0, 8.0)), Cell::new(0, 0));
+/// # Ok::<(), fogline_engine::Error>(())
+/// ```
 pub struct TileLayer {
+    layout: Layout,
     pub(crate) tiles: Tiles,
     pub(crate) tilesets: Tilesets,
     sheet: Sheet,
@@ -35,7 +46,18 @@ impl TileLayer {
     fn holding(sheet: &Sheet, size: UVec2, tiles: Tiles) -> Result<Self, Error> {
         let mut tilesets = Tilesets::default();
         tilesets.add(Tileset::new("", sheet).into())?;
-        Ok(Self { tiles, tilesets, sheet: sheet.clone(), size })
+        Ok(Self { layout: sheet.frame_size().into(), tiles, tilesets, sheet: sheet.clone(), size })
+    }
+
+    /// The same on cells of another shape or size. As in Tiled, a frame stands on the bottom left of its cell's box.
+    #[must_use]
+    pub fn laid_out(self, orientation: Orientation, cell_size: UVec2) -> Self {
+        Self { layout: Layout::new(orientation, cell_size, self.size.y), ..self }
+    }
+
+    /// Where its cells lie in the world.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
     }
 
     /// Columns and rows.

@@ -74,7 +74,7 @@ impl FrameProfile {
         total
     }
 
-    /// The GPU's time on a kind of layer: `tiles`, `sprites`, `fog`, `shapes` or `text`.
+    /// The GPU's time on a kind of layer: `tiles`, `sprites`, `fog`, `shapes`, `text` or `effects`.
     pub fn gpu_time(&self, layer: &str) -> Option<Duration> {
         Some(self.gpu.as_ref()?.iter().filter(|pass| pass.name == layer).map(|pass| pass.time).sum())
     }

@@ -41,6 +41,12 @@ impl Profiler {
         Self { gpu: gpu.clone(), timing, listener, timer, frames, count, frame_start: Instant::now(), stats }
     }
 
+    /// Goes on with the numbers and the settings of one that was on another device.
+    pub(crate) fn take_over(&mut self, old: &Self) {
+        self.count = old.count;
+        self.set_timing(old.timing);
+    }
+
     /// What is being timed.
     pub fn timing(&self) -> Timing {
         self.timing
@@ -84,7 +90,7 @@ impl Profiler {
     pub fn collect(&mut self) {
         let Some(timer) = &mut self.timer else { return };
         // A fault of the device is reported by the frame.
-        _ = self.gpu.device.poll(wgpu::PollType::Poll);
+        _ = self.gpu.poll(wgpu::PollType::Poll);
         while let Some((number, passes)) = timer.take_finished(&self.gpu) {
             if let Some(frame) = self.frames.iter_mut().rfind(|frame| frame.number == number) {
                 frame.gpu = Some(passes);

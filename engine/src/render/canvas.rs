@@ -16,6 +16,19 @@ use crate::{Error, FogLayer, Sheet};
 /// Calls of one kind that follow each other become one draw, whatever their sheets or colours. Sprites among them are
 /// sorted by layer, then by y to a sixteenth of a world pixel, and otherwise keep their order. Lengths are in world
 /// pixels, under the current [`View`], which starts as the screen's own pixels.
+///
+/// ```
+/// use fogline_engine::{Canvas, Colour, FogLayer, Sheet, Sprite, TextStyle, TileLayer, View, glam::{Vec2, vec2}};
+///
+/// fn draw(canvas: &mut Canvas, ground: &TileLayer, hero: &Sheet, at: Vec2, fog: &FogLayer) {
+///     canvas.set_view(View::new(at, 3.0));
+///     canvas.tiles(ground);
+///     canvas.sprite(hero, Sprite::new(0, at));
+///     canvas.fog(fog);
+///     canvas.set_view(View::from_corner(1.0, canvas.size()));
+///     canvas.text("Level 1", vec2(12.0, 12.0), TextStyle::new(18.0, Colour::WHITE));
+/// }
+/// ```
 pub struct Canvas<'a> {
     pub(super) renderer: &'a mut Renderer,
     size: UVec2,
@@ -30,7 +43,7 @@ pub struct Canvas<'a> {
     pub(super) blend: Blend,
     pub(super) collecting: Option<Kind>,
     pub(super) borders: Vec<Border>,
-    background: Colour,
+    background: Option<Colour>,
     first_error: Option<Error>,
 }
 
@@ -57,13 +70,13 @@ impl<'a> Canvas<'a> {
             blend: Blend::Normal,
             collecting: None,
             borders: Vec::new(),
-            background: Colour::BLACK,
+            background: Some(Colour::BLACK),
             first_error: None,
         }
     }
 
     /// Gives the background colour.
-    pub(super) fn finish(mut self) -> Result<Colour, Error> {
+    pub(super) fn finish(mut self) -> Result<Option<Colour>, Error> {
         self.draw_chunk_borders();
         self.first_error.map_or(Ok(self.background), Err)
     }
@@ -71,6 +84,11 @@ impl<'a> Canvas<'a> {
     /// The width and height, in screen pixels.
     pub fn size(&self) -> UVec2 {
         self.size
+    }
+
+    /// The device that it is drawn with.
+    pub fn gpu(&self) -> &crate::Gpu {
+        self.renderer.gpu()
     }
 
     /// What the frames before this one cost.
@@ -130,9 +148,9 @@ impl<'a> Canvas<'a> {
         self.milliseconds = time.as_millis() as u32;
     }
 
-    /// Sets the colour behind everything, which is black by default.
-    pub fn set_background(&mut self, colour: Colour) {
-        self.background = colour;
+    /// Sets the colour behind everything, which is black by default. With `None`, what the target holds shows through.
+    pub fn set_background(&mut self, colour: impl Into<Option<Colour>>) {
+        self.background = colour.into();
     }
 
     /// Draws fog over what is there so far.

@@ -71,7 +71,7 @@ impl Canvas<'_> {
     /// Draws the part of a tile layer that is in view.
     pub fn tiles(&mut self, layer: &TileLayer) {
         self.collect(None);
-        let (TileLayer { tiles, tilesets, .. }, layout) = (layer, &layer.sheet().frame_size().into());
+        let (TileLayer { tiles, tilesets, .. }, layout) = (layer, layer.layout());
         let (order, tint, blend, projection) = (RenderOrder::RightDown, Colour::WHITE, Blend::Normal, self.projection);
         self.tile_layer(TileDraw { tiles, tilesets, layout, order, tint, blend, projection }, None);
     }

@@ -81,6 +81,8 @@ impl Variant {
 pub(super) struct Program {
     pub(super) label: &'static str,
     pub(super) module: Module,
+    /// In place of `module`, for a game's own effect.
+    pub(super) text: Option<std::sync::Arc<str>>,
     /// The name of the vertex stage, after that of the sampling.
     pub(super) vertex: &'static str,
     /// The bind groups after the draw uniform.
@@ -93,7 +95,7 @@ impl Program {
     /// For instances that are quads, with no attributes.
     pub(super) fn new(label: &'static str, module: Module, groups: &[&wgpu::BindGroupLayout]) -> Self {
         let (groups, topology) = (groups.iter().copied().cloned().collect(), wgpu::PrimitiveTopology::TriangleStrip);
-        Self { label, module, vertex: "vertex", groups, instance: Vec::new(), topology }
+        Self { label, module, text: None, vertex: "vertex", groups, instance: Vec::new(), topology }
     }
 }
 
@@ -107,6 +109,8 @@ pub(super) struct Pipelines {
     pub(super) format: wgpu::TextureFormat,
     uniform_layout: wgpu::BindGroupLayout,
     programs: Vec<Compiled>,
+    /// The places of programs that have been released.
+    free: Vec<usize>,
     /// What is wrong with the user's own shaders.
     pub(super) fault: Option<FileError>,
 }
@@ -122,11 +126,35 @@ struct Compiled {
 
 impl Pipelines {
     pub(super) fn new(gpu: &Gpu, format: wgpu::TextureFormat, uniform_layout: wgpu::BindGroupLayout) -> Self {
-        Self { gpu: gpu.clone(), format, uniform_layout, programs: Vec::new(), fault: None }
+        Self { gpu: gpu.clone(), format, uniform_layout, programs: Vec::new(), free: Vec::new(), fault: None }
     }
 
     /// The `usual` variants are made at once, so that the first turn of the wheel does not stall a frame.
     pub(super) fn add(&mut self, program: Program, usual: impl IntoIterator<Item = Variant>) -> Shader {
+        self.programs.push(self.compiled(program));
+        let shader = Shader(self.programs.len() - 1);
+        usual.into_iter().for_each(|variant| self.prepare(shader, variant));
+        shader
+    }
+
+    /// For a game's own text, which the adapter may refuse. `place` is the start of an error about it.
+    pub(super) fn add_own(&mut self, program: Program, place: &FileError) -> Result<Shader, FileError> {
+        let compiled = self.checked(place, || {
+            let mut compiled = self.compiled(program);
+            compiled.made.push((Variant::BLENDED, self.make(&compiled, &compiled.built_in, Variant::BLENDED)));
+            compiled
+        })?;
+        let index = self.free.pop().unwrap_or(self.programs.len());
+        self.programs.splice(index..self.programs.len().min(index + 1), [compiled]);
+        Ok(Shader(index))
+    }
+
+    pub(super) fn release(&mut self, shader: Shader) {
+        self.programs[shader.0].made.clear();
+        self.free.push(shader.0);
+    }
+
+    fn compiled(&self, program: Program) -> Compiled {
         let groups: Vec<_> = [&self.uniform_layout].into_iter().chain(&program.groups).map(Some).collect();
         let layout = self.gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: Some(program.label),
@@ -134,10 +162,7 @@ impl Pipelines {
             immediate_size: 0,
         });
         let built_in = self.compile(&program, &Sources::default());
-        self.programs.push(Compiled { program, layout, built_in, own: None, made: Vec::new() });
-        let shader = Shader(self.programs.len() - 1);
-        usual.into_iter().for_each(|variant| self.prepare(shader, variant));
-        shader
+        Compiled { program, layout, built_in, own: None, made: Vec::new() }
     }
 
     /// Makes sure that [`get`](Self::get) has this pipeline.
@@ -167,6 +192,9 @@ impl Pipelines {
         self.fault = None;
         for index in 0..self.programs.len() {
             let compiled = &self.programs[index];
+            if compiled.program.text.is_some() {
+                continue;
+            }
             let place = FileError::new(sources.path_of(compiled.program.module), "");
             let remade = sources.check(compiled.program.module).and_then(|()| {
                 self.checked(&place, || {
@@ -198,7 +226,9 @@ impl Pipelines {
     }
 
     fn compile(&self, program: &Program, sources: &Sources) -> wgpu::ShaderModule {
-        let source = wgpu::ShaderSource::Wgsl(sources.join(program.module).into());
+        let source = wgpu::ShaderSource::Wgsl(
+            program.text.as_deref().map_or_else(|| sources.join(program.module).into(), Into::into),
+        );
         self.gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(program.label), source })
     }
 

@@ -1,10 +1,11 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::{UVec2, uvec2};
 
 use super::atlas::Atlas;
 use super::backdrop::Backdrop;
 use super::batch::{Batch, Clip, Geometry, Texture};
+use super::effect::Effects;
 use super::far_tiles::FarTiles;
 use super::fog::Fog;
 use super::pipeline::Pipelines;
@@ -23,6 +24,21 @@ use crate::profile::{self, Profiler, span};
 use crate::{Error, Gpu, Stats};
 
 /// Turns what is drawn on a [`Canvas`] into one render pass, for a window or for [`Offscreen`](crate::Offscreen).
+///
+/// In a loop and on a device of your own:
+///
+/// ```no_run
+/// # use fogline_engine::{Gpu, Map, Renderer, wgpu};
+/// # fn host(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue, target: &wgpu::TextureView, map: &Map)
+/// # -> Result<(), fogline_engine::Error> {
+/// let mut renderer = Renderer::new(&Gpu::shared(adapter, device, queue)?, wgpu::TextureFormat::Bgra8Unorm);
+/// // In each frame, after your own passes have been submitted:
+/// renderer.draw(target, |canvas| {
+///     canvas.set_background(None);
+///     canvas.map(map);
+/// })?;
+/// # Ok(()) }
+/// ```
 pub struct Renderer {
     pub(super) uploader: Uploader,
     pub(super) atlas: Atlas,
@@ -39,7 +55,9 @@ pub struct Renderer {
     pub(super) debug_view: DebugView,
     /// Of the frame that is being built.
     pub(super) stats: Stats,
-    pipelines: Pipelines,
+    pub(super) effects: Effects,
+    pub(super) pipelines: Pipelines,
+    shaders: Option<PathBuf>,
     uniforms: Uniforms,
 }
 
@@ -59,6 +77,8 @@ impl Renderer {
             glyphs: Glyphs::default(),
             shapes: Shapes::new(&mut pipelines),
             fog: Fog::new(&mut pipelines),
+            effects: Effects::new(&pipelines),
+            shaders: None,
             batches: Vec::new(),
             profiler: Profiler::new(gpu),
             debug_view: DebugView::default(),
@@ -69,6 +89,22 @@ impl Renderer {
             pipelines,
             uniforms,
         }
+    }
+
+    /// Goes on with another device, as after [`Error::DeviceLost`]. Its settings stay, and whatever is drawn next is
+    /// uploaded again from the values that the game holds.
+    pub fn move_to(&mut self, gpu: &Gpu, format: wgpu::TextureFormat) {
+        let old = std::mem::replace(self, Self::new(gpu, format));
+        if old.backdrop.is_on != old.gpu().is_software() {
+            self.keep_backdrop(old.backdrop.is_on);
+        }
+        self.debug_view = old.debug_view;
+        self.profiler.take_over(&old.profiler);
+        old.shaders.into_iter().for_each(|folder| self.load_shaders(folder));
+    }
+
+    pub(crate) fn format(&self) -> wgpu::TextureFormat {
+        self.pipelines.format
     }
 
     /// The device that it draws with.
@@ -100,6 +136,7 @@ impl Renderer {
             Ok(sources) => self.pipelines.reload(&sources),
             Err(fault) => self.pipelines.fault = Some(fault),
         }
+        self.shaders = Some(folder.as_ref().into());
         self.backdrop.forget();
     }
 
@@ -121,14 +158,20 @@ impl Renderer {
         start: UVec2,
         draw: impl FnOnce(&mut Canvas),
     ) -> Result<Stats, Error> {
-        let background = self.build(size, (start, size_of_target(target)), draw)?;
+        let built = self.build(size, (start, size_of_target(target)), draw);
+        let background = built.map_err(|error| self.gpu().check().err().unwrap_or(error))?;
         self.upload();
         let submitted = self.submit(target, background);
         self.profiler.end_frame(self.stats);
         submitted.map(|()| self.stats)
     }
 
-    fn build(&mut self, size: UVec2, piece: (UVec2, UVec2), draw: impl FnOnce(&mut Canvas)) -> Result<Colour, Error> {
+    fn build(
+        &mut self,
+        size: UVec2,
+        piece: (UVec2, UVec2),
+        draw: impl FnOnce(&mut Canvas),
+    ) -> Result<Option<Colour>, Error> {
         let _span = span(profile::BATCHING);
         self.stats = Stats::default();
         self.batches.clear();
@@ -136,6 +179,7 @@ impl Renderer {
         self.atlas.free_dropped_sheets();
         self.tiles.free_dropped_layers();
         self.far_tiles.free_dropped_layers();
+        self.effects.free_dropped(&mut self.pipelines);
         self.sprites.begin_frame();
         self.glyphs.begin_frame(&mut self.atlas);
         self.shapes.begin_frame();
@@ -144,12 +188,14 @@ impl Renderer {
         let mut canvas = Canvas::new(self, size, piece);
         draw(&mut canvas);
         let background = canvas.finish()?;
-        self.backdrop.take_over(&self.uploader.gpu, &mut self.batches, &mut self.shapes, background);
+        if let Some(background) = background {
+            self.backdrop.take_over(&self.uploader.gpu, &mut self.batches, &mut self.shapes, background);
+        }
         for (batch, _) in &mut self.batches {
             batch.variant.overdraw = self.debug_view == DebugView::Overdraw && batch.layer != profile::OVERLAY;
             self.pipelines.prepare(batch.shader, batch.variant);
         }
-        Ok(if self.debug_view == DebugView::Overdraw { Colour::BLACK } else { background })
+        Ok(if self.debug_view == DebugView::Overdraw { Some(Colour::BLACK) } else { background })
     }
 
     fn upload(&mut self) {
@@ -190,13 +236,13 @@ impl Renderer {
             self.tiles.gpu_bytes() + self.far_tiles.gpu_bytes() + self.backdrop.gpu_bytes() + self.fog.gpu_bytes();
         let instances =
             self.sprites.gpu_bytes() + self.shapes.buffer.buffer.size() + self.uniforms.buffer.buffer.size();
-        layers + instances + crate::gpu::texture_bytes(&self.atlas.texture)
+        layers + instances + self.effects.gpu_bytes() + crate::gpu::texture_bytes(&self.atlas.texture)
     }
 
-    fn submit(&mut self, target: &wgpu::TextureView, background: Colour) -> Result<(), Error> {
+    fn submit(&mut self, target: &wgpu::TextureView, background: Option<Colour>) -> Result<(), Error> {
         let _span = span(profile::SUBMIT);
-        let [r, g, b, a] = premultiply(background.0).map(|channel| f64::from(channel) / 255.0);
-        let mut load = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
+        let clear = background.map(|colour| premultiply(colour.0).map(|channel| f64::from(channel) / 255.0));
+        let mut load = clear.map_or(wgpu::LoadOp::Load, |[r, g, b, a]| wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }));
         let mut timer = self.profiler.take_timer();
         let is_timed = timer.is_some();
         let (kept, shown) = self.batches.split_at(self.backdrop.batch_count);

@@ -27,7 +27,7 @@ pub(crate) fn fill_if_empty(folder: &Path) -> Result<bool, FileError> {
     if files.keys().any(|path| path.exists()) {
         return Ok(false);
     }
-    std::fs::create_dir_all(folder).map_err(|error| FileError::unwritable(folder, error))?;
+    files::make_folder(folder)?;
     files.iter().try_for_each(|(path, file)| StagedFile::holding(path, file.text.as_bytes())?.commit()).map(|()| true)
 }
 
@@ -58,22 +58,11 @@ impl Sources {
 
     /// Finds a module's first fault, with the file and the line that it is in.
     pub(super) fn check(&self, module: Module) -> Result<(), FileError> {
-        let source = self.join(module);
-        let parsed = naga::front::wgsl::parse_str(&source).map_err(|error| {
-            let place = error.labels().map(|(span, _)| span).find(naga::Span::is_defined);
-            self.fault(module, place.map(|span| span.location(&source)), error.message())
-        })?;
-        let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
-        validator.validate(&parsed).map(drop).map_err(|error| {
-            let causes = std::iter::successors(Some(error.as_inner() as &dyn Error), |&cause| cause.source());
-            let cause = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
-            // The first span is a whole function, and the last the place in it.
-            self.fault(module, error.spans().last().map(|(span, _)| span.location(&source)), &cause)
-        })
+        validate(&self.join(module)).map_err(|(line, cause)| self.fault(module, line, &cause))
     }
 
-    fn fault(&self, module: Module, place: Option<naga::SourceLocation>, cause: &str) -> FileError {
-        let Some(mut line) = place.map(|place| place.line_number as usize) else {
+    fn fault(&self, module: Module, line: Option<usize>, cause: &str) -> FileError {
+        let Some(mut line) = line else {
             return FileError::new(self.path_of(module), cause);
         };
         for file in &module[..module.len() - 1] {
@@ -84,4 +73,34 @@ impl Sources {
         }
         FileError::at(self.path_of(module), line, cause)
     }
+}
+
+/// A game's own WGSL, with what makes it a whole module after it, so that its lines keep their numbers.
+pub(super) fn with_effect(path: &Path, wgsl: &str) -> Result<String, FileError> {
+    let own = wgsl.trim_start_matches('\u{feff}');
+    let source = format!("{own}\n{}", Sources::default().join(fogline_shaders::EFFECT));
+    match validate(&source) {
+        Ok(()) => Ok(source),
+        Err((Some(line), cause)) if line <= own.lines().count() => Err(FileError::at(path, line, cause)),
+        Err((_, cause)) => {
+            Err(FileError::new(path, format_args!("{cause}. An effect needs `fn shade(pixel: Pixel) -> vec4f`")))
+        }
+    }
+}
+
+/// The first fault: its line, and its cause.
+fn validate(source: &str) -> Result<(), (Option<usize>, String)> {
+    let line = |span: naga::Span| span.location(source).line_number as usize;
+    let parsed = naga::front::wgsl::parse_str(source).map_err(|error| {
+        (error.labels().map(|(span, _)| span).find(naga::Span::is_defined).map(line), error.message().to_owned())
+    })?;
+    let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
+    validator.validate(&parsed).map(drop).map_err(|error| {
+        let causes = std::iter::successors(Some(error.as_inner() as &dyn Error), |&cause| cause.source());
+        // The first span is a whole function, and the last the place in it.
+        (
+            error.spans().last().map(|(span, _)| line(*span)),
+            causes.map(ToString::to_string).collect::<Vec<_>>().join(": "),
+        )
+    })
 }

@@ -3,6 +3,7 @@
 mod bits;
 mod changes;
 mod fog_layer;
+mod shadows;
 mod vision;
 
 pub(crate) use fog_layer::FOG_CHUNK_SIDE;

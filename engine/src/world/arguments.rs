@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::script::{Mention, Source, unknown};
+use super::script::{Mention, Source};
 use super::{Call, Control, Datum, Formula, Variable};
 use crate::files::FileError;
 use crate::map::{Map, Value};
+use crate::suggest::unknown;
 
 /// One argument of a type of event.
 #[derive(Clone, Debug)]
@@ -38,7 +39,7 @@ pub enum FieldKind {
     Variable,
     /// Names of events.
     Events,
-    /// A map's file.
+    /// A file.
     File,
     /// One of these words.
     Choice(&'static [&'static str]),
@@ -87,7 +88,7 @@ impl<'a> Arguments<'a> {
     }
 
     /// Reports that an argument is missing, unless it has another fault.
-    fn require<T>(&mut self, name: &str, faults_before: usize, value: &Option<T>) {
+    pub(super) fn require<T>(&mut self, name: &str, faults_before: usize, value: &Option<T>) {
         if value.is_none() && self.faults.len() == faults_before {
             self.refuse(name, "it must be given");
         }
@@ -208,12 +209,20 @@ impl<'a> Arguments<'a> {
 
     /// Another map's file, if one is given. It is checked with this one.
     pub fn map_file(&mut self, name: &'static str, about: &'static str) -> Option<PathBuf> {
+        self.file(name, Mention::Map, about)
+    }
+
+    pub(super) fn sound_file(&mut self, name: &'static str, about: &'static str) -> Option<PathBuf> {
+        self.file(name, Mention::Sound, about)
+    }
+
+    fn file(&mut self, name: &'static str, kind: fn(PathBuf) -> Mention, about: &'static str) -> Option<PathBuf> {
         let folder = self.source.and_then(|(map, _)| map.path().parent()).unwrap_or(Path::new(""));
         let path = self.read((name, FieldKind::File, "".into(), about), |value| match value {
             Value::File(path) => Ok(path.clone()),
             _ => text_of(value).map(|text| folder.join(text.replace('\\', "/"))),
         });
-        path.filter(|path| !path.as_os_str().is_empty()).inspect(|path| self.mention(name, Mention::Map(path.clone())))
+        path.filter(|path| !path.as_os_str().is_empty()).inspect(|path| self.mention(name, kind(path.clone())))
     }
 }
 

@@ -2,9 +2,10 @@ use std::collections::{BTreeSet, VecDeque};
 use std::path::Path;
 
 use super::Stage;
-use super::script::{self, Links, unknown};
+use super::script::{self, Links};
 use crate::files::FileError;
 use crate::map::absolute;
+use crate::suggest::unknown;
 
 impl Stage {
     /// Reads a map and every map that it leads to, and gives all their faults, without playing.
@@ -23,7 +24,7 @@ impl Stage {
                 (Ok(mut map), _) => {
                     let (_, links) = script::read(&mut map, &self.attached_names());
                     waiting.extend(links.maps.into_iter().map(|(path, place)| (path, Some(place))));
-                    all.faults.extend(links.faults);
+                    all.faults.extend(links.faults.into_iter().chain(self.load_sounds(links.sounds)));
                     all.reads.extend(links.reads);
                     all.writes.extend(links.writes);
                     _last = Some(map);

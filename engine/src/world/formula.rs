@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::script::unknown;
 use super::{Datum, Variable};
+use crate::suggest::unknown;
 
 /// This also bounds how deep a formula nests.
 const MOST_WORDS: usize = 256;

@@ -2,7 +2,9 @@ use std::fmt::{self, Display};
 
 /// The names that key bindings use. Letters and digits are places on a US keyboard. `Click` is the left mouse button.
 const NAMES: &str = "Left Right Up Down Space Enter Escape Tab Backspace Shift Ctrl Alt Click RightClick \
-    A B C D E F G H I J K L M N O P Q R S T U V W X Y Z 0 1 2 3 4 5 6 7 8 9 F1 F2 F3 F4 F5 F6 F7 F8 F9 F10";
+    A B C D E F G H I J K L M N O P Q R S T U V W X Y Z 0 1 2 3 4 5 6 7 8 9 F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 \
+    PadUp PadDown PadSouth PadEast PadWest PadNorth PadSelect PadStart PadLeftBumper PadRightBumper PadLeftTrigger \
+    PadRightTrigger";
 
 /// A key or a button that a map can bind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -15,7 +17,7 @@ impl Control {
     /// The one with this name, in any letter case. An error says which name is nearest.
     pub fn named(name: &str) -> Result<Self, String> {
         let found = NAMES.split(' ').find(|own| own.eq_ignore_ascii_case(name));
-        found.map(Self).ok_or_else(|| super::script::unknown("key", name, NAMES.split(' ')))
+        found.map(Self).ok_or_else(|| crate::suggest::unknown("key", name, NAMES.split(' ')))
     }
 }
 

@@ -58,6 +58,7 @@ pub struct Stage {
     /// Since the last tick.
     pub(super) commands: Vec<Command>,
     pub(super) messages: Vec<FileError>,
+    pub(super) sounds: super::events::Sounds,
     /// The first map, from whose folder the others are named in the memory.
     home: Option<std::path::PathBuf>,
     opened: u64,
@@ -127,7 +128,8 @@ impl Stage {
     }
 
     fn open_map(&mut self, mut map: Map, closing: usize, forgets: bool) -> Result<(), FileError> {
-        let (script, links) = script::read(&mut map, &self.attached_names());
+        let (script, mut links) = script::read(&mut map, &self.attached_names());
+        links.faults.extend(self.load_sounds(links.sounds));
         if let Some(fault) = in_order(links.faults).into_iter().next() {
             return Err(fault);
         } else if closing == 0 && self.levels.len() == MOST_MAPS {

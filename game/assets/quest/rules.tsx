@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<tileset version="1.10" name="rules" tilewidth="16" tileheight="16" tilecount="78" columns="0">
+<tileset version="1.10" name="rules" tilewidth="16" tileheight="16" tilecount="84" columns="0">
  <grid orientation="orthogonal" width="1" height="1"/>
  <tile id="0" type="condition">
   <properties>
@@ -176,7 +176,7 @@
   <properties>
    <property name="if" value="not self.playing"/>
    <property name="name" value="attack"/>
-   <property name="then" value="show-spin"/>
+   <property name="then" value="spin-sound, show-spin"/>
   </properties>
   <image source="event.png" width="16" height="16"/>
  </tile>
@@ -219,7 +219,7 @@
    <property name="else" value="suffer"/>
    <property name="if" value="other.enemy and self.vy &gt; 0 and self.y &lt; other.y - 6"/>
    <property name="name" value="stomp-or-suffer"/>
-   <property name="then" value="bounce, defeat"/>
+   <property name="then" value="bounce, jump-sound, defeat"/>
   </properties>
   <image source="event.png" width="16" height="16"/>
  </tile>
@@ -242,7 +242,7 @@
   <properties>
    <property name="if" value="not self.safe"/>
    <property name="name" value="suffer"/>
-   <property name="then" value="make-safe, lose-health, reel-back, reel-up, flinch-or-die"/>
+   <property name="then" value="make-safe, hurt-sound, lose-health, reel-back, reel-up, flinch-or-die"/>
   </properties>
   <image source="event.png" width="16" height="16"/>
  </tile>
@@ -311,7 +311,7 @@
  <tile id="39" type="sequence">
   <properties>
    <property name="name" value="die"/>
-   <property name="steps" value="empty-health, count-death, turn-ghost, halt, bounce, show-hurt, wait-a-second, try-again"/>
+   <property name="steps" value="empty-health, hurt-sound, count-death, turn-ghost, halt, bounce, show-hurt, wait-a-second, try-again"/>
   </properties>
   <image source="event.png" width="16" height="16"/>
  </tile>
@@ -356,7 +356,7 @@
   <properties>
    <property name="if" value="other.name == &quot;hero&quot; and theirs == &quot;default&quot;"/>
    <property name="name" value="coin-hit"/>
-   <property name="then" value="count-coin, remove"/>
+   <property name="then" value="count-coin, coin-sound, remove"/>
   </properties>
   <image source="event.png" width="16" height="16"/>
  </tile>
@@ -371,7 +371,7 @@
   <properties>
    <property name="if" value="other.name == &quot;hero&quot; and theirs == &quot;default&quot; and health &lt; 3"/>
    <property name="name" value="heart-hit"/>
-   <property name="then" value="gain-health, remove"/>
+   <property name="then" value="gain-health, coin-sound, remove"/>
   </properties>
   <image source="event.png" width="16" height="16"/>
  </tile>
@@ -481,7 +481,7 @@
   <properties>
    <property name="if" value="other.name == &quot;hero&quot; and theirs == &quot;default&quot;"/>
    <property name="name" value="goal-hit"/>
-   <property name="then" value="forget-checkpoint, next-level"/>
+   <property name="then" value="forget-checkpoint, goal-sound, next-level"/>
   </properties>
   <image source="event.png" width="16" height="16"/>
  </tile>
@@ -606,6 +606,49 @@
   <properties>
    <property name="animation" value="heart-empty"/>
    <property name="name" value="show-no-heart"/>
+  </properties>
+  <image source="event.png" width="16" height="16"/>
+ </tile>
+ <tile id="78" type="play_sound">
+  <properties>
+   <property name="file" type="file" value="jump.wav"/>
+   <property name="name" value="jump-sound"/>
+  </properties>
+  <image source="event.png" width="16" height="16"/>
+ </tile>
+ <tile id="79" type="play_sound">
+  <properties>
+   <property name="file" type="file" value="spin.wav"/>
+   <property name="name" value="spin-sound"/>
+  </properties>
+  <image source="event.png" width="16" height="16"/>
+ </tile>
+ <tile id="80" type="play_sound">
+  <properties>
+   <property name="file" type="file" value="coin.wav"/>
+   <property name="name" value="coin-sound"/>
+  </properties>
+  <image source="event.png" width="16" height="16"/>
+ </tile>
+ <tile id="81" type="play_sound">
+  <properties>
+   <property name="file" type="file" value="hurt.wav"/>
+   <property name="name" value="hurt-sound"/>
+  </properties>
+  <image source="event.png" width="16" height="16"/>
+ </tile>
+ <tile id="82" type="play_sound">
+  <properties>
+   <property name="file" type="file" value="goal.wav"/>
+   <property name="name" value="goal-sound"/>
+  </properties>
+  <image source="event.png" width="16" height="16"/>
+ </tile>
+ <tile id="83" type="condition">
+  <properties>
+   <property name="if" value="self.grounded"/>
+   <property name="name" value="sound-jump"/>
+   <property name="then" value="jump-sound"/>
   </properties>
   <image source="event.png" width="16" height="16"/>
  </tile>

@@ -1,4 +1,4 @@
-//! The generator of all the game's art. Everything is painted with one palette and lit from the upper left.
+//! The generator of all the game's art and sound. Everything is painted with one palette and lit from the upper left.
 
 mod figures;
 mod ground;
@@ -9,6 +9,7 @@ mod outback;
 mod palette;
 mod penguins;
 mod scenery;
+mod sounds;
 mod tiles;
 mod winter;
 
@@ -18,6 +19,7 @@ pub use noise::Noise;
 pub use outback::outback;
 pub use penguins::{chaser, penguin, sliding_penguin};
 pub use scenery::{obstacle, planks};
+pub use sounds::{Cue, quest_sounds};
 pub use tiles::{bench_tiles, plain_tile_for, plain_tiles};
 pub use winter::{firs, ice, mushrooms, snowfield};
 

@@ -5,6 +5,7 @@ mod logic;
 mod measure;
 mod report;
 mod scenes;
+mod soak;
 
 pub use collisions::collisions;
 pub use logic::{LogicReport, companies, hills, host, routes, simulation};
@@ -12,3 +13,4 @@ pub(crate) use measure::Bench;
 pub use measure::{SceneReport, Spread};
 pub(crate) use report::Report;
 pub use scenes::{SCREEN, Scene, SceneName};
+pub(crate) use soak::soak;

@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 use clap::builder::PossibleValuesParser;
 use fogline_engine::Gpu;
 use fogline_engine::profile::Trace;
+use fogline_engine::tell;
 
 use crate::bench::{self, Bench, LogicReport, Report, Scene, SceneName};
 use crate::maps::{Maps, print_warnings};
@@ -15,9 +16,11 @@ type Measure = fn() -> LogicReport;
 const LOGIC: [(Measure, &str); 3] =
     [(bench::routes, "routes"), (bench::simulation, "simulation"), (bench::collisions, "collisions")];
 
+const SOAK: &str = "soak";
+
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// What to measure [default: all]
+    /// What to measure [default: all but soak]
     #[arg(value_name = "SCENE", value_parser = names())]
     scenes: Vec<String>,
     /// Print one JSON object, not a table
@@ -26,6 +29,9 @@ pub struct Arguments {
     /// How many frames of each scene to measure
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     frames: u32,
+    /// How long `soak` plays at random. The map and the window's size change every 1,000 ticks
+    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = clap::value_parser!(u64).range(1..))]
+    ticks: u64,
     /// Keep still tile layers in a texture between frames [default: true on a software driver, false on a GPU]
     #[arg(long, value_name = "BOOL")]
     backdrop: Option<bool>,
@@ -47,11 +53,16 @@ pub struct Arguments {
 }
 
 fn names() -> PossibleValuesParser {
-    PossibleValuesParser::new(SceneName::ALL.map(|(_, name)| name).into_iter().chain(LOGIC.map(|(_, name)| name)))
+    PossibleValuesParser::new(
+        SceneName::ALL.map(|(_, name)| name).into_iter().chain(LOGIC.map(|(_, name)| name)).chain([SOAK]),
+    )
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let is_named = |name: &str| arguments.scenes.iter().any(|given| given == name);
+    if is_named(SOAK) {
+        return soak(arguments);
+    }
     let is_own_map = arguments.map.is_some();
     let mut names = Vec::new();
     for (name, text) in SceneName::ALL {
@@ -66,7 +77,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let maps =
         arguments.map.as_deref().map(|path| Maps::load(path, &mut Default::default()).map(Rc::new)).transpose()?;
     print_warnings(maps.iter().flat_map(|maps| maps.warnings()));
-    let gpu = if arguments.noop { Gpu::noop() } else { Gpu::headless() }?;
+    let gpu = arguments.gpu()?;
     let mut trace = arguments.profile.as_ref().map(|path| Trace::create(path, &gpu.describe())).transpose()?;
 
     let mut report = Report::new(gpu.describe(), arguments.map.as_deref(), arguments.frames);
@@ -75,9 +86,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let scenes = scenes.map(|name| Scene::over(maps.clone(), name)).collect::<Result<_, _>>()?;
     let (frames, keep_backdrop, shaders) = (arguments.frames, arguments.backdrop, arguments.shaders.as_deref());
     let mut bench = Bench { gpu: &gpu, frames, keep_backdrop, shaders, trace: trace.as_mut() };
-    report.scenes = bench.measure(scenes, |name, done| {
-        status.show(format_args!("[{:<20}] {:3.0}% {name}", "=".repeat((20.0 * done) as usize), 100.0 * done))
-    })?;
+    report.scenes = bench.measure(scenes, |name, done| status.show_bar(name, done))?;
     for (measure, name) in
         LOGIC.into_iter().filter(|(_, name)| is_named(name) || arguments.scenes.is_empty() && !is_own_map)
     {
@@ -86,7 +95,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     drop(status);
     if trace.as_ref().is_some_and(Trace::is_full) {
-        eprintln!("warning: {}", Trace::FULL);
+        tell!("warning: {}", Trace::FULL);
     }
     let written = trace.map_or(Ok(()), Trace::finish);
 
@@ -102,13 +111,38 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(written?)
 }
 
+fn soak(arguments: &Arguments) -> Result<()> {
+    let others = [&arguments.map, &arguments.compare, &arguments.profile, &arguments.shaders];
+    if arguments.scenes.len() > 1 || others.iter().any(|path| path.is_some()) {
+        bail!("`soak` runs alone, and takes only --ticks, --noop and --json");
+    }
+    let status = Status;
+    let report = bench::soak(&arguments.gpu()?, arguments.ticks, |done| status.show_bar(SOAK, done))?;
+    drop(status);
+    match arguments.json {
+        true => writeln!(io::stdout(), "{}", serde_json::to_string(&report)?)?,
+        false => report.write_table(&mut io::stdout())?,
+    }
+    report.require_flat()
+}
+
+impl Arguments {
+    fn gpu(&self) -> Result<Gpu> {
+        Ok(if self.noop { Gpu::noop() } else { Gpu::headless() }?)
+    }
+}
+
 /// A line of progress on a terminal, which is wiped when this is dropped.
 struct Status;
 
 impl Status {
+    fn show_bar(&self, name: &str, done: f32) {
+        self.show(format_args!("[{:<20}] {:3.0}% {name}", "=".repeat((20.0 * done) as usize), 100.0 * done));
+    }
+
     fn show(&self, text: std::fmt::Arguments) {
         if io::stderr().is_terminal() {
-            eprint!("\r{:42}\r", text.to_string());
+            _ = write!(io::stderr(), "\r{:42}\r", text.to_string());
         }
     }
 }

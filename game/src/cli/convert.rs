@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use fogline_engine::map::Loader;
+use fogline_engine::tell;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -15,6 +16,6 @@ pub struct Arguments {
 pub fn run(Arguments { input, output }: &Arguments) -> anyhow::Result<()> {
     let map = Loader::default().without_pictures().map(input)?;
     // Each loss is named, however many there are.
-    map.warnings().iter().chain(&map.save(output)?).for_each(|warning| eprintln!("warning: {warning}"));
+    map.warnings().iter().chain(&map.save(output)?).for_each(|warning| tell!("warning: {warning}"));
     Ok(())
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use fogline_engine::files::{FileError, StagedFile};
-use fogline_engine::{picture, world};
+use fogline_engine::files::{self, StagedFile};
+use fogline_engine::{picture, tell, world};
 
 use crate::art;
 use crate::land::{DEFAULT_SEED, Land};
@@ -17,17 +17,21 @@ pub struct Arguments {
     /// Which map
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
-    /// Write the quest's Tiled project instead. Maps, tilesets and pictures that are there already are kept
+    /// Write the quest's Tiled project instead. Files that are there already are kept
     #[arg(long, conflicts_with = "seed")]
     quest: bool,
 }
 
 pub fn run(Arguments { folder, seed, quest }: &Arguments) -> anyhow::Result<()> {
-    std::fs::create_dir_all(folder).map_err(|error| FileError::unwritable(folder, error))?;
+    files::make_folder(folder)?;
     let files = if *quest {
         let painted = art::outback().map(|(name, picture)| (name.into(), picture::encode_png(&picture)));
         let written = quest::FILES.files().map(|file| (file.path().to_owned(), file.contents().to_owned()));
-        let mut files: Vec<(PathBuf, Vec<u8>)> = painted.into_iter().chain(written).collect();
+        let mut files: Vec<(PathBuf, Vec<u8>)> = painted
+            .into_iter()
+            .chain(art::quest_sounds().map(|(name, wav)| (name.into(), wav)))
+            .chain(written)
+            .collect();
         files.sort_by(|a, b| a.0.cmp(&b.0));
         files.dedup_by(|a, b| a.0 == b.0);
         files.retain(|(name, _)| !folder.join(name).exists() && name.as_os_str() != TYPES);
@@ -40,7 +44,7 @@ pub fn run(Arguments { folder, seed, quest }: &Arguments) -> anyhow::Result<()> 
     };
     for (name, bytes) in files {
         StagedFile::holding(&folder.join(&name), &bytes)?.commit()?;
-        eprintln!("Wrote {}", folder.join(name).display());
+        tell!("Wrote {}", folder.join(name).display());
     }
     Ok(())
 }

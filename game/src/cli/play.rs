@@ -1,16 +1,18 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use fogline_engine::{Speaker, tell};
 
 use crate::land::DEFAULT_SEED;
 use crate::modes::{Mode, Setup, Shell};
+use crate::scenario::Scenario;
 use crate::scene::{MAX_UNITS, Sources};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Which game
-    #[arg(value_enum, default_value_t)]
-    pub mode: Mode,
+    /// Which game [default: war]
+    #[arg(value_enum)]
+    pub mode: Option<Mode>,
     #[command(flatten)]
     pub options: Options,
 }
@@ -43,9 +45,16 @@ pub struct Options {
     /// Where to save [default: fogline, or fogline/MODE, in your data folder]
     #[arg(long, value_name = "DIR")]
     save_dir: Option<PathBuf>,
-    /// On exit, write the game as a scenario that `simulate` replays
+    /// On exit, write the game as a scenario, for --replay and `simulate`
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Watch a recording, or any other scenario
+    #[arg(long, value_name = "FILE")]
+    #[arg(conflicts_with_all = ["map", "heightmap", "sprite", "tile_size", "seed", "units", "cut_corners", "record"])]
+    replay: Option<PathBuf>,
+    /// How loud, in a build with the feature `sound`. With 0 no device is opened
+    #[arg(long, value_name = "PERCENT", default_value_t = 80, value_parser = clap::value_parser!(u8).range(0..=100))]
+    volume: u8,
 }
 
 fn units(text: &str) -> Result<usize, String> {
@@ -53,8 +62,22 @@ fn units(text: &str) -> Result<usize, String> {
     count.ok_or_else(|| format!("an army has from 1 to {MAX_UNITS} units"))
 }
 
+fn speaker(percent: u8) -> Speaker {
+    let mut speaker = if percent == 0 { Speaker::silent() } else { Speaker::open() };
+    speaker.set_volume(f32::from(percent) / 100.0);
+    speaker
+}
+
 pub fn run(Arguments { mode, options }: Arguments) -> Result<()> {
     let Options { map, heightmap, sprite, tile_size, seed, units, cut_corners, save_dir, record, .. } = options;
+    let film = options.replay.as_deref().map(|path| Scenario::read(path).map(|film| (path, film))).transpose()?;
+    let (mode, seed) = match (&film, mode) {
+        (Some((path, film)), Some(mode)) if mode != film.mode => {
+            bail!("{}: this is a recording of {}, not of {}", path.display(), film.mode.name(), mode.name())
+        }
+        (Some((_, film)), _) => (film.mode, film.seed()),
+        (None, mode) => (mode.unwrap_or_default(), seed),
+    };
     let for_scenes = [heightmap.is_some(), sprite.is_some(), tile_size.is_some(), units.is_some(), cut_corners];
     if let Some(index) = for_scenes.into_iter().position(|is_given| is_given && mode == Mode::Quest) {
         bail!(
@@ -63,12 +86,13 @@ pub fn run(Arguments { mode, options }: Arguments) -> Result<()> {
         );
     }
     let sources = Sources { mode, map, terrain: heightmap, sprite, tile_size, seed };
-    let mut shell = Shell::new(Setup { sources, units, cut_corners, save_dir, record })?;
+    let mut shell =
+        Shell::new(Setup { sources, units, cut_corners, save_dir, record }, film, || speaker(options.volume))?;
 
     // A game that broke off is saved all the same.
     let played = fogline_engine::run(options.window.titled("Fogline"), &mut shell);
     let mut faults: Vec<_> = played.err().map(Into::into).into_iter().chain(shell.finish()).collect();
     let last = faults.pop();
-    faults.iter().for_each(|fault| eprintln!("error: {fault}"));
+    faults.iter().for_each(|fault| tell!("error: {fault}"));
     last.map_or(Ok(()), Err)
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 use fogline_engine::files::FileError;
 use fogline_engine::glam::Vec2;
 use fogline_engine::map::Loader;
-use fogline_engine::{Colour, Gpu, MapStyle, Offscreen, View, picture};
+use fogline_engine::{Colour, Gpu, MapStyle, Offscreen, View, picture, tell};
 
 use crate::maps::{Maps, print_warnings};
 
@@ -48,7 +48,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
             });
         }
         if !found {
-            eprintln!("warning: {} has no layer {name:?} to hide", arguments.map.display());
+            tell!("warning: {} has no layer {name:?} to hide", arguments.map.display());
         }
     }
     let size = (maps.frame.size() * arguments.scale).round().max(Vec2::ONE).as_u64vec2();

@@ -3,10 +3,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use fogline_engine::files::{FileError, StagedFile};
-use fogline_engine::{Gpu, Offscreen, View, picture};
+use fogline_engine::{Gpu, Offscreen, View, picture, tell};
 
 use crate::modes::quest::Quest;
 use crate::modes::{Mode, OnScene, Simulation, tag, war};
+use crate::saves::Slot;
 use crate::scenario::{Scenario, Step};
 use crate::scene::Scene;
 
@@ -60,7 +61,7 @@ fn play_out<S: Simulation>(
     for tick in 0..ticks {
         while let Some((_, command)) = commands.next_if(|&(due, _)| due == tick) {
             if let Err(reason) = game.apply(command) {
-                eprintln!("tick {tick}: a command was refused: {reason}");
+                tell!("tick {tick}: a command was refused: {reason}");
             }
         }
         game.tick();
@@ -70,12 +71,12 @@ fn play_out<S: Simulation>(
     }
     if commands.len() > 0 {
         let path = arguments.scenario.display();
-        eprintln!("{path}: {} of the commands come after the last tick, and did not run", commands.len());
+        tell!("{path}: {} of the commands come after the last tick, and did not run", commands.len());
     }
 
     trace.map(|(_, file)| file.commit()).transpose()?;
     if let Some(folder) = &arguments.save_dir {
-        eprintln!("Saved {}", game.save(folder)?.display());
+        tell!("Saved {}", game.save(&Slot { folder: folder.clone(), is_own: true })?.display());
     }
     screenshot.map_or(Ok(()), |screenshot| screenshot.take(&game))
 }

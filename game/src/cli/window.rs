@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use fogline_engine::{Present, WindowOptions};
+use fogline_engine::{Present, WindowOptions, tell};
 
 #[derive(clap::Args)]
 #[group(id = "window")]
@@ -11,9 +11,12 @@ pub struct Options {
     /// Start in full screen
     #[arg(long)]
     fullscreen: bool,
-    /// When frames go to the display
-    #[arg(long, value_name = "MODE", value_enum, default_value_t)]
-    present: PresentMode,
+    /// Start in a window, however it was left
+    #[arg(long, conflicts_with = "fullscreen")]
+    windowed: bool,
+    /// When frames go to the display [default: as last time, or vsync]
+    #[arg(long, value_name = "MODE", value_enum)]
+    present: Option<PresentMode>,
     /// The most frames to draw in a second
     #[arg(long, value_name = "N", value_parser = fps_cap, allow_negative_numbers = true)]
     fps_cap: Option<NonZeroU32>,
@@ -25,10 +28,9 @@ pub struct Options {
     shaders: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum PresentMode {
     /// One frame for each refresh
-    #[default]
     Vsync,
     /// As many as can be drawn, without tearing
     Mailbox,
@@ -47,11 +49,17 @@ fn fps_cap(text: &str) -> Result<NonZeroU32, String> {
 impl Options {
     pub fn titled(self, title: impl Into<String>) -> WindowOptions {
         let mut window = WindowOptions::new(title);
-        window.fullscreen = self.fullscreen;
+        let settings = dirs::config_dir().map(|folder| folder.join("fogline").join("settings.json"));
+        if let Some(Err(error)) = settings.map(|path| window.remember_in(path)) {
+            tell!("warning: {error}. The usual settings are used, and that file is left as it is");
+        }
+        window.screenshots = dirs::picture_dir().or_else(dirs::data_dir).unwrap_or_default().join("fogline");
+        window.fullscreen = self.fullscreen || window.fullscreen && !self.windowed;
         window.present = match self.present {
-            PresentMode::Vsync => Present::Vsync,
-            PresentMode::Mailbox => Present::Mailbox,
-            PresentMode::Immediate => Present::Immediate,
+            None => window.present,
+            Some(PresentMode::Vsync) => Present::Vsync,
+            Some(PresentMode::Mailbox) => Present::Mailbox,
+            Some(PresentMode::Immediate) => Present::Immediate,
         };
         (window.fps_cap, window.profile, window.shaders) = (self.fps_cap, self.profile, self.shaders);
         window

@@ -1,16 +1,19 @@
-//! What every game in a window has: how it was set up, its notices, and its recording.
+//! What every game in a window has: how it was set up, its notices and sounds, and its recording or replay.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use fogline_engine::files::{FileError, StagedFile};
+use fogline_engine::files::{self, FileError, StagedFile};
 use fogline_engine::glam::Vec2;
-use fogline_engine::{Canvas, Colour, Frame};
+use fogline_engine::{Canvas, Colour, Frame, tell};
 
 use super::Mode;
-use crate::scenario::{Scenario, Step};
+use crate::art::Cue;
+use crate::saves::Slot;
+use crate::scenario::{Replay, Scenario, Step};
 use crate::scene::Sources;
-use crate::ui::Notice;
+use crate::sim::Digest;
+use crate::ui::{GOLD, Notice, PAPER, RED};
 
 /// What the command line says of a game.
 #[derive(Clone, Default)]
@@ -23,43 +26,57 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// A folder for each game, so that one never saves over another.
-    pub fn save_folder(&self) -> Result<PathBuf> {
+    /// A folder for each game, so that one never saves over another. `names` are those of a save's files.
+    pub fn slot(&self, names: &[&str]) -> Result<Slot> {
         let own = |data: PathBuf| match self.sources.mode {
             Mode::War => data.join("fogline"),
             mode => data.join("fogline").join(mode.name()),
         };
-        self.save_dir
-            .clone()
-            .or_else(|| dirs::data_dir().map(own))
-            .context("found no data folder to save in; give --save-dir")
+        let folder = self.save_dir.clone().or_else(|| dirs::data_dir().map(own));
+        let folder = folder.context("found no data folder to save in; give --save-dir")?;
+        // With either of these, a save gives only the map of a new game.
+        let is_resumed = self.sources.terrain.is_none() && self.units.is_none();
+        Ok(Slot::of_game(folder, names, self.sources.map.as_deref().filter(|_| is_resumed)))
     }
 
-    /// For a game that is reached from the pause menu: its built-in map, and a folder of its own.
+    /// For a game that is reached from the pause menu: its built-in map, and a folder and a recording of its own.
     pub fn for_another(&self, mode: Mode) -> Self {
-        let sources = Sources { mode, seed: self.sources.seed, ..Sources::default() };
-        Self { sources, save_dir: self.save_dir.as_ref().map(|folder| folder.join(mode.name())), ..Self::default() }
+        Self {
+            sources: Sources { mode, seed: self.sources.seed, ..Sources::default() },
+            save_dir: self.save_dir.as_ref().map(|folder| folder.join(mode.name())),
+            record: self.record.as_ref().map(|path| path.with_extension(format!("{}.json", mode.name()))),
+            ..Self::default()
+        }
     }
 }
+
+/// A recording to watch, and its file.
+pub type Film<'a> = Option<(&'a Path, Scenario)>;
 
 pub struct Desk {
     pub offers_new_map: bool,
     /// Gets each command and counts the ticks.
     pub recording: Option<(PathBuf, Scenario)>,
-    /// Whether any frame has been drawn. A game that never showed must not replace the last save.
-    pub has_shown: bool,
+    /// To be played after this tick.
+    pub cues: Vec<Cue>,
+    replay: Option<Replay>,
+    is_film: bool,
+    has_shown: bool,
     mode: Mode,
     notice: Option<Notice>,
     seconds: f64,
 }
 
 impl Desk {
-    pub fn new(Setup { sources, record, .. }: &Setup) -> Result<Self, FileError> {
+    pub fn new(Setup { sources, record, .. }: &Setup, film: Film) -> Result<Self, FileError> {
         // Better to learn now than after the game that it cannot be written.
         record.as_deref().map(StagedFile::create).transpose()?;
         Ok(Self {
-            offers_new_map: sources.map.is_none() && sources.terrain.is_none() && record.is_none(),
+            offers_new_map: sources.map.is_none() && sources.terrain.is_none() && record.is_none() && film.is_none(),
             recording: record.clone().map(|path| (path, Scenario::new(sources.mode))),
+            cues: Vec::new(),
+            is_film: film.is_some(),
+            replay: film.map(|(_, scenario)| Replay::of(scenario)),
             has_shown: false,
             mode: sources.mode,
             notice: None,
@@ -73,8 +90,24 @@ impl Desk {
         }
     }
 
-    pub fn count_tick(&mut self) {
+    /// While it is, the player's own commands are not carried out.
+    pub fn is_replaying(&self) -> bool {
+        self.replay.is_some()
+    }
+
+    /// The commands that a replay has for this tick.
+    pub fn start_tick(&mut self) -> Vec<Step> {
+        self.cues.clear();
+        self.replay.as_mut().map(Replay::next_steps).unwrap_or_default()
+    }
+
+    /// Says whether a replay has ended with this tick.
+    pub fn end_tick(&mut self, hash: impl FnOnce() -> Digest) -> bool {
         self.recording.iter_mut().for_each(|(_, recording)| recording.ticks += 1);
+        let Some(replay) = self.replay.take_if(|replay| replay.is_over()) else { return false };
+        tell!("The replay has ended after {} ticks, with the hash {:016x}", replay.ticks, hash().0);
+        self.announce("The replay has ended. You can play on from here.".into(), GOLD);
+        true
     }
 
     pub fn count_frame(&mut self, frame: &Frame) {
@@ -85,25 +118,42 @@ impl Desk {
         self.notice = Some(Notice { text, colour, at_seconds: self.seconds });
     }
 
+    /// For a save that the player asked for. Says whether it was made.
+    pub fn announce_save(&mut self, outcome: Result<PathBuf>) -> bool {
+        let (text, colour) = match &outcome {
+            Ok(path) => (format!("Saved {}", path.display()), PAPER),
+            Err(error) => (format!("Not saved. {error}"), RED),
+        };
+        tell!("{text}");
+        self.announce(text, colour);
+        outcome.is_ok()
+    }
+
     /// At the bottom left of `screen`, within `width`.
-    pub fn draw_notice(&self, canvas: &mut Canvas, screen: Vec2, width: f32) {
+    pub fn draw_notice(&self, canvas: &mut Canvas, mut screen: Vec2, width: f32) {
+        if let Some(replay) = &self.replay {
+            Notice { text: replay.progress(), colour: GOLD, at_seconds: 0.0 }.draw(canvas, 0.0, screen, width);
+            screen.y -= 40.0;
+        }
         self.notice.iter().for_each(|notice| notice.draw(canvas, self.seconds, screen, width));
     }
 
-    /// Reports the last save, writes the recording, and gives what went wrong. `keep_start` writes the file that the
-    /// recording starts from, if that is to lie beside it.
+    /// Saves, writes the recording, and gives what went wrong. `keep_start` writes the file that the recording starts
+    /// from, if that is to lie beside it. A game that never showed, or was only watched, leaves the last save alone.
     pub fn finish(
         &self,
-        saved: Option<Result<PathBuf>>,
+        save: impl FnOnce() -> Result<PathBuf>,
         keep_start: impl Fn(&Path) -> Result<(), FileError>,
     ) -> Vec<anyhow::Error> {
-        let Some(saved) = saved else { return Vec::new() };
+        if !self.has_shown || self.is_film {
+            return Vec::new();
+        }
         let command = if self.mode == Mode::War { "play".into() } else { format!("play {}", self.mode.name()) };
         let saved =
-            saved.map(|path| eprintln!("Saved {0}\nResume it with: fogline {command} --map \"{0}\"", path.display()));
+            save().map(|path| tell!("Saved {0}\nResume it with: fogline {command} --map \"{0}\"", path.display()));
         let recorded = self.recording.iter().try_for_each(|(path, recording)| {
             recording.map.iter().try_for_each(|name| keep_start(&path.with_file_name(name)))?;
-            recording.write(path).map(|()| eprintln!("Recorded {}", path.display()))
+            files::write_json(path, recording).map(|()| tell!("Recorded {}", path.display()))
         });
         recorded.err().map(Into::into).into_iter().chain(saved.err()).collect()
     }

@@ -11,7 +11,7 @@ mod simulation;
 pub mod tag;
 pub mod war;
 
-pub use desk::{Desk, Setup};
+pub use desk::{Desk, Film, Setup};
 pub use play::Round;
 pub use shell::{Session, Shell};
 pub use simulation::{OnScene, Simulation};

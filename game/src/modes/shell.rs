@@ -2,18 +2,18 @@
 
 use anyhow::Result;
 use fogline_engine::world::Stage;
-use fogline_engine::{Frame, Game, Input, Key, StageView};
+use fogline_engine::{Frame, Game, Input, Key, Pad, Speaker, StageView, Switch};
 
 use super::play::Play;
 use super::quest::{self, QuestSession};
-use super::{Mode, Setup};
+use super::{Film, Mode, Setup};
 use crate::events::play_event::Program;
 use crate::ui::typed;
 
 /// A game that is under way in the window.
 pub trait Session: Game {
     /// Whether a key is the game's own, whatever it usually does.
-    fn binds(&self, _: Key) -> bool {
+    fn binds(&self, _: Switch) -> bool {
         false
     }
 
@@ -21,6 +21,9 @@ pub trait Session: Game {
     fn wanted(&mut self) -> Option<Mode> {
         None
     }
+
+    /// Plays what its last tick gave to hear.
+    fn sound(&mut self, speaker: &mut Speaker);
 
     /// It will get no input for a while.
     fn pause(&mut self) {}
@@ -31,6 +34,7 @@ pub trait Session: Game {
 
 pub struct Shell {
     setup: Setup,
+    speaker: Speaker,
     /// Those that have been started, with the one that shows last.
     sessions: Vec<(Mode, Box<dyn Session>)>,
     menu: Option<(Stage, StageView)>,
@@ -39,16 +43,23 @@ pub struct Shell {
     faults: Vec<anyhow::Error>,
 }
 
-fn start(setup: &Setup) -> Result<(Mode, Box<dyn Session>)> {
+fn start(setup: &Setup, film: Film) -> Result<(Mode, Box<dyn Session>)> {
     Ok(match setup.sources.mode {
-        Mode::Quest => (Mode::Quest, Box::new(QuestSession::new(setup)?)),
-        mode => (mode, Box::new(Play::new(setup.clone())?)),
+        Mode::Quest => (Mode::Quest, Box::new(QuestSession::new(setup, film)?)),
+        mode => (mode, Box::new(Play::new(setup.clone(), film)?)),
     })
 }
 
 impl Shell {
-    pub fn new(setup: Setup) -> Result<Self> {
-        Ok(Self { sessions: vec![start(&setup)?], setup, menu: None, was_paused: false, faults: Vec::new() })
+    pub fn new(setup: Setup, film: Film, speaker: impl FnOnce() -> Speaker) -> Result<Self> {
+        Ok(Self {
+            sessions: vec![start(&setup, film)?],
+            setup,
+            speaker: speaker(),
+            menu: None,
+            was_paused: false,
+            faults: Vec::new(),
+        })
     }
 
     /// Saves every game that has been played, and gives what went wrong.
@@ -56,10 +67,15 @@ impl Shell {
         self.faults.into_iter().chain(self.sessions.iter_mut().flat_map(|(_, session)| session.finish())).collect()
     }
 
+    /// Ends it with no save, and gives the first thing that went wrong.
+    pub fn abandon(self) -> Result<()> {
+        self.faults.into_iter().next().map_or(Ok(()), Err)
+    }
+
     fn switch_to(&mut self, mode: Mode) -> Result<()> {
         let session = match self.sessions.iter().position(|(own, _)| *own == mode) {
             Some(index) => self.sessions.remove(index),
-            None => start(&self.setup.for_another(mode))?,
+            None => start(&self.setup.for_another(mode), None)?,
         };
         self.sessions.push(session);
         (self.menu, self.was_paused) = (None, true);
@@ -73,9 +89,12 @@ impl Shell {
             Some((stage, view)) => {
                 view.commands(stage, input).into_iter().for_each(|command| stage.apply(command));
                 stage.tick();
+                self.speaker.follow(stage);
                 stage.attached::<Program>().and_then(|program| program.wanted.take())
             }
-            None if (typed(input, 'p', Key::KeyP) || *mode == Mode::Quest && input.pressed(Key::Escape))
+            None if (typed(input, 'p', Key::KeyP)
+                || input.pressed(Pad::Start)
+                || *mode == Mode::Quest && input.pressed(Key::Escape))
                 && is_free() =>
             {
                 session.pause();
@@ -87,6 +106,7 @@ impl Shell {
             }
             None => {
                 session.tick(input);
+                session.sound(&mut self.speaker);
                 session.wanted().inspect(|_| session.pause())
             }
         };

@@ -1,7 +1,7 @@
 //! Each game's rules with no window, as `simulate` runs them.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use fogline_engine::glam::Vec2;
@@ -9,6 +9,7 @@ use fogline_engine::{Canvas, Rect};
 
 use super::tag::{self, Field, Tag};
 use super::war::{Board, Detail, War};
+use crate::saves::Slot;
 use crate::scenario::in_cells;
 use crate::scene::{self, Looks, Scene};
 use crate::sim::{Command, Digest, Unit};
@@ -22,7 +23,7 @@ pub trait Simulation {
     /// One line of JSON.
     fn write_trace(&self, out: &mut impl Write, tick: u64) -> io::Result<()>;
     /// Gives the file to resume from.
-    fn save(&self, folder: &Path) -> Result<PathBuf>;
+    fn save(&self, slot: &Slot) -> Result<PathBuf>;
     /// The part of the world that a screenshot shows, and what draws that.
     fn frame(&self) -> Rect;
     fn painter(&self) -> Result<impl Fn(&mut Canvas)>;
@@ -67,8 +68,8 @@ impl Simulation for OnScene<War> {
         writeln!(out, r#", "flags_left": {}}}"#, self.0.flags_left())
     }
 
-    fn save(&self, folder: &Path) -> Result<PathBuf> {
-        Ok(scene::save(&Scene { state: self.0.state(), looks: self.1.clone() }, folder)?)
+    fn save(&self, slot: &Slot) -> Result<PathBuf> {
+        Ok(scene::save(&Scene { state: self.0.state(), looks: self.1.clone() }, slot)?)
     }
 
     fn frame(&self) -> Rect {
@@ -102,8 +103,8 @@ impl Simulation for OnScene<Tag> {
         writeln!(out, r#", "round": {}, "clock": {}}}"#, tag.round, tag.clock)
     }
 
-    fn save(&self, folder: &Path) -> Result<PathBuf> {
-        Ok(scene::save(&Scene { state: self.0.state(), looks: self.1.clone() }, folder)?)
+    fn save(&self, slot: &Slot) -> Result<PathBuf> {
+        Ok(scene::save(&Scene { state: self.0.state(), looks: self.1.clone() }, slot)?)
     }
 
     fn frame(&self) -> Rect {

@@ -1,12 +1,13 @@
 //! Scenarios: a starting scene, and commands with the ticks at which they run. A recording is one too.
 
+mod replay;
 mod step;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use fogline_engine::Cell;
-use fogline_engine::files::{self, FileError, StagedFile};
+use fogline_engine::files::{self, FileError};
 use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::map::{Axis, Lattice};
 use serde::{Deserialize, Serialize};
@@ -16,15 +17,11 @@ use crate::modes::Mode;
 use crate::modes::tag::MAX_AGENTS;
 use crate::nav::{BLOCKED, Corners};
 use crate::scene::{Flag, MAX_TILE_SIZE, MAX_UNITS, Origin, SPEEDS, Scene, Soldier, Sources};
+pub use replay::Replay;
 pub use step::Step;
 
 /// Raise it when an older release would misread a scenario, and keep reading the earlier ones.
 const FORMAT_VERSION: u32 = 1;
-
-pub fn write_json(path: &Path, value: &impl Serialize) -> Result<(), FileError> {
-    let json = serde_json::to_string_pretty(value).map_err(|error| FileError::unwritable(path, error))?;
-    StagedFile::holding(path, (json + "\n").as_bytes())?.commit()
-}
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a scenario: an object with `mode` and `ticks`")]
@@ -82,26 +79,7 @@ impl Scenario {
     }
 
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u32,
-        }
-        let bytes = files::read(path)?;
-        let text = files::text(path, &bytes)?;
-        // First, since a later format would otherwise be reported as a misspelt key.
-        if let Ok(Versioned { version }) = serde_json::from_str(&text)
-            && !(1..=FORMAT_VERSION).contains(&version)
-        {
-            return Err(FileError::new(
-                path,
-                format_args!("this scenario has version {version}, and this release reads 1 to {FORMAT_VERSION}"),
-            ));
-        }
-        files::json(path, &text)
-    }
-
-    pub fn write(&self, path: &Path) -> Result<(), FileError> {
-        write_json(path, self)
+        files::read_json(path, "version", FORMAT_VERSION)
     }
 
     /// Adds a command at the start of the next tick.

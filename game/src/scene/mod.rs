@@ -29,6 +29,7 @@ use crate::sim::{Kind, Order};
 const FORMAT_VERSION: u32 = 1;
 const MAP_NAME: &str = "wargame.tmx";
 const ARCHIVE_NAME: &str = "wargame.cdc";
+pub const SAVE_NAMES: [&str; 2] = [MAP_NAME, ARCHIVE_NAME];
 
 pub const DEFAULT_SPEED: f32 = 5.0;
 pub const SPEEDS: std::ops::RangeInclusive<f32> = 0.01..=1000.0;

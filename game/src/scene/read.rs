@@ -7,7 +7,7 @@ use fogline_engine::files::{self, FileError};
 use fogline_engine::glam::{UVec2, Vec2};
 use fogline_engine::image::imageops;
 use fogline_engine::map::{Area, Content, Layer, Loader, Orientation, Shape, Tile, Value, check_grid_size};
-use fogline_engine::{Grid, Map, Picture, Visibility, picture};
+use fogline_engine::{Grid, Map, Picture, Visibility, picture, tell};
 
 use super::document::{GAME_LAYERS, GAME_TILESETS};
 use super::properties::{property, truth, whole};
@@ -25,7 +25,7 @@ pub fn read(path: &Path, bytes: &[u8]) -> Result<(Scene, Origin), FileError> {
     pieces::take(&mut map, cells, is_saved, &mut state)?;
     if !is_saved {
         if state.terrain.values().iter().all(|&weight| weight == 1) {
-            eprintln!(
+            tell!(
                 "{}: all the ground is level. Give tiles or layers a `weight`, or `blocked`, to change that.",
                 path.display()
             );

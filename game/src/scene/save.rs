@@ -3,17 +3,18 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use fogline_engine::files::{FileError, StagedFile};
+use fogline_engine::files::{self, FileError, StagedFile};
 
 use super::archive::pack;
 use super::document::{self, Document};
-use super::{ARCHIVE_NAME, MAP_NAME, Scene};
+use super::{ARCHIVE_NAME, MAP_NAME, SAVE_NAMES, Scene};
+use crate::saves::Slot;
 
-/// Writes the map, its pictures and the archive into `folder`, and gives the map's path.
-pub fn save(scene: &Scene, folder: &Path) -> Result<PathBuf, FileError> {
+/// Writes the map, its pictures and the archive into the slot, and gives the map's path.
+pub fn save(scene: &Scene, slot: &Slot) -> Result<PathBuf, FileError> {
+    let folder = &slot.folder;
     let (map_path, archive_path) = (folder.join(MAP_NAME), folder.join(ARCHIVE_NAME));
-    fs::create_dir_all(folder)
-        .map_err(|error| FileError::new(folder, format_args!("cannot make this folder to save in: {error}")))?;
+    files::make_folder(folder)?;
     let document = Document::of(scene, &map_path).map_err(|error| FileError::unwritable(&map_path, error))?;
 
     // All is written before anything is replaced, and the pictures are in place before the map that names them.
@@ -23,7 +24,7 @@ pub fn save(scene: &Scene, folder: &Path) -> Result<PathBuf, FileError> {
     }
     staged.push(stage_archive(&document, &archive_path)?);
     staged.push(StagedFile::holding(&map_path, document.map.as_bytes())?);
-    staged.into_iter().try_for_each(StagedFile::commit)?;
+    slot.replace(&SAVE_NAMES, |path| super::read(path, &files::read(path)?).map(drop), staged)?;
 
     remove_unused_pictures(folder);
     Ok(map_path)

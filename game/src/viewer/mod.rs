@@ -10,7 +10,7 @@ use std::sync::mpsc::Receiver;
 use fogline_engine::files::FileError;
 use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::map::Tile;
-use fogline_engine::{Button, Canvas, Cell, Colour, Frame, Game, Key, Map, MapStyle, Rect, TextStyle, View};
+use fogline_engine::{Button, Canvas, Cell, Colour, Frame, Game, Key, Map, MapStyle, Rect, TextStyle, View, tell};
 
 use self::layers::LayerList;
 use crate::camera::Camera;
@@ -74,7 +74,7 @@ impl Viewer {
                 self.take_in(Some("Reloaded."));
             }
             Some(Err(error)) => {
-                eprintln!("error: {error}");
+                tell!("error: {error}");
                 self.fault = Some(error.to_string());
             }
             None => {}

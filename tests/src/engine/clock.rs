@@ -5,7 +5,7 @@ use std::time::Duration;
 use fogline::nav::{Corners, Costs};
 use fogline::sim::{Command, Digest, Order, Random, World};
 use fogline_engine::glam::{UVec2, uvec2, vec2};
-use fogline_engine::{Button, Driver, Frame, Game, Grid, Input, InputEvent, Key};
+use fogline_engine::{Button, Driver, Frame, Game, Grid, Input, InputEvent, Key, Switch};
 
 use crate::support::pictures::screen;
 
@@ -16,7 +16,7 @@ struct Walk {
     world: World,
     states: Vec<Digest>,
     drawn_x: Vec<f32>,
-    presses: Vec<Key>,
+    presses: Vec<Switch>,
     clicks: Vec<f32>,
     held: Vec<bool>,
 }
@@ -113,7 +113,7 @@ fn every_press_and_click_reaches_exactly_one_tick() {
             Duration::from_secs_f32(random.between(0.2, 1.8) / rate as f32)
         });
         assert!(keys.len() > 20);
-        assert_eq!((walk.presses, walk.clicks), (keys, clicks), "{rate} Hz");
+        assert_eq!((walk.presses, walk.clicks), (keys.into_iter().map(Switch::Key).collect(), clicks), "{rate} Hz");
     }
 }
 

@@ -1,10 +1,16 @@
 mod backdrop;
+mod camera;
 mod clock;
 mod counters;
 mod debug_views;
+mod device;
+mod effects;
+mod examples;
 mod fog;
+mod input;
 mod profiler;
 mod shaders;
 mod shapes_and_text;
+mod sight;
 mod sprites;
 mod tiles;

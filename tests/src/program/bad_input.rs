@@ -107,3 +107,20 @@ fn with_no_display_or_no_adapter_the_message_says_what_to_do() {
     let output = folder.command("bench floor").env("WGPU_BACKEND", "metal").output().unwrap();
     assert_refused(&output, &["mesa-vulkan-drivers"]);
 }
+
+#[test]
+fn a_closed_pipe_is_no_panic() {
+    let folder = Folder::new();
+    folder.write("plain.map", super::moving_ai(&["..", ".."])).write("game.json", r#"{"mode": "quest", "ticks": 1}"#);
+    for (arguments, status) in [
+        ("costs plain.map", 0),
+        ("simulate game.json --save-dir save", 0),
+        ("bench floor --noop", 0),
+        ("costs gone.map", 1),
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let ended = folder.command(arguments).stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
+        assert_eq!(ended.code(), Some(status), "{arguments}");
+    }
+}

@@ -70,3 +70,13 @@ fn a_comparison_tells_what_changed_and_leaves_out_the_noise() {
     old["version"] = json!(99);
     folder.write("later.json", old.to_string()).refuses("bench --compare later.json", &["later.json", "version 99"]);
 }
+
+#[test]
+fn a_short_soak_plays_each_game_and_reports_its_memory() {
+    let folder = Folder::new();
+    let report: serde_json::Value =
+        serde_json::from_slice(&folder.feed("bench soak --noop --ticks 4000 --json", "").stdout).unwrap();
+    assert_eq!((report["ticks"].as_u64(), report["games"].as_u64()), (Some(4000), Some(4)));
+    assert!(report["gpu_bytes"].as_array().unwrap().iter().all(|bytes| bytes.as_u64() > Some(0)));
+    folder.refuses("bench soak tiles", &["alone"]);
+}

@@ -1,7 +1,10 @@
 mod bad_input;
 mod bench;
+mod fixtures;
 mod march;
 mod quest;
+#[cfg(target_os = "linux")]
+mod replay;
 mod saves;
 mod simulate;
 mod tag;
@@ -9,6 +12,8 @@ mod terrain;
 mod tiled_maps;
 #[cfg(target_os = "linux")]
 mod window;
+#[cfg(target_os = "linux")]
+mod window_state;
 #[cfg(target_os = "linux")]
 mod window_tools;
 

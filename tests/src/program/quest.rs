@@ -120,7 +120,7 @@ fn a_save_resumes_at_the_checkpoint_with_its_coins() {
 }
 
 #[test]
-fn the_shipped_types_and_pictures_are_what_the_code_generates() {
+fn the_shipped_types_pictures_and_sounds_are_what_the_code_generates() {
     let folder = Folder::new();
     folder.write("quest/hero.tx", "mine").run("generate --quest quest");
     assert_eq!(folder.text("quest/hero.tx"), "mine");
@@ -132,6 +132,10 @@ fn the_shipped_types_and_pictures_are_what_the_code_generates() {
     let types: Vec<Value> = serde_json::from_str(&folder.text("quest/propertytypes.json")).unwrap();
     let jump = types.iter().find(|kind| kind["name"] == "jump").unwrap();
     assert_eq!(jump["members"][0], json!({"name": "height", "type": "float", "value": 80}));
+    for (name, made) in folder.files("quest").into_iter().filter(|(name, _)| name.ends_with(".wav")) {
+        let shipped = std::fs::read(repository().join("game/assets/quest").join(&name)).unwrap();
+        assert!(made == shipped, "{name} is stale: {hint}");
+    }
     for name in folder.files("quest").into_keys().filter(|name| name.ends_with(".png")) {
         let [painted, shipped] = [folder.path("quest"), repository().join("game/assets/quest")]
             .map(|own| fogline_engine::picture::load(own.join(&name)).unwrap());

@@ -83,3 +83,51 @@ fn a_damaged_save_or_one_from_a_later_release_is_refused() {
     folder.refuses("play --map cut.cdc", &["cut.cdc", "damaged"]);
     folder.refuses("play --map later.tmx", &["later.tmx", "format 7"]);
 }
+
+#[test]
+fn a_damaged_save_is_reported_and_kept_when_the_next_is_made() {
+    let folder = Folder::new();
+    let games = [(walk(&folder, 1), "wargame", "tmx"), (walk(&folder, 1), "wargame", "cdc")];
+    for (scenario, stem, kind) in games.into_iter().chain([(json!({"mode": "quest", "ticks": 1}), "quest", "json")]) {
+        folder.simulate(scenario, &format!("--save-dir {kind}"));
+        let whole = folder.files(kind)[&format!("{stem}.{kind}")].clone();
+        for (number, damaged) in (1..).zip([&whole[..whole.len() / 2], b"", &[0; 64]]) {
+            folder.write(&format!("{kind}/{stem}.{kind}"), damaged);
+            let output = folder.feed(&format!("simulate scenario.json --save-dir {kind}"), "");
+            let (message, files) = (String::from_utf8(output.stderr).unwrap(), folder.files(kind));
+            assert!(
+                message.contains("cannot be opened") && message.contains(&format!("damaged-{number}")),
+                "{message}"
+            );
+            assert!(
+                files[&format!("{stem}.damaged-{number}.{kind}")] == damaged
+                    && files[&format!("{stem}.{kind}")] == whole
+            );
+        }
+    }
+}
+
+/// A limit on the size of files stops a save part of the way: by killing the program, or as a full disk does.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_save_that_is_killed_or_runs_out_of_room_leaves_the_earlier_one_whole() {
+    let folder = Folder::new();
+    folder.simulate(walk(&folder, 10), "--save-dir save");
+    let before = folder.files("save");
+    folder.write("later.json", walk(&folder, 200).to_string()).write_png("map.png", &noise(250, 100, 9));
+    let mut sizes: Vec<usize> = before.values().flat_map(|file| [file.len() / 1024, file.len() / 600]).collect();
+    sizes.push(0);
+    for (blocks, is_killed) in sizes.into_iter().flat_map(|blocks| [(blocks, true), (blocks, false)]) {
+        let (trap, program) =
+            (if is_killed { "" } else { "trap '' XFSZ;" }, crate::support::program::executable("fogline"));
+        let script = format!("{trap} ulimit -c 0; ulimit -f {blocks}; exec \"$0\" simulate later.json --save-dir save");
+        let output = folder.command_for("sh", "-c").args([&script, program]).output().unwrap();
+        match is_killed {
+            true => assert_eq!(output.status.code(), None, "{blocks} blocks"),
+            false => crate::support::program::assert_refused(&output, &["save/wargame", "cannot be written"]),
+        }
+        let mut after = folder.files("save");
+        after.retain(|name, _| !name.starts_with('.'));
+        assert!(after == before, "{blocks} blocks");
+    }
+}

@@ -61,6 +61,14 @@ pub fn assert_same(found: &Picture, expected: &Picture, tolerance: u8, case: imp
     }
 }
 
+/// Adapters differ along edges and in their rounding, so a few pixels may.
+#[track_caller]
+pub fn assert_alike(found: &Picture, expected: &Picture, case: impl std::fmt::Display) {
+    assert_eq!(found.dimensions(), expected.dimensions(), "{case}");
+    let wrong = found.pixels().zip(expected.pixels()).filter(|(a, b)| !is_near(a.0, b.0, 4)).count();
+    assert!(wrong <= found.pixels().len() / 5000, "{case}: {wrong} pixels differ");
+}
+
 /// The first and the last pixel of the box around all that is not black.
 pub fn lit_bounds(picture: &Picture) -> [u32; 4] {
     let lit = picture.enumerate_pixels().filter(|(_, _, pixel)| pixel.0 != BLACK);

@@ -12,7 +12,9 @@ use serde_json::Value;
 /// Cargo builds a package's program only for that package's own tests, so this asks for it.
 static BUILT: LazyLock<Vec<Value>> = LazyLock::new(|| {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--workspace", "--message-format=json"]).current_dir(repository());
+    cargo
+        .args(["build", "--workspace", "--bins", "--lib", "--examples", "--message-format=json"])
+        .current_dir(repository());
     cargo.args((!cfg!(debug_assertions)).then_some("--release"));
     // Build scripts watch some of what cargo sets for this test, and would run again.
     for (name, _) in
@@ -25,8 +27,10 @@ static BUILT: LazyLock<Vec<Value>> = LazyLock::new(|| {
     json_lines(&String::from_utf8(built.stdout).unwrap())
 });
 
-static PROGRAM: LazyLock<PathBuf> =
-    LazyLock::new(|| BUILT.iter().find_map(|message| message["executable"].as_str()).unwrap().into());
+/// The program, or an example.
+pub fn executable(name: &str) -> &'static str {
+    BUILT.iter().filter(|message| message["target"]["name"] == name).find_map(|own| own["executable"].as_str()).unwrap()
+}
 
 /// The file of one of the workspace's libraries.
 pub fn artefact(name: &str) -> PathBuf {
@@ -77,12 +81,18 @@ impl Folder {
         files.map(|file| (file.file_name().into_string().unwrap(), std::fs::read(file.path()).unwrap())).collect()
     }
 
-    /// The program with these arguments, which are split at spaces. It has no display, and no way to the user's saves.
+    /// The program with these arguments, which are split at spaces. It has no display, and no way to the user's
+    /// saves, settings or speakers.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(&*PROGRAM);
+        self.command_for(executable("fogline"), arguments)
+    }
+
+    pub fn command_for(&self, program: &str, arguments: &str) -> Command {
+        let mut command = Command::new(program);
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command.env("XDG_DATA_HOME", self.path("data")).env("XDG_RUNTIME_DIR", self.0.path());
+        command.env("XDG_CONFIG_HOME", self.path("config")).env("ALSA_CONFIG_PATH", self.path("alsa.conf"));
         command
     }
 

@@ -4,3 +4,4 @@ mod limits;
 mod objects;
 mod reading;
 mod saving;
+mod terrain;

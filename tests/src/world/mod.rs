@@ -1,6 +1,7 @@
 mod events;
 mod faults;
 mod hitboxes;
+mod sounds;
 mod stack;
 
 use fogline_engine::map::Loader;

@@ -76,6 +76,13 @@ impl<'a> Loader<'a> {
         self.read_file.as_mut().map_or_else(|| files::read(path), |read| read(path))
     }
 
+    /// Reads a file that a map's property names.
+    pub(crate) fn read_part(&mut self, path: &Path) -> Result<Vec<u8>> {
+        let bytes = self.read_named(path, &Node::default());
+        self.job.warnings.clear();
+        bytes.map_err(|fault| FileError::new(path, fault.cause.trim_start_matches(&format!("{}: ", path.display()))))
+    }
+
     /// Reads the file that an element names. A fault names both files.
     pub(super) fn read_named(&mut self, path: &Path, by: &Node) -> Result<Vec<u8>> {
         let mut path = path.to_owned();

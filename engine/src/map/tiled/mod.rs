@@ -14,6 +14,7 @@ mod properties;
 mod read_map;
 mod read_object;
 mod read_tileset;
+mod wang;
 mod world;
 mod write;
 mod xml_read;
@@ -23,6 +24,7 @@ pub(super) use image::Image;
 pub use loader::Loader;
 pub(super) use node::Node;
 pub(crate) use paths::{absolute, way_to};
+pub(super) use wang::{WangId, WangSet};
 pub use world::{World, WorldMap};
 pub use write::Bundle;
 

@@ -4,3 +4,6 @@ mod flow;
 mod life;
 mod maps;
 mod motion;
+mod sound;
+
+pub(super) use sound::Sounds;

@@ -5,9 +5,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::{Links, Mention, Script, Target, unknown};
+use super::{Links, Mention, Script, Target};
 use crate::files::FileError;
 use crate::map::{Map, Shape, Tile, Tileset, Value};
+use crate::suggest::unknown;
 use crate::world::variables::Holder;
 use crate::world::{Actor, Level, Scope, Variable};
 
@@ -158,6 +159,7 @@ impl<'a> Walk<'a> {
                 self.visit_tile(script.tiles[name]);
             }
             Mention::Map(path) => self.links.maps.push((path.clone(), place.clone())),
+            Mention::Sound(path) => self.links.sounds.push((path.clone(), place.clone())),
             Mention::Read(variable) => self.variable(variable, place, runner, false)?,
             Mention::Write(variable) => self.variable(variable, place, runner, true)?,
         }

@@ -13,7 +13,7 @@ use std::rc::Rc;
 use glam::{DVec2, Vec2};
 pub(crate) use parts::{Callbacks, Common, Settings, Target, Traits};
 pub(crate) use read::{Links, read};
-pub(crate) use source::{Source, unknown};
+pub(crate) use source::Source;
 
 use super::event::AnyEvent;
 use super::{Call, Formula, Variable, Variables};
@@ -74,6 +74,7 @@ pub(crate) enum Mention {
     Layer(Rc<str>),
     Tile(Rc<str>),
     Map(PathBuf),
+    Sound(PathBuf),
     Read(Variable),
     Write(Variable),
 }

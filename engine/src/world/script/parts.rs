@@ -114,6 +114,7 @@ pub(crate) struct Settings {
     pub(crate) camera: Option<Rc<str>>,
     pub(crate) view: Vec2,
     pub(crate) shows_below: bool,
+    pub(crate) music: Option<std::path::PathBuf>,
 }
 
 impl Settings {
@@ -129,6 +130,7 @@ impl Settings {
             camera: arguments.name("camera", Mention::Actor, "the actor to follow"),
             view: vec2(width, height),
             shows_below: arguments.flag("shows_below", false, "whether the map under it is drawn"),
+            music: arguments.sound_file("music", "what plays in a loop while it is open"),
         }
     }
 }

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use glam::Vec2;
 
 use super::links::{Mentions, Pending};
-use super::source::is_slip;
-use super::{Callbacks, Common, Definition, Mention, Role, Script, Settings, Source, Target, Traits, unknown};
+use super::{Callbacks, Common, Definition, Mention, Role, Script, Settings, Source, Target, Traits};
 use crate::files::FileError;
 use crate::map::{Content, LayerInMap, Map, Object, Shape, Tile, Value};
+use crate::suggest::{is_slip, unknown};
 use crate::world::{
     Actor, Anywhere, Arguments, Datum, EventType, Formula, Level, Scope, Stage, Variables, event_types,
 };
@@ -19,6 +19,7 @@ const ACTOR: &str = "actor";
 #[derive(Default)]
 pub(crate) struct Links {
     pub(crate) maps: Vec<(PathBuf, FileError)>,
+    pub(crate) sounds: Vec<(PathBuf, FileError)>,
     pub(crate) reads: Vec<(Rc<str>, FileError)>,
     pub(crate) writes: BTreeSet<Rc<str>>,
     pub(crate) faults: Vec<FileError>,

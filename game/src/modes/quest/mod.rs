@@ -11,11 +11,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 pub use files::{FILES, built_in, stage};
 use fogline_engine::world::{Command, Stage};
-use fogline_engine::{Canvas, Rect};
+use fogline_engine::{Canvas, Rect, tell};
 use save::Saved;
 pub use session::QuestSession;
 
 use super::Simulation;
+use crate::saves::Slot;
 use crate::sim::Digest;
 
 pub struct Quest {
@@ -76,7 +77,7 @@ impl Simulation for Quest {
 
     fn tick(&mut self) {
         self.stage.tick();
-        self.stage.take_messages().into_iter().for_each(|message| eprintln!("{message}"));
+        self.stage.take_messages().into_iter().for_each(|message| tell!("{message}"));
     }
 
     fn write_trace(&self, out: &mut impl Write, tick: u64) -> io::Result<()> {
@@ -96,8 +97,8 @@ impl Simulation for Quest {
         )
     }
 
-    fn save(&self, folder: &Path) -> Result<PathBuf> {
-        Saved::of(self).write_in(folder)
+    fn save(&self, slot: &Slot) -> Result<PathBuf> {
+        Saved::of(self).write_in(slot)
     }
 
     fn frame(&self) -> Rect {

@@ -1,14 +1,16 @@
 use std::path::{Path, PathBuf};
 
-use fogline_engine::files::{self, FileError};
+use fogline_engine::files::{self, FileError, StagedFile};
 use fogline_engine::world::{Memory, Stage};
 use serde::{Deserialize, Serialize};
 
 use super::{Quest, built_in};
-use crate::scenario::write_json;
+use crate::saves::Slot;
 
 /// Raise it when an older release would misread a save, and keep reading the earlier ones.
 const FORMAT_VERSION: u32 = 1;
+const VERSION_KEY: &str = "fogline_quest";
+pub const SAVE_NAME: &str = "quest.json";
 
 /// What outlives a map, and the map at the bottom of the stack. Resuming opens that afresh.
 #[derive(Serialize, Deserialize)]
@@ -40,31 +42,20 @@ impl Saved {
 
     /// `None` if the file is something else.
     pub fn read(path: &Path) -> Result<Option<Self>, FileError> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            fogline_quest: u32,
-        }
         let bytes = files::read(path)?;
-        let is_save =
-            |text: &std::borrow::Cow<str>| text.trim_start().starts_with('{') && text.contains("\"fogline_quest\"");
-        let Some(text) = files::text(path, &bytes).ok().filter(is_save) else { return Ok(None) };
-        match files::json::<Versioned>(path, &text)?.fogline_quest {
-            1..=FORMAT_VERSION => files::json(path, &text).map(Some),
-            other => Err(FileError::new(
-                path,
-                format_args!("this save has version {other}, and this release reads 1 to {FORMAT_VERSION}"),
-            )),
-        }
+        let is_save = |text: &str| text.trim_start().starts_with('{') && text.contains(&format!("\"{VERSION_KEY}\""));
+        files::text(path, &bytes).is_ok_and(|text| is_save(&text)).then(|| Self::read_save(path)).transpose()
     }
 
-    pub fn write(&self, path: &Path) -> Result<(), FileError> {
-        write_json(path, self)
+    fn read_save(path: &Path) -> Result<Self, FileError> {
+        files::read_json(path, VERSION_KEY, FORMAT_VERSION)
     }
 
-    pub fn write_in(&self, folder: &Path) -> anyhow::Result<PathBuf> {
-        std::fs::create_dir_all(folder).map_err(|error| FileError::unwritable(folder, error))?;
-        let path = folder.join("quest.json");
-        self.write(&path)?;
+    pub fn write_in(&self, slot: &Slot) -> anyhow::Result<PathBuf> {
+        files::make_folder(&slot.folder)?;
+        let path = slot.folder.join(SAVE_NAME);
+        let staged = StagedFile::holding(&path, (serde_json::to_string_pretty(self)? + "\n").as_bytes())?;
+        slot.replace(&[SAVE_NAME], |path| Self::read_save(path).map(drop), vec![staged])?;
         Ok(path)
     }
 

@@ -3,19 +3,23 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use fogline_engine::files::{self, FileError};
 use fogline_engine::world::{Command, Control};
-use fogline_engine::{Frame, Game, Input, Key, StageView, View};
+use fogline_engine::{Frame, Game, Input, Key, Speaker, StageView, Switch, View, tell};
 
+use super::save::SAVE_NAME;
 use super::{Quest, Saved};
 use crate::events::play_event::Program;
-use crate::modes::{Desk, Mode, Session, Setup};
-use crate::ui::{PAPER, RED, typed};
+use crate::modes::{Desk, Film, Mode, Session, Setup};
+use crate::saves::Slot;
+use crate::scenario::Step;
+use crate::ui::{RED, typed};
 
 pub struct QuestSession {
     quest: Quest,
     view: StageView,
     desk: Desk,
-    save_folder: PathBuf,
+    slot: Slot,
     /// As it was in the last tick with a map, so that quitting from a menu saves the level under that.
     latest: Saved,
     /// For a recording of a resumed game.
@@ -23,9 +27,15 @@ pub struct QuestSession {
 }
 
 impl QuestSession {
-    pub fn new(setup: &Setup) -> Result<Self> {
-        let quest = Quest::open(setup.sources.map.as_deref())?;
-        let mut desk = Desk::new(setup)?;
+    pub fn new(setup: &Setup, film: Film) -> Result<Self> {
+        let quest = match &film {
+            Some((path, scenario)) => {
+                scenario.commands(path, Step::for_quest)?;
+                Quest::open(scenario.first_map(path)?.as_deref()).map_err(|error| FileError::new(path, error))?
+            }
+            None => Quest::open(setup.sources.map.as_deref())?,
+        };
+        let mut desk = Desk::new(setup, film)?;
         if let Some((path, recording)) = &mut desk.recording {
             recording.map = match &quest.home {
                 _ if quest.is_resumed => path.with_extension("start.json").file_name().map(PathBuf::from),
@@ -33,26 +43,32 @@ impl QuestSession {
             };
         }
         let (latest, start) = (Saved::of(&quest), quest.is_resumed.then(|| Saved::of(&quest)));
-        Ok(Self { quest, view: StageView::default(), desk, save_folder: setup.save_folder()?, latest, start })
+        Ok(Self { quest, view: StageView::default(), desk, slot: setup.slot(&[SAVE_NAME])?, latest, start })
     }
 
+    /// One of the player's own.
     fn apply(&mut self, command: Command) {
-        self.quest.stage.apply(command);
-        self.desk.record(command);
-    }
-
-    fn save(&self) -> Result<PathBuf> {
-        self.latest.write_in(&self.save_folder)
+        if !self.desk.is_replaying() {
+            self.quest.stage.apply(command);
+            self.desk.record(command);
+        }
     }
 }
 
 impl Game for QuestSession {
     fn tick(&mut self, input: &Input) {
+        self.desk.start_tick().iter().flat_map(Step::for_quest).for_each(|command| self.quest.stage.apply(command));
         self.view.commands(&self.quest.stage, input).into_iter().for_each(|command| self.apply(command));
         self.quest.stage.tick();
-        self.desk.count_tick();
+        if self.desk.is_replaying() {
+            // The game that the player went to has a recording of its own.
+            self.wanted();
+        }
+        if self.desk.end_tick(|| self.quest.digest()) {
+            self.pause();
+        }
         for message in self.quest.stage.take_messages() {
-            eprintln!("{message}");
+            tell!("{message}");
             self.desk.announce(message.to_string(), RED);
         }
         if self.quest.stage.top().is_some() {
@@ -63,7 +79,7 @@ impl Game for QuestSession {
     fn draw(&mut self, frame: &mut Frame) {
         self.desk.count_frame(frame);
         let (input, stage) = (frame.input(), &self.quest.stage);
-        let pressed = |key| input.pressed(key) && !self.binds(key);
+        let pressed = |key: Key| input.pressed(key) && !self.binds(key.into());
         let is_free = !input.presses().iter().any(|&key| self.binds(key));
         let (toggles, saves) = (pressed(Key::F1), pressed(Key::F5));
         if stage.top().is_none() || is_free && typed(input, 'q', Key::KeyQ) {
@@ -71,10 +87,8 @@ impl Game for QuestSession {
         }
         self.view.shows_hitboxes ^= toggles;
         self.view.draw(frame, stage);
-        match saves.then(|| self.save()) {
-            Some(Ok(path)) => self.desk.announce(format!("Saved {}", path.display()), PAPER),
-            Some(Err(error)) => self.desk.announce(format!("Not saved. {error}"), RED),
-            None => {}
+        if saves {
+            self.slot.is_own |= self.desk.announce_save(self.latest.write_in(&self.slot));
         }
         let (view, screen) = (View::from_corner(frame.scale(), frame.size()), frame.size().as_vec2() / frame.scale());
         frame.set_view(view);
@@ -83,8 +97,13 @@ impl Game for QuestSession {
 }
 
 impl Session for QuestSession {
-    fn binds(&self, key: Key) -> bool {
-        self.quest.stage.top().zip(Control::of_key(key)).is_some_and(|(level, control)| level.binds(control))
+    fn binds(&self, switch: Switch) -> bool {
+        let top = self.quest.stage.top().filter(|_| !self.desk.is_replaying());
+        top.zip(Control::of(switch)).is_some_and(|(level, control)| level.binds(control))
+    }
+
+    fn sound(&mut self, speaker: &mut Speaker) {
+        speaker.follow(&mut self.quest.stage);
     }
 
     fn wanted(&mut self) -> Option<Mode> {
@@ -96,8 +115,7 @@ impl Session for QuestSession {
     }
 
     fn finish(&mut self) -> Vec<anyhow::Error> {
-        self.desk.finish(self.desk.has_shown.then(|| self.save()), |path| {
-            self.start.as_ref().map_or(Ok(()), |start| start.write(path))
-        })
+        let keep_start = |path: &_| self.start.as_ref().map_or(Ok(()), |start| files::write_json(path, start));
+        self.desk.finish(|| self.latest.write_in(&self.slot), keep_start)
     }
 }

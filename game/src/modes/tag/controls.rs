@@ -2,7 +2,9 @@
 
 use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::map::Layout;
-use fogline_engine::{Button, Canvas, Cell, Colour, Frame, Input, InputEvent, Key, Paint, Rect, Stroke};
+use fogline_engine::{
+    Actions, Button, Canvas, Cell, Colour, Frame, Input, InputEvent, Key, Pad, Paint, Rect, Stroke, Way,
+};
 
 use super::eye::Scheme;
 use super::rules::{Command, Drive, Game, Tag};
@@ -60,6 +62,7 @@ impl ui::Tool for Tool {
 
 pub struct Controls {
     scheme: Scheme,
+    ways: Actions<Way>,
     toolbar: Toolbar<Tool>,
     /// What a plain click places.
     in_hand: Option<Tool>,
@@ -75,7 +78,11 @@ pub struct Controls {
 impl Default for Controls {
     fn default() -> Self {
         let (toolbar, in_hand, keys, is_leading, hint) = Default::default();
-        Self { scheme: Scheme::Follow, toolbar, in_hand, shows_overlay: [false, true], keys, is_leading, hint }
+        let mut ways = Actions::default();
+        for (way, key) in Way::ALL.into_iter().zip([Key::KeyA, Key::KeyD, Key::KeyW, Key::KeyS]) {
+            ways.bind(way, way.switches()).bind(way, [key]);
+        }
+        Self { scheme: Scheme::Follow, ways, toolbar, in_hand, shows_overlay: [false, true], keys, is_leading, hint }
     }
 }
 
@@ -118,6 +125,7 @@ impl Controls {
             // By their places, since some layouts need Shift for a digit.
             InputEvent::KeyDown(Key::Digit1) => self.use_tool(Tool::Game(Game::HideAndSeek), tag),
             InputEvent::KeyDown(Key::Digit2) => self.use_tool(Tool::Game(Game::Paths), tag),
+            InputEvent::PadMoved(Pad::North, 1.0) => self.use_tool(Tool::Camera, tag),
             InputEvent::Typed(letter) if !stroke.ctrl && letter.is_alphabetic() => {
                 self.use_tool(ui::Tool::with_key(letter)?, tag)
             }
@@ -127,21 +135,21 @@ impl Controls {
 
     /// What the keys or the button that are held say, if that is new. `cell` is the one under the pointer.
     pub fn drive(&mut self, input: &Input, cell: Option<Cell>, layout: &Layout, tag: &Tag) -> Option<Command> {
-        let axis = |less: [Key; 2], more: [Key; 2]| {
-            let [less, more] = [less, more].map(|keys| f32::from(keys.into_iter().any(|key| input.held(key))));
-            more - less
+        let way = match self.scheme {
+            // Running and turning do not take from each other.
+            Scheme::Chase => [[Way::Left, Way::Right], [Way::Up, Way::Down]]
+                .map(|ways| ways.map(|way| self.ways.amount(input, way)))
+                .map(|[less, more]| more - less)
+                .into(),
+            _ => self.ways.direction(input, Way::ALL),
         };
-        let way = vec2(
-            axis([Key::KeyA, Key::ArrowLeft], [Key::KeyD, Key::ArrowRight]),
-            axis([Key::KeyW, Key::ArrowUp], [Key::KeyS, Key::ArrowDown]),
-        );
         let keys = match self.scheme {
             _ if way == Vec2::ZERO || tag.game == Game::Paths => Drive::Stand,
             Scheme::Chase => Drive::Steer(way),
             _ => Drive::Walk((layout.to_ground(64.0 * way) - layout.to_ground(Vec2::ZERO)).normalize()),
         };
         let now = tag.player.as_ref()?;
-        self.is_leading &= input.button_held(Button::Right) && tag.game == Game::HideAndSeek;
+        self.is_leading &= input.held(Button::Right) && tag.game == Game::HideAndSeek;
         if std::mem::replace(&mut self.keys, keys) != keys {
             return Some(Command::Drive(keys));
         }

@@ -8,8 +8,11 @@ use super::controls::Controls;
 use super::eye::{Eye, Subject};
 use super::rules::{Command, Game, Tag};
 use super::{Field, hud, overlay};
+use crate::art::Cue;
 use crate::modes::{Desk, Round};
-use crate::scene::Scene;
+use crate::scenario::Step;
+use crate::scene::{Scene, State};
+use crate::sim::Digest;
 use crate::ui::{self, INK, PAPER};
 
 pub struct TagRound {
@@ -35,7 +38,7 @@ impl TagRound {
     }
 
     fn carry_out(&mut self, command: Option<Command>, desk: &mut Desk) {
-        match command.map(|command| (command, self.tag.apply(command))) {
+        match command.filter(|_| !desk.is_replaying()).map(|command| (command, self.tag.apply(command))) {
             Some((command, Ok(()))) => desk.record(command),
             Some((_, Err(cause))) => desk.announce(format!("That cannot be done: {cause}."), PAPER),
             None => self.controls.hint.take().into_iter().for_each(|hint| desk.announce(hint.into(), PAPER)),
@@ -54,6 +57,10 @@ impl TagRound {
 }
 
 impl Round for TagRound {
+    fn obey(&mut self, step: &Step, start: &State, _: &mut Desk) {
+        step.for_tag(start).into_iter().for_each(|command| _ = self.tag.apply(command));
+    }
+
     fn tick(&mut self, input: &Input, desk: &mut Desk) {
         for stroke in input.strokes() {
             let command = self.controls.handle(stroke, self.cell_at(stroke.at), &self.tag);
@@ -62,7 +69,12 @@ impl Round for TagRound {
         let pointed_at = input.pointer().map(|at| self.cell_at(at));
         let command = self.controls.drive(input, pointed_at, self.field.layout(), &self.tag);
         self.carry_out(command, desk);
+        let (frozen, rescues, was_won) = (self.tag.frozen().count(), self.tag.rescues, self.tag.victory.is_some());
         self.tag.tick();
+        if self.tag.frozen().count() > frozen {
+            desk.cues.push(if self.tag.victory.is_some() && !was_won { Cue::Victory } else { Cue::Gain });
+        }
+        desk.cues.extend((self.tag.rescues > rescues).then_some(Cue::Loss));
         let is_out_of_reach = self.tag.game == Game::HideAndSeek && self.tag.out_of_reach() > 0;
         if !std::mem::replace(&mut self.was_out_of_reach, is_out_of_reach) && is_out_of_reach {
             desk.announce("A penguin is out of your reach. Take a mushroom away to get at it.".into(), PAPER);
@@ -109,6 +121,10 @@ impl Round for TagRound {
 
     fn scene(&self) -> Scene {
         Scene { state: self.tag.state(), looks: self.field.ground.looks.clone() }
+    }
+
+    fn digest(&self) -> Digest {
+        self.tag.digest()
     }
 
     fn may_be_left(&self) -> bool {

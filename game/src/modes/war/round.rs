@@ -10,11 +10,13 @@ use super::markers::{Markers, Refusal};
 use super::minimap::Minimap;
 use super::rules::Progress;
 use super::{Board, Detail, War};
+use crate::art::Cue;
 use crate::camera::Camera;
 use crate::modes::army::{Controls, Table};
 use crate::modes::{Desk, Mode, Round};
-use crate::scene::{Looks, Scene};
-use crate::sim::Command;
+use crate::scenario::Step;
+use crate::scene::{Looks, Scene, State};
+use crate::sim::{Command, Digest};
 use crate::ui::{self, BLUE, PAPER, RED};
 
 /// The side of a cell on the screen, in points: at the start, with one unit or many, and at the closest zoom.
@@ -36,11 +38,15 @@ pub struct WarRound {
 }
 
 impl Round for WarRound {
+    fn obey(&mut self, step: &Step, start: &State, desk: &mut Desk) {
+        step.for_army(start).into_iter().for_each(|command| self.carry_out(command, Vec2::NEG_ONE, desk));
+    }
+
     fn tick(&mut self, input: &Input, desk: &mut Desk) {
         for stroke in input.strokes() {
-            for command in self.controls.handle(stroke, &Table::of(&self.war, &self.board, &self.camera, self.minimap))
-            {
-                self.carry_out(command, stroke.at, desk);
+            let commands = self.controls.handle(stroke, &Table::of(&self.war, &self.board, &self.camera, self.minimap));
+            if !desk.is_replaying() {
+                commands.into_iter().for_each(|command| self.carry_out(command, stroke.at, desk));
             }
         }
         if let Some(hint) = self.controls.hint.take() {
@@ -51,18 +57,16 @@ impl Round for WarRound {
         self.board.fog.follow(self.war.world().vision());
         if (1..flags_left).contains(&self.war.flags_left()) {
             desk.announce(format!("Flag taken! {} to go.", self.war.flags_left()), BLUE);
+            desk.cues.push(Cue::Gain);
+        } else if self.war.flags_left() < flags_left {
+            desk.cues.push(Cue::Victory);
         }
     }
 
     fn draw(&mut self, frame: &mut Frame, desk: &mut Desk) {
-        for key in frame.input().presses() {
-            match key {
-                Key::F1 => self.shows_weights ^= true,
-                Key::F2 => self.board.fog_is_on ^= true,
-                Key::Space => self.follows_unit = true,
-                _ => {}
-            }
-        }
+        self.shows_weights ^= frame.input().pressed(Key::F1);
+        self.board.fog_is_on ^= frame.input().pressed(Key::F2);
+        self.follows_unit |= frame.input().pressed(Key::Space);
         self.board.advance(&self.war, frame.seconds(), frame.blend());
         self.move_camera(frame);
         self.draw_world(frame, desk);
@@ -73,13 +77,17 @@ impl Round for WarRound {
         Scene { state: self.war.state(), looks: self.looks.clone() }
     }
 
+    fn digest(&self) -> Digest {
+        self.war.digest()
+    }
+
     fn may_be_left(&self) -> bool {
         matches!(self.war.progress(), Progress::Won | Progress::Overtime | Progress::FinishedLate)
     }
 }
 
 impl WarRound {
-    pub fn new(Scene { state, looks }: Scene, mode: Mode) -> Result<Self> {
+    pub fn new(Scene { state, looks }: Scene, mode: Mode, follows_unit: bool) -> Result<Self> {
         let war = War::new(&state, mode);
         let board = Board::new(&war, &looks)?;
         let controls = Controls::new(war.world());
@@ -96,7 +104,7 @@ impl WarRound {
             board,
             camera,
             controls,
-            follows_unit: false,
+            follows_unit,
             minimap,
             drags_minimap: false,
             refusal: None,
@@ -121,6 +129,7 @@ impl WarRound {
             }
             _ => {}
         }
+        desk.cues.push(if is_taken { Cue::Order } else { Cue::Refusal });
         if is_taken {
             desk.record(command);
         }
@@ -133,7 +142,7 @@ impl WarRound {
 
         let click =
             input.clicks().iter().rfind(|click| click.button == Button::Left && self.minimap.rect.contains(click.at));
-        self.drags_minimap = (self.drags_minimap || click.is_some()) && input.button_held(Button::Left);
+        self.drags_minimap = (self.drags_minimap || click.is_some()) && input.held(Button::Left);
         if let Some(at) = input.pointer().filter(|_| self.drags_minimap).or(click.map(|click| click.at)) {
             self.camera.look_at(self.minimap.to_world(at));
             self.follows_unit = false;

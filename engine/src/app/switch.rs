@@ -1,0 +1,98 @@
+//! All that a player can press.
+
+use serde::{Deserialize, Serialize};
+pub use winit::event::MouseButton as Button;
+pub use winit::keyboard::KeyCode as Key;
+
+/// A button of a gamepad, or one direction of a stick. All gamepads act as one. A window hears of them only with the
+/// feature `gamepad`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Pad {
+    /// The lowest of the four buttons at the right: A, or the cross.
+    South,
+    /// B, or the circle.
+    East,
+    /// X, or the square.
+    West,
+    /// Y, or the triangle.
+    North,
+    /// The upper button at the left shoulder.
+    LeftBumper,
+    /// The same at the right.
+    RightBumper,
+    /// The lower one at the left, which can be pulled part of the way.
+    LeftTrigger,
+    /// The same at the right.
+    RightTrigger,
+    /// The left one of the two small buttons in the middle.
+    Select,
+    /// The right one.
+    Start,
+    /// A press on the left stick.
+    LeftThumb,
+    /// A press on the right stick.
+    RightThumb,
+    /// The direction pad.
+    Cross(Way),
+    /// The left stick.
+    LeftStick(Way),
+    /// The right stick.
+    RightStick(Way),
+}
+
+/// A direction on the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum Way {
+    Left,
+    Right,
+    Up,
+    Down,
+}
+
+impl Way {
+    /// All four.
+    pub const ALL: [Self; 4] = [Self::Left, Self::Right, Self::Up, Self::Down];
+
+    /// One cell that way.
+    pub const fn step(self) -> glam::IVec2 {
+        [glam::IVec2::NEG_X, glam::IVec2::X, glam::IVec2::NEG_Y, glam::IVec2::Y][self as usize]
+    }
+
+    /// Its cursor key, and the same on a gamepad's direction pad and left stick.
+    pub const fn switches(self) -> [Switch; 3] {
+        let key = [Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown][self as usize];
+        [Switch::Key(key), Switch::Pad(Pad::Cross(self)), Switch::Pad(Pad::LeftStick(self))]
+    }
+}
+
+/// A [`Key`], a mouse [`Button`] or a part of a [`Pad`]. Each converts to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Switch {
+    /// A place on the keyboard, whatever is printed on it.
+    Key(Key),
+    /// On the mouse.
+    Button(Button),
+    /// On a gamepad.
+    Pad(Pad),
+}
+
+impl From<Key> for Switch {
+    fn from(key: Key) -> Self {
+        Self::Key(key)
+    }
+}
+
+impl From<Button> for Switch {
+    fn from(button: Button) -> Self {
+        Self::Button(button)
+    }
+}
+
+impl From<Pad> for Switch {
+    fn from(pad: Pad) -> Self {
+        Self::Pad(pad)
+    }
+}

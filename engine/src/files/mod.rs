@@ -1,0 +1,145 @@
+//! Reading and writing files, with errors that say where and what.
+
+mod staged;
+mod watch;
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+pub use staged::StagedFile;
+pub use watch::Watch;
+
+/// The largest file that [`read`] takes, in bytes.
+pub const MAX_FILE_BYTES: u64 = 1 << 30;
+
+/// A fault in a file, shown as `path:line: cause`.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct FileError {
+    /// The file, as the user named it.
+    pub path: PathBuf,
+    /// The line, from 1, where the file has lines.
+    pub line: Option<usize>,
+    /// What is wrong.
+    pub cause: String,
+}
+
+impl FileError {
+    /// A fault in the file as a whole.
+    pub fn new(path: impl AsRef<Path>, cause: impl Display) -> Self {
+        Self { path: path.as_ref().into(), line: None, cause: cause.to_string() }
+    }
+
+    /// A fault on one line.
+    pub fn at(path: impl AsRef<Path>, line: usize, cause: impl Display) -> Self {
+        Self { line: Some(line), ..Self::new(path, cause) }
+    }
+
+    /// A failure to write the file.
+    pub fn unwritable(path: impl AsRef<Path>, cause: impl Display) -> Self {
+        Self::new(path, format_args!("cannot be written: {cause}"))
+    }
+
+    /// The fault at a place that was noted earlier, with only the start of a cause.
+    pub(crate) fn completed(&self, rest: impl Display) -> Self {
+        Self { path: self.path.clone(), line: self.line, cause: format!("{}{rest}", self.cause) }
+    }
+}
+
+impl Display for FileError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(out, "{}:{line}: {}", self.path.display(), self.cause),
+            None => write!(out, "{}: {}", self.path.display(), self.cause),
+        }
+    }
+}
+
+/// The message, since this is what a player sees when `main` returns it.
+impl fmt::Debug for FileError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, out)
+    }
+}
+
+impl std::error::Error for FileError {}
+
+/// Reads a whole file. An empty one, or one past [`MAX_FILE_BYTES`], is an error.
+pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
+    let unreadable = |error| FileError::new(path, format_args!("cannot be read: {error}"));
+    let file = File::open(path).map_err(unreadable)?;
+    let stated_length = file.metadata().map_err(unreadable)?.len();
+    let mut bytes = Vec::new();
+    if stated_length <= MAX_FILE_BYTES {
+        bytes.reserve_exact(stated_length as usize + 1);
+        // A pipe states no length.
+        file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    }
+    match stated_length.max(bytes.len() as u64) {
+        0 => Err(FileError::new(path, "the file is empty")),
+        1..=MAX_FILE_BYTES => Ok(bytes),
+        _ => Err(FileError::new(path, "the file is larger than the limit of 1 GiB")),
+    }
+}
+
+/// The text of the file at `path`: UTF-8, or UTF-16 behind a byte order mark.
+pub fn text<'a>(path: &Path, bytes: &'a [u8]) -> Result<std::borrow::Cow<'a, str>, FileError> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text),
+        (text, encoding, true) => {
+            let line = text.chars().take_while(|&c| c != char::REPLACEMENT_CHARACTER).filter(|&c| c == '\n').count();
+            Err(FileError::at(path, line + 1, format_args!("this is not {} text", encoding.name())))
+        }
+    }
+}
+
+/// Reads the JSON text of the file at `path`.
+pub fn json<'a, T: serde::Deserialize<'a>>(path: &Path, text: &'a str) -> Result<T, FileError> {
+    // The reader speaks of Rust's types.
+    const PLAIN_WORDS: [(&str, &str); 9] = [
+        ("unknown field", "unknown key"),
+        ("expected a nonzero u32", "expected a whole number from 1 up"),
+        ("expected u64", "expected a whole number from 0 up"),
+        ("expected u32", "expected a whole number from 0 up"),
+        ("expected usize", "expected a whole number from 0 up"),
+        ("expected i32", "expected a whole number"),
+        ("expected f32", "expected a number"),
+        ("expected value", "this is not JSON"),
+        ("EOF while parsing", "the file is cut off in"),
+    ];
+    serde_json::from_str(text).map_err(|error| {
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&message[..], |(cause, _)| cause);
+        let cause = PLAIN_WORDS.iter().fold(cause.to_owned(), |cause, (rust, plain)| cause.replace(rust, plain));
+        FileError::at(path, error.line(), format_args!("column {}: {cause}", error.column()))
+    })
+}
+
+/// Reads a JSON file whose `key`, if it has that, is the version of its format, from 1 to `latest`.
+pub fn read_json<T: serde::de::DeserializeOwned>(path: &Path, key: &str, latest: u32) -> Result<T, FileError> {
+    let bytes = read(path)?;
+    let text = text(path, &bytes)?;
+    // First, since a later format would otherwise be reported as a misspelt key.
+    let members: BTreeMap<String, &serde_json::value::RawValue> = serde_json::from_str(&text).unwrap_or_default();
+    match members.get(key).and_then(|version| version.get().parse::<u32>().ok()) {
+        Some(version) if !(1..=latest).contains(&version) => {
+            Err(FileError::new(path, format_args!("it has version {version}, and this release reads 1 to {latest}")))
+        }
+        _ => json(path, &text),
+    }
+}
+
+/// Writes a JSON file as a [`StagedFile`].
+pub fn write_json(path: &Path, value: &impl serde::Serialize) -> Result<(), FileError> {
+    let json = serde_json::to_string_pretty(value).map_err(|error| FileError::unwritable(path, error))?;
+    StagedFile::holding(path, (json + "\n").as_bytes())?.commit()
+}
+
+/// Makes a folder and those above it, unless it is there.
+pub fn make_folder(path: &Path) -> Result<(), FileError> {
+    std::fs::create_dir_all(path)
+        .map_err(|error| FileError::new(path, format_args!("cannot make this folder: {error}")))
+}
