@@ -25,15 +25,18 @@ impl Slot {
     }
 
     /// Puts `staged` in place, in order. The files of these `names` first get second names, if they are another game's or
-    /// if `check` finds one damaged.
+    /// if `check` finds one damaged. Of a whole file, that says whether it holds anything that the first does not.
     pub fn replace(
         &self,
         names: &[&str],
-        check: impl Fn(&Path) -> Result<(), FileError>,
+        check: impl Fn(&Path) -> Result<bool, FileError>,
         staged: Vec<StagedFile>,
     ) -> Result<(), FileError> {
-        let present: Vec<_> = names.iter().map(|name| self.folder.join(name)).filter(|path| path.is_file()).collect();
-        let damage = present.iter().find_map(|path| check(path).err());
+        let mut present: Vec<_> =
+            names.iter().map(|name| self.folder.join(name)).filter(|path| path.is_file()).collect();
+        let checked: Result<Vec<_>, _> =
+            present.iter().map(|path| check(path).map(|is_needed| is_needed.then(|| path.clone()))).collect();
+        let damage = checked.map(|needed| present = needed.into_iter().flatten().collect()).err();
         if let Some(first) = present.first().filter(|_| damage.is_some() || !self.is_own) {
             let kind = if damage.is_some() { "damaged" } else { "earlier" };
             let is_free =

@@ -71,6 +71,7 @@ mod tests {
         for (value, y) in [(0.75, -0.75), (-1.0, 1.0), (0.0, 0.0)] {
             halves(Axis::LeftStickY, value).unwrap().into_iter().for_each(|event| input.apply(event));
             assert_eq!(input.arrows(), glam::vec2(0.0, y));
+            input.forget_events();
         }
     }
 }

@@ -74,9 +74,13 @@ impl Gpu {
         })
     }
 
+    pub(crate) fn is_lost(&self) -> bool {
+        self.own.as_ref().is_some_and(|own| own.faults.is_lost.load(Ordering::Relaxed))
+    }
+
     /// Another device in place of this one, if it has been lost.
     pub(crate) fn replacement(&self) -> Result<Option<Self>, Error> {
-        let own = self.own.as_ref().filter(|own| own.faults.is_lost.load(Ordering::Relaxed));
+        let own = self.own.as_ref().filter(|_| self.is_lost());
         let as_before =
             |limits: &mut wgpu::Limits| *limits = limits.clone().or_worse_values_from(&self.device.limits());
         own.map(|own| Self::open(&own.instance, None, as_before)).transpose()
@@ -145,11 +149,7 @@ impl Gpu {
         let fault = faults.first.lock().unwrap_or_else(PoisonError::into_inner).take();
         // A loss is told only once the queue is empty, and what fails until then is not the cause.
         _ = self.poll(if fault.is_some() { wgpu::PollType::wait_indefinitely() } else { wgpu::PollType::Poll });
-        if faults.is_lost.load(Ordering::Relaxed) {
-            Err(Error::DeviceLost)
-        } else {
-            fault.map(Error::Gpu).map_or(Ok(()), Err)
-        }
+        if self.is_lost() { Err(Error::DeviceLost) } else { fault.map(Error::Gpu).map_or(Ok(()), Err) }
     }
 
     pub(crate) fn max_texture_side(&self) -> u32 {

@@ -1,4 +1,5 @@
 use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use wgpu_profiler::{GpuProfiler, GpuProfilerSettings};
@@ -65,7 +66,9 @@ impl Timer {
 
     /// The number and the passes of the first frame in flight, if its timestamps have come back.
     pub(super) fn take_finished(&mut self, gpu: &Gpu) -> Option<(u64, Vec<Timed>)> {
-        let results = self.queries.process_finished_frame(gpu.queue.get_timestamp_period())?;
+        // wgpu-profiler panics on the buffers of a lost device, and of a shared one nothing tells that beforehand.
+        let read = AssertUnwindSafe(|| self.queries.process_finished_frame(gpu.queue.get_timestamp_period()));
+        let results = (!gpu.is_lost()).then(|| catch_unwind(read).ok()).flatten().flatten()?;
         let (number, names, submitted) = self.in_flight.pop_front()?;
         let begins = submitted.max(self.busy_until);
         let first = results.iter().find_map(|result| result.time.as_ref()).map_or(0.0, |seconds| seconds.start);

@@ -15,7 +15,9 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Samples, String> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err("it is larger than the limit of 64 MiB".into());
     }
-    let samples = Samples::from_cursor(Cursor::new(bytes)).map_err(|error| error.to_string())?;
+    // The decoder's sums can overflow on a damaged header.
+    let decoded = std::panic::catch_unwind(|| Samples::from_cursor(Cursor::new(bytes))).or(Err("it is damaged"))?;
+    let samples = decoded.map_err(|error| error.to_string())?;
     if samples.sample_rate > 0 { Ok(samples) } else { Err("its sample rate is 0".into()) }
 }
 
@@ -35,6 +37,9 @@ fn decibels(volume: f32) -> Decibels {
 
 impl Device {
     pub(super) fn open() -> Option<Self> {
+        // With no card, ALSA would print eight lines of its own.
+        #[cfg(target_os = "linux")]
+        let _messages = alsa::Output::local_error_handler();
         Some(Self { manager: AudioManager::new(Default::default()).ok()?, music: None })
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use fogline_engine::files::{self, FileError, StagedFile};
 
-use super::archive::pack;
+use super::archive::{is_archive, open, pack};
 use super::document::{self, Document};
 use super::{ARCHIVE_NAME, MAP_NAME, SAVE_NAMES, Scene};
 use crate::saves::Slot;
@@ -24,7 +24,13 @@ pub fn save(scene: &Scene, slot: &Slot) -> Result<PathBuf, FileError> {
     }
     staged.push(stage_archive(&document, &archive_path)?);
     staged.push(StagedFile::holding(&map_path, document.map.as_bytes())?);
-    slot.replace(&SAVE_NAMES, |path| super::read(path, &files::read(path)?).map(drop), staged)?;
+    // Maps share their pictures, so an earlier save takes little room without its archive.
+    let check = |path: &Path| {
+        let bytes = files::read(path)?;
+        super::read(path, &bytes)?;
+        Ok(!is_archive(&bytes) || path == map_path || open(path, &bytes)?(path).ok() != files::read(&map_path).ok())
+    };
+    slot.replace(&SAVE_NAMES, check, staged)?;
 
     remove_unused_pictures(folder);
     Ok(map_path)

@@ -55,7 +55,7 @@ impl Game for Walk {
     fn tick(&mut self, input: &Input) {
         self.world.tick();
         self.states.push(self.world.digest());
-        self.presses.extend(input.presses());
+        self.presses.extend(input.presses().iter().filter(|switch| matches!(switch, Switch::Key(_))));
         self.clicks.extend(input.clicks().iter().map(|click| click.at.x));
         self.held.push(input.held(Key::KeyA));
     }

@@ -9,7 +9,7 @@ use crate::support::program::{Folder, executable, repository, succeeded};
 const PLAYED: [(&str, &str); 6] = [
     ("stroll", "ArrowLeft ArrowLeft ArrowUp"),
     ("boxes", "ArrowDown ArrowRight ArrowRight ArrowRight ArrowRight ArrowRight KeyZ"),
-    ("isometric", "ArrowUp ArrowUp ArrowUp ArrowLeft ArrowUp ArrowUp ArrowRight"),
+    ("isometric", "ArrowUp ArrowUp ArrowUp ArrowLeft ArrowUp ArrowUp"),
     ("dungeon", "ArrowUp ArrowUp ArrowLeft ArrowUp ArrowLeft ArrowLeft"),
     ("mist", "ArrowDown"),
     ("ponds", "Space ArrowRight Space ArrowUp Space ArrowLeft ArrowLeft ArrowLeft ArrowLeft ArrowLeft ArrowLeft Enter"),

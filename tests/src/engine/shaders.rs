@@ -22,7 +22,8 @@ fn every_shader_file_is_in_a_module() {
     let files: Vec<_> = files.filter(|path| path.extension().is_some_and(|kind| kind == "wgsl")).collect();
     assert!(files.len() >= fogline_shaders::ALL.len());
     for path in files {
-        assert!(fogline_shaders::ALL.iter().copied().flatten().any(|file| path.ends_with(file.name)), "{path:?}");
+        let modules = fogline_shaders::ALL.iter().copied().chain([fogline_shaders::EFFECT]);
+        assert!(modules.flatten().any(|file| path.ends_with(file.name)), "{path:?}");
     }
 }
 

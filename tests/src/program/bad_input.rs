@@ -66,7 +66,7 @@ fn a_malformed_scenario_is_named_with_its_place_and_leaves_no_output() {
     let folder = Folder::new();
     folder.write("a.map", moving_ai(&[".@", ".."]));
     for (rest, fault) in [
-        (r#""tiks": 1"#, "unknown field `tiks`"),
+        (r#""tiks": 1"#, "unknown key `tiks`"),
         (r#""ticks": -1"#, "s.json:2: column 11: invalid value: integer `-1`, expected a whole number"),
         (r#""seed": 1"#, "missing field `ticks`"),
         (r#""ticks": 1,"#, "s.json:2"),

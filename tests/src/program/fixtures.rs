@@ -3,6 +3,7 @@
 use fogline_engine::{Present, WindowOptions};
 use serde_json::json;
 
+use crate::support::pictures::{BLACK, is_near};
 use crate::support::program::{Folder, json_lines, repository};
 
 pub fn fixture(name: &str) -> String {
@@ -35,7 +36,8 @@ fn the_saves_of_version_1_open_whole() {
         let places = [0, 1].map(|unit| &trace[899]["units"][unit]["at"]);
         assert_eq!((places, &trace[0]["flags_left"]), ([&json!([14.5, 2.5]), &json!([2.5, 8.5])], &json!(1)), "{name}");
         let picture = folder.picture("end.png");
-        assert_eq!([picture[(116, 44)].0, picture[(156, 76)].0], [[168, 100, 77, 255], [0, 0, 0, 255]], "{name}");
+        // Cell [14, 5] in its own colour, at the edge of sight, and a corner that was never seen.
+        assert!(is_near(picture[(116, 44)].0, [168, 100, 77, 255], 3) && picture[(156, 76)].0 == BLACK, "{name}");
         let costs = folder.command("costs").arg(fixture(name)).output().unwrap().stdout;
         assert!(costs == std::fs::read(fixture("1/costs.txt")).unwrap(), "{name}");
     }

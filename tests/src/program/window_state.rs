@@ -61,7 +61,9 @@ fn f12_writes_what_the_window_shows_and_never_over_an_earlier_picture() {
     wait_for("the picture", || window.messages().contains("screenshot-002.png").then_some(()));
     let (shot, shown) = (folder.picture("data/fogline/screenshot-002.png"), window.screenshot());
     assert_eq!(shot.dimensions(), (1280, 720));
-    assert!((420..520).all(|x| shot[(x, 160)] == shown[(x, 160)]) && shot[(420, 160)].0 != BLACK);
+    // The desktop may give the window a border of a pixel, and the flags' rings turn.
+    let same = |border| (420..520).filter(|&x| shot[(x, 300)] == shown[(x + border, 300 + border)]).count();
+    assert!(same(0).max(same(1)) > 90 && shot[(420, 300)].0 != BLACK);
     assert_eq!(folder.text("data/fogline/screenshot-001.png"), "earlier");
 }
 
@@ -82,6 +84,7 @@ fn a_plain_start_keeps_the_earlier_save_and_a_resumed_game_replaces_its_own() {
         folder.write_png("map.png", &noise(320, 320, 2));
         // F5 and then the exit are two saves of one game.
         assert_eq!(play(start, "F5"), 1);
+        assert!(!folder.path(&format!("{kind}/{stem}.earlier-1.cdc")).exists(), "it would only repeat the map");
         let kept = format!("{kind}/{stem}.earlier-1.{kind}");
         assert!(folder.text(&kept) == progress && folder.text(&save) != progress);
         assert_eq!(play(&format!("{mode} --map {kept}"), ""), 2);

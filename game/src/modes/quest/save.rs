@@ -55,7 +55,7 @@ impl Saved {
         files::make_folder(&slot.folder)?;
         let path = slot.folder.join(SAVE_NAME);
         let staged = StagedFile::holding(&path, (serde_json::to_string_pretty(self)? + "\n").as_bytes())?;
-        slot.replace(&[SAVE_NAME], |path| Self::read_save(path).map(drop), vec![staged])?;
+        slot.replace(&[SAVE_NAME], |path| Self::read_save(path).map(|_| true), vec![staged])?;
         Ok(path)
     }
 
