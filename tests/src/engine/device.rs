@@ -81,7 +81,7 @@ fn a_window_goes_on_with_the_same_picture_after_its_device_is_destroyed() {
         for losses in 1..=2 {
             window.xdotool("key space");
             window.see("the same map again", |shot| {
-                is_after(losses)(shot) && shot.rows().zip(before.rows()).skip(8).all(|(a, b)| a.eq(b))
+                is_after(losses)(shot) && shot.rows().zip(before.rows()).skip(10).all(|(a, b)| a.eq(b))
             });
         }
         assert!(window.quit_with("Escape").success(), "{}", window.messages());

@@ -85,7 +85,7 @@ fn a_malformed_scenario_is_named_with_its_place_and_leaves_no_output() {
             r#""ticks": 1, "commands": [{"tick": 0, "do": "queue", "to": [0, 0], "facing": [0, 0]}]"#,
             "commands[0]: `facing`",
         ),
-        (r#""ticks": 1, "commands": [{"tick": 0, "do": "move", "to": [0, 0], "files": 0}]"#, "nonzero"),
+        (r#""ticks": 1, "commands": [{"tick": 0, "do": "move", "to": [0, 0], "files": 0}]"#, "from 1 up"),
         (r#""ticks": 1, "commands": [{"tick": 0, "do": "stop", "files": 2}]"#, "`stop` takes no `files`"),
         (r#""ticks": 1, "commands": [{"tick": 0, "do": "fly"}]"#, "`fly`"),
         (r#""ticks": 1, "commands": [{"tick": 0, "do": "move"}]"#, "commands[0]: `move` needs `to`"),
