@@ -5,7 +5,8 @@ struct Pixel {
     world: vec2f,
     // From (0, 0) at the top left of the rectangle to (1, 1).
     inside: vec2f,
-    seconds: f32,
+    // In seconds.
+    time: f32,
     values: vec4f,
 }
 

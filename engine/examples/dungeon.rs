@@ -45,7 +45,6 @@ struct Dungeon {
     gold: Vec<Cell>,
     health: u32,
     vision: Vision,
-    in_sight: Vec<Cell>,
     fog: FogLayer,
     camera: PixelCamera,
     hero_on_screen: Vec2,
@@ -58,13 +57,12 @@ impl Dungeon {
         let ground = TileLayer::from_fn(sheet, SIZE, |cell| Some(if sign(cell) == b'#' { WALL } else { FLOOR }))?;
         let ground = ground.laid_out(HEXAGONS, TILE);
         let layout = *ground.layout();
-        let (piece, vision) = (|cell| Piece(cell, layout.centre(cell)), Vision::on(layout.lattice(), SIZE));
+        let (piece, vision) = (|cell| Piece(cell, layout.centre(cell)), Vision::new(layout.lattice(), SIZE));
         let mut dungeon = Self {
             hero: piece(all(b'@').next().unwrap_or_default()),
             ghosts: all(b'g').map(piece).collect(),
             gold: all(b'$').collect(),
             health: 3,
-            in_sight: Vec::new(),
             fog: FogLayer::new(&vision, layout)?,
             camera: PixelCamera::new(vec2(560.0, 315.0)),
             hero_on_screen: Vec2::ZERO,
@@ -86,9 +84,7 @@ impl Dungeon {
     fn look(&mut self) {
         let sees =
             self.ground.layout().lattice().sight(self.hero.0, SIGHT, |cell| self.ground.get(cell) != Some(FLOOR));
-        self.vision.forget_changes();
-        self.vision.add_viewer(sees.iter().copied());
-        self.vision.remove_viewer(std::mem::replace(&mut self.in_sight, sees));
+        self.vision.set_sight(0, sees);
         self.fog.follow(&self.vision);
     }
 

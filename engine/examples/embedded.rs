@@ -149,7 +149,7 @@ impl ApplicationHandler for App {
 fn main() -> Result<(), Box<dyn Error>> {
     let mut map = Map::load(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/meadow.tmx"))?;
     map.background = None;
-    let view = View::new(map.frame().centre(), 0.6).turned(0.2);
+    let view = View::new(map.bounds().centre(), 0.6).turned(0.2);
     let mut app = App { game: Island { map, view }, driver: Driver::default(), host: Ok(None) };
     EventLoop::new()?.run_app(&mut app)?;
     app.host.map(drop)

@@ -12,10 +12,10 @@ struct Morning {
 impl Game for Morning {
     fn draw(&mut self, frame: &mut Frame) {
         self.thickness = (self.thickness - frame.input().arrows().y * frame.seconds()).clamp(0.0, 1.0);
-        frame.set_view(View::new(self.map.frame().centre(), 3.0));
+        frame.set_view(View::new(self.map.bounds().centre(), 3.0));
         frame.map_with(&self.map, MapStyle::default(), |canvas, layer| {
             if layer.name == "trees" {
-                canvas.effect(&self.mist, self.map.frame(), Vec4::X * self.thickness);
+                canvas.effect(&self.mist, self.map.bounds(), Vec4::X * self.thickness);
             }
         });
         frame.set_view(View::from_corner(frame.scale(), frame.size()));

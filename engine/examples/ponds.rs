@@ -18,7 +18,7 @@ struct Ponds {
 
 impl Game for Ponds {
     fn draw(&mut self, frame: &mut Frame) {
-        let (input, view) = (frame.input(), View::new(self.map.frame().centre(), 3.0));
+        let (input, view) = (frame.input(), View::new(self.map.bounds().centre(), 3.0));
         if std::mem::replace(&mut self.pointer, input.pointer()) != self.pointer
             && let Some(at) = self.pointer
         {
@@ -53,6 +53,6 @@ fn main() -> Result<(), Error> {
         .bind(water, [Key::Space])
         .bind(grass, [Button::Right])
         .bind(grass, [Key::Enter]);
-    let spade = map.frame().centre();
+    let spade = map.bounds().centre();
     run(WindowOptions::new("Ponds"), &mut Ponds { map, brush, actions, terrains, spade, pointer: None })
 }

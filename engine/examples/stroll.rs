@@ -18,6 +18,6 @@ impl Game for Stroll {
 fn main() -> Result<(), Error> {
     let meadow = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/meadow.tmx");
     let map = Map::load(std::env::args_os().nth(1).unwrap_or(meadow.into()))?;
-    let camera = View::new(map.frame().centre(), 3.0);
+    let camera = View::new(map.bounds().centre(), 3.0);
     run(WindowOptions::new("Stroll"), &mut Stroll { map, camera })
 }

@@ -20,7 +20,7 @@ pub use app::{
 };
 pub use error::Error;
 pub use gpu::{Gpu, Offscreen};
-pub use map::{Cell, Grid, Map, TileLayer};
+pub use map::{Cell, Grid, Lattice, Layout, Map, Orientation, TileLayer};
 pub use picture::{Animation, Picture, Sheet};
 pub use profile::Stats;
 pub use render::{Canvas, Colour, DebugView, Effect, MapStyle, Paint, Rect, Renderer, Sprite, TextStyle, View};

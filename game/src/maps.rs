@@ -38,7 +38,7 @@ impl Maps {
         };
         let frames = placed
             .iter()
-            .map(|(map, origin)| (map.frame(), *origin))
+            .map(|(map, origin)| (map.bounds(), *origin))
             .map(|(frame, origin)| Rect::new(frame.min + origin, frame.size()));
         let frame = frames.reduce(|all, one| Rect { min: all.min.min(one.min), max: all.max.max(one.max) });
         Ok(Self {

@@ -111,7 +111,12 @@ fn from_moving_ai(path: &Path, text: &str) -> Result<Grid<u8>, FileError> {
             ["width", value] => width = Some(side("width", value)?),
             ["height", value] => height = Some(side("height", value)?),
             ["map"] => break number,
-            _ => return Err(fault("expected `type octile`, `height N`, `width N` or `map`".into())),
+            _ => {
+                return Err(fault(format!(
+                    "expected `type octile`, `height N`, `width N` or `map`, but found {:?}",
+                    line.chars().take(40).collect::<String>()
+                )));
+            }
         }
     };
     let size = width.zip(height).map(|(width, height)| uvec2(width, height));

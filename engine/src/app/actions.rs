@@ -46,6 +46,11 @@ impl<A: Copy + PartialEq> Actions<A> {
         self
     }
 
+    /// Each action with each switch that stands for it, as for finding out whether a key is taken.
+    pub fn bindings(&self) -> &[(A, Switch)] {
+        &self.0
+    }
+
     /// What stands for `action`.
     pub fn switches(&self, action: A) -> impl Iterator<Item = Switch> {
         self.0.iter().filter(move |&&(own, _)| own == action).map(|&(_, switch)| switch)

@@ -19,7 +19,7 @@ use crate::{Rect, View};
 pub struct PixelCamera {
     /// The least of the world that it shows. The zoom is the largest whole one at which that fits, and at least 1.
     pub shows: Vec2,
-    /// The part of the world that it keeps inside, such as [`Map::frame`](crate::Map::frame). One that is smaller than
+    /// The part of the world that it keeps inside, such as [`Map::bounds`](crate::Map::bounds). One that is smaller than
     /// the screen is centred.
     pub bounds: Option<Rect>,
     /// The seconds in which it makes up half of the way to its target: an eighth unless it is set. With 0 it is rigid.

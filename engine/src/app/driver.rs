@@ -18,6 +18,8 @@ pub trait Game {
 }
 
 /// A [`Canvas`], with the time and the input of this frame.
+///
+/// The canvas's calls are reached through `Deref`, so their arguments cannot read the frame: take such a value first.
 pub struct Frame<'a, 'renderer> {
     canvas: &'a mut Canvas<'renderer>,
     input: &'a Input,
@@ -25,6 +27,7 @@ pub struct Frame<'a, 'renderer> {
     seconds: f32,
     blend: f32,
     quit: bool,
+    has_frozen: bool,
 }
 
 impl<'a> Frame<'a, '_> {
@@ -53,10 +56,20 @@ impl<'a> Frame<'a, '_> {
         self.driver.fullscreen
     }
 
-    /// Draws with no input and no time passing, as for a game behind its pause menu.
+    /// Draws with no input, no time passing and a blend of 1, as for a game behind its pause menu. The clock of animated
+    /// tiles and of effects stands for as long as each frame calls this.
     pub fn frozen(&mut self, draw: impl FnOnce(&mut Frame)) {
         let (input, driver) = (&Input::default(), self.driver);
-        draw(&mut Frame { canvas: self.canvas, input, driver, seconds: 0.0, blend: 1.0, quit: false });
+        draw(&mut Frame {
+            canvas: self.canvas,
+            input,
+            driver,
+            seconds: 0.0,
+            blend: 1.0,
+            quit: false,
+            has_frozen: true,
+        });
+        self.has_frozen = true;
     }
 
     /// As [`Canvas::set_view`]. It is here too so that its argument may read the frame.
@@ -112,6 +125,7 @@ pub struct Driver {
     pub fullscreen: bool,
     clock: Clock,
     time_shown: Duration,
+    time_stands: bool,
     tick_input: Input,
     frame_input: Input,
     wants_to_quit: bool,
@@ -119,8 +133,17 @@ pub struct Driver {
 
 impl Default for Driver {
     fn default() -> Self {
-        let (clock, time_shown, tick_input, frame_input) = Default::default();
-        Self { scale: 1.0, fullscreen: false, clock, time_shown, tick_input, frame_input, wants_to_quit: false }
+        let (clock, time_shown, time_stands, tick_input, frame_input) = Default::default();
+        Self {
+            scale: 1.0,
+            fullscreen: false,
+            clock,
+            time_shown,
+            time_stands,
+            tick_input,
+            frame_input,
+            wants_to_quit: false,
+        }
     }
 }
 
@@ -153,12 +176,13 @@ impl Driver {
         let (shown, ticks) = self.clock.advance(elapsed);
         let _span = (ticks > 0).then(|| span(profile::TICKS));
         (0..ticks).for_each(|_| self.tick(game));
-        self.time_shown += shown;
+        self.time_shown += shown * u32::from(!self.time_stands);
         shown
     }
 
     pub(super) fn draw(&mut self, game: &mut impl Game, shown: Duration, canvas: &mut Canvas) {
         canvas.set_time(self.time_shown);
+        (self.tick_input.screen, self.frame_input.screen) = (canvas.size(), canvas.size());
         let mut frame = Frame {
             canvas,
             input: &self.frame_input,
@@ -166,9 +190,10 @@ impl Driver {
             seconds: shown.as_secs_f32(),
             blend: self.clock.blend(),
             quit: false,
+            has_frozen: false,
         };
         game.draw(&mut frame);
-        self.wants_to_quit |= frame.quit;
+        (self.wants_to_quit, self.time_stands) = (self.wants_to_quit || frame.quit, frame.has_frozen);
         self.frame_input.forget_events();
     }
 

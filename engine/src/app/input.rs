@@ -1,4 +1,4 @@
-use glam::{Vec2, vec2};
+use glam::{UVec2, Vec2, vec2};
 use winit::event::{MouseScrollDelta, WindowEvent};
 use winit::keyboard::PhysicalKey;
 
@@ -70,7 +70,7 @@ impl InputEvent {
 pub struct Click {
     /// Which button.
     pub button: Button,
-    /// Where the pointer was at that moment.
+    /// Where the pointer was at that moment, in screen pixels.
     pub at: Vec2,
 }
 
@@ -96,6 +96,7 @@ pub struct Input {
     held: Vec<Switch>,
     /// The parts of the gamepad that are not at rest.
     pads: Vec<(Pad, f32)>,
+    pub(super) screen: UVec2,
     pointer: Vec2,
     pointer_inside: bool,
     presses: Vec<Switch>,
@@ -149,10 +150,15 @@ impl Input {
         &self.strokes
     }
 
-    /// Where the pointer is. `None` while it is outside the window, unless it is dragging.
+    /// Where the pointer is, in screen pixels. `None` while it is outside the window, unless it is dragging.
     pub fn pointer(&self) -> Option<Vec2> {
         let is_dragging = self.held.iter().any(|held| matches!(held, Switch::Button(_)));
         (self.pointer_inside || is_dragging).then_some(self.pointer)
+    }
+
+    /// The size of the last frame, which is what the player pointed at. [`View::to_world`](crate::View::to_world) takes it.
+    pub fn screen(&self) -> UVec2 {
+        self.screen
     }
 
     /// How many notches the wheel turned away from the player.

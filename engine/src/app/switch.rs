@@ -96,3 +96,19 @@ impl From<Pad> for Switch {
         Self::Pad(pad)
     }
 }
+
+/// A short name in English, for a menu. A key has that of its place on a US keyboard.
+impl std::fmt::Display for Switch {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let name = match self {
+            Self::Key(key) => format!("{key:?}"),
+            Self::Button(button) => format!("Mouse{button:?}"),
+            Self::Pad(pad) => format!("Pad{pad:?}"),
+        };
+        let bare = ["Key", "Digit", "Arrow"].iter().find_map(|kind| name.strip_prefix(kind)).unwrap_or(&name);
+        for (index, letter) in bare.chars().filter(|letter| letter.is_alphanumeric()).enumerate() {
+            write!(out, "{}{letter}", if index > 0 && letter.is_uppercase() { " " } else { "" })?;
+        }
+        Ok(())
+    }
+}

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde::de::value::{Error as NameError, StrDeserializer};
 
-use super::{Driver, Game, InputEvent, Key, WindowOptions};
+use super::{Button, Driver, Game, InputEvent, Key, Switch, WindowOptions};
 use crate::files::FileError;
 use crate::{Error, Gpu, Offscreen, picture};
 
@@ -14,28 +14,63 @@ pub(super) const PICTURE: &str = "FOGLINE_PICTURE";
 const KEYS: &str = "FOGLINE_KEYS";
 
 const FRAME: Duration = Duration::from_millis(50);
-const FRAMES_PER_KEY: u32 = 5;
+const FRAMES_PER_WORD: u32 = 5;
 /// Long enough for fades to end and for a camera to come near its rest.
 const LAST_FRAMES: u32 = 20;
 
 pub(super) fn run(options: &WindowOptions, game: &mut impl Game, path: &Path) -> Result<(), Error> {
-    let key = |name| {
-        let unknown =
-            |_| FileError::new(KEYS, format_args!("there is no key {name:?}: names are like ArrowUp and KeyA"));
-        Key::deserialize(StrDeserializer::<NameError>::new(name)).map_err(unknown)
+    let unknown = |word| {
+        FileError::new(
+            KEYS,
+            format_args!("{word:?} is not like ArrowUp, KeyA, Wait, Move:80,60, Click:80,60 or RightClick:80,60"),
+        )
     };
-    let names = std::env::var(KEYS).unwrap_or_default();
-    let keys: Vec<Key> = names.split_whitespace().map(key).collect::<Result<_, _>>()?;
+    let words = std::env::var(KEYS).unwrap_or_default();
+    let steps =
+        words.split_whitespace().map(|word| Ok((FRAMES_PER_WORD, events_of(word).ok_or_else(|| unknown(word))?)));
+    let mut steps = steps.collect::<Result<Vec<_>, FileError>>()?;
+    // One frame first, since a click is on what the player has seen.
+    steps.insert(0, (1, Default::default()));
+    steps.push((LAST_FRAMES, Default::default()));
+
     let (mut screen, mut driver) = (Offscreen::new(&Gpu::headless()?), Driver::default());
-    for (key, frames) in keys.into_iter().map(|key| (Some(key), FRAMES_PER_KEY)).chain([(None, LAST_FRAMES)]) {
-        key.into_iter().for_each(|key| driver.send(InputEvent::KeyDown(key)));
+    for (frames, (before, after)) in steps {
+        before.into_iter().for_each(|event| driver.send(event));
         for _ in 0..frames {
             if !driver.wants_to_quit() {
                 screen.draw(options.size, |canvas| driver.frame(game, FRAME, canvas))?;
             }
         }
-        key.into_iter().for_each(|key| driver.send(InputEvent::KeyUp(key)));
+        after.into_iter().for_each(|event| driver.send(event));
     }
     let shot = screen.picture(options.size, |canvas| driver.draw(game, Duration::ZERO, canvas))?;
     Ok(picture::save_png(&shot, path)?)
+}
+
+/// What happens at the start of a word's time, and at its end.
+fn events_of(word: &str) -> Option<(Vec<InputEvent>, Option<InputEvent>)> {
+    if let Some((verb, place)) = word.split_once(':') {
+        let (x, y) = place.split_once(',')?;
+        let moved =
+            InputEvent::PointerMoved(Some(glam::vec2(x.parse().ok()?, y.parse().ok()?)).filter(|at| at.is_finite())?);
+        let verbs = [("Move", None), ("Click", Some(Button::Left)), ("RightClick", Some(Button::Right))];
+        let (_, button) = verbs.into_iter().find(|(own, _)| *own == verb)?;
+        return Some((
+            [moved].into_iter().chain(button.map(InputEvent::ButtonDown)).collect(),
+            button.map(InputEvent::ButtonUp),
+        ));
+    }
+    match Key::deserialize(StrDeserializer::<NameError>::new(word)) {
+        Err(_) => (word == "Wait").then(Default::default),
+        // A window would keep these for itself.
+        Ok(Key::F3 | Key::F4 | Key::F6 | Key::F11 | Key::F12) => Some(Default::default()),
+        Ok(key) => {
+            let letter =
+                Switch::Key(key).to_string().to_lowercase().parse().ok().or((key == Key::Space).then_some(' '));
+            Some((
+                [InputEvent::KeyDown(key)].into_iter().chain(letter.map(InputEvent::Typed)).collect(),
+                Some(InputEvent::KeyUp(key)),
+            ))
+        }
+    }
 }

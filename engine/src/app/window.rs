@@ -27,9 +27,9 @@ const DEVICE_PATIENCE: Duration = Duration::from_secs(15);
 /// screen, and F12 takes a screenshot. The game does not hear of those keys. While the window is minimised or has no size,
 /// the game is paused and the loop sleeps. If the GPU's device is lost, another is opened and the game goes on.
 ///
-/// With the environment variable `FOGLINE_PICTURE` set to a file, there is no window. Each key that `FOGLINE_KEYS` names,
-/// such as `ArrowUp KeyA`, is held for a quarter of a second. The game runs for a second more, and its last frame is
-/// written to that file as a PNG.
+/// With the environment variable `FOGLINE_PICTURE` set to a file, there is no window. Each word of `FOGLINE_KEYS`, such
+/// as `ArrowUp KeyA Wait Move:80,60 Click:80,60 RightClick:80,60`, takes a quarter of a second. The game runs for a second
+/// more, and its last frame is written to that file as a PNG.
 pub fn run(options: WindowOptions, game: &mut impl Game) -> Result<(), Error> {
     if let Some(path) = std::env::var_os(unattended::PICTURE).filter(|path| !path.is_empty()) {
         return unattended::run(&options, game, path.as_ref());

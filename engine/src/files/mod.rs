@@ -68,7 +68,8 @@ impl fmt::Debug for FileError {
 impl std::error::Error for FileError {}
 
 /// Reads a whole file. An empty one, or one past [`MAX_FILE_BYTES`], is an error.
-pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
+pub fn read(path: impl AsRef<Path>) -> Result<Vec<u8>, FileError> {
+    let path = path.as_ref();
     let unreadable = |error| FileError::new(path, format_args!("cannot be read: {error}"));
     let file = File::open(path).map_err(unreadable)?;
     let stated_length = file.metadata().map_err(unreadable)?.len();
@@ -118,8 +119,14 @@ pub fn json<'a, T: serde::Deserialize<'a>>(path: &Path, text: &'a str) -> Result
     })
 }
 
-/// Reads a JSON file whose `key`, if it has that, is the version of its format, from 1 to `latest`.
-pub fn read_json<T: serde::de::DeserializeOwned>(path: &Path, key: &str, latest: u32) -> Result<T, FileError> {
+/// Reads a JSON file. Give your format a number, in a field such as `version`, and name that as `key`: a file whose number
+/// is past `latest` is then refused as being from a later release.
+pub fn read_json<T: serde::de::DeserializeOwned>(
+    path: impl AsRef<Path>,
+    key: &str,
+    latest: u32,
+) -> Result<T, FileError> {
+    let path = path.as_ref();
     let bytes = read(path)?;
     let text = text(path, &bytes)?;
     // First, since a later format would otherwise be reported as a misspelt key.
@@ -133,13 +140,14 @@ pub fn read_json<T: serde::de::DeserializeOwned>(path: &Path, key: &str, latest:
 }
 
 /// Writes a JSON file as a [`StagedFile`].
-pub fn write_json(path: &Path, value: &impl serde::Serialize) -> Result<(), FileError> {
+pub fn write_json(path: impl AsRef<Path>, value: &impl serde::Serialize) -> Result<(), FileError> {
+    let path = path.as_ref();
     let json = serde_json::to_string_pretty(value).map_err(|error| FileError::unwritable(path, error))?;
     StagedFile::holding(path, (json + "\n").as_bytes())?.commit()
 }
 
 /// Makes a folder and those above it, unless it is there.
-pub fn make_folder(path: &Path) -> Result<(), FileError> {
-    std::fs::create_dir_all(path)
+pub fn make_folder(path: impl AsRef<Path>) -> Result<(), FileError> {
+    std::fs::create_dir_all(&path)
         .map_err(|error| FileError::new(path, format_args!("cannot make this folder: {error}")))
 }

@@ -30,11 +30,11 @@ impl Area {
 
     /// Whether it has this cell.
     pub fn contains(self, cell: Cell) -> bool {
-        self.inside(cell).is_within(self.size)
+        self.relative(cell).is_within(self.size)
     }
 
     /// A cell as counted from the first.
-    pub fn inside(self, cell: Cell) -> Cell {
+    pub fn relative(self, cell: Cell) -> Cell {
         cell.coordinates().wrapping_sub(self.first.coordinates()).into()
     }
 

@@ -2,8 +2,9 @@ use std::fmt;
 
 use glam::{IVec2, UVec2, Vec2, ivec2};
 
-/// A place on a grid, counted from the top left: x to the right, y down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// A place on a grid, counted from the top left: x to the right, y down. serde stores it as `[x, y]`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(from = "[i32; 2]", into = "[i32; 2]")]
 pub struct Cell {
     /// The column.
     pub x: i32,
@@ -51,17 +52,17 @@ impl Cell {
     pub fn all(size: UVec2) -> impl Iterator<Item = Self> + Clone {
         Self::block(Self::new(0, 0), Self::from(size).offset(-1, -1))
     }
-
-    /// The cells with dx² + dy² ≤ radius² around this one, in reading order. For cells that are not square, there is
-    /// [`Lattice::disc`](super::Lattice::disc).
-    pub fn disc(self, radius: u16) -> impl Iterator<Item = Self> + Clone {
-        super::Lattice::Square.disc(self, radius)
-    }
 }
 
 impl From<[i32; 2]> for Cell {
     fn from([x, y]: [i32; 2]) -> Self {
         Self::new(x, y)
+    }
+}
+
+impl From<Cell> for [i32; 2] {
+    fn from(cell: Cell) -> Self {
+        [cell.x, cell.y]
     }
 }
 

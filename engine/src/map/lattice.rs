@@ -78,13 +78,13 @@ impl Lattice {
 
     /// A cell's middle, on the ground.
     #[inline]
-    pub fn centre(self, cell: Cell) -> Vec2 {
+    pub fn ground_centre(self, cell: Cell) -> Vec2 {
         self.axial(cell).as_vec2() + 0.5
     }
 
     /// The cell that holds a place on the ground.
     #[inline]
-    pub fn cell_at(self, ground: Vec2) -> Cell {
+    pub fn ground_cell(self, ground: Vec2) -> Cell {
         let mut axial = ground.floor().as_ivec2();
         if let Self::Hexagonal(_) = self {
             // The two sharp corners of each parallelogram belong to its neighbours.
@@ -103,6 +103,16 @@ impl Lattice {
     pub fn length(self, along: Vec2) -> f32 {
         let slant = if let Self::Hexagonal(_) = self { along.x * along.y } else { 0.0 };
         (along.length_squared() + slant).sqrt()
+    }
+
+    /// The fewest steps between two cells, from [neighbour](Self::neighbours) to neighbour.
+    pub fn steps(self, from: Cell, to: Cell) -> u32 {
+        let along = self.axial(to).as_i64vec2() - self.axial(from).as_i64vec2();
+        let steps = match self {
+            Self::Hexagonal(_) => along.abs().max_element().max(along.element_sum().abs()),
+            _ => along.abs().element_sum(),
+        };
+        steps.try_into().unwrap_or(u32::MAX)
     }
 
     /// The four or six cells that share an edge with this one.

@@ -19,11 +19,12 @@ pub enum Orientation {
     },
     /// Diamonds, in staggered rows or columns.
     Staggered(Stagger),
-    /// Hexagons, in staggered rows or columns.
+    /// Hexagons. With [`Axis::Y`](super::Axis::Y) they have pointed tops, and with `X` flat ones.
     Hexagonal {
         /// Which rows or columns are shifted.
         stagger: Stagger,
-        /// The length of the two sides that run along the stagger axis, in pixels.
+        /// The length of the two sides that run along the stagger axis, in pixels: for regular hexagons, half of
+        /// the cell's size that way.
         side: u32,
     },
 }

@@ -90,7 +90,7 @@ impl Map {
     }
 
     /// The box around its cells, grown by the layers' offsets: what Tiled exports as a picture.
-    pub fn frame(&self) -> Rect {
+    pub fn bounds(&self) -> Rect {
         let drawn = self.all_layers().filter(|placed| !matches!(placed.layer.content, Content::Group(_)));
         let (before, after) = drawn.fold((Vec2::ZERO, Vec2::ZERO), |(low, high), placed| {
             (low.min(placed.offset.floor()), high.max(placed.offset.ceil()))

@@ -55,6 +55,11 @@ impl TileLayer {
         Self { layout: Layout::new(orientation, cell_size, self.size.y), ..self }
     }
 
+    /// The box around its cells, in the world.
+    pub fn bounds(&self) -> crate::Rect {
+        self.layout.bounds(self.size.into())
+    }
+
     /// Where its cells lie in the world.
     pub fn layout(&self) -> &Layout {
         &self.layout

@@ -139,7 +139,7 @@ impl Tiles {
     }
 
     pub(crate) fn slot_index(&self, chunk: Cell) -> usize {
-        let Cell { x, y } = self.reach.inside(chunk);
+        let Cell { x, y } = self.reach.relative(chunk);
         y as usize * self.reach.size.x as usize + x as usize
     }
 

@@ -12,6 +12,7 @@ use super::{Canvas, Rect, Renderer, source};
 use crate::files::FileError;
 use crate::gpu::{Uploader, texture_bytes};
 use crate::identity::{Copies, Identity};
+use crate::map::Blend;
 use crate::{Error, Picture, picture};
 
 /// A layer of your own: a WGSL function that gives the colour of each pixel in a rectangle. [`Canvas::effect`] draws it
@@ -23,7 +24,7 @@ use crate::{Error, Picture, picture};
 /// | --- | --- |
 /// | `pixel.world` | the place, in the world's pixels |
 /// | `pixel.inside` | the same, from (0, 0) at the top left of the rectangle to (1, 1) |
-/// | `pixel.seconds` | the time that animated tiles show |
+/// | `pixel.time` | the time that animated tiles show, in seconds |
 /// | `pixel.values` | the four numbers that it is drawn with |
 /// | `picture(at)` | the texel of its [picture](Self::with_picture) that holds `at`, a `vec2f`. The picture repeats |
 ///
@@ -38,20 +39,27 @@ pub struct Effect {
     place: FileError,
     wgsl: Arc<str>,
     picture: Arc<Picture>,
+    blend: Blend,
 }
 
 impl Effect {
-    /// Checks the WGSL. An error has `path`, and the line in it.
-    pub fn new(path: impl AsRef<Path>, wgsl: &str) -> Result<Self, FileError> {
-        let wgsl = source::with_effect(path.as_ref(), wgsl)?.into();
+    /// Checks the WGSL. `name` is only for errors, which also have the line.
+    pub fn new(name: &str, wgsl: &str) -> Result<Self, FileError> {
+        let wgsl = source::with_effect(Path::new(name), wgsl)?.into();
         let picture = Picture::from_pixel(1, 1, [255; 4].into()).into();
-        Ok(Self { identity: Identity::default(), place: FileError::new(path, ""), wgsl, picture })
+        Ok(Self { identity: Identity::default(), place: FileError::new(name, ""), wgsl, picture, blend: Blend::Normal })
     }
 
     /// The same with a picture to read, which must fit in a texture.
     #[must_use]
     pub fn with_picture(self, picture: impl Into<Arc<Picture>>) -> Self {
         Self { identity: Identity::default(), picture: picture.into(), ..self }
+    }
+
+    /// The same with another way to mix with what is behind it, such as adding light.
+    #[must_use]
+    pub fn with_blend(self, blend: Blend) -> Self {
+        Self { blend, ..self }
     }
 }
 
@@ -113,7 +121,8 @@ impl Canvas<'_> {
             ..DrawUniform::plain(self.projection)
         };
         let batch = effects.copy_of(effect, uploader, pipelines).map(|(shader, group)| {
-            let (variant, texture, geometry) = (Variant::BLENDED, Texture::Own(group), Geometry::Quads(1));
+            let variant = Variant { blend: Some(effect.blend), ..Variant::BLENDED };
+            let (texture, geometry) = (Texture::Own(group), Geometry::Quads(1));
             Some(Batch { layer: "effects", shader, variant, uniform, texture, geometry })
         });
         self.add(batch);

@@ -151,7 +151,7 @@ impl Resident {
             }
         }
         let texels = (0..self.halvings).fold(texels, |texels, done| halve(&texels, size >> done));
-        let start = (self.made_for.1.inside(chunks.first).coordinates().as_uvec2() * CHUNK_SIDE) >> self.halvings;
+        let start = (self.made_for.1.relative(chunks.first).coordinates().as_uvec2() * CHUNK_SIDE) >> self.halvings;
         uploader.write_mipmapped(
             &self.texture,
             COARSEST_LEVEL - self.halvings,

@@ -75,7 +75,7 @@ impl TileJob {
             Cells::Near { group, chunks, .. } => {
                 let uniform = DrawUniform {
                     origin: projection.apply(self.layout.anchor(walk.first)),
-                    first_cell: chunks.of_blocks(CHUNK_SIDE).inside(walk.first).coordinates(),
+                    first_cell: chunks.of_blocks(CHUNK_SIDE).relative(walk.first).coordinates(),
                     grid_size: chunks.size,
                     steps: walk.steps,
                     moves: walk.moves(&self.layout).map(|along| along.as_vec2()),
@@ -87,7 +87,7 @@ impl TileJob {
                 let in_view = walk.area().in_blocks(CHUNK_SIDE);
                 let cells = in_view.of_blocks(CHUNK_SIDE);
                 let uniform = DrawUniform {
-                    first_cell: chunks.of_blocks(CHUNK_SIDE).inside(cells.first).coordinates(),
+                    first_cell: chunks.of_blocks(CHUNK_SIDE).relative(cells.first).coordinates(),
                     steps: [in_view.size.as_ivec2(); 3],
                     lattice: *coarsest_level,
                     ..DrawUniform::grid(projection, &self.layout, cells.first, chunks.size)

@@ -32,6 +32,8 @@ pub struct FogLayer {
     /// Those that have become visible, each once, with the clock at which to look at them again.
     clearing: VecDeque<(Cell, f64)>,
     is_clearing: Bits,
+    /// The vision's count of changes when it was last followed.
+    followed: u64,
 }
 
 impl FogLayer {
@@ -39,6 +41,10 @@ impl FogLayer {
     pub fn new(vision: &Vision, layout: impl Into<Layout>) -> Result<Self, Error> {
         let (size, layout): (_, Layout) = (vision.size(), layout.into());
         check_grid_size(size)?;
+        if layout.lattice() != vision.lattice {
+            let (own, drawn) = (vision.lattice, layout.lattice());
+            return Err(Error::Size(format!("the vision's lattice is {own:?}, but the fog's layout has {drawn:?}")));
+        }
         let chunk_count = (size + FOG_CHUNK_SIDE - 1) / FOG_CHUNK_SIDE;
         let mut foggy = Bits::new(size);
         Cell::all(size).for_each(|cell| _ = foggy.replace(cell, vision.get(cell) != Visibility::Visible));
@@ -53,12 +59,13 @@ impl FogLayer {
             foggy,
             clearing: VecDeque::new(),
             is_clearing: Bits::new(size),
+            followed: vision.change_count(),
         })
     }
 
-    /// Starts a fade for each of [`Vision::changes`]. Call it after each tick.
+    /// Starts a fade for each cell that has changed since the last call. `vision` is the one that it was made from.
     pub fn follow(&mut self, vision: &Vision) {
-        for &cell in vision.changes() {
+        for cell in vision.changes_since(std::mem::replace(&mut self.followed, vision.change_count())) {
             self.set(cell, vision.get(cell));
         }
     }
@@ -110,10 +117,11 @@ mod tests {
     use glam::UVec2;
 
     use super::*;
+    use crate::Lattice;
 
     #[test]
     fn settled_cells_stay_settled_when_the_clock_starts_again() {
-        let mut fog = FogLayer::new(&Vision::new(UVec2::splat(4)), UVec2::ONE).unwrap();
+        let mut fog = FogLayer::new(&Vision::new(Lattice::Square, UVec2::splat(4)), UVec2::ONE).unwrap();
         let cell = Cell::new(1, 2);
         fog.set(cell, Visibility::Explored);
         for _ in 0..3 * (CLOCK_LIMIT / FADE_STEPS) as u32 {

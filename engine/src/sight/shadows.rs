@@ -16,8 +16,8 @@ impl Lattice {
     /// ```
     /// use fogline_engine::{Cell, Visibility, Vision, glam::uvec2, map::Lattice};
     ///
-    /// let mut vision = Vision::new(uvec2(9, 9));
-    /// vision.add_viewer(Lattice::Square.sight(Cell::new(2, 4), 6, |cell| cell.x == 4));
+    /// let mut vision = Vision::new(Lattice::Square, uvec2(9, 9));
+    /// vision.set_sight(0, Lattice::Square.sight(Cell::new(2, 4), 6, |cell| cell.x == 4));
     /// assert_eq!(vision.get(Cell::new(4, 4)), Visibility::Visible);
     /// assert_eq!(vision.get(Cell::new(5, 4)), Visibility::Unseen);
     /// ```

@@ -6,7 +6,7 @@ use crate::map::Lattice;
 use crate::{Cell, Grid};
 
 /// What a player knows of a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Visibility {
     /// Never seen.
     Unseen = 0,
@@ -16,14 +16,33 @@ pub enum Visibility {
     Visible = 2,
 }
 
+/// The changes that are remembered are between one and two times this share of the cells, and no fewer than these.
+const CHANGES_KEPT: (usize, usize) = (8, 1 << 14);
+
 /// Counts the viewers of each cell, so that any number can share it. Work follows the viewers that move, never the
 /// size of the map.
+///
+/// ```
+/// use fogline_engine::{Cell, FogLayer, Lattice, Visibility, Vision, glam::uvec2};
+///
+/// let mut vision = Vision::new(Lattice::Square, uvec2(40, 30));
+/// let mut fog = FogLayer::new(&vision, uvec2(16, 16))?;
+/// for x in [5, 20] {
+///     vision.set_sight(0, Lattice::Square.disc(Cell::new(x, 5), 3));
+///     fog.follow(&vision);
+/// }
+/// assert_eq!(vision.get(Cell::new(5, 5)), Visibility::Explored);
+/// # Ok::<(), fogline_engine::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Vision {
     /// 0 where never seen, and otherwise one more than the number of viewers.
     counts: Grid<u32>,
-    lattice: Lattice,
+    pub(super) lattice: Lattice,
+    sights: BTreeMap<u64, Vec<Cell>>,
+    /// The latest changes, and how many came before those.
     changed: Vec<Cell>,
+    forgotten: u64,
     explored_digest: u64,
     /// For each radius that has moved, and each step: the cells of a disc that were not in it before the step.
     rims: BTreeMap<u16, [Vec<IVec2>; 9]>,
@@ -31,13 +50,9 @@ pub struct Vision {
 
 impl Vision {
     /// A map of which nothing has been seen.
-    pub fn new(size: UVec2) -> Self {
-        Self::on(Lattice::Square, size)
-    }
-
-    /// The same, for cells that are not square.
-    pub fn on(lattice: Lattice, size: UVec2) -> Self {
-        Self { counts: Grid::filled(size, 0), lattice, changed: Vec::new(), explored_digest: 0, rims: BTreeMap::new() }
+    pub fn new(lattice: Lattice, size: UVec2) -> Self {
+        let (sights, changed, forgotten, explored_digest, rims) = Default::default();
+        Self { counts: Grid::filled(size, 0), lattice, sights, changed, forgotten, explored_digest, rims }
     }
 
     /// Columns and rows.
@@ -58,13 +73,22 @@ impl Vision {
     pub fn explore(&mut self, cell: Cell) {
         if let Some(count @ 0) = self.counts.get_mut(cell) {
             *count = 1;
-            self.changed.push(cell);
+            self.note(cell);
             let mixed = ((cell.y as u64) << 32 | cell.x as u64 | 1 << 63).wrapping_mul(0x9e37_79b9_7f4a_7c15);
             self.explored_digest = self.explored_digest.wrapping_add((mixed ^ mixed >> 29).wrapping_mul(mixed | 1));
         }
     }
 
-    /// Adds a viewer who sees these cells, such as a [`Cell::disc`].
+    /// Says what the viewer with this number of your own sees now, such as a [`Lattice::sight`]. With no cells, it is gone.
+    pub fn set_sight(&mut self, viewer: u64, sees: impl IntoIterator<Item = Cell>) {
+        let (saw, sees) = (self.sights.remove(&viewer), Vec::from_iter(sees));
+        // In this order, cells that stay in sight do not change.
+        self.add_viewer(sees.iter().copied());
+        self.remove_viewer(saw.into_iter().flatten());
+        self.sights.extend((!sees.is_empty()).then_some((viewer, sees)));
+    }
+
+    /// Adds a viewer of whom nothing is kept but the counts: one that stays, or one of thousands for [`move_disc`](Self::move_disc).
     pub fn add_viewer(&mut self, sees: impl IntoIterator<Item = Cell>) {
         sees.into_iter().for_each(|cell| {
             let was_explored = self.get(cell) == Visibility::Explored;
@@ -73,7 +97,7 @@ impl Vision {
                 *count += 1;
             }
             if was_explored {
-                self.changed.push(cell);
+                self.note(cell);
             }
         });
     }
@@ -84,22 +108,21 @@ impl Vision {
             if let Some(count @ 2..) = self.counts.get_mut(cell) {
                 *count -= 1;
                 if *count == 1 {
-                    self.changed.push(cell);
+                    self.note(cell);
                 }
             }
         });
     }
 
-    /// Moves a viewer who sees a [`Lattice::disc`]. Cells that stay in sight are not reported as changed.
+    /// Moves a viewer who was added with a [`Lattice::disc`]. A step to a neighbour touches only the rims.
     #[inline]
-    pub fn move_viewer(&mut self, from: Cell, to: Cell, radius: u16) {
+    pub fn move_disc(&mut self, from: Cell, to: Cell, radius: u16) {
         if from != to {
-            self.move_disc(from, to, radius);
+            self.move_rims(from, to, radius);
         }
     }
 
-    /// For a step to a neighbour, only the two discs' rims are touched.
-    fn move_disc(&mut self, from: Cell, to: Cell, radius: u16) {
+    fn move_rims(&mut self, from: Cell, to: Cell, radius: u16) {
         let lattice = self.lattice;
         let (middle, step) = (lattice.axial(to), lattice.axial(to).saturating_sub(lattice.axial(from)));
         if step.clamp(IVec2::NEG_ONE, IVec2::ONE) != step {
@@ -120,14 +143,24 @@ impl Vision {
         self.rims = known;
     }
 
-    /// The cells whose visibility changed since [`forget_changes`](Self::forget_changes). One may come twice.
-    pub fn changes(&self) -> &[Cell] {
-        &self.changed
+    fn note(&mut self, cell: Cell) {
+        let kept = (self.counts.values().len() / CHANGES_KEPT.0).max(CHANGES_KEPT.1);
+        if self.changed.len() == 2 * kept {
+            self.changed.drain(..kept);
+            self.forgotten += kept as u64;
+        }
+        self.changed.push(cell);
     }
 
-    /// Empties the list of changes. Call it at the start of each tick.
-    pub fn forget_changes(&mut self) {
-        self.changed.clear();
+    /// How many changes there have been, for [`changes_since`](Self::changes_since).
+    pub fn change_count(&self) -> u64 {
+        self.forgotten + self.changed.len() as u64
+    }
+
+    /// The cells whose visibility may have changed since that count. One may come twice, and after very many, all come.
+    pub fn changes_since(&self, count: u64) -> impl Iterator<Item = Cell> {
+        let known = count.checked_sub(self.forgotten).and_then(|start| self.changed.get(start as usize..));
+        known.unwrap_or_default().iter().copied().chain(Cell::all(self.size() * u32::from(known.is_none())))
     }
 
     /// A digest of which cells have been seen, in whatever order, for a state hash that need not scan the map.

@@ -1,7 +1,7 @@
 //! The flat ground of the built-in map, pixel by pixel.
 
 use fogline_engine::glam::{Vec2, Vec4, uvec2, vec2, vec4};
-use fogline_engine::{Cell, Grid};
+use fogline_engine::{Cell, Grid, Lattice};
 
 use super::palette::{Ink, Ramp};
 use super::{CELL, Noise};
@@ -56,8 +56,8 @@ pub fn paint(land: &Land, random: &mut Random) -> Grid<Ink> {
     let painter = Painter {
         land,
         cover: Blend::new(2, |cell| {
-            let beside_beach =
-                land.kinds[cell] == Kind::Sea && cell.disc(1).any(|near| land.kinds.get(near) == Some(&Kind::Beach));
+            let beside_beach = land.kinds[cell] == Kind::Sea
+                && Lattice::Square.disc(cell, 1).any(|near| land.kinds.get(near) == Some(&Kind::Beach));
             let sand = amount(cell, Kind::Beach) + f32::from(beside_beach);
             vec4(f32::from(land.kinds[cell].is_water()), sand, amount(cell, Kind::Marsh), amount(cell, Kind::Mountain))
         }),

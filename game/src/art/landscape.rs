@@ -1,7 +1,7 @@
 //! The picture of the built-in map: its ground, with scenery pressed on from back to front.
 
 use fogline_engine::glam::{Vec2, vec2};
-use fogline_engine::{Cell, Picture};
+use fogline_engine::{Cell, Lattice, Picture};
 
 use super::model::Stamp;
 use super::palette::{Ramp, to_picture};
@@ -71,7 +71,9 @@ fn scatter<'a>(land: &Land, props: &'a Props, random: &mut Random) -> Vec<(Cell,
     let (species, meadows) = (Noise::new(random), Noise::new(random));
     let mut standing = Vec::new();
     for cell in Cell::all(land::SIZE) {
-        let near = |test: fn(Kind) -> bool| cell.disc(1).any(|near| land.kinds.get(near).copied().is_some_and(test));
+        let near = |test: fn(Kind) -> bool| {
+            Lattice::Square.disc(cell, 1).any(|near| land.kinds.get(near).copied().is_some_and(test))
+        };
         let (by_road, by_water) = (near(|kind| kind == Kind::Road), near(Kind::is_water));
         let rare = random.below(16) == 0;
         let mut place = |chance: f32, variants: &'a [Stamp], offset: Vec2, jitter: f32| {

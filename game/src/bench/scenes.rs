@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use fogline_engine::glam::{UVec2, Vec2, uvec2, vec2};
 use fogline_engine::image::imageops;
-use fogline_engine::{Canvas, Cell, Error, FogLayer, Rect, Sheet, Sprite, TileLayer, View, Vision};
+use fogline_engine::{Canvas, Cell, Error, FogLayer, Lattice, Rect, Sheet, Sprite, TileLayer, View, Vision};
 
 use crate::art;
 use crate::maps::Maps;
@@ -127,7 +127,7 @@ impl Scene {
         let mut random = Random::new(1);
         let movers = (0..sprites).map(|_| (random.cell(SCREEN).centre(), random.offset(1.5))).collect();
         let sight = (name == SceneName::Battle).then(|| {
-            let vision = Vision::new(size);
+            let vision = Vision::new(Lattice::Square, size);
             FogLayer::new(&vision, UVec2::splat(TILE)).map(|fog| Sight { vision, fog, cells: vec![None; VIEWERS] })
         });
         let mut scene = Self {
@@ -159,12 +159,11 @@ impl Scene {
         }
         if let Some(Sight { vision, fog, cells }) = &mut self.sight {
             let corner = self.view.visible(SCREEN).min;
-            vision.forget_changes();
             for (cell, (at, _)) in cells.iter_mut().zip(&self.movers) {
                 let now = Cell::containing((corner + *at) / TILE as f32);
                 match cell.replace(now) {
-                    Some(before) => vision.move_viewer(before, now, SIGHT),
-                    None => vision.add_viewer(now.disc(SIGHT)),
+                    Some(before) => vision.move_disc(before, now, SIGHT),
+                    None => vision.add_viewer(Lattice::Square.disc(now, SIGHT)),
                 }
             }
             fog.follow(vision);

@@ -1,6 +1,6 @@
 //! Villages, the roads and bridges between them, and the flags.
 
-use fogline_engine::{Cell, Grid};
+use fogline_engine::{Cell, Grid, Lattice};
 
 use super::survey::course;
 use super::{Kind, Land, SIDES, SIZE, steps_from};
@@ -106,7 +106,7 @@ fn choose_villages(kinds: &Grid<Kind>, survey: &Costs, random: &mut Random) -> O
     sites.retain(|&cell| from_bad_ground[cell] >= 4 && is_inside(cell, 6));
     // Home has the most to look at, since it is all that the first screen shows.
     let sights = |site: Cell| {
-        let amount = |kind| site.disc(8).filter(|&cell| kinds.get(cell) == Some(&kind)).count();
+        let amount = |kind| Lattice::Square.disc(site, 8).filter(|&cell| kinds.get(cell) == Some(&kind)).count();
         [Kind::Sea, Kind::River, Kind::Mountain, Kind::Forest, Kind::Marsh]
             .map(|kind| amount(kind).min(12))
             .iter()
@@ -142,7 +142,7 @@ fn build_roads(land: &mut Land, survey: &mut Costs) -> Option<()> {
 }
 
 fn build_village(kinds: &mut Grid<Kind>, square: Cell, is_home: bool, random: &mut Random) {
-    for cell in square.disc(4) {
+    for cell in Lattice::Square.disc(square, 4) {
         if kinds[cell] == Kind::Forest {
             kinds[cell] = Kind::Grass;
         }

@@ -284,7 +284,7 @@ impl Costs {
             for cell in
                 sides.map(|(dx, dy)| self.lattice.cell(middle + ivec2(dx, dy))).filter(|&cell| self.is_open(cell))
             {
-                let distance = self.lattice.length(self.lattice.centre(cell) - position);
+                let distance = self.lattice.length(self.lattice.ground_centre(cell) - position);
                 if best.is_none_or(|(nearest, _)| distance < nearest) && suits(cell) {
                     best = Some((distance, cell));
                 }

@@ -110,7 +110,7 @@ impl Router {
         let from = self.costs.index(start).filter(|_| self.costs.is_open(start))?;
         let goal = goal.coordinates().clamp(IVec2::ZERO, self.costs.size().as_ivec2() - 1).into();
         let is_joined = |cell| self.costs.index(cell).is_some_and(|to| self.regions.joins(from, to));
-        self.costs.nearest_where(self.costs.lattice().centre(goal), is_joined)
+        self.costs.nearest_where(self.costs.lattice().ground_centre(goal), is_joined)
     }
 
     /// A cheapest route by plain A*, and the cells that it looked at. It is for showing a search, and is far slower.

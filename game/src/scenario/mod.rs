@@ -194,8 +194,8 @@ impl Scenario {
 /// A place on the ground, as scenarios and traces give it: the whole parts are its cell's column and row.
 pub fn in_cells(lattice: Lattice, ground: Vec2) -> Vec2 {
     let (Lattice::Staggered(stagger) | Lattice::Hexagonal(stagger)) = lattice else { return ground };
-    let cell = lattice.cell_at(ground);
-    let Vec2 { x, y } = ground - lattice.centre(cell);
+    let cell = lattice.ground_cell(ground);
+    let Vec2 { x, y } = ground - lattice.ground_centre(cell);
     let inside = if stagger.axis == Axis::X { vec2(x + y, x - y) } else { vec2(x - y, x + y) };
     cell.centre() + (inside / 2.0).clamp(Vec2::splat(-0.499), Vec2::splat(0.499))
 }
@@ -204,9 +204,9 @@ fn on_ground(lattice: Lattice, position: Vec2) -> Vec2 {
     let (Lattice::Staggered(stagger) | Lattice::Hexagonal(stagger)) = lattice else { return position };
     let cell = Cell::containing(position);
     let Vec2 { x, y } = position - cell.centre();
-    let ground = lattice.centre(cell) + vec2(x + y, if stagger.axis == Axis::X { x - y } else { y - x });
+    let ground = lattice.ground_centre(cell) + vec2(x + y, if stagger.axis == Axis::X { x - y } else { y - x });
     // A square's corners are outside a diamond or a hexagon.
-    if lattice.cell_at(ground) == cell { ground } else { lattice.centre(cell) }
+    if lattice.ground_cell(ground) == cell { ground } else { lattice.ground_centre(cell) }
 }
 
 pub fn outside(cell: Cell, size: fogline_engine::glam::UVec2) -> String {

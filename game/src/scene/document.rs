@@ -105,7 +105,7 @@ fn add_tiles(map: &mut Map, Scene { state, looks }: &Scene) -> Result<(), Error>
 
 fn tile_layer(name: &str, map: &Map, cells: Area, tile: impl Fn(Cell) -> u32) -> Result<Layer, Error> {
     let mut tiles = if map.is_infinite() { Tiles::default() } else { Tiles::new(cells.size)? };
-    cells.cells().for_each(|cell| _ = tiles.set(cell, Tile(tile(cells.inside(cell)))));
+    cells.cells().for_each(|cell| _ = tiles.set(cell, Tile(tile(cells.relative(cell)))));
     let mut layer = Layer::new(name, Content::Tiles(tiles));
     layer.offset = ground_offset(map);
     Ok(layer)

@@ -59,7 +59,7 @@ impl Looks {
     }
 
     pub fn of_map(map: Map, cells: Area) -> Self {
-        let (layout, frame) = (layout_of(&map, cells), map.frame());
+        let (layout, frame) = (layout_of(&map, cells), map.bounds());
         Self { layout, cells, frame, ..Self::square(1, UVec2::ONE, || Ok(Ground::Map(Box::new(map)))) }
     }
 

@@ -36,7 +36,7 @@ impl State {
             return Ok(());
         };
         let (costs, start) =
-            (Costs::new(self.weights(), Corners::Keep).on(self.lattice), self.lattice.cell_at(first.place));
+            (Costs::new(self.weights(), Corners::Keep).on(self.lattice), self.lattice.ground_cell(first.place));
         let region = costs.region(start);
         let room = (region.len() / CELLS_PER_UNIT).max(1);
         let count = count.unwrap_or(USUAL_ARMY.min(room));
@@ -45,7 +45,7 @@ impl State {
         }
         let (places, facing) = match self.lattice {
             Lattice::Square if count > 1 => parade(&costs, start, &region, count),
-            _ => (region[..count].iter().map(|&cell| self.lattice.centre(cell)).collect(), Vec2::X),
+            _ => (region[..count].iter().map(|&cell| self.lattice.ground_centre(cell)).collect(), Vec2::X),
         };
         // Riders in the front ranks. In `war` the clock is set for them, so there are no others.
         let third = (count / 3).next_multiple_of((count - 1).isqrt() + 1).clamp(1, count.div_ceil(2));
@@ -65,7 +65,12 @@ fn parade(costs: &Costs, start: Cell, region: &[Cell], count: usize) -> (Vec<Vec
         let weights = samples.map(|place| if costs.fits(place, 0.45) { costs.weight_at(place).into() } else { 1000 });
         weights.sum::<u32>() + centre.centre().distance(start.centre()) as u32
     };
-    let centre = region.iter().copied().take(start.disc(PARADE_RANGE).count()).min_by_key(burden).unwrap_or(start);
+    let centre = region
+        .iter()
+        .copied()
+        .take(Lattice::Square.disc(start, PARADE_RANGE).count())
+        .min_by_key(burden)
+        .unwrap_or(start);
     let view = |way: &Vec2| (0..30).take_while(|&far| costs.fits(centre.centre() + way * far as f32, 0.45)).count();
     let facing = [Vec2::NEG_Y, Vec2::NEG_X, Vec2::Y, Vec2::X].into_iter().max_by_key(view).unwrap_or(Vec2::X);
     (ranks.fitted(costs, centre.centre(), facing), facing)

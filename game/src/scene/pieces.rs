@@ -21,7 +21,7 @@ pub fn add(map: &mut Map, Scene { state, looks }: &Scene) {
         object
     };
     let marker = |class, cell, property: Option<(&str, Value)>| {
-        piece(class, state.lattice.centre(cell), property.into_iter().collect())
+        piece(class, state.lattice.ground_centre(cell), property.into_iter().collect())
     };
     let facing =
         |way: Vec2| [("facing_x", way.x), ("facing_y", way.y)].map(|(name, part)| (name, Value::Float(part.into())));
@@ -37,7 +37,7 @@ pub fn add(map: &mut Map, Scene { state, looks }: &Scene) {
     let orders = (1u32..).zip(&state.orders).map(|(number, (_, order))| {
         let always = [("number", int(number)), ("formation", Value::String(order.shape.name().into()))];
         let given = order.facing.into_iter().flat_map(facing).chain(order.files.map(|files| ("files", int(files))));
-        piece("order", state.lattice.centre(order.to), always.into_iter().chain(given).collect())
+        piece("order", state.lattice.ground_centre(order.to), always.into_iter().chain(given).collect())
     });
     let unseen = state.unseen_changes.iter().map(|&cell| marker("unseen_change", cell, None));
     let flags = state.flags.iter().map(|flag| marker("flag", flag.cell, Some(("taken", Value::Bool(flag.taken)))));
@@ -135,7 +135,7 @@ fn take_objects(map: &mut Map, cells: Area, classes: &[&str]) -> Vec<Piece> {
 
 impl Piece {
     fn cell(&self, state: &State, map: &Map) -> Result<Cell, FileError> {
-        Some(state.lattice.cell_at(self.place))
+        Some(state.lattice.ground_cell(self.place))
             .filter(|cell| self.place.is_finite() && cell.is_within(state.terrain.size()))
             .ok_or_else(|| fault(map, self.object.line(), format_args!("the {} is outside the map", self.class)))
     }
@@ -147,9 +147,10 @@ impl Piece {
         // A unit that was saved at the very edge of a wall may have been rounded into it.
         let mut nearby =
             [0.0, 1e-3, -1e-3].into_iter().flat_map(|x| [0.0, 1e-3, -1e-3].map(|y| self.place + Vec2::new(x, y)));
-        let is_open =
-            |&place: &Vec2| state.terrain.get(state.lattice.cell_at(place)).is_some_and(|&weight| weight != BLOCKED);
-        let cell = state.lattice.cell_at(self.place);
+        let is_open = |&place: &Vec2| {
+            state.terrain.get(state.lattice.ground_cell(place)).is_some_and(|&weight| weight != BLOCKED)
+        };
+        let cell = state.lattice.ground_cell(self.place);
         let place = nearby
             .find(is_open)
             .ok_or_else(|| fault(map, self.object.line(), format_args!("the unit is in the blocked cell {cell}")))?;

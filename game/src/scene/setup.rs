@@ -155,7 +155,7 @@ fn island(seed: u64) -> Scene {
     state.units.push(Soldier::at(home.centre()));
     state.flags = land.flags.iter().map(|&cell| Flag { cell, taken: false }).collect();
     state.home = Some(home);
-    for cell in home.disc(HOME_KNOWLEDGE).filter(|cell| cell.is_within(land::SIZE)) {
+    for cell in Lattice::Square.disc(home, HOME_KNOWLEDGE).filter(|cell| cell.is_within(land::SIZE)) {
         state.seen[cell] = Visibility::Explored;
     }
     let paint = move || Ok(Ground::Picture(art::landscape(&land).into()));
@@ -167,15 +167,18 @@ impl State {
     /// and flags that can be reached.
     fn populate(&mut self, seed: u64) {
         let (lattice, costs) = (self.lattice, self.costs());
-        let apart = |a: Cell, b: Cell| lattice.length(lattice.centre(a) - lattice.centre(b));
-        let mut region =
-            self.units.first().map_or_else(|| costs.largest_region(), |unit| costs.region(lattice.cell_at(unit.place)));
-        let middle = self.units.first().map_or(Cell::from(self.terrain.size() / 2), |unit| lattice.cell_at(unit.place));
+        let apart = |a: Cell, b: Cell| lattice.length(lattice.ground_centre(a) - lattice.ground_centre(b));
+        let mut region = self
+            .units
+            .first()
+            .map_or_else(|| costs.largest_region(), |unit| costs.region(lattice.ground_cell(unit.place)));
+        let middle =
+            self.units.first().map_or(Cell::from(self.terrain.size() / 2), |unit| lattice.ground_cell(unit.place));
         let Some(&start) = region.iter().min_by(|&&a, &&b| apart(a, middle).total_cmp(&apart(b, middle))) else {
             return;
         };
         if self.units.is_empty() {
-            self.units.push(Soldier::at(lattice.centre(start)));
+            self.units.push(Soldier::at(lattice.ground_centre(start)));
         }
         region.retain(|&cell| apart(cell, start) <= FLAG_RANGE);
         let mut random = Random::new(seed);

@@ -21,7 +21,7 @@ pub fn of_map(map: &Map, cells: Area) -> Result<Grid<u8>, FileError> {
         let of_layer = own.or(of_groups.last().copied().flatten());
         of_groups.push(of_layer);
         for (cell, tile) in placed.layer.tiles().into_iter().flat_map(|tiles| tiles.iter()) {
-            let (Some(weight), Some((tileset, id))) = (weights.get_mut(cells.inside(cell)), map.tileset_of(tile))
+            let (Some(weight), Some((tileset, id))) = (weights.get_mut(cells.relative(cell)), map.tileset_of(tile))
             else {
                 continue;
             };

@@ -37,7 +37,7 @@ impl Army {
         let (mut sent, first_new) = (Vec::new(), self.formations.len());
         // Each group that is walled off from the others goes by itself.
         while let Some(start) = self.middle_of(ground.costs(), &left) {
-            let from = ground.costs().lattice().cell_at(start);
+            let from = ground.costs().lattice().ground_cell(start);
             let route = self.find(&mut ground.router, from, order.to);
             let strict = match &route {
                 Some(route)
@@ -151,7 +151,7 @@ impl Army {
             unit.notice(cell, is_blocked);
             if is_blocked && unit.cell() == cell {
                 let refuge = costs.nearest_open(unit.position());
-                unit.put_at(refuge.map_or(unit.position(), |refuge| lattice.centre(refuge)));
+                unit.put_at(refuge.map_or(unit.position(), |refuge| lattice.ground_centre(refuge)));
             } else if is_blocked && lattice == Lattice::Square && unit.position().distance(cell.centre()) < 1.1 {
                 unit.put_at(costs.pushed_clear(unit.position(), RADIUS));
             }

@@ -98,12 +98,10 @@ impl Ground {
     }
 
     /// Learns of the changes among `cells` that are in sight.
-    pub(super) fn look(&mut self, vision: &Vision, cells: &[Cell]) {
+    pub(super) fn look(&mut self, vision: &Vision, cells: impl IntoIterator<Item = Cell>) {
         if !self.unseen.is_empty() {
-            cells
-                .iter()
-                .filter(|&&cell| vision.get(cell) == Visibility::Visible)
-                .for_each(|cell| _ = self.unseen.remove(cell));
+            let seen = cells.into_iter().filter(|&cell| vision.get(cell) == Visibility::Visible);
+            seen.for_each(|cell| _ = self.unseen.remove(&cell));
         }
     }
 

@@ -114,7 +114,7 @@ impl Unit {
         Self {
             body: Body::at(position),
             previous: position,
-            sees_from: lattice.cell_at(position),
+            sees_from: lattice.ground_cell(position),
             member: usize::MAX,
             is_stale: false,
             is_held: false,
@@ -147,7 +147,7 @@ impl Unit {
         match self.lattice {
             // No position is negative, and `floor` may be a call.
             Lattice::Square => self.position().as_ivec2().into(),
-            _ => self.lattice.cell_at(self.position()),
+            _ => self.lattice.ground_cell(self.position()),
         }
     }
 
@@ -189,7 +189,7 @@ impl Unit {
     /// Sets out alone, on a route from its own cell.
     pub(super) fn set_out(&mut self, costs: &Costs, order: Order, route: Vec<Cell>) {
         self.take_up(Activity::Moving, Some(order));
-        self.post = self.lattice.centre(route[route.len() - 1]);
+        self.post = self.lattice.ground_centre(route[route.len() - 1]);
         self.walk.follow(costs, self.position(), route);
     }
 

@@ -18,7 +18,7 @@ impl Walk {
         // In mid-step it turns on the spot, unless its body would then clip a wall: then it goes by its cell's centre.
         let lattice = costs.lattice();
         let is_on_its_way = |next: Cell| {
-            let (centre, ahead) = (lattice.centre(route[0]), lattice.centre(next));
+            let (centre, ahead) = (lattice.ground_centre(route[0]), lattice.ground_centre(next));
             self.cells.last() == Some(&next) && (from - centre).perp_dot(ahead - centre).abs() < 1e-3
         };
         let go_straight = route.get(1).is_some_and(|&next| is_on_its_way(next) || has_room(costs, from, next));
@@ -33,13 +33,13 @@ impl Walk {
     pub(super) fn advance(&mut self, costs: &Costs, mut at: Vec2, mut budget: f32) -> Vec2 {
         let lattice = costs.lattice();
         while let Some(&next) = self.cells.last() {
-            let (weight, centre) = (f32::from(costs.weight(next)), lattice.centre(next));
+            let (weight, centre) = (f32::from(costs.weight(next)), lattice.ground_centre(next));
             let distance = lattice.length(centre - at);
             if distance * weight > budget {
                 at += (centre - at) * (budget / weight / distance);
                 // Rounding at a cut corner must not leave it in one of the walls beside it.
                 let corner = centre - 0.5;
-                return if costs.is_open(lattice.cell_at(at)) {
+                return if costs.is_open(lattice.ground_cell(at)) {
                     at
                 } else {
                     at.clamp(corner, (corner + 1.0).map(f32::next_down))
@@ -86,10 +86,10 @@ impl Walk {
 
 /// Whether a body clears all walls on the straight way to a neighbouring cell.
 fn has_room(costs: &Costs, from: Vec2, next: Cell) -> bool {
-    let (lattice, ahead) = (costs.lattice(), costs.lattice().centre(next));
+    let (lattice, ahead) = (costs.lattice(), costs.lattice().ground_centre(next));
     if let Lattice::Hexagonal(_) = lattice {
         let mut beside = lattice
-            .neighbours(lattice.cell_at(from))
+            .neighbours(lattice.ground_cell(from))
             .filter(|&cell| lattice.neighbours(next).any(|other| other == cell));
         return beside.all(|cell| costs.is_open(cell));
     }

@@ -21,14 +21,13 @@ pub struct World {
     army: Army,
     vision: Vision,
     speed: f32,
-    changes_shown: bool,
 }
 
 impl World {
     /// A map with no units. `speed` is an ordinary unit's, in cells a second on the cheapest ground.
     pub fn new(costs: Costs, speed: f32) -> Self {
-        let vision = Vision::on(costs.lattice(), costs.size());
-        Self { ground: Ground::new(costs), army: Army::default(), vision, speed, changes_shown: false }
+        let vision = Vision::new(costs.lattice(), costs.size());
+        Self { ground: Ground::new(costs), army: Army::default(), vision, speed }
     }
 
     /// The same, with another answer to an order that has no route.
@@ -86,21 +85,22 @@ impl World {
         self.speed
     }
 
-    /// What the player sees. Its list of changes holds those of the last tick.
+    /// What the player sees.
     pub fn vision(&self) -> &Vision {
         &self.vision
     }
 
     /// Changes what is seen by other means than the units, as by a watchtower.
     pub fn watch(&mut self, change: impl FnOnce(&mut Vision)) {
+        let known = self.vision.change_count();
         change(&mut self.vision);
-        self.ground.look(&self.vision, self.vision.changes());
+        self.ground.look(&self.vision, self.vision.changes_since(known));
     }
 
     /// Says which cells have been blocked or opened since they were last seen, as when a saved game is opened.
     pub fn set_unseen_changes(&mut self, cells: &[Cell]) {
         self.ground.set_unseen(cells.iter().copied().filter(|cell| cell.is_within(self.vision.size())).collect());
-        self.ground.look(&self.vision, cells);
+        self.ground.look(&self.vision, cells.iter().copied());
     }
 
     /// Adds a rider who faces along x, and gives its id, unless the position is blocked or off the map.
@@ -111,7 +111,7 @@ impl World {
     /// The same for any kind and facing. A body that would reach into a wall is moved clear of it.
     pub fn add(&mut self, kind: Kind, mut position: Vec2, facing: Vec2) -> Result<usize, Refused> {
         let (costs, lattice) = (self.costs(), self.costs().lattice());
-        if !position.is_finite() || !costs.is_open(lattice.cell_at(position)) {
+        if !position.is_finite() || !costs.is_open(lattice.ground_cell(position)) {
             return Err(Refused);
         }
         if lattice == Lattice::Square && !costs.fits(position, Unit::RADIUS) {
@@ -123,13 +123,12 @@ impl World {
         let unit = self.army.units.push_mut(Unit::new(lattice, kind, position, facing.unwrap_or(Vec2::X)));
         let sight = lattice.disc(unit.cell(), SIGHT);
         self.vision.add_viewer(sight.clone());
-        self.ground.look(&self.vision, &sight.collect::<Vec<_>>());
+        self.ground.look(&self.vision, sight);
         Ok(self.army.units.len() - 1)
     }
 
     /// Carries out a command. Call it between ticks.
     pub fn apply(&mut self, command: &Command) -> Result<(), Refused> {
-        self.begin_tick();
         match command {
             Command::Move(units, order) => {
                 let ids = self.ids(units);
@@ -147,7 +146,7 @@ impl World {
             }
             &(Command::Block(cell) | Command::Unblock(cell)) => {
                 if self.ground.set_blocked(cell, matches!(command, Command::Block(_)))? {
-                    self.ground.look(&self.vision, &[cell]);
+                    self.ground.look(&self.vision, [cell]);
                     self.army.notice(self.ground.costs(), cell);
                     self.move_sight();
                 }
@@ -158,7 +157,6 @@ impl World {
 
     /// Runs a sixtieth of a second.
     pub fn tick(&mut self) {
-        self.begin_tick();
         let planning = span("planning");
         self.army.plan(&mut self.ground);
         drop(planning);
@@ -168,19 +166,11 @@ impl World {
         self.move_sight();
         let _span = span("planning");
         self.ground.router.prepare(PREPARATION_PER_TICK);
-        self.changes_shown = true;
     }
 
     /// A hash of the whole state. It does not scan the map.
     pub fn digest(&self) -> Digest {
         self.army.digest(self.ground.digest().and(self.speed.to_bits()).and(self.vision.explored_digest()))
-    }
-
-    /// A tick's commands come before it, and what they change in sight belongs to it.
-    fn begin_tick(&mut self) {
-        if std::mem::take(&mut self.changes_shown) {
-            self.vision.forget_changes();
-        }
     }
 
     /// Those that there are, each once and in order.
@@ -194,11 +184,11 @@ impl World {
 
     fn move_sight(&mut self) {
         let _span = span("sight");
-        let known = self.vision.changes().len();
+        let known = self.vision.change_count();
         for unit in &mut self.army.units {
             let cell = unit.cell();
-            self.vision.move_viewer(std::mem::replace(&mut unit.sees_from, cell), cell, SIGHT);
+            self.vision.move_disc(std::mem::replace(&mut unit.sees_from, cell), cell, SIGHT);
         }
-        self.ground.look(&self.vision, &self.vision.changes()[known..]);
+        self.ground.look(&self.vision, self.vision.changes_since(known));
     }
 }

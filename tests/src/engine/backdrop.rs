@@ -34,13 +34,13 @@ fn whatever_changes_between_frames_the_picture_is_that_of_drawing_afresh() {
                 Content::Tiles(Tiles::from_fn(cells, |_| Tile(random.below(8).saturating_sub(4))).unwrap()),
             ));
         }
-        let (mut view, mut velocity) = (View::new(map.frame().centre(), 1.0), Vec2::ZERO);
+        let (mut view, mut velocity) = (View::new(map.bounds().centre(), 1.0), Vec2::ZERO);
         let (mut size, mut clip, mut background) = (uvec2(200, 130), None, Colour::BLACK);
         for frame in 0..250 {
             let layer = random.below(3) as usize;
             match random.below(140) {
                 0 => view.zoom = *random.pick(&[1.0, 2.0, 1.25, 0.125]),
-                1 => view.centre = map.frame().min + random.cell(map.frame().size().as_uvec2()).centre(),
+                1 => view.centre = map.bounds().min + random.cell(map.bounds().size().as_uvec2()).centre(),
                 2 => size = uvec2(150 + random.below(99), 128),
                 3 => background = Colour([9, 99, 9, *random.pick(&[0, 255])]),
                 4 => clip = clip.xor(Some(Rect::new(vec2(20.0, 30.0), vec2(99.0, 70.0)))),
@@ -56,7 +56,7 @@ fn whatever_changes_between_frames_the_picture_is_that_of_drawing_afresh() {
                 10..20 => velocity = random.offset(1.0) * *random.pick(&[3.0, 20.0, 64.0]),
                 _ => {}
             }
-            view.centre = (view.centre + velocity / view.zoom).clamp(map.frame().min, map.frame().max);
+            view.centre = (view.centre + velocity / view.zoom).clamp(map.bounds().min, map.bounds().max);
             let scene = |canvas: &mut Canvas| {
                 canvas.set_background(background);
                 canvas.set_time(Duration::from_millis(17 * frame));

@@ -2,7 +2,7 @@
 
 use fogline::bench::{SCREEN, Scene, SceneName};
 use fogline_engine::glam::{UVec2, uvec2};
-use fogline_engine::{Cell, FogLayer, Gpu, Offscreen, Stats, TileLayer, Vision};
+use fogline_engine::{Cell, FogLayer, Gpu, Lattice, Offscreen, Stats, TileLayer, Vision};
 
 use crate::support::pictures::*;
 
@@ -55,16 +55,16 @@ fn a_changed_tile_uploads_one_chunk_once() {
 
 #[test]
 fn a_step_of_a_viewer_uploads_only_its_neighbourhood_and_the_fade_nothing() {
-    let mut vision = Vision::new(uvec2(2048, 2048));
+    let mut vision = Vision::new(Lattice::Square, uvec2(2048, 2048));
     // Where four chunks meet, which is the worst place.
-    vision.add_viewer(Cell::new(1023, 1023).disc(3));
-    vision.forget_changes();
+    vision.add_viewer(Lattice::Square.disc(Cell::new(1023, 1023), 3));
+    let known = vision.change_count();
     let (mut fog, mut screen) = (FogLayer::new(&vision, UVec2::splat(16)).unwrap(), screen());
     let mut bytes = |fog: &FogLayer| screen.draw(SMALL, |canvas| canvas.fog(fog)).unwrap().upload_bytes;
     bytes(&fog);
     let idle = bytes(&fog);
-    vision.move_viewer(Cell::new(1023, 1023), Cell::new(1024, 1023), 3);
-    assert_eq!(vision.changes().len(), 14);
+    vision.move_disc(Cell::new(1023, 1023), Cell::new(1024, 1023), 3);
+    assert_eq!(vision.changes_since(known).count(), 14);
     fog.follow(&vision);
     assert_eq!(bytes(&fog) - idle, 4 * 16 * 16 * 4);
     fog.advance(0.1);
@@ -73,8 +73,8 @@ fn a_step_of_a_viewer_uploads_only_its_neighbourhood_and_the_fade_nothing() {
 
 #[test]
 fn fog_draws_nothing_where_all_is_visible() {
-    let mut vision = Vision::new(SMALL);
-    vision.add_viewer(Cell::new(0, 0).disc(40));
+    let mut vision = Vision::new(Lattice::Square, SMALL);
+    vision.add_viewer(Lattice::Square.disc(Cell::new(0, 0), 40));
     let fog = FogLayer::new(&vision, UVec2::splat(16)).unwrap();
     assert_eq!(screen().draw(SMALL, |canvas| canvas.fog(&fog)).unwrap().draws, 0);
 }

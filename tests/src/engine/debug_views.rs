@@ -1,5 +1,5 @@
 use fogline_engine::glam::{UVec2, uvec2, vec2};
-use fogline_engine::{Canvas, Cell, DebugView, FogLayer, Picture, Sprite, TileLayer, Visibility, Vision};
+use fogline_engine::{Canvas, Cell, DebugView, FogLayer, Lattice, Picture, Sprite, TileLayer, Visibility, Vision};
 
 use crate::support::pictures::*;
 
@@ -34,7 +34,7 @@ fn chunk_borders_go_round_the_chunks_that_hold_tiles() {
 
 #[test]
 fn the_visibility_texture_shows_each_cell_flat_and_red_while_it_fades() {
-    let mut fog = FogLayer::new(&Vision::new(uvec2(4, 1)), UVec2::splat(8)).unwrap();
+    let mut fog = FogLayer::new(&Vision::new(Lattice::Square, uvec2(4, 1)), UVec2::splat(8)).unwrap();
     fog.set(Cell::new(1, 0), Visibility::Explored);
     fog.set(Cell::new(2, 0), Visibility::Visible);
     fog.advance(1.0);

@@ -1,7 +1,8 @@
 use std::time::Duration;
 
 use fogline_engine::glam::{UVec2, Vec2, Vec4, uvec2, vec2, vec4};
-use fogline_engine::{Effect, Rect, Sprite, TileLayer, View};
+use fogline_engine::map::Blend;
+use fogline_engine::{Colour, Driver, Effect, Frame, Game, Rect, Sprite, TileLayer, View};
 
 use crate::support::pictures::*;
 
@@ -38,7 +39,7 @@ fn it_reads_its_place_the_time_and_its_picture() {
     let texel = |at: u32, side: i32| (at as i32 / 2 - 8).rem_euclid(side) as u32;
     let expected = paint(32, 32, |x, y| pattern[(texel(x, 3), texel(y, 5))].0);
     assert_same(&drawn(effect("picture(pixel.world)").with_picture(pattern)), &expected, 0, "the picture");
-    assert_pixel(&drawn(effect("vec4f(pixel.inside, pixel.seconds, 1.0)")), (8, 24), [68, 195, 51, 255]);
+    assert_pixel(&drawn(effect("vec4f(pixel.inside, pixel.time, 1.0)")), (8, 24), [68, 195, 51, 255]);
 }
 
 #[test]
@@ -61,5 +62,24 @@ fn a_fault_names_the_file_and_its_line() {
     assert!(misspelt.starts_with("mine.wgsl:2: ") && misspelt.contains("valeus"), "{misspelt}");
     for wgsl in ["", "fn shade() -> f32 { return 1.0; }"] {
         assert!(fault(wgsl).contains("needs `fn shade(pixel: Pixel) -> vec4f`"), "{}", fault(wgsl));
+    }
+}
+
+#[test]
+fn it_can_add_light_and_its_time_stands_behind_a_menu() {
+    struct Paused(Effect, bool);
+    impl Game for Paused {
+        fn draw(&mut self, frame: &mut Frame) {
+            frame.set_background(Colour(BLUE));
+            let draw = |frame: &mut Frame| frame.effect(&self.0, Rect::new(Vec2::ZERO, Vec2::ONE), Vec4::ZERO);
+            if self.1 { frame.frozen(draw) } else { draw(frame) }
+        }
+    }
+    let mut game = Paused(effect("vec4f(pixel.time, 0.0, 0.0, 1.0)").with_blend(Blend::Add), false);
+    let (mut screen, mut driver) = (screen(), Driver::default());
+    for (is_paused, red) in [(false, 26), (true, 51), (true, 51), (false, 51), (false, 77)] {
+        game.1 = is_paused;
+        let picture = screen.picture(UVec2::ONE, |canvas| driver.frame(&mut game, Duration::from_millis(100), canvas));
+        assert_pixel(&picture.unwrap(), (0, 0), [red, 0, 255, 255]);
     }
 }

@@ -12,7 +12,7 @@ const PLAYED: [(&str, &str); 6] = [
     ("isometric", "ArrowUp ArrowUp ArrowUp ArrowLeft ArrowUp ArrowUp"),
     ("dungeon", "ArrowUp ArrowUp ArrowLeft ArrowUp ArrowLeft ArrowLeft"),
     ("mist", "ArrowDown"),
-    ("ponds", "Space ArrowRight Space ArrowUp Space ArrowLeft ArrowLeft ArrowLeft ArrowLeft ArrowLeft ArrowLeft Enter"),
+    ("ponds", "Space ArrowRight Space Wait Click:688,312 RightClick:400,312 Move:640,168"),
 ];
 
 #[test]

@@ -1,6 +1,8 @@
 use fogline::sim::Random;
 use fogline_engine::glam::{UVec2, uvec2};
-use fogline_engine::{Canvas, Cell, Colour, FogLayer, Grid, Map, Offscreen, Picture, View, Visibility, Vision};
+use fogline_engine::{
+    Canvas, Cell, Colour, FogLayer, Grid, Lattice, Map, Offscreen, Picture, View, Visibility, Vision,
+};
 
 use crate::support::maps::orientations;
 use crate::support::pictures::*;
@@ -23,12 +25,12 @@ fn alpha_at(picture: &Picture, cell: Cell) -> u8 {
 #[test]
 fn walking_viewers_equal_a_full_recount_in_the_counts_and_on_the_screen() {
     let (size, mut random, mut screen) = (uvec2(50, 37), Random::new(1), screen());
-    let mut vision = Vision::new(size);
+    let mut vision = Vision::new(Lattice::Square, size);
     let mut fog = FogLayer::new(&vision, UVec2::splat(CELL)).unwrap();
     // Three start on one cell, and one sees whole chunks.
     let mut viewers = [(3, [5, 5]), (3, [5, 5]), (3, [5, 5]), (3, [49, 0]), (15, [24, 24])]
         .map(|(radius, cell)| (radius, Cell::from(cell)));
-    viewers.iter().for_each(|&(radius, cell)| vision.add_viewer(cell.disc(radius)));
+    viewers.iter().for_each(|&(radius, cell)| vision.add_viewer(Lattice::Square.disc(cell, radius)));
     let mut seen = Grid::filled(size, false);
     for step in 0..200 {
         let recount = Grid::from_fn(size, |cell| {
@@ -42,7 +44,6 @@ fn walking_viewers_equal_a_full_recount_in_the_counts_and_on_the_screen() {
         });
         assert_eq!(Grid::from_fn(size, |cell| vision.get(cell)), recount, "step {step}");
         fog.follow(&vision);
-        vision.forget_changes();
         if step % 25 == 0 {
             fog.advance(0.25);
             let picture = over_white(&mut screen, &fog, size);
@@ -55,7 +56,7 @@ fn walking_viewers_equal_a_full_recount_in_the_counts_and_on_the_screen() {
         }
         for (radius, at) in &mut viewers {
             let to = at.offset(random.below(3) as i32 - 1, random.below(3) as i32 - 1);
-            vision.move_viewer(std::mem::replace(at, to), to, *radius);
+            vision.move_disc(std::mem::replace(at, to), to, *radius);
         }
     }
 }
@@ -63,7 +64,7 @@ fn walking_viewers_equal_a_full_recount_in_the_counts_and_on_the_screen() {
 #[test]
 fn edges_are_soft_also_where_they_reach_into_a_clear_chunk() {
     let size = uvec2(32, 1);
-    let mut vision = Vision::new(size);
+    let mut vision = Vision::new(Lattice::Square, size);
     vision.add_viewer((0..16).map(|x| Cell::new(x, 0)));
     let picture = over_white(&mut screen(), &FogLayer::new(&vision, UVec2::splat(CELL)).unwrap(), size);
     let ramp: Vec<u8> = (0..=CELL).map(|step| picture[(15 * CELL + CELL / 2 + step, 4)][0]).collect();
@@ -74,7 +75,7 @@ fn edges_are_soft_also_where_they_reach_into_a_clear_chunk() {
 #[test]
 fn a_change_fades_for_a_quarter_of_a_second_and_turns_back_without_a_jump() {
     let (size, cell, mut screen) = (uvec2(3, 3), Cell::new(1, 1), screen());
-    let mut fog = FogLayer::new(&Vision::new(size), UVec2::splat(CELL)).unwrap();
+    let mut fog = FogLayer::new(&Vision::new(Lattice::Square, size), UVec2::splat(CELL)).unwrap();
     for (change, seconds, alpha) in [
         (Visibility::Visible, 0.0, 255),
         (Visibility::Visible, 0.125, 128),
@@ -96,7 +97,7 @@ fn leaving_out_the_clear_parts_never_changes_the_picture() {
     let (size, mut screen, mut foggy) = (uvec2(70, 40), screen(), 0);
     for (seed, orientation) in (0..).zip(orientations().into_iter().flat_map(|orientation| [orientation; 6])) {
         let (mut random, map) = (Random::new(seed), Map::new(orientation, size, uvec2(16, 12)).unwrap());
-        let mut vision = Vision::new(size);
+        let mut vision = Vision::new(map.layout().lattice(), size);
         vision.add_viewer(Cell::all(size));
         let [mut sparse, mut whole] = [(); 2].map(|()| FogLayer::new(&vision, *map.layout()).unwrap());
         // A fade from clear to clear makes every cell count as foggy, and shows nothing.
@@ -126,4 +127,23 @@ fn leaving_out_the_clear_parts_never_changes_the_picture() {
         foggy += u32::from(whole.pixels().any(|pixel| pixel.0[0] < 220));
     }
     assert!(foggy as usize >= 5 * orientations().len());
+}
+
+#[test]
+fn fog_catches_up_however_many_changes_it_has_missed() {
+    let (size, mut random, mut screen) = (uvec2(50, 37), Random::new(2), screen());
+    let mut vision = Vision::new(Lattice::Square, size);
+    let mut fog = FogLayer::new(&vision, UVec2::splat(CELL)).unwrap();
+    for moves in [1, 7, 3000, 2] {
+        (0..moves).for_each(|turn| vision.set_sight(turn % 2, Lattice::Square.disc(random.cell(size / 2), 3)));
+        fog.follow(&vision);
+        fog.advance(0.25);
+        let fresh = FogLayer::new(&vision, UVec2::splat(CELL)).unwrap();
+        assert_same(&over_white(&mut screen, &fog, size), &over_white(&mut screen, &fresh, size), 1, moves);
+    }
+    assert_eq!(vision.changes_since(0).count(), 50 * 37, "the oldest changes are not kept");
+    (0..2).for_each(|viewer| vision.set_sight(viewer, []));
+    assert!(Cell::all(size).all(|cell| vision.get(cell) != Visibility::Visible));
+    let hexagons = Map::new(*orientations().last().unwrap(), size, uvec2(16, 12)).unwrap();
+    assert!(FogLayer::new(&vision, *hexagons.layout()).is_err());
 }

@@ -70,3 +70,10 @@ fn a_map_knows_each_kind_of_switch_by_a_name() {
     let names = switches.map(|switch| Control::of(switch).map_or(String::new(), |control| control.to_string()));
     assert_eq!(names, ["3", "RightClick", "PadSouth", "Left", "PadUp", ""]);
 }
+
+#[test]
+fn a_switch_has_a_name_for_a_menu() {
+    let switches: [Switch; 4] =
+        [Key::KeyZ.into(), Key::ShiftLeft.into(), Button::Left.into(), Pad::LeftStick(Way::Up).into()];
+    assert_eq!(switches.map(|switch| switch.to_string()), ["Z", "Shift Left", "Mouse Left", "Pad Left Stick Up"]);
+}

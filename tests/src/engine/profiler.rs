@@ -3,7 +3,9 @@ use std::time::{Duration, Instant};
 use fogline::bench::{SCREEN, Scene, SceneName};
 use fogline_engine::glam::{UVec2, Vec2, uvec2, vec2};
 use fogline_engine::profile::{Overlay, Timing, Trace, span};
-use fogline_engine::{Canvas, Colour, Error, FogLayer, Gpu, Offscreen, Pacer, Sprite, TileLayer, View, Vision};
+use fogline_engine::{
+    Canvas, Colour, Error, FogLayer, Gpu, Lattice, Offscreen, Pacer, Sprite, TileLayer, View, Vision,
+};
 
 use crate::support::pictures::*;
 use crate::support::program::Folder;
@@ -15,7 +17,7 @@ const SIZE: UVec2 = uvec2(640, 480);
 fn small_scene() -> impl Fn(&mut Canvas) {
     let sheet = swatches(8, &[RED, GREEN]);
     let layer = TileLayer::from_fn(&sheet, uvec2(320, 320), |_| Some(0)).unwrap();
-    let fog = FogLayer::new(&Vision::new(uvec2(4, 4)), UVec2::splat(8)).unwrap();
+    let fog = FogLayer::new(&Vision::new(Lattice::Square, uvec2(4, 4)), UVec2::splat(8)).unwrap();
     move |canvas| {
         let _span = span("a \"quoted\" name");
         canvas.tiles(&layer);

@@ -58,3 +58,13 @@ fn open_cells_see_each_other_or_neither_does() {
         }
     }
 }
+
+#[test]
+fn each_step_to_a_neighbour_can_bring_one_nearer() {
+    for (lattice, from) in LATTICES.into_iter().flat_map(|own| Cell::all(UVec2::splat(12)).map(move |cell| (own, cell)))
+    {
+        let steps = |cell| lattice.steps(cell, Cell::new(5, 6));
+        let expected = if from == Cell::new(5, 6) { 0 } else { 1 + lattice.neighbours(from).map(steps).min().unwrap() };
+        assert_eq!(steps(from), expected, "{lattice:?}, {from}");
+    }
+}

@@ -204,17 +204,18 @@ fn fog_that_is_kept_up_step_by_step_equals_a_full_recount() {
         let mut world = World::new(Costs::new(super::random_weights(random), Corners::Keep).on(lattice), 12.0);
         let (size, region) = (world.costs().size(), world.costs().largest_region());
         for _ in 0..3.min(region.len()) {
-            let stack = lattice.centre(*random.pick(&region));
+            let stack = lattice.ground_centre(*random.pick(&region));
             (0..5).for_each(|_| _ = world.add_unit(stack));
         }
         let mut shown = fogline_engine::Grid::from_fn(size, |cell| world.vision().get(cell));
         for tick in 0..300 {
+            let known = world.vision().change_count();
             if tick % 50 == 0 && !region.is_empty() {
                 _ = world.apply(&Command::Move(None, Order::to(*random.pick(&region))));
                 _ = world.apply(&Command::Block(random.pick(world.units()).cell()));
             }
             world.tick();
-            world.vision().changes().iter().for_each(|&cell| shown[cell] = world.vision().get(cell));
+            world.vision().changes_since(known).for_each(|cell| shown[cell] = world.vision().get(cell));
             let lit: Vec<Cell> = world.units().iter().flat_map(|unit| lattice.disc(unit.cell(), SIGHT)).collect();
             for cell in Cell::all(size).filter(|_| tick % 10 == 0) {
                 assert_eq!(shown[cell] == Visibility::Visible, lit.contains(&cell), "seed {seed}, tick {tick}: {cell}");

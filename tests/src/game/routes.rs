@@ -1,12 +1,13 @@
 use fogline::nav::{BLOCKED, Corners, Costs, FlowField, Router};
 use fogline::sim::Random;
 use fogline_engine::glam::uvec2;
-use fogline_engine::{Cell, Grid};
+use fogline_engine::{Cell, Grid, Lattice};
 
 /// The manual's rule, written out plainly.
 fn step_cost(costs: &Costs, from: Cell, to: Cell) -> Option<f64> {
     let lattice = costs.lattice();
-    let length = f64::from(lattice.length(lattice.centre(to) - lattice.centre(from)).powi(2).round()).sqrt();
+    let length =
+        f64::from(lattice.length(lattice.ground_centre(to) - lattice.ground_centre(from)).powi(2).round()).sqrt();
     let mut beside = lattice.neighbours(from).filter(|&cell| lattice.neighbours(to).any(|other| other == cell));
     let passes = length == 1.0 || costs.corners() == Corners::Cut || beside.all(|cell| costs.is_open(cell));
     ((1.0..1.5).contains(&length) && costs.is_open(from) && costs.is_open(to) && passes)
@@ -123,9 +124,9 @@ fn preparing_spares_most_of_the_search_and_outlasts_an_obstacle() {
 #[test]
 fn neither_a_sealed_place_nor_a_cut_in_two_costs_a_search() {
     let (mut router, start) = (patchy(), Cell::new(5, 5));
-    Cell::new(150, 150)
-        .disc(9)
-        .filter(|cell| !Cell::new(150, 150).disc(7).any(|inner| inner == *cell))
+    Lattice::Square
+        .disc(Cell::new(150, 150), 9)
+        .filter(|cell| !Lattice::Square.disc(Cell::new(150, 150), 7).any(|inner| inner == *cell))
         .for_each(|cell| router.set(cell, BLOCKED));
     assert_eq!((router.route(start, Cell::new(150, 150)), router.expansions()), (None, 0));
 

@@ -29,7 +29,7 @@ fn under_random_orders_a_unit_never_jumps_never_enters_a_wall_and_arrives() {
         let mut world =
             World::new(Costs::new(super::random_weights(&mut random), Corners::cut_if(seed % 3 == 0)).on(lattice), 6.0);
         let Some(&start) = world.costs().largest_region().first() else { continue };
-        world.add_unit(lattice.centre(start)).unwrap();
+        world.add_unit(lattice.ground_centre(start)).unwrap();
         let mut goal = start;
         for _ in 0..20 {
             let to = random.cell(world.costs().size());
@@ -51,7 +51,7 @@ fn under_random_orders_a_unit_never_jumps_never_enters_a_wall_and_arrives() {
             }
         }
         ticks_to_arrive(&mut world);
-        assert_eq!(world.units()[0].position(), lattice.centre(goal), "seed {seed}");
+        assert_eq!(world.units()[0].position(), lattice.ground_centre(goal), "seed {seed}");
         arrivals += usize::from(goal != start);
     }
     assert!(arrivals > 100);

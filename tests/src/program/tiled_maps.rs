@@ -102,7 +102,7 @@ fn a_unit_walks_by_true_neighbours_sees_by_distance_and_resumes_in_every_orienta
         let trace = folder.simulate(scenario, "--save-dir save --screenshot saved.png");
         let mut cells: Vec<Cell> = trace.iter().map(cell_of).collect();
         cells.dedup();
-        let apart = |a, b| lattice.length(lattice.centre(a) - lattice.centre(b));
+        let apart = |a, b| lattice.length(lattice.ground_centre(a) - lattice.ground_centre(b));
         let longest = if shape.contains("hexagonal") { 1.0 } else { 1.42 };
         assert!(cells.windows(2).all(|step| apart(step[0], step[1]) <= longest), "{shape}: {cells:?}");
         assert!(cells.iter().all(|cell| !(7..9).contains(&cell.y) || cell.x >= 13), "{shape}: {cells:?}");
@@ -128,7 +128,7 @@ fn a_unit_walks_by_true_neighbours_sees_by_distance_and_resumes_in_every_orienta
         );
         assert_eq!(resumed[0]["units"], trace[499]["units"]);
         // The way that the unit faces is not saved.
-        let unit = map.layout().centre(first.offset(3, 14)) - map.frame().min;
+        let unit = map.layout().centre(first.offset(3, 14)) - map.bounds().min;
         let [before, after] = ["saved.png", "resumed.png"].map(|name| {
             let picture = folder.picture(name);
             paint(picture.width(), picture.height(), |x, y| {

@@ -45,8 +45,8 @@ impl Folder {
 
 /// The map's frame, at one pixel to a pixel and with no smoothing.
 pub fn framed(map: &Map, mut draw_it: impl FnMut(&mut Canvas)) -> Picture {
-    draw(map.frame().size().as_uvec2(), |canvas| {
-        canvas.set_view(View::pinning(map.frame().min, Vec2::ZERO, 1.0, canvas.size()));
+    draw(map.bounds().size().as_uvec2(), |canvas| {
+        canvas.set_view(View::pinning(map.bounds().min, Vec2::ZERO, 1.0, canvas.size()));
         canvas.set_smoothing(false);
         draw_it(canvas);
     })

@@ -27,7 +27,7 @@ fn overlapping(orientation: Orientation, order: RenderOrder) -> Map {
 
 /// Paints each tile in turn, by the rules in Tiled's manual.
 fn painted(map: &Map) -> Picture {
-    let (layout, frame, tiles) = (map.layout(), map.frame(), map.layers[0].tiles().unwrap());
+    let (layout, frame, tiles) = (map.layout(), map.bounds(), map.layers[0].tiles().unwrap());
     let is_oblique = matches!(layout.orientation(), Orientation::Oblique { .. });
     let mut cells: Vec<Cell> = map.area().cells().collect();
     cells.sort_by_key(|&cell| match map.render_order {
@@ -59,7 +59,7 @@ fn large_tiles_keep_their_order_across_chunks_and_show_from_outside_the_view() {
         cases.chain(orders.map(|order| (Orientation::Orthogonal, order))).chain([Default::default()])
     {
         let map = overlapping(orientation, order);
-        let (expected, frame) = (painted(&map), map.frame());
+        let (expected, frame) = (painted(&map), map.bounds());
         let whole = (UVec2::ZERO, frame.size().as_uvec2());
         let parts: Vec<_> = (0..12).map(|_| (random.cell(whole.1 - 9).coordinates().as_uvec2(), uvec2(9, 7))).collect();
         for (corner, size) in parts.into_iter().chain([whole]) {

@@ -41,12 +41,12 @@ fn the_ground_and_objects_map_to_the_world_and_back() {
     for_random_cells(|layout, cell, random| {
         let lattice = layout.lattice();
         assert_eq!(lattice.cell(lattice.axial(cell)), cell);
-        assert!(layout.to_world(lattice.centre(cell)).distance(layout.centre(cell)) < 0.01, "{layout:?}");
-        let ground = lattice.centre(cell) + random.offset(2.0);
+        assert!(layout.to_world(lattice.ground_centre(cell)).distance(layout.centre(cell)) < 0.01, "{layout:?}");
+        let ground = lattice.ground_centre(cell) + random.offset(2.0);
         assert!(layout.to_ground(layout.to_world(ground)).distance(ground) < 0.001);
-        let apart = |cell| lattice.length(lattice.centre(cell) - ground);
+        let apart = |cell| lattice.length(lattice.ground_centre(cell) - ground);
         assert!(
-            lattice.disc(cell, 5).all(|other| apart(lattice.cell_at(ground)) <= apart(other) + 1e-4),
+            lattice.disc(cell, 5).all(|other| apart(lattice.ground_cell(ground)) <= apart(other) + 1e-4),
             "{lattice:?}"
         );
         let position = random.offset(900.0);
@@ -60,7 +60,9 @@ fn the_ground_and_objects_map_to_the_world_and_back() {
 fn a_disc_has_just_the_cells_within_its_radius() {
     for_random_cells(|layout, cell, random| {
         let (lattice, radius) = (layout.lattice(), random.below(7) as u16);
-        let is_near = |other: &Cell| lattice.length(lattice.centre(*other) - lattice.centre(cell)) <= f32::from(radius);
+        let is_near = |other: &Cell| {
+            lattice.length(lattice.ground_centre(*other) - lattice.ground_centre(cell)) <= f32::from(radius)
+        };
         let mut expected: Vec<_> = Cell::block(cell.offset(-12, -12), cell.offset(12, 12)).filter(is_near).collect();
         let mut found: Vec<_> = lattice.disc(cell, radius).collect();
         expected.sort();
@@ -112,9 +114,9 @@ fn fog_has_each_cells_value_at_its_middle_in_every_orientation() {
     let (size, mut screen) = (uvec2(40, 37), screen());
     for orientation in orientations() {
         let layout = Layout::new(orientation, uvec2(24, 16), size.y);
-        let mut vision = Vision::on(layout.lattice(), size);
+        let mut vision = Vision::new(layout.lattice(), size);
         vision.add_viewer(layout.lattice().disc(Cell::new(30, 30), 3));
-        vision.move_viewer(Cell::new(30, 30), Cell::new(33, 31), 3);
+        vision.move_disc(Cell::new(30, 30), Cell::new(33, 31), 3);
         vision.add_viewer(Cell::block(Cell::new(0, 0), Cell::new(17, 17)));
         let (fog, frame) = (FogLayer::new(&vision, layout).unwrap(), layout.bounds(size.into()));
         let picture = screen.picture(frame.size().as_uvec2(), |canvas| {

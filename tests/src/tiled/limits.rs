@@ -167,7 +167,7 @@ fn no_damage_to_a_file_makes_reading_drawing_or_saving_panic() {
             let mut map = loader.map("map").ok()?;
             map.for_each_layer(|layer| layer.visible = true);
             let drawn = screen.draw(uvec2(32, 32), |canvas| {
-                canvas.set_view(View::new(map.frame().min, [2.0, 0.3][seed as usize % 2]));
+                canvas.set_view(View::new(map.bounds().min, [2.0, 0.3][seed as usize % 2]));
                 canvas.map_with(&map, style, |_, _| {});
             });
             assert!(!matches!(drawn, Err(fogline_engine::Error::Gpu(_))), "{drawn:?}");

@@ -80,13 +80,13 @@ pub fn orders(canvas: &mut Canvas, pen: &Pen, world: &World) {
     for (id, unit) in world.units().iter().enumerate() {
         let Some(target) = unit.route().next_back() else { continue };
         // Dots belong to the cells, so they stand still as the unit passes over them.
-        let centres = || unit.route().map(|cell| lattice.centre(cell));
+        let centres = || unit.route().map(|cell| lattice.ground_centre(cell));
         for ground in centres().chain(centres().zip(centres().skip(1)).map(|(from, to)| from.midpoint(to))) {
             let opacity =
                 (2.0 * pen.at(ground).distance(pen.board.position(id)) / pen.board.cell - 0.6).clamp(0.0, 1.0);
             pen.dot(canvas, ground, 0.07, PAPER.faded(opacity));
         }
-        pen.target(canvas, lattice.centre(target));
+        pen.target(canvas, lattice.ground_centre(target));
     }
     for formation in world.formations() {
         formation.route().for_each(|ground| pen.dot(canvas, ground, 0.06, PAPER.faded(0.7)));
@@ -98,8 +98,8 @@ pub fn orders(canvas: &mut Canvas, pen: &Pen, world: &World) {
     let mut last_stops: Vec<Option<Vec2>> = Vec::new();
     for (ids, order) in world.queued() {
         last_stops.resize(world.units().len(), None);
-        let (first, to) = (&world.units()[ids[0]], lattice.centre(order.to));
-        let from = last_stops[ids[0]].or(first.order().map(|order| lattice.centre(order.to)));
+        let (first, to) = (&world.units()[ids[0]], lattice.ground_centre(order.to));
+        let from = last_stops[ids[0]].or(first.order().map(|order| lattice.ground_centre(order.to)));
         pen.line(canvas, from.unwrap_or(first.position()), to, 0.05, GOLD.faded(0.6));
         pen.target(canvas, to);
         ids.iter().for_each(|&id| last_stops[id] = Some(to));
@@ -111,7 +111,7 @@ pub fn preview(canvas: &mut Canvas, pen: &Pen, world: &World, order: Order, coun
     /// Fitting more than this to the ground in every frame would be felt.
     const MOST_FITTED: usize = 1000;
     let (costs, facing) = (world.costs(), order.facing.unwrap_or(Vec2::X));
-    let (ranks, centre) = (Ranks::new(order.shape, count, order.files), costs.lattice().centre(order.to));
+    let (ranks, centre) = (Ranks::new(order.shape, count, order.files), costs.lattice().ground_centre(order.to));
     let can_fit = costs.lattice() == Lattice::Square && costs.is_open(order.to) && count <= MOST_FITTED;
     let places = if can_fit { ranks.fitted(costs, centre, facing) } else { ranks.placed(centre, facing).collect() };
     places.into_iter().take(count).for_each(|place| pen.dot(canvas, place, 0.16, GOLD.faded(0.9)));

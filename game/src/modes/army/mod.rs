@@ -218,7 +218,7 @@ impl Controls {
             let units = ids.iter().map(|&id| &world.units()[id]);
             let middle: Vec2 = units.clone().map(|unit| unit.position() / ids.len() as f32).sum();
             let mut order =
-                Order::to(world.costs().nearest_open(middle).unwrap_or(lattice.cell_at(middle))).shaped(self.shape);
+                Order::to(world.costs().nearest_open(middle).unwrap_or(lattice.ground_cell(middle))).shaped(self.shape);
             order.facing = units.map(|unit| unit.facing()).sum::<Vec2>().try_normalize();
             orders.push((ids.to_vec(), order));
         }

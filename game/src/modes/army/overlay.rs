@@ -38,7 +38,7 @@ pub fn draw(canvas: &mut Canvas, pen: &Pen, world: &World) {
     }
     for (id, unit) in world.units().iter().enumerate() {
         if let Some(next) = unit.route().next() {
-            pen.line_from(canvas, id, world.costs().lattice().centre(next), 0.05, RED);
+            pen.line_from(canvas, id, world.costs().lattice().ground_centre(next), 0.05, RED);
         }
     }
 }

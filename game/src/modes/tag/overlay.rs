@@ -1,7 +1,7 @@
 //! What is drawn on the ground to explain the agents: their searches, routes and sight.
 
 use fogline_engine::glam::Vec2;
-use fogline_engine::{Canvas, Cell, Colour, Paint};
+use fogline_engine::{Canvas, Cell, Colour, Lattice, Paint};
 
 use super::Field;
 use super::rules::{Drive, Game, Mood, SIGHT, Tag, is_in_sight};
@@ -39,7 +39,7 @@ pub fn draw(canvas: &mut Canvas, tag: &Tag, field: &Field) {
     let watchers = || tag.agents.iter().filter(|agent| agent.mood != Mood::Frozen).take(MOST_WATCHERS);
     let watched = watchers().flat_map(|agent| {
         let sees = |at: &Cell| is_in_sight(tag.costs(), agent.walker.position(), at.centre(), SIGHT);
-        agent.walker.cell().disc(SIGHT as u16 + 2).filter(sees)
+        Lattice::Square.disc(agent.walker.cell(), SIGHT as u16 + 2).filter(sees)
     });
     tint(canvas, watched.collect(), WATCHED.faded(0.2));
     for walker in watchers().map(|agent| &agent.walker) {

@@ -57,7 +57,8 @@ impl Minimap {
             canvas.circle(inside, radius, GOLD.faded(0.15));
             canvas.circle(inside, radius, Paint::outline(GOLD, 1.2));
         }
-        let alone = war.world().units().iter().flat_map(|unit| unit.route()).map(|cell| layout.lattice().centre(cell));
+        let alone =
+            war.world().units().iter().flat_map(|unit| unit.route()).map(|cell| layout.lattice().ground_centre(cell));
         for ground in alone.chain(war.world().formations().iter().flat_map(|formation| formation.route())) {
             canvas.circle(place(layout.to_world(ground)), 0.7, PAPER);
         }

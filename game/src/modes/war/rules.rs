@@ -53,7 +53,6 @@ impl War {
             state.home.iter().for_each(|home| vision.add_viewer(state.lattice.disc(*home, HOME_SIGHT)));
             let outposts = flags.iter().filter(|flag| flag.taken);
             outposts.for_each(|flag| vision.add_viewer(state.lattice.disc(flag.cell, OUTPOST_SIGHT)));
-            vision.forget_changes();
         });
         world.set_unseen_changes(&state.unseen_changes);
 
@@ -103,9 +102,9 @@ impl War {
         self.flags.iter().filter(|flag| !self.has_seen(flag.cell)).map(|flag| {
             let error = Random::new(Digest::default().and_cell(flag.cell).0).offset(0.6 * RUMOUR_RADIUS);
             let costs = self.world.costs();
-            let (lattice, centre) = (costs.lattice(), costs.lattice().centre(flag.cell));
+            let (lattice, centre) = (costs.lattice(), costs.lattice().ground_centre(flag.cell));
             let is_near = |place: &Vec2| {
-                lattice.cell_at(*place).is_within(costs.size())
+                lattice.ground_cell(*place).is_within(costs.size())
                     && lattice.length(*place - centre) < 0.85 * RUMOUR_RADIUS
             };
             [centre + error, centre - error, centre + error / 2.0].into_iter().find(is_near).unwrap_or(centre)
@@ -140,7 +139,8 @@ impl War {
         let lattice = self.world.costs().lattice();
         for flag in self.flags.iter_mut().filter(|flag| !flag.taken) {
             // From the next cell too, so that a click on the cloth, which flies over that one, is enough.
-            let reaches = |cell: Cell| lattice.length(lattice.centre(cell) - lattice.centre(flag.cell)) < 1.5;
+            let reaches =
+                |cell: Cell| lattice.length(lattice.ground_centre(cell) - lattice.ground_centre(flag.cell)) < 1.5;
             if self.world.units().iter().any(|unit| reaches(unit.cell())) {
                 flag.taken = true;
                 self.world.watch(|vision| vision.add_viewer(lattice.disc(flag.cell, OUTPOST_SIGHT)));

@@ -114,8 +114,8 @@ impl<'a> Flood<'a> {
             self.order.push(cell);
             let lattice = self.costs.lattice();
             for next in self.costs.steps_from(cell) {
-                let farther =
-                    distance + (10.0 * lattice.length(lattice.centre(next) - lattice.centre(cell))).round() as u32;
+                let farther = distance
+                    + (10.0 * lattice.length(lattice.ground_centre(next) - lattice.ground_centre(cell))).round() as u32;
                 let known = self.distances.entry(next).or_insert(u32::MAX);
                 if farther < *known {
                     *known = farther;

@@ -5,8 +5,8 @@ use std::time::Duration;
 use fogline_engine::glam::{UVec2, Vec2};
 use fogline_engine::profile::Timing;
 use fogline_engine::{
-    Cell, Error, FogLayer, Frame, Game, Present, Sheet, Sprite, TileLayer, View, Visibility, Vision, WindowOptions,
-    image, run,
+    Cell, Error, FogLayer, Frame, Game, Lattice, Present, Sheet, Sprite, TileLayer, View, Visibility, Vision,
+    WindowOptions, image, run,
 };
 use peer_scenes::{CELLS_OF_FOG, EMPTY, Player, SCREEN, TILE, TITLE};
 
@@ -59,8 +59,9 @@ fn main() -> Result<(), Error> {
         TileLayer::from_fn(&sheet, size, |cell| (frame(cell) != EMPTY).then(|| frame(cell).into()))
     });
     let layers = layers.collect::<Result<_, _>>()?;
-    let fog =
-        (!player.shot().fog.is_empty()).then(|| FogLayer::new(&Vision::new(size), UVec2::splat(TILE))).transpose()?;
+    let fog = (!player.shot().fog.is_empty())
+        .then(|| FogLayer::new(&Vision::new(Lattice::Square, size), UVec2::splat(TILE)))
+        .transpose()?;
     let mut window = WindowOptions::new(TITLE);
     (window.size, window.present) = (SCREEN.into(), Present::Immediate);
     window.backdrop = std::env::args().any(|argument| argument == "afresh").then_some(false);
