@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use fogline_engine::glam::{UVec2, Vec2, uvec2};
-use fogline_engine::{Button, Driver, Gpu, InputEvent, Key, Offscreen, Pad, Picture, Speaker, Way, picture};
+use fogline_engine::{Button, Driver, Gpu, InputEvent, Key, Offscreen, Pad, Picture, Speaker, Way, picture, tell};
 use serde::Serialize;
 
 use crate::art::Noise;
@@ -18,6 +18,8 @@ use crate::sim::Random;
 const TICKS_PER_GAME: u64 = 1000;
 const TICKS_PER_FRAME: u64 = 25;
 const PARTS: usize = 5;
+/// With fewer, the first parts have not met the largest maps.
+const GAMES_TO_JUDGE: u64 = 500;
 /// The most that the last part may take over the higher of the first two: this share, and these bytes.
 const MOST_GROWTH: (f64, f64) = (0.1, 4e6);
 
@@ -154,6 +156,10 @@ impl SoakReport {
     }
 
     pub(crate) fn require_flat(&self) -> Result<()> {
+        if self.games < GAMES_TO_JUDGE {
+            tell!("Growth is judged only from {} ticks up.", GAMES_TO_JUDGE * TICKS_PER_GAME);
+            return Ok(());
+        }
         for (name, bytes) in self.series() {
             // The middle of the run is left out, or steady growth would hide behind it.
             let (Some(&early), Some(&last)) = (bytes.iter().take(2).max(), bytes.last()) else { continue };
@@ -172,7 +178,8 @@ mod tests {
     fn steady_growth_fails_and_noise_does_not() {
         let of = |megabytes: [u64; 5]| {
             let (memory_bytes, gpu_bytes) = (megabytes.map(|size| size << 20).into(), vec![1; 5]);
-            SoakReport { adapter: String::new(), ticks: 0, games: 0, memory_bytes, gpu_bytes }.require_flat()
+            SoakReport { adapter: String::new(), ticks: 0, games: GAMES_TO_JUDGE, memory_bytes, gpu_bytes }
+                .require_flat()
         };
         assert!(of([200, 212, 204, 215, 209]).is_ok());
         assert!(of([200, 210, 220, 230, 240]).is_err());
