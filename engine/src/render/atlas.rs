@@ -15,6 +15,10 @@ use crate::{Cell, Error, Gpu, Sheet};
 /// Mirrored in atlas.wgsl. Every adapter has textures this large.
 pub(super) const PAGE_SIDE: u32 = 2048;
 const MAX_PAGES: u32 = 256;
+/// With a single layer, the GL backend would not make an array texture.
+const FEWEST_PAGES: u32 = 2;
+/// Pages that have been empty for this many frames are given back. The next map may want them sooner.
+const FRAMES_TO_SHRINK: u32 = 120;
 const COARSEST_LEVEL: u32 = 6;
 /// Small frames are packed and uploaded in blocks of up to this side.
 const BLOCK_SIDE: u32 = 512;
@@ -102,15 +106,15 @@ pub(super) struct Atlas {
     groups: [wgpu::BindGroup; 2],
     pages: Vec<AtlasAllocator>,
     sheets: Copies<Rc<Packed>>,
+    frames_too_large: u32,
 }
 
 impl Atlas {
     pub(super) fn new(gpu: &Gpu) -> Self {
         let sample_type = wgpu::TextureSampleType::Float { filterable: true };
         let binding = TextureBinding::new(gpu, "atlas", sample_type, wgpu::TextureViewDimension::D2Array);
-        // With a single layer, the GL backend would not make an array texture.
-        let (texture, groups) = new_pages(gpu, &binding, 2);
-        Self { binding, texture, groups, pages: Vec::new(), sheets: Copies::default() }
+        let (texture, groups) = new_pages(gpu, &binding, FEWEST_PAGES);
+        Self { binding, texture, groups, pages: Vec::new(), sheets: Copies::default(), frames_too_large: 0 }
     }
 
     pub(super) fn group(&self, filtered: bool) -> &wgpu::BindGroup {
@@ -180,7 +184,7 @@ impl Atlas {
     pub(super) fn allocate(&mut self, gpu: &Gpu, size: UVec2) -> Result<Block, Error> {
         for page in 0..MAX_PAGES.min(gpu.device.limits().max_texture_array_layers) {
             if page == self.texture.depth_or_array_layers() {
-                self.grow(gpu);
+                self.resize(gpu, page + 1);
             }
             if page as usize == self.pages.len() {
                 let alignment = size2(1 << COARSEST_LEVEL, 1 << COARSEST_LEVEL);
@@ -202,28 +206,32 @@ impl Atlas {
         self.pages[block.start.z as usize].deallocate(block.id);
     }
 
-    pub(super) fn free_dropped_sheets(&mut self) {
+    pub(super) fn free_dropped_sheets(&mut self, gpu: &Gpu) {
         for packed in self.sheets.take_orphans() {
             packed.blocks.iter().for_each(|block| self.pages[block.start.z as usize].deallocate(block.id));
         }
+        while self.pages.pop_if(|page| page.is_empty()).is_some() {}
+        let needed = FEWEST_PAGES.max(self.pages.len() as u32);
+        let is_too_large = needed.next_power_of_two() < self.texture.depth_or_array_layers();
+        self.frames_too_large = if is_too_large { self.frames_too_large + 1 } else { 0 };
+        if self.frames_too_large > FRAMES_TO_SHRINK {
+            self.resize(gpu, needed);
+        }
     }
 
-    fn grow(&mut self, gpu: &Gpu) {
+    fn resize(&mut self, gpu: &Gpu, needed: u32) {
         // Powers of two: the GL backend takes a multiple of six square layers for a cube map.
-        let count = (2 * self.texture.depth_or_array_layers()).min(gpu.device.limits().max_texture_array_layers);
-        let (larger, groups) = new_pages(gpu, &self.binding, count);
-        gpu.submit("grow the atlas", |encoder| {
+        let count = needed.next_power_of_two().min(gpu.device.limits().max_texture_array_layers);
+        let (resized, groups) = new_pages(gpu, &self.binding, count);
+        let kept = if count < self.texture.depth_or_array_layers() { &resized } else { &self.texture }.size();
+        gpu.submit("resize the atlas", |encoder| {
             for mip_level in 0..=COARSEST_LEVEL {
-                let [from, to] = [&self.texture, &larger]
+                let [from, to] = [&self.texture, &resized]
                     .map(|texture| wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() });
-                encoder.copy_texture_to_texture(
-                    from,
-                    to,
-                    self.texture.size().mip_level_size(mip_level, wgpu::TextureDimension::D2),
-                );
+                encoder.copy_texture_to_texture(from, to, kept.mip_level_size(mip_level, wgpu::TextureDimension::D2));
             }
         });
-        (self.texture, self.groups) = (larger, groups);
+        (self.texture, self.groups) = (resized, groups);
     }
 }
 

@@ -176,7 +176,7 @@ impl Renderer {
         self.stats = Stats::default();
         self.batches.clear();
         self.backdrop.begin_frame();
-        self.atlas.free_dropped_sheets();
+        self.atlas.free_dropped_sheets(&self.uploader.gpu);
         self.tiles.free_dropped_layers();
         self.far_tiles.free_dropped_layers();
         self.effects.free_dropped(&mut self.pipelines);

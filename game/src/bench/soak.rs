@@ -56,7 +56,8 @@ pub(crate) struct SoakReport {
     adapter: String,
     ticks: u64,
     games: u64,
-    /// For each fifth of the run: the median of what the process held, and the most that the renderer held.
+    /// For each fifth of the run: the medians of what the process held after a game, and of the most that the renderer
+    /// held in one.
     memory_bytes: Vec<u64>,
     gpu_bytes: Vec<u64>,
 }
@@ -86,15 +87,15 @@ pub(crate) fn soak(gpu: &Gpu, ticks: u64, progress: impl Fn(f32)) -> Result<Soak
             driver.tick(&mut shell);
         }
         shell.abandon()?;
-        samples.push((memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem as u64), gpu_bytes));
+        samples.push([memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem as u64), gpu_bytes]);
     }
-    let parts = || samples.chunks(samples.len().div_ceil(PARTS));
-    let median = |part: &[(u64, u64)]| {
-        let mut bytes: Vec<u64> = part.iter().map(|sample| sample.0).collect();
+    let median = |part: &[[u64; 2]], kind: usize| {
+        let mut bytes: Vec<u64> = part.iter().map(|sample| sample[kind]).collect();
         *bytes.select_nth_unstable(part.len() / 2).1
     };
-    let gpu_bytes = parts().map(|part| part.iter().fold(0, |most, sample| sample.1.max(most))).collect();
-    let (adapter, ticks, memory_bytes) = (gpu.describe(), games * TICKS_PER_GAME, parts().map(median).collect());
+    let parts = samples.chunks(samples.len().div_ceil(PARTS));
+    let [memory_bytes, gpu_bytes] = [0, 1].map(|kind| parts.clone().map(|part| median(part, kind)).collect());
+    let (adapter, ticks) = (gpu.describe(), games * TICKS_PER_GAME);
     Ok(SoakReport { adapter, ticks, games, memory_bytes, gpu_bytes })
 }
 

@@ -90,3 +90,17 @@ fn zooming_out_over_a_million_cells_spreads_its_uploads_over_the_frames() {
     let total: u64 = uploads.iter().sum();
     assert!(total > 3 * 4 * 1024 * 1024 && uploads.iter().all(|&bytes| bytes < total / 6), "{uploads:?}");
 }
+
+#[test]
+fn the_room_of_dropped_pictures_is_given_back_and_the_others_stay() {
+    use fogline_engine::{Canvas, Picture, Sheet, Sprite};
+
+    let (mut screen, kept) = (screen(), Sheet::whole(noise(64, 64, 1)).unwrap());
+    let show = |canvas: &mut Canvas, sheet: &Sheet| canvas.sprite(sheet, Sprite::new(0, [32.0; 2].into()));
+    let before = screen.draw(SMALL, |canvas| show(canvas, &kept)).unwrap().gpu_bytes;
+    let large = Sheet::whole(Picture::new(4096, 2048)).unwrap();
+    assert!(screen.draw(SMALL, move |canvas| show(canvas, &large)).unwrap().gpu_bytes > before * 3 / 2);
+    let later: Vec<_> = (0..130).map(|_| screen.draw(SMALL, |_| {}).unwrap().gpu_bytes).collect();
+    assert!(later[60] > before * 3 / 2 && later[129] < before + 9999, "{before}, {later:?}");
+    assert_same(&screen.picture(SMALL, |canvas| show(canvas, &kept)).unwrap(), kept.picture(), 0, "kept");
+}
