@@ -56,7 +56,7 @@ pub(crate) struct SoakReport {
     adapter: String,
     ticks: u64,
     games: u64,
-    /// For each fifth of the run: the medians of what the process held after a game, and of the most that the renderer
+    /// For each fifth of the run: the lowest of what the process held after a game, and of the most that the renderer
     /// held in one.
     memory_bytes: Vec<u64>,
     gpu_bytes: Vec<u64>,
@@ -89,12 +89,10 @@ pub(crate) fn soak(gpu: &Gpu, ticks: u64, progress: impl Fn(f32)) -> Result<Soak
         shell.abandon()?;
         samples.push([memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem as u64), gpu_bytes]);
     }
-    let median = |part: &[[u64; 2]], kind: usize| {
-        let mut bytes: Vec<u64> = part.iter().map(|sample| sample[kind]).collect();
-        *bytes.select_nth_unstable(part.len() / 2).1
-    };
+    // A leak raises the lowest point. What the allocator keeps for a while after a large map does not.
+    let lowest = |part: &[[u64; 2]], kind: usize| part.iter().map(|sample| sample[kind]).min().unwrap_or(0);
     let parts = samples.chunks(samples.len().div_ceil(PARTS));
-    let [memory_bytes, gpu_bytes] = [0, 1].map(|kind| parts.clone().map(|part| median(part, kind)).collect());
+    let [memory_bytes, gpu_bytes] = [0, 1].map(|kind| parts.clone().map(|part| lowest(part, kind)).collect());
     let (adapter, ticks) = (gpu.describe(), games * TICKS_PER_GAME);
     Ok(SoakReport { adapter, ticks, games, memory_bytes, gpu_bytes })
 }
@@ -143,7 +141,7 @@ impl SoakReport {
     pub(crate) fn write_table(&self, out: &mut impl Write) -> std::io::Result<()> {
         writeln!(
             out,
-            "{}. {} ticks in {} games, with no panic. By fifths of the run:",
+            "{}. {} ticks in {} games, with no panic. The lowest in each fifth of the run:",
             self.adapter, self.ticks, self.games
         )?;
         self.series().into_iter().try_for_each(|(name, bytes)| {
