@@ -6,7 +6,7 @@ FOR_A_WINDOW=(
     libXrandr.so.2:libxrandr2
 )
 FOR_SOUND_AND_PADS=(pkg-config:pkg-config alsa.pc:libasound2-dev libudev.pc:libudev-dev)
-FOR_GL=(libEGL.so.1:libegl1 libEGL_mesa.so.0:libegl-mesa0 gl-driver:libgl1-mesa-dri)
+FOR_GL=(libGL.so.1:libgl1 libEGL.so.1:libegl1 libEGL_mesa.so.0:libegl-mesa0 gl-driver:libgl1-mesa-dri)
 
 # Mesa looks for Wayland there, and prints an error at each start if it is not set.
 export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}
