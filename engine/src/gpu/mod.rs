@@ -156,6 +156,15 @@ impl Gpu {
         self.device.limits().max_texture_dimension_2d
     }
 
+    /// Says why `what`, of this size, cannot be a texture.
+    pub(crate) fn check_texture_size(&self, what: &str, size: glam::UVec2) -> Result<(), String> {
+        let (glam::UVec2 { x, y }, limit) = (size, self.max_texture_side());
+        if size.min_element() == 0 || size.max_element() > limit {
+            return Err(format!("{what} of {x}×{y} pixels is outside this adapter's 1 to {limit} a side"));
+        }
+        Ok(())
+    }
+
     /// The size for a storage buffer that holds `what`: as near to `wanted` as the adapter allows, and at least `needed`.
     pub(crate) fn storage_size(&self, needed: u64, wanted: u64, what: &str) -> Result<u64, Error> {
         let limit = self.device.limits().max_storage_buffer_binding_size & !3;

@@ -77,12 +77,7 @@ impl Renderer {
 
     /// The one that is `kept`, if it has this size.
     fn target(&self, kept: &mut Option<wgpu::TextureView>, size: UVec2) -> Result<wgpu::TextureView, Error> {
-        let (UVec2 { x, y }, limit) = (size, self.gpu().max_texture_side());
-        if size.min_element() == 0 || size.max_element() > limit {
-            return Err(Error::Size(format!(
-                "a target of {x}×{y} pixels is outside this adapter's 1 to {limit} a side"
-            )));
-        }
+        self.gpu().check_texture_size("a target", size).map_err(Error::Size)?;
         kept.take_if(|view| UVec2::new(view.texture().width(), view.texture().height()) != size);
         let descriptor =
             texture_descriptor("off screen", self.format(), size.extend(1), 1, wgpu::TextureUsages::RENDER_ATTACHMENT);

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{UVec2, UVec3, Vec2, Vec4};
+use glam::{UVec3, Vec2, Vec4};
 
 use super::batch::{Batch, DrawUniform, Geometry, Texture};
 use super::binding::TextureBinding;
@@ -61,6 +61,10 @@ impl Effect {
     pub fn with_blend(self, blend: Blend) -> Self {
         Self { blend, ..self }
     }
+
+    fn variant(&self) -> Variant {
+        Variant { blend: Some(self.blend), ..Variant::BLENDED }
+    }
 }
 
 pub(super) struct Effects {
@@ -92,16 +96,13 @@ impl Effects {
         if let Some((shader, group, _)) = self.copies.get_mut(&effect.identity) {
             return Ok((*shader, group.clone()));
         }
-        let (size @ UVec2 { x, y }, limit) = (picture::size(&effect.picture), uploader.gpu.max_texture_side());
-        if size.min_element() == 0 || size.max_element() > limit {
-            let cause = format!("its picture of {x}×{y} pixels is outside this adapter's 1 to {limit} a side");
-            return Err(effect.place.completed(cause).into());
-        }
+        let size = picture::size(&effect.picture);
+        uploader.gpu.check_texture_size("its picture", size).map_err(|cause| effect.place.completed(cause))?;
         let texture = uploader.gpu.texture("effect", wgpu::TextureFormat::Rgba8Unorm, size.extend(1), 1);
-        uploader.write_texels(&texture, 0, UVec3::ZERO, x, effect.picture.as_raw().as_chunks::<4>().0);
+        uploader.write_texels(&texture, 0, UVec3::ZERO, size.x, effect.picture.as_raw().as_chunks::<4>().0);
         let program =
             Program { text: Some(effect.wgsl.clone()), ..Program::new("effect", &[], &[&self.binding.layout]) };
-        let shader = pipelines.add_own(program, &effect.place)?;
+        let shader = pipelines.add_own(program, effect.variant(), &effect.place)?;
         let group = self.binding.bind(&uploader.gpu, &texture, false);
         self.copies.get_or_insert_with(&effect.identity, || (shader, group.clone(), texture_bytes(&texture)));
         Ok((shader, group))
@@ -121,8 +122,7 @@ impl Canvas<'_> {
             ..DrawUniform::plain(self.projection)
         };
         let batch = effects.copy_of(effect, uploader, pipelines).map(|(shader, group)| {
-            let variant = Variant { blend: Some(effect.blend), ..Variant::BLENDED };
-            let (texture, geometry) = (Texture::Own(group), Geometry::Quads(1));
+            let (variant, texture, geometry) = (effect.variant(), Texture::Own(group), Geometry::Quads(1));
             Some(Batch { layer: "effects", shader, variant, uniform, texture, geometry })
         });
         self.add(batch);

@@ -138,10 +138,15 @@ impl Pipelines {
     }
 
     /// For a game's own text, which the adapter may refuse. `place` is the start of an error about it.
-    pub(super) fn add_own(&mut self, program: Program, place: &FileError) -> Result<Shader, FileError> {
+    pub(super) fn add_own(
+        &mut self,
+        program: Program,
+        variant: Variant,
+        place: &FileError,
+    ) -> Result<Shader, FileError> {
         let compiled = self.checked(place, || {
             let mut compiled = self.compiled(program);
-            compiled.made.push((Variant::BLENDED, self.make(&compiled, &compiled.built_in, Variant::BLENDED)));
+            compiled.made.push((variant, self.make(&compiled, &compiled.built_in, variant)));
             compiled
         })?;
         let index = self.free.pop().unwrap_or(self.programs.len());

@@ -31,7 +31,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let scenario = Scenario::read(path)?;
     if scenario.mode == Mode::Quest {
         let commands = scenario.commands(path, Step::for_quest)?;
-        let quest = Quest::open(scenario.first_map(path)?.as_deref()).map_err(|error| FileError::new(path, error))?;
+        let quest = Quest::of_scenario(&scenario, path)?;
         return play_out(quest, commands, scenario.ticks, arguments);
     }
     let Scene { state, looks } = scenario.scene(path)?;

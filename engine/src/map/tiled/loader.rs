@@ -78,29 +78,35 @@ impl<'a> Loader<'a> {
 
     /// Reads a file that a map's property names.
     pub(crate) fn read_part(&mut self, path: &Path) -> Result<Vec<u8>> {
-        let bytes = self.read_named(path, &Node::default());
-        self.job.warnings.clear();
-        bytes.map_err(|fault| FileError::new(path, fault.cause.trim_start_matches(&format!("{}: ", path.display()))))
+        let found = self.as_spelt(path);
+        self.refuse_special(&found).map_err(|cause| FileError::new(path, cause))?;
+        self.read_given(&found)
     }
 
     /// Reads the file that an element names. A fault names both files.
     pub(super) fn read_named(&mut self, path: &Path, by: &Node) -> Result<Vec<u8>> {
-        let mut path = path.to_owned();
-        if self.read_file.is_none() {
-            if let Some(found) = paths::in_any_case(&path).filter(|found| *found != path) {
-                self.warn(by.fault(format_args!(
-                    "{} is missing; using {}, which differs only in letter case",
-                    path.display(),
-                    found.display()
-                )));
-                self.files.insert(std::mem::replace(&mut path, found));
-            }
-            // A pipe or a device might never end.
-            if path.exists() && !path.is_file() {
-                return Err(self.placed(by.fault(format_args!("{} is not a file", path.display()))));
-            }
+        let found = self.as_spelt(path);
+        if found != path {
+            self.warn(by.fault(format_args!(
+                "{} is missing; using {}, which differs only in letter case",
+                path.display(),
+                found.display()
+            )));
         }
-        self.read_given(&path).map_err(|error| self.placed(by.fault(error)))
+        self.refuse_special(&found).map_err(|cause| self.placed(by.fault(cause)))?;
+        self.read_given(&found).map_err(|error| self.placed(by.fault(error)))
+    }
+
+    /// The path in the letter case that the disk has. The one that was asked for is watched too.
+    fn as_spelt(&mut self, path: &Path) -> PathBuf {
+        self.files.insert(path.into());
+        self.read_file.is_none().then(|| paths::in_any_case(path)).flatten().unwrap_or_else(|| path.into())
+    }
+
+    /// A pipe or a device might never end.
+    fn refuse_special(&self, path: &Path) -> Result<(), String> {
+        let is_special = self.read_file.is_none() && path.exists() && !path.is_file();
+        if is_special { Err(format!("{} is not a file", path.display())) } else { Ok(()) }
     }
 
     /// Hands the root element of a file that `by` names to `build`, with the file's size.

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 pub use files::{FILES, built_in, stage};
+use fogline_engine::files::FileError;
 use fogline_engine::world::{Command, Stage};
 use fogline_engine::{Canvas, Rect, tell};
 use save::Saved;
@@ -17,6 +18,7 @@ pub use session::QuestSession;
 
 use super::Simulation;
 use crate::saves::Slot;
+use crate::scenario::Scenario;
 use crate::sim::Digest;
 
 pub struct Quest {
@@ -43,6 +45,11 @@ impl Quest {
             None => stage.push(first)?,
         }
         Ok(Self { stage, home, is_resumed })
+    }
+
+    /// The game that a scenario starts from. `path` is the scenario's own.
+    pub fn of_scenario(scenario: &Scenario, path: &Path) -> Result<Self, FileError> {
+        Self::open(scenario.first_map(path)?.as_deref()).map_err(|error| FileError::new(path, error))
     }
 
     fn digest(&self) -> Digest {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use fogline_engine::files::{self, FileError};
+use fogline_engine::files;
 use fogline_engine::world::{Command, Control};
 use fogline_engine::{Frame, Game, Input, Key, Speaker, StageView, Switch, View, tell};
 
@@ -31,7 +31,7 @@ impl QuestSession {
         let quest = match &film {
             Some((path, scenario)) => {
                 scenario.commands(path, Step::for_quest)?;
-                Quest::open(scenario.first_map(path)?.as_deref()).map_err(|error| FileError::new(path, error))?
+                Quest::of_scenario(scenario, path)?
             }
             None => Quest::open(setup.sources.map.as_deref())?,
         };
