@@ -4,12 +4,12 @@ use crate::files::FileError;
 #[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// There is no desktop to open a window on.
-    #[error(
-        "cannot open a window: {0}. Start from a desktop session, or set DISPLAY or WAYLAND_DISPLAY. On Debian and \
-         Ubuntu, X11 needs `apt install libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2`"
-    )]
+    /// There is no desktop to open a window on. The text has the cause, and what to do about it.
+    #[error("cannot open a window: {0}")]
     NoDisplay(String),
+    /// The desktop went away under an open window, as when its compositor ends.
+    #[error("the connection to the desktop was lost ({0})")]
+    DisplayLost(String),
     /// There is no usable GPU or software driver.
     #[error(
         "found no graphics adapter to draw with. Install your GPU's driver, or a software one: on Debian and \
@@ -36,12 +36,4 @@ impl std::fmt::Debug for Error {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(out, "{self}")
     }
-}
-
-/// As `eprintln!`, but with no panic where standard error is closed.
-#[macro_export]
-macro_rules! tell {
-    ($($message:tt)*) => {{
-        _ = ::std::io::Write::write_fmt(&mut ::std::io::stderr(), format_args!("{}\n", format_args!($($message)*)));
-    }};
 }

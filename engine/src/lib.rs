@@ -5,6 +5,7 @@ mod error;
 pub mod files;
 mod gpu;
 mod identity;
+mod interrupt;
 pub mod map;
 pub mod picture;
 pub mod profile;
@@ -12,6 +13,7 @@ mod render;
 mod sight;
 mod sound;
 mod suggest;
+mod terminal;
 pub mod world;
 
 pub use app::{
@@ -26,4 +28,5 @@ pub use profile::Stats;
 pub use render::{Canvas, Colour, DebugView, Effect, MapStyle, Paint, Rect, Renderer, Sprite, TextStyle, View};
 pub use sight::{FogLayer, Visibility, Vision};
 pub use sound::{Sound, Speaker};
+pub use terminal::Printable;
 pub use {glam, image, wgpu, winit};

@@ -1,5 +1,7 @@
 //! Helps with a name that is misspelt.
 
+use std::cell::Cell;
+
 /// The name that is fewest edits away, and how many that is.
 fn nearest<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> Option<(usize, &'a str)> {
     let plain = |name: &str| name.chars().take(64).collect::<String>().to_lowercase();
@@ -15,5 +17,23 @@ pub(crate) fn unknown<'a>(what: &str, name: &str, valid: impl IntoIterator<Item 
     match nearest(name, valid) {
         Some((_, nearest)) => format!("there is no {what} {name:?}; the nearest is {nearest:?}"),
         None => format!("there is no {what} {name:?}, nor any other"),
+    }
+}
+
+/// Suggests names from lists that the user's files can make long. It stops after a number of comparisons, or many slips
+/// among many names would take quadratic time.
+#[derive(Default)]
+pub(crate) struct Suggestions {
+    compared: Cell<usize>,
+}
+
+impl Suggestions {
+    const MOST_COMPARISONS: usize = 200_000;
+
+    pub(crate) fn unknown<'a>(&self, what: &str, name: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
+        if self.compared.get() > Self::MOST_COMPARISONS {
+            return format!("there is no {what} {name:?}");
+        }
+        unknown(what, name, valid.into_iter().inspect(|_| self.compared.update(|count| count + 1)))
     }
 }

@@ -15,6 +15,12 @@ pub trait Game {
 
     /// Draws a frame. What is no rule, such as the camera, moves here.
     fn draw(&mut self, frame: &mut Frame);
+
+    /// The place to save. [`run`](crate::run) calls it once, however the game ends: by [`Frame::quit`], the window's
+    /// button, Cmd-Q, Ctrl-C, `SIGTERM`, `SIGHUP` or an error. After Cmd-Q on macOS, `run` never returns.
+    ///
+    /// A crash does not reach it, nor does the death of an X server, on which Xlib ends the process. So save now and then too.
+    fn on_exit(&mut self) {}
 }
 
 /// A [`Canvas`], with the time and the input of this frame.
@@ -154,7 +160,7 @@ impl Driver {
         self.frame_input.apply(event);
     }
 
-    /// The same for an event of a winit loop of your own.
+    /// Keeps an event of a winit loop of your own for the next tick and the next frame.
     pub fn send_window_event(&mut self, event: &winit::event::WindowEvent) {
         InputEvent::of_window(event, self.scale).into_iter().for_each(|event| self.send(event));
     }

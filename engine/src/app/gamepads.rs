@@ -12,6 +12,11 @@ impl Gamepads {
         Self(Gilrs::new().ok())
     }
 
+    /// Forgets what was done while the game was not listening.
+    pub(super) fn discard(&mut self) {
+        self.poll(drop);
+    }
+
     pub(super) fn poll(&mut self, mut send: impl FnMut(InputEvent)) {
         while let Some(gilrs::Event { event, .. }) = self.0.as_mut().and_then(Gilrs::next_event) {
             match event {

@@ -35,6 +35,8 @@ pub enum InputEvent {
     PadLost,
     /// The window lost the keyboard, and will not hear of releases.
     FocusLost,
+    /// The window has the keyboard again.
+    FocusGained,
 }
 
 impl InputEvent {
@@ -59,6 +61,7 @@ impl InputEvent {
                 MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / (POINTS_PER_NOTCH * scale),
             }),
             WindowEvent::Focused(false) => Self::FocusLost,
+            WindowEvent::Focused(true) => Self::FocusGained,
             _ => return Vec::new(),
         }]
     }
@@ -88,6 +91,20 @@ pub struct Stroke {
     pub ctrl: bool,
     /// Whether Alt was down.
     pub alt: bool,
+    /// For [`InputEvent::Typed`], the key that gave the character.
+    pub key: Option<Key>,
+}
+
+impl Stroke {
+    /// The character of a shortcut such as "Q to quit", in lower case. It is the one that was typed, or on a layout of
+    /// another script, such as Cyrillic, the Latin letter that shares its key.
+    pub fn shortcut(&self) -> Option<char> {
+        const LAST_LATIN: char = '\u{24f}';
+        let InputEvent::Typed(typed) = self.event else { return None };
+        let by_place =
+            self.key.filter(|_| typed > LAST_LATIN).and_then(|key| Switch::Key(key).to_string().parse().ok());
+        Some(by_place.unwrap_or(typed).to_ascii_lowercase())
+    }
 }
 
 /// What is held, and what happened since the last look. Each event reaches exactly one tick, and exactly one frame.
@@ -99,6 +116,8 @@ pub struct Input {
     pub(super) screen: UVec2,
     pointer: Vec2,
     pointer_inside: bool,
+    lacks_focus: bool,
+    last_key: Option<Key>,
     presses: Vec<Switch>,
     typed: String,
     clicks: Vec<Click>,
@@ -130,7 +149,19 @@ impl Input {
         &self.presses
     }
 
-    /// The characters that were typed. Use them for keys that are named by their letter, such as Q to quit.
+    /// Whether the key with this letter on it went down, in any layout: see [`Stroke::shortcut`]. If the game also binds
+    /// keys by their place, as WASD, go through the [`strokes`](Self::strokes) and leave those out: on a French
+    /// keyboard, `KeyA` types Q.
+    pub fn shortcut(&self, letter: char) -> bool {
+        self.strokes.iter().any(|stroke| stroke.shortcut() == Some(letter.to_ascii_lowercase()))
+    }
+
+    /// Whether the window has the keyboard. A game with a clock should pause while it has not.
+    pub fn has_focus(&self) -> bool {
+        !self.lacks_focus
+    }
+
+    /// The characters that were typed. For keys that are named by their letter, there is [`shortcut`](Self::shortcut).
     pub fn typed(&self) -> &str {
         &self.typed
     }
@@ -175,7 +206,11 @@ impl Input {
             ctrl: is_down([Key::ControlLeft, Key::ControlRight])
                 || cfg!(target_os = "macos") && is_down([Key::SuperLeft, Key::SuperRight]),
             alt: is_down([Key::AltLeft, Key::AltRight]),
+            key: self.last_key.filter(|_| matches!(event, InputEvent::Typed(_))),
         };
+        if let InputEvent::KeyDown(key) = event {
+            self.last_key = Some(key);
+        }
         match event {
             InputEvent::KeyDown(key) if !self.set(key, true) => return,
             InputEvent::KeyDown(_) => {}
@@ -205,7 +240,9 @@ impl Input {
                 self.held.clear();
                 self.pads.clear();
                 self.pointer_inside = false;
+                self.lacks_focus = true;
             }
+            InputEvent::FocusGained => return self.lacks_focus = false,
         }
         self.strokes.push(stroke);
     }

@@ -8,6 +8,8 @@ mod driver;
 mod gamepads;
 mod input;
 mod pacer;
+mod platform;
+mod run;
 mod screenshots;
 mod settings;
 mod stage_view;
@@ -16,6 +18,8 @@ mod switch;
 mod tools;
 mod unattended;
 mod window;
+#[cfg_attr(not(all(unix, not(target_vendor = "apple"), not(target_os = "android"))), path = "no_x11.rs")]
+mod x11;
 
 pub use actions::Actions;
 pub use camera::PixelCamera;
@@ -23,8 +27,8 @@ pub use clock::TICKS_PER_SECOND;
 pub use driver::{Driver, Frame, Game};
 pub use input::{Click, Input, InputEvent, Stroke};
 pub use pacer::Pacer;
+pub use run::run;
 pub use settings::WindowOptions;
 pub use stage_view::StageView;
 pub use surface::Present;
 pub use switch::{Button, Key, Pad, Switch, Way};
-pub use window::run;

@@ -102,7 +102,7 @@ impl StageView {
             stage.top().zip(self.cameras.last()).filter(|(level, own)| level.serial == own.0)?;
         let found = level.actors().iter().rfind(|actor| {
             let shift = (1.0 - actor.role.parallax) * (view.centre - level.map().parallax_origin);
-            let inside = view.to_world(at, self.screen) - shift - actor.position.as_vec2();
+            let inside = view.to_world(at, self.screen) - shift - actor.role.drawn_offset - actor.position.as_vec2();
             actor.takes_clicks() && level.map().object_box(actor.object()).contains(inside)
         });
         let found = found.map(Actor::id);

@@ -54,6 +54,8 @@ impl std::fmt::Display for Present {
 pub(super) struct Surface {
     /// The texture for the next frame. It has to be dropped before the surface.
     held: Option<wgpu::SurfaceTexture>,
+    /// The size of the window when that was acquired.
+    held_for: UVec2,
     pub(super) gpu: Gpu,
     pub(super) present: Present,
     offered: Vec<PresentMode>,
@@ -104,6 +106,7 @@ impl Surface {
         config.desired_maximum_frame_latency = 1;
         Ok(Self {
             held: None,
+            held_for: UVec2::ZERO,
             gpu,
             present: nearest,
             offered: offered.present_modes,
@@ -129,12 +132,18 @@ impl Surface {
     /// Waits until the display has a texture for the next frame, and holds it. False means to try again soon.
     pub(super) fn hold(&mut self, size: UVec2) -> Result<bool, Error> {
         self.held = self.acquire(size)?;
+        self.held_for = size;
         Ok(self.held.is_some())
     }
 
-    /// The texture that is held. If the window has been resized since, it still serves for one frame.
-    pub(super) fn take_held(&mut self) -> Option<wgpu::SurfaceTexture> {
-        self.held.take()
+    /// The texture that is held, unless the window's size has changed since. Wayland's compositors disconnect a client
+    /// whose buffer does not suit the window's new scale.
+    pub(super) fn take_held(&mut self, size: UVec2) -> Result<Option<wgpu::SurfaceTexture>, Error> {
+        if self.held.take_if(|_| self.held_for != size).is_some() {
+            self.outdated = true;
+            self.hold(size)?;
+        }
+        Ok(self.held.take())
     }
 
     /// `size` is not zero.

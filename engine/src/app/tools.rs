@@ -76,8 +76,11 @@ impl Tools {
     }
 
     fn set_timing(&self, renderer: &mut Renderer) {
-        let is_wanted = self.overlay.is_some() || self.trace.is_some();
-        renderer.profiler().set_timing(if is_wanted { Timing::CpuAndGpu } else { Timing::Off });
+        renderer.profiler().set_timing(if self.is_profiling() { Timing::CpuAndGpu } else { Timing::Off });
+    }
+
+    pub(super) fn is_profiling(&self) -> bool {
+        self.overlay.is_some() || self.trace.is_some()
     }
 
     pub(super) fn next_debug_view(&mut self, renderer: &mut Renderer) {

@@ -1,6 +1,8 @@
 //! A game with no window and no player, for a build server.
 
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -8,6 +10,7 @@ use serde::de::value::{Error as NameError, StrDeserializer};
 
 use super::{Button, Driver, Game, InputEvent, Key, Switch, WindowOptions};
 use crate::files::FileError;
+use crate::interrupt::Deferral;
 use crate::{Error, Gpu, Offscreen, picture};
 
 pub(super) const PICTURE: &str = "FOGLINE_PICTURE";
@@ -33,11 +36,14 @@ pub(super) fn run(options: &WindowOptions, game: &mut impl Game, path: &Path) ->
     steps.insert(0, (1, Default::default()));
     steps.push((LAST_FRAMES, Default::default()));
 
+    let is_interrupted = Arc::new(AtomicBool::new(false));
+    let flag = is_interrupted.clone();
+    let _signals = Deferral::to(move || flag.store(true, Ordering::Relaxed));
     let (mut screen, mut driver) = (Offscreen::new(&Gpu::headless()?), Driver::default());
     for (frames, (before, after)) in steps {
         before.into_iter().for_each(|event| driver.send(event));
         for _ in 0..frames {
-            if !driver.wants_to_quit() {
+            if !driver.wants_to_quit() && !is_interrupted.load(Ordering::Relaxed) {
                 screen.draw(options.size, |canvas| driver.frame(game, FRAME, canvas))?;
             }
         }

@@ -1,16 +1,15 @@
-use std::sync::Arc;
+//! An open window's frames: when each is due, drawing and presenting it, and recovery from a lost device.
+
 use std::time::{Duration, Instant};
 
 use glam::{UVec2, uvec2};
-use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
-use winit::event::{StartCause, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::{Fullscreen, Window, WindowId};
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
 
+use super::platform::DesktopWindow;
 use super::surface::Surface;
 use super::tools::{Pacing, Tools};
-use super::{Driver, Game, InputEvent, Key, Pacer, WindowOptions, unattended};
+use super::{Driver, Game, Key, Pacer, WindowOptions};
 use crate::gpu::view_of;
 use crate::profile::{self, Span, span};
 use crate::{Error, Renderer, tell};
@@ -20,63 +19,23 @@ const HIDDEN_POLL: Duration = Duration::from_millis(250);
 const SURFACE_RETRY: Duration = Duration::from_millis(10);
 /// How long a driver may take to start again.
 const DEVICE_PATIENCE: Duration = Duration::from_secs(15);
+/// The time between the frames of a window in the background. Many desktops never say that one is covered.
+const BACKGROUND_FRAME: Duration = Duration::from_millis(50);
 
-/// Plays `game` in a window until it is closed. Call it once, on the main thread.
-///
-/// F3 shows the [profiler](profile), F4 the [debug views](crate::DebugView), F6 switches the present mode, F11 full
-/// screen, and F12 takes a screenshot. The game does not hear of those keys. While the window is minimised or has no size,
-/// the game is paused and the loop sleeps. If the GPU's device is lost, another is opened and the game goes on.
-///
-/// With the environment variable `FOGLINE_PICTURE` set to a file, there is no window. Each word of `FOGLINE_KEYS`, such
-/// as `ArrowUp KeyA Wait Move:80,60 Click:80,60 RightClick:80,60`, takes a quarter of a second. The game runs for a second
-/// more, and its last frame is written to that file as a PNG.
-pub fn run(options: WindowOptions, game: &mut impl Game) -> Result<(), Error> {
-    if let Some(path) = std::env::var_os(unattended::PICTURE).filter(|path| !path.is_empty()) {
-        return unattended::run(&options, game, path.as_ref());
-    }
-    // winit panics where X11's keyboard library is missing, which is common on a fresh machine.
-    #[cfg(all(unix, not(target_vendor = "apple"), not(target_os = "android")))]
-    if std::env::var_os("WAYLAND_DISPLAY").is_none_or(|name| name.is_empty()) {
-        if std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
-            return Err(Error::NoDisplay("there is no display".into()));
-        }
-        if xkbcommon_dl::x11::xkbcommon_x11_option().is_none() {
-            return Err(Error::NoDisplay("libxkbcommon-x11 is missing".into()));
-        }
-    }
-    let events = EventLoop::new().map_err(no_display)?;
-    let mut app = App { options, game, driver: Driver::default(), open: None, outcome: Ok(()) };
-    let ended = events.run_app(&mut app);
-    app.outcome.and(ended.map_err(no_display))
-}
-
-fn no_display(error: impl ToString) -> Error {
-    let message = error.to_string();
-    // winit puts the place in its own source before the cause.
-    let cause = message.strip_prefix("os error at ").and_then(|rest| rest.split_once(": ")).map(|(_, cause)| cause);
-    Error::NoDisplay(cause.unwrap_or(&message).into())
-}
-
-struct App<'a, G> {
-    options: WindowOptions,
-    game: &'a mut G,
-    driver: Driver,
-    open: Option<OpenWindow>,
-    outcome: Result<(), Error>,
-}
-
-struct OpenWindow {
+pub(super) struct OpenWindow {
     renderer: Renderer,
     surface: Surface,
-    window: Arc<Window>,
+    desktop: DesktopWindow,
     tools: Tools,
     pacer: Option<Pacer>,
     millihertz: Option<u32>,
     /// What the loop is doing between two frames.
     phase: Option<Span>,
     size: UVec2,
+    fullscreen: bool,
     occluded: bool,
     focused: bool,
+    hovered: bool,
     alt_held: bool,
     last_frame: Option<Instant>,
     lost_at: Option<Instant>,
@@ -85,29 +44,24 @@ struct OpenWindow {
 }
 
 impl OpenWindow {
-    fn new(events: &ActiveEventLoop, options: &WindowOptions) -> Result<Self, Error> {
-        let mut size = options.size;
-        if let Some(monitor) = events.primary_monitor().filter(|monitor| monitor.size().width > 0) {
-            let room: (u32, u32) = monitor.size().to_logical::<u32>(monitor.scale_factor()).into();
-            size = size.min(UVec2::from(room) * 9 / 10);
-        }
-        let attributes = Window::default_attributes()
-            .with_title(&options.title)
-            .with_inner_size(LogicalSize::new(size.x.max(1), size.y.max(1)))
-            .with_fullscreen(options.fullscreen.then_some(Fullscreen::Borderless(None)));
-        let window = Arc::new(events.create_window(attributes).map_err(no_display)?);
-        let surface = Surface::new(events.owned_display_handle(), window.clone(), options.present)?;
+    pub(super) fn new(events: &ActiveEventLoop, options: &WindowOptions) -> Result<Self, Error> {
+        let desktop = DesktopWindow::open(events, options)?;
+        let surface = Surface::new(events.owned_display_handle(), desktop.window.clone(), options.present)?;
         let mut renderer = Renderer::new(&surface.gpu, surface.format());
-        options.backdrop.into_iter().for_each(|keep| renderer.keep_backdrop(keep));
-        window.request_redraw();
+        if let Some(keep) = options.backdrop {
+            renderer.keep_backdrop(keep);
+        }
+        desktop.window.request_redraw();
         Ok(Self {
             tools: Tools::new(options, &mut renderer)?,
             pacer: options.fps_cap.map(Pacer::new),
-            millihertz: millihertz_of(&window),
+            millihertz: desktop.millihertz(),
             phase: None,
-            size: size_of(&window),
+            size: desktop.size(),
+            fullscreen: options.fullscreen,
             occluded: false,
             focused: false,
+            hovered: false,
             alt_held: false,
             last_frame: None,
             lost_at: None,
@@ -115,13 +69,63 @@ impl OpenWindow {
             gamepads: super::gamepads::Gamepads::open(),
             renderer,
             surface,
-            window,
+            desktop,
         })
     }
 
-    fn enter(&mut self, phase: &'static str) {
+    pub(super) fn enter(&mut self, phase: &'static str) {
         self.phase = None;
         self.phase = Some(span(phase));
+    }
+
+    pub(super) fn request_redraw(&self) {
+        self.desktop.window.request_redraw();
+    }
+
+    pub(super) fn release_surface(&mut self) {
+        self.surface.release();
+    }
+
+    /// Keeps up with what the desktop does to the window.
+    pub(super) fn follow(&mut self, event: &WindowEvent) {
+        match *event {
+            WindowEvent::Resized(size) => self.size = uvec2(size.width, size.height),
+            WindowEvent::ScaleFactorChanged { .. } => self.size = self.desktop.size(),
+            WindowEvent::Moved(_) => {}
+            WindowEvent::Focused(focused) => {
+                self.focused = focused;
+                self.alt_held &= focused;
+                // On Wayland a hidden window gets no frames, and so has not been reading them.
+                #[cfg(feature = "gamepad")]
+                self.gamepads.discard();
+            }
+            WindowEvent::Occluded(occluded) => return self.occluded = occluded,
+            WindowEvent::CursorMoved { .. } => return self.hovered = true,
+            WindowEvent::CursorLeft { .. } => return self.hovered = false,
+            WindowEvent::ModifiersChanged(modifiers) => return self.alt_held = modifiers.state().alt_key(),
+            _ => return,
+        }
+        // Wayland reports no moves, and names the monitor only once the window shows.
+        self.millihertz = self.desktop.millihertz();
+        self.fullscreen = self.desktop.is_fullscreen();
+    }
+
+    /// When the next frame is due, if not now.
+    fn next_frame(&self, now: Instant) -> Option<Instant> {
+        let is_in_background = !self.focused && !self.hovered && !self.tools.is_profiling();
+        let throttled = self.last_frame.filter(|_| is_in_background).map(|last| last + BACKGROUND_FRAME);
+        throttled.filter(|&due| due > now).max(self.pacer.and_then(|pacer| pacer.wait_until(now)))
+    }
+
+    #[cfg(feature = "gamepad")]
+    fn read_gamepads(&mut self, driver: &mut Driver) {
+        if self.focused && self.last_frame.is_some() {
+            self.gamepads.poll(|event| driver.send(event));
+        } else {
+            self.gamepads.discard();
+            // A release may have been among them.
+            driver.send(super::InputEvent::PadLost);
+        }
     }
 
     /// Draws a frame if one is due, and waits until the display can take the next. Gives when to wake, if not at once.
@@ -129,36 +133,32 @@ impl OpenWindow {
     /// All waiting comes after a frame, and the loop then reads the input that came meanwhile. The next frame therefore
     /// starts from input that is fresh, not a refresh old.
     fn redraw(&mut self, driver: &mut Driver, game: &mut impl Game) -> Result<Option<Instant>, Error> {
-        // Asking costs a round trip on X11, and a window with the focus is not minimised.
-        let minimised = !self.focused && self.window.is_minimized() == Some(true);
         let now = Instant::now();
-        if minimised || self.occluded || self.size.min_element() == 0 {
+        // A window with the focus has not been put away, which spares asking.
+        if !self.focused && self.desktop.is_put_away() || self.occluded || self.size.min_element() == 0 {
             self.last_frame = None;
             return Ok(Some(now + HIDDEN_POLL));
         }
-        if let Some(due) = self.pacer.and_then(|pacer| pacer.wait_until(now)) {
+        if let Some(due) = self.next_frame(now) {
             return Ok(Some(due));
         }
         #[cfg(feature = "gamepad")]
-        self.gamepads.poll(|event| {
-            if self.focused {
-                driver.send(event)
-            }
-        });
+        self.read_gamepads(driver);
         self.phase = None;
-        let drawn = self.surface.take_held().map(|texture| self.draw(&texture, now, driver, game).map(|()| texture));
+        let held = self.surface.take_held(self.size)?;
+        let drawn = held.map(|texture| self.draw(&texture, now, driver, game).map(|()| texture));
         self.enter(profile::WAITING);
         if let Some(texture) = drawn.transpose()? {
-            self.window.pre_present_notify();
+            self.desktop.window.pre_present_notify();
             self.surface.gpu.queue.present(texture);
         }
         self.tools.after_frame(&mut self.renderer);
         if !driver.wants_to_quit() && !self.surface.hold(self.size)? {
             return Ok(Some(Instant::now() + SURFACE_RETRY));
         }
-        let wake = self.pacer.and_then(|pacer| pacer.wait_until(Instant::now()));
+        let wake = self.next_frame(Instant::now());
         if wake.is_none() {
-            self.window.request_redraw();
+            self.request_redraw();
         }
         Ok(wake)
     }
@@ -175,8 +175,8 @@ impl OpenWindow {
             self.renderer.profiler().restart_frame();
         }
         self.pacer.iter_mut().for_each(|pacer| pacer.start_frame(now));
-        driver.scale = self.window.scale_factor() as f32;
-        driver.fullscreen = self.window.fullscreen().is_some();
+        driver.scale = self.desktop.window.scale_factor() as f32;
+        driver.fullscreen = self.fullscreen;
         let shown = driver.run_ticks(game, last_frame.map_or(Duration::ZERO, |last| now - last));
         let cap = self.pacer.map(|pacer| pacer.period());
         let pacing = Pacing { present: self.surface.present, millihertz: self.millihertz, cap };
@@ -196,10 +196,10 @@ impl OpenWindow {
     }
 
     /// Takes the keys that are the window's own, and says whether this is one.
-    fn takes(&mut self, key: Key) -> bool {
+    pub(super) fn takes(&mut self, key: Key) -> bool {
         match key {
             Key::F11 | Key::Enter | Key::NumpadEnter if key == Key::F11 || self.alt_held => {
-                self.window.set_fullscreen(self.window.fullscreen().xor(Some(Fullscreen::Borderless(None))))
+                self.desktop.toggle_fullscreen()
             }
             Key::F3 => self.tools.toggle_overlay(&mut self.renderer),
             Key::F4 if !self.alt_held => self.tools.next_debug_view(&mut self.renderer),
@@ -214,7 +214,11 @@ impl OpenWindow {
     }
 
     /// A frame, or if the device has been lost, a try at another. One may take a while to come back.
-    fn redraw_or_recover(&mut self, driver: &mut Driver, game: &mut impl Game) -> Result<Option<Instant>, Error> {
+    pub(super) fn redraw_or_recover(
+        &mut self,
+        driver: &mut Driver,
+        game: &mut impl Game,
+    ) -> Result<Option<Instant>, Error> {
         if self.lost_at.is_none() {
             match self.redraw(driver, game) {
                 Err(Error::DeviceLost) => self.lost_at = Some(Instant::now()),
@@ -234,93 +238,17 @@ impl OpenWindow {
     }
 
     /// What is to be remembered of it. The size of a window that fills the screen is not its own.
-    fn describe(&self, options: &mut WindowOptions) {
-        (options.fullscreen, options.present) = (self.window.fullscreen().is_some(), self.surface.present);
-        if !options.fullscreen && !self.window.is_maximized() && self.size.min_element() > 0 {
-            options.size = (self.size.as_dvec2() / self.window.scale_factor()).round().as_uvec2();
-        }
-    }
-}
-
-fn size_of(window: &Window) -> UVec2 {
-    uvec2(window.inner_size().width, window.inner_size().height)
-}
-
-fn millihertz_of(window: &Window) -> Option<u32> {
-    window.current_monitor()?.refresh_rate_millihertz().filter(|&rate| rate > 0)
-}
-
-impl<G: Game> App<'_, G> {
-    fn fail(&mut self, events: &ActiveEventLoop, error: Error) {
-        self.outcome = Err(error);
-        events.exit();
-    }
-}
-
-impl<G: Game> ApplicationHandler for App<'_, G> {
-    fn resumed(&mut self, events: &ActiveEventLoop) {
-        match &self.open {
-            Some(open) => open.window.request_redraw(),
-            None => match OpenWindow::new(events, &self.options) {
-                Ok(open) => self.open = Some(open),
-                Err(error) => self.fail(events, error),
-            },
+    pub(super) fn describe(&self, options: &mut WindowOptions) {
+        let window = &self.desktop.window;
+        options.fullscreen = self.desktop.is_fullscreen();
+        options.present = self.surface.present;
+        if !options.fullscreen && !window.is_maximized() && self.size.min_element() > 0 {
+            options.size = (self.size.as_dvec2() / window.scale_factor()).round().as_uvec2();
         }
     }
 
-    fn suspended(&mut self, _: &ActiveEventLoop) {
-        if let Some(open) = &mut self.open {
-            open.surface.release();
-        }
-    }
-
-    fn new_events(&mut self, events: &ActiveEventLoop, cause: StartCause) {
-        let Some(open) = &mut self.open else { return };
-        open.enter(profile::INPUT);
-        if let StartCause::ResumeTimeReached { .. } = cause {
-            events.set_control_flow(ControlFlow::Wait);
-            open.window.request_redraw();
-        }
-    }
-
-    fn about_to_wait(&mut self, _: &ActiveEventLoop) {
-        self.open.iter_mut().for_each(|open| open.enter(profile::WAITING));
-    }
-
-    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(open) = self.open.as_mut().filter(|_| !events.exiting()) else { return };
-        let driver = &mut self.driver;
-        match event {
-            WindowEvent::RedrawRequested => match open.redraw_or_recover(driver, self.game) {
-                Err(error) => return self.fail(events, error),
-                Ok(_) if driver.wants_to_quit() => events.exit(),
-                Ok(wake) => events.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil)),
-            },
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
-            WindowEvent::Resized(size) => open.size = uvec2(size.width, size.height),
-            WindowEvent::Moved(_) => open.millihertz = millihertz_of(&open.window),
-            WindowEvent::ScaleFactorChanged { .. } => open.size = size_of(&open.window),
-            WindowEvent::Occluded(occluded) => open.occluded = occluded,
-            WindowEvent::Focused(focused) => (open.focused, open.alt_held) = (focused, open.alt_held && focused),
-            WindowEvent::ModifiersChanged(modifiers) => open.alt_held = modifiers.state().alt_key(),
-            _ => {}
-        }
-        if matches!(event, WindowEvent::Resized(_)) {
-            open.describe(&mut self.options);
-        }
-        let input = InputEvent::of_window(&event, self.driver.scale);
-        if !matches!(input.first(), Some(&InputEvent::KeyDown(key)) if open.takes(key)) {
-            input.into_iter().for_each(|event| self.driver.send(event));
-        }
-    }
-
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        // The surface has to go while the connection to the display is still open.
-        if let Some(mut open) = self.open.take() {
-            open.describe(&mut self.options);
-            self.options.store().unwrap_or_else(|error| tell!("warning: the window's settings are not kept. {error}"));
-            let written = open.tools.finish(&mut open.renderer);
-            self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(written);
-        }
+    /// Writes the profile, if one was asked for.
+    pub(super) fn close(mut self) -> Result<(), Error> {
+        self.tools.finish(&mut self.renderer)
     }
 }

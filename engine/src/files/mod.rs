@@ -1,6 +1,10 @@
 //! Reading and writing files, with errors that say where and what.
 
+mod finite;
+mod inputs;
+pub(crate) mod paths;
 mod staged;
+mod temporary;
 mod watch;
 
 use std::collections::BTreeMap;
@@ -9,8 +13,14 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+pub use inputs::Inputs;
+pub use paths::relative_path;
 pub use staged::StagedFile;
+pub(crate) use temporary::remove_unfinished_and;
 pub use watch::Watch;
+
+use crate::Printable;
+pub use crate::interrupt::clean_up_on_interrupt;
 
 /// The largest file that [`read`] takes, in bytes.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -51,9 +61,10 @@ impl FileError {
 
 impl Display for FileError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = Printable(self.path.to_string_lossy().replace('\n', "\\n"));
         match self.line {
-            Some(line) => write!(out, "{}:{line}: {}", self.path.display(), self.cause),
-            None => write!(out, "{}: {}", self.path.display(), self.cause),
+            Some(line) => write!(out, "{path}:{line}: {}", Printable(&self.cause)),
+            None => write!(out, "{path}: {}", Printable(&self.cause)),
         }
     }
 }
@@ -72,6 +83,7 @@ pub fn read(path: impl AsRef<Path>) -> Result<Vec<u8>, FileError> {
     let path = path.as_ref();
     let unreadable = |error| FileError::new(path, format_args!("cannot be read: {error}"));
     let file = File::open(path).map_err(unreadable)?;
+    inputs::note_read(path);
     let stated_length = file.metadata().map_err(unreadable)?.len();
     let mut bytes = Vec::new();
     if stated_length <= MAX_FILE_BYTES {
@@ -131,18 +143,19 @@ pub fn read_json<T: serde::de::DeserializeOwned>(
     let text = text(path, &bytes)?;
     // First, since a later format would otherwise be reported as a misspelt key.
     let members: BTreeMap<String, &serde_json::value::RawValue> = serde_json::from_str(&text).unwrap_or_default();
-    match members.get(key).and_then(|version| version.get().parse::<u32>().ok()) {
-        Some(version) if !(1..=latest).contains(&version) => {
+    match members.get(key).and_then(|version| version.get().parse::<f64>().ok()) {
+        Some(version) if !(1.0..=latest.into()).contains(&version) => {
             Err(FileError::new(path, format_args!("it has version {version}, and this release reads 1 to {latest}")))
         }
         _ => json(path, &text),
     }
 }
 
-/// Writes a JSON file as a [`StagedFile`].
+/// Writes a JSON file as a [`StagedFile`]. NaN or infinity is an error, since it could not be read back.
 pub fn write_json(path: impl AsRef<Path>, value: &impl serde::Serialize) -> Result<(), FileError> {
     let path = path.as_ref();
-    let json = serde_json::to_string_pretty(value).map_err(|error| FileError::unwritable(path, error))?;
+    let json = finite::require_finite(value).and_then(|()| serde_json::to_string_pretty(value));
+    let json = json.map_err(|error| FileError::unwritable(path, error))?;
     StagedFile::holding(path, (json + "\n").as_bytes())?.commit()
 }
 
@@ -150,4 +163,11 @@ pub fn write_json(path: impl AsRef<Path>, value: &impl serde::Serialize) -> Resu
 pub fn make_folder(path: impl AsRef<Path>) -> Result<(), FileError> {
     std::fs::create_dir_all(&path)
         .map_err(|error| FileError::new(path, format_args!("cannot make this folder: {error}")))
+}
+
+/// A name for another version of a file: `game.json` gives `game.earlier-2.json`.
+pub fn numbered(path: &Path, kind: &str, number: u32) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!(".{kind}-{number}"));
+    path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
 }

@@ -51,7 +51,7 @@ pub struct Layout {
 /// The measures of a staggered or hexagonal layout, with x and y swapped if it is the columns that are shifted.
 struct Rows {
     stagger: Stagger,
-    /// Tiled rounds the tile size down to even numbers.
+    /// As Tiled 1.10.1 and later round it: an even width, and a height of two whole points and the side.
     size: IVec2,
     /// The height of a cell's pointed end.
     point: i32,
@@ -247,10 +247,10 @@ impl Layout {
             Orientation::Hexagonal { stagger, side } => (stagger, side),
             _ => return None,
         };
-        let size = stagger.by_rows(self.tile_size.clamp(UVec2::splat(2), UVec2::splat(1 << 24)) & !1).as_ivec2();
+        let size = stagger.by_rows(self.tile_size.clamp(UVec2::splat(2), UVec2::splat(1 << 24))).as_ivec2();
         let side = side.min(1 << 24) as i32;
         let point = (size.y - side) / 2;
-        Some(Rows { stagger, size, point, pitch: point + side })
+        Some(Rows { stagger, size: ivec2(size.x & !1, 2 * point + side), point, pitch: point + side })
     }
 }
 

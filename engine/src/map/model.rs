@@ -3,6 +3,8 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 
+use super::ClassUse;
+use super::classes::Classes;
 use super::tiled::Node;
 use super::{Area, Content, Layer, LayerInMap, Layout, Object, Orientation, Properties, RenderOrder, Shape};
 use super::{Tile, TileInfo, Tiles, Tileset, Tilesets, Value, check_grid_size};
@@ -26,6 +28,7 @@ pub struct Map {
     /// The order of its tiles.
     pub render_order: RenderOrder,
     pub(crate) tilesets: Tilesets,
+    pub(crate) classes: Arc<Classes>,
     pub(super) layout: Layout,
     pub(super) size: UVec2,
     pub(super) infinite: bool,
@@ -42,7 +45,7 @@ impl Map {
 
     pub(super) fn bare(layout: Layout, size: UVec2) -> Self {
         let (layers, class, properties, background, parallax_origin, render_order) = Default::default();
-        let (tilesets, infinite, path, warnings, source) = Default::default();
+        let (tilesets, classes, infinite, path, warnings, source) = Default::default();
         Self {
             layers,
             class,
@@ -51,6 +54,7 @@ impl Map {
             parallax_origin,
             render_order,
             tilesets,
+            classes,
             layout,
             size,
             infinite,
@@ -158,6 +162,13 @@ impl Map {
         self.all_layers().flat_map(|placed| placed.layer.objects())
     }
 
+    /// The tile of each cell and of each tile object, in all layers.
+    pub(crate) fn used_tiles(&self) -> impl Iterator<Item = Tile> {
+        let laid = self.all_layers().filter_map(|placed| placed.layer.tiles()).flat_map(Tiles::iter);
+        let of_object = |object: &Object| if let Shape::Tile(tile) = object.shape { Some(tile) } else { None };
+        laid.map(|(_, tile)| tile).chain(self.objects().filter_map(of_object))
+    }
+
     /// The object that a [`Value::Object`] names.
     pub fn object(&self, id: u32) -> Option<&Object> {
         self.objects().find(|object| object.id == id && id != 0)
@@ -173,9 +184,26 @@ impl Map {
         self.tile_info_of(object).filter(|_| object.class.is_empty()).map_or(&object.class, |info| &info.class)
     }
 
-    /// An object's property, or if it has none of that name, its tile's.
+    /// An object's property, or if it has none of that name, its tile's, or else its class's default.
     pub fn property_of<'a>(&'a self, object: &'a Object, name: &str) -> Option<&'a Value> {
-        object.properties.get(name).or_else(|| self.tile_info_of(object)?.properties.get(name))
+        self.property_sources(object).into_iter().flatten().find_map(|source| source.get(name))
+    }
+
+    /// A tile's property, or if it has none of that name, its class's default.
+    pub fn tile_property(&self, tile: Tile, name: &str) -> Option<&Value> {
+        let info = self.tile_info(tile)?;
+        info.properties.get(name).or_else(|| self.class_defaults(&info.class, ClassUse::Tile)?.get(name))
+    }
+
+    /// Where an object's properties come from, with those first that override the rest.
+    pub(super) fn property_sources<'a>(&'a self, object: &'a Object) -> [Option<&'a Properties>; 4] {
+        let tile = self.tile_info_of(object);
+        [
+            Some(&object.properties),
+            tile.map(|info| &info.properties),
+            self.class_defaults(self.class_of(object), ClassUse::Object),
+            tile.and_then(|info| self.class_defaults(&info.class, ClassUse::Tile)),
+        ]
     }
 
     fn tile_info_of(&self, object: &Object) -> Option<&TileInfo> {

@@ -70,6 +70,34 @@ impl Object {
     pub fn line(&self) -> Option<usize> {
         Some(self.source.line).filter(|&line| line > 0)
     }
+
+    /// For a tile's collision shape: whether it is the solid one, and not a named hitbox.
+    pub(crate) fn is_default_hitbox(&self) -> bool {
+        matches!(self.name.trim(), "" | "default")
+    }
+
+    /// Whether its shape holds a point, which is measured from the start of its box. Points and lines hold none.
+    pub(super) fn holds(&self, point: Vec2) -> bool {
+        let half = self.size.abs() / 2.0;
+        let from_middle = point - self.size / 2.0;
+        match &self.shape {
+            Shape::Point | Shape::Polyline(_) => false,
+            Shape::Ellipse => (from_middle / half).length_squared() < 1.0,
+            Shape::Capsule => {
+                let radius = half.min_element();
+                (from_middle.abs() - (half - radius)).max(Vec2::ZERO).length() < radius
+            }
+            // The even-odd rule: a ray from the point crosses the outline an odd number of times.
+            Shape::Polygon(corners) => {
+                let crosses = |(from, to): &(&Vec2, &Vec2)| {
+                    (from.y > point.y) != (to.y > point.y)
+                        && point.x < from.x + (point.y - from.y) / (to.y - from.y) * (to.x - from.x)
+                };
+                corners.iter().zip(corners.iter().cycle().skip(1)).filter(crosses).count() % 2 == 1
+            }
+            _ => from_middle.cmpge(-half).all() && from_middle.cmplt(half).all(),
+        }
+    }
 }
 
 /// What an object is.

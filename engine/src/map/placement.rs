@@ -169,7 +169,6 @@ impl Map {
             }
             _ => self.object_shape(object).outline(),
         };
-        let none = Rect { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
-        corners.into_iter().fold(none, |Rect { min, max }, corner| Rect { min: min.min(corner), max: max.max(corner) })
+        Rect::holding(corners)
     }
 }

@@ -21,7 +21,7 @@ pub enum Value {
     File(PathBuf),
     /// The id of an [`Object`](super::Object), or 0 for none.
     Object(u32),
-    /// The members of a class that differ from its defaults, which only Tiled's project file has.
+    /// The members of a class that differ from its defaults, which [`Map::class_defaults`](super::Map::class_defaults) gives.
     Class(Properties),
     /// A list. Its items have no names.
     List(Vec<Property>),
@@ -42,9 +42,9 @@ impl Value {
         }
     }
 
-    /// True or false. As with numbers, text counts if it spells one.
+    /// True or false. As with numbers, text counts if it spells one, in any letter case.
     pub fn as_bool(&self) -> Option<bool> {
-        if let Self::Bool(truth) = self { Some(*truth) } else { self.as_str()?.trim().parse().ok() }
+        if let Self::Bool(truth) = self { Some(*truth) } else { self.as_str()?.trim().to_lowercase().parse().ok() }
     }
 }
 
@@ -106,6 +106,12 @@ impl Properties {
     /// The value of the property with this name.
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.find(name).map(Property::value)
+    }
+
+    /// The value of the property with this name, or else of one that differs from it only in letter case.
+    pub fn get_in_any_case(&self, name: &str) -> Option<&Value> {
+        let alike = || self.0.iter().rfind(|property| property.name.trim().eq_ignore_ascii_case(name));
+        self.find(name).or_else(alike).map(Property::value)
     }
 
     /// The property with this name. Of two, the later counts, as in Tiled.

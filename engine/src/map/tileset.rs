@@ -45,6 +45,8 @@ pub struct TileInfo {
     /// The tiles that are shown in its place, in a loop.
     pub animation: Vec<AnimationFrame>,
     pub(super) collision: Option<Box<Layer>>,
+    /// Its place among the tiles of its file, which is the order that the editor shows.
+    pub(super) place: Option<usize>,
     pub(super) image: Option<Image>,
     pub(super) source: Node,
 }

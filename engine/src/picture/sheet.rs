@@ -1,5 +1,5 @@
 use std::ops::Range;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use glam::{UVec2, uvec2};
 
@@ -19,6 +19,8 @@ struct Frames {
     picture: Arc<Picture>,
     cut: Cut,
     opaque: Vec<bool>,
+    /// The frames that it lacks and has been asked for.
+    missing: Mutex<Vec<u32>>,
 }
 
 /// Where the frames lie in a picture.
@@ -85,11 +87,21 @@ impl Sheet {
         if count > MAX_FRAMES {
             return Err(Error::Size(format!("a sheet of {count} frames is past the limit of {MAX_FRAMES}")));
         }
-        let mut frames = Frames { identity: Identity::default(), picture, cut, opaque: Vec::new() };
+        let mut frames =
+            Frames { identity: Identity::default(), picture, cut, opaque: Vec::new(), missing: Mutex::default() };
         frames.opaque = (0..count)
             .map(|frame| frames.rows(frame).all(|row| row.iter().fold(255, |all, pixel| all & pixel[3]) == 255))
             .collect();
         Ok(Self(Arc::new(frames)))
+    }
+
+    /// Says whether this is news. Only the first few numbers are, or a counter that runs away would flood the log.
+    pub(crate) fn note_missing_frame(&self, frame: u32) -> bool {
+        const MOST_NOTED: usize = 8;
+        let mut missing = self.0.missing.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_news = missing.len() < MOST_NOTED && !missing.contains(&frame);
+        missing.extend(is_news.then_some(frame));
+        is_news
     }
 
     /// The picture that the frames are cut from.
@@ -190,5 +202,17 @@ mod tests {
         let sheet = Sheet::cut(Picture::new(10, 5), uvec2(4, 4)).unwrap();
         assert_eq!((sheet.frame_count(), sheet.bounds(5)), (6, (uvec2(8, 4), uvec2(2, 1))));
         assert!(Sheet::cut(Picture::new(10, 5), uvec2(0, 4)).is_err());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_missing_frame_is_news_once_and_a_runaway_counter_soon_is_not() {
+        let sheet = Sheet::whole(Picture::new(1, 1)).unwrap();
+        assert_eq!([5, 5, 6, 5].map(|frame| sheet.clone().note_missing_frame(frame)), [true, false, true, false]);
+        assert_eq!((7..1000).filter(|&frame| sheet.note_missing_frame(frame)).count(), 6);
     }
 }

@@ -164,6 +164,8 @@ impl<'a> Canvas<'a> {
     /// Draws a frame of `sheet`.
     // Always, so that the tests for what a sprite leaves at its default fold away in the caller's loop.
     #[inline(always)]
+    ///
+    /// A frame that the sheet lacks is drawn as a magenta chequer, with one warning on standard error.
     pub fn sprite(&mut self, sheet: &Sheet, sprite: Sprite) {
         self.collect(Some(Kind::Sprites));
         let Renderer { uploader, atlas, sprites, .. } = self.renderer;

@@ -31,6 +31,9 @@ impl Canvas<'_> {
                     .actors()
                     .iter()
                     .filter(|actor| actor.is_visible && actor.layer.or(front.map(|(index, _)| index)) == Some(layer));
+                // In a layer with parallax, an actor's position leaves the offset out.
+                let has_parallax = || level.map().all_layers().nth(layer).is_some_and(|own| own.parallax != Vec2::ONE);
+                let offset = if offset != Vec2::ZERO && has_parallax() { Vec2::ZERO } else { offset };
                 figures.extend(own.map(|actor| Figure {
                     object: actor.object(),
                     shift: actor.blended(blend) - offset.as_dvec2(),

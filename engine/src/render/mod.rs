@@ -17,6 +17,7 @@ mod map;
 mod map_shapes;
 mod map_text;
 mod pipeline;
+mod placeholder;
 mod plain_sprites;
 mod quad;
 mod rect;

@@ -10,6 +10,12 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// The bounding box of some points.
+    pub(crate) fn holding(points: impl IntoIterator<Item = Vec2>) -> Self {
+        let none = Self { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
+        points.into_iter().fold(none, |Self { min, max }, point| Self { min: min.min(point), max: max.max(point) })
+    }
+
     /// From the top left corner and the size.
     pub fn new(min: Vec2, size: Vec2) -> Self {
         Self { min, max: min + size }

@@ -11,7 +11,7 @@ use super::plain_sprites::{Placer, PlainSprites};
 use super::quad::{Quad, nearest_pixel};
 use super::sort::{self, DepthSort};
 use super::view::Projection;
-use super::{Colour, Sprite};
+use super::{Colour, Sprite, placeholder};
 use crate::gpu::{GrowingBuffer, Uploader};
 use crate::map::Blend;
 use crate::{Cell, Error, Sheet};
@@ -155,6 +155,10 @@ impl Sprites {
         sprite: Sprite,
         projection: Projection,
     ) -> Result<(), Error> {
+        if sprite.frame >= sheet.frame_count() {
+            let (sheet, sprite) = placeholder::in_place_of(sheet, sprite);
+            return self.push((uploader, atlas), sheet, sprite, projection);
+        }
         if self.make_recent((uploader, atlas), sheet)? && self.push_plain(sheet, sprite, &projection) {
             return Ok(());
         }
@@ -213,8 +217,8 @@ impl Sprites {
         place: impl FnOnce(Vec2) -> Option<Placed>,
     ) -> Result<(), Error> {
         let (_, packed) = self.recent[recent_place(sheet.identity().key())].as_ref().expect("it was made recent");
-        if frame >= sheet.frame_count() || !self.depths.has_room_for(1) {
-            return Err(refusal(sheet, frame));
+        if !self.depths.has_room_for(1) {
+            return Err(too_many());
         }
         let regions = packed.frame(frame);
         let texels = if let [region] = regions { region.size() } else { sheet.bounds(frame).1 }.as_vec2();
@@ -288,9 +292,6 @@ impl Sprites {
 }
 
 #[cold]
-fn refusal(sheet: &Sheet, frame: u32) -> Error {
-    Error::Size(match sheet.frame_count() {
-        count if frame >= count => format!("a sprite asks for frame {frame} of a sheet with {count} frames"),
-        _ => format!("more than {} sprites are in view at once", sort::MOST_ITEMS),
-    })
+fn too_many() -> Error {
+    Error::Size(format!("more than {} sprites are in view at once", sort::MOST_ITEMS))
 }

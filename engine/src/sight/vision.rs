@@ -44,6 +44,7 @@ pub struct Vision {
     changed: Vec<Cell>,
     forgotten: u64,
     explored_digest: u64,
+    explored: u64,
     /// For each radius that has moved, and each step: the cells of a disc that were not in it before the step.
     rims: BTreeMap<u16, [Vec<IVec2>; 9]>,
 }
@@ -51,8 +52,8 @@ pub struct Vision {
 impl Vision {
     /// A map of which nothing has been seen.
     pub fn new(lattice: Lattice, size: UVec2) -> Self {
-        let (sights, changed, forgotten, explored_digest, rims) = Default::default();
-        Self { counts: Grid::filled(size, 0), lattice, sights, changed, forgotten, explored_digest, rims }
+        let (sights, changed, forgotten, explored_digest, explored, rims) = Default::default();
+        Self { counts: Grid::filled(size, 0), lattice, sights, changed, forgotten, explored_digest, explored, rims }
     }
 
     /// Columns and rows.
@@ -69,10 +70,16 @@ impl Vision {
         }
     }
 
+    /// How many cells have never been seen.
+    pub fn unseen_count(&self) -> u64 {
+        self.counts.values().len() as u64 - self.explored
+    }
+
     /// Marks a cell as seen before, as when a saved game is opened.
     pub fn explore(&mut self, cell: Cell) {
         if let Some(count @ 0) = self.counts.get_mut(cell) {
             *count = 1;
+            self.explored += 1;
             self.note(cell);
             let mixed = ((cell.y as u64) << 32 | cell.x as u64 | 1 << 63).wrapping_mul(0x9e37_79b9_7f4a_7c15);
             self.explored_digest = self.explored_digest.wrapping_add((mixed ^ mixed >> 29).wrapping_mul(mixed | 1));

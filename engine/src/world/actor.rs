@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
@@ -5,7 +6,7 @@ use glam::DVec2;
 
 use super::collision::{Body, Hitboxes};
 use super::queue::Queue;
-use super::script::Role;
+use super::script::{Callbacks, Role};
 use super::{Datum, Hitbox, RATE, Variables};
 use crate::map::{Map, Object, Shape, Tile, Tileset};
 
@@ -42,7 +43,11 @@ pub struct Actor {
     pub(super) is_dying: bool,
     pub(crate) layer: Option<usize>,
     pub(crate) role: Rc<Role>,
-    pub(super) variables: Variables,
+    /// These two repeat its role's. Each tick reads them, and thousands of roles would not stay in the cache.
+    pub(super) callbacks: Rc<Callbacks>,
+    first_tile: Option<Tile>,
+    /// Those that it has set. The rest are its role's, which thousands may share.
+    variables: Variables,
     pub(super) queue: Queue,
 }
 
@@ -81,10 +86,16 @@ impl Actor {
             is_dying: false,
             layer: role.layer,
             role: role.clone(),
+            callbacks: role.callbacks.clone(),
+            first_tile: matches!(role.object.shape, Shape::Tile(_)).then_some(tile),
             variables: Variables::new(),
             queue: Queue::default(),
         };
-        role.variables.iter().for_each(|(name, datum)| actor.set(name, datum.clone()));
+        for name in Self::SETTABLE {
+            if let Some(datum) = role.variables.get(name) {
+                actor.set(name, datum.clone());
+            }
+        }
         actor
     }
 
@@ -140,7 +151,7 @@ impl Actor {
             "wall" => f64::from(self.body.wall).into(),
             "animation" => Datum::Text(self.animation.name.clone()),
             "playing" => self.animation.is_playing.into(),
-            _ => self.variables.get(name).cloned().unwrap_or_default(),
+            _ => self.variables.get(name).or_else(|| self.role.variables.get(name)).cloned().unwrap_or_default(),
         }
     }
 
@@ -166,7 +177,7 @@ impl Actor {
 
     /// Its tile, flipped as it is now.
     pub(crate) fn tile(&self) -> Option<Tile> {
-        let Shape::Tile(tile) = self.role.object.shape else { return None };
+        let tile = self.first_tile?;
         Some(Tile(tile.0 & !Tile::FLIP_X | if self.is_flipped { Tile::FLIP_X } else { 0 }))
     }
 
@@ -181,7 +192,7 @@ impl Actor {
     pub(crate) fn takes_clicks(&self) -> bool {
         self.is_visible
             && !self.is_dying
-            && !(self.role.callbacks.activate.0.is_empty() && self.role.callbacks.point.0.is_empty())
+            && !(self.callbacks.activate.0.is_empty() && self.callbacks.point.0.is_empty())
     }
 
     /// One that loops and is playing already goes on as it is.
@@ -214,6 +225,8 @@ impl Hash for Actor {
         vectors.iter().flat_map(DVec2::to_array).for_each(|number| number.to_bits().hash(state));
         (self.id, self.role.id, self.opacity.to_bits(), self.body.ticks_in_air, self.body.wall).hash(state);
         (self.is_flipped, self.is_visible, self.is_solid, self.is_dying).hash(state);
-        (&self.animation, &self.variables, &self.queue).hash(state);
+        let given = self.role.variables.iter().filter(|(name, _)| !Self::SETTABLE.contains(&&***name));
+        let variables: BTreeMap<_, _> = given.chain(&self.variables).collect();
+        (&self.animation, variables, &self.queue).hash(state);
     }
 }

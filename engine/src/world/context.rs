@@ -72,7 +72,7 @@ impl<'a, S: Scope> Context<'a, S> {
         self.turn.runs
     }
 
-    /// The same in seconds.
+    /// How long it has run before this tick, in seconds.
     pub fn seconds(&self) -> f64 {
         f64::from(self.turn.runs) / RATE
     }
@@ -84,7 +84,8 @@ impl<'a, S: Scope> Context<'a, S> {
 
     /// Works a formula out.
     pub fn value(&self, formula: &Formula) -> Datum {
-        formula.value(&|variable| self.get(variable))
+        let cut = || self.turn.stage.messages.tell_once(self.turn.place.completed(Formula::CUT));
+        formula.value(&|variable| self.get(variable), &cut)
     }
 
     /// A variable's value.
@@ -115,10 +116,7 @@ impl<'a, S: Scope> Context<'a, S> {
 
     /// Tells the player that something has gone wrong, with the event's file and name. The game goes on.
     pub fn report(&mut self, cause: impl std::fmt::Display) {
-        let message = self.turn.place.completed(cause);
-        if self.turn.stage.messages.last().is_none_or(|last| last.cause != message.cause) {
-            self.turn.stage.messages.push(message);
-        }
+        self.turn.stage.messages.tell(self.turn.place.completed(cause));
     }
 }
 
@@ -142,8 +140,18 @@ impl Stage {
             }
             (Holder::Other, Some(Partner::Tile { cell, tile })) => match &**name {
                 "column" | "row" | "x" | "y" => (cell, level()?.map.layout().centre(cell)),
-                _ => return Datum::of(level()?.map.tile_info(tile)?.properties.get(name)?),
+                _ => return Datum::of(level()?.map.tile_property(tile, name)?),
             },
+            (Holder::Other, Some(Partner::Wall { object })) => {
+                let map = &level()?.map;
+                let object = map.object(object)?;
+                let place = map.layout().object_to_world(object.position);
+                match &**name {
+                    "column" | "row" | "x" | "y" => (map.layout().cell_at(place), place),
+                    "name" => return Some(object.name.as_str().into()),
+                    _ => return Datum::of(map.property_of(object, name)?),
+                }
+            }
             _ => match (self.holding_actor(holder, cause)?, &**name) {
                 (actor, "column" | "row") => {
                     (level()?.map.layout().cell_at(actor.position.as_vec2()), Default::default())
@@ -159,6 +167,17 @@ impl Stage {
     /// What a text actor says now, if it has formulas in it.
     pub fn text_of(&self, level: &Level, actor: &Actor) -> Option<String> {
         let cause = Cause::of(level.serial, Some(actor.id));
-        Some(actor.role.text.as_ref()?.value(&|variable| self.get(variable, &cause).unwrap_or_default()).to_string())
+        let cut = || {
+            let cause = format!("object {}: {}", actor.role.id, Formula::CUT);
+            self.messages.tell_once(FileError::new(level.map.path(), cause));
+        };
+        Some(
+            actor
+                .role
+                .text
+                .as_ref()?
+                .value(&|variable| self.get(variable, &cause).unwrap_or_default(), &cut)
+                .to_string(),
+        )
     }
 }

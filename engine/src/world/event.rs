@@ -63,7 +63,7 @@ pub enum Status {
 }
 
 /// The names of some events, as an argument or a callback gives them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Call(pub(super) Rc<[Rc<str>]>);
 
 /// An event, whatever its type and scope.

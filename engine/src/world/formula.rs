@@ -33,6 +33,8 @@ impl From<Datum> for Formula {
 }
 
 impl Formula {
+    pub(super) const CUT: &str = "its text is past the limit of 4096 characters, and the rest is cut off";
+
     pub(super) fn parse(text: &str) -> Result<Self, String> {
         let words = words(text)?;
         let mut rest = &words[..];
@@ -72,21 +74,22 @@ impl Formula {
         found
     }
 
-    pub(super) fn value(&self, read: &impl Fn(&Variable) -> Datum) -> Datum {
-        self.0.value(read)
+    /// `on_cut` is called if text is cut off.
+    pub(super) fn value(&self, read: &impl Fn(&Variable) -> Datum, on_cut: &dyn Fn()) -> Datum {
+        self.0.value(read, on_cut)
     }
 }
 
 impl Node {
-    fn value(&self, read: &impl Fn(&Variable) -> Datum) -> Datum {
+    fn value(&self, read: &impl Fn(&Variable) -> Datum, on_cut: &dyn Fn()) -> Datum {
         let (name, parts) = match self {
             Self::Constant(datum) => return datum.clone(),
             Self::Read(variable) => return read(variable),
             Self::Apply(name, parts) => (*name, parts),
         };
-        let part = |index: usize| parts[index].value(read);
+        let part = |index: usize| parts[index].value(read, on_cut);
         match (name, parts.len()) {
-            ("text", _) => joined((0..parts.len()).map(part)),
+            ("text", _) => joined((0..parts.len()).map(part), on_cut),
             ("if", _) => part(if part(0).is_true() { 1 } else { 2 }),
             ("and", _) => (part(0).is_true() && part(1).is_true()).into(),
             ("or", _) => (part(0).is_true() || part(1).is_true()).into(),
@@ -95,28 +98,28 @@ impl Node {
             ("abs", _) => part(0).number().abs().into(),
             ("floor", _) => part(0).number().floor().into(),
             ("sign", _) => (part(0).number() / part(0).number().abs()).into(),
-            _ => combined(name, part(0), part(1)),
+            _ => combined(name, part(0), part(1), on_cut),
         }
     }
 }
 
-fn joined(parts: impl Iterator<Item = Datum>) -> Datum {
-    parts
-        .map(|part| part.to_string())
-        .collect::<String>()
-        .chars()
-        .take(LONGEST_TEXT)
-        .collect::<String>()
-        .as_str()
-        .into()
+fn joined(parts: impl Iterator<Item = Datum>, on_cut: &dyn Fn()) -> Datum {
+    let text: String = parts.map(|part| part.to_string()).collect();
+    match text.char_indices().nth(LONGEST_TEXT) {
+        Some((end, _)) => {
+            on_cut();
+            text[..end].into()
+        }
+        None => text.as_str().into(),
+    }
 }
 
-fn combined(operator: &str, left: Datum, right: Datum) -> Datum {
+fn combined(operator: &str, left: Datum, right: Datum, on_cut: &dyn Fn()) -> Datum {
     let (a, b, has_text) =
         (left.number(), right.number(), [&left, &right].iter().any(|side| matches!(side, Datum::Text(_))));
     match operator {
         "==" | "!=" => (if has_text { left == right } else { a == b } == (operator == "==")).into(),
-        "+" if has_text => joined([left, right].into_iter()),
+        "+" if has_text => joined([left, right].into_iter(), on_cut),
         "<" => (a < b).into(),
         "<=" => (a <= b).into(),
         ">" => (a > b).into(),

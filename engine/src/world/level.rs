@@ -9,7 +9,8 @@ use super::queue::Queue;
 use super::script::{Role, Script};
 use super::{Actor, ActorId, Control, Datum, Hit, Hitbox, RATE, Variables};
 use crate::Rect;
-use crate::map::{Cell, Map, Tile};
+use crate::files::FileError;
+use crate::map::{Cell, Map, Tile, WallSources};
 
 /// An open map, with its actors and its variables.
 pub struct Level {
@@ -26,16 +27,22 @@ pub struct Level {
     pub(super) collider: Collider,
     pub(crate) frame: Rect,
     pub(crate) ticks: u32,
+    /// Whether any actor has been removed and is not yet gone.
+    pub(super) has_dying: bool,
     next_id: u32,
+    /// The index of the actor that was last looked up. Events go through the actors in order, and stay with each a while.
+    last_found: std::cell::Cell<usize>,
+    /// What went wrong in laying a tile, until the stage tells of it.
+    pub(super) fault: Option<FileError>,
 }
 
 impl Level {
     pub(super) const READ_ONLY: [&str; 4] = ["name", "width", "height", "seconds"];
 
-    pub(super) fn new(serial: u64, map: Map, script: Script) -> Self {
+    pub(super) fn new(serial: u64, map: Map, script: Script, collider: Collider) -> Self {
         let (actors, named, queue, pointed_at, ticks, next_id) = Default::default();
-        let (collider, frame, variables) =
-            (Collider::new(&map), map.layout().bounds(map.area()), script.variables.clone());
+        let frame = map.layout().bounds(map.area());
+        let variables = script.variables.clone();
         Self {
             serial,
             map,
@@ -48,7 +55,10 @@ impl Level {
             collider,
             frame,
             ticks,
+            has_dying: false,
             next_id,
+            last_found: 0.into(),
+            fault: None,
         }
     }
 
@@ -82,8 +92,13 @@ impl Level {
         self.index_of(id).map(|index| &mut self.actors[index])
     }
 
-    fn index_of(&self, id: ActorId) -> Option<usize> {
-        self.actors.binary_search_by_key(&id, Actor::id).ok()
+    pub(super) fn index_of(&self, id: ActorId) -> Option<usize> {
+        let last = self.last_found.get();
+        let close_by =
+            [last, last + 1].into_iter().find(|&index| self.actors.get(index).is_some_and(|own| own.id == id));
+        let index = close_by.or_else(|| self.actors.binary_search_by_key(&id, Actor::id).ok())?;
+        self.last_found.set(index);
+        Some(index)
     }
 
     /// The actors with this name.
@@ -105,18 +120,22 @@ impl Level {
 
     /// Whether it, or one of its actors, has a binding for a key.
     pub fn binds(&self, control: Control) -> bool {
-        self.script.callbacks.binds(control) || self.actors.iter().any(|actor| actor.role.callbacks.binds(control))
+        self.script.callbacks.binds(control) || self.actors.iter().any(|actor| actor.callbacks.binds(control))
     }
 
     /// Puts a tile in a cell of the first tile layer with this name, and says whether there is such a cell.
     pub fn set_tile(&mut self, layer: &str, cell: Cell, tile: Tile) -> bool {
         let mut is_set = None;
+        let mut old = Tile::EMPTY;
         self.map.for_each_layer(|own| {
             if let (None, true, crate::map::Content::Tiles(tiles)) = (is_set, own.name == layer, &mut own.content) {
+                old = tiles.get(cell);
                 is_set = Some(tiles.set(cell, tile));
             }
         });
-        self.collider.learn(&self.map, tile);
+        if let Err(fault) = self.collider.learn(&self.map, old, tile) {
+            self.fault = Some(fault);
+        }
         is_set == Some(true)
     }
 
@@ -132,12 +151,23 @@ impl Level {
         &self.collider.hits
     }
 
+    /// What is taken as its walls.
+    pub fn wall_sources(&self) -> &WallSources {
+        self.collider.wall_sources()
+    }
+
+    /// Whether its tile layers are solid just where their tiles' collision shapes are: no name, `weight` or `blocked`
+    /// changes that.
+    pub fn has_only_tile_shapes(&self) -> bool {
+        self.collider.is_only_tile_shapes()
+    }
+
     /// How many pairs of actors the last tick had to compare.
     pub fn pairs_compared(&self) -> u64 {
         self.collider.box_tests()
     }
 
-    /// Gives each hitbox of the tiles in a part of the world, with the point that it is measured from.
+    /// Gives each hitbox of the tiles and the walls in a part of the world, with the point that it is measured from.
     pub fn tile_hitboxes(&self, within: Rect, visit: impl FnMut(&Hitbox, DVec2)) {
         self.collider.tile_hitboxes(&self.map, within, visit);
     }
@@ -153,8 +183,16 @@ impl Level {
 
     /// Forgets those that have been removed, once their last events are over.
     pub(super) fn bury(&mut self) {
+        if !std::mem::take(&mut self.has_dying) {
+            return;
+        }
         self.actors.retain(|actor| {
-            !(actor.is_dying && actor.queue.is_empty() && self.named.remove(&(actor.role.name.clone(), actor.id)))
+            let is_gone = actor.is_dying && actor.queue.is_empty();
+            if is_gone {
+                self.named.remove(&(actor.role.name.clone(), actor.id));
+            }
+            self.has_dying |= actor.is_dying && !is_gone;
+            !is_gone
         });
     }
 }

@@ -40,8 +40,10 @@ mod custom_types;
 mod event;
 mod events;
 mod formula;
+mod inline_deque;
 mod keys;
 mod level;
+mod messages;
 mod queue;
 mod script;
 mod stage;
@@ -50,6 +52,7 @@ mod variables;
 
 pub use actor::{Actor, ActorId};
 pub use arguments::{Arguments, Field, FieldKind};
+pub use check::Findings;
 pub use collision::{Hit, Hitbox, Partner};
 pub use context::Context;
 pub use custom_types::custom_types;

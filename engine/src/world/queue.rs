@@ -9,6 +9,7 @@ use std::rc::{Rc, Weak};
 
 use super::context::Turn;
 use super::event::AnyEvent;
+use super::inline_deque::InlineDeque;
 use super::script::{Definition, Script, Target};
 use super::{Actor, ActorId, Anywhere, Call, Control, Level, Partner, Scope, Stage, Status};
 
@@ -17,6 +18,7 @@ const MOST_STEPS_AT_ONCE: u32 = 100_000;
 const MOST_STEPS_IN_A_TICK: u32 = 2_000_000;
 const LONGEST_CHAIN: u32 = 200;
 const LONGEST_QUEUE: usize = 2_000;
+const MOST_IN_ALL_QUEUES: usize = 1_000_000;
 
 /// Whose queue. Maps go by their serial numbers, and attached scopes by their places.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,9 +57,13 @@ impl Cause {
 
 /// By priority, and then by age.
 #[derive(Default)]
-pub(super) struct Queue(Vec<Entry>);
+pub(super) struct Queue {
+    entries: InlineDeque<Entry>,
+    /// The tick in which it last stopped being empty. No entry is older.
+    busy_since: u64,
+}
 
-/// The event that runs, how often it has, and its own state, which is out while it does.
+/// The event that runs, how often it has, and its own state, which it gets at its first run and is out while it runs.
 type Current = (Rc<Definition>, u32, Option<Box<dyn AnyEvent>>);
 
 struct Entry {
@@ -76,6 +82,7 @@ struct Entry {
     awaits: Weak<Owner>,
     /// Who waits for this one.
     awaited_by: Option<Rc<Owner>>,
+    _counted: Rc<()>,
 }
 
 #[derive(Default)]
@@ -86,6 +93,8 @@ pub(super) struct Schedule {
     /// That of the entry that is running, if any is.
     chain: Option<u32>,
     steps: u32,
+    /// Each entry holds a clone, so the count is right however an entry goes.
+    entry_count: Rc<()>,
 }
 
 impl Entry {
@@ -118,13 +127,13 @@ impl Entry {
 
 impl Queue {
     pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.entries.is_empty()
     }
 }
 
 impl Hash for Queue {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        for entry in &self.0 {
+        for entry in self.entries.iter() {
             entry.events().for_each(|definition| definition.name.hash(state));
             entry.outer.iter().for_each(|(.., begun)| (*begun as u64).hash(state));
             (entry.cause.actor, entry.current.as_ref().map(|(_, runs, _)| runs)).hash(state);
@@ -151,7 +160,7 @@ impl Stage {
     }
 
     fn entry(&mut self, owner: Owner, serial: u64) -> Option<&mut Entry> {
-        self.queue_of(owner)?.0.iter_mut().find(|entry| entry.serial == serial)
+        self.queue_of(owner)?.entries.iter_mut().find(|entry| entry.serial == serial)
     }
 
     fn is_paused(&self, owner: Owner) -> bool {
@@ -172,7 +181,7 @@ impl Stage {
     /// Queues each of some events by itself, as `from` starts them.
     pub(super) fn start(&mut self, call: &Call, from: Owner, cause: Cause) {
         let Some(script) = self.level(cause.level).map(|level| level.script.clone()) else { return };
-        for definition in call.0.iter().filter_map(|name| script.events.get(name)) {
+        for definition in call.0.iter().filter_map(|name| script.events.get(name)).filter(|own| !own.is_stopped.get()) {
             for (owner, cause) in self.addresses(definition, from, &cause) {
                 self.enqueue(&script, definition, owner, cause, None);
             }
@@ -218,6 +227,7 @@ impl Stage {
         self.schedule.serials += 1;
         let (serial, tick, chain) =
             (self.schedule.serials, self.schedule.tick, self.schedule.chain.map_or(0, |chain| chain + 1));
+        let counted = self.schedule.entry_count.clone();
         let Some(queue) = self.queue_of(owner).filter(|_| !first.is_stopped.get()) else { return };
         // Or each tick would add another while it lasts.
         let is_same = |entry: &Entry| {
@@ -226,14 +236,25 @@ impl Stage {
                 && entry.cause == cause
                 && entry.awaited_by.is_none()
         };
-        if awaited_by.is_none() && queue.0.iter().any(is_same) {
-            return;
-        } else if chain > LONGEST_CHAIN || queue.0.len() >= LONGEST_QUEUE {
-            return self.stop_for_good(std::slice::from_ref(first));
+        if queue.is_empty() {
+            queue.busy_since = tick;
         }
-        let (script, current) = (script.clone(), Some((first.clone(), 0, Some(first.event.fresh()))));
+        if awaited_by.is_none() && queue.busy_since < tick && queue.entries.iter().any(is_same) {
+            return;
+        } else if chain > LONGEST_CHAIN {
+            return self.stop_for_good(std::slice::from_ref(first));
+        } else if queue.entries.len() >= LONGEST_QUEUE || Rc::strong_count(&counted) > MOST_IN_ALL_QUEUES {
+            first.is_stopped.set(true);
+            let limits = format!("{LONGEST_QUEUE} in a queue, or {MOST_IN_ALL_QUEUES} in all");
+            let name = &first.name;
+            let cause = format!(
+                "events trigger each other for ever ({name}), or pile up past the limit of {limits}, so this one is stopped"
+            );
+            return self.messages.tell(first.place.completed(cause));
+        }
+        let (script, current) = (script.clone(), Some((first.clone(), 0, None)));
         let (first, outer, awaits) = (first.clone(), Vec::new(), Weak::new());
-        let place = queue.0.partition_point(|entry| entry.first.priority >= first.priority);
+        let priority = first.priority;
         let entry = Entry {
             serial,
             script,
@@ -246,8 +267,9 @@ impl Stage {
             chain,
             awaits,
             awaited_by,
+            _counted: counted,
         };
-        queue.0.insert(place, entry);
+        queue.entries.insert_behind(entry, |other| other.first.priority >= priority);
         self.schedule.awake.push_back(owner);
     }
 
@@ -258,21 +280,25 @@ impl Stage {
         names.sort_unstable();
         names.dedup();
         let cause = format!("events trigger each other for ever ({}), so this one is stopped", names.join(", "));
-        self.messages.push(last.place.completed(cause));
+        self.messages.tell(last.place.completed(cause));
     }
 
     /// Drops the entries that `is_doomed` by any of their events, and wakes whoever waited for them.
     pub(super) fn cancel(&mut self, owner: Owner, is_doomed: impl Fn(&Definition) -> bool) {
-        self.drop_entries(owner, |entry| entry.events().any(|definition| is_doomed(definition)));
+        let Some(queue) = self.queue_of(owner) else { return };
+        let mut waiting: Vec<Owner> = Vec::new();
+        queue.entries.retain(|entry| {
+            let is_dropped = entry.events().any(|definition| is_doomed(definition));
+            waiting.extend(entry.awaited_by.as_deref().filter(|_| is_dropped));
+            !is_dropped
+        });
+        self.schedule.awake.extend(waiting);
     }
 
-    fn drop_entries(&mut self, owner: Owner, mut is_doomed: impl FnMut(&Entry) -> bool) {
-        let dropped = self
-            .queue_of(owner)
-            .into_iter()
-            .flat_map(|queue| queue.0.extract_if(.., |entry| is_doomed(entry)).collect::<Vec<_>>());
-        let waiting: Vec<Owner> = dropped.filter_map(|entry| entry.awaited_by.as_deref().copied()).collect();
-        self.schedule.awake.extend(waiting);
+    /// Drops an entry that is over, and wakes whoever waited for it.
+    fn end_entry(&mut self, owner: Owner, serial: u64) {
+        let ended = self.queue_of(owner).and_then(|queue| queue.entries.take(|entry| entry.serial == serial));
+        self.schedule.awake.extend(ended.and_then(|entry| entry.awaited_by).as_deref());
     }
 
     /// Runs what is due, and what that starts, until all is done or waits. An event that calls this leaves it to its caller.
@@ -283,7 +309,7 @@ impl Stage {
             while let Some((serial, chain)) = self.next_due(owner) {
                 self.schedule.chain = Some(chain);
                 if !self.run(owner, serial) {
-                    self.drop_entries(owner, |entry| entry.serial == serial);
+                    self.end_entry(owner, serial);
                 }
                 self.schedule.chain = None;
             }
@@ -294,7 +320,8 @@ impl Stage {
         let (tick, is_paused) = (self.schedule.tick, self.is_paused(owner));
         let is_due = |entry: &Entry| entry.ran_in != Some(tick) && entry.awaits.strong_count() == 0;
         let queue = self.queue_of(owner).filter(|_| !is_paused)?;
-        let entry = queue.0.iter().find(|entry| is_due(entry) || entry.events().any(|definition| definition.holds))?;
+        let entry =
+            queue.entries.iter().find(|entry| is_due(entry) || entry.events().any(|definition| definition.holds))?;
         is_due(entry).then_some((entry.serial, if entry.queued_in == tick { entry.chain } else { 0 }))
     }
 
@@ -321,7 +348,8 @@ impl Stage {
                 }
                 continue;
             };
-            let (definition, runs, Some(mut event)) = (definition.clone(), *runs, event.take()) else { break };
+            let mut event = event.take().unwrap_or_else(|| definition.event.fresh());
+            let (definition, runs) = (definition.clone(), *runs);
             let status = event.run(Turn { stage: self, owner, cause: &cause, runs, place: &definition.place });
             let Some(entry) = self.entry(owner, serial) else { break };
             entry.current = None;
@@ -343,7 +371,7 @@ impl Stage {
         let addresses = self.addresses(&step, owner, &cause);
         let Some(entry) = self.entry(owner, serial) else { return false };
         if matches!(&addresses[..], [(to, same)] if *to == owner && *same == cause) {
-            entry.current = Some((step.clone(), 0, Some(step.event.fresh())));
+            entry.current = Some((step, 0, None));
             return false;
         }
         let (script, receipt) = (entry.script.clone(), Rc::new(owner));

@@ -4,10 +4,13 @@ use std::hash::{Hash, Hasher};
 use std::path::Path;
 
 use super::check::in_order;
+use super::collision::Collider;
+use super::messages::Messages;
 use super::queue::{Cause, Owner, Queue, Schedule};
+use super::script::{Links, Script};
 use super::{ActorId, Control, Level, Scope, Variables, script};
-use crate::files::FileError;
-use crate::map::{Loader, Map, way_to};
+use crate::files::{FileError, relative_path};
+use crate::map::{Loader, Map, Walls};
 
 const MOST_MAPS: usize = 64;
 
@@ -57,7 +60,8 @@ pub struct Stage {
     pub(super) held: BTreeSet<Control>,
     /// Since the last tick.
     pub(super) commands: Vec<Command>,
-    pub(super) messages: Vec<FileError>,
+    pub(super) messages: Messages,
+    pub(super) walls: Walls,
     pub(super) sounds: super::events::Sounds,
     /// The first map, from whose folder the others are named in the memory.
     home: Option<std::path::PathBuf>,
@@ -71,6 +75,11 @@ impl Stage {
         Self { loader, ..Self::default() }
     }
 
+    /// Says which layers and classes of object are walls, in the maps that open from now on.
+    pub fn set_walls(&mut self, walls: Walls) {
+        self.walls = walls;
+    }
+
     /// Adds a scope of your own, with a queue of its own. Do so before opening a map that uses it.
     pub fn attach<S: Scope>(&mut self, scope: S) {
         self.attached.retain(|(name, ..)| *name != S::NAME);
@@ -82,7 +91,7 @@ impl Stage {
         self.attached.iter_mut().find_map(|(_, scope, _)| scope.downcast_mut())
     }
 
-    pub(super) fn attached_names(&self) -> Vec<&'static str> {
+    fn attached_names(&self) -> Vec<&'static str> {
         self.attached.iter().map(|(name, ..)| *name).collect()
     }
 
@@ -123,25 +132,25 @@ impl Stage {
 
     fn open(&mut self, path: &Path, closing: usize, forgets: bool) -> Result<(), FileError> {
         // Before the old one closes, so that what they share is not read again.
-        let map = self.loader.map(path)?;
+        let map = self.loader.map_in_any_case(path)?;
         self.open_map(map, closing, forgets)
     }
 
     fn open_map(&mut self, mut map: Map, closing: usize, forgets: bool) -> Result<(), FileError> {
-        let (script, mut links) = script::read(&mut map, &self.attached_names());
-        links.faults.extend(self.load_sounds(links.sounds));
+        let (script, links) = self.read_script(&mut map);
         if let Some(fault) = in_order(links.faults).into_iter().next() {
             return Err(fault);
         } else if closing == 0 && self.levels.len() == MOST_MAPS {
             return Err(FileError::new(map.path(), format_args!("the stack is at its limit of {MOST_MAPS} maps")));
         }
+        let collider = Collider::new(&map, &self.walls)?;
         self.levels.truncate(self.levels.len().saturating_sub(closing));
         if forgets {
             self.memory = Memory::default();
         }
         self.opened += 1;
         self.home.get_or_insert_with(|| map.path().into());
-        let mut level = Level::new(self.opened, map, script);
+        let mut level = Level::new(self.opened, map, script, collider);
         let (script, dead) = (level.script.clone(), self.memory.dead.get(&self.key_of(&level)));
         for role in script.roles.iter().filter(|role| !role.traits.is_template) {
             if !role.traits.stays_dead || dead.is_none_or(|dead| !dead.contains(&role.id)) {
@@ -158,13 +167,24 @@ impl Stage {
         Ok(())
     }
 
+    /// Takes a map's logic out of it, and loads its sounds.
+    pub(super) fn read_script(&mut self, map: &mut Map) -> (Script, Links) {
+        let (script, mut links) = script::read(map, &self.attached_names(), &self.walls);
+        let unreadable = self.load_sounds(std::mem::take(&mut links.sounds));
+        // In a map that was made for another game, `music` may mean anything.
+        if links.has_logic {
+            links.faults.extend(unreadable);
+        }
+        (script, links)
+    }
+
     /// Says which map the [`Memory`] counts paths from. Without it, that is the first to open.
     pub fn set_home(&mut self, path: impl AsRef<Path>) {
         self.home = Some(path.as_ref().into());
     }
 
     pub(super) fn key_of(&self, level: &Level) -> String {
-        way_to(level.map.path(), self.home.as_deref().unwrap_or(level.map.path()))
+        relative_path(level.map.path(), self.home.as_deref().unwrap_or(level.map.path()))
     }
 
     /// Closes the top map, and resumes the one below.
@@ -204,7 +224,7 @@ impl Stage {
 
     /// What has gone wrong in play since the last call, such as events that had to be stopped.
     pub fn take_messages(&mut self) -> Vec<FileError> {
-        std::mem::take(&mut self.messages)
+        self.messages.take()
     }
 }
 

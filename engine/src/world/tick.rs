@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use super::collision::MOST_HITS;
 use super::queue::{Cause, Owner};
-use super::script::{Callbacks, Role};
+use super::script::Callbacks;
 use super::{Actor, ActorId, Call, Command, Control, Partner, Stage};
+use crate::files::FileError;
 
 impl Stage {
     /// Runs the top map for a sixtieth of a second: keys, `on_tick`, `on_idle`, and then movement and `on_collision`.
@@ -24,24 +26,41 @@ impl Stage {
         self.begin_tick();
         commands.iter().for_each(|&command| self.use_pointer(serial, command));
         self.use_keys(&script.callbacks, Owner::Level(serial), Cause::of(serial, None), &commands);
-        for (id, role) in self.living(|actor| actor.role.callbacks.keys.iter().any(|keys| !keys.is_empty())) {
-            self.use_keys(&role.callbacks, Owner::Actor(serial, id), Cause::of(serial, Some(id)), &commands);
+        let any_role = |has: fn(&Callbacks) -> bool| script.role_callbacks.iter().any(|callbacks| has(callbacks));
+        if any_role(Callbacks::has_keys) {
+            for (id, callbacks) in self.living(|actor| actor.callbacks.has_keys()) {
+                self.use_keys(&callbacks, Owner::Actor(serial, id), Cause::of(serial, Some(id)), &commands);
+            }
         }
         self.start(&script.callbacks.tick, Owner::Level(serial), Cause::of(serial, None));
-        self.call_actors(serial, |actor| Some(&actor.role.callbacks.tick));
-        self.call_actors(serial, |actor| actor.queue.is_empty().then_some(&actor.role.callbacks.idle));
+        self.call_actors(serial, |actor| Some(&actor.callbacks.tick));
+        if any_role(|callbacks| !callbacks.idle.0.is_empty()) {
+            self.call_actors(serial, |actor| actor.queue.is_empty().then_some(&actor.callbacks.idle));
+        }
 
         if let Some(level) = self.levels.last_mut().filter(|level| level.serial == serial) {
             level.collide();
+            if let Some(fault) = level.fault.take() {
+                self.messages.tell_once(fault);
+            }
+            if level.collider.has_overflowed {
+                let cause = format!(
+                    "so many actors overlap that a tick is past the limit of {MOST_HITS} hits; the rest are left out"
+                );
+                self.messages.tell_once(FileError::new(level.map.path(), cause));
+            }
             self.report_hits(serial);
             self.settle();
         }
         self.levels.iter_mut().filter(|level| level.serial == serial).for_each(|level| level.bury());
     }
 
-    fn living(&self, is_wanted: impl Fn(&Actor) -> bool) -> Vec<(ActorId, Rc<Role>)> {
+    fn living(&self, is_wanted: impl Fn(&Actor) -> bool) -> Vec<(ActorId, Rc<Callbacks>)> {
         let actors = self.top().into_iter().flat_map(|level| &level.actors);
-        actors.filter(|actor| !actor.is_dying && is_wanted(actor)).map(|actor| (actor.id, actor.role.clone())).collect()
+        actors
+            .filter(|actor| !actor.is_dying && is_wanted(actor))
+            .map(|actor| (actor.id, actor.callbacks.clone()))
+            .collect()
     }
 
     /// Unless an event has changed the top map.
@@ -108,10 +127,10 @@ impl Stage {
             level
                 .actor(hit.actor)
                 .into_iter()
-                .for_each(|own| call(&own.role.callbacks.collision, hit.actor, hit.partner, [mine, theirs]));
+                .for_each(|own| call(&own.callbacks.collision, hit.actor, hit.partner, [mine, theirs]));
             match hit.partner {
                 Partner::Actor(id) if let Some(other) = level.actor(id) => {
-                    call(&other.role.callbacks.collision, id, Partner::Actor(hit.actor), [theirs, mine]);
+                    call(&other.callbacks.collision, id, Partner::Actor(hit.actor), [theirs, mine]);
                 }
                 Partner::Tile { tile, .. } if let Some(own) = level.script.tile_calls.get(&tile.id()) => {
                     call(own, hit.actor, hit.partner, [mine, theirs]);

@@ -38,14 +38,8 @@ pub(super) fn from_base64(text: &str) -> Result<Vec<u8>, String> {
     decoded.map_err(|error| format!("is not base64: {error}"))
 }
 
-/// Fills `tiles` from a `data` element, and takes the text out of that. `spend` is told of each area before it is read.
-pub(super) fn read(
-    data: &mut Node,
-    name: &str,
-    whole: Area,
-    tiles: &mut Tiles,
-    mut spend: impl FnMut(&Node, Area) -> Result<()>,
-) -> Result<()> {
+/// Fills `tiles` from a `data` element, and takes the text out of that.
+pub(super) fn read(data: &mut Node, name: &str, whole: Area, tiles: &mut Tiles) -> Result<()> {
     let [encoding, compression] = ["encoding", "compression"].map(|key| data.attribute(key).unwrap_or_default());
     let found = ENCODINGS.iter().find(|known| known.1 == encoding && (known.2 == compression || encoding != "base64"));
     tiles.encoding = found.map(|known| known.0).ok_or_else(|| {
@@ -56,7 +50,6 @@ pub(super) fn read(
         ))
     })?;
     let mut read = |node: &mut Node, area: Area, holder: &str| {
-        spend(node, area)?;
         let text = std::mem::take(&mut node.text);
         read_area(&text, area, holder, tiles).map_err(|(at, cause)| {
             FileError::at(
@@ -205,7 +198,7 @@ pub(super) fn write(data: &mut Node, tiles: &Tiles) {
     let encoding = tiles.encoding;
     let (_, name, compression) = ENCODINGS.iter().find(|known| known.0 == encoding).unwrap_or(&ENCODINGS[0]);
     for (key, value) in [("encoding", name), ("compression", compression)] {
-        if value.is_empty() { _ = data.remove(key) } else { data.set(key, &value.to_string()) }
+        if value.is_empty() { data.remove(key) } else { data.set(key, &value.to_string()) }
     }
     if let Some(area) = tiles.limit {
         data.children.retain(|child| child.name != "chunk");

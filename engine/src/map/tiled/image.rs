@@ -7,8 +7,9 @@ use std::sync::{Arc, Weak};
 use glam::UVec2;
 
 use super::attributes::Attribute;
-use super::{Loader, Node, Result, data, paths};
+use super::{Loader, Node, Result, data};
 use crate::files::FileError;
+use crate::files::paths::absolute;
 use crate::picture::{self, Cut, WeakSheet};
 use crate::{Colour, Picture, Sheet};
 
@@ -71,7 +72,7 @@ impl Loader<'_> {
 
     /// `None` if the picture is too small for one frame.
     fn sheet(&mut self, node: &Node, clear: Option<Colour>, cut: impl Fn(UVec2) -> Cut) -> Result<Option<Sheet>> {
-        let key = node.reference.as_ref().map(|path| (paths::absolute(path), clear));
+        let key = node.reference.as_ref().map(|path| (absolute(path), clear));
         let picture = match key.as_ref().and_then(|key| self.pictures.pictures.get(key)?.upgrade()) {
             Some(picture) => picture,
             None => Arc::new(self.picture(node, clear)?),

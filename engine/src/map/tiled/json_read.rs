@@ -75,12 +75,12 @@ impl<'a> Reader<'a> {
         for &(name, kind) in ATTRIBUTES {
             if let Some(value) = members.get(name).filter(|value| value.get() != "null").map(|&value| plain(value)) {
                 let truth = bool::parse(&value).filter(|_| kind == Kind::Truth);
-                node.attributes.push((name.into(), truth.map_or(value, |truth| truth.show())));
+                node.attributes.push(name, &truth.map_or(value, |truth| truth.show()));
                 members.remove(name);
             }
         }
         let implied = spelt_out(&node);
-        node.attributes.retain(|(name, value)| !implied.contains(&(name, value)));
+        node.attributes.retain(|name, value| !implied.contains(&(name, value)));
 
         let (properties, types) = (members.remove("properties"), members.remove("propertytypes"));
         node.children.extend(self.properties(properties, types, depth + 1)?);
@@ -92,6 +92,7 @@ impl<'a> Reader<'a> {
             let children = children.collect::<Result<Vec<_>>>()?;
             match member.form {
                 Form::Wrapped(wrapper) => node.children.push(Node { children, ..Node::new(wrapper, self.line(value)) }),
+                _ if node.children.is_empty() => node.children = children,
                 _ => node.children.extend(children),
             }
         }
@@ -162,9 +163,12 @@ impl<'a> Reader<'a> {
     fn image(&self, members: &mut Members) -> Option<Node> {
         let mut image = Node::new("image", self.line(members.get("image")?));
         for (attribute, key) in IMAGE {
-            image.attributes.extend(members.remove(key).map(|value| (attribute.into(), plain(value))));
+            if let Some(value) = members.remove(key) {
+                image.attributes.push(attribute, &plain(value));
+            }
         }
-        if let Some(key) = image.remove("trans") {
+        if let Some(key) = image.attribute("trans").map(str::to_owned) {
+            image.remove("trans");
             image.set("trans", &key.replace('#', ""));
         }
         let source = image.attribute("source").unwrap_or_default().to_owned();
@@ -182,7 +186,9 @@ impl<'a> Reader<'a> {
             ["encoding", "compression"].map(|key| members.remove(key).map(plain).filter(|name| !name.is_empty()));
         let Some(first) = tiles.or(chunks) else { return Ok(None) };
         let mut data = Node::new("data", self.line(first)).with("encoding", encoding.as_deref().unwrap_or("csv"));
-        data.attributes.extend(compression.map(|name| ("compression".into(), name)));
+        if let Some(name) = compression {
+            data.attributes.push("compression", &name);
+        }
         data.text = tiles.map(tile_text).unwrap_or_default();
         for chunk in self.items(chunks, "chunks")? {
             data.children.push(self.element("chunk", chunk, depth + 1)?);
@@ -242,7 +248,9 @@ impl<'a> Reader<'a> {
     /// A property or an item, from an object with its `type` and its `value`.
     fn typed(&mut self, name: &str, value: &'a RawValue, depth: usize) -> Result<Node> {
         let (mut node, mut members) = (self.start(name, value, depth)?, self.members(value, name)?);
-        node.attributes.extend(members.remove("name").map(|name| ("name".into(), plain(name))));
+        if let Some(name) = members.remove("name") {
+            node.attributes.push("name", &plain(name));
+        }
         if let Some(value) = members.remove("value") {
             node = self.valued(node, members.remove("type").map(plain), value, depth)?;
         }

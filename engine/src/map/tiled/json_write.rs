@@ -24,6 +24,9 @@ pub(super) fn write(document: &Node, losses: &mut Vec<FileError>) -> String {
 enum Json {
     /// Ready to print. A layer's tiles are this too, since a value for each would take eight times the memory.
     Written(String),
+    /// An array or an object, as it prints at the left margin. A tree for each of a map's objects would take ten times
+    /// the memory.
+    Printed(String),
     Array(Vec<Json>),
     Object(Members),
 }
@@ -52,9 +55,17 @@ impl Json {
         written.map_or_else(|| Self::text(text), Self::Written)
     }
 
+    fn printed(self) -> Self {
+        let mut text = String::new();
+        self.print(&mut text, 0);
+        text.shrink_to_fit();
+        Self::Printed(text)
+    }
+
     fn print(&self, out: &mut String, depth: usize) {
         let (brackets, entries): (_, Vec<(Option<&String>, &Self)>) = match self {
             Self::Written(text) => return out.push_str(text),
+            Self::Printed(text) => return out.push_str(&text.replace('\n', &format!("\n{:depth$}", ""))),
             Self::Array(items) => (['[', ']'], items.iter().map(|item| (None, item)).collect()),
             Self::Object(members) => (['{', '}'], members.iter().map(|(key, value)| (Some(key), value)).collect()),
         };
@@ -102,7 +113,7 @@ impl Writer<'_> {
 
     /// For an element that JSON has no object for, and so no room for anything but the `known`.
     fn only(&mut self, node: &Node, known: &[&str], children: &[&str]) {
-        for (name, _) in node.attributes.iter().filter(|(name, _)| !known.contains(&name.as_str())) {
+        for (name, _) in node.attributes.iter().filter(|(name, _)| !known.contains(name)) {
             self.lose(node, format_args!("the attribute {name} of <{}>", node.name));
         }
         node.children
@@ -112,7 +123,14 @@ impl Writer<'_> {
     }
 
     fn all(&mut self, parent: &Node, name: &str, each: impl Fn(&mut Self, &Node) -> Json) -> Json {
-        Json::Array(parent.children.iter().filter(|child| child.name == name).map(|child| each(self, child)).collect())
+        Json::Array(
+            parent
+                .children
+                .iter()
+                .filter(|child| child.name == name)
+                .map(|child| each(self, child).printed())
+                .collect(),
+        )
     }
 
     fn element(&mut self, node: &Node) -> Json {
@@ -136,7 +154,7 @@ impl Writer<'_> {
 
     fn attributes(&mut self, node: &Node, mut members: Members) -> Members {
         let implied = spelt_out(node).iter().copied().filter(|(name, _)| node.attribute(name).is_none());
-        for (name, text) in node.attributes.iter().map(|(name, text)| (name.as_str(), text.as_str())).chain(implied) {
+        for (name, text) in node.attributes.iter().chain(implied) {
             let numbers = |numbers: Vec<String>| {
                 Json::Array(numbers.iter().map(|number| Json::of(Kind::Number, number)).collect())
             };
@@ -200,7 +218,7 @@ impl Writer<'_> {
                         [("x", x), ("y", y)].map(|(axis, text)| (axis.into(), Json::of(Kind::Number, text))).into(),
                     )
                 };
-                (shape, Json::Array(pairs.map(point).collect()), false)
+                (shape, Json::Array(pairs.map(point).map(Json::printed).collect()), false)
             }
             (parent, name) => {
                 let mut known = MEMBERS.iter().filter(|member| member.parent == parent);
@@ -213,7 +231,7 @@ impl Writer<'_> {
                     self.only(node, &[], &[member.child]);
                     (member.key, self.all(node, member.child, Self::element), false)
                 } else {
-                    (member.key, self.element(node), matches!(member.form, Form::Many))
+                    (member.key, self.element(node).printed(), matches!(member.form, Form::Many))
                 }
             }
         };
@@ -280,8 +298,7 @@ impl Writer<'_> {
     }
 
     fn property(&mut self, node: &Node) -> Json {
-        let mut members: Members =
-            node.attributes.iter().map(|(name, text)| (name.clone(), Json::text(text))).collect();
+        let mut members: Members = node.attributes.iter().map(|(name, text)| (name.into(), Json::text(text))).collect();
         members.extend(node.json.iter().map(|(name, json)| (name.clone(), Json::Written(json.clone()))));
         members.entry("type".into()).or_insert_with(|| Json::text("string"));
         members.insert("value".into(), self.value(node));

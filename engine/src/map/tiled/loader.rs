@@ -6,7 +6,9 @@ use super::image::PictureCache;
 use super::node::MARKUP;
 use super::read_object::Template;
 use super::{Node, Result, json_read, paths, xml_read};
+use crate::files::paths::{absolute, in_any_case};
 use crate::files::{self, FileError};
+use crate::map::classes::Classes;
 use crate::map::{Map, Tileset};
 
 /// The most cells in all the layers of a map. Each use of a template counts as many as its file has bytes.
@@ -24,6 +26,9 @@ pub struct Loader<'a> {
     pub(super) skips_pictures: bool,
     pub(super) tilesets: HashMap<PathBuf, Weak<Tileset>>,
     pub(super) pictures: PictureCache,
+    /// The project that was given, and the classes of the one that was read last.
+    pub(super) project: Option<PathBuf>,
+    pub(super) classes: Arc<Classes>,
     files: BTreeSet<PathBuf>,
     pub(super) job: Job,
 }
@@ -51,6 +56,21 @@ impl<'a> Loader<'a> {
         Self { skips_pictures: true, ..self }
     }
 
+    /// Takes the defaults of classes from this `.tiled-project`, and not from the nearest. A loader that is
+    /// [`reading_with`](Self::reading_with) a function cannot look for one.
+    #[must_use]
+    pub fn with_project(self, path: impl Into<PathBuf>) -> Self {
+        Self { project: Some(path.into()), ..self }
+    }
+
+    /// Reads a map that another map names, in whichever letter case the disk has it.
+    pub(crate) fn map_in_any_case(&mut self, path: &Path) -> Result<Map> {
+        let found = self.as_spelt(path);
+        let mut map = self.map(&found)?;
+        map.warnings.extend(other_case(path, &found).map(|cause| FileError::new(&found, cause)));
+        Ok(map)
+    }
+
     /// Reads a map in either format, whatever its extension.
     pub fn map(&mut self, path: impl AsRef<Path>) -> Result<Map> {
         let path = path.as_ref();
@@ -62,8 +82,9 @@ impl<'a> Loader<'a> {
     pub fn map_from(&mut self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<Map> {
         let path = path.as_ref();
         let map = self.parse(path, bytes, "map", Self::read_map);
+        let classes = self.classes_for(path);
         let warnings = std::mem::take(&mut self.job).warnings;
-        map.map(|map| Map { path: path.into(), warnings, ..map })
+        map.map(|map| Map { path: path.into(), classes, warnings, ..map })
     }
 
     /// Every file that it has read or looked for, which are those to watch for changes.
@@ -86,12 +107,8 @@ impl<'a> Loader<'a> {
     /// Reads the file that an element names. A fault names both files.
     pub(super) fn read_named(&mut self, path: &Path, by: &Node) -> Result<Vec<u8>> {
         let found = self.as_spelt(path);
-        if found != path {
-            self.warn(by.fault(format_args!(
-                "{} is missing; using {}, which differs only in letter case",
-                path.display(),
-                found.display()
-            )));
+        if let Some(cause) = other_case(path, &found) {
+            self.warn(by.fault(cause));
         }
         self.refuse_special(&found).map_err(|cause| self.placed(by.fault(cause)))?;
         self.read_given(&found).map_err(|error| self.placed(by.fault(error)))
@@ -100,12 +117,21 @@ impl<'a> Loader<'a> {
     /// The path in the letter case that the disk has. The one that was asked for is watched too.
     fn as_spelt(&mut self, path: &Path) -> PathBuf {
         self.files.insert(path.into());
-        self.read_file.is_none().then(|| paths::in_any_case(path)).flatten().unwrap_or_else(|| path.into())
+        self.reads_disk().then(|| in_any_case(path)).flatten().unwrap_or_else(|| path.into())
+    }
+
+    pub(super) fn reads_disk(&self) -> bool {
+        self.read_file.is_none()
+    }
+
+    /// Whether there is no such file, in any letter case.
+    pub(super) fn is_missing(&mut self, path: &Path) -> bool {
+        self.reads_disk() && !self.as_spelt(path).exists()
     }
 
     /// A pipe or a device might never end.
     fn refuse_special(&self, path: &Path) -> Result<(), String> {
-        let is_special = self.read_file.is_none() && path.exists() && !path.is_file();
+        let is_special = self.reads_disk() && path.exists() && !path.is_file();
         if is_special { Err(format!("{} is not a file", path.display())) } else { Ok(()) }
     }
 
@@ -117,7 +143,7 @@ impl<'a> Loader<'a> {
         root: &str,
         build: impl FnOnce(&mut Self, Node, usize) -> Result<T>,
     ) -> Result<T> {
-        if self.job.open.iter().any(|open| paths::absolute(open) == paths::absolute(path)) {
+        if self.job.open.iter().any(|open| absolute(open) == absolute(path)) {
             return Err(by.fault(format_args!("{} refers to itself", path.display())));
         }
         if self.job.open.len() == MAX_OPEN_FILES {
@@ -149,6 +175,11 @@ impl<'a> Loader<'a> {
         let (text, is_guessed) = xml_read::decode(bytes);
         let mut document = match text.trim_start().as_bytes().first() {
             Some(b'<') => xml_read::parse(text.trim_start_matches('\u{feff}'))?,
+            Some(b'{') if is_ldtk(&text) => {
+                let advice =
+                    "In LDtk's project settings, switch on the export of Tiled files, and open the .tmx that it writes";
+                return Err(FileError::new(path, format_args!("this is an LDtk file, not a Tiled {root}. {advice}")));
+            }
             Some(b'{') => json_read::parse(&text, root)?,
             _ => {
                 return Err(FileError::new(
@@ -191,6 +222,25 @@ impl<'a> Loader<'a> {
             || node.fault(format_args!("the map is past the limit of {MAX_TOTAL_CELLS} cells in all its layers"));
         if self.job.cells > MAX_TOTAL_CELLS { Err(fault()) } else { Ok(()) }
     }
+}
+
+fn other_case(wanted: &Path, found: &Path) -> Option<String> {
+    let [wanted_name, found_name] = [wanted.display(), found.display()];
+    (wanted != found)
+        .then(|| format!("{wanted_name} is missing; using {found_name}, which differs only in letter case"))
+}
+
+/// By the keys of its projects and its levels. A minified project has no header.
+fn is_ldtk(json: &str) -> bool {
+    #[derive(serde::Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Keys {
+        json_version: Option<serde::de::IgnoredAny>,
+        layer_instances: Option<serde::de::IgnoredAny>,
+    }
+    // The search is far quicker than parsing, which a Tiled file is spared.
+    (json.contains("\"jsonVersion\"") || json.contains("\"layerInstances\""))
+        && serde_json::from_str::<Keys>(json).is_ok_and(|keys| keys.json_version.or(keys.layer_instances).is_some())
 }
 
 impl Map {

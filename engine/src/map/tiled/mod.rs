@@ -1,6 +1,7 @@
 //! Tiled's files. Both formats are read into one tree of [`Node`]s, shaped as the XML is, and written from one.
 //! Each part of the model keeps its own element, so that whatever the model does not know is saved as it was.
 
+mod attribute_list;
 mod attributes;
 mod data;
 mod image;
@@ -10,6 +11,7 @@ mod json_write;
 mod loader;
 mod node;
 mod paths;
+mod project;
 mod properties;
 mod read_map;
 mod read_object;
@@ -23,7 +25,6 @@ mod xml_write;
 pub(super) use image::Image;
 pub use loader::Loader;
 pub(super) use node::Node;
-pub(crate) use paths::{absolute, way_to};
 pub(super) use wang::{WangId, WangSet};
 pub use world::{World, WorldMap};
 pub use write::Bundle;

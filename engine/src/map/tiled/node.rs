@@ -1,6 +1,7 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
+use super::attribute_list::AttributeList;
 use super::attributes::Attribute;
 use super::{MAX_DEPTH, MAX_ELEMENTS, Result};
 use crate::files::FileError;
@@ -13,7 +14,7 @@ pub(super) const MARKUP: &str = "#markup";
 pub(crate) struct Node {
     /// Empty for what was made in code.
     pub(super) name: String,
-    pub(super) attributes: Vec<(String, String)>,
+    pub(super) attributes: AttributeList,
     pub(super) children: Vec<Node>,
     pub(super) text: String,
     /// The members of a JSON object that Tiled does not define, with their values as JSON.
@@ -38,7 +39,7 @@ impl Node {
     }
 
     pub(super) fn attribute(&self, name: &str) -> Option<&str> {
-        self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+        self.attributes.iter().find(|&(key, _)| key == name).map(|(_, value)| value)
     }
 
     pub(super) fn get<T: Attribute>(&self, name: &str) -> Result<Option<T>> {
@@ -61,10 +62,10 @@ impl Node {
 
     /// Sets an attribute. One that already means `value` keeps its spelling.
     pub(super) fn set<T: Attribute>(&mut self, name: &str, value: &T) {
-        match self.attributes.iter_mut().find(|(key, _)| key == name) {
-            Some((_, text)) if T::parse(text).as_ref() == Some(value) => {}
-            Some((_, text)) => *text = value.show(),
-            None => self.attributes.push((name.into(), value.show())),
+        match self.attribute(name) {
+            Some(text) if T::parse(text).as_ref() == Some(value) => {}
+            Some(_) => self.attributes.replace(name, &value.show()),
+            None => self.attributes.push(name, &value.show()),
         }
     }
 
@@ -80,9 +81,8 @@ impl Node {
         self
     }
 
-    pub(super) fn remove(&mut self, name: &str) -> Option<String> {
-        let index = self.attributes.iter().position(|(key, _)| key == name)?;
-        Some(self.attributes.remove(index).1)
+    pub(super) fn remove(&mut self, name: &str) {
+        self.attributes.retain(|key, _| key != name);
     }
 
     pub(super) fn child(&self, name: &str) -> Option<&Self> {
@@ -93,9 +93,18 @@ impl Node {
         self.children.iter_mut().find(|child| child.name == name)
     }
 
-    /// Takes out the children with these names, and leaves a mark in the place of each.
+    /// Takes out the children with these names, and leaves marks in their places.
     pub(super) fn take(&mut self, names: &[&str]) -> Vec<Self> {
-        let taken = self.children.iter_mut().filter(|child| names.contains(&child.name.as_str()));
+        // Most often they are all that follows some point. Then one mark will do, and they need not be copied.
+        let is_wanted = |child: &Self| names.contains(&child.name.as_str());
+        let Some(first) = self.children.iter().position(is_wanted) else { return Vec::new() };
+        if self.children[first..].iter().all(is_wanted) {
+            let mut taken = std::mem::take(&mut self.children);
+            let mark = Self::new(&taken[first].name, 0);
+            self.children = taken.drain(..first).chain([mark]).collect();
+            return taken;
+        }
+        let taken = self.children.iter_mut().filter(|child| is_wanted(child));
         taken.map(|child| std::mem::replace(child, Self::new(&child.name, 0))).collect()
     }
 
@@ -111,6 +120,7 @@ impl Node {
             }
         }
         self.children.extend(nodes);
+        self.children.shrink_to_fit();
     }
 
     /// Visits it and all that it holds.

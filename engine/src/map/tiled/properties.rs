@@ -8,7 +8,7 @@ use crate::map::{Properties, Property, Value};
 /// Takes the properties out of their owner's element.
 pub(super) fn take(owner: &mut Node) -> Result<Properties> {
     let lists = owner.children.iter_mut().filter(|child| child.name == "properties");
-    let keeping_source = |node: Node| Ok(Property { source: Some(Box::new(node.clone())), ..read(&node)? });
+    let keeping_source = |node: Node| read(&node).map(|property| Property { source: Some(Box::new(node)), ..property });
     lists.flat_map(|list| list.take(&["property"])).map(keeping_source).collect::<Result<_>>().map(Properties)
 }
 
@@ -79,6 +79,8 @@ fn write(property: &Property, element: &str) -> Node {
     for (name, value) in [("name", property.name()), ("type", kind), ("propertytype", property.custom_type())] {
         node.set_unless(name, &value.to_owned(), &String::new());
     }
-    node.attributes.extend(text.map(|text| ("value".into(), text)));
+    if let Some(text) = text {
+        node.attributes.push("value", &text);
+    }
     node
 }

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use glam::{BVec2, IVec2, UVec2, Vec2};
 
 use super::attributes::{Attribute, Attributes};
@@ -23,8 +25,10 @@ impl Loader<'_> {
         if !map.infinite {
             check_grid_size(size).map_err(|error| node.fault(error))?;
         }
+        self.spend_on_layers(&node, &map)?;
         map.read(&node)?;
         map.properties = properties::take(&mut node)?;
+        let mut missing = Vec::new();
         for tileset in node.take(&["tileset"]) {
             let first_id = tileset.required("firstgid")?;
             if !(1..Tile::TURN_120).contains(&first_id) {
@@ -32,17 +36,60 @@ impl Loader<'_> {
                     tileset.fault(format_args!("the tileset's firstgid must be from 1 to {}", Tile::TURN_120 - 1))
                 );
             }
-            let (tileset, link) = self.tileset(tileset)?;
+            let absent = tileset.reference.as_ref().is_some_and(|path| self.is_missing(path)).then(|| tileset.clone());
+            let (tileset, link) = match (self.tileset(tileset), absent) {
+                (Err(fault), link @ Some(_)) => {
+                    missing.push((first_id, fault));
+                    (Default::default(), link)
+                }
+                (found, _) => found?,
+            };
             map.tilesets.entries.push(TilesetEntry { first_id, tileset, link, implied: false });
         }
         map.tilesets.entries.sort_by_key(|entry| entry.first_id);
         map.layers = self.read_layers(&mut node, &mut map)?;
+        self.check_missing_tilesets(&map, missing)?;
         document.refill(&["map"], [node]);
         map.source = document;
         if !self.skips_pictures {
             self.check_pictures(&map)?;
         }
         Ok(map)
+    }
+
+    /// Counts the cells of all the layers before any is read, so that a map past the limit takes no memory.
+    fn spend_on_layers(&mut self, parent: &Node, map: &Map) -> Result<()> {
+        for node in &parent.children {
+            if node.name == "group" {
+                self.spend_on_layers(node, map)?;
+            } else if let Some(data) = node.child("data").filter(|_| node.name == "layer") {
+                let chunks = data.children.iter().filter(|child| child.name == "chunk");
+                let whole = Some(unchunked_area(node, map)?).filter(|whole| !whole.is_empty());
+                for (holder, area) in
+                    chunks.map(|chunk| (chunk, data::area_of(chunk))).chain(whole.map(|whole| (data, Ok(whole))))
+                {
+                    // A chunk of one cell still takes the room of a whole one.
+                    self.spend(holder, area?.size.max(UVec2::splat(16)).as_u64vec2().element_product())?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A tileset whose file is missing is an error if the map has any of its tiles, and otherwise a warning.
+    fn check_missing_tilesets(&mut self, map: &Map, missing: Vec<(u32, FileError)>) -> Result<()> {
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let used: HashSet<u32> =
+            map.used_tiles().filter_map(|tile| Some(map.tilesets.entry_of(tile)?.first_id)).collect();
+        for (first_id, fault) in missing {
+            if used.contains(&first_id) {
+                return Err(fault);
+            }
+            self.warn(fault.completed("; the map has none of its tiles"));
+        }
+        Ok(())
     }
 
     fn read_layers(&mut self, parent: &mut Node, map: &mut Map) -> Result<Vec<Layer>> {
@@ -65,7 +112,9 @@ impl Loader<'_> {
             "objectgroup" => {
                 let mut objects = ObjectLayer::default();
                 objects.read(&node)?;
-                for object in node.take(&["object"]) {
+                let nodes = node.take(&["object"]);
+                objects.objects.reserve_exact(nodes.len());
+                for object in nodes {
                     objects.objects.push(self.read_object(object, &mut map.tilesets)?);
                 }
                 Content::Objects(objects)
@@ -74,7 +123,7 @@ impl Loader<'_> {
                 // Before Tiled 0.15, x and y were the offset.
                 if layer.offset == Vec2::ZERO {
                     layer.offset = node.pair::<f32, _>("x", "y")?;
-                    node.attributes.retain(|(name, _)| layer.offset == Vec2::ZERO || name != "x" && name != "y");
+                    node.attributes.retain(|name, _| layer.offset == Vec2::ZERO || name != "x" && name != "y");
                 }
                 let repeats = BVec2::from(node.pair::<bool, [bool; 2]>("repeatx", "repeaty")?);
                 let image = self.take_image(&mut node, |size| Cut::part(size, UVec2::ZERO, size))?;
@@ -88,21 +137,11 @@ impl Loader<'_> {
     }
 
     fn read_tiles(&mut self, node: &mut Node, name: &str, map: &Map) -> Result<Tiles> {
-        // In old files, a layer may have a place and a size of its own.
-        let size = UVec2::new(node.get("width")?.unwrap_or(map.size.x), node.get("height")?.unwrap_or(map.size.y));
-        let mut whole = Area { first: node.pair::<i32, IVec2>("x", "y")?.into(), size };
-        let is_chunked = |data: &Node| data.child("chunk").is_some() || map.infinite && data.text.trim().is_empty();
-        if node.child("data").map_or(map.infinite, is_chunked) {
-            whole = Area::default();
-        } else {
-            check_grid_size(size).map_err(|error| node.fault(error))?;
-        }
+        let whole = unchunked_area(node, map)?;
         let mut tiles =
             Tiles { limit: Some(whole).filter(|whole| !map.infinite && !whole.is_empty()), ..Tiles::default() };
         if let Some(data) = node.child_mut("data") {
-            // A chunk of one cell still takes the room of a whole one.
-            let cost = |area: Area| area.size.max(UVec2::splat(16)).as_u64vec2().element_product();
-            data::read(data, name, whole, &mut tiles, |node, area| self.spend(node, cost(area)))?;
+            data::read(data, name, whole, &mut tiles)?;
         }
         self.spend(node, tiles.slots.len() as u64).map(|()| tiles)
     }
@@ -156,6 +195,19 @@ impl Loader<'_> {
         }
         Ok(())
     }
+}
+
+/// The cells of a tile layer, or none if it is stored in chunks. In old files, a layer may have a place and a size of
+/// its own.
+fn unchunked_area(layer: &Node, map: &Map) -> Result<Area> {
+    let size = UVec2::new(layer.get("width")?.unwrap_or(map.size.x), layer.get("height")?.unwrap_or(map.size.y));
+    let first = layer.pair::<i32, IVec2>("x", "y")?.into();
+    let is_chunked = |data: &Node| data.child("chunk").is_some() || map.infinite && data.text.trim().is_empty();
+    if layer.child("data").map_or(map.infinite, is_chunked) {
+        return Ok(Area::default());
+    }
+    check_grid_size(size).map_err(|error| layer.fault(error))?;
+    Ok(Area { first, size })
 }
 
 fn not_shown(image: &Image) -> Option<FileError> {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::attributes::Attributes;
-use super::{Loader, Node, Result, paths, properties};
+use super::{Loader, Node, Result, properties};
+use crate::files::paths::absolute;
 use crate::map::{Object, Property, Shape, Text, Tile, Tileset, Tilesets};
 
 pub(super) const SHAPES: [&str; 6] = ["ellipse", "capsule", "point", "polygon", "polyline", "text"];
@@ -42,7 +43,7 @@ impl Loader<'_> {
     /// The object of the template that `node` names, with its tile as `tilesets` number it.
     fn template_object(&mut self, node: &Node, tilesets: &mut Tilesets) -> Result<Arc<Object>> {
         let path = node.reference.clone().unwrap_or_default();
-        let key = paths::absolute(&path);
+        let key = absolute(&path);
         let template = match self.job.templates.get(&key) {
             Some(template) => template.clone(),
             None => Arc::new(self.follow(&path, node, "template", Self::read_template)?),

@@ -3,8 +3,9 @@ use std::sync::Arc;
 use glam::UVec2;
 
 use super::attributes::Attributes;
-use super::{Loader, Node, Result, paths, properties};
-use crate::map::{AnimationFrame, Map, TileInfo, Tileset};
+use super::{Loader, Node, Result, properties};
+use crate::files::paths::absolute;
+use crate::map::{AnimationFrame, Map, Properties, TileInfo, Tileset};
 use crate::picture::Cut;
 
 /// The shader looks for the frame that shows by counting through them.
@@ -18,7 +19,7 @@ impl Loader<'_> {
             self.warn(node.fault(format_args!("{} is built into Tiled, so its tiles are not drawn", path.display())));
             return Ok((Arc::default(), Some(node)));
         }
-        let key = paths::absolute(path);
+        let key = absolute(path);
         let tileset = match self.tilesets.get(&key).and_then(|known| known.upgrade()) {
             Some(tileset) => tileset,
             None => Arc::new(self.follow(path, &node, "tileset", |loader, root, _| loader.read_tileset(root))?),
@@ -41,8 +42,8 @@ impl Loader<'_> {
         if tileset.image.is_some() && tile_size.min_element() == 0 {
             return Err(node.fault("a tileset that is cut from a picture needs a tilewidth and a tileheight above 0"));
         }
-        for tile in node.take(&["tile"]) {
-            tileset.tiles.insert(tile.required("id")?, self.read_tile(tile)?);
+        for (place, tile) in node.take(&["tile"]).into_iter().enumerate() {
+            tileset.tiles.insert(tile.required("id")?, TileInfo { place: Some(place), ..self.read_tile(tile)? });
         }
         tileset.source = node;
         Ok(tileset)
@@ -59,13 +60,14 @@ impl Loader<'_> {
             .flat_map(|animation| &animation.children)
             .filter(|frame| frame.name == "frame")
         {
-            if tile.animation.len() == MAX_ANIMATION_FRAMES {
-                return Err(
-                    frame.fault(format_args!("the animation is past the limit of {MAX_ANIMATION_FRAMES} frames"))
-                );
-            }
             tile.animation
                 .push(AnimationFrame { id: frame.required("tileid")?, milliseconds: frame.required("duration")? });
+        }
+        if tile.animation.is_empty() {
+            tile.animation = animation_in(&tile.properties);
+        }
+        if tile.animation.len() > MAX_ANIMATION_FRAMES {
+            return Err(node.fault(format_args!("the animation is past the limit of {MAX_ANIMATION_FRAMES} frames")));
         }
         if let Some(shapes) = node.take(&["objectgroup"]).into_iter().next() {
             tile.collision = Some(Box::new(self.read_layer(shapes, &mut Map::bare(UVec2::ONE.into(), UVec2::ONE))?));
@@ -73,4 +75,15 @@ impl Loader<'_> {
         tile.source = node;
         Ok(tile)
     }
+}
+
+/// The animation that the properties `animation-frameN` and `animation-delayN` give, as in The Mana World's tilesets.
+/// A delay is in hundredths of a second.
+pub(super) fn animation_in(properties: &Properties) -> Vec<AnimationFrame> {
+    let number = |name: String| Some(properties.get(&name)?.as_number().unwrap_or(0.0) as u32);
+    let frame = |index: usize| {
+        let id = number(format!("animation-frame{index}"))?;
+        Some(AnimationFrame { id, milliseconds: number(format!("animation-delay{index}"))?.saturating_mul(10) })
+    };
+    (0..=MAX_ANIMATION_FRAMES).map_while(frame).collect()
 }

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::node::quoted;
 use super::{Loader, Result, paths};
 use crate::Rect;
+use crate::files::paths::folder_of;
 use crate::files::{self, FileError};
 
 /// Maps that lie side by side. It only names them: a large world is loaded a few maps at a time.
@@ -92,7 +93,7 @@ impl Pattern {
         if regex.captures_len() != 3 {
             return Err("needs two groups, for x and y".into());
         }
-        let folder = std::fs::read_dir(Path::new(".").join(paths::folder_of(world)));
+        let folder = std::fs::read_dir(Path::new(".").join(folder_of(world)));
         let entries = folder.map_err(|error| format!("cannot be looked for: {error}"))?.flatten();
         let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
         names.sort();

@@ -1,7 +1,7 @@
 //! From the model back to elements, and to a file.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use base64::Engine;
@@ -10,6 +10,7 @@ use glam::{IVec2, Vec2};
 use super::attributes::Attributes;
 use super::read_map::LAYERS;
 use super::read_object::SHAPES;
+use super::read_tileset::animation_in;
 use super::{Image, Node, Result, data, json_write, paths, properties, xml_write};
 use crate::files::{FileError, StagedFile};
 use crate::map::tileset::TilesetEntry;
@@ -31,14 +32,32 @@ impl Map {
     ///
     /// In the format that it was read from, nothing is lost. Otherwise the result lists what had no form.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<FileError>> {
+        self.save_relinked(path, |file| Ok(file.into()))
+    }
+
+    /// Saves the map as [`save`](Self::save) does, naming other files. `relink` is given each file that the map names,
+    /// before the map is written, and says which to name in its place, such as a copy that it has made.
+    pub fn save_relinked(
+        &self,
+        path: impl AsRef<Path>,
+        mut relink: impl FnMut(&Path) -> Result<PathBuf>,
+    ) -> Result<Vec<FileError>> {
         let path = path.as_ref();
         let is_json = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "tmx" | "xml" => false,
             "tmj" | "json" => true,
             _ => return Err(FileError::new(path, "the name must end in .tmx or .tmj, to say which format to write")),
         };
-        let mut losses = Vec::new();
-        let document = Writer { is_json, ..Writer::new(self, None) }.document(path);
+        let mut losses = Vec::from_iter(self.loss_of_project(path));
+        let mut document = Writer { is_json, ..Writer::new(self, None) }.document();
+        let mut relinked = Ok(());
+        document.visit(&mut |node| {
+            if let (Some(file), Ok(())) = (&mut node.reference, &relinked) {
+                relinked = relink(file).map(|other| *file = other);
+            }
+        });
+        relinked?;
+        paths::rebase_all(&mut document, path);
         let text = if is_json { json_write::write } else { xml_write::write }(&document, &mut losses);
         StagedFile::holding(path, text.as_bytes())?.commit()?;
         let mut told = HashSet::new();
@@ -54,7 +73,9 @@ impl Map {
     /// new files. `name` is given the name of each picture's tileset or layer, and its bytes, and names its file.
     pub fn bundle(&self, path: impl AsRef<Path>, mut name: impl FnMut(&str, &[u8]) -> String) -> Bundle {
         let mut writer = Writer::new(self, Some(&mut name));
-        let map = xml_write::write(&writer.document(path.as_ref()), &mut Vec::new());
+        let mut document = writer.document();
+        paths::rebase_all(&mut document, path.as_ref());
+        let map = xml_write::write(&document, &mut Vec::new());
         Bundle { map, pictures: writer.pictures }
     }
 }
@@ -92,7 +113,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn document(&mut self, path: &Path) -> Node {
+    fn document(&mut self) -> Node {
         let (map, mut document) = (self.map, self.map.source.clone());
         let mut node = document.take(&["map"]).pop().unwrap_or_else(|| new_map_element(map));
         map.write(&Map::bare(map.layout, map.size), &mut node);
@@ -112,7 +133,6 @@ impl<'a> Writer<'a> {
             }
         }
         document.refill(&["map"], [node]);
-        paths::rebase_all(&mut document, path);
         document
     }
 
@@ -139,7 +159,7 @@ impl<'a> Writer<'a> {
             _ => self.tileset(&entry.tileset),
         };
         if node.attribute("firstgid").is_none() {
-            node.attributes.insert(0, ("firstgid".into(), String::new()));
+            node.attributes.push_front("firstgid", "");
         }
         node.set("firstgid", &entry.first_id);
         node
@@ -159,8 +179,9 @@ impl<'a> Writer<'a> {
         }
         properties::put(&mut node, &tileset.properties, true);
         self.image(&mut node, tileset.image.as_ref(), &tileset.name);
-        let tiles: Vec<_> = tileset.tiles.iter().map(|(&id, tile)| self.tile(id, tile, &tileset.name)).collect();
-        node.refill(&["tile"], tiles);
+        let mut tiles: Vec<_> = tileset.tiles.iter().collect();
+        tiles.sort_by_key(|(_, tile)| tile.place.unwrap_or(usize::MAX));
+        node.refill(&["tile"], tiles.into_iter().map(|(&id, tile)| self.tile(id, tile, &tileset.name)));
         node
     }
 
@@ -171,6 +192,9 @@ impl<'a> Writer<'a> {
         properties::put(&mut node, &tile.properties, true);
         self.image(&mut node, tile.image.as_ref(), tileset);
         node.refill(&["objectgroup"], tile.collision.as_ref().map(|shapes| self.layer(shapes)));
+        if node.child("animation").is_none() && tile.animation == animation_in(&tile.properties) {
+            return node;
+        }
         let mut animation = node.child("animation").cloned().unwrap_or(Node::new("animation", 0));
         let mut old_frames = animation.take(&["frame"]).into_iter();
         let frames = tile.animation.iter().map(|frame| {
@@ -193,7 +217,7 @@ impl<'a> Writer<'a> {
         {
             let picture = whole_frames(sheet);
             (node.reference, node.children) = Default::default();
-            node.attributes.retain(|(name, _)| name != "format");
+            node.remove("format");
             match &mut self.name_picture {
                 Some(name_picture) => {
                     let name = self.named.entry(Arc::as_ptr(sheet.picture())).or_insert_with(|| {
@@ -259,7 +283,7 @@ impl<'a> Writer<'a> {
         self.has_grown |= node.name.is_empty();
         if node.name.is_empty() && node.attribute("id").is_none() {
             self.last_ids[kind] = self.last_ids[kind].saturating_add(1);
-            node.attributes.insert(0, ("id".into(), self.last_ids[kind].to_string()));
+            node.attributes.push_front("id", &self.last_ids[kind].to_string());
         }
     }
 
@@ -272,7 +296,8 @@ impl<'a> Writer<'a> {
     fn object(&mut self, object: &Object) -> Node {
         let (plain, template, mut node) = (Object::default(), self.template_of(object), object.source.clone());
         if template.is_none() {
-            (_, node.reference) = (node.remove("template"), None);
+            node.remove("template");
+            node.reference = None;
         }
         object.write(template.unwrap_or(&plain), &mut node);
         node.set("x", &object.position.x);
@@ -325,7 +350,7 @@ fn write_shape(shape: &Shape, object: &mut Node) {
         }
     };
     object.refill(&SHAPES, element);
-    if let Shape::Tile(tile) = shape { object.set("gid", &tile.0) } else { _ = object.remove("gid") }
+    if let Shape::Tile(tile) = shape { object.set("gid", &tile.0) } else { object.remove("gid") }
 }
 
 fn new_map_element(map: &Map) -> Node {

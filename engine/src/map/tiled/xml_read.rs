@@ -57,6 +57,8 @@ pub(super) fn parse(text: &str) -> Result<Node> {
                     current.text = String::new();
                 }
                 let parent = open.pop().ok_or_else(|| fault(&"an end tag with no start"))?;
+                // A list starts with room for four, and most elements that have children have one.
+                current.children.shrink_to_fit();
                 let ended = std::mem::replace(&mut current, parent);
                 current.children.push(ended);
             }
@@ -101,7 +103,7 @@ fn element(tag: &BytesStart, line: usize) -> quick_xml::Result<Node> {
     let mut node = Node::new(tag.name().0, line);
     for attribute in tag.attributes() {
         let attribute = attribute?;
-        node.attributes.push((attribute.key.0.into(), attribute.normalized_value(XmlVersion::Implicit1_0)?.into()));
+        node.attributes.push(attribute.key.0, &attribute.normalized_value(XmlVersion::Implicit1_0)?);
     }
     Ok(node)
 }

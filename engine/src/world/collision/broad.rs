@@ -1,4 +1,4 @@
-//! Finds the pairs of boxes that meet, in time that follows their number.
+//! The broad phase: a spatial hash finds the pairs of boxes that meet, in time that follows their number.
 
 use glam::{IVec2, Vec2};
 
@@ -6,6 +6,8 @@ use super::convex::Bounds;
 
 /// A box over more squares than this is tested against all.
 const MOST_SQUARES: i64 = 64;
+/// The search stops here. A pair of like boxes is found in up to four squares.
+const MOST_FOUND: usize = 4 * super::MOST_HITS;
 
 /// An actor's box, rounded outwards. It is small, so that those of ten thousand stay in the cache.
 #[derive(Clone, Copy, Default)]
@@ -33,8 +35,8 @@ impl Broad {
         self.boxes.push(Entry { min: min.as_vec2().map(f32::next_down), max: max.as_vec2().map(f32::next_up), owner });
     }
 
-    /// Of the boxes that have been added since the last call.
-    pub(super) fn find_pairs(&mut self) {
+    /// Of the boxes that have been added since the last call. Says whether it found all, and did not stop at its limit.
+    pub(super) fn find_pairs(&mut self) -> bool {
         let Self { boxes, starts, entries, pairs, tests } = self;
         // A few large boxes must not make the squares large for all, so the side follows the median of a sample.
         let mut sizes: Vec<f32> =
@@ -73,6 +75,9 @@ impl Broad {
         pairs.clear();
         *tests = 0;
         let mut test = |own: &Entry, others: &[Entry]| {
+            if pairs.len() > MOST_FOUND {
+                return;
+            }
             *tests += others.len() as u64;
             let met = others
                 .iter()
@@ -85,9 +90,11 @@ impl Broad {
             (1..together.len()).for_each(|index| test(&together[index], &together[..index]));
         }
         large.iter().for_each(|own| test(own, boxes));
+        let is_complete = pairs.len() <= MOST_FOUND;
         // Two that share several squares were found in each.
         pairs.sort_unstable_by_key(|&[first, second]| u64::from(first) << 32 | u64::from(second));
         pairs.dedup();
         boxes.clear();
+        is_complete
     }
 }

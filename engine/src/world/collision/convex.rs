@@ -11,6 +11,12 @@ pub(super) struct Bounds {
     pub(super) max: DVec2,
 }
 
+impl Default for Bounds {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
 impl Bounds {
     pub(super) const NONE: Self = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
 
@@ -63,6 +69,22 @@ impl Convex {
         convex
     }
 
+    /// The convex pieces that are left when another is taken away: what lies beyond each of its edges in turn.
+    pub(super) fn without(&self, other: &Self) -> Vec<Self> {
+        let middle = other.points.iter().sum::<DVec2>() / other.points.len() as f64;
+        let mut rest = self.points.clone();
+        let mut pieces = Vec::new();
+        for (&from, &to) in other.points.iter().zip(other.points.iter().cycle().skip(1)) {
+            let normal = (to - from).perp().normalize_or_zero();
+            let outwards = if normal.dot(from - middle) < 0.0 { -normal } else { normal };
+            if rest.iter().any(|point| outwards.dot(point - from) > TOUCHING) {
+                pieces.push(Self::new(clipped(&rest, from, outwards)));
+                rest = clipped(&rest, from, -outwards);
+            }
+        }
+        pieces
+    }
+
     pub(super) fn span(&self, axis: DVec2) -> [f64; 2] {
         let along = self.points.iter().map(|point| point.dot(axis));
         along.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], along| [low.min(along), high.max(along)])
@@ -103,4 +125,21 @@ impl Convex {
         }
         first.filter(|first| first.time <= leaves)
     }
+}
+
+/// One step of Sutherland–Hodgman clipping: the part of a polygon on the side of a line that `normal` points to.
+fn clipped(corners: &[DVec2], on_line: DVec2, normal: DVec2) -> Vec<DVec2> {
+    let mut kept = Vec::new();
+    for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        let [start, end] = [from, to].map(|corner| normal.dot(corner - on_line));
+        if start >= 0.0 {
+            kept.push(from);
+        }
+        if start * end < 0.0 {
+            let crossing = from.lerp(to, start / (start - end));
+            // Exactly on the line, so that an upright edge stays upright.
+            kept.push(DVec2::select(normal.abs().cmpeq(DVec2::ONE), on_line, crossing));
+        }
+    }
+    kept
 }

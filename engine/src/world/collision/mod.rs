@@ -4,7 +4,9 @@ mod broad;
 mod convex;
 mod hitbox;
 mod slide;
+mod solids;
 mod terrain;
+mod walls;
 mod wardrobe;
 
 use std::rc::Rc;
@@ -15,15 +17,19 @@ use glam::DVec2;
 pub use hitbox::Hitbox;
 pub(crate) use hitbox::Hitboxes;
 use slide::Mover;
-use terrain::{Kind, Terrain, TileShapes};
+use solids::Solids;
+use terrain::{Kind, Terrain};
 use wardrobe::Wardrobe;
 
 use super::{Actor, ActorId, RATE};
 use crate::Rect;
-use crate::map::{Cell, Map, Tile};
+use crate::files::FileError;
+use crate::map::{Cell, Map, Tile, WallSources, Walls};
 
 /// No move in a tick is longer, in pixels.
 const LONGEST_STEP: f64 = 1e9;
+/// The most hits between actors in a tick. A heap of n actors has n² / 2, which would soon fill the memory.
+pub(super) const MOST_HITS: usize = 250_000;
 
 /// What an actor has hit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +43,11 @@ pub enum Partner {
         cell: Cell,
         /// Which it is.
         tile: Tile,
+    },
+    /// An object that is a wall.
+    Wall {
+        /// Its id in the map.
+        object: u32,
     },
 }
 
@@ -72,19 +83,43 @@ impl Default for Body {
 }
 
 pub(super) struct Collider {
-    tiles: TileShapes,
+    solids: Solids,
+    walls: Walls,
     pub(super) wardrobe: Wardrobe,
     broad: Broad,
     pub(super) hits: Vec<Hit>,
+    /// Whether the last tick had more than [`MOST_HITS`].
+    pub(super) has_overflowed: bool,
 }
 
 impl Collider {
-    pub(super) fn new(map: &Map) -> Self {
-        Self { tiles: TileShapes::new(map), wardrobe: Wardrobe::default(), broad: Broad::default(), hits: Vec::new() }
+    pub(super) fn new(map: &Map, walls: &Walls) -> Result<Self, FileError> {
+        Ok(Self {
+            solids: Solids::new(map, walls)?,
+            walls: walls.clone(),
+            wardrobe: Wardrobe::default(),
+            broad: Broad::default(),
+            hits: Vec::new(),
+            has_overflowed: false,
+        })
     }
 
-    pub(super) fn learn(&mut self, map: &Map, tile: Tile) {
-        self.tiles.learn(map, tile);
+    /// Takes note of a tile that has taken the place of another.
+    pub(super) fn learn(&mut self, map: &Map, old: Tile, new: Tile) -> Result<(), FileError> {
+        self.solids.learn(map, new)?;
+        let [was_bridge, is_bridge] = [old, new].map(|tile| self.solids.bridges.contains(&tile.id()));
+        if was_bridge != is_bridge && self.solids.has_wall_objects {
+            self.solids.find_walls(map, &self.walls)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn wall_sources(&self) -> &WallSources {
+        &self.solids.sources
+    }
+
+    pub(super) fn is_only_tile_shapes(&self) -> bool {
+        self.solids.is_only_tile_shapes
     }
 
     pub(super) fn box_tests(&self) -> u64 {
@@ -93,7 +128,7 @@ impl Collider {
 
     pub(super) fn run(&mut self, map: &Map, actors: &mut [Actor]) {
         self.hits.clear();
-        let (terrain, mut touches) = (Terrain::new(&self.tiles, map), Vec::new());
+        let (terrain, mut touches) = (Terrain::new(&self.solids, map), Vec::new());
         for (index, actor) in (0..).zip(actors.iter_mut()) {
             self.wardrobe.dress(map, actor);
             let hitboxes = actor.body.hitboxes.take();
@@ -105,8 +140,13 @@ impl Collider {
             actor.body.hitboxes = hitboxes;
         }
         self.hits.append(&mut touches);
-        self.broad.find_pairs();
+        self.has_overflowed = !self.broad.find_pairs();
+        let most = self.hits.len() + MOST_HITS;
         for pair in &self.broad.pairs {
+            if self.hits.len() >= most {
+                self.has_overflowed = true;
+                break;
+            }
             let [first, second] = pair.map(|index| &actors[index as usize]);
             let offset = first.position - second.position;
             add_hits(
@@ -122,7 +162,7 @@ impl Collider {
 
     pub(super) fn tile_hitboxes(&self, map: &Map, within: Rect, mut visit: impl FnMut(&Hitbox, DVec2)) {
         let (terrain, bounds) =
-            (Terrain::new(&self.tiles, map), Bounds { min: within.min.as_dvec2(), max: within.max.as_dvec2() });
+            (Terrain::new(&self.solids, map), Bounds { min: within.min.as_dvec2(), max: within.max.as_dvec2() });
         for (kind, is_default) in [(Kind::Solid, true), (Kind::Named, false)] {
             terrain.near(bounds, kind, |laid| {
                 laid.hitboxes
@@ -152,7 +192,7 @@ fn advance(terrain: &Terrain, actor: &mut Actor, hitboxes: Option<&Hitboxes>, hi
     let freed = if is_free { Ok(actor.position) } else { mover.freed(actor.position) };
     actor.position = freed.unwrap_or_else(|higher| higher);
     mover.slide(actor, step, |stop| {
-        let partner = Partner::Tile { cell: stop.laid.cell, tile: stop.laid.tile };
+        let partner = stop.laid.partner;
         if let Some(name) = own.defaults().next().map(|own| &own.name).filter(|_| !is_dying)
             && hits[first_new..].iter().all(|hit| hit.partner != partner)
         {
@@ -165,11 +205,8 @@ fn advance(terrain: &Terrain, actor: &mut Actor, hitboxes: Option<&Hitboxes>, hi
 /// Phase two.
 fn touch_tiles(terrain: &Terrain, actor: &Actor, own: &Hitboxes, hits: &mut Vec<Hit>) {
     terrain.near(own.bounds.moved(actor.position), Kind::Named, |laid| {
-        let (named, partner) = (
-            laid.hitboxes.all.iter().filter(|its| !its.is_default),
-            Partner::Tile { cell: laid.cell, tile: laid.tile },
-        );
-        add_hits(actor, actor.position - laid.anchor, named, partner, &own.all, hits);
+        let named = laid.hitboxes.all.iter().filter(|its| !its.is_default);
+        add_hits(actor, actor.position - laid.anchor, named, laid.partner, &own.all, hits);
     });
 }
 

@@ -1,18 +1,12 @@
-//! The hitboxes of a map's tiles.
+//! Finds the hitboxes of the tiles and the walls near a box.
 
 use glam::DVec2;
-use rustc_hash::FxHashMap;
 
+use super::Partner;
 use super::convex::Bounds;
-use super::hitbox::{Hitbox, Hitboxes};
-use crate::map::{Cell, Layout, Map, Orientation, RenderOrder, Tile, Tiles, Value, Walk};
-
-/// Those of each tile that is in use, with its flips, measured from its cell's anchor.
-pub(super) struct TileShapes {
-    known: FxHashMap<Tile, Option<Hitboxes>>,
-    /// Around all their default hitboxes, and around all their others.
-    reach: [Bounds; 2],
-}
+use super::hitbox::Hitboxes;
+use super::solids::{SolidLayer, Solids};
+use crate::map::{Cell, Layout, Map, Orientation, RenderOrder, Tile, Tiles, Walk};
 
 /// Which of a tile's hitboxes are wanted.
 #[derive(Clone, Copy)]
@@ -21,49 +15,22 @@ pub(super) enum Kind {
     Named,
 }
 
-/// A tile with hitboxes, in its place.
+/// A tile with hitboxes, or a wall, in its place.
 #[derive(Clone, Copy)]
 pub(super) struct Laid<'a> {
     pub(super) hitboxes: &'a Hitboxes,
     pub(super) anchor: DVec2,
-    pub(super) cell: Cell,
-    pub(super) tile: Tile,
-}
-
-/// The layers that can be hit, with their offsets: those that move with the map, unless their `solid` is false.
-fn layers(map: &Map) -> impl Iterator<Item = (&Tiles, DVec2)> {
-    let can_be_hit = map.all_layers().filter(|placed| {
-        placed.parallax == glam::Vec2::ONE
-            && placed.layer.properties.get("solid").and_then(Value::as_bool) != Some(false)
-    });
-    can_be_hit.filter_map(|placed| Some((placed.layer.tiles()?, placed.offset.as_dvec2())))
-}
-
-impl TileShapes {
-    pub(super) fn new(map: &Map) -> Self {
-        let mut shapes = Self { known: FxHashMap::default(), reach: [Bounds::NONE; 2] };
-        layers(map).flat_map(|(tiles, _)| tiles.iter()).for_each(|(_, tile)| shapes.learn(map, tile));
-        shapes
-    }
-
-    pub(super) fn learn(&mut self, map: &Map, tile: Tile) {
-        self.known.entry(tile).or_insert_with(|| {
-            let (cell, anchor) = (Cell::default(), map.layout().anchor(Cell::default()));
-            let all = map.tile_shapes(cell, tile).map(|shape| Hitbox::new(shape, &shape.object.name, anchor));
-            let hitboxes = Some(Hitboxes::new(all.collect())).filter(|own| !own.bounds.is_none())?;
-            self.reach = [self.reach[0].union(hitboxes.solid), self.reach[1].union(hitboxes.named)];
-            Some(hitboxes)
-        });
-    }
+    pub(super) partner: Partner,
 }
 
 /// A map's tiles, for one pass.
 pub(super) struct Terrain<'a> {
-    shapes: &'a TileShapes,
+    solids: &'a Solids,
     layout: &'a Layout,
     /// On an orthogonal map, the first cell's anchor and a cell's size.
     upright: Option<(DVec2, DVec2)>,
-    layers: Vec<(&'a Tiles, DVec2)>,
+    /// Those that can be hit, with their offsets.
+    layers: Vec<(&'a Tiles, DVec2, SolidLayer)>,
     /// Around all its default hitboxes.
     pub(super) bounds: Bounds,
     /// Grows whenever a tile is changed.
@@ -71,39 +38,43 @@ pub(super) struct Terrain<'a> {
 }
 
 impl<'a> Terrain<'a> {
-    pub(super) fn new(shapes: &'a TileShapes, map: &'a Map) -> Self {
-        let layers: Vec<_> = layers(map).filter(|(tiles, _)| !tiles.used.is_empty()).collect();
-        let (reach, spare) = (shapes.reach[Kind::Solid as usize], map.layout().tile_size().as_dvec2());
-        let around = |&(tiles, offset): &(&Tiles, DVec2)| {
+    pub(super) fn new(solids: &'a Solids, map: &'a Map) -> Self {
+        let layers = map.all_layers().zip(&solids.layers);
+        let layers =
+            layers.filter_map(|(placed, &layer)| Some((placed.layer.tiles()?, placed.offset.as_dvec2(), layer?)));
+        let layers: Vec<_> = layers.filter(|(tiles, ..)| !tiles.used.is_empty()).collect();
+        let (reach, spare) = (solids.reach[Kind::Solid as usize], map.layout().tile_size().as_dvec2());
+        let around = |&(tiles, offset, _): &(&Tiles, DVec2, SolidLayer)| {
             let cells = map.layout().bounds(tiles.used);
             Bounds { min: cells.min.as_dvec2() + reach.min - spare, max: cells.max.as_dvec2() + reach.max + spare }
                 .moved(offset)
         };
         Self {
-            shapes,
-            changes: layers.iter().map(|(tiles, _)| tiles.changes).sum(),
+            solids,
+            changes: layers.iter().map(|(tiles, ..)| tiles.changes).sum(),
             layout: map.layout(),
             upright: (map.layout().orientation() == Orientation::Orthogonal)
                 .then(|| (map.layout().anchor(Cell::default()), spare)),
-            bounds: layers.iter().map(around).fold(Bounds::NONE, Bounds::union),
+            bounds: layers.iter().map(around).fold(solids.walls.bounds(), Bounds::union),
             layers,
         }
     }
 
-    /// Layer by layer, each tile whose hitboxes of a kind may reach into a box.
+    /// Layer by layer, each tile whose hitboxes of a kind may reach into a box, and then each wall.
     #[inline]
     pub(super) fn near(&self, bounds: Bounds, kind: Kind, mut visit: impl FnMut(Laid<'a>)) {
-        let reach = self.shapes.reach[kind as usize];
-        for &(tiles, offset) in self.layers.iter().filter(|_| !reach.is_none()) {
+        let reach = self.solids.reach[kind as usize];
+        for (index, &(tiles, offset, layer)) in self.layers.iter().enumerate().filter(|_| !reach.is_none()) {
             let between = (bounds.min - offset - reach.max, bounds.max - offset - reach.min);
             let mut try_cell = |cell: Cell, anchor: &dyn Fn() -> DVec2| {
                 let tile = tiles.get(cell);
                 if tile != Tile::EMPTY
-                    && let Some(Some(hitboxes)) = self.shapes.known.get(&tile)
+                    && let Some(Some(hitboxes)) = self.solids.tiles[layer.kind as usize].get(&tile)
                     && let anchor = anchor() + offset
                     && [hitboxes.solid, hitboxes.named][kind as usize].moved(anchor).meets(bounds)
+                    && !(matches!(kind, Kind::Solid) && self.is_bridged(cell, tile, index))
                 {
-                    visit(Laid { hitboxes, anchor, cell, tile });
+                    visit(Laid { hitboxes, anchor, partner: Partner::Tile { cell, tile } });
                 }
             };
             if let Some((origin, size)) = self.upright {
@@ -119,5 +90,25 @@ impl<'a> Terrain<'a> {
                 walk.cells().for_each(|cell| try_cell(cell, &|| self.layout.anchor(cell)));
             }
         }
+        if let Kind::Solid = kind {
+            self.solids.walls.near(bounds, &mut |wall| {
+                visit(Laid {
+                    hitboxes: &wall.hitboxes,
+                    anchor: DVec2::ZERO,
+                    partner: Partner::Wall { object: wall.object },
+                })
+            });
+        }
+    }
+
+    #[inline]
+    fn is_bridged(&self, cell: Cell, tile: Tile, index: usize) -> bool {
+        let Solids { bridges, blocked, .. } = self.solids;
+        let is_blocked = self.layers[index].2.is_blocked || !blocked.is_empty() && blocked.contains(&tile.id());
+        let opens = |(tiles, _, layer): &(&Tiles, DVec2, SolidLayer)| {
+            let front = tiles.get(cell);
+            bridges.contains(&front.id()) || is_blocked && layer.has_weight && front != Tile::EMPTY
+        };
+        (is_blocked || !bridges.is_empty()) && self.layers[index + 1..].iter().any(opens)
     }
 }

@@ -27,11 +27,11 @@ impl Event<Actor> for Animate {
 
     fn run(&mut self, context: &mut Context<Actor>) -> Status {
         let (id, tile, is_new) = (context.scope().id, context.scope().tile(), context.ticks() == 0);
-        if let Some(Level { map, actors, .. }) = context.level().filter(|_| is_new)
-            && let Some((tileset, _)) = tile.and_then(|tile| map.tileset_of(tile))
-            && let Ok(index) = actors.binary_search_by_key(&id, Actor::id)
+        if let Some(level) = context.level().filter(|_| is_new)
+            && let Some((tileset, _)) = tile.and_then(|tile| level.map.tileset_of(tile))
+            && let Some(index) = level.index_of(id)
         {
-            actors[index].animate(tileset, &self.0, self.1);
+            level.actors[index].animate(tileset, &self.0, self.1);
         }
         let animation = &context.scope().animation;
         if animation.is_playing && animation.name == self.0 { Status::Running } else { Status::Done }
@@ -74,6 +74,9 @@ impl Event<Actor> for Remove {
     fn run(&mut self, context: &mut Context<Actor>) -> Status {
         let role = context.scope().role.clone();
         if !std::mem::replace(&mut context.scope().is_dying, true) {
+            if let Some(level) = context.level() {
+                level.has_dying = true;
+            }
             let stage = &mut *context.turn.stage;
             if let Some(level) = stage.level(context.turn.cause.level).filter(|_| role.traits.stays_dead) {
                 stage.memory.dead.entry(stage.key_of(level)).or_default().insert(role.id);
@@ -106,7 +109,8 @@ impl Event<Level> for Spawn {
         let parent = context.actor().map(|parent| (parent.id, parent.position, parent.is_flipped, parent.layer));
         let level = context.scope();
         if level.actors.len() >= MOST_ACTORS {
-            context.report(format_args!("the map is at its limit of {MOST_ACTORS} actors"));
+            let message = context.turn.place.completed(format_args!("the map is at its limit of {MOST_ACTORS} actors"));
+            context.stage().messages.tell_once(message);
         } else if let Some(role) = level.script.roles.iter().rfind(|role| role.name == self.0).cloned() {
             let (serial, actor) = (level.serial, level.add(&role));
             if let Some((_, position, is_flipped, layer)) = parent {

@@ -2,13 +2,13 @@
 //!
 //! A tileset's events may serve many maps, so those that a map cannot reach may name what it does not have.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use super::{Links, Mention, Script, Target};
 use crate::files::FileError;
-use crate::map::{Map, Shape, Tile, Tileset, Value};
-use crate::suggest::unknown;
+use crate::map::{Map, Shape, Tile, Value};
+use crate::suggest::Suggestions;
 use crate::world::variables::Holder;
 use crate::world::{Actor, Level, Scope, Variable};
 
@@ -20,7 +20,8 @@ pub(super) struct Pending {
     pub(super) of_events: BTreeMap<Rc<str>, Mentions>,
     /// In the order of the roles, each with whether it is an object of the map.
     pub(super) of_roles: Vec<(bool, Mentions)>,
-    pub(super) of_tiles: Vec<(Tile, Mentions)>,
+    /// By the tiles' ids.
+    pub(super) of_tiles: BTreeMap<u32, Mentions>,
     /// The map's own events, which are checked even if nothing starts them.
     pub(super) always: Vec<Rc<str>>,
     /// The variables that some actor or tile has.
@@ -37,14 +38,20 @@ enum Runner {
 }
 
 struct Walk<'a> {
-    map: &'a Map,
+    first_tile_ids: Vec<u32>,
     script: &'a Script,
     pending: &'a Pending,
     links: Links,
-    waiting: Vec<(&'a Mentions, Runner)>,
+    waiting: VecDeque<(&'a Mentions, Runner)>,
     seen: BTreeSet<(usize, Runner)>,
     members: BTreeSet<&'a str>,
     of_map: BTreeSet<&'a str>,
+    roles: BTreeMap<&'a str, Vec<usize>>,
+    visited_roles: BTreeSet<&'a str>,
+    /// The names of tiles, each with the indices of the tilesets that have one.
+    animations: BTreeMap<&'a str, BTreeSet<usize>>,
+    tile_layers: BTreeSet<&'a str>,
+    suggestions: Suggestions,
 }
 
 impl Pending {
@@ -56,12 +63,28 @@ impl Pending {
         let of_actors = written.clone().filter(|variable| !matches!(variable.holder, Holder::Game | Holder::Map));
         let of_map = written.filter(|variable| variable.holder == Holder::Map).map(|variable| &variable.name);
         let members = of_actors.map(|variable| &variable.name).chain(&self.members).map(|name| &**name);
+        let mut roles: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for (index, role) in script.roles.iter().enumerate().filter(|(_, role)| !role.name.is_empty()) {
+            roles.entry(&role.name).or_default().push(index);
+        }
+        let mut animations: BTreeMap<&str, BTreeSet<usize>> = BTreeMap::new();
+        for (index, (_, tileset)) in map.tilesets().enumerate() {
+            for name in tileset.tiles.values().filter_map(|tile| tile.properties.get("name").and_then(Value::as_str)) {
+                animations.entry(name.trim()).or_default().insert(index);
+            }
+        }
+        let tile_layers = map.all_layers().filter(|placed| placed.layer.tiles().is_some());
         let mut walk = Walk {
-            map,
+            first_tile_ids: map.tilesets().map(|(first, _)| first).collect(),
+            roles,
+            visited_roles: BTreeSet::new(),
+            animations,
+            tile_layers: tile_layers.map(|placed| &*placed.layer.name).collect(),
+            suggestions: Suggestions::default(),
             script,
             pending: self,
             links: Links { faults, ..Links::default() },
-            waiting: Vec::new(),
+            waiting: VecDeque::new(),
             seen: BTreeSet::new(),
             members: members.chain(Actor::SETTABLE).chain(Actor::READ_ONLY).collect(),
             of_map: of_map.chain(script.variables.keys()).map(|name| &**name).chain(Level::READ_ONLY).collect(),
@@ -74,7 +97,7 @@ impl Pending {
             laid.into_iter().for_each(|id| walk.visit_tile(Tile(id)));
         }
         self.always.iter().for_each(|name| walk.visit(&self.of_events[name], Runner::Somebody));
-        while let Some((mentions, runner)) = walk.waiting.pop() {
+        while let Some((mentions, runner)) = walk.waiting.pop_front() {
             for (mention, place) in mentions {
                 if let Err(cause) = walk.follow(mention, place, runner) {
                     walk.links.faults.push(place.completed(cause));
@@ -85,20 +108,16 @@ impl Pending {
     }
 }
 
-fn among<'a>(what: &str, name: &str, valid: impl Iterator<Item = &'a str> + Clone) -> Result<(), String> {
-    if valid.clone().any(|own| own == name) { Ok(()) } else { Err(unknown(what, name, valid)) }
-}
-
 impl<'a> Walk<'a> {
     fn visit(&mut self, mentions: &'a Mentions, runner: Runner) {
         if self.seen.insert((std::ptr::from_ref(mentions).addr(), runner)) {
-            self.waiting.push((mentions, runner));
+            self.waiting.push_back((mentions, runner));
         }
     }
 
     fn runner(&self, role: usize) -> Runner {
         let Shape::Tile(tile) = self.script.roles[role].object.shape else { return Runner::Somebody };
-        let before = self.map.tilesets().take_while(|&(first, _)| first <= tile.id()).count();
+        let before = self.first_tile_ids.partition_point(|&first| first <= tile.id());
         before.checked_sub(1).map_or(Runner::Somebody, Runner::WithTiles)
     }
 
@@ -107,22 +126,24 @@ impl<'a> Walk<'a> {
     }
 
     fn visit_tile(&mut self, tile: Tile) {
-        if let Some((_, mentions)) = self.pending.of_tiles.iter().find(|(own, _)| *own == tile) {
+        if let Some(mentions) = self.pending.of_tiles.get(&tile.id()) {
             self.visit(mentions, Runner::Somebody);
         }
     }
 
-    fn roles_named(&self, name: &str) -> Result<Vec<usize>, String> {
-        let names = self.script.roles.iter().map(|role| &*role.name);
-        among("actor", name, names.clone().filter(|name| !name.is_empty()))?;
-        Ok(names.enumerate().filter(|(_, own)| *own == name).map(|(role, _)| role).collect())
+    fn among(&self, what: &str, name: &str, valid: &BTreeSet<&str>) -> Result<(), String> {
+        if valid.contains(name) { Ok(()) } else { Err(self.suggestions.unknown(what, name, valid.iter().copied())) }
     }
 
-    fn follow(&mut self, mention: &Mention, place: &FileError, runner: Runner) -> Result<(), String> {
-        let (script, map) = (self.script, self.map);
+    fn roles_named(&self, name: &str) -> Result<&Vec<usize>, String> {
+        self.roles.get(name).ok_or_else(|| self.suggestions.unknown("actor", name, self.roles.keys().copied()))
+    }
+
+    fn follow(&mut self, mention: &'a Mention, place: &FileError, runner: Runner) -> Result<(), String> {
+        let script = self.script;
         match mention {
             Mention::Event(name) | Mention::EventName(name) if !script.events.contains_key(name) => {
-                return Err(unknown("event", name, script.events.keys().map(|name| &**name)));
+                return Err(self.suggestions.unknown("event", name, script.events.keys().map(|name| &**name)));
             }
             Mention::EventName(_) => {}
             Mention::Event(name) => {
@@ -136,27 +157,32 @@ impl<'a> Walk<'a> {
                     Target::Usual | Target::Scope(_) => self.visit(mentions, runner),
                     Target::Other => self.visit(mentions, Runner::Somebody),
                     Target::Named(actor) => {
-                        let runner = self.roles_named(actor).map_or(Runner::Somebody, |roles| self.runner(roles[0]));
+                        let runner = self.roles.get(&**actor).map_or(Runner::Somebody, |roles| self.runner(roles[0]));
                         self.visit(mentions, runner);
                     }
                 }
             }
-            Mention::Actor(name) => self.roles_named(name)?.into_iter().for_each(|role| self.visit_role(role)),
+            Mention::Actor(name) if self.visited_roles.contains(&**name) => {}
+            Mention::Actor(name) => {
+                self.roles_named(name)?.clone().into_iter().for_each(|role| self.visit_role(role));
+                self.visited_roles.insert(name);
+            }
             Mention::Animation(name) => {
-                let is_own = |&(index, _): &(usize, _)| !matches!(runner, Runner::WithTiles(own) if own != index);
-                let tilesets: Vec<&Tileset> =
-                    map.tilesets().enumerate().filter(is_own).map(|(_, (_, set))| &**set).collect();
-                let tiles = tilesets.iter().flat_map(|tileset| tileset.tiles.values());
-                let names = tiles.filter_map(|tile| tile.properties.get("name").and_then(Value::as_str));
-                among("tile in the actor's tileset with the name", name, names.map(str::trim))?;
+                let is_own =
+                    |tilesets: &BTreeSet<usize>| !matches!(runner, Runner::WithTiles(own) if !tilesets.contains(&own));
+                if !self.animations.get(&**name).is_some_and(is_own) {
+                    let names = self.animations.iter().filter(|(_, tilesets)| is_own(tilesets)).map(|(name, _)| *name);
+                    return Err(self.suggestions.unknown("tile in the actor's tileset with the name", name, names));
+                }
             }
-            Mention::Layer(name) => {
-                let layers = map.all_layers().filter(|placed| placed.layer.tiles().is_some());
-                among("tile layer", name, layers.map(|placed| &*placed.layer.name).collect::<Vec<_>>().into_iter())?;
-            }
+            Mention::Layer(name) => self.among("tile layer", name, &self.tile_layers)?,
             Mention::Tile(name) => {
-                among("tile with the name", name, script.tiles.keys().map(|name| &**name))?;
-                self.visit_tile(script.tiles[name]);
+                let names = script.tiles.keys().map(|name| &**name);
+                let tile = script
+                    .tiles
+                    .get(name)
+                    .ok_or_else(|| self.suggestions.unknown("tile with the name", name, names))?;
+                self.visit_tile(*tile);
             }
             Mention::Map(path) => self.links.maps.push((path.clone(), place.clone())),
             Mention::Sound(path) => self.links.sounds.push((path.clone(), place.clone())),
@@ -181,10 +207,8 @@ impl<'a> Walk<'a> {
                 return Err("it uses `self`, but the map starts it, not an actor".into());
             }
             Holder::Hit => &["mine", "theirs"],
-            Holder::Map => {
-                among("variable of the map", name, self.of_map.iter().copied()).map(|()| &Level::READ_ONLY)?
-            }
-            _ => among("variable of an actor", name, self.members.iter().copied()).map(|()| &Actor::READ_ONLY)?,
+            Holder::Map => self.among("variable of the map", name, &self.of_map).map(|()| &Level::READ_ONLY)?,
+            _ => self.among("variable of an actor", name, &self.members).map(|()| &Actor::READ_ONLY)?,
         };
         if is_set && read_only.contains(&&**name) { Err(format!("{name} can only be read")) } else { Ok(()) }
     }

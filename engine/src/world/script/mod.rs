@@ -1,6 +1,7 @@
 //! A map's logic, as it is read at load: its events, and the roles that its actors play.
 
 mod links;
+mod logic;
 mod parts;
 mod read;
 mod source;
@@ -13,6 +14,7 @@ use std::rc::Rc;
 use glam::{DVec2, Vec2};
 pub(crate) use parts::{Callbacks, Common, Settings, Target, Traits};
 pub(crate) use read::{Links, read};
+use rustc_hash::FxHashSet;
 pub(crate) use source::Source;
 
 use super::event::AnyEvent;
@@ -24,6 +26,8 @@ use crate::map::{Object, Tile};
 pub(crate) struct Script {
     pub(super) events: BTreeMap<Rc<str>, Rc<Definition>>,
     pub(super) roles: Vec<Rc<Role>>,
+    /// The different callbacks that its roles have, to tell when a pass over all the actors would find nothing.
+    pub(super) role_callbacks: FxHashSet<Rc<Callbacks>>,
     pub(super) callbacks: Callbacks,
     pub(crate) settings: Settings,
     pub(super) variables: Variables,
@@ -56,7 +60,10 @@ pub(crate) struct Role {
     /// Its layer's place in [`Map::all_layers`](crate::Map::all_layers), and that layer's parallax.
     pub(super) layer: Option<usize>,
     pub(crate) parallax: Vec2,
-    pub(super) callbacks: Callbacks,
+    /// In a layer with parallax, that layer's offset, which moves the picture and is no part of the position.
+    pub(crate) drawn_offset: Vec2,
+    /// Roles that have the same share them.
+    pub(super) callbacks: Rc<Callbacks>,
     pub(super) traits: Traits,
     pub(super) variables: Variables,
     /// For text with formulas in it.

@@ -37,7 +37,7 @@ impl Common {
 
 pub(crate) type Bindings = Vec<(Vec<Control>, Call)>;
 
-#[derive(Default)]
+#[derive(Default, PartialEq, Eq, Hash)]
 pub(crate) struct Callbacks {
     /// For a map, `on_load`.
     pub(crate) spawn: Call,
@@ -79,6 +79,10 @@ impl Callbacks {
             resume: arguments.events("on_resume", "when the map above it closes"),
             ..Self::of_both(arguments)
         }
+    }
+
+    pub(crate) fn has_keys(&self) -> bool {
+        self.keys.iter().any(|bindings| !bindings.is_empty())
     }
 
     pub(crate) fn binds(&self, control: Control) -> bool {

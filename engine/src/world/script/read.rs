@@ -5,15 +5,16 @@ use std::rc::Rc;
 use glam::Vec2;
 
 use super::links::{Mentions, Pending};
+use super::logic::has_logic;
 use super::{Callbacks, Common, Definition, Mention, Role, Script, Settings, Source, Target, Traits};
 use crate::files::FileError;
-use crate::map::{Content, LayerInMap, Map, Object, Shape, Tile, Value};
+use crate::map::{ClassUse, Content, LayerInMap, Map, Object, Shape, Tile, Value, Walls};
 use crate::suggest::{is_slip, unknown};
 use crate::world::{
     Actor, Anywhere, Arguments, Datum, EventType, Formula, Level, Scope, Stage, Variables, event_types,
 };
 
-const ACTOR: &str = "actor";
+pub(super) const ACTOR: &str = "actor";
 
 /// What can be checked only with all of a game's maps at hand, each with the fault to complete if it is wrong.
 #[derive(Default)]
@@ -23,10 +24,12 @@ pub(crate) struct Links {
     pub(crate) reads: Vec<(Rc<str>, FileError)>,
     pub(crate) writes: BTreeSet<Rc<str>>,
     pub(crate) faults: Vec<FileError>,
+    pub(crate) has_logic: bool,
 }
 
 struct Reader<'a> {
     map: &'a Map,
+    walls: &'a Walls,
     types: Vec<&'static EventType>,
     /// The names of the scopes that there are, but for actors.
     scopes: Vec<&'static str>,
@@ -36,23 +39,27 @@ struct Reader<'a> {
 }
 
 /// Takes the events and the actors out of a map. With any fault in the links, the script is not fit to run.
-pub(crate) fn read(map: &mut Map, attached: &[&'static str]) -> (Script, Links) {
+pub(crate) fn read(map: &mut Map, attached: &[&'static str], walls: &Walls) -> (Script, Links) {
     let source = Source::of_map(map);
     let mut arguments = Arguments::new(map, &source);
     let (callbacks, settings) = (Callbacks::of_map(&mut arguments), Settings::read(&mut arguments));
     let variables = own_variables(&mut arguments, &source);
-    let (events, roles, tiles, tile_calls) = Default::default();
+    let (events, roles, role_callbacks, tiles, tile_calls) = Default::default();
     let mut reader = Reader {
         map,
+        walls,
         types: event_types(),
         scopes: [&[Level::NAME, Stage::NAME], attached].concat(),
-        script: Script { events, roles, callbacks, settings, variables, tiles, tile_calls },
+        script: Script { events, roles, role_callbacks, callbacks, settings, variables, tiles, tile_calls },
         pending: Pending { of_map: arguments.mentions, ..Pending::default() },
         faults: arguments.faults,
     };
     for twins in reader.types.array_windows().filter(|[a, b]| a.name == b.name) {
         let cause = format!("the program has two types of event named {:?}", twins[0].name);
         reader.faults.push(FileError::new(map.path(), cause));
+    }
+    if !has_logic(map, &reader.types) {
+        return without_logic(reader);
     }
     reader.read_tiles();
     let mut own_events = BTreeMap::new();
@@ -63,7 +70,7 @@ pub(crate) fn read(map: &mut Map, attached: &[&'static str]) -> (Script, Links) 
     let is_taken: Vec<bool> =
         objects.map(|(index, placed, object)| reader.read_object((index, placed), object, &mut own_events)).collect();
     let Reader { script, pending, faults, .. } = reader;
-    let links = pending.check(map, &script, faults);
+    let links = Links { has_logic: true, ..pending.check(map, &script, faults) };
 
     let mut is_taken = is_taken.into_iter();
     map.for_each_layer(|layer| {
@@ -74,7 +81,25 @@ pub(crate) fn read(map: &mut Map, attached: &[&'static str]) -> (Script, Links) 
     (script, links)
 }
 
+/// Such a map keeps its music and its view, if they make sense, and has no faults.
+fn without_logic(Reader { mut script, pending, faults, .. }: Reader) -> (Script, Links) {
+    if !faults.is_empty() {
+        script.settings = Settings::read(&mut Arguments::default());
+    }
+    let sound = |(mention, place)| if let Mention::Sound(path) = mention { Some((path, place)) } else { None };
+    (script, Links { sounds: pending.of_map.into_iter().filter_map(sound).collect(), ..Links::default() })
+}
+
 impl Reader<'_> {
+    /// Whether an object's class is meant as it stands, and is no slip for an event's: it is a wall's, or the project's.
+    fn is_scenery(&self, object: &Object, layer: LayerInMap) -> bool {
+        let has_rule = ["blocked", "weight"].iter().any(|name| object.properties.get_in_any_case(name).is_some());
+        has_rule
+            || self.walls.has_name(&object.class)
+            || self.walls.has_name(&layer.layer.name)
+            || self.map.class_defaults(&object.class, ClassUse::Object).is_some()
+    }
+
     fn classes(&self) -> impl Iterator<Item = &'static str> {
         self.types.iter().map(|kind| kind.name).chain([ACTOR])
     }
@@ -118,10 +143,10 @@ impl Reader<'_> {
         }
         if !call.0.is_empty() {
             self.script.tile_calls.insert(tile.id(), call);
-            self.pending.of_tiles.push((tile, arguments.mentions));
+            self.pending.of_tiles.insert(tile.id(), arguments.mentions);
         }
         self.faults.extend(arguments.faults);
-        self.pending.members.extend(source.names().map(Rc::from));
+        self.pending.members.extend(source.all_names().map(Rc::from));
     }
 
     /// Says whether it is an event or an actor, and so no longer a part of the map.
@@ -150,8 +175,12 @@ impl Reader<'_> {
                 let role = self.read_role(object, name, Some(layer), &source);
                 self.script.roles.push(Rc::new(role));
             }
-            None if !object.class.is_empty() => self.faults.push(source.fault(unknown("class", class, self.classes()))),
+            None if !object.class.is_empty() && !self.is_scenery(object, layer.1) => {
+                self.faults.push(source.fault(unknown("class", class, self.classes())))
+            }
             None => {
+                // What a wall has, `other` may have in a hit.
+                self.pending.members.extend(source.all_names().map(Rc::from));
                 let callback = object.properties.iter().find(|property| property.name().starts_with("on_"));
                 self.faults.extend(
                     callback.map(|own| source.fault_in(own.name(), "only an object of the class actor has callbacks")),
@@ -221,12 +250,17 @@ impl Reader<'_> {
         self.pending.of_roles.push((layer.is_some(), mentions));
         self.pending.members.extend(variables.keys().cloned());
 
+        let callbacks = self.script.role_callbacks.get(&callbacks).cloned().unwrap_or_else(|| Rc::new(callbacks));
+        self.script.role_callbacks.insert(callbacks.clone());
+
         let layout = self.map.layout();
         let mut bare = Object::new(object.shape.clone(), layout.world_to_object(Vec2::ZERO));
         (bare.size, bare.rotation, bare.opacity, bare.visible) =
             (object.size, object.rotation, object.opacity, object.visible);
         let (offset, parallax) = layer.map_or((Vec2::ZERO, Vec2::ONE), |(_, placed)| (placed.offset, placed.parallax));
-        let (id, position) = (object.id, (layout.object_to_world(object.position) + offset).as_dvec2());
+        let drawn_offset = if parallax == Vec2::ONE { Vec2::ZERO } else { offset };
+        let (id, position) =
+            (object.id, (layout.object_to_world(object.position) + (offset - drawn_offset)).as_dvec2());
         Role {
             object: bare,
             name,
@@ -234,6 +268,7 @@ impl Reader<'_> {
             position,
             layer: layer.map(|(index, _)| index),
             parallax,
+            drawn_offset,
             callbacks,
             traits,
             variables,
@@ -246,10 +281,13 @@ impl Reader<'_> {
 fn own_variables(arguments: &mut Arguments, source: &Source) -> Variables {
     let known: Vec<&str> = arguments.fields.iter().map(|field| field.name).collect();
     let mut variables = Variables::new();
-    for name in source.names().filter(|name| *name != "name" && !known.contains(name)) {
+    let is_unasked = |name: &&str| *name != "name" && !known.contains(name);
+    for name in source.names().filter(is_unasked) {
         if name.starts_with("on_") || is_slip(name, known.iter().copied()) {
             arguments.refuse(name, unknown("property", name, known.iter().copied()));
         }
+    }
+    for name in source.all_names().filter(is_unasked) {
         variables.extend(source.get(name).and_then(Datum::of).map(|datum| (name.into(), datum)));
     }
     variables

@@ -2,7 +2,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use crate::files::FileError;
-use crate::map::{Map, Object, Property, Shape, Tile, TileInfo, Value};
+use crate::map::{ClassUse, Map, Object, Property, Shape, Tile, TileInfo, Value};
 
 /// A map, an object or a tile: its properties, and where each was written.
 pub(crate) struct Source<'a> {
@@ -13,12 +13,22 @@ pub(crate) struct Source<'a> {
     line: Option<usize>,
     /// Later ones count.
     properties: Vec<(&'a Property, &'a Path)>,
+    /// Its class's, from the Tiled project.
+    defaults: Vec<(&'a Property, &'a Path)>,
 }
 
 impl<'a> Source<'a> {
     pub(super) fn of_map(map: &'a Map) -> Self {
         let properties = map.properties.iter().map(|property| (property, map.path())).collect();
-        Self { label: "the map".into(), shared_label: String::new(), file: map.path(), line: None, properties }
+        let defaults = defaults_of(map, &map.class, ClassUse::Map);
+        Self {
+            label: "the map".into(),
+            shared_label: String::new(),
+            file: map.path(),
+            line: None,
+            properties,
+            defaults,
+        }
     }
 
     pub(super) fn of_tile(map: &'a Map, tile: Tile, id: u32, info: &'a TileInfo) -> Self {
@@ -26,7 +36,8 @@ impl<'a> Source<'a> {
         let properties = info.properties.iter().map(|property| (property, file)).collect();
         let name = info.properties.get("name").and_then(Value::as_str);
         let label = name.map_or(format!("tile {id}"), |name| format!("tile {id} {name:?}"));
-        Self { label, shared_label: String::new(), file, line: info.line(), properties }
+        let defaults = defaults_of(map, &info.class, ClassUse::Tile);
+        Self { label, shared_label: String::new(), file, line: info.line(), properties, defaults }
     }
 
     /// With its tile's properties, if it has the same class as that.
@@ -43,6 +54,7 @@ impl<'a> Source<'a> {
             file: map.path(),
             line: object.line(),
             properties,
+            defaults: defaults_of(map, map.class_of(object), ClassUse::Object),
         }
     }
 
@@ -51,9 +63,15 @@ impl<'a> Source<'a> {
     }
 
     fn find(&self, name: &str) -> Option<(&'a Property, &'a Path)> {
-        self.properties.iter().copied().rfind(|(property, _)| property.name() == name)
+        self.defaults.iter().chain(&self.properties).copied().rfind(|(property, _)| property.name() == name)
     }
 
+    /// The names of its own properties, and of its class's.
+    pub(super) fn all_names(&self) -> impl Iterator<Item = &'a str> {
+        self.defaults.iter().chain(&self.properties).map(|(property, _)| property.name())
+    }
+
+    /// The names of its own properties.
     pub(super) fn names(&self) -> impl Iterator<Item = &'a str> {
         self.properties.iter().map(|(property, _)| property.name())
     }
@@ -75,4 +93,11 @@ impl<'a> Source<'a> {
             None => fault,
         }
     }
+}
+
+/// An empty default stands for none, as it does for a field that was left alone in Tiled.
+fn defaults_of<'a>(map: &'a Map, class: &str, used_as: ClassUse) -> Vec<(&'a Property, &'a Path)> {
+    let is_empty = |value: &Value| value.as_str() == Some("") || *value == Value::File(Default::default());
+    let defaults = map.class_defaults(class, used_as).into_iter().flat_map(|defaults| defaults.iter());
+    defaults.filter(|property| !is_empty(property.value())).map(|property| (property, &*map.classes.file)).collect()
 }

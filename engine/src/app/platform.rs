@@ -1,0 +1,89 @@
+//! The window as the desktop has it, where the platforms differ: its monitor, full screen, and whether it shows.
+
+use std::sync::Arc;
+
+use glam::{UVec2, uvec2};
+use winit::dpi::LogicalSize;
+use winit::event_loop::ActiveEventLoop;
+use winit::monitor::MonitorHandle;
+use winit::window::{Fullscreen, Window};
+
+use super::WindowOptions;
+use super::x11::{self, X11Window};
+use crate::Error;
+
+pub(super) struct DesktopWindow {
+    pub(super) window: Arc<Window>,
+    x11: Option<X11Window>,
+}
+
+impl DesktopWindow {
+    pub(super) fn open(events: &ActiveEventLoop, options: &WindowOptions) -> Result<Self, Error> {
+        // Wayland has no primary monitor, and does not say where a window will open.
+        let largest = || events.available_monitors().filter_map(room_on).max_by_key(|room| room.element_product());
+        let room = events.primary_monitor().and_then(room_on).or_else(largest);
+        let size = room.map_or(options.size, |room| options.size.min(room * 9 / 10)).max(UVec2::ONE);
+        let attributes = Window::default_attributes()
+            .with_title(&options.title)
+            .with_inner_size(LogicalSize::new(size.x, size.y))
+            .with_fullscreen(options.fullscreen.then_some(Fullscreen::Borderless(None)));
+        // `set_borderless_game` from the start, or the menu bar and the dock would come up at the screen's edge.
+        #[cfg(target_os = "macos")]
+        let attributes = winit::platform::macos::WindowAttributesExtMacOS::with_borderless_game(attributes, true);
+        let window = Arc::new(events.create_window(attributes).map_err(no_display)?);
+        Ok(Self { x11: X11Window::of(&window), window })
+    }
+
+    /// In pixels.
+    pub(super) fn size(&self) -> UVec2 {
+        uvec2(self.window.inner_size().width, self.window.inner_size().height)
+    }
+
+    pub(super) fn millihertz(&self) -> Option<u32> {
+        self.window.current_monitor()?.refresh_rate_millihertz().filter(|&rate| rate > 0)
+    }
+
+    /// Whether it is minimised, or on another workspace. On X11 this costs round trips.
+    pub(super) fn is_put_away(&self) -> bool {
+        self.window.is_minimized() == Some(true) || self.x11.as_ref().and_then(X11Window::is_mapped) == Some(false)
+    }
+
+    /// On X11 this costs a round trip.
+    pub(super) fn is_fullscreen(&self) -> bool {
+        self.x11.as_ref().and_then(X11Window::is_fullscreen).unwrap_or_else(|| self.window.fullscreen().is_some())
+    }
+
+    pub(super) fn toggle_fullscreen(&self) {
+        let state = |is_full: bool| is_full.then_some(Fullscreen::Borderless(None));
+        let is_full = self.is_fullscreen();
+        // winit ignores a request for the state that it last asked for, so it is told the true one first.
+        if self.window.fullscreen().is_some() != is_full {
+            self.window.set_fullscreen(state(is_full));
+        }
+        self.window.set_fullscreen(state(!is_full));
+    }
+}
+
+/// A monitor's size in points, if it states one.
+fn room_on(monitor: MonitorHandle) -> Option<UVec2> {
+    let room: (u32, u32) = monitor.size().to_logical::<u32>(monitor.scale_factor()).into();
+    Some(UVec2::from(room)).filter(|room| room.x > 0)
+}
+
+/// Why no window could be opened, with the advice that suits the desktop in use.
+pub(super) fn no_display(error: impl ToString) -> Error {
+    let advice = match std::env::var("WAYLAND_DISPLAY") {
+        Ok(name) if !name.is_empty() => {
+            format!(". Is the Wayland compositor {name:?} running? To use X11, unset WAYLAND_DISPLAY")
+        }
+        _ => x11::ADVICE.into(),
+    };
+    Error::NoDisplay(cause_of(error) + &advice)
+}
+
+/// The message of one of winit's errors, without the place in winit's own source.
+pub(super) fn cause_of(error: impl ToString) -> String {
+    let message = error.to_string();
+    let cause = message.strip_prefix("os error at ").and_then(|rest| rest.split_once(": ")).map(|(_, cause)| cause);
+    cause.unwrap_or(&message).into()
+}

@@ -1,0 +1,139 @@
+//! The event loop: from the window's opening to the game's exit hook.
+
+use winit::application::ApplicationHandler;
+use winit::event::{StartCause, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::WindowId;
+
+use super::platform::{cause_of, no_display};
+use super::window::OpenWindow;
+use super::{Driver, Game, InputEvent, WindowOptions, unattended, x11};
+use crate::interrupt::Deferral;
+use crate::{Error, profile, tell};
+
+/// Plays `game` in a window until it is closed. Call it once, on the main thread.
+///
+/// F3 shows the [profiler](profile), F4 the [debug views](crate::DebugView), F6 switches the present mode, F11 full
+/// screen, and F12 takes a screenshot. The game does not hear of those keys. While the window is hidden or has no size,
+/// the game is paused and the loop sleeps. While it has neither the focus nor the pointer, it draws 20 frames a second,
+/// unless it is being profiled. If the GPU's device is lost, another is opened and the game goes on.
+///
+/// Ctrl-C, `SIGTERM` and `SIGHUP` close the window as its button does, and [`Game::on_exit`] is called. Another such
+/// signal, two seconds later or more, ends the process at once.
+///
+/// With the environment variable `FOGLINE_PICTURE` set to a file, there is no window. Each word of `FOGLINE_KEYS`, such
+/// as `ArrowUp KeyA Wait Move:80,60 Click:80,60 RightClick:80,60`, takes a quarter of a second. The game runs for a second
+/// more, and its last frame is written to that file as a PNG.
+pub fn run(options: WindowOptions, game: &mut impl Game) -> Result<(), Error> {
+    let mut app = App { options, game, driver: Driver::default(), open: None, has_exited: false, outcome: Ok(()) };
+    let ended = match std::env::var_os(unattended::PICTURE).filter(|path| !path.is_empty()) {
+        Some(path) => unattended::run(&app.options, app.game, path.as_ref()),
+        None => app.run_in_window(),
+    };
+    app.exit();
+    // Where the desktop has gone, that is the cause of any other error.
+    ended.and(app.outcome)
+}
+
+/// A signal has asked the program to end.
+struct Interrupted;
+
+struct App<'a, G> {
+    options: WindowOptions,
+    game: &'a mut G,
+    driver: Driver,
+    open: Option<OpenWindow>,
+    has_exited: bool,
+    outcome: Result<(), Error>,
+}
+
+impl<G: Game> App<'_, G> {
+    fn run_in_window(&mut self) -> Result<(), Error> {
+        if let Some(missing) = x11::what_is_missing() {
+            return Err(no_display(missing));
+        }
+        let events = EventLoop::with_user_event().build().map_err(no_display)?;
+        let proxy = events.create_proxy();
+        let _signals = Deferral::to(move || _ = proxy.send_event(Interrupted));
+        events.run_app(self).map_err(|error| Error::DisplayLost(cause_of(error)))
+    }
+
+    fn fail(&mut self, events: &ActiveEventLoop, error: Error) {
+        self.outcome = Err(error);
+        events.exit();
+    }
+
+    fn exit(&mut self) {
+        // The game comes first, since closing the window talks to a driver and a desktop that may be failing.
+        if !std::mem::replace(&mut self.has_exited, true) {
+            self.game.on_exit();
+        }
+        if let Some(open) = self.open.take() {
+            open.describe(&mut self.options);
+            self.options.store().unwrap_or_else(|error| tell!("warning: the window's settings are not kept. {error}"));
+            self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(open.close());
+        }
+    }
+}
+
+impl<G: Game> ApplicationHandler<Interrupted> for App<'_, G> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        match &self.open {
+            Some(open) => open.request_redraw(),
+            None => match OpenWindow::new(events, &self.options) {
+                Ok(open) => self.open = Some(open),
+                Err(error) => self.fail(events, error),
+            },
+        }
+    }
+
+    fn suspended(&mut self, _: &ActiveEventLoop) {
+        if let Some(open) = &mut self.open {
+            open.release_surface();
+        }
+    }
+
+    fn user_event(&mut self, events: &ActiveEventLoop, _: Interrupted) {
+        events.exit();
+    }
+
+    fn new_events(&mut self, events: &ActiveEventLoop, cause: StartCause) {
+        let Some(open) = &mut self.open else { return };
+        open.enter(profile::INPUT);
+        if let StartCause::ResumeTimeReached { .. } = cause {
+            events.set_control_flow(ControlFlow::Wait);
+            open.request_redraw();
+        }
+    }
+
+    fn about_to_wait(&mut self, _: &ActiveEventLoop) {
+        if let Some(open) = &mut self.open {
+            open.enter(profile::WAITING);
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = self.open.as_mut().filter(|_| !events.exiting()) else { return };
+        open.follow(&event);
+        match event {
+            WindowEvent::RedrawRequested => match open.redraw_or_recover(&mut self.driver, self.game) {
+                Err(error) => self.fail(events, error),
+                Ok(_) if self.driver.wants_to_quit() => events.exit(),
+                Ok(wake) => events.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil)),
+            },
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
+            WindowEvent::Resized(_) => open.describe(&mut self.options),
+            _ => {
+                let input = InputEvent::of_window(&event, self.driver.scale);
+                if !matches!(input.first(), Some(&InputEvent::KeyDown(key)) if open.takes(key)) {
+                    input.into_iter().for_each(|event| self.driver.send(event));
+                }
+            }
+        }
+    }
+
+    /// The surface has to go while the connection to the display is still open. On macOS, the process may end right after.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.exit();
+    }
+}
