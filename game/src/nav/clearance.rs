@@ -1,4 +1,4 @@
-//! Where a round body has room, on square cells. Its radius is less than half a cell.
+//! Where a round body has room, on square cells.
 
 use fogline_engine::Cell;
 use fogline_engine::glam::{Vec2, Vec2Swizzles, vec2};
@@ -8,6 +8,8 @@ use super::costs::STEPS;
 
 /// A body that has been pushed off a wall still fits there, however that was rounded.
 const TOLERANCE: f32 = 0.01;
+/// Up to this radius, a body can touch only the eight cells around its own, which are known without looking.
+const SMALL: f32 = 0.5;
 /// A straight line may cost this many times the steps that it replaces.
 const DEARER: f32 = 1.03;
 
@@ -21,6 +23,9 @@ impl Costs {
     /// Whether a body touches no blocked cell.
     #[inline(always)]
     pub fn fits(&self, at: Vec2, radius: f32) -> bool {
+        if radius > SMALL {
+            return self.fits_large(at, radius);
+        }
         self.locate(at).is_some_and(|(index, corner)| {
             self.weights().values()[index] != super::BLOCKED
                 && (self.open_neighbours(index) == u8::MAX
@@ -28,10 +33,12 @@ impl Costs {
         })
     }
 
-    /// The nearest place at which a body fits, if its centre is in an open cell.
+    /// The nearest place at which a body fits, if its centre is in an open cell. One that is wider than a cell may be
+    /// put at a place that is only near, and stays where it is if the map has no room for it.
     #[inline(always)]
     pub fn pushed_clear(&self, at: Vec2, radius: f32) -> Vec2 {
         match self.locate(at) {
+            _ if radius > SMALL => self.large_pushed_clear(at, radius),
             Some((index, corner)) if self.open_neighbours(index) != u8::MAX => {
                 self.off_walls(index, corner, at, radius)
             }
@@ -39,12 +46,12 @@ impl Costs {
         }
     }
 
-    /// The same from anywhere: a body in a blocked cell goes to the middle of the nearest open one.
+    /// A place at which a body fits, from anywhere: one in a blocked cell goes to the middle of the nearest open one.
     pub fn refuge(&self, at: Vec2, radius: f32) -> Vec2 {
         match self.is_open(Cell::containing(at)) {
             true if self.fits(at, radius) => at,
             true => self.pushed_clear(at, radius),
-            false => self.nearest_open(at).map_or(at, Cell::centre),
+            false => self.nearest_open(at).map_or(at, |cell| self.pushed_clear(cell.centre(), radius)),
         }
     }
 
@@ -54,6 +61,42 @@ impl Costs {
         self.locate(at).is_some_and(|(index, _)| {
             self.open_neighbours(index) == u8::MAX && self.weights().values()[index] != super::BLOCKED
         })
+    }
+
+    fn fits_large(&self, at: Vec2, radius: f32) -> bool {
+        let radius = radius - TOLERANCE;
+        let is_on_map = at.min_element() >= radius && (at + radius).cmple(self.size().as_vec2()).all();
+        is_on_map && self.wall_points(at, radius).next().is_none()
+    }
+
+    /// The nearest point of each blocked cell that a body overlaps.
+    fn wall_points(&self, at: Vec2, radius: f32) -> impl Iterator<Item = Vec2> {
+        let cells = Cell::block(Cell::containing(at - radius), Cell::containing(at + radius));
+        let nearest = move |cell: Cell| at.clamp(cell.centre() - 0.5, cell.centre() + 0.5);
+        cells.filter(|&cell| !self.is_open(cell)).map(nearest).filter(move |point| point.distance(at) < radius)
+    }
+
+    fn large_pushed_clear(&self, at: Vec2, radius: f32) -> Vec2 {
+        const MOST_PUSHES: usize = 8;
+        if self.weight_at(at) == super::BLOCKED || 2.0 * (radius - TOLERANCE) > self.size().min_element() as f32 {
+            return at;
+        }
+        let mut place = at;
+        for _ in 0..MOST_PUSHES {
+            let deepest =
+                self.wall_points(place, radius).min_by(|a, b| a.distance(place).total_cmp(&b.distance(place)));
+            match deepest {
+                Some(point) if !self.fits(place, radius) => {
+                    place = point + (place - point).normalize_or_zero() * radius
+                }
+                _ => return place,
+            }
+        }
+        // It is between walls that are too close. The middle of any gap is at a cell's centre, edge or corner.
+        let halves = [vec2(0.0, 0.0), vec2(0.5, 0.0), vec2(0.0, 0.5), vec2(0.5, 0.5)];
+        let room_in =
+            |cell: Cell| halves.into_iter().map(|half| cell.centre() - half).find(|&own| self.fits(own, radius));
+        self.nearest_where(at, |cell| room_in(cell).is_some()).and_then(room_in).unwrap_or(at)
     }
 
     fn off_walls(&self, index: usize, corner: Vec2, at: Vec2, radius: f32) -> Vec2 {

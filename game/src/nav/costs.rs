@@ -7,7 +7,7 @@ use fogline_engine::{Cell, Grid};
 use super::{DIAGONAL, STRAIGHT};
 
 /// The weight of a cell that cannot be entered.
-pub const BLOCKED: u8 = 255;
+pub const BLOCKED: u8 = fogline_engine::map::BLOCKED;
 
 /// The four straight steps, then the four diagonal ones, along a [`Lattice`]'s axes.
 pub(super) const STEPS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];

@@ -4,9 +4,10 @@ use fogline_engine::Cell;
 use fogline_engine::glam::Vec2;
 use fogline_engine::map::Lattice;
 
-use super::formation::Flood;
+use super::companies;
+use super::formation::{Company, Flood, gather};
 use super::steering::RADIUS;
-use super::{Activity, Crowd, Digest, Formation, Ground, Order, Refused, Unit, Unreachable};
+use super::{Activity, Crowd, Digest, Formation, Ground, Order, OrderCounts, Refused, Unit, Unreachable};
 use crate::nav::{Costs, Route, Router};
 
 /// For each tick, in cells: those that breadcrumbs may spread over, and those after which no more plans are made anew.
@@ -24,6 +25,7 @@ pub(super) struct Army {
     pub(super) unreachable: Unreachable,
     /// All the cells that have been searched for routes.
     pub(super) searched: u64,
+    pub(super) counts: OrderCounts,
     /// Planning that earlier ticks did beyond their share.
     overspent: u64,
     /// Whether some unit may be wedged in, or have a stale walk. Without it, each tick would look at them all.
@@ -50,20 +52,60 @@ impl Army {
             let group: Vec<usize>;
             (group, left) = left.iter().partition(|&&id| ground.strict_router().can_reach(self.units[id].cell(), from));
             let Some(route) = route else { continue };
-            let formation =
-                strict.filter(|_| group.len() > 1 && ground.costs().lattice() == Lattice::Square).and_then(|route| {
-                    Formation::new(ground.strict_router().costs(), &mut self.units, &group, order, start, route.cells)
-                });
-            match formation {
-                Some(formation) => {
-                    self.formations.push(formation);
-                    sent.extend(group);
-                }
+            match strict.filter(|_| group.len() > 1 && ground.costs().lattice() == Lattice::Square) {
+                Some(route) => sent.extend(self.march(ground, Company { ids: group, start, route }, order)),
                 None => sent.extend(self.send_singly(ground, group, order, route.cells[route.cells.len() - 1])),
             }
         }
         self.release(&sent, first_new);
         sent
+    }
+
+    /// As one formation, or if they are scattered, as companies that set off at once and gather at the target.
+    fn march(&mut self, ground: &mut Ground, all: Company, order: Order) -> Vec<usize> {
+        let goal = all.route.cells[all.route.cells.len() - 1];
+        let parts = companies::split(ground.strict_router().costs(), &self.units, &all.ids, order);
+        let is_scattered = parts.len() > 1;
+        let mut companies = Vec::new();
+        if is_scattered {
+            self.counts.scattered += 1;
+            for ids in parts {
+                let Some(start) = self.middle_of(ground.costs(), &ids) else { continue };
+                let route = self.find(ground.strict_router(), Cell::containing(start), goal);
+                companies.extend(route.map(|route| Company { ids, start, route }));
+            }
+        } else {
+            companies.push(all);
+        }
+        let halts = is_scattered.then(|| gather(ground.costs(), &self.units, &companies, order, goal));
+        let mut halts = halts.into_iter().flatten();
+        let mut sent = Vec::new();
+        for company in companies {
+            let ids = company.ids.clone();
+            match Formation::new(ground.strict_router().costs(), &mut self.units, company, order, halts.next()) {
+                Some(formation) => {
+                    self.formations.push(formation);
+                    for &id in &ids {
+                        self.units[id].gathering = is_scattered.then_some(self.counts.scattered);
+                    }
+                    sent.extend(ids);
+                }
+                None => sent.extend(self.send_singly(ground, ids, order, goal)),
+            }
+        }
+        sent
+    }
+
+    /// The units of a formation's order: its own, and those of the companies that it will gather with.
+    pub(super) fn ids_with(&self, formation: &Formation) -> Vec<usize> {
+        match self.gathering_of(formation) {
+            None => formation.ids(),
+            number => (0..self.units.len()).filter(|&id| self.units[id].gathering == number).collect(),
+        }
+    }
+
+    pub(super) fn gathering_of(&self, formation: &Formation) -> Option<u64> {
+        self.units[formation.members().next()?.unit].gathering
     }
 
     /// Each by its own route, to a cell of its own.
@@ -73,9 +115,15 @@ impl Army {
         let mut cells = cells.into_iter();
         group.retain(|&id| {
             let own = cells.next().unwrap_or(goal);
+            let is_same_order = self.units[id].order().is_some_and(|last| last.to == order.to);
+            let aim = if is_same_order { self.units[id].aim } else { order.to };
             let order = if own == goal { order } else { Order { to: own, ..order } };
             let route = self.find(&mut ground.router, self.units[id].cell(), own);
-            route.map(|route| self.units[id].set_out(ground.costs(), order, route.cells)).is_some()
+            let Some(route) = route else { return false };
+            self.units[id].set_out(ground.costs(), order, route.cells);
+            self.units[id].gathering = None;
+            self.units[id].aim = aim;
+            true
         });
         group
     }
@@ -91,11 +139,8 @@ impl Army {
 
     /// Where a group's route starts: its centre, if one of them can walk straight there, or else that one's place.
     fn middle_of(&self, costs: &Costs, ids: &[usize]) -> Option<Vec2> {
-        let places = ids.iter().map(|&id| self.units[id].position());
-        let mean = (places.clone().map(|place| place.as_dvec2()).sum::<fogline_engine::glam::DVec2>()
-            / ids.len() as f64)
-            .as_vec2();
-        let nearest = places.min_by(|a, b| a.distance_squared(mean).total_cmp(&b.distance_squared(mean)))?;
+        let (nearest, mean) = companies::central(&self.units, ids)?;
+        let nearest = self.units[nearest].position();
         if ids.len() == 1 || costs.lattice() != Lattice::Square {
             return Some(nearest);
         }
@@ -138,9 +183,16 @@ impl Army {
     }
 
     pub(super) fn stop(&mut self, costs: &Costs, ids: &[usize]) {
-        self.release(ids, self.formations.len());
         self.forget_queued(ids);
-        ids.iter().for_each(|&id| self.units[id].halt(costs));
+        self.halt(costs, ids);
+    }
+
+    fn halt(&mut self, costs: &Costs, ids: &[usize]) {
+        self.release(ids, self.formations.len());
+        for &id in ids {
+            self.units[id].halt(costs);
+            self.units[id].gathering = None;
+        }
     }
 
     /// Takes note of a cell that has been blocked or opened, and moves any unit that it would trap.
@@ -164,16 +216,7 @@ impl Army {
     /// Starts the queued orders that are due, and makes as many stale plans anew as a tick has time for.
     pub(super) fn plan(&mut self, ground: &mut Ground) {
         if !self.queued.is_empty() {
-            let mut is_busy: Vec<bool> = self.units.iter().map(|unit| unit.activity() != Activity::Idle).collect();
-            for formation in self.formations.iter().filter(|formation| formation.is_closing(&self.units)) {
-                formation.members().for_each(|member| is_busy[member.unit] = false);
-            }
-            let is_due = |(ids, _): &mut (Vec<usize>, Order)| {
-                ids.iter().filter(|&&id| std::mem::replace(&mut is_busy[id], true)).count() == 0
-            };
-            for (ids, order) in self.queued.extract_if(.., is_due).collect::<Vec<_>>() {
-                self.dispatch(ground, ids, order);
-            }
+            self.start_queued(ground);
         }
         if self.needs_care {
             self.make_room(ground);
@@ -184,8 +227,9 @@ impl Army {
             let (before, has_time) = (self.searched, self.overspent == 0);
             let is_due = |unit: &Unit| unit.is_stale && (unit.is_held || has_time);
             if let Some(stale) = self.formations.iter().find(|formation| formation.is_stale) {
-                spent += PLANNING_PER_UNIT * stale.ids().len() as u64;
-                self.send_again(ground, stale.ids(), stale.order_again());
+                let ids = self.ids_with(stale);
+                spent += PLANNING_PER_UNIT * ids.len() as u64;
+                self.send_again(ground, ids, stale.order_again());
             } else if let Some(id) = (next_unit..self.units.len()).find(|&id| is_due(&self.units[id])) {
                 (next_unit, spent) = (id + 1, spent + PLANNING_PER_UNIT);
                 self.send_again(ground, vec![id], self.units[id].order().unwrap_or(Order::to(self.units[id].cell())));
@@ -202,12 +246,38 @@ impl Army {
         self.overspent += spent.saturating_sub(PLANNING_PER_TICK);
     }
 
+    /// An order with no route waits for one, and those behind it wait too.
+    fn start_queued(&mut self, ground: &mut Ground) {
+        let mut is_busy: Vec<bool> = self.units.iter().map(|unit| unit.activity() != Activity::Idle).collect();
+        for formation in self.formations.iter().filter(|formation| formation.is_closing(&self.units)) {
+            formation.members().for_each(|member| is_busy[member.unit] = false);
+        }
+        let mut due = Vec::new();
+        for (ids, order) in &mut self.queued {
+            if ids.iter().filter(|&&id| std::mem::replace(&mut is_busy[id], true)).count() > 0 {
+                continue;
+            }
+            let can_go = |id: &mut usize| {
+                self.unreachable == Unreachable::Approach || ground.router.can_reach(self.units[*id].cell(), order.to)
+            };
+            let going: Vec<usize> = ids.extract_if(.., can_go).collect();
+            self.counts.waiting_ticks += u64::from(!ids.is_empty());
+            due.extend((!going.is_empty()).then_some((going, *order)));
+        }
+        self.queued.retain(|(ids, _)| !ids.is_empty());
+        for (ids, order) in due {
+            self.dispatch(ground, ids, order);
+        }
+    }
+
+    /// Those that are cut off halt, and keep the order at the front of their queue.
     fn send_again(&mut self, ground: &mut Ground, mut ids: Vec<usize>, order: Order) {
         let sent = self.dispatch(ground, ids.clone(), order);
         if sent.len() < ids.len() {
             let is_sent = self.marks(&sent);
             ids.retain(|&id| !is_sent[id]);
-            self.stop(ground.costs(), &ids);
+            self.halt(ground.costs(), &ids);
+            self.queued.insert(0, (ids, order));
         }
     }
 

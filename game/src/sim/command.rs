@@ -73,7 +73,7 @@ pub struct Refused;
 /// What a unit does with an order to a place that it cannot reach.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Unreachable {
-    /// It keeps its earlier order. If it is cut off on the way, it stops.
+    /// It keeps its earlier order. If it is cut off on the way, it stops, and goes on once there is a route again.
     #[default]
     Refuse,
     /// It goes to the nearest place that it can reach, and stops.

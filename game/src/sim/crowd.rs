@@ -39,9 +39,9 @@ const AGILITY: f32 = 0.35;
 pub struct Body {
     /// Its centre, which is in an open cell.
     pub position: Vec2,
-    /// The move that it would make alone.
+    /// The move that it would make alone. A step cuts it down to `pace`.
     pub wish: Vec2,
-    /// The longest move that it can make: at most [`Crowd::LONGEST_STEP`].
+    /// The longest move that it can make. A step cuts it down to [`Crowd::LONGEST_STEP`].
     pub pace: f32,
     /// Whether the others should take no notice of its wish.
     pub is_meek: bool,
@@ -63,6 +63,19 @@ impl Body {
     /// A body at rest.
     pub fn at(position: Vec2) -> Self {
         Self { position, ..Self::default() }
+    }
+
+    /// A longer move could end inside a wall.
+    #[inline]
+    fn keep_to_pace(&mut self) {
+        // A wish that is the difference of two places is rounded as they are.
+        let rounding = f32::EPSILON * (8.0 + 2.0 * self.position.max_element());
+        if self.pace > Crowd::LONGEST_STEP + rounding {
+            self.pace = Crowd::LONGEST_STEP;
+        }
+        if !self.wish.is_finite() || self.wish.length_squared() > (self.pace + rounding) * (self.pace + rounding) {
+            self.wish = self.wish.normalize_or_zero() * self.pace;
+        }
     }
 
     /// Its wish, as the others see it.
@@ -107,6 +120,7 @@ impl Crowd {
     pub fn step(&mut self, costs: &Costs, bodies: &mut [impl AsMut<Body>]) {
         self.moved.clear();
         self.grid.fill(bodies.iter_mut().map(AsMut::as_mut).map(|body| {
+            body.keep_to_pace();
             self.moved.push(body.moved);
             (body.position, body.shown())
         }));

@@ -21,6 +21,7 @@
 
 mod army;
 mod command;
+mod companies;
 mod crowd;
 mod formation;
 mod ground;
@@ -37,4 +38,4 @@ pub use formation::{Formation, Member, Ranks, SPACING, Shape, Slot};
 pub use ground::Ground;
 pub use random::{Digest, Random};
 pub use unit::{Activity, Kind, Unit};
-pub use world::{SIGHT, World};
+pub use world::{OrderCounts, SIGHT, World};

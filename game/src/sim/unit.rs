@@ -89,7 +89,10 @@ pub struct Unit {
     pub(super) is_held: bool,
     /// Its index in its formation, if it has one.
     pub(super) member: usize,
+    /// The number of its last order, if that was for several companies. They are planned again and saved as one.
+    pub(super) gathering: Option<u64>,
     order: Option<Order>,
+    pub(super) aim: Cell,
     walk: Walk,
     /// Where it stands when it is left in peace.
     post: Vec2,
@@ -116,6 +119,7 @@ impl Unit {
             previous: position,
             sees_from: lattice.ground_cell(position),
             member: usize::MAX,
+            gathering: None,
             is_stale: false,
             is_held: false,
             lattice,
@@ -123,6 +127,7 @@ impl Unit {
             facing,
             activity: Activity::Idle,
             order: None,
+            aim: Cell::default(),
             walk: Walk::default(),
             post: position,
             nearest: f32::INFINITY,
@@ -171,6 +176,11 @@ impl Unit {
         self.order
     }
 
+    /// The cell that it was sent to. Where a group cannot march in formation, its order is for a free cell near that.
+    pub fn aim(&self) -> Option<Cell> {
+        self.order.map(|_| self.aim)
+    }
+
     /// While it walks alone, the cells whose centres it has yet to pass.
     pub fn route(&self) -> impl DoubleEndedIterator<Item = Cell> + ExactSizeIterator {
         self.walk.cells.iter().rev().copied()
@@ -180,6 +190,7 @@ impl Unit {
         (self.activity, self.order, self.member) = (activity, order, usize::MAX);
         (self.is_stale, self.is_held, self.nearest, self.waited) = (false, false, f32::INFINITY, 0.0);
         self.cramped = 0.0;
+        self.aim = order.map_or(self.aim, |order| order.to);
         (self.body.is_meek, self.body.is_unstoppable) = (false, false);
         if activity != Activity::Moving {
             self.walk.cells.clear();

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use fogline_engine::glam::Vec2;
 use fogline_engine::map::Lattice;
 use fogline_engine::profile::span;
@@ -12,6 +14,16 @@ pub const SIGHT: u16 = 3;
 
 /// In cells searched: a few tenths of a millisecond. Counting work, not time, keeps replays exact.
 const PREPARATION_PER_TICK: u64 = 10_000;
+
+/// What has happened to the orders of a [`World`], in all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OrderCounts {
+    /// How many times scattered units were sent off as several companies.
+    pub scattered: u64,
+    /// For how many ticks orders have waited for a route.
+    pub waiting_ticks: u64,
+}
 
 /// A map, the units on it, and what they see.
 ///
@@ -30,7 +42,7 @@ impl World {
         Self { ground: Ground::new(costs), army: Army::default(), vision, speed }
     }
 
-    /// The same, with another answer to an order that has no route.
+    /// Sets the answer to an order that has no route.
     #[must_use]
     pub fn when_unreachable(mut self, answer: Unreachable) -> Self {
         self.army.unreachable = answer;
@@ -57,6 +69,11 @@ impl World {
         self.army.searched
     }
 
+    /// How often orders were split among companies, or had to wait.
+    pub fn order_counts(&self) -> OrderCounts {
+        self.army.counts
+    }
+
     /// The units. An id is an index here.
     pub fn units(&self) -> &[Unit] {
         &self.army.units
@@ -67,17 +84,30 @@ impl World {
         &self.army.formations
     }
 
-    /// The orders that wait their turn, with their units' ids.
+    /// The orders that wait their turn, or for a route, with their units' ids.
     pub fn queued(&self) -> &[(Vec<usize>, Order)] {
         &self.army.queued
     }
 
-    /// All orders with their units' ids: those under way, then those queued. Queued anew, they do the same.
+    /// All orders with their units' ids: those under way, then those queued. [`restore_order`](Self::restore_order) takes them.
     pub fn orders(&self) -> Vec<(Vec<usize>, Order)> {
-        let marching = self.formations().iter().map(|formation| (formation.ids(), formation.order()));
+        let mut gatherings = BTreeSet::new();
+        let is_first =
+            |formation: &&Formation| self.army.gathering_of(formation).is_none_or(|number| gatherings.insert(number));
+        let marching = self
+            .formations()
+            .iter()
+            .filter(is_first)
+            .map(|formation| (self.army.ids_with(formation), formation.order()));
         let alone = self.units().iter().enumerate().filter(|(_, unit)| unit.activity() == Activity::Moving);
         let alone = alone.filter_map(|(id, unit)| Some((vec![id], unit.order()?)));
         marching.chain(alone).chain(self.queued().iter().cloned()).collect()
+    }
+
+    /// Queues an order of a saved game. Unlike [`Command::Queue`], it keeps one that is waiting for a route.
+    pub fn restore_order(&mut self, ids: &[usize], order: Order) {
+        let ids = self.ids(&Some(ids.into()));
+        self.army.queued.extend((!ids.is_empty()).then_some((ids, order)));
     }
 
     /// An ordinary unit's cells a second on the cheapest ground.
@@ -108,7 +138,7 @@ impl World {
         self.add(Kind::Rider, position, Vec2::X)
     }
 
-    /// The same for any kind and facing. A body that would reach into a wall is moved clear of it.
+    /// Adds a unit of any kind and facing, and gives its id. A body that would reach into a wall is moved clear of it.
     pub fn add(&mut self, kind: Kind, mut position: Vec2, facing: Vec2) -> Result<usize, Refused> {
         let (costs, lattice) = (self.costs(), self.costs().lattice());
         if !position.is_finite() || !costs.is_open(lattice.ground_cell(position)) {

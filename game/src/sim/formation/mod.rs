@@ -1,6 +1,7 @@
 //! Units that march together: a lane for their slots to follow, and breadcrumbs for any that lose sight of theirs.
 
 mod assign;
+mod gathering;
 mod halt;
 mod lane;
 mod member;
@@ -10,6 +11,7 @@ mod survey;
 
 use fogline_engine::Cell;
 use fogline_engine::glam::{FloatExt, Vec2};
+pub(super) use gathering::{Company, Halts, gather};
 pub(super) use halt::Flood;
 pub use member::Member;
 pub use shape::{Ranks, SPACING, Shape, Slot};
@@ -18,7 +20,7 @@ use prefetch_index::prefetch_index;
 
 use super::steering::RADIUS;
 use super::{Digest, Order, Unit};
-use crate::nav::{Costs, FlowField};
+use crate::nav::{Costs, FlowField, Route};
 use assign::assign;
 use lane::Lane;
 use member::{March, Plan};
@@ -33,7 +35,7 @@ const CRAWL: f32 = 0.15;
 const EFFORT_OVER: f32 = 1.5;
 const CRUMBS_AT_A_TIME: u64 = 512;
 
-/// The units of one order, on their way.
+/// Units on their way together: those of one order, or one company of them if they were scattered.
 pub struct Formation {
     order: Order,
     members: Vec<Member>,
@@ -56,15 +58,15 @@ pub struct Formation {
 }
 
 impl Formation {
-    /// For the units `ids`, whose centre is at `start`, in the first cell of a route that cuts no corners.
+    /// The company's route cuts no corners. Without `halts`, it has the target to itself.
     pub(super) fn new(
         costs: &Costs,
         units: &mut [Unit],
-        ids: &[usize],
+        company: Company,
         order: Order,
-        start: Vec2,
-        route: Vec<Cell>,
+        halts: Option<Halts>,
     ) -> Option<Self> {
+        let Company { ref ids, start, route: Route { cells: route, .. } } = company;
         let (ranks, goal) = (Ranks::new(order.shape, ids.len(), order.files), route.last()?.centre());
         let mut corners = costs.thinned(start, &route, room::CLEARANCE);
         let length: f32 = corners.array_windows().map(|[from, to]| from.distance(*to)).sum();
@@ -74,8 +76,10 @@ impl Formation {
         }
         let lane = Lane::new(room::Room::new(costs, &route, ranks.half_size().y), &corners, &ranks);
         let arriving = lane.section(lane.goal).forward;
-        let facing = order.facing.and_then(Vec2::try_normalize).unwrap_or(arriving);
-        let halts = ranks.fitted(costs, goal, facing);
+        let Halts { places: halts, facing } = halts.unwrap_or_else(|| {
+            let facing = order.facing.and_then(Vec2::try_normalize).unwrap_or(arriving);
+            Halts { places: ranks.fitted(costs, goal, facing), facing }
+        });
         let mut formation = Self {
             order,
             members: Vec::new(),
