@@ -1,62 +1,138 @@
-//! Replaces a save without losing anything.
+//! Replaces a save, or a recording, without losing another.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use fogline_engine::files::{self, FileError, StagedFile};
 use fogline_engine::tell;
 
-/// The folder that a game saves in.
-#[derive(Clone)]
+use crate::sim::Digest;
+
+/// Tells one saved state from another, whichever of a save's files holds it.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Fingerprint(u64);
+
+impl Fingerprint {
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(bytes.iter().copied().fold(Digest::default(), Digest::and).0)
+    }
+
+    pub fn of_file(path: &Path) -> Result<Self, FileError> {
+        files::read(path).map(|bytes| Self::of(&bytes))
+    }
+}
+
+/// One kind of thing that a game stores.
+pub struct Format {
+    /// What messages call it.
+    pub noun: &'static str,
+    pub fingerprint: fn(&Path) -> Result<Fingerprint, FileError>,
+    /// Opens a file whole, to find any damage.
+    pub check: fn(&Path) -> Result<(), FileError>,
+}
+
+/// The folder that a game saves in, and what there is the game's own to replace.
 pub struct Slot {
     pub folder: PathBuf,
-    /// Whether a whole save that is there may go: it is an earlier state of the same game, or a script asked for it.
-    pub is_own: bool,
+    /// Whether any whole save may go, as when a script asks for it.
+    pub replaces_any: bool,
+    /// The state that the game was resumed from, until it has saved.
+    resumed: Option<Fingerprint>,
+    written: Option<Fingerprint>,
 }
 
 impl Slot {
-    /// `names` are those of a save's files, and `opened` is the file that the game started from.
-    pub fn of_game(folder: PathBuf, names: &[&str], opened: Option<&Path>) -> Self {
-        let opened = opened.and_then(|path| path.canonicalize().ok());
-        Self {
-            is_own: opened.is_some() && names.iter().any(|name| folder.join(name).canonicalize().ok() == opened),
-            folder,
-        }
+    pub fn of_game(folder: PathBuf, resumed: Option<Fingerprint>) -> Self {
+        Self { folder, replaces_any: false, resumed, written: None }
     }
 
-    /// Puts `staged` in place, in order. The files of these `names` first get second names, if they are another game's or
-    /// if `check` finds one damaged. Of a whole file, that says whether it holds anything that the first does not.
+    pub fn of_script(folder: PathBuf) -> Self {
+        Self { replaces_any: true, ..Self::of_game(folder, None) }
+    }
+
+    /// What has been saved is another game's from now on.
+    pub fn disown(&mut self) {
+        self.resumed = None;
+        self.written = None;
+    }
+
+    /// Makes the folder, and keeps other games from saving there until the result is dropped. Windows cannot lock a folder.
+    pub fn lock(&self) -> Result<Option<File>, FileError> {
+        files::make_folder(&self.folder)?;
+        Ok(File::open(&self.folder).ok().filter(|folder| folder.lock().is_ok()))
+    }
+
+    /// Puts `staged` in place, in order. The files at `paths` first get second names, if they hold another game or are
+    /// damaged. It looks at them now, since another game may have saved there meanwhile.
     pub fn replace(
-        &self,
-        names: &[&str],
-        check: impl Fn(&Path) -> Result<bool, FileError>,
+        &mut self,
+        format: &Format,
+        paths: &[PathBuf],
+        new: Fingerprint,
         staged: Vec<StagedFile>,
     ) -> Result<(), FileError> {
-        let mut present: Vec<_> =
-            names.iter().map(|name| self.folder.join(name)).filter(|path| path.is_file()).collect();
-        let checked: Result<Vec<_>, _> =
-            present.iter().map(|path| check(path).map(|is_needed| is_needed.then(|| path.clone()))).collect();
-        let damage = checked.map(|needed| present = needed.into_iter().flatten().collect()).err();
-        if let Some(first) = present.first().filter(|_| damage.is_some() || !self.is_own) {
-            let kind = if damage.is_some() { "damaged" } else { "earlier" };
-            let is_free =
-                |number: &u32| names.iter().all(|name| !second_name(&self.folder.join(name), kind, *number).exists());
-            let number = (1..).find(is_free).unwrap_or_default();
-            present.iter().try_for_each(|path| copy(path, &second_name(path, kind, number)))?;
-            let kept = second_name(first, kind, number);
-            match damage {
-                Some(fault) => {
-                    tell!("warning: the last save cannot be opened, and is kept as {}. {fault}", kept.display())
-                }
-                None => tell!("The earlier save is kept as {}", kept.display()),
+        let present: Vec<&Path> = paths.iter().map(PathBuf::as_path).filter(|path| path.is_file()).collect();
+        let noun = format.noun;
+        let mut was_displaced = false;
+        match self.foreign(format, &present, new) {
+            Err(fault) => {
+                let kept = keep_aside(&present, paths, "damaged")?;
+                tell!("warning: the last {noun} cannot be opened, and is kept as {}. {fault}", kept.display());
+            }
+            Ok(foreign) if foreign.is_empty() || self.replaces_any => {}
+            Ok(foreign) => {
+                tell!("The earlier {noun} is kept as {}", keep_aside(&foreign, paths, "earlier")?.display());
+                was_displaced = true;
             }
         }
-        staged.into_iter().try_for_each(StagedFile::commit)
+        staged.into_iter().try_for_each(StagedFile::commit)?;
+        if let Some(outdated) = self.written.filter(|_| was_displaced) {
+            self.remove_kept_copies(format, paths, outdated);
+        }
+        self.resumed = None;
+        self.written = Some(new);
+        Ok(())
+    }
+
+    /// The files that hold a state which is not this game's, one file for each state.
+    fn foreign<'a>(&self, format: &Format, present: &[&'a Path], new: Fingerprint) -> Result<Vec<&'a Path>, FileError> {
+        let mut known = vec![Some(new), self.resumed, self.written];
+        let mut foreign = Vec::new();
+        for &path in present {
+            let state = Some((format.fingerprint)(path)?);
+            if !known.contains(&state) {
+                (format.check)(path)?;
+                known.push(state);
+                foreign.push(path);
+            }
+        }
+        Ok(foreign)
+    }
+
+    /// Another game has put this one's last save aside. Without this, two games would add two files every minute.
+    fn remove_kept_copies(&self, format: &Format, paths: &[PathBuf], outdated: Fingerprint) {
+        for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let number = name.rsplit_once(".earlier-").and_then(|(_, rest)| rest.split('.').next()?.parse().ok());
+            let is_kept_name =
+                |number| paths.iter().any(|path| files::numbered(path, "earlier", number).ends_with(&name));
+            if number.is_some_and(is_kept_name) && (format.fingerprint)(&entry.path()).is_ok_and(|own| own == outdated)
+            {
+                _ = fs::remove_file(entry.path());
+            }
+        }
     }
 }
 
-fn second_name(path: &Path, kind: &str, number: u32) -> PathBuf {
-    path.with_extension(format!("{kind}-{number}.{}", path.extension().unwrap_or_default().display()))
+/// Gives `present` second names such as `wargame.earlier-2.tmx`, with a number that none of `all` has used. Says the first.
+pub fn keep_aside(present: &[&Path], all: &[PathBuf], kind: &str) -> Result<PathBuf, FileError> {
+    let is_free =
+        |&number: &u32| all.iter().all(|path| files::numbered(path, kind, number).symlink_metadata().is_err());
+    let number = (1..).find(is_free).unwrap_or_default();
+    for path in present {
+        copy(path, &files::numbered(path, kind, number))?;
+    }
+    Ok(present.first().map(|path| files::numbered(path, kind, number)).unwrap_or_default())
 }
 
 /// A link takes no room, which a full disk may not have.

@@ -4,13 +4,18 @@ use std::path::Path;
 
 use fogline_engine::files::{self, FileError};
 use fogline_engine::glam::{UVec2, uvec2};
-use fogline_engine::map::{Lattice, check_grid_size};
+use fogline_engine::map::{Lattice, Walls, check_grid_size};
 use fogline_engine::{Grid, Picture, picture};
 
 use crate::nav::BLOCKED;
 use crate::scene;
 
 pub const DEFAULT_TILE_SIZE: u32 = 32;
+
+/// The walls for `--walls`, or for `walls` in a scenario.
+pub fn walls(names: &[String]) -> Walls {
+    if names.is_empty() { Walls::default() } else { Walls::named(names) }
+}
 
 /// What a file holds, judged by its first bytes, since people rename files.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,11 +55,11 @@ pub struct Terrain {
 }
 
 /// Reads a heightmap, a Moving AI map or the weights of a Tiled map.
-pub fn load(path: &Path, tile_size: u32) -> Result<Terrain, FileError> {
-    parse(path, &files::read(path)?, tile_size)
+pub fn load(path: &Path, tile_size: u32, walls: &Walls) -> Result<Terrain, FileError> {
+    parse(path, &files::read(path)?, tile_size, walls)
 }
 
-pub fn parse(path: &Path, bytes: &[u8], tile_size: u32) -> Result<Terrain, FileError> {
+pub fn parse(path: &Path, bytes: &[u8], tile_size: u32, walls: &Walls) -> Result<Terrain, FileError> {
     let (weights, picture_size) = match FileKind::of(path, bytes)? {
         FileKind::Picture => {
             let heightmap = picture::decode(path, bytes)?;
@@ -63,7 +68,7 @@ pub fn parse(path: &Path, bytes: &[u8], tile_size: u32) -> Result<Terrain, FileE
             (from_heightmap(&heightmap, tile_size), Some(size))
         }
         FileKind::MovingAi => (from_moving_ai(path, &files::text(path, bytes)?)?, None),
-        FileKind::Tiled => return scene::read_terrain(path, bytes),
+        FileKind::Tiled => return scene::read_terrain(path, bytes, walls),
     };
     Ok(Terrain { weights, lattice: Lattice::Square, picture_size })
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use fogline_engine::Printable;
 use fogline_engine::files::{self, FileError};
 use serde::{Deserialize, Serialize};
 
@@ -75,13 +76,13 @@ impl Report {
     /// Says what differs from `old` by more than the noise.
     pub fn write_changes(&self, old: &Self, out: &mut impl Write) -> io::Result<()> {
         if old.adapter != self.adapter {
-            writeln!(out, "The earlier run was on another adapter: {}.", old.adapter)?;
+            writeln!(out, "The earlier run was on another adapter: {}.", Printable(&old.adapter))?;
         }
         if old.map != self.map {
             writeln!(
                 out,
                 "The earlier run was over another map: {}.",
-                old.map.as_deref().unwrap_or("the generated one")
+                Printable(old.map.as_deref().unwrap_or("the generated one"))
             )?;
         }
         if old.frames != self.frames {

@@ -4,9 +4,9 @@ use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use fogline_engine::glam::{UVec2, Vec2, uvec2};
-use fogline_engine::{Button, Driver, Gpu, InputEvent, Key, Offscreen, Pad, Picture, Speaker, Way, picture, tell};
+use fogline_engine::{Button, Driver, Gpu, InputEvent, Key, Offscreen, Pad, Picture, Speaker, Way, picture};
 use serde::Serialize;
 
 use crate::art::Noise;
@@ -87,7 +87,11 @@ pub(crate) fn soak(gpu: &Gpu, ticks: u64, progress: impl Fn(f32)) -> Result<Soak
             driver.tick(&mut shell);
         }
         shell.abandon()?;
-        samples.push([memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem as u64), gpu_bytes]);
+        let memory = memory_stats::memory_stats().map(|memory| memory.physical_mem as u64).filter(|&bytes| bytes > 0);
+        samples.push([
+            memory.context("soak: this process's memory cannot be read, so its growth cannot be judged")?,
+            gpu_bytes,
+        ]);
     }
     // A leak raises the lowest point. What the allocator keeps for a while after a large map does not.
     let lowest = |part: &[[u64; 2]], kind: usize| part.iter().map(|sample| sample[kind]).min().unwrap_or(0);
@@ -133,6 +137,7 @@ fn input(random: &mut Random, size: UVec2) -> Vec<InputEvent> {
         57..59 => InputEvent::Wheel(random.between(-4.0, 4.0)),
         59..62 => InputEvent::PadMoved(*random.pick(&[Pad::South, Pad::LeftStick(way)]), random.between(-1.0, 1.0)),
         62 => *random.pick(&[InputEvent::FocusLost, InputEvent::PointerLeft, InputEvent::PadLost]),
+        63..68 => InputEvent::FocusGained,
         _ => return Vec::new(),
     }]
 }
@@ -155,10 +160,12 @@ impl SoakReport {
     }
 
     pub(crate) fn require_flat(&self) -> Result<()> {
-        if self.games < GAMES_TO_JUDGE {
-            tell!("Growth is judged only from {} ticks up.", GAMES_TO_JUDGE * TICKS_PER_GAME);
-            return Ok(());
-        }
+        ensure!(
+            self.games >= GAMES_TO_JUDGE,
+            "soak: {} games are too few to judge the growth of memory; give --ticks {} or more",
+            self.games,
+            GAMES_TO_JUDGE * TICKS_PER_GAME
+        );
         for (name, bytes) in self.series() {
             // The middle of the run is left out, or steady growth would hide behind it.
             let (Some(&early), Some(&last)) = (bytes.iter().take(2).max(), bytes.last()) else { continue };

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use anyhow::{Result, bail};
 use clap::builder::PossibleValuesParser;
 use fogline_engine::Gpu;
+use fogline_engine::files::Inputs;
 use fogline_engine::profile::Trace;
 use fogline_engine::tell;
 
@@ -73,9 +74,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         }
     }
     // All that can be refused comes before the long wait.
-    let old = arguments.compare.as_deref().map(Report::load).transpose()?;
-    let maps =
-        arguments.map.as_deref().map(|path| Maps::load(path, &mut Default::default()).map(Rc::new)).transpose()?;
+    let ((old, maps), mut inputs) = Inputs::read_by(|| {
+        let old = arguments.compare.as_deref().map(Report::load).transpose()?;
+        let maps = arguments.map.as_deref().map(|path| Maps::load(path, &mut Default::default()).map(Rc::new));
+        anyhow::Ok((old, maps.transpose()?))
+    })?;
+    arguments.profile.iter().try_for_each(|path| inputs.claim_output(path))?;
+    super::window::refuse_shader(arguments.profile.as_deref(), arguments.shaders.as_deref())?;
     print_warnings(maps.iter().flat_map(|maps| maps.warnings()));
     let gpu = arguments.gpu()?;
     let mut trace = arguments.profile.as_ref().map(|path| Trace::create(path, &gpu.describe())).transpose()?;

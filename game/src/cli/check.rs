@@ -2,18 +2,30 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use fogline_engine::{Printable, tell};
 
+use crate::maps::print_warnings;
 use crate::modes::quest;
+use crate::terrain;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A game's first map. Every map that it leads to is checked too
     map: PathBuf,
+    #[command(flatten)]
+    walls: super::WallNames,
 }
 
-pub fn run(Arguments { map }: &Arguments) -> Result<()> {
-    let mut faults = quest::stage(false).check(map);
-    let Some(last) = faults.pop() else { return Ok(writeln!(io::stdout(), "{}: no faults", map.display())?) };
-    faults.iter().for_each(|fault| _ = writeln!(io::stderr(), "error: {fault}"));
-    bail!(last)
+pub fn run(Arguments { map, walls }: &Arguments) -> Result<()> {
+    let mut stage = quest::stage(false);
+    stage.set_walls(terrain::walls(&walls.names));
+    let findings = stage.inspect(map);
+    print_warnings(&findings.warnings);
+    for fault in &findings.faults {
+        tell!("error: {fault}");
+    }
+    if !findings.faults.is_empty() {
+        bail!(super::Reported);
+    }
+    Ok(writeln!(io::stdout(), "{}: no faults", Printable(map.display()))?)
 }

@@ -1,7 +1,10 @@
 use std::path::PathBuf;
 
+use fogline_engine::files::{FileError, Inputs};
 use fogline_engine::map::Loader;
 use fogline_engine::tell;
+
+use crate::scene;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -14,8 +17,19 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { input, output }: &Arguments) -> anyhow::Result<()> {
-    let map = Loader::default().without_pictures().map(input)?;
+    let (map, mut inputs) = Inputs::read_by(|| Loader::default().without_pictures().map(input))?;
+    inputs.claim_output(output)?;
+    let losses = map.save_relinked(output, |file| {
+        // Pictures and sounds are not read, but the map needs them.
+        if file.canonicalize().is_ok_and(|real| output.canonicalize().is_ok_and(|own| own == real)) {
+            return Err(FileError::new(
+                output,
+                "the map names that file, so it is not written over; give another name",
+            ));
+        }
+        scene::copy_picture_beside(output, file)
+    })?;
     // Each loss is named, however many there are.
-    map.warnings().iter().chain(&map.save(output)?).for_each(|warning| tell!("warning: {warning}"));
+    map.warnings().iter().chain(&losses).for_each(|warning| tell!("warning: {warning}"));
     Ok(())
 }

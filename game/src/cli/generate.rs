@@ -6,6 +6,7 @@ use fogline_engine::{picture, tell, world};
 use crate::art;
 use crate::land::{DEFAULT_SEED, Land};
 use crate::modes::quest;
+use crate::saves::keep_aside;
 
 const TYPES: &str = "propertytypes.json";
 
@@ -17,7 +18,7 @@ pub struct Arguments {
     /// Which map
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
-    /// Write the quest's Tiled project instead. Files that are there already are kept
+    /// Write the quest's Tiled project instead. Maps and art that are there already stay as they are
     #[arg(long, conflicts_with = "seed")]
     quest: bool,
 }
@@ -43,8 +44,14 @@ pub fn run(Arguments { folder, seed, quest }: &Arguments) -> anyhow::Result<()> 
         pictures.map(|(name, picture)| (name.into(), picture::encode_png(&picture))).into()
     };
     for (name, bytes) in files {
-        StagedFile::holding(&folder.join(&name), &bytes)?.commit()?;
-        tell!("Wrote {}", folder.join(name).display());
+        let path = folder.join(name);
+        let staged = StagedFile::holding(&path, &bytes)?;
+        if path.is_file() && !std::fs::read(&path).is_ok_and(|present| present == bytes) {
+            let kept = keep_aside(&[&path], std::slice::from_ref(&path), "earlier")?;
+            tell!("The earlier {} is kept as {}", path.display(), kept.display());
+        }
+        staged.commit()?;
+        tell!("Wrote {}", path.display());
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ mod check;
 mod convert;
 mod costs;
 mod generate;
+mod last_resort;
 mod play;
 mod render;
 mod route;
@@ -12,15 +13,17 @@ mod simulate;
 mod view;
 mod window;
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
-use fogline_engine::files::{FileError, StagedFile};
+use fogline_engine::files::{self, FileError, Inputs, StagedFile};
 use fogline_engine::image::ImageFormat;
+use fogline_engine::{Printable, tell};
 
-use crate::scene::MAX_TILE_SIZE;
+use crate::modes::{Mode, quest};
+use crate::scene::{MAX_TILE_SIZE, SAVE_NAMES};
 use crate::terrain::{self, DEFAULT_TILE_SIZE, Terrain};
 
 /// Tile games on a GPU-rendered engine. With no command, it plays the war game.
@@ -64,11 +67,31 @@ struct TerrainFile {
     /// The side of a heightmap's cells, in pixels
     #[arg(long, value_name = "N", default_value_t = DEFAULT_TILE_SIZE, value_parser = tile_size, allow_negative_numbers = true)]
     tile_size: u32,
+    #[command(flatten)]
+    walls: WallNames,
+}
+
+#[derive(Clone, Args)]
+struct WallNames {
+    /// In a Tiled map, take the layers of this name and the objects of this class as walls. May be given again
+    /// [default: collision, collisions]
+    #[arg(long = "walls", value_name = "NAME")]
+    names: Vec<String>,
+}
+
+/// A failure whose messages have been given already.
+#[derive(Debug)]
+struct Reported;
+
+impl std::fmt::Display for Reported {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str("see the errors above")
+    }
 }
 
 impl TerrainFile {
     fn load(&self) -> Result<Terrain, FileError> {
-        let terrain = terrain::load(&self.terrain, self.tile_size)?;
+        let terrain = terrain::load(&self.terrain, self.tile_size, &terrain::walls(&self.walls.names))?;
         terrain::require_open_cell(&self.terrain, &terrain.weights).map(|()| terrain)
     }
 }
@@ -76,6 +99,18 @@ impl TerrainFile {
 fn tile_size(text: &str) -> Result<u32, String> {
     let size = text.parse().ok().filter(|size| (1..=MAX_TILE_SIZE).contains(size));
     size.ok_or_else(|| format!("the tile size must be a whole number from 1 to {MAX_TILE_SIZE}"))
+}
+
+/// Refuses an output, or an input that is no save, which a save in `folder` would take the place of.
+fn keep_clear_of_save(
+    folder: &Path,
+    mode: Mode,
+    mut inputs: Inputs,
+    outputs: &[&Option<PathBuf>],
+) -> Result<(), FileError> {
+    let names: &[&str] = if mode == Mode::Quest { &[quest::SAVE_NAME] } else { &SAVE_NAMES };
+    let outputs = outputs.iter().copied().flatten().cloned();
+    outputs.chain(names.iter().map(|name| folder.join(name))).try_for_each(|path| inputs.claim_output(&path))
 }
 
 /// Starts a picture's file, so that it is known before any drawing whether that can be written.
@@ -88,7 +123,12 @@ fn stage_png(path: &Path) -> Result<StagedFile, FileError> {
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
-    let line = CommandLine::parse();
+    let line = CommandLine::try_parse().unwrap_or_else(|_| {
+        // The message quotes the arguments, which may be names of files.
+        CommandLine::parse_from(std::env::args_os().map(|word| Printable(word.display()).to_string()));
+        CommandLine::parse()
+    });
+    files::clean_up_on_interrupt();
     let outcome = match line.command {
         None => play::run(play::Arguments { mode: Default::default(), options: line.play }),
         Some(Command::Play(arguments)) => play::run(arguments),
@@ -104,10 +144,11 @@ pub fn main() -> ExitCode {
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     // Files have errors of their own kind, so a bare one is from standard output.
-    _ = match error.downcast_ref::<io::Error>() {
+    match error.downcast_ref::<io::Error>() {
         Some(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
-        Some(error) => writeln!(io::stderr(), "error: standard output cannot be written: {error}"),
-        None => writeln!(io::stderr(), "error: {error}"),
-    };
+        Some(error) => tell!("error: standard output cannot be written: {error}"),
+        None if error.is::<Reported>() => {}
+        None => tell!("error: {error}"),
+    }
     ExitCode::FAILURE
 }

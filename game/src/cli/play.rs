@@ -1,8 +1,10 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use fogline_engine::{Speaker, tell};
+use fogline_engine::Speaker;
+use fogline_engine::files::Inputs;
 
+use super::last_resort::Guarded;
 use crate::land::DEFAULT_SEED;
 use crate::modes::{Mode, Setup, Shell};
 use crate::scenario::Scenario;
@@ -17,7 +19,7 @@ pub struct Arguments {
     pub options: Options,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Options {
     /// A map picture (PNG, JPEG or BMP), a Tiled map, or a saved game to resume
     #[arg(long, value_name = "FILE")]
@@ -41,6 +43,8 @@ pub struct Options {
     #[arg(long)]
     cut_corners: bool,
     #[command(flatten)]
+    walls: super::WallNames,
+    #[command(flatten)]
     window: super::window::Options,
     /// Where to save [default: fogline, or fogline/MODE, in your data folder]
     #[arg(long, value_name = "DIR")]
@@ -50,7 +54,7 @@ pub struct Options {
     record: Option<PathBuf>,
     /// Watch a recording, or any other scenario
     #[arg(long, value_name = "FILE")]
-    #[arg(conflicts_with_all = ["map", "heightmap", "sprite", "tile_size", "seed", "units", "cut_corners", "record"])]
+    #[arg(conflicts_with_all = ["map", "heightmap", "sprite", "tile_size", "seed", "units", "cut_corners", "names", "record"])]
     replay: Option<PathBuf>,
     /// How loud, in a build with the feature `sound`. With 0 no device is opened
     #[arg(long, value_name = "PERCENT", default_value_t = 80, value_parser = clap::value_parser!(u8).range(0..=100))]
@@ -69,7 +73,20 @@ fn speaker(percent: u8) -> Speaker {
 }
 
 pub fn run(Arguments { mode, options }: Arguments) -> Result<()> {
-    let Options { map, heightmap, sprite, tile_size, seed, units, cut_corners, save_dir, record, .. } = options;
+    let (shell, mut inputs) = Inputs::read_by(|| start(mode, &options))?;
+    options.record.iter().try_for_each(|path| inputs.claim_output(path))?;
+    let window = options.window.titled("Fogline", inputs)?;
+    let mut game = Guarded::new(shell);
+    let played = fogline_engine::run(window, &mut game);
+    let has_failed = game.with(|shell| shell.has_failed());
+    game.release();
+    played?;
+    if has_failed { bail!(super::Reported) } else { Ok(()) }
+}
+
+fn start(mode: Option<Mode>, options: &Options) -> Result<Shell> {
+    let Options { map, heightmap, sprite, tile_size, seed, units, cut_corners, save_dir, record, walls, .. } =
+        options.clone();
     let film = options.replay.as_deref().map(|path| Scenario::read(path).map(|film| (path, film))).transpose()?;
     let (mode, seed) = match (&film, mode) {
         (Some((path, film)), Some(mode)) if mode != film.mode => {
@@ -85,14 +102,13 @@ pub fn run(Arguments { mode, options }: Arguments) -> Result<()> {
             ["heightmap", "sprite", "tile-size", "units", "cut-corners"][index]
         );
     }
-    let sources = Sources { mode, map, terrain: heightmap, sprite, tile_size, seed };
-    let mut shell =
-        Shell::new(Setup { sources, units, cut_corners, save_dir, record }, film, || speaker(options.volume))?;
-
-    // A game that broke off is saved all the same.
-    let played = fogline_engine::run(options.window.titled("Fogline"), &mut shell);
-    let mut faults: Vec<_> = played.err().map(Into::into).into_iter().chain(shell.finish()).collect();
-    let last = faults.pop();
-    faults.iter().for_each(|fault| tell!("error: {fault}"));
-    last.map_or(Ok(()), Err)
+    let sources = Sources { mode, map, terrain: heightmap, sprite, tile_size, seed, walls: walls.names };
+    let setup = Setup { sources, units, cut_corners, save_dir, record };
+    super::keep_clear_of_save(
+        &setup.save_folder()?,
+        mode,
+        Inputs::default(),
+        &[&setup.record, &options.window.profile],
+    )?;
+    Shell::new(setup, film, || speaker(options.volume))
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use fogline_engine::files::FileError;
+use fogline_engine::files::{FileError, Inputs};
 use fogline_engine::glam::Vec2;
 use fogline_engine::map::Loader;
 use fogline_engine::{Colour, Gpu, MapStyle, Offscreen, View, picture, tell};
@@ -37,7 +37,8 @@ fn scale(text: &str) -> Result<f32, &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let mut maps = Maps::load(&arguments.map, &mut Loader::default())?;
+    let (mut maps, mut inputs) = Inputs::read_by(|| Maps::load(&arguments.map, &mut Loader::default()))?;
+    inputs.claim_output(&arguments.output)?;
     print_warnings(maps.warnings());
     for name in &arguments.hide_layer {
         let mut found = false;

@@ -2,14 +2,15 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use fogline_engine::files::{FileError, StagedFile};
-use fogline_engine::{Gpu, Offscreen, View, picture, tell};
+use fogline_engine::files::{FileError, Inputs, StagedFile};
+use fogline_engine::{Gpu, Offscreen, View, picture, tell, world};
 
 use crate::modes::quest::Quest;
 use crate::modes::{Mode, OnScene, Simulation, tag, war};
 use crate::saves::Slot;
-use crate::scenario::{Scenario, Step};
+use crate::scenario::{Scenario, Step, changed_rule_warning};
 use crate::scene::Scene;
+use crate::sim;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -26,31 +27,50 @@ pub struct Arguments {
     save_dir: Option<PathBuf>,
 }
 
+/// A game at its start, and its commands with their ticks.
+enum Loaded {
+    Quest(Quest, Vec<(u64, world::Command)>),
+    Tag(OnScene<tag::Tag>, Vec<(u64, tag::Command)>),
+    War(OnScene<war::War>, Vec<(u64, sim::Command)>),
+}
+
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let path = &arguments.scenario;
-    let scenario = Scenario::read(path)?;
-    if scenario.mode == Mode::Quest {
+    let (scenario, own_file) = Inputs::read_by(|| Scenario::read(&arguments.scenario))?;
+    let (loaded, inputs) = Inputs::read_by(|| load(&scenario, &arguments.scenario))?;
+    let outputs = [&arguments.trace, &arguments.screenshot];
+    for mut inputs in [own_file.clone(), inputs] {
+        outputs.into_iter().flatten().try_for_each(|path| inputs.claim_output(path))?;
+    }
+    if let Some(folder) = &arguments.save_dir {
+        super::keep_clear_of_save(folder, scenario.mode, own_file, &outputs)?;
+    }
+    match loaded {
+        Loaded::Quest(game, commands) => play_out(game, commands, &scenario, arguments),
+        Loaded::Tag(game, commands) => play_out(game, commands, &scenario, arguments),
+        Loaded::War(game, commands) => play_out(game, commands, &scenario, arguments),
+    }
+}
+
+fn load(scenario: &Scenario, path: &Path) -> Result<Loaded> {
+    Ok(if scenario.mode == Mode::Quest {
         let commands = scenario.commands(path, Step::for_quest)?;
-        let quest = Quest::of_scenario(&scenario, path)?;
-        return play_out(quest, commands, scenario.ticks, arguments);
-    }
-    let Scene { state, looks } = scenario.scene(path)?;
-    match scenario.mode {
-        Mode::Tag => {
+        Loaded::Quest(Quest::of_scenario(scenario, path)?, commands)
+    } else {
+        let Scene { state, looks } = scenario.scene(path)?;
+        if scenario.mode == Mode::Tag {
             let commands = scenario.commands(path, |step| step.for_tag(&state))?;
-            play_out(OnScene(tag::Tag::new(&state, scenario.seed()), looks), commands, scenario.ticks, arguments)
-        }
-        mode => {
+            Loaded::Tag(OnScene(tag::Tag::new(&state, scenario.seed()), looks), commands)
+        } else {
             let commands = scenario.commands(path, |step| step.for_army(&state))?;
-            play_out(OnScene(war::War::new(&state, mode), looks), commands, scenario.ticks, arguments)
+            Loaded::War(OnScene(war::War::new(&state, scenario.mode), looks), commands)
         }
-    }
+    })
 }
 
 fn play_out<S: Simulation>(
     mut game: S,
     commands: Vec<(u64, S::Command)>,
-    ticks: u64,
+    scenario: &Scenario,
     arguments: &Arguments,
 ) -> Result<()> {
     // What can fail before the run does.
@@ -58,13 +78,18 @@ fn play_out<S: Simulation>(
     let mut trace =
         arguments.trace.as_deref().map(|path| StagedFile::create(path).map(|file| (path, file))).transpose()?;
     let mut commands = commands.into_iter().peekable();
-    for tick in 0..ticks {
+    let mut follows_first_rules = scenario.has_first_rules();
+    for tick in 0..scenario.ticks {
         while let Some((_, command)) = commands.next_if(|&(due, _)| due == tick) {
             if let Err(reason) = game.apply(command) {
                 tell!("tick {tick}: a command was refused: {reason}");
             }
         }
         game.tick();
+        if let Some(rule) = game.changed_rule().filter(|_| follows_first_rules) {
+            follows_first_rules = false;
+            tell!("warning: {}: tick {tick}: {}", arguments.scenario.display(), changed_rule_warning(rule));
+        }
         if let Some((path, file)) = &mut trace {
             game.write_trace(file, tick).map_err(|error| FileError::unwritable(path, error))?;
         }
@@ -76,7 +101,7 @@ fn play_out<S: Simulation>(
 
     trace.map(|(_, file)| file.commit()).transpose()?;
     if let Some(folder) = &arguments.save_dir {
-        tell!("Saved {}", game.save(&Slot { folder: folder.clone(), is_own: true })?.display());
+        tell!("Saved {}", game.save(&mut Slot::of_script(folder.clone()))?.display());
     }
     screenshot.map_or(Ok(()), |screenshot| screenshot.take(&game))
 }

@@ -1,5 +1,7 @@
 use std::path::PathBuf;
 
+use fogline_engine::files::Inputs;
+
 use crate::viewer::Viewer;
 
 #[derive(clap::Args)]
@@ -11,6 +13,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { map, window }: Arguments) -> anyhow::Result<()> {
-    let window = window.titled(format!("{} – Fogline", map.file_name().unwrap_or_default().display()));
-    Ok(fogline_engine::run(window, &mut Viewer::open(map)?)?)
+    let title = format!("{} – Fogline", map.file_name().unwrap_or_default().display());
+    let (mut viewer, inputs) = Inputs::read_by(|| Viewer::open(map))?;
+    Ok(fogline_engine::run(window.titled(title, inputs)?, &mut viewer)?)
 }

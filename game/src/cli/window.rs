@@ -1,11 +1,12 @@
 //! The options of every command that opens a window.
 
 use std::num::NonZeroU32;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use fogline_engine::files::{FileError, Inputs};
 use fogline_engine::{Present, WindowOptions, tell};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[group(id = "window")]
 pub struct Options {
     /// Start in full screen
@@ -22,7 +23,7 @@ pub struct Options {
     fps_cap: Option<NonZeroU32>,
     /// On exit, write each frame's CPU and GPU spans as a Chrome trace, which Perfetto opens
     #[arg(long, value_name = "FILE")]
-    profile: Option<PathBuf>,
+    pub profile: Option<PathBuf>,
     /// Draw with the WGSL files in this folder, and reload them on save. A new folder gets the built-in ones
     #[arg(long, value_name = "DIR")]
     shaders: Option<PathBuf>,
@@ -47,7 +48,11 @@ fn fps_cap(text: &str) -> Result<NonZeroU32, String> {
 }
 
 impl Options {
-    pub fn titled(self, title: impl Into<String>) -> WindowOptions {
+    /// `inputs` are the files that the command has read.
+    pub fn titled(self, title: impl Into<String>, mut inputs: Inputs) -> Result<WindowOptions, FileError> {
+        let picture = std::env::var_os("FOGLINE_PICTURE").filter(|path| !path.is_empty()).map(PathBuf::from);
+        [&self.profile, &picture].into_iter().flatten().try_for_each(|path| inputs.claim_output(path))?;
+        refuse_shader(self.profile.as_deref(), self.shaders.as_deref())?;
         let mut window = WindowOptions::new(title);
         let settings = dirs::config_dir().map(|folder| folder.join("fogline").join("settings.json"));
         if let Some(Err(error)) = settings.map(|path| window.remember_in(path)) {
@@ -62,6 +67,16 @@ impl Options {
             Some(PresentMode::Immediate) => Present::Immediate,
         };
         (window.fps_cap, window.profile, window.shaders) = (self.fps_cap, self.profile, self.shaders);
-        window
+        Ok(window)
+    }
+}
+
+/// The shaders are read later than the other inputs, and again whenever one is saved.
+pub fn refuse_shader(profile: Option<&Path>, shaders: Option<&Path>) -> Result<(), FileError> {
+    match profile.filter(|path| shaders.is_some() && path.extension().is_some_and(|own| own == "wgsl")) {
+        Some(path) => {
+            Err(FileError::new(path, "the profile would take the place of a shader; give it a name that ends in .json"))
+        }
+        None => Ok(()),
     }
 }

@@ -1,16 +1,18 @@
-//! What every game in a window has: how it was set up, its notices and sounds, and its recording or replay.
+//! What every game in a window has: how it was set up, its notices and sounds, its saves, and its recording or replay.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use fogline_engine::files::{self, FileError, StagedFile};
+use fogline_engine::files::FileError;
 use fogline_engine::glam::Vec2;
 use fogline_engine::{Canvas, Colour, Frame, tell};
 
-use super::Mode;
+use super::recorder::{Recorder, Start};
+use super::saver::{Job, Occasion, Outcome, Saver};
+use super::{Mode, Snapshot};
 use crate::art::Cue;
-use crate::saves::Slot;
-use crate::scenario::{Replay, Scenario, Step};
+use crate::saves::{Fingerprint, Slot};
+use crate::scenario::{Replay, Scenario, Step, changed_rule_warning};
 use crate::scene::Sources;
 use crate::sim::Digest;
 use crate::ui::{GOLD, Notice, PAPER, RED};
@@ -26,17 +28,14 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// A folder for each game, so that one never saves over another. `names` are those of a save's files.
-    pub fn slot(&self, names: &[&str]) -> Result<Slot> {
+    /// A folder for each game, so that one never saves over another.
+    pub fn save_folder(&self) -> Result<PathBuf> {
         let own = |data: PathBuf| match self.sources.mode {
             Mode::War => data.join("fogline"),
             mode => data.join("fogline").join(mode.name()),
         };
         let folder = self.save_dir.clone().or_else(|| dirs::data_dir().map(own));
-        let folder = folder.context("found no data folder to save in; give --save-dir")?;
-        // With either of these, a save gives only the map of a new game.
-        let is_resumed = self.sources.terrain.is_none() && self.units.is_none();
-        Ok(Slot::of_game(folder, names, self.sources.map.as_deref().filter(|_| is_resumed)))
+        folder.context("found no data folder to save in; give --save-dir")
     }
 
     /// For a game that is reached from the pause menu: its built-in map, and a folder and a recording of its own.
@@ -56,11 +55,20 @@ pub type Film<'a> = Option<(&'a Path, Scenario)>;
 pub struct Desk {
     pub offers_new_map: bool,
     /// Gets each command and counts the ticks.
-    pub recording: Option<(PathBuf, Scenario)>,
+    pub recording: Option<Scenario>,
     /// To be played after this tick.
     pub cues: Vec<Cue>,
+    /// Whether the player has done anything. Until then, the game displaces no save.
+    pub has_acted: bool,
+    /// Whether it goes on from a save, which it may replace.
+    pub is_resumed: bool,
+    saver: Saver,
+    wanted_save: Option<Occasion>,
+    has_run_since_save: bool,
     replay: Option<Replay>,
     is_film: bool,
+    /// Whether the replay is from the first release, and has met no rule that has changed since.
+    follows_first_rules: bool,
     has_shown: bool,
     mode: Mode,
     notice: Option<Notice>,
@@ -68,14 +76,21 @@ pub struct Desk {
 }
 
 impl Desk {
-    pub fn new(Setup { sources, record, .. }: &Setup, film: Film) -> Result<Self, FileError> {
-        // Better to learn now than after the game that it cannot be written.
-        record.as_deref().map(StagedFile::create).transpose()?;
+    /// `resumed` is the save that the game goes on from, and `start` what a recording of it needs beside it.
+    pub fn new(setup: &Setup, film: Film, resumed: Option<Fingerprint>, start: Option<Start>) -> Result<Self> {
+        let Setup { sources, record, .. } = setup;
+        let recorder = record.clone().map(|path| Recorder::new(path, start)).transpose()?;
         Ok(Self {
             offers_new_map: sources.map.is_none() && sources.terrain.is_none() && record.is_none() && film.is_none(),
-            recording: record.clone().map(|path| (path, Scenario::new(sources.mode))),
+            recording: record.as_ref().map(|_| Scenario::new(sources.mode)),
             cues: Vec::new(),
+            has_acted: false,
+            is_resumed: resumed.is_some(),
+            saver: Saver::new(Slot::of_game(setup.save_folder()?, resumed), recorder),
+            wanted_save: None,
+            has_run_since_save: false,
             is_film: film.is_some(),
+            follows_first_rules: film.as_ref().is_some_and(|(_, scenario)| scenario.has_first_rules()),
             replay: film.map(|(_, scenario)| Replay::of(scenario)),
             has_shown: false,
             mode: sources.mode,
@@ -85,9 +100,15 @@ impl Desk {
     }
 
     pub fn record(&mut self, command: impl Into<Step>) {
-        if let Some((_, recording)) = &mut self.recording {
+        if let Some(recording) = &mut self.recording {
             recording.record(command.into());
         }
+    }
+
+    /// Records a command that changes the game.
+    pub fn record_action(&mut self, command: impl Into<Step>) {
+        self.has_acted = true;
+        self.record(command);
     }
 
     /// While it is, the player's own commands are not carried out.
@@ -101,9 +122,17 @@ impl Desk {
         self.replay.as_mut().map(Replay::next_steps).unwrap_or_default()
     }
 
-    /// Says whether a replay has ended with this tick.
-    pub fn end_tick(&mut self, hash: impl FnOnce() -> Digest) -> bool {
-        self.recording.iter_mut().for_each(|(_, recording)| recording.ticks += 1);
+    /// Says whether a replay has ended with this tick. `changed_rule` is one that the game has met, and the first release lacked.
+    pub fn end_tick(&mut self, changed_rule: Option<&str>, hash: impl FnOnce() -> Digest) -> bool {
+        self.has_run_since_save = true;
+        if let Some(recording) = &mut self.recording {
+            recording.ticks += 1;
+        }
+        if let Some(rule) = changed_rule.filter(|_| self.follows_first_rules && self.is_replaying()) {
+            self.follows_first_rules = false;
+            tell!("warning: {}", changed_rule_warning(rule));
+            self.announce(changed_rule_warning(rule), GOLD);
+        }
         let Some(replay) = self.replay.take_if(|replay| replay.is_over()) else { return false };
         tell!("The replay has ended after {} ticks, with the hash {:016x}", replay.ticks, hash().0);
         self.announce("The replay has ended. You can play on from here.".into(), GOLD);
@@ -118,17 +147,6 @@ impl Desk {
         self.notice = Some(Notice { text, colour, at_seconds: self.seconds });
     }
 
-    /// For a save that the player asked for. Says whether it was made.
-    pub fn announce_save(&mut self, outcome: Result<PathBuf>) -> bool {
-        let (text, colour) = match &outcome {
-            Ok(path) => (format!("Saved {}", path.display()), PAPER),
-            Err(error) => (format!("Not saved. {error}"), RED),
-        };
-        tell!("{text}");
-        self.announce(text, colour);
-        outcome.is_ok()
-    }
-
     /// At the bottom left of `screen`, within `width`.
     pub fn draw_notice(&self, canvas: &mut Canvas, mut screen: Vec2, width: f32) {
         if let Some(replay) = &self.replay {
@@ -138,23 +156,77 @@ impl Desk {
         self.notice.iter().for_each(|notice| notice.draw(canvas, self.seconds, screen, width));
     }
 
-    /// Saves, writes the recording, and gives what went wrong. `keep_start` writes the file that the recording starts
-    /// from, if that is to lie beside it. A game that never showed, or was only watched, leaves the last save alone.
-    pub fn finish(
-        &self,
-        save: impl FnOnce() -> Result<PathBuf>,
-        keep_start: impl Fn(&Path) -> Result<(), FileError>,
-    ) -> Vec<anyhow::Error> {
-        if !self.has_shown || self.is_film {
-            return Vec::new();
+    /// For F5.
+    pub fn ask_for_save(&mut self) {
+        self.wanted_save = Some(Occasion::Asked);
+        self.announce("Saving…".into(), PAPER);
+    }
+
+    /// A game that is only watched, or has not moved on, needs none.
+    pub fn ask_for_autosave(&mut self) {
+        if self.has_run_since_save && !self.is_film {
+            self.wanted_save.get_or_insert(Occasion::Autosave);
         }
+    }
+
+    /// Tells of a save that has ended, and says whether it is time to [start another](Self::start_wanted_save).
+    pub fn save_is_due(&mut self) -> bool {
+        if let Some(outcome) = self.saver.poll() {
+            self.tell_of(outcome);
+        }
+        self.wanted_save.is_some() && !self.saver.is_busy()
+    }
+
+    pub fn start_wanted_save(&mut self, snapshot: Snapshot) {
+        if let Some(occasion) = self.wanted_save {
+            self.start_save(occasion, snapshot);
+        }
+    }
+
+    /// Saves a game that gives way to a new map.
+    pub fn leave(&mut self, snapshot: Snapshot) {
+        self.start_save(Occasion::Left, snapshot);
+        self.has_acted = false;
+    }
+
+    fn start_save(&mut self, occasion: Occasion, snapshot: Snapshot) {
+        // A save that is under way must not land after this one.
+        if let Some(outcome) = self.saver.wait() {
+            self.tell_of(outcome);
+        }
+        let is_asked_for = self.wanted_save.take() == Some(Occasion::Asked);
+        let is_idle = !self.has_acted && !is_asked_for;
+        self.has_run_since_save = false;
+        self.saver.start(Job { occasion, snapshot, is_idle, recording: self.recording.clone() });
+    }
+
+    fn tell_of(&mut self, Outcome { occasion, saved, recorded }: Outcome) {
+        let (text, colour) = match (saved, recorded) {
+            (Some(Err(error)), _) => (format!("Not saved. {error}"), RED),
+            (_, Some(Err(error))) => (format!("Not recorded. {error}"), RED),
+            (Some(Ok(path)), _) if occasion == Occasion::Asked => (format!("Saved {}", path.display()), PAPER),
+            _ => return,
+        };
+        tell!("{text}");
+        self.announce(text, colour);
+    }
+
+    /// Saves, writes the recording, and gives what went wrong. A game that never showed, or was only watched, leaves the
+    /// last save alone.
+    pub fn finish(&mut self, snapshot: Snapshot) -> Vec<FileError> {
+        if self.has_shown && (!self.is_film || self.wanted_save.is_some()) {
+            self.start_save(Occasion::Exit, snapshot);
+        }
+        let Some(Outcome { saved, recorded, .. }) = self.saver.wait() else { return Vec::new() };
         let command = if self.mode == Mode::War { "play".into() } else { format!("play {}", self.mode.name()) };
-        let saved =
-            save().map(|path| tell!("Saved {0}\nResume it with: fogline {command} --map \"{0}\"", path.display()));
-        let recorded = self.recording.iter().try_for_each(|(path, recording)| {
-            recording.map.iter().try_for_each(|name| keep_start(&path.with_file_name(name)))?;
-            files::write_json(path, recording).map(|()| tell!("Recorded {}", path.display()))
-        });
-        recorded.err().map(Into::into).into_iter().chain(saved.err()).collect()
+        match &saved {
+            Some(Ok(path)) => tell!("Saved {0}\nResume it with: fogline {command} --map \"{0}\"", path.display()),
+            None => tell!("Nothing was done in {}, so its last save is left as it is.", self.mode.name()),
+            Some(Err(_)) => {}
+        }
+        if let Some(Ok(path)) = &recorded {
+            tell!("Recorded {}", path.display());
+        }
+        [recorded, saved].into_iter().flatten().filter_map(Result::err).collect()
     }
 }

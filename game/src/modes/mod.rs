@@ -6,6 +6,8 @@ mod gait;
 mod ground;
 mod play;
 pub mod quest;
+mod recorder;
+mod saver;
 mod shell;
 mod simulation;
 pub mod tag;
@@ -13,11 +15,12 @@ pub mod war;
 
 pub use desk::{Desk, Film, Setup};
 pub use play::Round;
+pub use saver::Snapshot;
 pub use shell::{Session, Shell};
 pub use simulation::{OnScene, Simulation};
 
 /// Which game to play.
-#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     /// Find the flags in the fog of war, against the clock

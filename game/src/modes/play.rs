@@ -1,21 +1,17 @@
 //! What the games on a scene share in a window: saving, and going on to the next map.
 
-use std::path::PathBuf;
-use std::thread::{self, JoinHandle};
-
 use anyhow::Result;
-use fogline_engine::files::FileError;
-use fogline_engine::{Frame, Game, Input, Key, Speaker};
+use fogline_engine::{Frame, Game, Input, Key, Speaker, Switch};
 
+use super::recorder::Start;
 use super::tag::TagRound;
 use super::war::WarRound;
-use super::{Desk, Film, Mode, Session, Setup};
+use super::{Desk, Film, Mode, Session, Setup, Snapshot};
 use crate::nav::Corners;
-use crate::saves::Slot;
 use crate::scenario::Step;
 use crate::scene::{self, Origin, SAVE_NAMES, Scene, State};
 use crate::sim::Digest;
-use crate::ui::{PAPER, RED, typed};
+use crate::ui::{PAPER, RED, shortcut};
 
 /// A game on one map: input becomes commands, and state becomes a frame.
 pub trait Round {
@@ -28,18 +24,26 @@ pub trait Round {
     fn digest(&self) -> Digest;
     /// Whether N may go on to the next map.
     fn may_be_left(&self) -> bool;
+    /// Whether a clock is running against the player.
+    fn has_clock(&self) -> bool;
+
+    /// Whether a key is the game's own by its place, whatever letter it types.
+    fn binds(&self, _: Switch) -> bool {
+        false
+    }
+
+    /// A rule that it has met, and the first release lacked.
+    fn changed_rule(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 pub struct Play {
     setup: Setup,
-    slot: Slot,
     desk: Desk,
-    /// For a recording.
-    start: Scene,
+    /// What a replay's commands were checked against.
+    start: State,
     round: Box<dyn Round>,
-    /// With the seed of the map that is being saved.
-    saving: Option<(JoinHandle<Result<PathBuf, FileError>>, u64)>,
-    save_is_wanted: bool,
 }
 
 fn new_game(setup: &Setup) -> Result<(Scene, Origin)> {
@@ -71,43 +75,33 @@ impl Play {
             }
             None => new_game(&setup)?,
         };
-        let (slot, round, mut desk) =
-            (setup.slot(&SAVE_NAMES)?, round_on(&start, &setup, film.is_some())?, Desk::new(&setup, film)?);
-        if let Some((path, recording)) = &mut desk.recording {
+        let round = round_on(&start, &setup, film.is_some())?;
+        // With --units, or in another game, a save gives only the map.
+        let is_resumed =
+            origin == Origin::Resumed && setup.units.is_none() && start.state.mode == Some(setup.sources.mode);
+        let resumed = setup.sources.map.as_deref().filter(|_| is_resumed).map(scene::fingerprint).transpose()?;
+        // The files that it started from may change, and a resumed save is about to, so a recording keeps the start.
+        let kept = (origin != Origin::BuiltIn && setup.record.is_some())
+            .then(|| start.clone())
+            .map(|start| Start { extension: "cdc", write: Box::new(move |path| scene::archive(&start, path)) });
+        let mut desk = Desk::new(&setup, film, resumed, kept)?;
+        // Orders that are under way change the game with no help.
+        desk.has_acted = is_resumed && !start.state.orders.is_empty();
+        if let Some(recording) = &mut desk.recording {
             recording.seed = Some(setup.sources.seed);
             if origin == Origin::BuiltIn {
                 (recording.army, recording.cut_corners) = (setup.units, Some(setup.cut_corners));
-            } else {
-                // The files that it started from may change, and a resumed save is about to, so the start is kept beside it.
-                recording.map = path.with_extension("start.cdc").file_name().map(PathBuf::from);
             }
         }
-        Ok(Self { setup, slot, desk, start, round, saving: None, save_is_wanted: false })
-    }
-
-    /// Encoding the map's picture takes many frames, so it is done on a thread.
-    fn save_in_background(&mut self) {
-        if self.saving.as_ref().is_some_and(|(saving, _)| saving.is_finished()) {
-            self.end_saving();
-        }
-        if self.saving.is_none() && std::mem::take(&mut self.save_is_wanted) {
-            let (scene, slot) = (self.round.scene(), self.slot.clone());
-            self.saving = Some((thread::spawn(move || scene::save(&scene, &slot)), self.setup.sources.seed));
-            self.desk.announce("Saving…".into(), PAPER);
-        }
-    }
-
-    fn end_saving(&mut self) {
-        if let Some((Ok(outcome), seed)) = self.saving.take().map(|(saving, seed)| (saving.join(), seed)) {
-            self.slot.is_own |= self.desk.announce_save(outcome.map_err(Into::into)) && seed == self.setup.sources.seed;
-        }
+        Ok(Self { setup, desk, start: start.state, round })
     }
 
     fn start_next_map(&mut self) {
         self.setup.sources.seed = self.setup.sources.seed.wrapping_add(1);
         match new_game(&self.setup).and_then(|(scene, _)| round_on(&scene, &self.setup, false)) {
             Ok(round) => {
-                (self.round, self.slot.is_own) = (round, false);
+                self.desk.leave(self.snapshot());
+                self.round = round;
                 self.desk.announce(format!("This is the map of --seed {}.", self.setup.sources.seed), PAPER);
             }
             Err(error) => self.desk.announce(error.to_string(), RED),
@@ -118,22 +112,24 @@ impl Play {
 impl Game for Play {
     fn tick(&mut self, input: &Input) {
         for step in self.desk.start_tick() {
-            self.round.obey(&step, &self.start.state, &mut self.desk);
+            self.round.obey(&step, &self.start, &mut self.desk);
         }
         self.round.tick(input, &mut self.desk);
-        self.desk.end_tick(|| self.round.digest());
+        self.desk.end_tick(self.round.changed_rule(), || self.round.digest());
     }
 
     fn draw(&mut self, frame: &mut Frame) {
         let input = frame.input();
         self.desk.count_frame(frame);
-        self.save_is_wanted |= input.pressed(Key::F5);
-        if input.pressed(Key::Escape) || typed(input, 'q', Key::KeyQ) {
+        if input.pressed(Key::F5) {
+            self.desk.ask_for_save();
+        }
+        let is_typed = |letter| shortcut(input, letter, |key| self.binds(key));
+        if input.pressed(Key::Escape) || is_typed('q') {
             frame.quit();
-        } else if self.desk.offers_new_map && self.round.may_be_left() && typed(input, 'n', Key::KeyN) {
+        } else if self.desk.offers_new_map && self.round.may_be_left() && is_typed('n') {
             self.start_next_map();
         }
-        self.save_in_background();
         self.round.draw(frame, &mut self.desk);
     }
 }
@@ -145,9 +141,20 @@ impl Session for Play {
         self.desk.cues.iter().for_each(|cue| speaker.play(cue.sound(), 1.0));
     }
 
-    fn finish(&mut self) -> Vec<anyhow::Error> {
-        // A save that is under way must not land after this one.
-        self.end_saving();
-        self.desk.finish(|| Ok(scene::save(&self.round.scene(), &self.slot)?), |path| scene::archive(&self.start, path))
+    fn binds(&self, switch: Switch) -> bool {
+        self.round.binds(switch)
+    }
+
+    fn has_clock(&self) -> bool {
+        self.round.has_clock()
+    }
+
+    fn desk(&mut self) -> &mut Desk {
+        &mut self.desk
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        let scene = self.round.scene();
+        Snapshot { names: &SAVE_NAMES, write: Box::new(move |slot| scene::save(&scene, slot)) }
     }
 }

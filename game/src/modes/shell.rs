@@ -2,20 +2,24 @@
 
 use anyhow::Result;
 use fogline_engine::world::Stage;
-use fogline_engine::{Frame, Game, Input, Key, Pad, Speaker, StageView, Switch};
+use fogline_engine::{Frame, Game, Input, Key, Pad, Speaker, StageView, Switch, TICKS_PER_SECOND, View, tell};
 
 use super::play::Play;
 use super::quest::{self, QuestSession};
-use super::{Film, Mode, Setup};
+use super::{Desk, Film, Mode, Setup, Snapshot};
 use crate::events::play_event::Program;
-use crate::ui::typed;
+use crate::ui::{self, shortcut};
+
+/// A crash or a power cut costs no more play than this.
+const AUTOSAVE_TICKS: u64 = 60 * TICKS_PER_SECOND as u64;
 
 /// A game that is under way in the window.
 pub trait Session: Game {
     /// Whether a key is the game's own, whatever it usually does.
-    fn binds(&self, _: Switch) -> bool {
-        false
-    }
+    fn binds(&self, switch: Switch) -> bool;
+
+    /// Whether time runs against the player, so that it must wait while they are away.
+    fn has_clock(&self) -> bool;
 
     /// Another game that its own menu has asked for.
     fn wanted(&mut self) -> Option<Mode> {
@@ -28,8 +32,10 @@ pub trait Session: Game {
     /// It will get no input for a while.
     fn pause(&mut self) {}
 
-    /// Saves it and writes its recording, and gives what went wrong.
-    fn finish(&mut self) -> Vec<anyhow::Error>;
+    fn desk(&mut self) -> &mut Desk;
+
+    /// What a save would hold now.
+    fn snapshot(&self) -> Snapshot;
 }
 
 pub struct Shell {
@@ -40,6 +46,9 @@ pub struct Shell {
     menu: Option<(Stage, StageView)>,
     /// The key that closed the menu must not reach the game in the same frame.
     was_paused: bool,
+    /// Whether the game stands until the window has the focus again.
+    awaits_focus: bool,
+    ticks: u64,
     faults: Vec<anyhow::Error>,
 }
 
@@ -58,13 +67,14 @@ impl Shell {
             speaker: speaker(),
             menu: None,
             was_paused: false,
+            awaits_focus: false,
+            ticks: 0,
             faults: Vec::new(),
         })
     }
 
-    /// Saves every game that has been played, and gives what went wrong.
-    pub fn finish(mut self) -> Vec<anyhow::Error> {
-        self.faults.into_iter().chain(self.sessions.iter_mut().flat_map(|(_, session)| session.finish())).collect()
+    pub fn has_failed(&self) -> bool {
+        !self.faults.is_empty()
     }
 
     /// Ends it with no save, and gives the first thing that went wrong.
@@ -84,7 +94,7 @@ impl Shell {
 
     fn run(&mut self, input: &Input) -> Result<()> {
         let Some((mode, session)) = self.sessions.last_mut() else { return Ok(()) };
-        let is_free = || !input.presses().iter().any(|&key| session.binds(key));
+        let pressed = |switch: Switch| input.pressed(switch) && !session.binds(switch);
         let wanted = match &mut self.menu {
             Some((stage, view)) => {
                 view.commands(stage, input).into_iter().for_each(|command| stage.apply(command));
@@ -92,10 +102,10 @@ impl Shell {
                 self.speaker.follow(stage);
                 stage.attached::<Program>().and_then(|program| program.wanted.take())
             }
-            None if (typed(input, 'p', Key::KeyP)
-                || input.pressed(Pad::Start)
-                || *mode == Mode::Quest && input.pressed(Key::Escape))
-                && is_free() =>
+            None if self.awaits_focus && !input.has_focus() => None,
+            None if shortcut(input, 'p', |key| session.binds(key))
+                || pressed(Pad::Start.into())
+                || *mode == Mode::Quest && pressed(Key::Escape.into()) =>
             {
                 session.pause();
                 let mut stage = quest::stage(true);
@@ -110,6 +120,9 @@ impl Shell {
                 session.wanted().inspect(|_| session.pause())
             }
         };
+        // After the tick that brought the news, so that the game has let go of its keys.
+        self.awaits_focus =
+            !input.has_focus() && self.menu.is_none() && session.has_clock() && !session.desk().is_replaying();
         self.was_paused |= self.menu.take_if(|(stage, _)| stage.top().is_none() && !stage.has_quit()).is_some();
         wanted.map_or(Ok(()), |mode| self.switch_to(mode))
     }
@@ -120,11 +133,21 @@ impl Game for Shell {
         if let Err(fault) = self.run(input) {
             self.faults.push(fault);
         }
+        self.ticks += 1;
+        for (_, session) in &mut self.sessions {
+            if self.ticks.is_multiple_of(AUTOSAVE_TICKS) {
+                session.desk().ask_for_autosave();
+            }
+            if session.desk().save_is_due() {
+                let snapshot = session.snapshot();
+                session.desk().start_wanted_save(snapshot);
+            }
+        }
     }
 
     fn draw(&mut self, frame: &mut Frame) {
         match self.sessions.last_mut() {
-            Some((_, session)) if std::mem::take(&mut self.was_paused) || self.menu.is_some() => {
+            Some((_, session)) if std::mem::take(&mut self.was_paused) || self.menu.is_some() || self.awaits_focus => {
                 frame.frozen(|frame| session.draw(frame))
             }
             Some((_, session)) => session.draw(frame),
@@ -132,9 +155,24 @@ impl Game for Shell {
         }
         if let Some((stage, view)) = &mut self.menu {
             view.draw(frame, stage);
+        } else if self.awaits_focus {
+            frame.set_view(View::from_corner(frame.scale(), frame.size()));
+            let screen = frame.size().as_vec2() / frame.scale();
+            ui::curtain(frame, screen, "Paused", "The game goes on when you come back to this window.");
         }
         if !self.faults.is_empty() || self.menu.as_ref().is_some_and(|(stage, _)| stage.has_quit()) {
             frame.quit();
+        }
+    }
+
+    /// Saves every game that has been played. It tells of faults here, since `run` may never return.
+    fn on_exit(&mut self) {
+        for (_, session) in &mut self.sessions {
+            let snapshot = session.snapshot();
+            self.faults.extend(session.desk().finish(snapshot).into_iter().map(Into::into));
+        }
+        for fault in &self.faults {
+            tell!("error: {fault}");
         }
     }
 }

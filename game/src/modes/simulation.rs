@@ -20,10 +20,15 @@ pub trait Simulation {
     /// A refusal says why.
     fn apply(&mut self, command: Self::Command) -> Result<(), String>;
     fn tick(&mut self);
+    /// A rule that it has met, and the first release lacked.
+    fn changed_rule(&self) -> Option<&'static str> {
+        None
+    }
+
     /// One line of JSON.
     fn write_trace(&self, out: &mut impl Write, tick: u64) -> io::Result<()>;
     /// Gives the file to resume from.
-    fn save(&self, slot: &Slot) -> Result<PathBuf>;
+    fn save(&self, slot: &mut Slot) -> Result<PathBuf>;
     /// The part of the world that a screenshot shows, and what draws that.
     fn frame(&self) -> Rect;
     fn painter(&self) -> Result<impl Fn(&mut Canvas)>;
@@ -61,6 +66,10 @@ impl Simulation for OnScene<War> {
         self.0.tick();
     }
 
+    fn changed_rule(&self) -> Option<&'static str> {
+        self.0.changed_rule()
+    }
+
     fn write_trace(&self, out: &mut impl Write, tick: u64) -> io::Result<()> {
         let (world, lattice) = (self.0.world(), self.0.world().costs().lattice());
         let units = world.units().iter().map(|unit| (in_cells(lattice, unit.position()), unit.activity().name()));
@@ -68,7 +77,7 @@ impl Simulation for OnScene<War> {
         writeln!(out, r#", "flags_left": {}}}"#, self.0.flags_left())
     }
 
-    fn save(&self, slot: &Slot) -> Result<PathBuf> {
+    fn save(&self, slot: &mut Slot) -> Result<PathBuf> {
         Ok(scene::save(&Scene { state: self.0.state(), looks: self.1.clone() }, slot)?)
     }
 
@@ -103,7 +112,7 @@ impl Simulation for OnScene<Tag> {
         writeln!(out, r#", "round": {}, "clock": {}}}"#, tag.round, tag.clock)
     }
 
-    fn save(&self, slot: &Slot) -> Result<PathBuf> {
+    fn save(&self, slot: &mut Slot) -> Result<PathBuf> {
         Ok(scene::save(&Scene { state: self.0.state(), looks: self.1.clone() }, slot)?)
     }
 

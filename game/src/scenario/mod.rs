@@ -1,15 +1,16 @@
 //! Scenarios: a starting scene, and commands with the ticks at which they run. A recording is one too.
 
+mod lenient;
 mod replay;
 mod step;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use fogline_engine::Cell;
 use fogline_engine::files::{self, FileError};
 use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::map::{Axis, Lattice};
+use fogline_engine::{Cell, tell};
 use serde::{Deserialize, Serialize};
 
 use crate::land::DEFAULT_SEED;
@@ -21,14 +22,15 @@ pub use replay::Replay;
 pub use step::Step;
 
 /// Raise it when an older release would misread a scenario, and keep reading the earlier ones.
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a scenario: an object with `mode` and `ticks`")]
 pub struct Scenario {
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "lenient::whole", skip_serializing_if = "Option::is_none")]
     version: Option<u32>,
     pub mode: Mode,
+    #[serde(deserialize_with = "lenient::whole")]
     pub ticks: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     terrain: Option<PathBuf>,
@@ -36,9 +38,9 @@ pub struct Scenario {
     pub map: Option<PathBuf>,
     #[serde(skip_serializing_if = "Option::is_none")]
     sprite: Option<PathBuf>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "lenient::whole", skip_serializing_if = "Option::is_none")]
     tile_size: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "lenient::whole", skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     speed: Option<f32>,
@@ -46,12 +48,16 @@ pub struct Scenario {
     pub cut_corners: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     units: Option<Vec<[f32; 2]>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "lenient::whole", skip_serializing_if = "Option::is_none")]
     pub army: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "lenient::whole", skip_serializing_if = "Option::is_none")]
     flags: Option<Vec<[i32; 2]>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "lenient::whole", skip_serializing_if = "Option::is_none")]
     spots: Option<Vec<[i32; 2]>>,
+    #[serde(default, deserialize_with = "lenient::names", skip_serializing_if = "Vec::is_empty")]
+    pub walls: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fog_was_lifted: bool,
     #[serde(default)]
     commands: Vec<Step>,
 }
@@ -74,12 +80,19 @@ impl Scenario {
             army: None,
             flags: None,
             spots: None,
+            walls: Vec::new(),
+            fog_was_lifted: false,
             commands: Vec::new(),
         }
     }
 
     pub fn read(path: &Path) -> Result<Self, FileError> {
         files::read_json(path, "version", FORMAT_VERSION)
+    }
+
+    /// Whether it was made under the rules of the first release.
+    pub fn has_first_rules(&self) -> bool {
+        self.version == Some(1)
     }
 
     /// Adds a command at the start of the next tick.
@@ -127,6 +140,7 @@ impl Scenario {
             sprite: beside(&self.sprite),
             tile_size: self.tile_size,
             seed: self.seed(),
+            walls: self.walls.clone(),
         };
         let (mut scene, origin) = sources.load().map_err(|error| fault(error.to_string()))?;
 
@@ -147,6 +161,13 @@ impl Scenario {
         if origin == Origin::BuiltIn {
             state.begin(self.mode, self.army, self.seed()).map_err(|error| fault(format!("army: {error}")))?;
         }
+        if origin == Origin::Bare && self.mode == Mode::March {
+            state.lay_open_for_march();
+            if self.has_first_rules() {
+                tell!("warning: {}: {}", path.display(), changed_rule_warning("march now starts explored on any map"));
+            }
+        }
+        state.fog_was_lifted |= self.fog_was_lifted;
         state.speed = self.speed.unwrap_or(state.speed);
         match self.mode {
             Mode::Tag if self.flags.is_some() => bail!(fault("flags: there are none in tag".into())),
@@ -207,6 +228,11 @@ fn on_ground(lattice: Lattice, position: Vec2) -> Vec2 {
     let ground = lattice.ground_centre(cell) + vec2(x + y, if stagger.axis == Axis::X { x - y } else { y - x });
     // A square's corners are outside a diamond or a hexagon.
     if lattice.ground_cell(ground) == cell { ground } else { lattice.ground_centre(cell) }
+}
+
+/// What to tell of a scenario of version 1 that has met a `rule` which has changed since.
+pub fn changed_rule_warning(rule: &str) -> String {
+    format!("This was recorded by an earlier release, and may play out differently from here: {rule}.")
 }
 
 pub fn outside(cell: Cell, size: fogline_engine::glam::UVec2) -> String {

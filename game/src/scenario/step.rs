@@ -7,29 +7,30 @@ use fogline_engine::glam::Vec2;
 use fogline_engine::world::{self, ActorId, Control};
 use serde::{Deserialize, Serialize};
 
-use super::outside;
+use super::{lenient, outside};
 use crate::modes::tag::{self, Drive, Game};
 use crate::scene::State;
 use crate::sim::{Command, Order, Shape};
 
 /// One flat struct, because serde's tagged enums lose the line and column of a fault.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a command: an object with `tick` and `do`")]
 pub struct Step {
+    #[serde(deserialize_with = "lenient::whole")]
     pub(super) tick: u64,
     #[serde(rename = "do")]
     action: Action,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "lenient::whole", skip_serializing_if = "Option::is_none")]
     units: Option<Vec<usize>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "lenient::whole", skip_serializing_if = "Option::is_none")]
     to: Option<[i32; 2]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "lenient::whole", skip_serializing_if = "Option::is_none")]
     cell: Option<[i32; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     formation: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     facing: Option<[f32; 2]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "lenient::whole", skip_serializing_if = "Option::is_none")]
     files: Option<NonZeroU32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     way: Option<[f32; 2]>,

@@ -8,7 +8,7 @@ use fogline_engine::map::{Area, Content, Layer, Layout, Orientation};
 use fogline_engine::map::{Tile, TileInfo, Tiles, Tileset, Value};
 use fogline_engine::{Cell, Error, Map, Picture, Sheet, Visibility, picture};
 
-use super::looks::{ground_offset, terrain_map};
+use super::looks::terrain_map;
 use super::{FORMAT_VERSION, Ground, Scene, pieces};
 use crate::nav::{BLOCKED, Corners};
 use crate::sim::Digest;
@@ -57,12 +57,14 @@ impl Document {
             looks.unit.as_ref().map(|unit| picture::encode_png(unit)).map(|png| (picture_name("unit", &png), png));
         for (name, value) in [
             ("fogline_format", Some(int(FORMAT_VERSION))),
+            ("fogline_game", state.mode.map(|mode| Value::String(mode.name().into()))),
             ("pixel_width", pixels.map(|size| int(size.x as u32))),
             ("pixel_height", pixels.map(|size| int(size.y as u32))),
             ("speed", Some(Value::Float(state.speed.into()))),
             ("cut_corners", Some(Value::Bool(state.corners == Corners::Cut))),
             ("clock_ticks", Some(int(state.clock))),
             ("time_limit", state.time_limit.map(int)),
+            ("fog_was_lifted", state.fog_was_lifted.then_some(Value::Bool(true))),
             ("unit_picture", unit.as_ref().map(|(name, _)| Value::File(path.with_file_name(name)))),
         ] {
             map.properties.remove(name);
@@ -107,7 +109,7 @@ fn tile_layer(name: &str, map: &Map, cells: Area, tile: impl Fn(Cell) -> u32) ->
     let mut tiles = if map.is_infinite() { Tiles::default() } else { Tiles::new(cells.size)? };
     cells.cells().for_each(|cell| _ = tiles.set(cell, Tile(tile(cells.relative(cell)))));
     let mut layer = Layer::new(name, Content::Tiles(tiles));
-    layer.offset = ground_offset(map);
+    layer.offset = map.ground_offset();
     Ok(layer)
 }
 

@@ -68,14 +68,9 @@ impl Looks {
     }
 }
 
-/// How far the ground is drawn from its cells: the offset of the tile layer at the back.
-pub fn ground_offset(map: &Map) -> Vec2 {
-    map.all_layers().find(|placed| placed.layer.tiles().is_some()).map_or(Vec2::ZERO, |placed| placed.offset)
-}
-
 /// Where the game's cells lie on a map.
 pub fn layout_of(map: &Map, cells: Area) -> Layout {
-    map.layout().counted_from(cells.first).moved(ground_offset(map))
+    map.layout().counted_from(cells.first).moved(map.ground_offset())
 }
 
 /// A map with one layer of a sheet's frames.

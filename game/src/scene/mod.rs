@@ -19,14 +19,15 @@ use fogline_engine::{Cell, Grid, Visibility};
 pub use looks::{Ground, Looks};
 pub use muster::MAX_UNITS;
 pub use read::{read, read_terrain};
-pub use save::{archive, save};
+pub use save::{archive, copy_picture_beside, fingerprint, save};
 pub use setup::{Origin, Sources};
 
+use crate::modes::Mode;
 use crate::nav::{BLOCKED, Corners, Costs};
 use crate::sim::{Kind, Order};
 
 /// Raise it when an older release would misread a save, and keep reading the earlier ones.
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 const MAP_NAME: &str = "wargame.tmx";
 const ARCHIVE_NAME: &str = "wargame.cdc";
 pub const SAVE_NAMES: [&str; 2] = [MAP_NAME, ARCHIVE_NAME];
@@ -43,6 +44,8 @@ pub struct Scene {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct State {
+    /// The game that it is a state of, once it has begun.
+    pub mode: Option<Mode>,
     /// The weights before any edit.
     pub terrain: Grid<u8>,
     /// Open cells that have been blocked, and blocked ones that have been opened.
@@ -65,6 +68,8 @@ pub struct State {
     pub clock: u32,
     /// In seconds. Without one, the game works it out from the routes to the flags.
     pub time_limit: Option<u32>,
+    /// Whether the player has looked under the fog.
+    pub fog_was_lifted: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,10 +110,12 @@ impl State {
             home: None,
             clock: 0,
             time_limit: None,
+            mode: None,
+            fog_was_lifted: false,
         }
     }
 
-    /// The same with no fog.
+    /// Terrain with nothing on it, and no fog.
     pub fn in_full_view(terrain: Grid<u8>) -> Self {
         Self { seen: Grid::filled(terrain.size(), Visibility::Visible), ..Self::bare(terrain) }
     }

@@ -20,16 +20,21 @@ const PARADE_RANGE: u16 = 12;
 const CELLS_PER_UNIT: usize = 2;
 
 impl State {
+    /// Finding the way is not what `march` tests, so it has no flags and starts explored.
+    pub fn lay_open_for_march(&mut self) {
+        self.flags.clear();
+        self.seen.values_mut().fill(Visibility::Explored);
+    }
+
     /// Makes a new game into one of `mode`. With a `count`, an army of that size takes the place of its units.
     pub fn begin(&mut self, mode: Mode, count: Option<usize>, seed: u64) -> Result<()> {
+        self.mode = Some(mode);
         if mode == Mode::Tag {
             return self.begin_tag(count, seed);
         }
         if mode == Mode::March {
-            self.flags.clear();
+            self.lay_open_for_march();
             self.speed = MARCH_SPEED;
-            // Finding the way is not what it tests.
-            self.seen.values_mut().fill(Visibility::Explored);
         }
         let (Some(first), true) = (self.units.first(), count.is_some() || mode == Mode::March && self.units.len() == 1)
         else {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use fogline_engine::files::FileError;
 use fogline_engine::glam::Vec2;
-use fogline_engine::map::{Area, Content, Layer, Object, ObjectLayer, Properties, Shape, Value};
+use fogline_engine::map::{Area, Content, Layer, Layout, Object, ObjectLayer, Orientation, Properties, Shape, Value};
 use fogline_engine::{Cell, Map};
 
 use super::document::int;
@@ -13,6 +13,9 @@ use super::properties::{fault, property, truth, whole};
 use super::{Flag, MAX_UNITS, Scene, Soldier, State};
 use crate::nav::BLOCKED;
 use crate::sim::{self, Kind, Order};
+
+pub const SET_UP_CLASSES: [&str; 4] = ["unit", "flag", "home", "spot"];
+const PROGRESS_CLASSES: [&str; 3] = ["edit", "unseen_change", "order"];
 
 pub fn add(map: &mut Map, Scene { state, looks }: &Scene) {
     let piece = |class: &str, place: Vec2, properties: Properties| {
@@ -66,9 +69,11 @@ struct Piece {
 }
 
 /// Moves the pieces from a map to a state. On a player's own map, only those that set a game up count.
-pub fn take(map: &mut Map, cells: Area, is_saved: bool, state: &mut State) -> Result<(), FileError> {
-    let classes = ["unit", "flag", "home", "spot", "edit", "unseen_change", "order"];
-    let pieces = take_objects(map, cells, &classes[..if is_saved { classes.len() } else { 4 }]);
+pub fn take(map: &mut Map, cells: Area, saved_format: Option<u32>, state: &mut State) -> Result<(), FileError> {
+    let is_saved = saved_format.is_some();
+    let classes = [&SET_UP_CLASSES[..], if is_saved { &PROGRESS_CLASSES } else { &[] }].concat();
+    let layout = if saved_format == Some(1) { layout_in_format_1(map, cells) } else { layout_of(map, cells) };
+    let pieces = take_objects(map, layout, &classes);
     let (mut orders, mut numbers) = (BTreeMap::new(), Vec::new());
     for piece in &pieces {
         let (cell, owner) = (piece.cell(state, map)?, &piece.object.properties);
@@ -110,9 +115,19 @@ pub fn take(map: &mut Map, cells: Area, is_saved: bool, state: &mut State) -> Re
     Ok(())
 }
 
-fn take_objects(map: &mut Map, cells: Area, classes: &[&str]) -> Vec<Piece> {
+/// Format 1 placed its pieces on hexagons whose size was rounded down to even numbers, as Tiled did before 1.10.1.
+fn layout_in_format_1(map: &Map, cells: Area) -> Layout {
+    match map.layout().orientation() {
+        hexagonal @ Orientation::Hexagonal { .. } => Layout::new(hexagonal, map.layout().tile_size() & !1, 0)
+            .counted_from(cells.first)
+            .moved(map.ground_offset()),
+        _ => layout_of(map, cells),
+    }
+}
+
+fn take_objects(map: &mut Map, layout: Layout, classes: &[&str]) -> Vec<Piece> {
     let is_piece = |object: &Object| classes.contains(&map.class_of(object));
-    let (layout, mut pieces) = (layout_of(map, cells), Vec::new());
+    let mut pieces = Vec::new();
     for placed in map.all_layers() {
         for object in placed.layer.objects().iter().filter(|object| is_piece(object)) {
             let outline = map.object_shape(object).outline();

@@ -6,30 +6,27 @@ use std::sync::Arc;
 use fogline_engine::files::{self, FileError};
 use fogline_engine::glam::{UVec2, Vec2};
 use fogline_engine::image::imageops;
-use fogline_engine::map::{Area, Content, Layer, Loader, Orientation, Shape, Tile, Value, check_grid_size};
-use fogline_engine::{Grid, Map, Picture, Visibility, picture, tell};
+use fogline_engine::map::{Area, Content, Layer, Loader, Orientation, Shape, Tile, Value, Walls, check_grid_size};
+use fogline_engine::{Grid, Map, Picture, Visibility, picture};
 
 use super::document::{GAME_LAYERS, GAME_TILESETS};
 use super::properties::{property, truth, whole};
 use super::{FORMAT_VERSION, Looks, Origin, SPEEDS, Scene, State, archive, is_archive, pieces, weights};
 use crate::maps::print_warnings;
+use crate::modes::Mode;
 use crate::nav::Corners;
 use crate::terrain::{self, Terrain};
 
-pub fn read(path: &Path, bytes: &[u8]) -> Result<(Scene, Origin), FileError> {
+/// Without `walls`, a player's own map is only a picture, over level ground.
+pub fn read(path: &Path, bytes: &[u8], walls: Option<&Walls>) -> Result<(Scene, Origin), FileError> {
     let mut map = load(path, bytes, |loader| loader)?;
     print_warnings(map.warnings());
-    let (cells, is_saved) = (cells_of(&map)?, is_saved(&map)?);
-    let mut state = State { lattice: map.layout().lattice(), ..State::bare(weights::of_map(&map, cells)?) };
+    let cells = cells_of(&map)?;
+    let format = saved_format(&map)?;
+    let mut state = State { lattice: map.layout().lattice(), ..State::bare(weights_of(&map, cells, walls)?) };
     terrain::require_open_cell(path, &state.terrain)?;
-    pieces::take(&mut map, cells, is_saved, &mut state)?;
-    if !is_saved {
-        if state.terrain.values().iter().all(|&weight| weight == 1) {
-            tell!(
-                "{}: all the ground is level. Give tiles or layers a `weight`, or `blocked`, to change that.",
-                path.display()
-            );
-        }
+    pieces::take(&mut map, cells, format, &mut state)?;
+    if format.is_none() {
         drop_unknown_tiles(&mut map);
         map.layers = vec![Layer::new("terrain", Content::Group(std::mem::take(&mut map.layers)))];
         return Ok((Scene { state, looks: Looks::of_map(map, cells) }, Origin::Bare));
@@ -49,15 +46,27 @@ pub fn read(path: &Path, bytes: &[u8]) -> Result<(Scene, Origin), FileError> {
     Ok((Scene { state, looks }, Origin::Resumed))
 }
 
+pub fn require_whole_save(path: &Path) -> Result<(), FileError> {
+    match read(path, &files::read(path)?, None)? {
+        (_, Origin::Resumed) => Ok(()),
+        _ => Err(FileError::new(path, "this is a Tiled map, but no saved game")),
+    }
+}
+
 /// The weights alone, which need none of the pictures.
-pub fn read_terrain(path: &Path, bytes: &[u8]) -> Result<Terrain, FileError> {
+pub fn read_terrain(path: &Path, bytes: &[u8], walls: &Walls) -> Result<Terrain, FileError> {
     let map = load(path, bytes, Loader::without_pictures)?;
-    is_saved(&map)?;
-    Ok(Terrain {
-        weights: weights::of_map(&map, cells_of(&map)?)?,
-        lattice: map.layout().lattice(),
-        picture_size: None,
-    })
+    print_warnings(map.warnings());
+    let weights = weights_of(&map, cells_of(&map)?, Some(walls))?;
+    Ok(Terrain { weights, lattice: map.layout().lattice(), picture_size: None })
+}
+
+fn weights_of(map: &Map, cells: Area, walls: Option<&Walls>) -> Result<Grid<u8>, FileError> {
+    match (saved_format(map)?, walls) {
+        (Some(_), _) => weights::of_save(map, cells),
+        (None, Some(walls)) => weights::of_own_map(map, walls),
+        (None, None) => Ok(Grid::filled(cells.size, 1)),
+    }
 }
 
 /// Tiles past the last tileset are not drawn, but in a save they would belong to the game's own tilesets.
@@ -87,10 +96,10 @@ fn cells_of(map: &Map) -> Result<Area, FileError> {
     check_grid_size(cells.size).map(|()| cells).map_err(|error| FileError::new(map.path(), error))
 }
 
-fn is_saved(map: &Map) -> Result<bool, FileError> {
+/// `None` unless it is a saved scene.
+fn saved_format(map: &Map) -> Result<Option<u32>, FileError> {
     match whole::<u32>(map, &map.properties, "fogline_format")? {
-        None => Ok(false),
-        Some(1..=FORMAT_VERSION) => Ok(true),
+        format @ (None | Some(1..=FORMAT_VERSION)) => Ok(format),
         Some(other) => Err(FileError::new(
             map.path(),
             format_args!("this scene has format {other}, and this release reads up to {FORMAT_VERSION}"),
@@ -113,6 +122,15 @@ fn add_progress(state: &mut State, map: &Map, cells: Area) -> Result<(), FileErr
     state.corners = Corners::cut_if(truth(map, &map.properties, "cut_corners")?);
     state.clock = whole(map, &map.properties, "clock_ticks")?.unwrap_or(0);
     state.time_limit = whole(map, &map.properties, "time_limit")?;
+    state.fog_was_lifted = truth(map, &map.properties, "fog_was_lifted")?;
+    let mode = |value: &Value| clap::ValueEnum::from_str(value.as_str()?, false).ok();
+    let stated = property(map, &map.properties, "fogline_game", "war, march or tag", mode)?;
+    // Format 1 does not say.
+    state.mode = stated.or(Some(match (state.time_limit, state.flags.is_empty()) {
+        (_, false) => Mode::War,
+        (Some(_), true) => Mode::March,
+        (None, true) => Mode::Tag,
+    }));
     Ok(())
 }
 

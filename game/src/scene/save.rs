@@ -4,36 +4,64 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use fogline_engine::files::{self, FileError, StagedFile};
+use fogline_engine::tell;
 
 use super::archive::{is_archive, open, pack};
 use super::document::{self, Document};
-use super::{ARCHIVE_NAME, MAP_NAME, SAVE_NAMES, Scene};
-use crate::saves::Slot;
+use super::{ARCHIVE_NAME, MAP_NAME, Scene};
+use crate::saves::{Fingerprint, Format, Slot, keep_aside};
+
+const FORMAT: Format = Format { noun: "save", fingerprint, check: super::read::require_whole_save };
+
+/// That of the map, which names its pictures by their content. An archive and the map beside it have the same.
+pub fn fingerprint(path: &Path) -> Result<Fingerprint, FileError> {
+    let bytes = files::read(path)?;
+    Ok(if is_archive(&bytes) { Fingerprint::of(&open(path, &bytes)?(path)?) } else { Fingerprint::of(&bytes) })
+}
 
 /// Writes the map, its pictures and the archive into the slot, and gives the map's path.
-pub fn save(scene: &Scene, slot: &Slot) -> Result<PathBuf, FileError> {
-    let folder = &slot.folder;
-    let (map_path, archive_path) = (folder.join(MAP_NAME), folder.join(ARCHIVE_NAME));
-    files::make_folder(folder)?;
+pub fn save(scene: &Scene, slot: &mut Slot) -> Result<PathBuf, FileError> {
+    let map_path = slot.folder.join(MAP_NAME);
+    let archive_path = slot.folder.join(ARCHIVE_NAME);
     let document = Document::of(scene, &map_path).map_err(|error| FileError::unwritable(&map_path, error))?;
+    let _lock = slot.lock()?;
 
-    // All is written before anything is replaced, and the pictures are in place before the map that names them.
-    let mut staged = Vec::new();
+    // All is written before anything is replaced. The archive goes first, since it is a whole save by itself, and the
+    // pictures are in place before the map that names them.
+    let mut staged = vec![stage_archive(&document, &archive_path)?];
     for (name, png) in &document.pictures {
-        staged.push(StagedFile::holding(&folder.join(name), png)?);
+        let path = slot.folder.join(name);
+        match files::read(&path) {
+            Ok(present) if present == *png => continue,
+            Ok(_) => tell!(
+                "The edited picture is kept as {}",
+                keep_aside(&[&path], std::slice::from_ref(&path), "earlier")?.display()
+            ),
+            Err(_) => {}
+        }
+        staged.push(StagedFile::holding(&path, png)?);
     }
-    staged.push(stage_archive(&document, &archive_path)?);
     staged.push(StagedFile::holding(&map_path, document.map.as_bytes())?);
-    // Maps share their pictures, so an earlier save takes little room without its archive.
-    let check = |path: &Path| {
-        let bytes = files::read(path)?;
-        super::read(path, &bytes)?;
-        Ok(!is_archive(&bytes) || path == map_path || open(path, &bytes)?(path).ok() != files::read(&map_path).ok())
-    };
-    slot.replace(&SAVE_NAMES, check, staged)?;
+    slot.replace(&FORMAT, &[map_path.clone(), archive_path], Fingerprint::of(document.map.as_bytes()), staged)?;
 
-    remove_unused_pictures(folder);
+    // A player's save leaves next to nothing unused, and a copy of it in another folder may name its pictures.
+    if slot.replaces_any {
+        remove_unused_pictures(&slot.folder);
+    }
     Ok(map_path)
+}
+
+/// Gives a copy of a save its own pictures, since a later save may remove the original's. Any other `file` is left alone.
+pub fn copy_picture_beside(copy: &Path, file: &Path) -> Result<PathBuf, FileError> {
+    let name = file.file_name().unwrap_or_default();
+    if !document::is_picture_name(&name.to_string_lossy()) || !file.is_file() {
+        return Ok(file.into());
+    }
+    let beside = copy.with_file_name(name);
+    if !beside.exists() {
+        StagedFile::holding(&beside, &files::read(file)?)?.commit()?;
+    }
+    Ok(beside)
 }
 
 /// Writes only the archive, under any name.

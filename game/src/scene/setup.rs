@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail};
 use fogline_engine::files::{self, FileError};
 use fogline_engine::glam::UVec2;
-use fogline_engine::map::Lattice;
+use fogline_engine::map::{Lattice, Walls};
 use fogline_engine::{Cell, Grid, Picture, Visibility, picture};
 
 use super::{Flag, Ground, Looks, Scene, Soldier, State};
@@ -33,6 +33,8 @@ pub struct Sources {
     pub sprite: Option<PathBuf>,
     pub tile_size: Option<u32>,
     pub seed: u64,
+    /// The layers and classes that are walls in a Tiled map, unless they are the usual ones.
+    pub walls: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -59,7 +61,7 @@ impl Sources {
         Ok((scene, origin))
     }
 
-    /// The same, with all that a player's game needs and the map does not give. `count` is as `--units`.
+    /// The scene, with all that a player's game needs and the map does not give. `count` is as `--units`.
     pub fn new_game(&self, count: Option<usize>) -> Result<(Scene, Origin)> {
         let (mut scene, origin) = self.load()?;
         if origin == Origin::Bare {
@@ -86,13 +88,15 @@ impl Sources {
             ));
         };
         let bytes = files::read(path)?;
+        let walls = &terrain::walls(&self.walls);
         let (weights, looks) = match (FileKind::of(path, &bytes)?, &self.terrain) {
             (FileKind::Tiled, terrain) => {
-                let (scene, origin) = super::read(path, &bytes)?;
+                let (scene, origin) =
+                    super::read(path, &bytes, Some(walls).filter(|_| terrain.as_ref().is_none_or(|own| own == path)))?;
                 let own_size = scene.looks.layout.tile_size();
                 match terrain {
                     Some(terrain) if terrain != path => (
-                        matching_terrain(terrain, self.tile_size.unwrap_or(own_size.x), path, &scene.looks)?,
+                        matching_terrain(terrain, self.tile_size.unwrap_or(own_size.x), walls, path, &scene.looks)?,
                         scene.looks,
                     ),
                     _ if self.tile_size.is_some_and(|given| given != own_size.x) => {
@@ -108,14 +112,14 @@ impl Sources {
                 let looks = Looks::of_picture(picture, tile_size);
                 match terrain {
                     None => (Grid::filled(cells, LEVEL_GROUND), looks),
-                    Some(terrain) => (matching_terrain(terrain, tile_size, path, &looks)?, looks),
+                    Some(terrain) => (matching_terrain(terrain, tile_size, walls, path, &looks)?, looks),
                 }
             }
             (_, Some(terrain)) if terrain != path => {
                 bail!(FileError::new(path, "a Moving AI map is terrain, and cannot be the picture of other terrain"))
             }
             _ => {
-                let Terrain { weights, picture_size, .. } = terrain::parse(path, &bytes, tile_size)?;
+                let Terrain { weights, picture_size, .. } = terrain::parse(path, &bytes, tile_size, walls)?;
                 let size = picture_size.unwrap_or(weights.size() * tile_size);
                 (weights.clone(), Looks::of_weights(weights, tile_size, size))
             }
@@ -125,8 +129,14 @@ impl Sources {
     }
 }
 
-fn matching_terrain(path: &Path, tile_size: u32, map: &Path, looks: &Looks) -> Result<Grid<u8>, FileError> {
-    let Terrain { weights, picture_size, .. } = terrain::load(path, tile_size)?;
+fn matching_terrain(
+    path: &Path,
+    tile_size: u32,
+    walls: &Walls,
+    map: &Path,
+    looks: &Looks,
+) -> Result<Grid<u8>, FileError> {
+    let Terrain { weights, picture_size, .. } = terrain::load(path, tile_size, walls)?;
     let (own, maps, unit) = match (picture_size, looks.ground()) {
         (Some(size), Ok(Ground::Picture(picture))) => (size, picture::size(picture), "pixels".into()),
         _ => (weights.size(), looks.cells.size, format!("cells of {tile_size} pixels")),

@@ -1,57 +1,62 @@
-//! The weights of a Tiled map's cells, from the properties of its tiles and its layers.
-
-use std::collections::HashMap;
+//! The weights of a Tiled map's cells: from its walls and properties, or in a saved scene from its `cost` layer.
 
 use fogline_engine::files::FileError;
-use fogline_engine::map::{Area, Content, Properties, Value};
-use fogline_engine::{Grid, Map};
+use fogline_engine::map::{Area, Layer, Tile, Value, Walls};
+use fogline_engine::{Grid, Map, tell};
 
+use super::pieces::SET_UP_CLASSES;
 use crate::nav::BLOCKED;
 
-/// In each cell, the frontmost tile that has a weight, or whose layer or group has one, decides. Hidden layers count.
-pub fn of_map(map: &Map, cells: Area) -> Result<Grid<u8>, FileError> {
-    let fault = |owner: String| move |cause| FileError::new(map.path(), format_args!("{owner} {cause}"));
-    let usual = stated(&map.properties).map_err(fault("the map".into()))?.unwrap_or(1);
-    // 0 where there is no tile at all.
-    let mut weights = Grid::filled(cells.size, 0);
-    let (mut of_groups, mut of_tiles) = (Vec::new(), HashMap::new());
-    for placed in map.all_layers() {
-        let own = stated(&placed.layer.properties).map_err(fault(format!("layer {:?}", placed.layer.name)))?;
-        of_groups.truncate(placed.depth);
-        let of_layer = own.or(of_groups.last().copied().flatten());
-        of_groups.push(of_layer);
-        for (cell, tile) in placed.layer.tiles().into_iter().flat_map(|tiles| tiles.iter()) {
-            let (Some(weight), Some((tileset, id))) = (weights.get_mut(cells.relative(cell)), map.tileset_of(tile))
-            else {
-                continue;
-            };
-            let of_tile = match (tileset.tiles.get(&id), of_tiles.get(&tile.id())) {
-                (None, _) => None,
-                (_, Some(&known)) => known,
-                (Some(info), None) => {
-                    let found =
-                        stated(&info.properties).map_err(fault(format!("tile {id} of tileset {:?}", tileset.name)))?;
-                    *of_tiles.entry(tile.id()).or_insert(found)
-                }
-            };
-            *weight = of_tile.or(of_layer).unwrap_or(if *weight == 0 { usual } else { *weight });
-        }
+/// Also says on standard error what was taken as walls.
+pub fn of_own_map(map: &Map, walls: &Walls) -> Result<Grid<u8>, FileError> {
+    let weights = map.weights(&walls.clone().except_classes(SET_UP_CLASSES).except_classes(["actor"]))?;
+    let path = map.path().display();
+    let cells = weights.grid.values().len();
+    let blocked = weights.grid.values().iter().filter(|&&weight| weight == BLOCKED).count();
+    let unused = walls.unused_in(map);
+    if *walls != Walls::default() {
+        unused.iter().for_each(|name| tell!("warning: {path} has no layer and no class of object called {name:?}"));
     }
-    // A cell with no tile is a hole in the ground, unless the ground is something other than tiles.
-    let has_picture =
-        map.all_layers().any(|placed| placed.visible && matches!(placed.layer.content, Content::Picture(_)));
-    let empty = if has_picture || weights.values().iter().all(|&weight| weight == 0) { usual } else { BLOCKED };
-    weights.values_mut().iter_mut().filter(|weight| **weight == 0).for_each(|weight| *weight = empty);
+    if weights.sources.is_empty() {
+        let has_wall_name = Walls::named(&unused) != *walls;
+        let advice = match has_wall_name {
+            true => "What has a wall's name covers no cell's centre, or has a `weight` or `blocked` of its own",
+            false => "Call a layer `collision`, or name one with --walls NAME",
+        };
+        let holes =
+            if blocked > 0 { format!(", so only the {blocked} cells with no tile are blocked") } else { String::new() };
+        tell!("{path}: nothing was taken as walls{holes}. {advice}");
+    } else {
+        tell!("{path}: the walls are {}. Of {cells} cells, {blocked} are blocked", weights.sources);
+    }
+    Ok(weights.grid)
+}
+
+/// The map's own layers are only a picture there, so that a wall which was opened in play stays open.
+pub fn of_save(map: &Map, cells: Area) -> Result<Grid<u8>, FileError> {
+    let layer = map.layers.iter().rfind(|layer| layer.name == "cost").and_then(Layer::tiles);
+    let layer = layer.ok_or_else(|| FileError::new(map.path(), "the saved scene has no tile layer \"cost\""))?;
+    let mut weights = Grid::filled(cells.size, 1);
+    let mut last = None;
+    for (cell, tile) in layer.iter().filter(|&(cell, _)| cells.contains(cell)) {
+        let weight = match last {
+            Some((known, weight)) if known == tile => weight,
+            _ => weight_of(map, tile).ok_or_else(|| {
+                let cause = format!("in layer \"cost\", the tile at {cell} has a `weight` that is not from 1 to 255");
+                FileError::new(map.path(), cause)
+            })?,
+        };
+        weights[cells.relative(cell)] = weight;
+        last = Some((tile, weight));
+    }
     Ok(weights)
 }
 
-fn stated(properties: &Properties) -> Result<Option<u8>, String> {
-    if properties.get("blocked").and_then(Value::as_bool) == Some(true) {
-        return Ok(Some(BLOCKED));
+/// The layer may have been repainted in Tiled, with any tile.
+fn weight_of(map: &Map, tile: Tile) -> Option<u8> {
+    if map.tile_property(tile, "blocked").and_then(Value::as_bool) == Some(true) {
+        return Some(BLOCKED);
     }
-    match properties.get("weight").map(Value::as_number) {
-        None => Ok(None),
-        Some(Some(weight @ 1.0..=255.0)) if weight.fract() == 0.0 => Ok(Some(weight as u8)),
-        Some(_) => Err("has a `weight` that is not a whole number from 1 to 254, or 255 for blocked".into()),
-    }
+    let weight = map.tile_property(tile, "weight").map_or(Some(1.0), Value::as_number)?;
+    ((1.0..=255.0).contains(&weight) && weight.fract() == 0.0).then_some(weight as u8)
 }

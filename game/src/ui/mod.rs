@@ -6,7 +6,7 @@ pub use toolbar::{Tool, Toolbar, route_icon};
 
 use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::map::{Area, Layout};
-use fogline_engine::{Canvas, Colour, Input, Key, Paint, Rect, TextStyle};
+use fogline_engine::{Canvas, Colour, Input, Paint, Rect, Stroke, Switch, TextStyle};
 
 pub const INK: Colour = Colour::hex(0x12151f);
 pub const PAPER: Colour = Colour::hex(0xf3ead0);
@@ -42,6 +42,16 @@ pub fn banner(canvas: &mut Canvas, screen: Vec2, (title, colour): (&str, Colour)
     panel(canvas, Rect::new(vec2((screen.x - size.x) / 2.0, top), size), 1.0);
     canvas.text(title, vec2(screen.x / 2.0, top + 22.0), styles[0]);
     canvas.text(&detail, vec2(screen.x / 2.0, top + 39.0 + sizes[1].y / 2.0), styles[1]);
+}
+
+/// Dims the whole window, with a title and a sentence in its middle.
+pub fn curtain(canvas: &mut Canvas, screen: Vec2, title: &str, detail: &str) {
+    let style = TextStyle::new(14.0, PAPER).anchor(Vec2::splat(0.5));
+    let middle = screen / 2.0;
+    canvas.rect(Rect::new(Vec2::ZERO, screen), INK.faded(0.45));
+    panel(canvas, Rect::around(middle, vec2(canvas.text_size(detail, style).x + 48.0, 88.0)), 1.0);
+    canvas.text(title, middle - Vec2::Y * 14.0, TextStyle::new(26.0, GOLD).bold().anchor(Vec2::splat(0.5)));
+    canvas.text(detail, middle + Vec2::Y * 20.0, style);
 }
 
 pub fn minutes(seconds: u32) -> String {
@@ -95,10 +105,10 @@ pub fn wrapped(canvas: &Canvas, text: &str, style: TextStyle, width: f32) -> Str
     lines
 }
 
-/// By the letter on the key, or by its place where the layout has no Latin letters.
-pub fn typed(input: &Input, letter: char, place: Key) -> bool {
-    input.typed().chars().any(|typed| typed.eq_ignore_ascii_case(&letter))
-        || (input.pressed(place) && !input.typed().is_ascii())
+/// Whether the key with this letter on it went down, unless the game `binds` that key by its place.
+pub fn shortcut(input: &Input, letter: char, binds: impl Fn(Switch) -> bool) -> bool {
+    let is_free = |stroke: &Stroke| !stroke.key.is_some_and(|key| binds(key.into()));
+    input.strokes().iter().any(|stroke| stroke.shortcut() == Some(letter) && is_free(stroke))
 }
 
 /// The outline through `corners`.

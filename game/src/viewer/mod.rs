@@ -15,7 +15,7 @@ use fogline_engine::{Button, Canvas, Cell, Colour, Frame, Game, Key, Map, MapSty
 use self::layers::LayerList;
 use crate::camera::Camera;
 use crate::maps::{Maps, print_warnings};
-use crate::ui::{self, GOLD, HELP_HEIGHT, MARGIN, Notice, PAPER, RED, typed};
+use crate::ui::{self, GOLD, HELP_HEIGHT, MARGIN, Notice, PAPER, RED};
 
 const KEYS: [(&str, &str); 10] = [
     ("Drag", "pan"),
@@ -83,15 +83,15 @@ impl Viewer {
 
     fn press_keys(&mut self, frame: &mut Frame) {
         let input = frame.input();
-        if input.pressed(Key::Escape) || typed(input, 'q', Key::KeyQ) {
+        if input.pressed(Key::Escape) || input.shortcut('q') {
             frame.quit();
         }
-        self.camera.take_if(|_| typed(input, 'f', Key::KeyF));
-        self.layers.is_hidden ^= typed(input, 'l', Key::KeyL);
-        self.shows_grid ^= typed(input, 'g', Key::KeyG);
-        self.style.shapes ^= typed(input, 's', Key::KeyS);
-        self.style.collision_shapes ^= typed(input, 'c', Key::KeyC);
-        self.style.parallax ^= typed(input, 'p', Key::KeyP);
+        self.camera.take_if(|_| input.shortcut('f'));
+        self.layers.is_hidden ^= input.shortcut('l');
+        self.shows_grid ^= input.shortcut('g');
+        self.style.shapes ^= input.shortcut('s');
+        self.style.collision_shapes ^= input.shortcut('c');
+        self.style.parallax ^= input.shortcut('p');
     }
 
     /// The map and the cell at a point of the world.

@@ -6,6 +6,7 @@ mod debug_views;
 mod device;
 mod effects;
 mod examples;
+mod files;
 mod fog;
 mod input;
 mod profiler;

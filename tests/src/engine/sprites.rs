@@ -69,12 +69,16 @@ fn only_sprites_wholly_off_the_screen_are_culled() {
 }
 
 #[test]
-fn a_frame_that_the_sheet_lacks_is_an_error_and_the_next_frame_draws() {
-    let (sheet, mut screen) = (swatches(4, &[RED]), screen());
-    let error = screen.draw(uvec2(4, 4), |canvas| canvas.sprite(&sheet, Sprite::new(1, Vec2::ZERO))).unwrap_err();
-    assert_eq!(error.to_string(), "a sprite asks for frame 1 of a sheet with 1 frames");
-    let picture = screen.picture(uvec2(4, 4), |canvas| canvas.sprite(&sheet, Sprite::new(0, Vec2::splat(2.0))));
-    assert_pixel(&picture.unwrap(), (0, 0), RED);
+fn a_frame_that_the_sheet_lacks_is_a_chequer_of_its_size_and_the_rest_is_drawn() {
+    let sheet = swatches(16, &[RED]);
+    let picture = draw(uvec2(40, 16), |canvas| {
+        canvas.sprites(&sheet, [Sprite::new(1, vec2(8.0, 8.0)).tint(Colour::BLACK), Sprite::new(0, vec2(32.0, 8.0))]);
+    });
+    for (at, colour) in
+        [((0, 0), [255, 0, 255, 255]), ((15, 15), [255, 0, 255, 255]), ((17, 15), BLACK), ((30, 8), RED)]
+    {
+        assert_pixel(&picture, at, colour);
+    }
 }
 
 #[test]
@@ -138,7 +142,5 @@ fn many_at_once_are_as_one_by_one_whatever_is_among_them() {
         assert_same(&at_once.unwrap(), &singly.unwrap(), 0, format!("{count}, {odd_one}"));
     }
     let frames = [0, 1, 4, 2].map(|frame| Sprite::new(frame, Vec2::ONE));
-    assert!(
-        screen.draw(uvec2(8, 8), |canvas| canvas.sprites(&sheet, frames)).unwrap_err().to_string().contains("frame 4")
-    );
+    assert_eq!(screen.draw(uvec2(8, 8), |canvas| canvas.sprites(&sheet, frames)).unwrap().instances, 4);
 }

@@ -182,9 +182,9 @@ fn the_pace_is_that_of_the_slowest_and_slackens_for_a_straggler() {
 
 #[test]
 fn a_unit_that_cannot_see_its_slot_takes_the_farthest_breadcrumb_in_reach_and_rejoins() {
-    let mut drill = Drill::new(ground(110, 40, &[[4, 26, 20, 26], [20, 26, 20, 34]]), 1);
+    let mut drill = Drill::new(ground(110, 40, &[[15, 23, 20, 23], [20, 23, 20, 34]]), 1);
     let mut ids = drill.scatter([14, 18], 15, Kind::Rider);
-    ids.push(drill.world.add_unit(vec2(18.5, 28.5)).unwrap());
+    ids.push(drill.world.add_unit(vec2(18.5, 25.5)).unwrap());
     drill.send(&ids, Order::to([100, 18]));
     let (mut waypoints, mut was) = (0, None);
     for _ in 0..1500 {

@@ -3,6 +3,7 @@ mod chaos;
 mod clearance;
 mod faults;
 mod formations;
+mod orders;
 mod routes;
 mod units;
 

@@ -72,9 +72,11 @@ fn a_comparison_tells_what_changed_and_leaves_out_the_noise() {
 }
 
 #[test]
-fn a_short_soak_plays_each_game_and_reports_its_memory() {
+fn a_short_soak_plays_each_game_and_reports_its_memory_but_does_not_pass() {
     let folder = Folder::new();
-    let report: serde_json::Value = serde_json::from_str(&folder.run("bench soak --noop --ticks 4000 --json")).unwrap();
+    let output = folder.feed("bench soak --noop --ticks 4000 --json", "");
+    crate::support::program::assert_refused(&output, &["4 games are too few", "--ticks 500000"]);
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!((report["ticks"].as_u64(), report["games"].as_u64()), (Some(4000), Some(4)));
     assert!(report["gpu_bytes"].as_array().unwrap().iter().all(|bytes| bytes.as_u64() > Some(0)));
     folder.refuses("bench soak tiles", &["alone"]);

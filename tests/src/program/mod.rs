@@ -1,7 +1,12 @@
 mod bad_input;
 mod bench;
+#[cfg(target_os = "linux")]
+mod exits;
 mod fixtures;
+mod fog;
 mod march;
+#[cfg(target_os = "linux")]
+mod overwriting;
 mod quest;
 #[cfg(target_os = "linux")]
 mod replay;
@@ -10,8 +15,11 @@ mod simulate;
 mod tag;
 mod terrain;
 mod tiled_maps;
+mod walls;
 #[cfg(target_os = "linux")]
 mod window;
+#[cfg(target_os = "linux")]
+mod window_platform;
 #[cfg(target_os = "linux")]
 mod window_state;
 #[cfg(target_os = "linux")]

@@ -109,8 +109,8 @@ fn a_save_resumes_at_the_checkpoint_with_its_coins() {
     let after = &folder.simulate(json!({"mode": "quest", "map": "save/quest.json", "ticks": 1}), "")[0];
     assert_eq!(after["vars"], before["vars"]);
     assert!(named(after, "coin").eq(named(&before, "coin")) && named(after, "hero").eq(named(after, "checkpoint")));
-    folder.write("later.json", folder.text("save/quest.json").replace("quest\": 1", "quest\": 2"));
-    folder.refuses("play quest --map later.json", &["later.json", "version 2"]);
+    folder.write("later.json", folder.text("save/quest.json").replace("quest\": 2", "quest\": 3"));
+    folder.refuses("play quest --map later.json", &["later.json", "version 3"]);
     folder.refuses("play quest --units 3", &["--units"]);
     folder.write(
         "bad.json",

@@ -99,7 +99,7 @@ fn a_whole_game_from_the_first_frame_to_the_save() {
     wait_for("F5 to save", || window.messages().contains("Saved").then_some(()));
     assert!(window.quit_with("q").success(), "{}", window.messages());
     assert!(window.messages().contains("save/wargame.tmx"));
-    assert_eq!(orders(&folder), [Cell::new(32, 31), target]);
+    assert_eq!(orders(&folder), [Cell::new(47, 30), Cell::new(32, 31), target], "the refused order started the clock");
 
     folder.run("simulate game.json --save-dir replayed --trace trace.jsonl");
     assert!(json_lines(&folder.text("trace.jsonl")).len() > 100);

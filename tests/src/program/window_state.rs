@@ -87,6 +87,7 @@ fn a_plain_start_keeps_the_earlier_save_and_a_resumed_game_replaces_its_own() {
         assert!(!folder.path(&format!("{kind}/{stem}.earlier-1.cdc")).exists(), "it would only repeat the map");
         let kept = format!("{kind}/{stem}.earlier-1.{kind}");
         assert!(folder.text(&kept) == progress && folder.text(&save) != progress);
-        assert_eq!(play(&format!("{mode} --map {kept}"), ""), 2);
+        assert_eq!(play(&format!("{mode} --map {kept}"), ""), 1, "nothing was done");
+        assert_eq!(play(&format!("{mode} --map {kept}"), "F5"), 2);
     }
 }

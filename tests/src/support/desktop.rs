@@ -8,7 +8,7 @@ use fogline_engine::Picture;
 use fogline_engine::glam::{UVec2, uvec2};
 
 use super::pictures::paint;
-use super::program::Folder;
+use super::program::{Folder, signal};
 
 pub const SCREEN: UVec2 = uvec2(1440, 900);
 /// Only a bound on a test that has failed: nothing is timed.
@@ -20,7 +20,7 @@ const OPENBOX: &str = r#"<openbox_config xmlns="http://openbox.org/3.4/rc">
 </openbox_config>"#;
 
 /// Ends its process when it is dropped.
-struct Process(Child);
+pub struct Process(pub Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
@@ -32,7 +32,8 @@ impl Drop for Process {
 /// The program's window, at the top left of a desktop.
 pub struct Window {
     program: Process,
-    _desktop: [Process; 2],
+    /// The window manager and the X server.
+    desktop: [Process; 2],
     folder: Folder,
     display: String,
     id: String,
@@ -70,7 +71,7 @@ impl Window {
 
         let messages = std::fs::File::create(folder.path("messages")).unwrap();
         let program = Process(program.env("DISPLAY", &display).stderr(messages).spawn().unwrap());
-        let mut window = Self { program, _desktop: [openbox, xvfb], folder, display, id: String::new() };
+        let mut window = Self { program, desktop: [openbox, xvfb], folder, display, id: String::new() };
         window.id = wait_for("the window", || {
             assert!(window.is_running(), "{}", window.messages());
             Some(window.xdotool("getactivewindow")).filter(|id| !id.is_empty())
@@ -80,12 +81,22 @@ impl Window {
 
     /// `WINDOW` in the arguments stands for the window's id.
     pub fn xdotool(&self, arguments: &str) -> String {
-        let mut xdotool = Command::new("xdotool");
-        xdotool.args(arguments.replace("WINDOW", &self.id).split_whitespace()).env("DISPLAY", &self.display);
-        String::from_utf8(xdotool.output().expect("xdotool is needed: scripts/test installs it").stdout)
+        self.tool("xdotool", arguments)
+    }
+
+    /// Runs one of X11's tools on this desktop. `WINDOW` in the arguments stands for the window's id.
+    pub fn tool(&self, name: &str, arguments: &str) -> String {
+        let mut tool = Command::new(name);
+        tool.args(arguments.replace("WINDOW", &self.id).split_whitespace()).env("DISPLAY", &self.display);
+        String::from_utf8(tool.output().unwrap_or_else(|_| panic!("{name} is needed: scripts/test installs it")).stdout)
             .unwrap()
             .trim()
             .into()
+    }
+
+    /// Starts another program on this desktop.
+    pub fn beside(&self, mut program: Command) -> Process {
+        Process(program.env("DISPLAY", &self.display).stderr(Stdio::null()).spawn().unwrap())
     }
 
     pub fn size(&self) -> UVec2 {
@@ -127,6 +138,24 @@ impl Window {
     #[track_caller]
     pub fn quit_with(&mut self, key: &str) -> ExitStatus {
         self.xdotool(&format!("key {key}"));
+        self.end()
+    }
+
+    #[track_caller]
+    pub fn end_with_signal(&mut self, name: &str) -> ExitStatus {
+        signal(&self.program.0, name);
+        self.end()
+    }
+
+    /// As a logout does.
+    #[track_caller]
+    pub fn end_with_desktop(&mut self) -> ExitStatus {
+        signal(&self.desktop[1].0, "TERM");
+        self.end()
+    }
+
+    #[track_caller]
+    fn end(&mut self) -> ExitStatus {
         wait_for("the program to end", || self.program.0.try_wait().unwrap())
     }
 }

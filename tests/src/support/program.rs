@@ -140,3 +140,29 @@ pub fn assert_refused(output: &Output, words: &[&str]) {
         assert!(message.contains(word), "{word:?} is not in: {message}");
     }
 }
+
+impl Folder {
+    /// Plays with no window, as `FOGLINE_KEYS` says, and gives standard error. The last frame is `shot.png`.
+    #[track_caller]
+    pub fn play(&self, arguments: &str, keys: &str) -> String {
+        let mut command = self.command(&format!("play {arguments}"));
+        let output = command.env("FOGLINE_PICTURE", "shot.png").env("FOGLINE_KEYS", keys).output().unwrap();
+        let messages = String::from_utf8_lossy(&output.stderr).into_owned();
+        assert!(output.status.success(), "{messages}");
+        messages
+    }
+
+    /// Expects success, and gives standard error.
+    #[track_caller]
+    pub fn messages(&self, arguments: &str) -> String {
+        let output = self.feed(arguments, "");
+        let messages = String::from_utf8_lossy(&output.stderr).into_owned();
+        assert!(output.status.success(), "{messages}");
+        messages
+    }
+}
+
+/// Sends a signal, such as `TERM`, to a process that the test started.
+pub fn signal(child: &std::process::Child, name: &str) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
+}

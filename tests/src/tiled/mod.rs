@@ -1,3 +1,4 @@
+mod dialects;
 mod drawing;
 mod geometry;
 mod limits;
@@ -5,3 +6,4 @@ mod objects;
 mod reading;
 mod saving;
 mod terrain;
+mod walls;

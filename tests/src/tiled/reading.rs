@@ -279,7 +279,10 @@ fn a_fault_names_its_file_its_line_and_its_cause() {
             r#"<layer><data encoding="base64" compression="lz4"/></layer>"#.into(),
             "map.tmx:2: layer \"\" has the unknown encoding \"base64 lz4\"",
         ),
-        (r#"<tileset firstgid="1" source="gone.tsx"/>"#.into(), "map.tmx:2: gone.tsx: cannot be read"),
+        (
+            r#"<tileset firstgid="1" source="gone.tsx"/>"#.to_owned() + &layer("", "0,0,0,9"),
+            "map.tmx:2: gone.tsx: cannot be read",
+        ),
         (r#"<tileset firstgid="1" source="bad.tsx"/>"#.into(), "bad.tsx:3: the tile's id is \"x\""),
         (r#"<tileset firstgid="1" source="other.tmx"/>"#.into(), "other.tmx: this is a Tiled map, not a tileset"),
         (r#"<tileset firstgid="1" source="."/>"#.into(), "map.tmx:2: "),

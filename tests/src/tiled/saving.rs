@@ -117,8 +117,8 @@ fn references_hold_from_another_folder() {
     folder.refuses("convert map.tmx nowhere/map.tmx", &["nowhere/map.tmx", "cannot be written"]);
     folder.refuses("convert more.tsx more.tmj", &["more.tsx", "tileset, not a map"]);
     std::fs::remove_file(folder.path("colours.png")).unwrap();
-    folder.run("convert map.tmx map.tmx");
-    assert_eq!(folder.text("map.tmx"), EVERYTHING);
+    folder.run("convert map.tmx copy.tmx");
+    assert_eq!(folder.text("copy.tmx"), EVERYTHING);
 }
 
 #[test]

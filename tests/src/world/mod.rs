@@ -1,8 +1,10 @@
 mod events;
 mod faults;
 mod hitboxes;
+mod limits;
 mod sounds;
 mod stack;
+mod walls;
 
 use fogline_engine::map::Loader;
 use fogline_engine::world::{Actor, Command, Control, Stage};

@@ -8,7 +8,7 @@ mod tools;
 use fogline_engine::glam::Vec2;
 use fogline_engine::{Button, Cell, Frame, InputEvent, Key, Paint, Rect, Stroke};
 
-use super::war::{Board, Markers, Minimap, War};
+use super::war::{Board, Markers, Minimap, Plans, War};
 use crate::camera::Camera;
 use crate::nav::BLOCKED;
 use crate::sim::{Command, Order, SPACING, Shape, World};
@@ -22,6 +22,7 @@ const DOUBLE_CLICK_SECONDS: f64 = 0.35;
 
 /// What the player had before them in the last frame.
 pub struct Table<'a> {
+    war: &'a War,
     world: &'a World,
     board: &'a Board,
     camera: &'a Camera,
@@ -30,7 +31,7 @@ pub struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub fn of(war: &'a War, board: &'a Board, camera: &'a Camera, minimap: Minimap) -> Self {
-        Self { world: war.world(), board, camera, minimap }
+        Self { war, world: war.world(), board, camera, minimap }
     }
 
     /// The point of the world at a point of the screen, on the map or on the minimap.
@@ -110,7 +111,7 @@ impl Controls {
             }
             InputEvent::ButtonDown(_) if table.minimap.rect.contains(at) => {}
             InputEvent::ButtonDown(Button::Left) if stroke.alt || self.places_obstacles => {
-                return self.toggle_obstacle(table.board.layout().cell_at(in_world), table.world);
+                return self.toggle_obstacle(table.board.layout().cell_at(in_world), table);
             }
             // The other button calls a drag off.
             InputEvent::ButtonDown(button @ (Button::Left | Button::Right)) => {
@@ -126,7 +127,7 @@ impl Controls {
             InputEvent::FocusLost => self.grip = None,
             // By its place too, for layouts with no Latin letters.
             InputEvent::Typed('a' | 'A') | InputEvent::KeyDown(Key::KeyA) if stroke.ctrl => self.selection.choose_all(),
-            InputEvent::Typed(letter) if !stroke.ctrl => {
+            InputEvent::Typed(_) if let Some(letter) = stroke.shortcut().filter(|_| !stroke.ctrl) => {
                 return Tool::with_key(letter).map(|tool| self.use_tool(tool, table.world)).unwrap_or_default();
             }
             InputEvent::KeyDown(key) => {
@@ -230,9 +231,12 @@ impl Controls {
         orders.into_iter().map(again).collect()
     }
 
-    fn toggle_obstacle(&mut self, cell: Cell, world: &World) -> Vec<Command> {
+    fn toggle_obstacle(&mut self, cell: Cell, table: &Table) -> Vec<Command> {
+        let world = table.world;
         match (world.costs().is_open(cell), world.ground().terrain().get(cell)) {
             (true, _) => return vec![Command::Block(cell)],
+            // It changes nothing, and is answered as on open ground, so that clicks cannot map the fog.
+            (false, Some(&BLOCKED)) if !table.board.shows(table.war, cell) => return vec![Command::Block(cell)],
             (false, Some(&BLOCKED)) => self.hint = Some("Obstacles go on open ground.".into()),
             (false, Some(_)) => return vec![Command::Unblock(cell)],
             (false, None) => {}
@@ -241,17 +245,17 @@ impl Controls {
     }
 
     /// What lies under the figures' feet.
-    pub fn draw_on_ground(&self, frame: &mut Frame, table: &Table, markers: &Markers) {
+    pub fn draw_on_ground(&self, frame: &mut Frame, table: &Table, markers: &Markers, plans: &Plans) {
         let (pen, pointer) = (marks::Pen::new(markers), frame.input().pointer());
         if self.shows_overlay {
-            overlay::draw(frame, &pen, table.world);
+            overlay::draw(frame, &pen, table.world, plans);
         }
-        marks::orders(frame, &pen, table.world);
+        marks::orders(frame, &pen, table.world, plans);
         if table.world.units().len() > 1 {
             marks::selected(frame, &pen, self.selection.ids());
         }
         if let Some((grip, pointer)) = self.drag(Button::Right, pointer) {
-            marks::preview(frame, &pen, table.world, self.order(grip, pointer, table), self.selection.ids().len());
+            marks::preview(frame, &pen, table.war, self.order(grip, pointer, table), self.selection.ids().len());
         }
     }
 

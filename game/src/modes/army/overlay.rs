@@ -4,6 +4,7 @@ use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::{Canvas, Cell, Colour, Frame, Paint, Rect, TextStyle};
 
 use super::marks::Pen;
+use crate::modes::war::Plans;
 use crate::sim::{Activity, World};
 use crate::ui::{self, BLUE, GOLD, MARGIN, PAPER, RED};
 
@@ -12,10 +13,12 @@ const CYAN: Colour = Colour::hex(0x6ff0e6);
 const TRAIL: usize = 32;
 const MOST_TRAILS: usize = 200;
 
-pub fn draw(canvas: &mut Canvas, pen: &Pen, world: &World) {
-    for formation in world.formations() {
+pub fn draw(canvas: &mut Canvas, pen: &Pen, world: &World, plans: &Plans) {
+    for &(index, seen) in &plans.formations {
+        let formation = &world.formations()[index];
         let field = formation.field();
-        for cell in pen.cells_in_view(canvas).filter(|&cell| field.reaches(cell)) {
+        let is_known = |&cell: &Cell| seen.is_none_or(|seen| seen.holds(cell));
+        for cell in pen.cells_in_view(canvas).filter(|&cell| field.reaches(cell)).filter(is_known) {
             crumb(canvas, pen, cell, field.next(cell), PAPER.faded(0.45));
         }
         let route: Vec<Vec2> = formation.route().collect();
@@ -23,7 +26,7 @@ pub fn draw(canvas: &mut Canvas, pen: &Pen, world: &World) {
         let detouring =
             formation.members().filter(|member| world.units()[member.unit()].activity() == Activity::Detouring);
         for member in detouring.take(MOST_TRAILS) {
-            let trail = field.breadcrumbs(world.units()[member.unit()].cell()).take(TRAIL);
+            let trail = field.breadcrumbs(world.units()[member.unit()].cell()).take(TRAIL).take_while(is_known);
             trail.for_each(|cell| crumb(canvas, pen, cell, field.next(cell), GOLD));
         }
         for member in formation.members() {
@@ -36,8 +39,8 @@ pub fn draw(canvas: &mut Canvas, pen: &Pen, world: &World) {
             }
         }
     }
-    for (id, unit) in world.units().iter().enumerate() {
-        if let Some(next) = unit.route().next() {
+    for &id in &plans.walkers {
+        if let Some(next) = world.units()[id].route().next() {
             pen.line_from(canvas, id, world.costs().lattice().ground_centre(next), 0.05, RED);
         }
     }

@@ -11,45 +11,61 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 pub use files::{FILES, built_in, stage};
 use fogline_engine::files::FileError;
-use fogline_engine::world::{Command, Stage};
+use fogline_engine::glam::Vec2;
+use fogline_engine::map::{Content, LayerInMap, Orientation};
+use fogline_engine::world::{Command, Findings, Partner, Stage};
 use fogline_engine::{Canvas, Rect, tell};
+pub use save::SAVE_NAME;
 use save::Saved;
 pub use session::QuestSession;
 
 use super::Simulation;
+use crate::maps::print_warnings;
 use crate::saves::Slot;
 use crate::scenario::Scenario;
 use crate::sim::Digest;
+use crate::terrain;
 
 pub struct Quest {
     pub stage: Stage,
     /// The first map of a player's own game.
     home: Option<PathBuf>,
+    walls: Vec<String>,
     is_resumed: bool,
 }
 
 impl Quest {
-    /// The built-in quest, a game from its first map, or a saved one. All its maps are checked first.
-    pub fn open(path: Option<&Path>) -> Result<Self> {
+    /// The built-in quest's first map.
+    const TITLE: &str = "title.tmx";
+
+    /// The built-in quest, a game from its first map, or a saved one. All its maps are checked first. A save
+    /// keeps its `walls`, unless others are given.
+    pub fn open(path: Option<&Path>, walls: &[String]) -> Result<Self> {
         let saved = path.map(Saved::read).transpose()?.flatten();
         let home = saved.as_ref().map_or(path.map(Path::to_owned), |saved| saved.home.clone());
-        let (mut stage, first) = (stage(home.is_none()), home.clone().unwrap_or_else(|| built_in("title.tmx")));
-        match &stage.check(&first)[..] {
+        let (mut stage, first) = (stage(home.is_none()), home.clone().unwrap_or_else(|| built_in(Self::TITLE)));
+        let walls = saved.as_ref().filter(|_| walls.is_empty()).map_or(walls, |saved| &saved.walls).to_vec();
+        stage.set_walls(terrain::walls(&walls));
+        let findings = stage.inspect(&first);
+        match &findings.faults[..] {
             [] => stage.set_home(&first),
             [fault] => bail!(fault.clone()),
             [fault, more @ ..] => bail!("{fault}\n`fogline check` lists this and {} more", more.len()),
+        }
+        if home.is_some() {
+            tell_of_maps(&findings);
         }
         let is_resumed = saved.is_some();
         match saved {
             Some(saved) => saved.resume(&mut stage, path.unwrap_or(&first))?,
             None => stage.push(first)?,
         }
-        Ok(Self { stage, home, is_resumed })
+        Ok(Self { stage, home, walls, is_resumed })
     }
 
     /// The game that a scenario starts from. `path` is the scenario's own.
     pub fn of_scenario(scenario: &Scenario, path: &Path) -> Result<Self, FileError> {
-        Self::open(scenario.first_map(path)?.as_deref()).map_err(|error| FileError::new(path, error))
+        Self::open(scenario.first_map(path)?.as_deref(), &scenario.walls).map_err(|error| FileError::new(path, error))
     }
 
     fn digest(&self) -> Digest {
@@ -74,6 +90,17 @@ impl Quest {
     }
 }
 
+/// Says on standard error what is odd about a game's maps, and what is taken as their walls.
+fn tell_of_maps(findings: &Findings) {
+    print_warnings(&findings.warnings);
+    for (path, walls) in &findings.walls {
+        match walls.is_empty() {
+            true => tell!("{}: nothing was taken as walls", path.display()),
+            false => tell!("{}: the walls are {walls}", path.display()),
+        }
+    }
+}
+
 impl Simulation for Quest {
     type Command = Command;
 
@@ -85,6 +112,30 @@ impl Simulation for Quest {
     fn tick(&mut self) {
         self.stage.tick();
         self.stage.take_messages().into_iter().for_each(|message| tell!("{message}"));
+    }
+
+    fn changed_rule(&self) -> Option<&'static str> {
+        let level = self.stage.top().filter(|_| self.home.is_some())?;
+        let has_odd_hexagons =
+            matches!(level.map().layout().orientation(), Orientation::Hexagonal { side, .. } if side % 2 == 1);
+        let is_shifted = |placed: LayerInMap| {
+            matches!(placed.layer.content, Content::Objects(_))
+                && placed.parallax != Vec2::ONE
+                && placed.offset != Vec2::ZERO
+        };
+        let hits_wall = level.hits().iter().any(|hit| matches!(hit.partner, Partner::Wall { .. }));
+        let rules = [
+            (
+                hits_wall || !level.has_only_tile_shapes(),
+                "wall layers, wall objects, `blocked` and `weight` now decide what is solid",
+            ),
+            (has_odd_hexagons, "hexagons with an odd side are now laid out as in Tiled 1.10.1"),
+            (
+                level.map().all_layers().any(is_shifted),
+                "the offset of a layer with parallax is no longer in its actors' positions",
+            ),
+        ];
+        rules.into_iter().find(|&(is_met, _)| is_met).map(|(_, rule)| rule)
     }
 
     fn write_trace(&self, out: &mut impl Write, tick: u64) -> io::Result<()> {
@@ -104,8 +155,8 @@ impl Simulation for Quest {
         )
     }
 
-    fn save(&self, slot: &Slot) -> Result<PathBuf> {
-        Saved::of(self).write_in(slot)
+    fn save(&self, slot: &mut Slot) -> Result<PathBuf> {
+        Ok(Saved::of(self).write_in(slot)?)
     }
 
     fn frame(&self) -> Rect {

@@ -1,29 +1,38 @@
 //! A game that is made in Tiled, in a window.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use fogline_engine::files;
+use fogline_engine::files::relative_path;
 use fogline_engine::world::{Command, Control};
 use fogline_engine::{Frame, Game, Input, Key, Speaker, StageView, Switch, View, tell};
 
-use super::save::SAVE_NAME;
-use super::{Quest, Saved};
+use super::{Quest, SAVE_NAME, Saved, built_in};
 use crate::events::play_event::Program;
-use crate::modes::{Desk, Film, Mode, Session, Setup};
-use crate::saves::Slot;
+use crate::modes::recorder::Start;
+use crate::modes::{Desk, Film, Mode, Session, Setup, Simulation, Snapshot};
+use crate::saves::Fingerprint;
 use crate::scenario::Step;
-use crate::ui::{RED, typed};
+use crate::ui::{RED, shortcut};
 
 pub struct QuestSession {
     quest: Quest,
     view: StageView,
     desk: Desk,
-    slot: Slot,
     /// As it was in the last tick with a map, so that quitting from a menu saves the level under that.
     latest: Saved,
-    /// For a recording of a resumed game.
-    start: Option<Saved>,
+    /// The keys that the player has played with. One of those does not quit, even when a map comes that does not bind it.
+    used_keys: HashSet<Control>,
+    /// Whether the player has pressed one of a level's keys in this tick.
+    has_pressed: bool,
+}
+
+/// How a recording names its game's first map: so that the two can move together, unless they have no folder in common.
+fn name_in_recording(home: &Path, recording: &Path) -> std::io::Result<PathBuf> {
+    let way = PathBuf::from(relative_path(home, recording));
+    let is_elsewhere = way.starts_with("..") && way.components().filter(|part| part.as_os_str() != "..").count() > 1;
+    if is_elsewhere { std::path::absolute(home) } else { Ok(way) }
 }
 
 impl QuestSession {
@@ -33,25 +42,34 @@ impl QuestSession {
                 scenario.commands(path, Step::for_quest)?;
                 Quest::of_scenario(scenario, path)?
             }
-            None => Quest::open(setup.sources.map.as_deref())?,
+            None => Quest::open(setup.sources.map.as_deref(), &setup.sources.walls)?,
         };
-        let mut desk = Desk::new(setup, film)?;
-        if let Some((path, recording)) = &mut desk.recording {
-            recording.map = match &quest.home {
-                _ if quest.is_resumed => path.with_extension("start.json").file_name().map(PathBuf::from),
-                home => home.as_ref().map(std::path::absolute).transpose()?,
-            };
+        let latest = Saved::of(&quest);
+        let resumed =
+            setup.sources.map.as_deref().filter(|_| quest.is_resumed).map(Fingerprint::of_file).transpose()?;
+        let start = quest.is_resumed.then(|| latest.sendable());
+        let start = start.map(|start| Start { extension: "json", write: Box::new(move |path| start.write_at(path)) });
+        let mut desk = Desk::new(setup, film, resumed, start)?;
+        if let Some((recording, path)) = desk.recording.as_mut().zip(setup.record.as_ref()) {
+            recording.map = quest.home.as_ref().map(|home| name_in_recording(home, path)).transpose()?;
+            recording.walls = quest.walls.clone();
         }
-        let (latest, start) = (Saved::of(&quest), quest.is_resumed.then(|| Saved::of(&quest)));
-        Ok(Self { quest, view: StageView::default(), desk, slot: setup.slot(&[SAVE_NAME])?, latest, start })
+        Ok(Self { quest, view: StageView::default(), desk, latest, used_keys: HashSet::new(), has_pressed: false })
     }
 
     /// One of the player's own.
     fn apply(&mut self, command: Command) {
-        if !self.desk.is_replaying() {
-            self.quest.stage.apply(command);
-            self.desk.record(command);
+        if self.desk.is_replaying() {
+            return;
         }
+        if let (Command::Press(control), [level]) = (command, self.quest.stage.levels())
+            && level.map().path() != built_in(Quest::TITLE)
+        {
+            self.has_pressed |= control == Control::CLICK || level.binds(control);
+            self.used_keys.extend(level.binds(control).then_some(control));
+        }
+        self.quest.stage.apply(command);
+        self.desk.record(command);
     }
 }
 
@@ -59,12 +77,16 @@ impl Game for QuestSession {
     fn tick(&mut self, input: &Input) {
         self.desk.start_tick().iter().flat_map(Step::for_quest).for_each(|command| self.quest.stage.apply(command));
         self.view.commands(&self.quest.stage, input).into_iter().for_each(|command| self.apply(command));
+        let top_map = |quest: &Quest| quest.stage.top().map(|level| level.map().path().to_owned());
+        let before = std::mem::take(&mut self.has_pressed).then(|| top_map(&self.quest));
         self.quest.stage.tick();
+        // A key that leaves a title or opens a menu is not playing.
+        self.desk.has_acted |= before.is_some_and(|before| before == top_map(&self.quest));
         if self.desk.is_replaying() {
             // The game that the player went to has a recording of its own.
             self.wanted();
         }
-        if self.desk.end_tick(|| self.quest.digest()) {
+        if self.desk.end_tick(self.quest.changed_rule(), || self.quest.digest()) {
             self.pause();
         }
         for message in self.quest.stage.take_messages() {
@@ -80,15 +102,16 @@ impl Game for QuestSession {
         self.desk.count_frame(frame);
         let (input, stage) = (frame.input(), &self.quest.stage);
         let pressed = |key: Key| input.pressed(key) && !self.binds(key.into());
-        let is_free = !input.presses().iter().any(|&key| self.binds(key));
+        let is_taken =
+            |key| self.binds(key) || Control::of(key).is_some_and(|control| self.used_keys.contains(&control));
         let (toggles, saves) = (pressed(Key::F1), pressed(Key::F5));
-        if stage.top().is_none() || is_free && typed(input, 'q', Key::KeyQ) {
+        if stage.top().is_none() || shortcut(input, 'q', is_taken) {
             frame.quit();
         }
         self.view.shows_hitboxes ^= toggles;
         self.view.draw(frame, stage);
         if saves {
-            self.slot.is_own |= self.desk.announce_save(self.latest.write_in(&self.slot));
+            self.desk.ask_for_save();
         }
         let (view, screen) = (View::from_corner(frame.scale(), frame.size()), frame.size().as_vec2() / frame.scale());
         frame.set_view(view);
@@ -114,8 +137,16 @@ impl Session for QuestSession {
         self.quest.stage.held().collect::<Vec<_>>().into_iter().for_each(|key| self.apply(Command::Release(key)));
     }
 
-    fn finish(&mut self) -> Vec<anyhow::Error> {
-        let keep_start = |path: &_| self.start.as_ref().map_or(Ok(()), |start| files::write_json(path, start));
-        self.desk.finish(|| self.latest.write_in(&self.slot), keep_start)
+    fn has_clock(&self) -> bool {
+        true
+    }
+
+    fn desk(&mut self) -> &mut Desk {
+        &mut self.desk
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        let saved = self.latest.sendable();
+        Snapshot { names: &[SAVE_NAME], write: Box::new(move |slot| saved.write_in(slot)) }
     }
 }

@@ -11,6 +11,9 @@ use super::rules::{Command, Drive, Game, Tag};
 use crate::nav::BLOCKED;
 use crate::ui::{self, Toolbar};
 
+/// By their places, in the order of [`Way::ALL`]. They are no shortcuts, whatever a layout prints on them.
+pub const RUNNING_KEYS: [Key; 4] = [Key::KeyA, Key::KeyD, Key::KeyW, Key::KeyS];
+
 #[derive(Clone, Copy, PartialEq)]
 enum Tool {
     Game(Game),
@@ -79,7 +82,7 @@ impl Default for Controls {
     fn default() -> Self {
         let (toolbar, in_hand, keys, is_leading, hint) = Default::default();
         let mut ways = Actions::default();
-        for (way, key) in Way::ALL.into_iter().zip([Key::KeyA, Key::KeyD, Key::KeyW, Key::KeyS]) {
+        for (way, key) in Way::ALL.into_iter().zip(RUNNING_KEYS) {
             ways.bind(way, way.switches()).bind(way, [key]);
         }
         Self { scheme: Scheme::Follow, ways, toolbar, in_hand, shows_overlay: [false, true], keys, is_leading, hint }
@@ -126,8 +129,8 @@ impl Controls {
             InputEvent::KeyDown(Key::Digit1) => self.use_tool(Tool::Game(Game::HideAndSeek), tag),
             InputEvent::KeyDown(Key::Digit2) => self.use_tool(Tool::Game(Game::Paths), tag),
             InputEvent::PadMoved(Pad::North, 1.0) => self.use_tool(Tool::Camera, tag),
-            InputEvent::Typed(letter) if !stroke.ctrl && letter.is_alphabetic() => {
-                self.use_tool(ui::Tool::with_key(letter)?, tag)
+            InputEvent::Typed(_) if !stroke.ctrl && !stroke.key.is_some_and(|key| RUNNING_KEYS.contains(&key)) => {
+                self.use_tool(ui::Tool::with_key(stroke.shortcut().filter(char::is_ascii_alphabetic)?)?, tag)
             }
             _ => None,
         }

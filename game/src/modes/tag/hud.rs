@@ -32,11 +32,11 @@ pub const HIDING_KEYS: [(&str, &str); 8] = [
     ("Shift+click", "hiding spot"),
     ("Alt+click", "mushroom"),
     ("P", "menu"),
-    ("Q", "quit"),
+    ("Esc", "quit"),
     ("F3", "profiler"),
 ];
 pub const PATH_KEYS: [(&str, &str); 5] =
-    [("Click", "target"), ("Alt+click", "mushroom"), ("P", "menu"), ("Q", "quit"), ("F3", "profiler")];
+    [("Click", "target"), ("Alt+click", "mushroom"), ("P", "menu"), ("Esc", "quit"), ("F3", "profiler")];
 
 fn badge(canvas: &mut Canvas, at: Vec2, mood: Mood, part: Part) {
     let Some(&(_, sign, colour)) = BADGES.iter().find(|badge| badge.0 == mood) else { return };

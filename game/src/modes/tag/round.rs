@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 use fogline_engine::glam::{UVec2, Vec2};
-use fogline_engine::{Cell, Frame, Input, TICKS_PER_SECOND, View};
+use fogline_engine::{Cell, Frame, Input, Switch, TICKS_PER_SECOND, View};
 
-use super::controls::Controls;
+use super::controls::{Controls, RUNNING_KEYS};
 use super::eye::{Eye, Subject};
 use super::rules::{Command, Game, Tag};
 use super::{Field, hud, overlay};
@@ -39,7 +39,7 @@ impl TagRound {
 
     fn carry_out(&mut self, command: Option<Command>, desk: &mut Desk) {
         match command.filter(|_| !desk.is_replaying()).map(|command| (command, self.tag.apply(command))) {
-            Some((command, Ok(()))) => desk.record(command),
+            Some((command, Ok(()))) => desk.record_action(command),
             Some((_, Err(cause))) => desk.announce(format!("That cannot be done: {cause}."), PAPER),
             None => self.controls.hint.take().into_iter().for_each(|hint| desk.announce(hint.into(), PAPER)),
         }
@@ -129,5 +129,13 @@ impl Round for TagRound {
 
     fn may_be_left(&self) -> bool {
         true
+    }
+
+    fn has_clock(&self) -> bool {
+        self.tag.game == Game::HideAndSeek
+    }
+
+    fn binds(&self, switch: Switch) -> bool {
+        RUNNING_KEYS.map(Switch::from).contains(&switch)
     }
 }

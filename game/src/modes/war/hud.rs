@@ -24,7 +24,7 @@ pub const KEYS: [(&str, &str); 11] = [
     ("F11", "full screen"),
 ];
 
-/// The same, with more than one unit.
+/// The keys with more than one unit.
 pub const ARMY_KEYS: [(&str, &str); 12] = [
     ("Drag", "select"),
     ("Right click", "move"),
@@ -78,7 +78,7 @@ pub fn banner(canvas: &mut Canvas, war: &War, screen: Vec2, offers_new_map: bool
         ),
         Progress::Overtime => ("Time is up".into(), RED, format!("You can still ride on. {again}")),
         Progress::Won => (
-            "Victory!".into(),
+            if war.fog_was_lifted { "Victory, with the fog lifted" } else { "Victory!" }.into(),
             GOLD,
             format!("Every flag in {}, with {} to spare. {again}", minutes(used), minutes(allowed - used)),
         ),

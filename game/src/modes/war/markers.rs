@@ -93,9 +93,10 @@ impl Markers<'_> {
         }
         let (layout, visible) = (self.board.layout(), canvas.view().visible(canvas.size()));
         let shown = layout.cells_around(visible).intersection(costs.size().into());
+        let known = || shown.cells().filter(|&cell| self.board.shows(self.war, cell));
         let weight = |cell| self.board.weight(self.war, cell);
         canvas.rect(visible, INK.faded(0.3));
-        for cell in shown.cells().filter(|&cell| weight(cell) == BLOCKED) {
+        for cell in known().filter(|&cell| weight(cell) == BLOCKED) {
             self.board.ground.fill(canvas, cell, RED.faded(0.35));
         }
         ui::grid(canvas, layout, costs.size().into(), PAPER.faded(0.3));
@@ -103,7 +104,7 @@ impl Markers<'_> {
             return false;
         }
         let size = (0.36 * cell).clamp(9.0 * self.point, 20.0 * self.point);
-        for at in shown.cells() {
+        for at in known() {
             let colour = if weight(at) == BLOCKED { PAPER.faded(0.55) } else { Colour::WHITE };
             canvas.text(
                 &weight(at).to_string(),

@@ -4,7 +4,7 @@ use fogline_engine::glam::{UVec2, Vec2, vec2};
 use fogline_engine::{Canvas, Colour, Paint, Rect, View};
 
 use super::rules::RUMOUR_RADIUS;
-use super::{Board, Detail, War};
+use super::{Board, Detail, Plans, War};
 use crate::ui::{self, BLUE, GOLD, HELP_HEIGHT, INK, MARGIN, PAPER, RED};
 
 /// The most room that it takes, in points and as a share of the window.
@@ -37,7 +37,7 @@ impl Minimap {
     }
 
     /// `in_view` is the part of the world that the camera shows. It leaves the canvas with the interface's view.
-    pub fn draw(self, canvas: &mut Canvas, war: &War, board: &Board, in_view: Rect) {
+    pub fn draw(self, canvas: &mut Canvas, war: &War, board: &Board, plans: &Plans, in_view: Rect) {
         let interface = View::from_corner(self.scale, canvas.size());
         let place = |world: Vec2| {
             (self.rect.min + (world.clamp(self.map.min, self.map.max) - self.map.min) * self.zoom) / self.scale
@@ -57,10 +57,16 @@ impl Minimap {
             canvas.circle(inside, radius, GOLD.faded(0.15));
             canvas.circle(inside, radius, Paint::outline(GOLD, 1.2));
         }
-        let alone =
-            war.world().units().iter().flat_map(|unit| unit.route()).map(|cell| layout.lattice().ground_centre(cell));
-        for ground in alone.chain(war.world().formations().iter().flat_map(|formation| formation.route())) {
+        let world = war.world();
+        let alone = plans.walkers.iter().flat_map(|&id| world.units()[id].route());
+        let marching = plans.formations.iter().flat_map(|&(index, _)| world.formations()[index].route());
+        for ground in alone.map(|cell| layout.lattice().ground_centre(cell)).chain(marching) {
             canvas.circle(place(layout.to_world(ground)), 0.7, PAPER);
+        }
+        for bearing in &plans.bearings {
+            let to = place(layout.to_world(bearing.to));
+            canvas.line(place(bearing.from), to, 1.0, GOLD.faded(0.6));
+            canvas.circle(to, 1.6, GOLD);
         }
         for flag in war.flags().iter().filter(|flag| board.shows(war, flag.cell)) {
             let foot = place(layout.centre(flag.cell));

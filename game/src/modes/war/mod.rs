@@ -3,10 +3,12 @@
 mod hud;
 mod markers;
 mod minimap;
+mod plans;
 mod round;
 mod rules;
 mod view;
 
+pub use plans::Plans;
 pub use round::WarRound;
 pub use rules::War;
 pub use view::{Board, Detail};

@@ -9,7 +9,7 @@ use super::hud;
 use super::markers::{Markers, Refusal};
 use super::minimap::Minimap;
 use super::rules::Progress;
-use super::{Board, Detail, War};
+use super::{Board, Detail, Plans, War};
 use crate::art::Cue;
 use crate::camera::Camera;
 use crate::modes::army::{Controls, Table};
@@ -54,7 +54,7 @@ impl Round for WarRound {
         }
         let flags_left = self.war.flags_left();
         self.war.tick();
-        self.board.fog.follow(self.war.world().vision());
+        self.board.follow_sight(&self.war);
         if (1..flags_left).contains(&self.war.flags_left()) {
             desk.announce(format!("Flag taken! {} to go.", self.war.flags_left()), BLUE);
             desk.cues.push(Cue::Gain);
@@ -66,11 +66,18 @@ impl Round for WarRound {
     fn draw(&mut self, frame: &mut Frame, desk: &mut Desk) {
         self.shows_weights ^= frame.input().pressed(Key::F1);
         self.board.fog_is_on ^= frame.input().pressed(Key::F2);
+        // Whoever watches a replay may look where they like.
+        if !self.board.fog_is_on && self.war.flags_left() > 0 && !desk.is_replaying() {
+            self.war.fog_was_lifted = true;
+            desk.has_acted |= desk.is_resumed;
+            desk.recording.iter_mut().for_each(|recording| recording.fog_was_lifted = true);
+        }
         self.follows_unit |= frame.input().pressed(Key::Space);
         self.board.advance(&self.war, frame.seconds(), frame.blend());
         self.move_camera(frame);
-        self.draw_world(frame, desk);
-        self.draw_interface(frame, desk);
+        let plans = Plans::known(&self.war, &self.board);
+        self.draw_world(frame, &plans, desk);
+        self.draw_interface(frame, &plans, desk);
     }
 
     fn scene(&self) -> Scene {
@@ -83,6 +90,14 @@ impl Round for WarRound {
 
     fn may_be_left(&self) -> bool {
         matches!(self.war.progress(), Progress::Won | Progress::Overtime | Progress::FinishedLate)
+    }
+
+    fn has_clock(&self) -> bool {
+        matches!(self.war.progress(), Progress::Racing | Progress::Overtime)
+    }
+
+    fn changed_rule(&self) -> Option<&'static str> {
+        self.war.changed_rule()
     }
 }
 
@@ -114,6 +129,12 @@ impl WarRound {
 
     /// The command was given at the point `at` of the screen.
     fn carry_out(&mut self, command: Command, at: Vec2, desk: &mut Desk) {
+        let target =
+            if let Command::Move(_, order) | Command::Queue(_, order) = &command { Some(order.to) } else { None };
+        // A click beside the map learns nothing, and a recording could not hold it.
+        let is_off_map = target.is_some_and(|cell| !cell.is_within(self.war.world().costs().size()));
+        let starts_clock = target.is_some() && !is_off_map && self.war.progress() == Progress::Waiting;
+        let is_idle_stop = matches!(command, Command::Stop(_)) && self.war.world().orders().is_empty();
         let is_taken = self.war.apply(&command).is_ok();
         match command {
             Command::Move(_, order) | Command::Queue(_, order) if !is_taken => {
@@ -123,15 +144,18 @@ impl WarRound {
                 }
             }
             Command::Block(cell) | Command::Unblock(cell)
-                if self.board.weight(&self.war, cell) != self.war.world().costs().weight(cell) =>
+                if !self.board.shows(&self.war, cell)
+                    || self.board.weight(&self.war, cell) != self.war.world().costs().weight(cell) =>
             {
                 desk.announce("That is under the fog, and shows when a unit sees it. F2 lifts the fog.".into(), PAPER);
             }
             _ => {}
         }
         desk.cues.push(if is_taken { Cue::Order } else { Cue::Refusal });
-        if is_taken {
+        if is_idle_stop {
             desk.record(command);
+        } else if is_taken || starts_clock {
+            desk.record_action(command);
         }
     }
 
@@ -153,7 +177,7 @@ impl WarRound {
         }
     }
 
-    fn draw_world(&mut self, frame: &mut Frame, desk: &mut Desk) {
+    fn draw_world(&mut self, frame: &mut Frame, plans: &Plans, desk: &mut Desk) {
         let _span = span("world");
         frame.set_view(self.camera.view());
         self.board.draw_land(frame, &self.war, Detail::Close);
@@ -163,7 +187,7 @@ impl WarRound {
         if let Some(cell) = frame.input().pointer().and_then(|at| self.controls.hovered(at, &table)) {
             markers.hover(frame, cell);
         }
-        self.controls.draw_on_ground(frame, &table, &markers);
+        self.controls.draw_on_ground(frame, &table, &markers, plans);
         markers.rumours(frame);
         self.board.draw_figures(frame, &self.war);
         if let Some(refusal) = self.refusal {
@@ -174,10 +198,10 @@ impl WarRound {
         }
     }
 
-    fn draw_interface(&mut self, frame: &mut Frame, desk: &Desk) {
+    fn draw_interface(&mut self, frame: &mut Frame, plans: &Plans, desk: &Desk) {
         let _span = span("interface");
         let (screen, in_view) = (frame.size().as_vec2() / frame.scale(), self.camera.view().visible(frame.size()));
-        self.minimap.draw(frame, &self.war, &self.board, in_view);
+        self.minimap.draw(frame, &self.war, &self.board, plans, in_view);
         let has_army = self.war.world().units().len() > 1;
         ui::help(frame, screen, if has_army { &hud::ARMY_KEYS } else { &hud::KEYS });
         self.controls.draw_interface(frame, &Table::of(&self.war, &self.board, &self.camera, self.minimap));

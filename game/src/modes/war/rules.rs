@@ -3,7 +3,7 @@ use fogline_engine::{Cell, Grid, TICKS_PER_SECOND, Visibility};
 
 use crate::modes::Mode;
 use crate::scene::{Flag, Soldier, State};
-use crate::sim::{Command, Digest, Random, Refused, Unit, Unreachable, World};
+use crate::sim::{Command, Digest, Order, Random, Refused, Unit, Unreachable, World};
 
 const HOME_SIGHT: u16 = 9;
 /// A flag that has been taken keeps watch this far.
@@ -20,6 +20,11 @@ pub struct War {
     home: Option<Cell>,
     clock: u32,
     time_limit: u32,
+    mode: Mode,
+    /// Whether the first order had no route. It starts the clock all the same, or probing the fog would be free.
+    began_with_refusal: bool,
+    /// Whether the player looked under the fog before the last flag was taken. It changes no rule.
+    pub fog_was_lifted: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,7 +50,7 @@ impl War {
             _ = world.apply(&edit);
         }
         state.units.iter().for_each(|unit| _ = world.add(unit.kind, unit.place, unit.facing));
-        state.orders.iter().for_each(|(ids, order)| _ = world.apply(&Command::Queue(Some(ids.clone()), *order)));
+        state.orders.iter().for_each(|(ids, order)| world.restore_order(ids, *order));
         let flags = state.flags.clone();
         world.watch(|vision| {
             let seen = Cell::all(state.seen.size()).filter(|&cell| state.seen[cell] != Visibility::Unseen);
@@ -57,7 +62,16 @@ impl War {
         world.set_unseen_changes(&state.unseen_changes);
 
         let time_limit = state.time_limit.unwrap_or_else(|| fair_time_limit(&mut world, &flags));
-        Self { world, flags, home: state.home, clock: state.clock, time_limit }
+        Self {
+            world,
+            flags,
+            home: state.home,
+            clock: state.clock,
+            time_limit,
+            mode,
+            began_with_refusal: false,
+            fog_was_lifted: state.fog_was_lifted,
+        }
     }
 
     pub fn state(&self) -> State {
@@ -78,6 +92,8 @@ impl War {
             seen: Grid::from_fn(vision.size(), |cell| vision.get(cell)),
             clock: self.clock,
             time_limit: Some(self.time_limit),
+            mode: Some(self.mode),
+            fog_was_lifted: self.fog_was_lifted,
         }
     }
 
@@ -129,11 +145,28 @@ impl War {
     }
 
     pub fn apply(&mut self, command: &Command) -> Result<(), Refused> {
-        self.world.apply(command)
+        let outcome = self.world.apply(command);
+        let is_on_map = |order: &Order| order.to.is_within(self.world.costs().size());
+        let is_order = matches!(command, Command::Move(_, order) | Command::Queue(_, order) if is_on_map(order));
+        self.began_with_refusal |= is_order && outcome.is_err() && self.progress() == Progress::Waiting;
+        outcome
+    }
+
+    /// A rule that this game has met, and the first release lacked.
+    pub fn changed_rule(&self) -> Option<&'static str> {
+        let counts = self.world.order_counts();
+        let rules = [
+            (counts.scattered > 0, "scattered units now set off at once, and gather at the end"),
+            (counts.waiting_ticks > 0, "units that are cut off now keep their order until there is a route"),
+            (self.began_with_refusal, "an order with no route now starts the clock"),
+        ];
+        rules.into_iter().find(|&(is_met, _)| is_met).map(|(_, rule)| rule)
     }
 
     pub fn tick(&mut self) {
-        let has_started = || self.clock > 0 || self.world.units().iter().any(|unit| unit.order().is_some());
+        let has_started = || {
+            self.clock > 0 || self.began_with_refusal || self.world.units().iter().any(|unit| unit.order().is_some())
+        };
         self.clock = self.clock.saturating_add(u32::from(self.flags_left() > 0 && has_started()));
         self.world.tick();
         let lattice = self.world.costs().lattice();
@@ -180,7 +213,7 @@ mod tests {
     use crate::scene::Sources;
 
     fn walk_to(war: &mut War, to: Cell) {
-        war.apply(&Command::Move(None, crate::sim::Order::to(to))).unwrap();
+        war.apply(&Command::Move(None, Order::to(to))).unwrap();
         while war.world.units()[0].order().is_some() {
             war.tick();
         }

@@ -22,7 +22,7 @@ pub enum Detail {
     Close,
     /// The whole map, with nothing moved by parallax.
     Whole,
-    /// The same with no figures.
+    /// The whole map with no figures.
     Minimap,
 }
 
@@ -32,6 +32,9 @@ pub struct Board {
     upright_layer: Option<usize>,
     pub fog: FogLayer,
     pub fog_is_on: bool,
+    /// The weight of the cheapest terrain that has been seen, as of this many changes of sight.
+    pub cheapest_seen: u8,
+    sight_changes: u64,
     /// The side of a square as large as a cell, in world pixels.
     pub cell: f32,
     /// Time for animations.
@@ -70,6 +73,8 @@ impl Board {
             upright_layer,
             fog,
             fog_is_on: true,
+            cheapest_seen: BLOCKED,
+            sight_changes: 0,
             seconds: 0.0,
             figure: match &looks.unit {
                 Some(picture) => Figure::Strip(Sheet::cut(picture.clone(), strip_frame_size(picture))?),
@@ -80,6 +85,15 @@ impl Board {
             planks: art::planks()?,
             gaits: war.world().units().iter().map(gait).collect(),
         })
+    }
+
+    /// Takes in what has come into sight.
+    pub fn follow_sight(&mut self, war: &War) {
+        let (vision, terrain) = (war.world().vision(), war.world().ground().terrain());
+        self.fog.follow(vision);
+        let seen = vision.changes_since(self.sight_changes).filter(|&cell| war.has_seen(cell));
+        self.cheapest_seen = seen.map(|cell| terrain[cell]).fold(self.cheapest_seen, u8::min);
+        self.sight_changes = vision.change_count();
     }
 
     /// Moves fades and figures on to this frame.
@@ -115,6 +129,11 @@ impl Board {
         !self.fog_is_on || war.has_seen(cell)
     }
 
+    /// Whether every cell is shown.
+    pub fn shows_all(&self, war: &War) -> bool {
+        !self.fog_is_on || war.world().vision().unseen_count() == 0
+    }
+
     pub fn draw_land(&self, canvas: &mut Canvas, war: &War, detail: Detail) {
         let Rect { min, max } = self.ground.looks.frame;
         let [min, max] = [min, max].map(|corner| canvas.view().to_screen(corner, canvas.size()));
@@ -127,7 +146,7 @@ impl Board {
         });
         let ground = war.world().ground();
         let edits: Vec<Cell> = if self.fog_is_on { ground.known_edits().collect() } else { ground.edited().collect() };
-        for cell in edits {
+        for cell in edits.into_iter().filter(|&cell| self.shows(war, cell)) {
             let sheet = if ground.terrain()[cell] == BLOCKED { &self.planks } else { &self.obstacle };
             canvas.sprite(sheet, self.ground.scaled(Sprite::new(0, self.layout().centre(cell))));
         }

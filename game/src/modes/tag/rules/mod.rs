@@ -99,6 +99,7 @@ impl Tag {
     /// The field as it is now, with everyone where a round starts.
     pub fn state(&self) -> State {
         State {
+            mode: Some(crate::modes::Mode::Tag),
             edited: self.ground.edited().collect(),
             speed: self.speed,
             units: self.walkers().map(|walker| Soldier::at(self.costs().refuge(walker.start, RADIUS))).collect(),
