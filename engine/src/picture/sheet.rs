@@ -203,11 +203,6 @@ mod tests {
         assert_eq!((sheet.frame_count(), sheet.bounds(5)), (6, (uvec2(8, 4), uvec2(2, 1))));
         assert!(Sheet::cut(Picture::new(10, 5), uvec2(0, 4)).is_err());
     }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
 
     #[test]
     fn each_missing_frame_is_news_once_and_a_runaway_counter_soon_is_not() {
