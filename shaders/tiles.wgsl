@@ -5,7 +5,7 @@ struct Cell {
     look: u32,
 }
 
-// Mirrors `Walk` in the engine.
+// Mirrors `VisibleCells` in the engine.
 fn cell_of(vertex: u32, row: u32) -> Cell {
     let counts = vec3i(vec3u(vertex >> 2u, row & 1u, row >> 1u));
     let cell = draw.first_cell + counts.x * draw.column_step + counts.y * draw.row_step + counts.z * draw.two_row_step;

@@ -1,32 +1,25 @@
 #![doc = include_str!("../README.md")]
 
 mod app;
-mod error;
-pub mod files;
 mod gpu;
-mod identity;
-mod interrupt;
-pub mod map;
-pub mod picture;
+mod logger;
 pub mod profile;
 mod render;
-mod sight;
-mod sound;
-mod suggest;
-mod terminal;
-pub mod world;
+mod timing;
 
 pub use app::{
-    Actions, Button, Click, Driver, Frame, Game, Input, InputEvent, Key, Pacer, Pad, PixelCamera, Present, StageView,
-    Stroke, Switch, TICKS_PER_SECOND, Way, WindowOptions, run,
+    Actions, Button, Click, Driver, Frame, Game, Input, InputEvent, Key, Pacer, Pad, PixelCamera, Present, Speaker,
+    StageView, Stroke, Switch, Way, WindowOptions, run,
 };
-pub use error::Error;
-pub use gpu::{Gpu, Offscreen};
-pub use map::{Cell, Grid, Lattice, Layout, Map, Orientation, TileLayer};
-pub use picture::{Animation, Picture, Sheet};
-pub use profile::Stats;
-pub use render::{Canvas, Colour, DebugView, Effect, MapStyle, Paint, Rect, Renderer, Sprite, TextStyle, View};
-pub use sight::{FogLayer, Visibility, Vision};
-pub use sound::{Sound, Speaker};
-pub use terminal::Printable;
-pub use {glam, image, wgpu, winit};
+#[doc(inline)]
+pub use fogline_map::{
+    Animation, Cell, Colour, Error, FogLayer, Grid, Lattice, Layout, Map, Orientation, Picture, Printable, Rect, Sheet,
+    TICKS_PER_SECOND, TileLayer, Visibility, Vision, files, map, picture, tell,
+};
+#[doc(inline)]
+pub use fogline_world::{self as world, Sound, register_event};
+pub use gpu::Gpu;
+pub use logger::log_to_stderr;
+pub use render::{Canvas, DebugView, Effect, MapStyle, Offscreen, Paint, Renderer, Sprite, TextStyle, View};
+pub use timing::Stats;
+pub use {glam, image, log, wgpu, winit};

@@ -21,19 +21,23 @@ pub mod cli;
 #[cfg(feature = "program")]
 mod events;
 #[cfg(feature = "program")]
+mod json_lines;
+#[cfg(feature = "program")]
 mod land;
 #[cfg(feature = "program")]
 mod maps;
 #[cfg(feature = "program")]
+mod mode;
+#[cfg(feature = "program")]
 mod modes;
+#[cfg(feature = "program")]
+mod noise;
 #[cfg(feature = "program")]
 mod saves;
 #[cfg(feature = "program")]
 mod scenario;
 #[cfg(feature = "program")]
 mod scene;
-#[cfg(feature = "program")]
-mod terrain;
 #[cfg(feature = "program")]
 mod ui;
 #[cfg(feature = "program")]

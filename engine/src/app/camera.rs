@@ -1,7 +1,8 @@
+use fogline_map::rect::Rect;
 use glam::Vec2;
 
 use super::Frame;
-use crate::{Rect, View};
+use crate::render::View;
 
 /// A camera for pixel art. Each pixel of the art covers a whole number of the screen's, and the picture scrolls by the
 /// screen's pixels, which are finer.

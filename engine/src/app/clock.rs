@@ -1,7 +1,6 @@
 use std::time::Duration;
 
-/// How often [`Game::tick`](crate::Game::tick) runs.
-pub const TICKS_PER_SECOND: u32 = 60;
+use fogline_map::clock::TICKS_PER_SECOND;
 
 /// Time past this in one frame is dropped, so that catching up never causes the next stall.
 const LONGEST_FRAME: Duration = Duration::from_millis(125);

@@ -1,10 +1,11 @@
 use std::ops::{Deref, DerefMut};
 use std::time::Duration;
 
+use fogline_map::spans::{self, span};
+
 use super::clock::Clock;
 use super::{Input, InputEvent};
-use crate::Canvas;
-use crate::profile::{self, span};
+use crate::render::Canvas;
 
 /// A game: rules that run at a fixed rate, and a picture that is drawn as often as the display can show it.
 pub trait Game {
@@ -79,7 +80,7 @@ impl<'a> Frame<'a, '_> {
     }
 
     /// As [`Canvas::set_view`]. It is here too so that its argument may read the frame.
-    pub fn set_view(&mut self, view: crate::View) {
+    pub fn set_view(&mut self, view: crate::render::View) {
         self.canvas.set_view(view);
     }
 
@@ -180,7 +181,7 @@ impl Driver {
     /// Gives the time that the next frame shows.
     pub(super) fn run_ticks(&mut self, game: &mut impl Game, elapsed: Duration) -> Duration {
         let (shown, ticks) = self.clock.advance(elapsed);
-        let _span = (ticks > 0).then(|| span(profile::TICKS));
+        let _span = (ticks > 0).then(|| span(spans::TICKS));
         (0..ticks).for_each(|_| self.tick(game));
         self.time_shown += shown * u32::from(!self.time_stands);
         shown

@@ -68,7 +68,7 @@ fn halves(axis: Axis, value: f32) -> Option<[InputEvent; 2]> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Input;
+    use crate::app::Input;
 
     #[test]
     fn a_stick_that_is_pushed_up_and_then_down_points_that_way_on_the_screen() {

@@ -2,6 +2,7 @@ use glam::{UVec2, Vec2, vec2};
 use winit::event::{MouseScrollDelta, WindowEvent};
 use winit::keyboard::PhysicalKey;
 
+use super::switch_names::key_name;
 use super::{Button, Key, Pad, Switch, Way};
 
 /// How far a touchpad scrolls for one notch of a wheel, in points.
@@ -101,8 +102,7 @@ impl Stroke {
     pub fn shortcut(&self) -> Option<char> {
         const LAST_LATIN: char = '\u{24f}';
         let InputEvent::Typed(typed) = self.event else { return None };
-        let by_place =
-            self.key.filter(|_| typed > LAST_LATIN).and_then(|key| Switch::Key(key).to_string().parse().ok());
+        let by_place = self.key.filter(|_| typed > LAST_LATIN).and_then(|key| key_name(key).parse().ok());
         Some(by_place.unwrap_or(typed).to_ascii_lowercase())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use fogline_map::error::Error;
 use glam::{UVec2, uvec2};
 use winit::dpi::LogicalSize;
 use winit::event_loop::ActiveEventLoop;
@@ -10,7 +11,6 @@ use winit::window::{Fullscreen, Window};
 
 use super::WindowOptions;
 use super::x11::{self, X11Window};
-use crate::Error;
 
 pub(super) struct DesktopWindow {
     pub(super) window: Arc<Window>,
@@ -30,7 +30,8 @@ impl DesktopWindow {
         // `set_borderless_game` from the start, or the menu bar and the dock would come up at the screen's edge.
         #[cfg(target_os = "macos")]
         let attributes = winit::platform::macos::WindowAttributesExtMacOS::with_borderless_game(attributes, true);
-        let window = Arc::new(events.create_window(attributes).map_err(no_display)?);
+        let window =
+            Arc::new(events.create_window(attributes).map_err(|error| refused("the desktop refused it", error))?);
         Ok(Self { x11: X11Window::of(&window), window })
     }
 
@@ -71,19 +72,18 @@ fn room_on(monitor: MonitorHandle) -> Option<UVec2> {
 }
 
 /// Why no window could be opened, with the advice that suits the desktop in use.
-pub(super) fn no_display(error: impl ToString) -> Error {
+pub(super) fn no_display(cause: &str) -> Error {
     let advice = match std::env::var("WAYLAND_DISPLAY") {
         Ok(name) if !name.is_empty() => {
             format!(". Is the Wayland compositor {name:?} running? To use X11, unset WAYLAND_DISPLAY")
         }
         _ => x11::ADVICE.into(),
     };
-    Error::NoDisplay(cause_of(error) + &advice)
+    Error::NoDisplay(format!("{cause}{advice}"))
 }
 
-/// The message of one of winit's errors, without the place in winit's own source.
-pub(super) fn cause_of(error: impl ToString) -> String {
-    let message = error.to_string();
-    let cause = message.strip_prefix("os error at ").and_then(|rest| rest.split_once(": ")).map(|(_, cause)| cause);
-    cause.unwrap_or(&message).into()
+/// winit's own message starts with a place in its source, which is of no use to a player, so that is only logged.
+pub(super) fn refused(cause: &str, error: impl std::fmt::Display) -> Error {
+    log::debug!("{cause}: {error}");
+    no_display(cause)
 }

@@ -1,19 +1,20 @@
 //! The event loop: from the window's opening to the game's exit hook.
 
+use fogline_map::error::Error;
+use fogline_map::interrupt::Deferral;
+use fogline_map::spans;
 use winit::application::ApplicationHandler;
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use super::platform::{cause_of, no_display};
+use super::platform::{no_display, refused};
 use super::window::OpenWindow;
 use super::{Driver, Game, InputEvent, WindowOptions, unattended, x11};
-use crate::interrupt::Deferral;
-use crate::{Error, profile, tell};
 
 /// Plays `game` in a window until it is closed. Call it once, on the main thread.
 ///
-/// F3 shows the [profiler](profile), F4 the [debug views](crate::DebugView), F6 switches the present mode, F11 full
+/// F3 shows the [profiler](crate::profile), F4 the [debug views](crate::DebugView), F6 switches the present mode, F11 full
 /// screen, and F12 takes a screenshot. The game does not hear of those keys. While the window is hidden or has no size,
 /// the game is paused and the loop sleeps. While it has neither the focus nor the pointer, it draws 20 frames a second,
 /// unless it is being profiled. If the GPU's device is lost, another is opened and the game goes on.
@@ -25,6 +26,7 @@ use crate::{Error, profile, tell};
 /// as `ArrowUp KeyA Wait Move:80,60 Click:80,60 RightClick:80,60`, takes a quarter of a second. The game runs for a second
 /// more, and its last frame is written to that file as a PNG.
 pub fn run(options: WindowOptions, game: &mut impl Game) -> Result<(), Error> {
+    crate::logger::log_to_stderr();
     let mut app = App { options, game, driver: Driver::default(), open: None, has_exited: false, outcome: Ok(()) };
     let ended = match std::env::var_os(unattended::PICTURE).filter(|path| !path.is_empty()) {
         Some(path) => unattended::run(&app.options, app.game, path.as_ref()),
@@ -52,10 +54,11 @@ impl<G: Game> App<'_, G> {
         if let Some(missing) = x11::what_is_missing() {
             return Err(no_display(missing));
         }
-        let events = EventLoop::with_user_event().build().map_err(no_display)?;
+        let events =
+            EventLoop::with_user_event().build().map_err(|error| refused("the desktop does not answer", error))?;
         let proxy = events.create_proxy();
         let _signals = Deferral::to(move || _ = proxy.send_event(Interrupted));
-        events.run_app(self).map_err(|error| Error::DisplayLost(cause_of(error)))
+        events.run_app(self).map_err(|error| Error::DisplayLost(error.to_string()))
     }
 
     fn fail(&mut self, events: &ActiveEventLoop, error: Error) {
@@ -70,7 +73,7 @@ impl<G: Game> App<'_, G> {
         }
         if let Some(open) = self.open.take() {
             open.describe(&mut self.options);
-            self.options.store().unwrap_or_else(|error| tell!("warning: the window's settings are not kept. {error}"));
+            self.options.store().unwrap_or_else(|error| log::warn!("the window's settings are not kept. {error}"));
             self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(open.close());
         }
     }
@@ -99,7 +102,7 @@ impl<G: Game> ApplicationHandler<Interrupted> for App<'_, G> {
 
     fn new_events(&mut self, events: &ActiveEventLoop, cause: StartCause) {
         let Some(open) = &mut self.open else { return };
-        open.enter(profile::INPUT);
+        open.enter(spans::INPUT);
         if let StartCause::ResumeTimeReached { .. } = cause {
             events.set_control_flow(ControlFlow::Wait);
             open.request_redraw();
@@ -108,7 +111,7 @@ impl<G: Game> ApplicationHandler<Interrupted> for App<'_, G> {
 
     fn about_to_wait(&mut self, _: &ActiveEventLoop) {
         if let Some(open) = &mut self.open {
-            open.enter(profile::WAITING);
+            open.enter(spans::WAITING);
         }
     }
 

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 
-use crate::files::{self, FileError};
-use crate::{Picture, picture};
+use fogline_map::files::{self, FileError};
+use fogline_map::picture::{self, Picture};
 
 /// Encoding takes several frames, so it is done on a thread. Dropping this waits for that.
 pub(super) struct Screenshots {

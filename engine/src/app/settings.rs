@@ -3,11 +3,11 @@
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
+use fogline_map::files::{self, FileError};
 use glam::{UVec2, uvec2};
 use serde::{Deserialize, Serialize};
 
 use super::Present;
-use crate::files::{self, FileError};
 
 const FORMAT_VERSION: u32 = 1;
 

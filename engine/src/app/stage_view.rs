@@ -1,11 +1,14 @@
 //! A [`Stage`] in a window: its cameras, and its keys and pointer.
 
+use fogline_map::clock::TICKS_PER_SECOND;
+use fogline_map::colour::Colour;
+use fogline_map::rect::Rect;
+use fogline_world::{Actor, Command, Control, Level, Stage};
 use glam::{UVec2, Vec2, vec2};
 
 use super::camera::steadied;
-use super::{Button, Frame, Input, InputEvent, Key, Pad, Switch};
-use crate::world::{Actor, Command, Control, Level, Stage};
-use crate::{Canvas, Colour, Rect, TICKS_PER_SECOND, View};
+use super::{Frame, Input, InputEvent};
+use crate::render::{Canvas, View};
 
 /// The share of a gap that is left after one second, as a power of two: across, and down.
 const EASING: Vec2 = vec2(-5.0, -6.0);
@@ -46,26 +49,6 @@ pub struct StageView {
     cameras: Vec<(u64, Vec2, View)>,
     screen: UVec2,
     pointer: Option<Vec2>,
-}
-
-impl Control {
-    /// What a map calls a key or a button, if it can bind it.
-    pub fn of(switch: impl Into<Switch>) -> Option<Self> {
-        let name = match switch.into() {
-            Switch::Key(Key::ShiftLeft | Key::ShiftRight) => "Shift".into(),
-            Switch::Key(Key::ControlLeft | Key::ControlRight) => "Ctrl".into(),
-            Switch::Key(Key::AltLeft | Key::AltRight) => "Alt".into(),
-            Switch::Key(key) => format!("{key:?}"),
-            Switch::Button(Button::Left) => "Click".into(),
-            Switch::Button(button) => format!("{button:?}Click"),
-            // Up is often the key that jumps, which a stick would set off by mistake.
-            Switch::Pad(Pad::Cross(way) | Pad::LeftStick(way)) if way.step().y == 0 => format!("{way:?}"),
-            Switch::Pad(Pad::Cross(way) | Pad::LeftStick(way)) => format!("Pad{way:?}"),
-            Switch::Pad(pad) => format!("Pad{pad:?}"),
-        };
-        let bare = ["Key", "Digit", "Arrow", "Numpad"].iter().find_map(|kind| name.strip_prefix(kind));
-        Self::named(bare.unwrap_or(&name)).ok()
-    }
 }
 
 impl StageView {

@@ -1,11 +1,12 @@
 use std::sync::Arc;
 
+use fogline_map::error::Error;
 use glam::{UVec2, uvec2};
 use wgpu::{CurrentSurfaceTexture, PresentMode};
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
-use crate::{Error, Gpu, tell};
+use crate::gpu::Gpu;
 
 /// When finished frames go to the display. Where a mode is missing, the nearest one is used, with a message.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -100,7 +101,7 @@ impl Surface {
         }
         let nearest = present.or_nearest(&offered.present_modes);
         if nearest != present {
-            tell!("this display has no {present} mode; using {nearest}");
+            log::info!("this display has no {present} mode; using {nearest}");
         }
         // A frame that waits in a queue is a frame of input lag.
         config.desired_maximum_frame_latency = 1;

@@ -19,15 +19,15 @@ pub enum Pad {
     North,
     /// The upper button at the left shoulder.
     LeftBumper,
-    /// The same at the right.
+    /// The upper button at the right shoulder.
     RightBumper,
-    /// The lower one at the left, which can be pulled part of the way.
+    /// The lower button at the left shoulder, which can be pulled part of the way.
     LeftTrigger,
-    /// The same at the right.
+    /// The lower button at the right shoulder.
     RightTrigger,
     /// The left one of the two small buttons in the middle.
     Select,
-    /// The right one.
+    /// The right one of the two small buttons in the middle.
     Start,
     /// A press on the left stick.
     LeftThumb,
@@ -94,21 +94,5 @@ impl From<Button> for Switch {
 impl From<Pad> for Switch {
     fn from(pad: Pad) -> Self {
         Self::Pad(pad)
-    }
-}
-
-/// A short name in English, for a menu. A key has that of its place on a US keyboard.
-impl std::fmt::Display for Switch {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let name = match self {
-            Self::Key(key) => format!("{key:?}"),
-            Self::Button(button) => format!("Mouse{button:?}"),
-            Self::Pad(pad) => format!("Pad{pad:?}"),
-        };
-        let bare = ["Key", "Digit", "Arrow"].iter().find_map(|kind| name.strip_prefix(kind)).unwrap_or(&name);
-        for (index, letter) in bare.chars().filter(|letter| letter.is_alphanumeric()).enumerate() {
-            write!(out, "{}{letter}", if index > 0 && letter.is_uppercase() { " " } else { "" })?;
-        }
-        Ok(())
     }
 }

@@ -4,14 +4,17 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use fogline_map::colour::Colour;
+use fogline_map::error::Error;
+use fogline_map::files::Watch;
+use fogline_map::rect::Rect;
 use glam::{Vec2, vec2};
 
+use super::Overlay;
 use super::screenshots::Screenshots;
 use super::{Present, WindowOptions};
-use crate::files::Watch;
-use crate::profile::{Overlay, Timing, Trace};
-use crate::render::source;
-use crate::{Canvas, Colour, DebugView, Error, Paint, Rect, Renderer, TextStyle, tell};
+use crate::render::{Canvas, DebugView, Paint, Renderer, TextStyle, source};
+use crate::timing::{Timing, Trace};
 
 /// In the order of F4, each with its legend.
 const DEBUG_VIEWS: [(DebugView, &str); 4] = [
@@ -59,7 +62,7 @@ impl Tools {
         let mut tools = Self { overlay: None, trace, debug_view: 0, shaders: None, notice: None, screenshots };
         if let Some(folder) = options.shaders.clone() {
             if source::fill_if_empty(&folder)? {
-                tell!("{}: it had no shaders, and now has copies of the built-in ones", folder.display());
+                log::info!("{}: it had no shaders, and now has copies of the built-in ones", folder.display());
             }
             let mut watch = Watch::default();
             watch.set_files(source::files_in(&folder).into_keys());
@@ -105,7 +108,7 @@ impl Tools {
             }
         }
         if let Some(news) = self.screenshots.news() {
-            tell!("{news}");
+            log::info!("{news}");
             self.notify(news);
         }
         let Some(shaders) = &mut self.shaders else { return };
@@ -119,7 +122,7 @@ impl Tools {
         }
         let fault = renderer.shader_fault().map(ToString::to_string);
         if let Some(fault) = fault.as_ref().filter(|_| is_saved || fault != shaders.fault) {
-            tell!("error: {fault}");
+            log::error!("{fault}");
         }
         shaders.fault = fault;
         if is_saved && shaders.fault.is_none() {
@@ -160,7 +163,7 @@ impl Tools {
         }
         let Some((trace, _)) = self.trace else { return Ok(()) };
         if trace.is_full() {
-            tell!("warning: {}", Trace::FULL);
+            log::warn!("{}", Trace::FULL);
         }
         Ok(trace.finish()?)
     }

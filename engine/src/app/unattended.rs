@@ -5,13 +5,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use fogline_map::error::Error;
+use fogline_map::files::FileError;
+use fogline_map::interrupt::Deferral;
+use fogline_map::picture;
 use serde::Deserialize;
 use serde::de::value::{Error as NameError, StrDeserializer};
 
 use super::{Button, Driver, Game, InputEvent, Key, Switch, WindowOptions};
-use crate::files::FileError;
-use crate::interrupt::Deferral;
-use crate::{Error, Gpu, Offscreen, picture};
+use crate::gpu::Gpu;
+use crate::render::Offscreen;
 
 pub(super) const PICTURE: &str = "FOGLINE_PICTURE";
 const KEYS: &str = "FOGLINE_KEYS";

@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use fogline_map::error::Error;
+use fogline_map::spans::{self, Span, span};
 use glam::{UVec2, uvec2};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
@@ -11,8 +13,7 @@ use super::surface::Surface;
 use super::tools::{Pacing, Tools};
 use super::{Driver, Game, Key, Pacer, WindowOptions};
 use crate::gpu::view_of;
-use crate::profile::{self, Span, span};
-use crate::{Error, Renderer, tell};
+use crate::render::Renderer;
 
 /// Not every platform says when a hidden window shows again, so it is asked this often.
 const HIDDEN_POLL: Duration = Duration::from_millis(250);
@@ -147,7 +148,7 @@ impl OpenWindow {
         self.phase = None;
         let held = self.surface.take_held(self.size)?;
         let drawn = held.map(|texture| self.draw(&texture, now, driver, game).map(|()| texture));
-        self.enter(profile::WAITING);
+        self.enter(spans::WAITING);
         if let Some(texture) = drawn.transpose()? {
             self.desktop.window.pre_present_notify();
             self.surface.gpu.queue.present(texture);
@@ -229,7 +230,7 @@ impl OpenWindow {
             Ok(()) => {
                 self.renderer.move_to(&self.surface.gpu, self.surface.format());
                 (self.lost_at, self.last_frame) = (None, None);
-                tell!("warning: the graphics device was lost; going on with {}", self.surface.gpu.describe());
+                log::warn!("the graphics device was lost; going on with {}", self.surface.gpu.describe());
             }
             Err(error) if self.lost_at.is_some_and(|since| since.elapsed() > DEVICE_PATIENCE) => return Err(error),
             Err(_) => {}

@@ -1,16 +1,14 @@
 //! The device, uploads to it, and pictures read back from it.
 
-mod offscreen;
 mod upload;
 
 use std::panic::AssertUnwindSafe;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub use offscreen::Offscreen;
-pub(crate) use upload::{GrowingBuffer, Uploader};
+use fogline_map::error::Error;
 
-use crate::Error;
+pub(crate) use upload::{GrowingBuffer, Uploader};
 
 /// An adapter and its device. Clones share them.
 ///

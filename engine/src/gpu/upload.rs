@@ -1,8 +1,8 @@
 use bytemuck::Pod;
+use fogline_map::picture::mipmap::{Texel, halve};
 use glam::{UVec2, UVec3};
 
 use super::Gpu;
-use crate::picture::mipmap::{Texel, halve};
 
 /// The one way to the GPU's memory, so that the count of uploaded bytes is complete.
 pub(crate) struct Uploader {

@@ -3,14 +3,16 @@
 use std::rc::Rc;
 
 use etagere::{AllocId, AllocatorOptions, AtlasAllocator, size2};
+use fogline_map::error::Error;
+use fogline_map::identity::GpuCache;
+use fogline_map::map::Cell;
+use fogline_map::picture::Sheet;
+use fogline_map::picture::mipmap::{Texel, premultiply};
+use fogline_map::spans::{self, span};
 use glam::{BVec2, UVec2, UVec3, uvec2, uvec3};
 
 use super::binding::TextureBinding;
-use crate::gpu::Uploader;
-use crate::identity::Copies;
-use crate::picture::mipmap::{Texel, premultiply};
-use crate::profile::{self, span};
-use crate::{Cell, Error, Gpu, Sheet};
+use crate::gpu::{Gpu, Uploader};
 
 /// Mirrored in atlas.wgsl. Every adapter has textures this large.
 pub(super) const PAGE_SIDE: u32 = 2048;
@@ -105,7 +107,7 @@ pub(super) struct Atlas {
     /// Nearest, then filtered.
     groups: [wgpu::BindGroup; 2],
     pages: Vec<AtlasAllocator>,
-    sheets: Copies<Rc<Packed>>,
+    sheets: GpuCache<Rc<Packed>>,
     frames_too_large: u32,
 }
 
@@ -114,7 +116,7 @@ impl Atlas {
         let sample_type = wgpu::TextureSampleType::Float { filterable: true };
         let binding = TextureBinding::new(gpu, "atlas", sample_type, wgpu::TextureViewDimension::D2Array);
         let (texture, groups) = new_pages(gpu, &binding, FEWEST_PAGES);
-        Self { binding, texture, groups, pages: Vec::new(), sheets: Copies::default(), frames_too_large: 0 }
+        Self { binding, texture, groups, pages: Vec::new(), sheets: GpuCache::default(), frames_too_large: 0 }
     }
 
     pub(super) fn group(&self, filtered: bool) -> &wgpu::BindGroup {
@@ -126,8 +128,8 @@ impl Atlas {
         if let Some(packed) = self.sheets.get_mut(sheet.identity()) {
             return Ok(packed.clone());
         }
-        let _span = span(profile::UPLOAD);
-        let frame_size = sheet.frame_size().min(crate::picture::size(sheet.picture()));
+        let _span = span(spans::UPLOAD);
+        let frame_size = sheet.frame_size().min(fogline_map::picture::size(sheet.picture()));
         let pieces = (frame_size + PAGE_SIDE - 1) / PAGE_SIDE;
         let mut packed = Packed { pieces, regions: Vec::new(), even_size: None, blocks: Vec::new() };
         if let Err(error) = self.pack(uploader, sheet, frame_size.min(UVec2::splat(PAGE_SIDE)), &mut packed) {

@@ -6,18 +6,18 @@
 
 use std::ops::Range;
 
+use fogline_map::colour::Colour;
+use fogline_map::map::{Area, Cell, Grid};
 use glam::{DVec2, IVec2, UVec2, Vec2};
 
+use super::Paint;
 use super::batch::{Batch, Clip, DrawUniform, Geometry, Texture};
 use super::binding::TextureBinding;
 use super::pipeline::{Pipelines, Program, Shader, Variant};
 use super::shapes::Shapes;
 use super::tile_job::TileJob;
 use super::view::Projection;
-use super::{Colour, Paint};
-use crate::gpu::{texture_bytes, texture_descriptor, view_of};
-use crate::map::Area;
-use crate::{Cell, Gpu, Grid};
+use crate::gpu::{Gpu, texture_bytes, texture_descriptor, view_of};
 
 /// The side of a block, in pixels.
 const BLOCK: u32 = 64;

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
+use fogline_map::colour::Colour;
+use fogline_map::map::{Cell, Layout};
 use glam::{DVec2, IVec2, UVec2, Vec2};
 
-use super::Colour;
 use super::pipeline::{Shader, Variant};
 use super::view::{Projection, Turn};
-use crate::map::{Cell, Layout};
 
 /// The corner and the size of the part of the target that a draw may touch.
 pub(super) type Clip = [UVec2; 2];

@@ -1,6 +1,6 @@
 //! Bind groups and their layouts.
 
-use crate::Gpu;
+use crate::gpu::Gpu;
 
 pub(super) fn group_layout(
     gpu: &Gpu,

@@ -1,15 +1,19 @@
 use std::time::Duration;
 
+use fogline_map::colour::Colour;
+use fogline_map::error::Error;
+use fogline_map::map::Blend;
+use fogline_map::picture::Sheet;
+use fogline_map::rect::Rect;
+use fogline_map::sight::FogLayer;
 use glam::{UVec2, Vec2};
 
 use super::batch::{Batch, Clip};
 use super::debug::Border;
 use super::pipeline::Variant;
 use super::view::Projection;
-use super::{Colour, DebugView, Paint, Rect, Renderer, Sprite, TextStyle, View};
-use crate::map::Blend;
-use crate::profile::{self, Profiler};
-use crate::{Error, FogLayer, Sheet};
+use super::{DebugView, Paint, Renderer, Sprite, TextStyle, View};
+use crate::timing::Profiler;
 
 /// Collects one frame. What is drawn later is in front.
 ///
@@ -87,7 +91,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// The device that it is drawn with.
-    pub fn gpu(&self) -> &crate::Gpu {
+    pub fn gpu(&self) -> &crate::gpu::Gpu {
         self.renderer.gpu()
     }
 
@@ -109,7 +113,7 @@ impl<'a> Canvas<'a> {
         let first = self.renderer.batches.len();
         draw(self);
         self.collect(None);
-        self.renderer.batches[first..].iter_mut().for_each(|(batch, _)| batch.layer = profile::OVERLAY);
+        self.renderer.batches[first..].iter_mut().for_each(|(batch, _)| batch.layer = crate::timing::OVERLAY);
     }
 
     /// The view that later calls draw under.

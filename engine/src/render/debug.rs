@@ -1,13 +1,14 @@
 //! Views that show how a frame is made.
 
+use fogline_map::colour::Colour;
+use fogline_map::map::{Area, CHUNK_SIDE, VisibleCells};
 use glam::{DVec2, Vec2};
 
+use super::Canvas;
 use super::batch::Clip;
 use super::canvas::Kind;
 use super::tiles::TileDraw;
 use super::view::Projection;
-use super::{Canvas, Colour};
-use crate::map::{Area, CHUNK_SIDE, Walk};
 
 const BORDER: Colour = Colour::hex(0x30f0ff);
 /// Closer borders than this, in screen pixels, would hide the map.
@@ -33,7 +34,7 @@ pub enum DebugView {
 pub(super) struct Border([Vec2; 2], Projection, Clip);
 
 impl Canvas<'_> {
-    pub(super) fn note_chunk_borders(&mut self, draw: TileDraw, walk: Walk) {
+    pub(super) fn note_chunk_borders(&mut self, draw: TileDraw, walk: VisibleCells) {
         let cells = draw.layout.cell_space();
         let side = cells.x_axis.length().min(cells.y_axis.length()) * f64::from(CHUNK_SIDE);
         if side * f64::from(draw.projection.zoom) < SMALLEST_CHUNK {

@@ -3,17 +3,19 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use fogline_map::error::Error;
+use fogline_map::files::FileError;
+use fogline_map::identity::{GpuCache, Identity};
+use fogline_map::map::Blend;
+use fogline_map::picture::{self, Picture};
+use fogline_map::rect::Rect;
 use glam::{UVec3, Vec2, Vec4};
 
 use super::batch::{Batch, DrawUniform, Geometry, Texture};
 use super::binding::TextureBinding;
 use super::pipeline::{Pipelines, Program, Shader, Variant};
-use super::{Canvas, Rect, Renderer, source};
-use crate::files::FileError;
+use super::{Canvas, Renderer, source};
 use crate::gpu::{Uploader, texture_bytes};
-use crate::identity::{Copies, Identity};
-use crate::map::Blend;
-use crate::{Error, Picture, picture};
 
 /// A layer of your own: a WGSL function that gives the colour of each pixel in a rectangle. [`Canvas::effect`] draws it
 /// among the other layers, in one draw.
@@ -69,14 +71,14 @@ impl Effect {
 
 pub(super) struct Effects {
     binding: TextureBinding,
-    copies: Copies<(Shader, wgpu::BindGroup, u64)>,
+    copies: GpuCache<(Shader, wgpu::BindGroup, u64)>,
 }
 
 impl Effects {
     pub(super) fn new(pipelines: &Pipelines) -> Self {
         let sample_type = wgpu::TextureSampleType::Float { filterable: true };
         let binding = TextureBinding::new(&pipelines.gpu, "effect", sample_type, wgpu::TextureViewDimension::D2);
-        Self { binding, copies: Copies::default() }
+        Self { binding, copies: GpuCache::default() }
     }
 
     pub(super) fn free_dropped(&mut self, pipelines: &mut Pipelines) {

@@ -1,6 +1,12 @@
 //! Tile layers from so far away that a cell is a speck. The cost follows the pixels, not the tiles, and cells
 //! smaller than a pixel are averaged rather than picked from.
 
+use fogline_map::colour::Colour;
+use fogline_map::identity::GpuCache;
+use fogline_map::map::{Area, CHUNK_SIDE, Cell, MAX_CELLS, Tile, VisibleCells};
+use fogline_map::picture::mipmap::halve;
+use fogline_map::rect::Rect;
+use fogline_map::spans::{self, span};
 use glam::{UVec2, uvec2};
 
 use super::backdrop::BACKDROP_MARGIN;
@@ -10,12 +16,7 @@ use super::looks::{Looks, Needs};
 use super::pipeline::{Pipelines, Program, Shader, Variant};
 use super::tile_job::{Cells, TileJob};
 use super::tiles::TileDraw;
-use super::{Colour, Rect};
 use crate::gpu::{Uploader, texture_bytes};
-use crate::identity::Copies;
-use crate::map::{Area, CHUNK_SIDE, Cell, MAX_CELLS, Tile, Walk};
-use crate::picture::mipmap::halve;
-use crate::profile::{self, span};
 
 /// At fewer pixels a side than this, a tile shows little more than its mean colour.
 const SPECK: f32 = 2.5;
@@ -29,7 +30,7 @@ const COARSEST_LEVEL: u32 = CHUNK_SIDE.ilog2();
 pub(super) struct FarTiles {
     shader: Shader,
     binding: TextureBinding,
-    layers: Copies<Resident>,
+    layers: GpuCache<Resident>,
 }
 
 struct Resident {
@@ -50,7 +51,7 @@ impl FarTiles {
         let sample_type = wgpu::TextureSampleType::Float { filterable: true };
         let binding = TextureBinding::new(&pipelines.gpu, "far tiles", sample_type, wgpu::TextureViewDimension::D2);
         let program = Program::new("far tiles", fogline_shaders::FAR_TILES, &[&binding.layout]);
-        Self { shader: pipelines.add(program, [Variant::BLENDED]), binding, layers: Copies::default() }
+        Self { shader: pipelines.add(program, [Variant::BLENDED]), binding, layers: GpuCache::default() }
     }
 
     /// The layer's job, if it is far enough away for this way of drawing.
@@ -59,7 +60,7 @@ impl FarTiles {
         uploader: &mut Uploader,
         draw: TileDraw,
         (needs, looks): (Needs, &Looks),
-        walk: Option<Walk>,
+        walk: Option<VisibleCells>,
     ) -> Option<TileJob> {
         let zoom = draw.projection.zoom;
         let cell_side = draw.layout.cell_space().matrix2.determinant().abs().sqrt() as f32;
@@ -121,7 +122,7 @@ impl Resident {
         if self.fresh == (self.fresh.0.union(wanted), tiles.changes) {
             return;
         }
-        let _span = span(profile::UPLOAD);
+        let _span = span(spans::UPLOAD);
         self.seen.resize(tiles.places.len(), 0);
         // One upload for each row of chunks, since each takes a write for every mip level.
         for y in 0..wanted.size.y {

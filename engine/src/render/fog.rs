@@ -1,5 +1,11 @@
 //! Fog of war: a visibility texture, and quads over only the cells that have fog in them.
 
+use fogline_map::error::Error;
+use fogline_map::identity::GpuCache;
+use fogline_map::map::{Area, Axis, Cell, Lattice};
+use fogline_map::rect::Rect;
+use fogline_map::sight::{FOG_CHUNK_SIDE, FogLayer};
+use fogline_map::spans::{self, span};
 use glam::{UVec2, uvec2};
 
 use super::batch::{Batch, DrawUniform, Geometry, Texture};
@@ -8,11 +14,6 @@ use super::fog_runs::Cover;
 use super::pipeline::{Pipelines, Program, Shader, Variant};
 use super::view::Projection;
 use crate::gpu::{GrowingBuffer, Uploader, texture_bytes};
-use crate::identity::Copies;
-use crate::map::{Area, Axis, Lattice};
-use crate::profile::{self, span};
-use crate::sight::FOG_CHUNK_SIDE;
-use crate::{Cell, Error, FogLayer, Rect};
 
 /// Bounds the work for a view that is far outside the map.
 const MOST_OVERHANG: u16 = 8000;
@@ -20,7 +21,7 @@ const MOST_OVERHANG: u16 = 8000;
 pub(super) struct Fog {
     shader: Shader,
     binding: TextureBinding,
-    layers: Copies<Resident>,
+    layers: GpuCache<Resident>,
     /// This frame's runs, as a start and a size in cells from the first one in view.
     pub(super) runs: Vec<[f32; 4]>,
     cover: Cover,
@@ -96,7 +97,7 @@ impl Fog {
     }
 
     fn upload_changes(&mut self, uploader: &mut Uploader, layer: &FogLayer) -> Result<wgpu::BindGroup, Error> {
-        let _span = span(profile::UPLOAD);
+        let _span = span(spans::UPLOAD);
         let size = layer.texels.size();
         let limit = uploader.gpu.max_texture_side();
         if size.max_element() > limit {

@@ -5,11 +5,11 @@
 
 use std::ops::Range;
 
+use fogline_map::map::Area;
+use fogline_map::sight::FogLayer;
 use glam::{IVec2, ivec2};
 
 use super::view::Projection;
-use crate::FogLayer;
-use crate::map::Area;
 
 /// Patches are taken in blocks of at least this many screen pixels a side, which bounds the number of quads.
 const SMALLEST_BLOCK: f64 = 12.0;

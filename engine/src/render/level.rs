@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use fogline_map::clock::TICKS_PER_SECOND;
+use fogline_map::colour::Colour;
+use fogline_map::map::Content;
+use fogline_world::{Hitbox, Level, Stage};
 use glam::{DVec2, Vec2};
 
 use super::map::Figure;
-use super::{Canvas, Colour, MapStyle, TextStyle};
-use crate::TICKS_PER_SECOND;
-use crate::map::Content;
-use crate::world::{Hitbox, Level, Stage};
+use super::{Canvas, MapStyle, TextStyle};
 
 const SOLID: Colour = Colour::hex(0x4fe0ff);
 const NAMED: Colour = Colour::hex(0xff4fd8);
@@ -19,7 +20,7 @@ impl Canvas<'_> {
         let ticks = (f64::from(level.ticks) + f64::from(blend) - 1.0).max(0.0);
         self.set_time(Duration::from_secs_f64(ticks / f64::from(TICKS_PER_SECOND)));
         // One that was made from a tile by no actor has no layer of its own.
-        let holds_objects = |placed: &crate::map::LayerInMap| matches!(placed.layer.content, Content::Objects(_));
+        let holds_objects = |placed: &fogline_map::map::LayerInMap| matches!(placed.layer.content, Content::Objects(_));
         let front =
             level.map().all_layers().enumerate().filter(|(_, placed)| placed.visible && holds_objects(placed)).last();
         self.map_and_figures(

@@ -1,15 +1,15 @@
 //! How each tile of a map is drawn. Flips, offsets and scaling are worked out here, once for each tile that is used,
 //! so the shader needs to know none of Tiled's rules, and a tileset that no tile uses is never uploaded.
 
+use fogline_map::error::Error;
+use fogline_map::map::{Layout, Orientation, Tile, Tilesets};
+use fogline_map::picture::mipmap::Texel;
 use glam::{BVec2, I16Vec2, UVec2, Vec2};
 use rustc_hash::FxHashMap;
 
 use super::atlas::{Atlas, Region};
 use super::quad::Quad;
-use crate::Error;
 use crate::gpu::Uploader;
-use crate::map::{Layout, Orientation, Tile, Tilesets};
-use crate::picture::mipmap::Texel;
 
 /// Tiles below this are found by their number. Flipped ones, and any others, go through a hash table.
 const LISTED_TILES: u32 = 1 << 22;

@@ -1,13 +1,17 @@
 //! A whole map, layer by layer.
 
+use fogline_map::colour::Colour;
+use fogline_map::map::{
+    Blend, Cell, Content, Layer, LayerInMap, Map, Object, PictureLayer, RenderOrder, Shape, Tile, TileLayer,
+    VisibleCells,
+};
+use fogline_map::picture::Sheet;
 use glam::{Affine2, BVec2, DAffine2, DVec2, UVec2, Vec2};
 
 use super::canvas::Kind;
 use super::tiles::TileDraw;
 use super::view::Projection;
-use super::{Canvas, Colour, DebugView, Renderer};
-use crate::map::{Blend, Cell, Content, Layer, LayerInMap, Map, Object, PictureLayer, RenderOrder, Shape, Tile, Walk};
-use crate::{Sheet, TileLayer};
+use super::{Canvas, DebugView, Renderer};
 
 /// A repeating picture is never drawn smaller than this many pixels a side, which bounds the number of quads.
 const SMALLEST_REPEAT: f64 = 12.0;
@@ -212,7 +216,7 @@ impl Canvas<'_> {
         }
     }
 
-    fn tiles_as_sprites(&mut self, draw: TileDraw, walk: Walk, among_sprites: Option<f32>) {
+    fn tiles_as_sprites(&mut self, draw: TileDraw, walk: VisibleCells, among_sprites: Option<f32>) {
         for cell in walk.cells() {
             let tile = draw.tiles.get(cell);
             let Some((tileset, id)) = draw.tilesets.find(tile) else { continue };

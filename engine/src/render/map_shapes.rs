@@ -1,10 +1,12 @@
 //! The outlines of a map's shape objects and collision shapes, for looking at a map rather than playing it.
 
+use fogline_map::colour::Colour;
+use fogline_map::map::{Content, PlacedShape, Shape};
+
 use super::canvas::Kind;
 use super::map::LayerDraw;
 use super::view::Projection;
-use super::{Canvas, Colour, MapStyle};
-use crate::map::{Content, PlacedShape, Shape};
+use super::{Canvas, MapStyle};
 
 /// Tiled's colour for a layer that has none of its own.
 const OBJECTS: Colour = Colour::hex(0xa0a0a4);

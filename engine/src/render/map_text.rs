@@ -1,6 +1,8 @@
 //! Text objects. Unlike the text of an interface, they are laid out in the world, so they keep their shape at any zoom.
 
 use ab_glyph::{Font, FontRef, GlyphId, PxScaleFont, ScaleFont};
+use fogline_map::colour::Colour;
+use fogline_map::map::{Align, Text};
 use glam::{Mat2, Vec2, Vec4, vec2};
 
 use super::canvas::Kind;
@@ -8,8 +10,7 @@ use super::map::{Figure, LayerDraw};
 use super::quad::{Quad, nearest_pixel};
 use super::sprites::SpriteInstance;
 use super::text::MAX_PIXELS;
-use super::{Canvas, Colour, Paint, Renderer, TextStyle};
-use crate::map::{Align, Text};
+use super::{Canvas, Paint, Renderer, TextStyle};
 
 /// How far italics lean, for each unit of height.
 const SLANT: f32 = 0.2;

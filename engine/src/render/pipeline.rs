@@ -1,12 +1,12 @@
 //! Shaders, and the pipelines that are made from them.
 
+use fogline_map::files::FileError;
+use fogline_map::map::Blend;
 use fogline_shaders::Module;
 
 use super::batch::Texture;
 use super::source::Sources;
-use crate::Gpu;
-use crate::files::FileError;
-use crate::map::Blend;
+use crate::gpu::Gpu;
 
 /// How the atlas is read.
 #[derive(Clone, Copy, PartialEq)]
@@ -287,11 +287,11 @@ impl Pipelines {
 fn blend_state(blend: Blend) -> wgpu::BlendState {
     use wgpu::BlendFactor::{Dst, One, OneMinusDst, OneMinusSrc, OneMinusSrcAlpha};
     let (src_factor, dst_factor) = match blend {
-        Blend::Normal => (One, OneMinusSrcAlpha),
         Blend::Add => (One, One),
         Blend::Multiply => (Dst, OneMinusSrcAlpha),
         Blend::Screen => (One, OneMinusSrc),
         Blend::Exclusion => (OneMinusDst, OneMinusSrc),
+        _ => (One, OneMinusSrcAlpha),
     };
     let color = wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
     wgpu::BlendState { color, alpha: if blend == Blend::Add { color } else { wgpu::BlendComponent::OVER } }

@@ -2,8 +2,10 @@
 
 use std::sync::LazyLock;
 
-use super::{Colour, Sprite};
-use crate::{Picture, Sheet, picture, tell};
+use fogline_map::colour::Colour;
+use fogline_map::picture::{self, Picture, Sheet};
+
+use super::Sprite;
 
 const SIDE: u32 = 16;
 
@@ -18,8 +20,8 @@ pub(super) fn in_place_of(sheet: &Sheet, sprite: Sprite) -> (&'static Sheet, Spr
     let frame_size = sheet.frame_size();
     if sheet.note_missing_frame(sprite.frame) {
         let whole = picture::size(sheet.picture());
-        tell!(
-            "warning: a sprite asks for frame {} of the {}×{} sheet with frames of {}×{}, whose last is {}; a placeholder is drawn",
+        log::warn!(
+            "a sprite asks for frame {} of the {}×{} sheet with frames of {}×{}, whose last is {}; a placeholder is drawn",
             sprite.frame,
             whole.x,
             whole.y,

@@ -1,15 +1,15 @@
 //! The short way for sprites that are neither scaled nor turned. Most are, and they take under half the room.
 
+use fogline_map::colour::Colour;
 use glam::{DVec2, I16Vec2, UVec2};
 
+use super::Sprite;
 use super::atlas::{PAGE_SIDE, Packed, Region};
 use super::quad::Quad;
 use super::sort::{self, DepthSort};
 use super::sprites::{Shared, SpriteInstance};
 use super::view::Projection;
-use super::{Colour, Sprite};
-use crate::Gpu;
-use crate::gpu::{GrowingBuffer, Uploader};
+use crate::gpu::{Gpu, GrowingBuffer, Uploader};
 
 /// Up to this zoom, the corner of any frame that is in view fits in 16 bits.
 const MOST_ZOOM: f32 = (1 << 15) as f32 / PAGE_SIDE as f32;

@@ -1,7 +1,7 @@
+use fogline_map::picture::Sheet;
 use glam::{BVec2, Vec2};
 
 use super::view::Projection;
-use crate::Sheet;
 
 /// Where a picture lies: its top left corner, and its two sides from there. That covers any scale, flip and turn.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]

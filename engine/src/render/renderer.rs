@@ -1,5 +1,10 @@
 use std::path::{Path, PathBuf};
 
+use fogline_map::colour::Colour;
+use fogline_map::error::Error;
+use fogline_map::files::FileError;
+use fogline_map::picture::mipmap::premultiply;
+use fogline_map::spans::{self, span};
 use glam::{UVec2, uvec2};
 
 use super::atlas::Atlas;
@@ -16,12 +21,9 @@ use super::sprites::Sprites;
 use super::text::Glyphs;
 use super::tiles::Tiles;
 use super::uniforms::Uniforms;
-use super::{Canvas, Colour, DebugView};
-use crate::files::FileError;
-use crate::gpu::Uploader;
-use crate::picture::mipmap::premultiply;
-use crate::profile::{self, Profiler, span};
-use crate::{Error, Gpu, Stats};
+use super::{Canvas, DebugView};
+use crate::gpu::{Gpu, Uploader};
+use crate::timing::{Profiler, Stats};
 
 /// Turns what is drawn on a [`Canvas`] into one render pass, for a window or for [`Offscreen`](crate::Offscreen).
 ///
@@ -172,7 +174,7 @@ impl Renderer {
         piece: (UVec2, UVec2),
         draw: impl FnOnce(&mut Canvas),
     ) -> Result<Option<Colour>, Error> {
-        let _span = span(profile::BATCHING);
+        let _span = span(spans::BATCHING);
         self.stats = Stats::default();
         self.batches.clear();
         self.backdrop.begin_frame();
@@ -192,14 +194,14 @@ impl Renderer {
             self.backdrop.take_over(&self.uploader.gpu, &mut self.batches, &mut self.shapes, background);
         }
         for (batch, _) in &mut self.batches {
-            batch.variant.overdraw = self.debug_view == DebugView::Overdraw && batch.layer != profile::OVERLAY;
+            batch.variant.overdraw = self.debug_view == DebugView::Overdraw && batch.layer != crate::timing::OVERLAY;
             self.pipelines.prepare(batch.shader, batch.variant);
         }
         Ok(if self.debug_view == DebugView::Overdraw { Some(Colour::BLACK) } else { background })
     }
 
     fn upload(&mut self) {
-        let _span = span(profile::UPLOAD);
+        let _span = span(spans::UPLOAD);
         self.sprites.upload(&mut self.uploader);
         self.shapes.buffer.fill(&mut self.uploader, &self.shapes.instances);
         self.fog.buffer.fill(&mut self.uploader, &self.fog.runs);
@@ -209,7 +211,7 @@ impl Renderer {
         // What the profiler shows is the cost of the game's frame, not of its own panel.
         for (batch, _) in &self.batches {
             let (instances, bytes) = self.cost_of(&batch.geometry);
-            if batch.layer == profile::OVERLAY {
+            if batch.layer == crate::timing::OVERLAY {
                 self.stats.upload_bytes -= bytes + u64::from(self.uniforms.stride).min(self.stats.upload_bytes - bytes);
             } else {
                 self.stats.draws += 1;
@@ -240,7 +242,7 @@ impl Renderer {
     }
 
     fn submit(&mut self, target: &wgpu::TextureView, background: Option<Colour>) -> Result<(), Error> {
-        let _span = span(profile::SUBMIT);
+        let _span = span(spans::SUBMIT);
         let clear = background.map(|colour| premultiply(colour.0).map(|channel| f64::from(channel) / 255.0));
         let mut load = clear.map_or(wgpu::LoadOp::Load, |[r, g, b, a]| wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }));
         let mut timer = self.profiler.take_timer();

@@ -1,8 +1,8 @@
 //! Lines, rectangles and circles, with soft edges.
 
+use fogline_map::colour::Colour;
 use glam::Vec2;
 
-use super::Colour;
 use super::batch::{Batch, DrawUniform, Geometry, Texture};
 use super::pipeline::{Pipelines, Program, Shader, Variant};
 use super::view::Projection;

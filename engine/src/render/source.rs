@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
+use fogline_map::files::{self, FileError, StagedFile};
 use fogline_shaders::{File, Module};
 use wgpu::naga;
-
-use crate::files::{self, FileError, StagedFile};
 
 /// A folder's shader files. Any that it lacks are the built-in ones.
 #[derive(Default)]

@@ -1,6 +1,5 @@
+use fogline_map::colour::Colour;
 use glam::{BVec2, Vec2};
-
-use super::Colour;
 
 /// One frame of a [`Sheet`](crate::Sheet), placed in the world.
 ///

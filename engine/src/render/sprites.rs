@@ -2,6 +2,10 @@
 
 use std::rc::Rc;
 
+use fogline_map::colour::Colour;
+use fogline_map::error::Error;
+use fogline_map::map::{Blend, Cell};
+use fogline_map::picture::Sheet;
 use glam::{DAffine2, Vec2};
 
 use super::atlas::{Atlas, PAGE_SIDE, Packed, Region};
@@ -11,10 +15,8 @@ use super::plain_sprites::{Placer, PlainSprites};
 use super::quad::{Quad, nearest_pixel};
 use super::sort::{self, DepthSort};
 use super::view::Projection;
-use super::{Colour, Sprite, placeholder};
+use super::{Sprite, placeholder};
 use crate::gpu::{GrowingBuffer, Uploader};
-use crate::map::Blend;
-use crate::{Cell, Error, Sheet};
 
 /// Mirrors `Sprite` in sprites.wgsl.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]

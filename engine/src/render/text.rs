@@ -5,14 +5,14 @@ use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, GlyphId, PxScaleFont, ScaleFont};
 use etagere::{BucketedAtlasAllocator, size2};
+use fogline_map::colour::Colour;
+use fogline_map::error::Error;
 use glam::{UVec2, UVec3, Vec2, uvec2, uvec3, vec2};
 
-use super::Colour;
 use super::atlas::{Atlas, Block, Region};
 use super::quad::{Quad, nearest_pixel};
 use super::sprites::SpriteInstance;
 use super::view::Projection;
-use crate::Error;
 use crate::gpu::Uploader;
 
 const BLOCK_SIDE: u32 = 512;

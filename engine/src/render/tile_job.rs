@@ -1,11 +1,11 @@
+use fogline_map::colour::Colour;
+use fogline_map::map::{Area, CHUNK_SIDE, Layout, RenderOrder, VisibleCells};
 use glam::Vec2;
 
-use super::Colour;
 use super::batch::{Batch, DrawUniform, Geometry, Texture};
 use super::pipeline::{Shader, Variant};
 use super::tiles::TileDraw;
 use super::view::Projection;
-use crate::map::{Area, CHUNK_SIDE, Layout, RenderOrder, Walk};
 
 /// How to draw a tile layer that is on the GPU, under any view of the same zoom. Equal jobs give equal pictures.
 #[derive(Clone, PartialEq)]
@@ -39,9 +39,9 @@ pub(super) fn walk_shown(
     tile_reach: (Vec2, Vec2),
     area: Area,
     projection: Projection,
-) -> Option<Walk> {
+) -> Option<VisibleCells> {
     let ((low, high), (before, after)) = (projection.shown(), tile_reach);
-    Walk::new(layout, order, (low - after.as_dvec2(), high - before.as_dvec2()), area)
+    VisibleCells::new(layout, order, (low - after.as_dvec2(), high - before.as_dvec2()), area)
         .filter(|_| before != Vec2::INFINITY)
 }
 
@@ -70,7 +70,7 @@ impl TileJob {
         }
     }
 
-    pub(super) fn batch(&self, projection: Projection, walk: Walk) -> Batch {
+    pub(super) fn batch(&self, projection: Projection, walk: VisibleCells) -> Batch {
         match &self.cells {
             Cells::Near { group, chunks, .. } => {
                 let uniform = DrawUniform {

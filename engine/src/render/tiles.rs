@@ -1,19 +1,20 @@
 //! Tile layers. Their chunks stay on the GPU, and the vertex shader reads the cells in view from them.
 
-use super::Colour;
+use fogline_map::colour::Colour;
+use fogline_map::error::Error;
+use fogline_map::identity::GpuCache;
+use fogline_map::map::{
+    self, Area, Blend, CHUNK_SIDE, Cell, Chunk, Layout, MAX_GRID_SIDE, RenderOrder, Tile, Tilesets, VisibleCells,
+};
+use fogline_map::spans::{self, span};
+
 use super::atlas::Atlas;
 use super::binding;
 use super::looks::{Looks, Needs};
 use super::pipeline::{Pipelines, Program, Sampling, Shader, Variant};
 use super::tile_job::{Cells, TileJob, walk_shown};
 use super::view::Projection;
-use crate::Error;
 use crate::gpu::Uploader;
-use crate::identity::Copies;
-use crate::map::{
-    self, Area, Blend, CHUNK_SIDE, Cell, Chunk, Layout, MAX_GRID_SIDE, RenderOrder, Tile, Tilesets, Walk,
-};
-use crate::profile::{self, span};
 
 const USAGE: wgpu::BufferUsages = wgpu::BufferUsages::STORAGE.union(wgpu::BufferUsages::COPY_DST);
 /// Chunks are uploaded in runs of up to this many.
@@ -33,7 +34,7 @@ pub(super) struct TileDraw<'a> {
 
 impl TileDraw<'_> {
     /// The cells whose tiles may reach the target, less any border of empty chunks.
-    pub(super) fn walk(&self, needs: Needs) -> Option<Walk> {
+    pub(super) fn walk(&self, needs: Needs) -> Option<VisibleCells> {
         let walk = |area| walk_shown(self.layout, self.order, needs.reach, area, self.projection);
         let near = walk(self.tiles.used)?.area().intersection(self.tiles.used);
         walk(self.chunks_in(near).map(Area::from).reduce(Area::union)?.of_blocks(CHUNK_SIDE).intersection(near))
@@ -50,8 +51,8 @@ pub(super) struct Tiles {
     pub(super) layout: wgpu::BindGroupLayout,
     /// Two triangles for each cell of the longest row.
     pub(super) row_indices: wgpu::Buffer,
-    layers: Copies<Resident>,
-    looks: Copies<Looks>,
+    layers: GpuCache<Resident>,
+    looks: GpuCache<Looks>,
     last_serial: u64,
 }
 
@@ -82,7 +83,7 @@ impl Tiles {
         let indices: Vec<u32> =
             (0..=MAX_GRID_SIDE).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect();
         let row_indices = uploader.new_buffer("a row of tiles", wgpu::BufferUsages::INDEX, &indices);
-        Self { shader, layout, row_indices, layers: Copies::default(), looks: Copies::default(), last_serial: 0 }
+        Self { shader, layout, row_indices, layers: GpuCache::default(), looks: GpuCache::default(), last_serial: 0 }
     }
 
     pub(super) fn free_dropped_layers(&mut self) {
@@ -170,7 +171,7 @@ impl Resident {
     ) -> Result<(), Error> {
         let (tiles, mut run) = (draw.tiles, Vec::<Chunk>::new());
         let mut changed = tiles.changed_since(self.seen).peekable();
-        let _span = changed.peek().map(|_| span(profile::UPLOAD));
+        let _span = changed.peek().map(|_| span(spans::UPLOAD));
         while let Some(slot) = changed.next() {
             for cell in run.push_mut(*tiles.chunks[slot]) {
                 *cell = match looks.find(Tile(*cell)) {

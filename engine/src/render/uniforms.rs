@@ -1,7 +1,6 @@
 use super::batch::{Batch, Clip, DrawUniform};
 use super::binding;
-use crate::Gpu;
-use crate::gpu::{GrowingBuffer, Uploader};
+use crate::gpu::{Gpu, GrowingBuffer, Uploader};
 
 /// A [`DrawUniform`] for each batch, in one buffer.
 pub(super) struct Uniforms {

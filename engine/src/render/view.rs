@@ -1,6 +1,5 @@
+use fogline_map::rect::Rect;
 use glam::{DVec2, UVec2, Vec2};
-
-use super::Rect;
 
 /// Which part of the world a canvas shows.
 ///

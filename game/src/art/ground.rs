@@ -3,9 +3,10 @@
 use fogline_engine::glam::{Vec2, Vec4, uvec2, vec2, vec4};
 use fogline_engine::{Cell, Grid, Lattice};
 
+use super::CELL;
 use super::palette::{Ink, Ramp};
-use super::{CELL, Noise};
 use crate::land::{self, Kind, Land, steps_from};
+use crate::noise::Noise;
 use crate::sim::Random;
 
 /// Pixels between the samples of a [`Blend`].

@@ -5,8 +5,9 @@ use fogline_engine::{Cell, Lattice, Picture};
 
 use super::model::Stamp;
 use super::palette::{Ramp, to_picture};
-use super::{CELL, Noise, ground, scenery};
+use super::{CELL, ground, scenery};
 use crate::land::{self, Kind, Land, steps_from};
+use crate::noise::Noise;
 use crate::sim::Random;
 
 struct Props {

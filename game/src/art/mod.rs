@@ -4,7 +4,6 @@ mod figures;
 mod ground;
 mod landscape;
 mod model;
-mod noise;
 mod outback;
 mod palette;
 mod penguins;
@@ -15,7 +14,6 @@ mod winter;
 
 pub use figures::{Banner, FEET, Pose, banners, pikeman, rider};
 pub use landscape::landscape;
-pub use noise::Noise;
 pub use outback::outback;
 pub use penguins::{chaser, penguin, sliding_penguin};
 pub use scenery::{obstacle, planks};

@@ -5,9 +5,9 @@ use std::f32::consts::TAU;
 use fogline_engine::glam::{UVec2, Vec2, Vec3, uvec2, vec2, vec3};
 use fogline_engine::{Cell, Error, Grid, Sheet};
 
-use super::Noise;
 use super::model::{Finish, Model, Stamp};
 use super::palette::{Ramp, to_picture};
+use crate::noise::Noise;
 use crate::sim::Random;
 
 pub fn broadleaf(random: &mut Random, leaves: Finish) -> Stamp {

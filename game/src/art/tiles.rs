@@ -3,9 +3,9 @@
 use fogline_engine::glam::{UVec2, uvec2, vec2};
 use fogline_engine::{Cell, Error, Grid, Sheet};
 
-use super::Noise;
 use super::palette::{Ink, Ramp, to_picture};
 use crate::nav::BLOCKED;
+use crate::noise::Noise;
 use crate::sim::Random;
 
 /// From the lightest ground to the heaviest, then what is blocked.

@@ -8,7 +8,8 @@ use fogline_engine::{Error, Grid, Picture, Sheet};
 use super::figures::{FOOT, FRAME};
 use super::model::{Model, Stamp};
 use super::palette::{Ramp, to_picture};
-use super::{CELL, Noise, scenery};
+use super::{CELL, scenery};
+use crate::noise::Noise;
 use crate::sim::Random;
 
 const VARIANTS: u32 = 8;

@@ -5,8 +5,8 @@ use fogline_engine::{Cell, Grid};
 use serde::{Deserialize, Serialize};
 
 use super::Spread;
-use crate::art::Noise;
 use crate::nav::{BLOCKED, Corners, Costs, Router};
+use crate::noise::Noise;
 use crate::sim::{Command, Order, Random, Ranks, Shape, World};
 
 const SIDE: u32 = 512;

@@ -9,8 +9,9 @@ use fogline_engine::glam::{UVec2, Vec2, uvec2};
 use fogline_engine::{Button, Driver, Gpu, InputEvent, Key, Offscreen, Pad, Picture, Speaker, Way, picture};
 use serde::Serialize;
 
-use crate::art::Noise;
-use crate::modes::{Mode, Setup, Shell};
+use crate::mode::Mode;
+use crate::modes::{Setup, Shell};
+use crate::noise::Noise;
 use crate::scene::Sources;
 use crate::sim::Random;
 

@@ -6,7 +6,7 @@ use fogline_engine::{Printable, tell};
 
 use crate::maps::print_warnings;
 use crate::modes::quest;
-use crate::terrain;
+use crate::scene::terrain;
 
 #[derive(clap::Args)]
 pub struct Arguments {

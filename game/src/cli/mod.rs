@@ -22,9 +22,10 @@ use fogline_engine::files::{self, FileError, Inputs, StagedFile};
 use fogline_engine::image::ImageFormat;
 use fogline_engine::{Printable, tell};
 
-use crate::modes::{Mode, quest};
+use crate::mode::Mode;
+use crate::modes::quest;
+use crate::scene::terrain::{self, DEFAULT_TILE_SIZE, Terrain};
 use crate::scene::{MAX_TILE_SIZE, SAVE_NAMES};
-use crate::terrain::{self, DEFAULT_TILE_SIZE, Terrain};
 
 /// Tile games on a GPU-rendered engine. With no command, it plays the war game.
 #[derive(Parser)]
@@ -129,6 +130,7 @@ pub fn main() -> ExitCode {
         CommandLine::parse()
     });
     files::clean_up_on_interrupt();
+    fogline_engine::log_to_stderr();
     let outcome = match line.command {
         None => play::run(play::Arguments { mode: Default::default(), options: line.play }),
         Some(Command::Play(arguments)) => play::run(arguments),

@@ -6,7 +6,8 @@ use fogline_engine::files::Inputs;
 
 use super::last_resort::Guarded;
 use crate::land::DEFAULT_SEED;
-use crate::modes::{Mode, Setup, Shell};
+use crate::mode::Mode;
+use crate::modes::{Setup, Shell};
 use crate::scenario::Scenario;
 use crate::scene::{MAX_UNITS, Sources};
 

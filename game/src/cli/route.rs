@@ -5,6 +5,7 @@ use fogline_engine::files::FileError;
 use fogline_engine::glam::UVec2;
 
 use super::TerrainFile;
+use crate::json_lines;
 use crate::nav::{Corners, Costs, Route, Router};
 use crate::scenario::outside;
 
@@ -17,6 +18,12 @@ pub struct Arguments {
     /// Allow diagonal steps past and between blocked cells
     #[arg(long)]
     cut_corners: bool,
+}
+
+#[derive(serde::Serialize)]
+struct Answer {
+    cost: Option<f64>,
+    path: Vec<[i32; 2]>,
 }
 
 enum Request {
@@ -77,16 +84,9 @@ fn parse(line: &str, size: UVec2) -> Result<Option<Request>, String> {
 }
 
 fn answer(out: &mut impl Write, route: Option<Route>) -> io::Result<()> {
-    match route {
-        None => writeln!(out, r#"{{"cost": null, "path": []}}"#)?,
-        Some(route) => {
-            write!(out, r#"{{"cost": {:?}, "path": ["#, (route.cost * 1e4).round() / 1e4)?;
-            for (index, cell) in route.cells.iter().enumerate() {
-                write!(out, "{}{cell}", if index == 0 { "" } else { ", " })?;
-            }
-            writeln!(out, "]}}")?;
-        }
-    }
+    let cost = route.as_ref().map(|route| (route.cost * 1e4).round() / 1e4);
+    let path = route.iter().flat_map(|route| &route.cells).map(|cell| [cell.x, cell.y]).collect();
+    json_lines::write(out, &Answer { cost, path })?;
     // The caller may be waiting for this answer before it asks again.
     out.flush()
 }

@@ -5,8 +5,10 @@ use anyhow::Result;
 use fogline_engine::files::{FileError, Inputs, StagedFile};
 use fogline_engine::{Gpu, Offscreen, View, picture, tell, world};
 
+use crate::json_lines;
+use crate::mode::Mode;
 use crate::modes::quest::Quest;
-use crate::modes::{Mode, OnScene, Simulation, tag, war};
+use crate::modes::{OnScene, Simulation, tag, war};
 use crate::saves::Slot;
 use crate::scenario::{Scenario, Step, changed_rule_warning};
 use crate::scene::Scene;
@@ -25,6 +27,14 @@ pub struct Arguments {
     /// Save the scene there after the last tick
     #[arg(long, value_name = "DIR")]
     save_dir: Option<PathBuf>,
+}
+
+#[derive(serde::Serialize)]
+struct TraceLine<T> {
+    tick: u64,
+    hash: String,
+    #[serde(flatten)]
+    rest: T,
 }
 
 /// A game at its start, and its commands with their ticks.
@@ -91,7 +101,8 @@ fn play_out<S: Simulation>(
             tell!("warning: {}: tick {tick}: {}", arguments.scenario.display(), changed_rule_warning(rule));
         }
         if let Some((path, file)) = &mut trace {
-            game.write_trace(file, tick).map_err(|error| FileError::unwritable(path, error))?;
+            json_lines::write(file, &TraceLine { tick, hash: format!("{:016x}", game.digest().0), rest: game.trace() })
+                .map_err(|error| FileError::unwritable(path, error))?;
         }
     }
     if commands.len() > 0 {

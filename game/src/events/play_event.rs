@@ -2,7 +2,7 @@ use clap::ValueEnum;
 use fogline_engine::register_event;
 use fogline_engine::world::{Arguments, Context, Event, Formula, Scope, Status};
 
-use crate::modes::Mode;
+use crate::mode::Mode;
 
 /// The program around a stage, as a scope of events.
 #[derive(Default)]

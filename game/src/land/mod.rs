@@ -13,7 +13,6 @@ use fogline_engine::{Cell, Grid, Picture};
 
 use crate::nav::BLOCKED;
 use crate::sim::Random;
-use crate::terrain;
 
 pub const SIZE: UVec2 = uvec2(120, 68);
 pub const DEFAULT_SEED: u64 = 3;
@@ -50,7 +49,7 @@ impl Kind {
     }
 
     fn weight(self) -> u8 {
-        terrain::weight_of(self.height_colour())
+        weight_of(self.height_colour())
     }
 
     fn is_open(self) -> bool {
@@ -145,4 +144,13 @@ mod tests {
         };
         assert_eq!([1, 3].map(digest), [15493896009707301730, 12142588759338666814]);
     }
+}
+
+/// The weight that a heightmap's pixel stands for.
+pub fn weight_of([r, g, b, _]: [u8; 4]) -> u8 {
+    if r > 200 && g < 50 && b < 50 {
+        return BLOCKED;
+    }
+    let brightness = (u32::from(r) + u32::from(g) + u32::from(b)) / 3;
+    (128 - brightness * 439 / 1000).max(16) as u8
 }

@@ -5,8 +5,8 @@ use fogline_engine::{Cell, Grid};
 
 use super::survey::course;
 use super::{Kind, SIDES, SIZE, steps_from};
-use crate::art::Noise;
 use crate::nav::{BLOCKED, Corners, Costs};
+use crate::noise::Noise;
 use crate::sim::Random;
 
 const RIVERS: usize = 5;

@@ -4,8 +4,8 @@ use fogline_engine::{Cell, Grid, Lattice};
 
 use super::survey::course;
 use super::{Kind, Land, SIDES, SIZE, steps_from};
-use crate::art::Noise;
 use crate::nav::{BLOCKED, Corners, Costs};
+use crate::noise::Noise;
 use crate::sim::Random;
 
 const VILLAGES: usize = 9;

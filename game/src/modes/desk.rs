@@ -7,15 +7,16 @@ use fogline_engine::files::FileError;
 use fogline_engine::glam::Vec2;
 use fogline_engine::{Canvas, Colour, Frame, tell};
 
+use super::Snapshot;
 use super::recorder::{Recorder, Start};
 use super::saver::{Job, Occasion, Outcome, Saver};
-use super::{Mode, Snapshot};
 use crate::art::Cue;
+use crate::mode::Mode;
 use crate::saves::{Fingerprint, Slot};
 use crate::scenario::{Replay, Scenario, Step, changed_rule_warning};
 use crate::scene::Sources;
 use crate::sim::Digest;
-use crate::ui::{GOLD, Notice, PAPER, RED};
+use crate::ui::{GOLD, Notice, PAPER, RED, minutes};
 
 /// What the command line says of a game.
 #[derive(Clone, Default)]
@@ -150,7 +151,9 @@ impl Desk {
     /// At the bottom left of `screen`, within `width`.
     pub fn draw_notice(&self, canvas: &mut Canvas, mut screen: Vec2, width: f32) {
         if let Some(replay) = &self.replay {
-            Notice { text: replay.progress(), colour: GOLD, at_seconds: 0.0 }.draw(canvas, 0.0, screen, width);
+            let [done, all] = replay.progress().map(minutes);
+            Notice { text: format!("Replay: {done} of {all}"), colour: GOLD, at_seconds: 0.0 }
+                .draw(canvas, 0.0, screen, width);
             screen.y -= 40.0;
         }
         self.notice.iter().for_each(|notice| notice.draw(canvas, self.seconds, screen, width));

@@ -6,8 +6,9 @@ use fogline_engine::{Frame, Game, Input, Key, Pad, Speaker, StageView, Switch, T
 
 use super::play::Play;
 use super::quest::{self, QuestSession};
-use super::{Desk, Film, Mode, Setup, Snapshot};
+use super::{Desk, Film, Setup, Snapshot};
 use crate::events::play_event::Program;
+use crate::mode::Mode;
 use crate::ui::{self, shortcut};
 
 /// A crash or a power cut costs no more play than this.

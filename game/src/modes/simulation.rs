@@ -1,11 +1,11 @@
 //! Each game's rules with no window, as `simulate` runs them.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use fogline_engine::glam::Vec2;
 use fogline_engine::{Canvas, Rect};
+use serde::Serialize;
 
 use super::tag::{self, Field, Tag};
 use super::war::{Board, Detail, War};
@@ -25,8 +25,9 @@ pub trait Simulation {
         None
     }
 
-    /// One line of JSON.
-    fn write_trace(&self, out: &mut impl Write, tick: u64) -> io::Result<()>;
+    fn digest(&self) -> Digest;
+    /// The keys of a trace's line that follow `tick` and `hash`.
+    fn trace(&self) -> impl Serialize;
     /// Gives the file to resume from.
     fn save(&self, slot: &mut Slot) -> Result<PathBuf>;
     /// The part of the world that a screenshot shows, and what draws that.
@@ -37,19 +38,19 @@ pub trait Simulation {
 /// A game's rules, and the looks of the scene that they are played on.
 pub struct OnScene<Rules>(pub Rules, pub Looks);
 
-/// The start of a line: all but the keys that are the game's own.
-fn write_units<'a>(
-    out: &mut impl Write,
-    tick: u64,
-    hash: Digest,
-    units: impl Iterator<Item = (Vec2, &'a str)>,
-) -> io::Result<()> {
-    write!(out, r#"{{"tick": {tick}, "hash": "{:016x}", "units": ["#, hash.0)?;
-    for (id, (at, state)) in units.enumerate() {
-        let (comma, at, radius) = (if id == 0 { "" } else { ", " }, at.as_dvec2().to_array(), Unit::RADIUS);
-        write!(out, r#"{comma}{{"id": {id}, "at": {at:?}, "radius": {radius}, "state": "{state}"}}"#)?;
-    }
-    write!(out, "]")
+#[derive(Serialize)]
+struct TracedUnit {
+    id: usize,
+    at: [f64; 2],
+    radius: f32,
+    state: &'static str,
+}
+
+fn traced(units: impl Iterator<Item = (Vec2, &'static str)>) -> Vec<TracedUnit> {
+    units
+        .enumerate()
+        .map(|(id, (at, state))| TracedUnit { id, at: at.as_dvec2().into(), radius: Unit::RADIUS, state })
+        .collect()
 }
 
 impl Simulation for OnScene<War> {
@@ -70,11 +71,22 @@ impl Simulation for OnScene<War> {
         self.0.changed_rule()
     }
 
-    fn write_trace(&self, out: &mut impl Write, tick: u64) -> io::Result<()> {
-        let (world, lattice) = (self.0.world(), self.0.world().costs().lattice());
-        let units = world.units().iter().map(|unit| (in_cells(lattice, unit.position()), unit.activity().name()));
-        write_units(out, tick, self.0.digest(), units)?;
-        writeln!(out, r#", "flags_left": {}}}"#, self.0.flags_left())
+    fn digest(&self) -> Digest {
+        self.0.digest()
+    }
+
+    fn trace(&self) -> impl Serialize {
+        #[derive(Serialize)]
+        struct Line {
+            units: Vec<TracedUnit>,
+            flags_left: usize,
+        }
+        let world = self.0.world();
+        let units = world
+            .units()
+            .iter()
+            .map(|unit| (in_cells(world.costs().lattice(), unit.position()), unit.activity().name()));
+        Line { units: traced(units), flags_left: self.0.flags_left() }
     }
 
     fn save(&self, slot: &mut Slot) -> Result<PathBuf> {
@@ -105,11 +117,24 @@ impl Simulation for OnScene<Tag> {
         self.0.tick();
     }
 
-    fn write_trace(&self, out: &mut impl Write, tick: u64) -> io::Result<()> {
+    fn digest(&self) -> Digest {
+        self.0.digest()
+    }
+
+    fn trace(&self) -> impl Serialize {
+        #[derive(Serialize)]
+        struct Line {
+            units: Vec<TracedUnit>,
+            round: u32,
+            clock: u32,
+        }
         let tag = &self.0;
         let states = tag.player.iter().map(|_| "player").chain(tag.agents.iter().map(|agent| agent.mood.name()));
-        write_units(out, tick, tag.digest(), tag.walkers().map(|walker| walker.position()).zip(states))?;
-        writeln!(out, r#", "round": {}, "clock": {}}}"#, tag.round, tag.clock)
+        Line {
+            units: traced(tag.walkers().map(|walker| walker.position()).zip(states)),
+            round: tag.round,
+            clock: tag.clock,
+        }
     }
 
     fn save(&self, slot: &mut Slot) -> Result<PathBuf> {

@@ -1,6 +1,6 @@
 //! Reads a bound off the landmarks' table. A search spends much of its time here.
 
-use fogline_engine::glam::Vec4;
+use glam::Vec4;
 use prefetch_index::prefetch_index;
 
 pub(super) const COUNT: usize = 32;

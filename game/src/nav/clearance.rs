@@ -1,7 +1,7 @@
 //! Where a round body has room, on square cells.
 
-use fogline_engine::Cell;
-use fogline_engine::glam::{Vec2, Vec2Swizzles, vec2};
+use fogline_map::map::Cell;
+use glam::{Vec2, Vec2Swizzles, vec2};
 
 use super::Costs;
 use super::costs::STEPS;

@@ -1,13 +1,12 @@
 use std::collections::VecDeque;
 
-use fogline_engine::glam::{IVec2, UVec2, Vec2, ivec2};
-use fogline_engine::map::{Axis, Lattice};
-use fogline_engine::{Cell, Grid};
+use fogline_map::map::{Axis, Cell, Grid, Lattice};
+use glam::{IVec2, UVec2, Vec2, ivec2};
 
 use super::{DIAGONAL, STRAIGHT};
 
 /// The weight of a cell that cannot be entered.
-pub const BLOCKED: u8 = fogline_engine::map::BLOCKED;
+pub const BLOCKED: u8 = fogline_map::map::BLOCKED;
 
 /// The four straight steps, then the four diagonal ones, along a [`Lattice`]'s axes.
 pub(super) const STEPS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];

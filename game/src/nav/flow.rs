@@ -1,6 +1,5 @@
-use fogline_engine::Cell;
-use fogline_engine::glam::{IVec2, UVec2};
-use fogline_engine::map::Lattice;
+use fogline_map::map::{Cell, Lattice};
+use glam::{IVec2, UVec2};
 
 use super::buckets::Buckets;
 use super::costs::{STEPS, index_of};

@@ -6,9 +6,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use fogline_engine::Cell;
-use fogline_engine::glam::IVec2;
-use fogline_engine::map::Lattice;
+use fogline_map::map::{Cell, Lattice};
+use glam::IVec2;
 use prefetch_index::prefetch_index;
 
 use super::costs::STEPS;

@@ -4,7 +4,7 @@
 //!
 //! ```
 //! use fogline::nav::{BLOCKED, Corners, Costs, Router};
-//! use fogline_engine::{Cell, Grid, glam::uvec2};
+//! use fogline_map::{Cell, Grid, glam::uvec2};
 //!
 //! let mut router = Router::new(Costs::new(Grid::filled(uvec2(3, 2), 10), Corners::Keep));
 //! router.set(Cell::new(1, 0), BLOCKED);

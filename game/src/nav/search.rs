@@ -1,6 +1,6 @@
 //! A* over any ground, and the memory that both kinds of search keep between queries.
 
-use fogline_engine::Cell;
+use fogline_map::map::Cell;
 
 use super::bound::Bound;
 use super::buckets::FineBuckets;

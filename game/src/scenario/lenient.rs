@@ -23,7 +23,14 @@ impl<T: DeserializeOwned> Whole<T> {
     fn convert<E: Error>(value: impl Into<Value>) -> Result<T, E> {
         let mut value = value.into();
         make_whole(&mut value);
-        T::deserialize(value).map_err(E::custom)
+        T::deserialize(&value).map_err(|error| {
+            // serde's own message would name a Rust type.
+            let least = (0..=1).find(|&number| T::deserialize(Value::from(number)).is_ok());
+            match least.filter(|_| value.as_u64().is_none_or(|number| number == 0)) {
+                Some(least) => E::custom(format_args!("{value} is not a whole number from {least} up")),
+                None => E::custom(error),
+            }
+        })
     }
 }
 

@@ -14,12 +14,12 @@ use fogline_engine::{Cell, tell};
 use serde::{Deserialize, Serialize};
 
 use crate::land::DEFAULT_SEED;
-use crate::modes::Mode;
-use crate::modes::tag::MAX_AGENTS;
+use crate::mode::Mode;
 use crate::nav::{BLOCKED, Corners};
-use crate::scene::{Flag, MAX_TILE_SIZE, MAX_UNITS, Origin, SPEEDS, Scene, Soldier, Sources};
+use crate::scene::{Flag, MAX_AGENTS, MAX_TILE_SIZE, MAX_UNITS, Origin, SPEEDS, Scene, Soldier, Sources};
+
 pub use replay::Replay;
-pub use step::Step;
+pub use step::{Action, Step};
 
 /// Raise it when an older release would misread a scenario, and keep reading the earlier ones.
 const FORMAT_VERSION: u32 = 2;

@@ -3,7 +3,6 @@ use std::collections::VecDeque;
 use fogline_engine::TICKS_PER_SECOND;
 
 use super::{Scenario, Step};
-use crate::ui::minutes;
 
 /// A scenario's commands, as a window plays them back.
 pub struct Replay {
@@ -29,8 +28,8 @@ impl Replay {
         self.steps.drain(..due).collect()
     }
 
-    pub fn progress(&self) -> String {
-        let [done, all] = [self.tick, self.ticks].map(|ticks| minutes((ticks / u64::from(TICKS_PER_SECOND)) as u32));
-        format!("Replay: {done} of {all}")
+    /// The seconds that have been played, and those of the whole.
+    pub fn progress(&self) -> [u32; 2] {
+        [self.tick, self.ticks].map(|ticks| (ticks / u64::from(TICKS_PER_SECOND)) as u32)
     }
 }

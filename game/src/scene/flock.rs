@@ -4,10 +4,10 @@ use anyhow::{Result, bail};
 use fogline_engine::Cell;
 
 use super::{Soldier, State};
-use crate::modes::tag::MAX_AGENTS;
 use crate::nav::{Corners, Costs};
 use crate::sim::Random;
 
+pub const MAX_AGENTS: usize = 1000;
 const USUAL_FLOCK: usize = 6;
 const SPOTS: usize = 4;
 const TAG_SPEED: f32 = 6.0;

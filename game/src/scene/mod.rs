@@ -10,21 +10,24 @@ mod properties;
 mod read;
 mod save;
 mod setup;
+pub mod terrain;
 mod weights;
 
-pub(crate) use archive::is_archive;
+use archive::is_archive;
 use fogline_engine::glam::Vec2;
 use fogline_engine::map::Lattice;
 use fogline_engine::{Cell, Grid, Visibility};
-pub use looks::{Ground, Looks};
-pub use muster::MAX_UNITS;
-pub use read::{read, read_terrain};
-pub use save::{archive, copy_picture_beside, fingerprint, save};
-pub use setup::{Origin, Sources};
 
-use crate::modes::Mode;
+use crate::mode::Mode;
 use crate::nav::{BLOCKED, Corners, Costs};
 use crate::sim::{Kind, Order};
+
+pub use flock::MAX_AGENTS;
+pub use looks::{Ground, Looks};
+pub use muster::MAX_UNITS;
+pub use read::read;
+pub use save::{archive, copy_picture_beside, fingerprint, save};
+pub use setup::{Origin, Sources};
 
 /// Raise it when an older release would misread a save, and keep reading the earlier ones.
 const FORMAT_VERSION: u32 = 2;

@@ -6,7 +6,7 @@ use fogline_engine::map::Lattice;
 use fogline_engine::{Cell, Visibility};
 
 use super::{Soldier, State};
-use crate::modes::Mode;
+use crate::mode::Mode;
 use crate::nav::{Corners, Costs};
 use crate::sim::{Kind, Ranks, Shape};
 

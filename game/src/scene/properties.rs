@@ -5,7 +5,7 @@ use fogline_engine::files::FileError;
 use fogline_engine::map::{Properties, Value};
 
 pub fn fault(map: &Map, line: Option<usize>, cause: impl std::fmt::Display) -> FileError {
-    line.map_or_else(|| FileError::new(map.path(), &cause), |line| FileError::at(map.path(), line, &cause))
+    FileError::near(map.path(), line, cause)
 }
 
 /// A property, if it is there. `convert` says what it means, unless it is not what is `wanted`.

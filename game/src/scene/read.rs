@@ -11,11 +11,11 @@ use fogline_engine::{Grid, Map, Picture, Visibility, picture};
 
 use super::document::{GAME_LAYERS, GAME_TILESETS};
 use super::properties::{property, truth, whole};
+use super::terrain::{self, Terrain};
 use super::{FORMAT_VERSION, Looks, Origin, SPEEDS, Scene, State, archive, is_archive, pieces, weights};
 use crate::maps::print_warnings;
-use crate::modes::Mode;
+use crate::mode::Mode;
 use crate::nav::Corners;
-use crate::terrain::{self, Terrain};
 
 /// Without `walls`, a player's own map is only a picture, over level ground.
 pub fn read(path: &Path, bytes: &[u8], walls: Option<&Walls>) -> Result<(Scene, Origin), FileError> {

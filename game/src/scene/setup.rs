@@ -8,13 +8,13 @@ use fogline_engine::glam::UVec2;
 use fogline_engine::map::{Lattice, Walls};
 use fogline_engine::{Cell, Grid, Picture, Visibility, picture};
 
+use super::MAX_AGENTS;
+use super::terrain::{self, DEFAULT_TILE_SIZE, FileKind, Terrain};
 use super::{Flag, Ground, Looks, Scene, Soldier, State};
 use crate::art;
 use crate::land::{self, Land, grove};
-use crate::modes::Mode;
-use crate::modes::tag::MAX_AGENTS;
+use crate::mode::Mode;
 use crate::sim::Random;
-use crate::terrain::{self, DEFAULT_TILE_SIZE, FileKind, Terrain};
 
 /// The weight of white in a heightmap, for a map picture that comes without one.
 const LEVEL_GROUND: u8 = 17;

@@ -1,8 +1,7 @@
 //! The units and their orders: who goes with whom, by which route, and what comes next.
 
-use fogline_engine::Cell;
-use fogline_engine::glam::Vec2;
-use fogline_engine::map::Lattice;
+use fogline_map::map::{Cell, Lattice};
+use glam::Vec2;
 
 use super::companies;
 use super::formation::{Company, Flood, gather};

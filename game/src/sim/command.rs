@@ -1,5 +1,5 @@
-use fogline_engine::Cell;
-use fogline_engine::glam::Vec2;
+use fogline_map::map::Cell;
+use glam::Vec2;
 
 use super::{Digest, Shape};
 

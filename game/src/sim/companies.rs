@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use fogline_engine::Cell;
-use fogline_engine::glam::{DVec2, Vec2};
+use fogline_map::map::Cell;
+use glam::{DVec2, Vec2};
 use rustc_hash::FxHashMap;
 
 use super::{Order, Ranks, Unit};

@@ -3,7 +3,7 @@
 //! Nobody pushes: a body queues behind one that goes its way, and steps aside for any other. So no pressure builds up
 //! at a door. All decide from the same picture of the crowd, so their order does not matter.
 
-use fogline_engine::glam::Vec2;
+use glam::Vec2;
 
 use super::Random;
 use super::neighbours::Neighbours;

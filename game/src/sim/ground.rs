@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
-use fogline_engine::{Cell, Grid, Visibility, Vision};
+use fogline_map::map::{Cell, Grid};
+use fogline_map::sight::{Visibility, Vision};
 
 use super::{Digest, Refused};
 use crate::nav::{BLOCKED, Corners, Costs, Router};

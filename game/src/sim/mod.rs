@@ -1,12 +1,12 @@
 //! Units that walk a map under fog of war, alone or in formation, one tick at a time.
 //!
 //! Nothing here reads a clock or calls a platform's `sin`, so the same commands give the same states everywhere.
-//! Positions are on the ground of the map's [`Lattice`](fogline_engine::map::Lattice), which is measured in cells.
+//! Positions are on the ground of the map's [`Lattice`](fogline_map::map::Lattice), which is measured in cells.
 //!
 //! ```
 //! use fogline::nav::{Corners, Costs};
 //! use fogline::sim::{Command, Order, Shape, World};
-//! use fogline_engine::{Cell, Grid, glam::uvec2};
+//! use fogline_map::{Cell, Grid, glam::uvec2};
 //!
 //! let mut world = World::new(Costs::new(Grid::filled(uvec2(40, 20), 1), Corners::Keep), 4.0);
 //! for y in 5..15 {

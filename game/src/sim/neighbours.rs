@@ -1,4 +1,4 @@
-use fogline_engine::glam::{Vec2, Vec4};
+use glam::{Vec2, Vec4};
 
 /// Points are tested this many at a time, which is about as many as three squares hold.
 const BATCH: usize = 8;

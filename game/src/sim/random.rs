@@ -1,5 +1,5 @@
-use fogline_engine::Cell;
-use fogline_engine::glam::{UVec2, Vec2};
+use fogline_map::map::Cell;
+use glam::{UVec2, Vec2};
 
 /// A seeded generator (SplitMix64). It is our own so that no update of a crate can change a map or a replay.
 #[derive(Clone, Debug)]

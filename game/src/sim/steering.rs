@@ -1,6 +1,6 @@
 //! The simple urges that movement is made of. Each gives a move for one step, no longer than `pace`.
 
-use fogline_engine::glam::Vec2;
+use glam::Vec2;
 
 use crate::nav::Costs;
 

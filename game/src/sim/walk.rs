@@ -1,6 +1,5 @@
-use fogline_engine::Cell;
-use fogline_engine::glam::Vec2;
-use fogline_engine::map::Lattice;
+use fogline_map::map::{Cell, Lattice};
+use glam::Vec2;
 
 use super::steering::RADIUS;
 use crate::nav::{Corners, Costs};

@@ -1,9 +1,10 @@
 use std::collections::BTreeSet;
 
-use fogline_engine::glam::Vec2;
-use fogline_engine::map::Lattice;
-use fogline_engine::profile::span;
-use fogline_engine::{Cell, TICKS_PER_SECOND, Vision};
+use fogline_map::clock::TICKS_PER_SECOND;
+use fogline_map::map::{Cell, Lattice};
+use fogline_map::sight::Vision;
+use fogline_map::spans::span;
+use glam::Vec2;
 
 use super::army::Army;
 use super::{Activity, Command, Digest, Formation, Ground, Kind, Order, Refused, Unit, Unreachable};

@@ -66,8 +66,8 @@ fn a_malformed_scenario_is_named_with_its_place_and_leaves_no_output() {
     let folder = Folder::new();
     folder.write("a.map", moving_ai(&[".@", ".."]));
     for (rest, fault) in [
-        (r#""tiks": 1"#, "unknown key `tiks`"),
-        (r#""ticks": -1"#, "s.json:2: column 11: invalid value: integer `-1`, expected a whole number"),
+        (r#""tiks": 1"#, "s.json:2: unknown field `tiks`"),
+        (r#""ticks": -1"#, "s.json:2: -1 is not a whole number from 0 up at line 2 column 11"),
         (r#""seed": 1"#, "missing field `ticks`"),
         (r#""ticks": 1,"#, "s.json:2"),
         (r#""ticks": 1, "version": 99"#, "version 99"),

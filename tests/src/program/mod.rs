@@ -4,6 +4,7 @@ mod bench;
 mod exits;
 mod fixtures;
 mod fog;
+mod layers;
 mod march;
 #[cfg(target_os = "linux")]
 mod overwriting;

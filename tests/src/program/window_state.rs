@@ -46,7 +46,7 @@ fn settings_are_read_as_people_save_them_and_a_misspelt_key_is_named_and_kept() 
     let misspelt = "{\n\"fulscreen\": true}";
     let mut window = open(folder.write(SETTINGS, misspelt), "");
     assert!(window.quit_with("q").success());
-    assert!(window.messages().contains("settings.json:2: column 11: unknown key `fulscreen`"), "{}", window.messages());
+    assert!(window.messages().contains("settings.json:2: unknown field `fulscreen`"), "{}", window.messages());
     assert_eq!(folder.text(SETTINGS), misspelt);
 }
 

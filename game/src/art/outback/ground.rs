@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 use fogline_engine::glam::{Vec2, uvec2, vec2};
 use fogline_engine::{Cell, Grid};
 
-use crate::art::Noise;
 use crate::art::palette::{Ink, Ramp};
+use crate::noise::Noise;
 use crate::sim::Random;
 
 /// Tiles of 32×32, eight to a row. Left ends and rising slopes are mirrored for the others.

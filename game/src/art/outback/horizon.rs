@@ -6,9 +6,9 @@ use fogline_engine::glam::{Vec2, Vec3, uvec2, vec2, vec3};
 use fogline_engine::image::Rgba;
 use fogline_engine::{Grid, Picture};
 
-use crate::art::Noise;
 use crate::art::model::{Model, Stamp};
 use crate::art::palette::{Ink, Ramp};
+use crate::noise::Noise;
 use crate::sim::Random;
 
 const WIDTH: u32 = 768;

@@ -3,28 +3,30 @@
 mod files;
 mod save;
 mod session;
+mod steps;
 
 use std::hash::{Hash, Hasher};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-pub use files::{FILES, built_in, stage};
 use fogline_engine::files::FileError;
 use fogline_engine::glam::Vec2;
 use fogline_engine::map::{Content, LayerInMap, Orientation};
-use fogline_engine::world::{Command, Findings, Partner, Stage};
+use fogline_engine::world::{Command, Findings, Partner, Stage, Variables};
 use fogline_engine::{Canvas, Rect, tell};
-pub use save::SAVE_NAME;
 use save::Saved;
-pub use session::QuestSession;
 
 use super::Simulation;
 use crate::maps::print_warnings;
 use crate::saves::Slot;
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, in_cells};
+use crate::scene::terrain;
 use crate::sim::Digest;
-use crate::terrain;
+
+pub use files::{FILES, built_in, stage};
+pub use save::SAVE_NAME;
+use serde::Serialize;
+pub use session::QuestSession;
 
 pub struct Quest {
     pub stage: Stage,
@@ -66,27 +68,6 @@ impl Quest {
     /// The game that a scenario starts from. `path` is the scenario's own.
     pub fn of_scenario(scenario: &Scenario, path: &Path) -> Result<Self, FileError> {
         Self::open(scenario.first_map(path)?.as_deref(), &scenario.walls).map_err(|error| FileError::new(path, error))
-    }
-
-    fn digest(&self) -> Digest {
-        struct Mixer(Digest);
-        impl Hasher for Mixer {
-            fn write(&mut self, bytes: &[u8]) {
-                let word = |chunk: &[u8]| chunk.iter().fold(0u64, |word, &byte| word << 8 | u64::from(byte));
-                self.0 = bytes.chunks(8).map(word).fold(self.0, Digest::and);
-            }
-
-            fn write_usize(&mut self, number: usize) {
-                self.write_u64(number as u64);
-            }
-
-            fn finish(&self) -> u64 {
-                self.0.0
-            }
-        }
-        let mut mixer = Mixer(Digest::default());
-        self.stage.hash(&mut mixer);
-        mixer.0
     }
 }
 
@@ -138,21 +119,50 @@ impl Simulation for Quest {
         rules.into_iter().find(|&(is_met, _)| is_met).map(|(_, rule)| rule)
     }
 
-    fn write_trace(&self, out: &mut impl Write, tick: u64) -> io::Result<()> {
+    fn digest(&self) -> Digest {
+        struct Mixer(Digest);
+        impl Hasher for Mixer {
+            fn write(&mut self, bytes: &[u8]) {
+                let word = |chunk: &[u8]| chunk.iter().fold(0u64, |word, &byte| word << 8 | u64::from(byte));
+                self.0 = bytes.chunks(8).map(word).fold(self.0, Digest::and);
+            }
+
+            fn write_usize(&mut self, number: usize) {
+                self.write_u64(number as u64);
+            }
+
+            fn finish(&self) -> u64 {
+                self.0.0
+            }
+        }
+        let mut mixer = Mixer(Digest::default());
+        self.stage.hash(&mut mixer);
+        mixer.0
+    }
+
+    fn trace(&self) -> impl Serialize {
+        #[derive(Serialize)]
+        struct TracedActor<'a> {
+            at: [f64; 2],
+            id: u32,
+            name: &'a str,
+            state: &'a str,
+        }
+        #[derive(Serialize)]
+        struct Line<'a> {
+            units: Vec<TracedActor<'a>>,
+            stack: Vec<&'a str>,
+            vars: &'a Variables,
+        }
         let units = self.stage.top().into_iter().flat_map(|level| {
             let layout = level.map().layout();
             level.actors().iter().map(|actor| {
-                let at = crate::scenario::in_cells(layout.lattice(), layout.to_ground(actor.position.as_vec2()));
-                serde_json::json!({"id": actor.id().0, "name": actor.name(), "at": at.to_array(), "state": actor.animation()})
+                let at = in_cells(layout.lattice(), layout.to_ground(actor.position.as_vec2()));
+                TracedActor { at: at.as_dvec2().into(), id: actor.id().0, name: actor.name(), state: actor.animation() }
             })
         });
-        let stack: Vec<_> = self.stage.levels().iter().map(|level| level.name()).collect();
-        let [units, stack, vars] = [units.collect(), stack.into(), serde_json::json!(self.stage.memory.variables)];
-        writeln!(
-            out,
-            r#"{{"tick": {tick}, "hash": "{:016x}", "units": {units}, "stack": {stack}, "vars": {vars}}}"#,
-            self.digest().0
-        )
+        let stack = self.stage.levels().iter().map(|level| level.name()).collect();
+        Line { units: units.collect(), stack, vars: &self.stage.memory.variables }
     }
 
     fn save(&self, slot: &mut Slot) -> Result<PathBuf> {

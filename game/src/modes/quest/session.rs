@@ -10,8 +10,9 @@ use fogline_engine::{Frame, Game, Input, Key, Speaker, StageView, Switch, View, 
 
 use super::{Quest, SAVE_NAME, Saved, built_in};
 use crate::events::play_event::Program;
+use crate::mode::Mode;
 use crate::modes::recorder::Start;
-use crate::modes::{Desk, Film, Mode, Session, Setup, Simulation, Snapshot};
+use crate::modes::{Desk, Film, Session, Setup, Simulation, Snapshot};
 use crate::saves::Fingerprint;
 use crate::scenario::Step;
 use crate::ui::{RED, shortcut};

@@ -7,7 +7,8 @@ mod hud;
 mod overlay;
 mod round;
 mod rules;
+mod steps;
 
 pub use field::Field;
 pub use round::TagRound;
-pub use rules::{Command, Drive, Game, MAX_AGENTS, Tag};
+pub use rules::{Command, Tag};

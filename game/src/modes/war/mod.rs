@@ -6,6 +6,7 @@ mod minimap;
 mod plans;
 mod round;
 mod rules;
+mod steps;
 mod view;
 
 pub use plans::Plans;

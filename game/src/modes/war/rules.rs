@@ -1,7 +1,7 @@
 use fogline_engine::glam::Vec2;
 use fogline_engine::{Cell, Grid, TICKS_PER_SECOND, Visibility};
 
-use crate::modes::Mode;
+use crate::mode::Mode;
 use crate::scene::{Flag, Soldier, State};
 use crate::sim::{Command, Digest, Order, Random, Refused, Unit, Unreachable, World};
 

@@ -1,6 +1,6 @@
 //! Who goes to which place.
 
-use fogline_engine::glam::Vec2;
+use glam::Vec2;
 
 /// Up to this many, every pair is tried. Among more, only those that stand near each other.
 const FEW: usize = 300;

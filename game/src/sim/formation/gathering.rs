@@ -1,7 +1,7 @@
 //! Shares one formation's places at the target among companies that march there separately.
 
-use fogline_engine::Cell;
-use fogline_engine::glam::Vec2;
+use fogline_map::map::Cell;
+use glam::Vec2;
 
 use super::assign::assign;
 use super::{Ranks, SPACING};

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use fogline_engine::Cell;
-use fogline_engine::glam::Vec2;
+use fogline_map::map::Cell;
+use glam::Vec2;
 use rustc_hash::FxHashMap;
 
 use super::shape::{Ranks, SPACING};

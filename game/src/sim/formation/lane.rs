@@ -4,8 +4,8 @@
 //! into several rows and covers more ground in a beat, as water runs faster in a narrow pipe. So the ranks before a gate
 //! shuffle forward, the files hurry through it, and the ranks form again behind it, with no slot ever changing hands.
 
-use fogline_engine::Cell;
-use fogline_engine::glam::{FloatExt, Vec2, vec2};
+use fogline_map::map::Cell;
+use glam::{FloatExt, Vec2, vec2};
 
 use super::room::{CLEARANCE, Room};
 use super::shape::{Ranks, SPACING, Slot};

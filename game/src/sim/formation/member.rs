@@ -1,7 +1,7 @@
 //! One unit's part in a formation: where its slot is now, and how it gets there.
 
-use fogline_engine::Cell;
-use fogline_engine::glam::Vec2;
+use fogline_map::map::Cell;
+use glam::Vec2;
 
 use super::lane::{Lane, Passing};
 use super::shape::Slot;

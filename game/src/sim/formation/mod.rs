@@ -9,21 +9,21 @@ mod room;
 mod shape;
 mod survey;
 
-use fogline_engine::Cell;
-use fogline_engine::glam::{FloatExt, Vec2};
-pub(super) use gathering::{Company, Halts, gather};
-pub(super) use halt::Flood;
-pub use member::Member;
-pub use shape::{Ranks, SPACING, Shape, Slot};
-
+use assign::assign;
+use fogline_map::map::Cell;
+use glam::{FloatExt, Vec2};
+use lane::Lane;
+use member::{March, Plan};
 use prefetch_index::prefetch_index;
 
 use super::steering::RADIUS;
 use super::{Digest, Order, Unit};
 use crate::nav::{Costs, FlowField, Route};
-use assign::assign;
-use lane::Lane;
-use member::{March, Plan};
+
+pub(super) use gathering::{Company, Halts, gather};
+pub(super) use halt::Flood;
+pub use member::Member;
+pub use shape::{Ranks, SPACING, Shape, Slot};
 
 /// Slots move at this share of their slowest unit's pace, which leaves it some to catch up with.
 const EASE: f32 = 0.93;

@@ -1,7 +1,7 @@
 //! How much room there is for a formation beside its route.
 
-use fogline_engine::Cell;
-use fogline_engine::glam::{FloatExt, Vec2};
+use fogline_map::map::Cell;
+use glam::{FloatExt, Vec2};
 
 use crate::nav::{BLOCKED, Costs};
 

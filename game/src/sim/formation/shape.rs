@@ -1,4 +1,4 @@
-use fogline_engine::glam::{Vec2, vec2};
+use glam::{Vec2, vec2};
 
 use crate::nav::Costs;
 

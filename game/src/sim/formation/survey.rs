@@ -1,6 +1,6 @@
 //! Lays a strip of open ground along a route: as wide as a formation where there is room, and centred in the gaps.
 
-use fogline_engine::glam::Vec2;
+use glam::Vec2;
 
 use super::room::{CLEARANCE, Room, funnel};
 use crate::nav::BLOCKED;

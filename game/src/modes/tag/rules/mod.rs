@@ -24,7 +24,6 @@ use crate::scene::{Soldier, State};
 use crate::sim::steering::RADIUS;
 use crate::sim::{Body, Crowd, Digest, Ground, Random};
 
-pub const MAX_AGENTS: usize = 1000;
 /// How long a won round shows.
 const VICTORY_TICKS: u32 = 2 * TICKS_PER_SECOND;
 /// In cells searched. On the usual field that is everyone at once; a host on a large map plans over several ticks.
@@ -99,7 +98,7 @@ impl Tag {
     /// The field as it is now, with everyone where a round starts.
     pub fn state(&self) -> State {
         State {
-            mode: Some(crate::modes::Mode::Tag),
+            mode: Some(crate::mode::Mode::Tag),
             edited: self.ground.edited().collect(),
             speed: self.speed,
             units: self.walkers().map(|walker| Soldier::at(self.costs().refuge(walker.start, RADIUS))).collect(),

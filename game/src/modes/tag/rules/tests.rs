@@ -2,7 +2,7 @@ use fogline_engine::Grid;
 use fogline_engine::glam::{uvec2, vec2};
 
 use super::*;
-use crate::modes::Mode;
+use crate::mode::Mode;
 use crate::nav::BLOCKED;
 use crate::scene::Sources;
 

@@ -1,0 +1,177 @@
+//! Reading and writing files, with errors that say where and what.
+
+mod finite;
+mod inputs;
+#[doc(hidden)]
+pub mod paths;
+mod staged;
+mod temporary;
+mod watch;
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::terminal::Printable;
+
+pub use inputs::Inputs;
+pub use paths::relative_path;
+pub use staged::StagedFile;
+pub(crate) use temporary::remove_unfinished_and;
+pub use watch::Watch;
+
+pub use crate::interrupt::clean_up_on_interrupt;
+
+/// The largest file that [`read`] takes, in bytes.
+pub const MAX_FILE_BYTES: u64 = 1 << 30;
+
+/// A fault in a file, shown as `path:line: cause`.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct FileError {
+    /// The file, as the user named it.
+    pub path: PathBuf,
+    /// The line, from 1, where the file has lines.
+    pub line: Option<usize>,
+    /// What is wrong.
+    pub cause: String,
+}
+
+impl FileError {
+    /// A fault in the file as a whole.
+    pub fn new(path: impl AsRef<Path>, cause: impl Display) -> Self {
+        Self { path: path.as_ref().into(), line: None, cause: cause.to_string() }
+    }
+
+    /// A fault on one line.
+    pub fn at(path: impl AsRef<Path>, line: usize, cause: impl Display) -> Self {
+        Self { line: Some(line), ..Self::new(path, cause) }
+    }
+
+    /// A fault on a line, if that is known.
+    pub fn near(path: impl AsRef<Path>, line: Option<usize>, cause: impl Display) -> Self {
+        Self { line, ..Self::new(path, cause) }
+    }
+
+    /// A failure to write the file.
+    pub fn unwritable(path: impl AsRef<Path>, cause: impl Display) -> Self {
+        Self::new(path, format_args!("cannot be written: {cause}"))
+    }
+
+    /// The fault at a place that was noted earlier, with only the start of a cause.
+    #[doc(hidden)]
+    pub fn completed(&self, rest: impl Display) -> Self {
+        Self { path: self.path.clone(), line: self.line, cause: format!("{}{rest}", self.cause) }
+    }
+}
+
+impl Display for FileError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = Printable(self.path.to_string_lossy().replace('\n', "\\n"));
+        match self.line {
+            Some(line) => write!(out, "{path}:{line}: {}", Printable(&self.cause)),
+            None => write!(out, "{path}: {}", Printable(&self.cause)),
+        }
+    }
+}
+
+/// The message, since this is what a player sees when `main` returns it.
+impl fmt::Debug for FileError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, out)
+    }
+}
+
+impl std::error::Error for FileError {}
+
+/// Reads a whole file. An empty one, or one past [`MAX_FILE_BYTES`], is an error.
+pub fn read(path: impl AsRef<Path>) -> Result<Vec<u8>, FileError> {
+    let path = path.as_ref();
+    let unreadable = |error| FileError::new(path, format_args!("cannot be read: {error}"));
+    let file = File::open(path).map_err(unreadable)?;
+    inputs::note_read(path);
+    let stated_length = file.metadata().map_err(unreadable)?.len();
+    let mut bytes = Vec::new();
+    if stated_length <= MAX_FILE_BYTES {
+        bytes.reserve_exact(stated_length as usize + 1);
+        // A pipe states no length.
+        file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    }
+    match stated_length.max(bytes.len() as u64) {
+        0 => Err(FileError::new(path, "the file is empty")),
+        1..=MAX_FILE_BYTES => Ok(bytes),
+        _ => Err(FileError::new(path, "the file is larger than the limit of 1 GiB")),
+    }
+}
+
+/// The text of the file at `path`: UTF-8, or UTF-16 behind a byte order mark.
+pub fn text<'a>(path: &Path, bytes: &'a [u8]) -> Result<std::borrow::Cow<'a, str>, FileError> {
+    text_in(encoding_rs::UTF_8, path, bytes)
+}
+
+/// The text of a file in `encoding`, unless its byte order mark names another.
+pub(crate) fn text_in<'a>(
+    encoding: &'static encoding_rs::Encoding,
+    path: &Path,
+    bytes: &'a [u8],
+) -> Result<std::borrow::Cow<'a, str>, FileError> {
+    match encoding.decode(bytes) {
+        (text, _, false) => Ok(text),
+        (text, encoding, true) => {
+            let line = text.chars().take_while(|&c| c != char::REPLACEMENT_CHARACTER).filter(|&c| c == '\n').count();
+            Err(FileError::at(
+                path,
+                line + 1,
+                format_args!("this is not {} text; save the file as UTF-8", encoding.name()),
+            ))
+        }
+    }
+}
+
+/// Reads the JSON text of the file at `path`.
+pub fn json<'a, T: serde::Deserialize<'a>>(path: &Path, text: &'a str) -> Result<T, FileError> {
+    serde_json::from_str(text).map_err(|error| FileError::at(path, error.line(), &error))
+}
+
+/// Reads a JSON file. Give your format a number, in a field such as `version`, and name that as `key`: a file whose number
+/// is past `latest` is then refused as being from a later release.
+pub fn read_json<T: serde::de::DeserializeOwned>(
+    path: impl AsRef<Path>,
+    key: &str,
+    latest: u32,
+) -> Result<T, FileError> {
+    let path = path.as_ref();
+    let bytes = read(path)?;
+    let text = text(path, &bytes)?;
+    // First, since a later format would otherwise be reported as a misspelt key.
+    let members: BTreeMap<String, &serde_json::value::RawValue> = serde_json::from_str(&text).unwrap_or_default();
+    match members.get(key).and_then(|version| version.get().parse::<f64>().ok()) {
+        Some(version) if !(1.0..=latest.into()).contains(&version) => {
+            Err(FileError::new(path, format_args!("it has version {version}, and this release reads 1 to {latest}")))
+        }
+        _ => json(path, &text),
+    }
+}
+
+/// Writes a JSON file as a [`StagedFile`]. NaN or infinity is an error, since it could not be read back.
+pub fn write_json(path: impl AsRef<Path>, value: &impl serde::Serialize) -> Result<(), FileError> {
+    let path = path.as_ref();
+    let json = finite::require_finite(value).and_then(|()| serde_json::to_string_pretty(value));
+    let json = json.map_err(|error| FileError::unwritable(path, error))?;
+    StagedFile::holding(path, (json + "\n").as_bytes())?.commit()
+}
+
+/// Makes a folder and those above it, unless it is there.
+pub fn make_folder(path: impl AsRef<Path>) -> Result<(), FileError> {
+    std::fs::create_dir_all(&path)
+        .map_err(|error| FileError::new(path, format_args!("cannot make this folder: {error}")))
+}
+
+/// A name for another version of a file: `game.json` gives `game.earlier-2.json`.
+pub fn numbered(path: &Path, kind: &str, number: u32) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!(".{kind}-{number}"));
+    path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
+}

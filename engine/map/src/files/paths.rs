@@ -1,0 +1,58 @@
+//! Paths, worked out from their names. Like Tiled, this follows `..` without asking the disk.
+
+use std::path::{Component, Path, PathBuf};
+
+#[doc(hidden)]
+pub fn absolute(path: &Path) -> PathBuf {
+    tidy(&std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.into()))
+}
+
+/// For a bare name, it is `.`.
+pub(crate) fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+pub(crate) fn tidy(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for part in path.components() {
+        match (part, tidied.components().next_back()) {
+            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => _ = tidied.pop(),
+            _ => tidied.push(part),
+        }
+    }
+    tidied
+}
+
+/// What to write in `file` to name `target`: a path from its folder, with forward slashes.
+pub fn relative_path(target: &Path, file: &Path) -> String {
+    let (target, folder) = (absolute(target), absolute(folder_of(file)));
+    let shared = target.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    let up: PathBuf = folder.components().skip(shared).map(|_| Component::ParentDir).collect();
+    let ancestor: PathBuf = folder.components().take(shared).collect();
+    // Out of a symbolic link, `..` means one thing to Tiled and another to the system.
+    let is_misleading =
+        folder.join(&up).canonicalize().is_ok_and(|reached| Some(reached) != ancestor.canonicalize().ok());
+    let way = if shared == 0 || is_misleading {
+        target
+    } else {
+        up.components().chain(target.components().skip(shared)).collect()
+    };
+    way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// The file that a system which ignores letter case would open.
+pub(crate) fn in_any_case(path: &Path) -> Option<PathBuf> {
+    let mut found = PathBuf::new();
+    for part in path.components() {
+        found.push(part);
+        if !found.exists() {
+            found.pop();
+            let wanted = part.as_os_str().to_string_lossy().to_lowercase();
+            let names =
+                std::fs::read_dir(Path::new(".").join(&found)).ok()?.filter_map(|entry| Some(entry.ok()?.file_name()));
+            found.push(names.filter(|name| name.to_string_lossy().to_lowercase() == wanted).min()?);
+        }
+    }
+    Some(found)
+}

@@ -1,0 +1,28 @@
+#![doc = include_str!("../README.md")]
+
+pub mod clock;
+pub mod colour;
+pub mod error;
+pub mod files;
+#[doc(hidden)]
+pub mod identity;
+#[doc(hidden)]
+pub mod interrupt;
+pub mod map;
+pub mod picture;
+pub mod rect;
+pub mod sight;
+pub mod spans;
+#[doc(hidden)]
+pub mod suggest;
+pub mod terminal;
+
+pub use clock::TICKS_PER_SECOND;
+pub use colour::Colour;
+pub use error::Error;
+pub use map::{Cell, Grid, Lattice, Layout, Map, Orientation, TileLayer};
+pub use picture::{Animation, Picture, Sheet};
+pub use rect::Rect;
+pub use sight::{FogLayer, Visibility, Vision};
+pub use terminal::Printable;
+pub use {glam, image};

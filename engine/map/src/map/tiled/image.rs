@@ -1,0 +1,110 @@
+//! The pictures of tilesets, tiles and image layers.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Weak};
+
+use glam::UVec2;
+
+use super::attributes::Attribute;
+use super::{Loader, Node, Result, data};
+use crate::colour::Colour;
+use crate::files::FileError;
+use crate::files::paths::absolute;
+use crate::picture::{self, Cut, Picture, Sheet, WeakSheet};
+
+/// An `image` element, and the frames that are cut from its picture.
+#[derive(Clone, Default)]
+pub(crate) struct Image {
+    /// `None` if the picture was not read.
+    pub(crate) sheet: Option<Sheet>,
+    /// These two come from the picture if it was read, and otherwise from what the file says of it.
+    pub(crate) frame_size: UVec2,
+    pub(crate) frames: u32,
+    /// Why the picture could not be read. That stops only a map that shows it.
+    pub(super) fault: Option<FileError>,
+    pub(super) source: Node,
+}
+
+impl Image {
+    pub(crate) fn of(sheet: &Sheet) -> Self {
+        Self {
+            sheet: Some(sheet.clone()),
+            frame_size: sheet.frame_size(),
+            frames: sheet.frame_count(),
+            ..Self::default()
+        }
+    }
+}
+
+/// A file, and the colour that is made transparent in it.
+type PictureKey = (PathBuf, Option<Colour>);
+
+#[derive(Default)]
+pub(super) struct PictureCache {
+    pictures: HashMap<PictureKey, Weak<Picture>>,
+    /// Maps that each embed the same tileset share its room on the GPU through these.
+    sheets: HashMap<(PictureKey, Cut), WeakSheet>,
+}
+
+impl Loader<'_> {
+    /// Takes the image out of its owner. `cut` says where the frames are, in a picture of the size that it is given.
+    pub(super) fn take_image(&mut self, owner: &mut Node, cut: impl Fn(UVec2) -> Cut) -> Result<Option<Image>> {
+        let names_one = |image: &Node| image.reference.is_some() || image.child("data").is_some();
+        let Some(source) = owner.child("image").filter(|image| names_one(image)).cloned() else { return Ok(None) };
+        owner.take(&["image"]);
+        let stated = cut(source.pair::<u32, _>("width", "height")?);
+        // This colour alone is written without its `#`.
+        let key = source
+            .attribute("trans")
+            .and_then(|digits| <Option<Colour>>::parse(&format!("#{}", digits.trim_start_matches('#')))?);
+        let mut image =
+            Image { frame_size: stated.frame_size, frames: stated.frame_count(), source, ..Image::default() };
+        if !self.skips_pictures {
+            match self.sheet(&image.source, key, cut) {
+                Ok(Some(sheet)) => image = Image { source: image.source, ..Image::of(&sheet) },
+                Ok(None) => image.frames = 0,
+                Err(fault) => image.fault = Some(self.placed(fault)),
+            }
+        }
+        Ok(Some(image))
+    }
+
+    /// `None` if the picture is too small for one frame.
+    fn sheet(&mut self, node: &Node, clear: Option<Colour>, cut: impl Fn(UVec2) -> Cut) -> Result<Option<Sheet>> {
+        let key = node.reference.as_ref().map(|path| (absolute(path), clear));
+        let picture = match key.as_ref().and_then(|key| self.pictures.pictures.get(key)?.upgrade()) {
+            Some(picture) => picture,
+            None => Arc::new(self.picture(node, clear)?),
+        };
+        let cut = cut(picture::size(&picture));
+        let known = key.clone().and_then(|key| self.pictures.sheets.get(&(key, cut))?.upgrade());
+        if known.is_some() || cut.frame_count() == 0 {
+            return Ok(known);
+        }
+        let sheet = Sheet::new(picture, cut).map_err(|error| node.fault(error))?;
+        if let Some(key) = key {
+            self.pictures.pictures.insert(key.clone(), Arc::downgrade(sheet.picture()));
+            self.pictures.sheets.insert((key, cut), sheet.downgrade());
+        }
+        Ok(Some(sheet))
+    }
+
+    fn picture(&mut self, node: &Node, clear: Option<Colour>) -> Result<Picture> {
+        let (name, bytes) = match (&node.reference, node.child("data")) {
+            (Some(path), _) => (path.as_path(), self.read_named(path, node)?),
+            (None, data) => {
+                let bytes = data::from_base64(data.map_or("", |data| &data.text));
+                (
+                    Path::new("the embedded picture"),
+                    bytes.map_err(|cause| node.fault(format_args!("the embedded picture {cause}")))?,
+                )
+            }
+        };
+        let mut picture = picture::decode_as_stored(name, &bytes).map_err(|error| node.fault(error))?;
+        if let Some(Colour([r, g, b, _])) = clear {
+            picture.pixels_mut().filter(|pixel| pixel.0 == [r, g, b, 255]).for_each(|pixel| pixel.0 = [0; 4]);
+        }
+        Ok(picture)
+    }
+}

@@ -1,0 +1,105 @@
+//! The order in which a layer's cells are drawn, in one form for every orientation.
+
+use glam::{DVec2, IVec2, UVec2, ivec2, uvec2};
+
+use super::layout::{area_between, box_around};
+use super::{Area, Axis, Cell, Layout, Orientation, RenderOrder};
+
+/// Rows of cells across the screen. Mirrored by `cell_of` in tiles.wgsl.
+#[derive(Clone, Copy)]
+#[doc(hidden)]
+pub struct VisibleCells {
+    #[doc(hidden)]
+    pub first: Cell,
+    /// From `first` to the next cell of its row, to the start of the second row, and to the start of the third.
+    #[doc(hidden)]
+    pub steps: [IVec2; 3],
+    /// Cells in a row, and rows.
+    #[doc(hidden)]
+    pub size: UVec2,
+}
+
+impl VisibleCells {
+    /// Takes in each cell of `area` whose anchor lies strictly between the two points, and may take in others.
+    #[doc(hidden)]
+    pub fn new(layout: &Layout, order: RenderOrder, (low, high): (DVec2, DVec2), area: Area) -> Option<Self> {
+        let spare = if layout.lattice().stagger().is_some() { 1.0 } else { 0.0 };
+        let anchor = layout.anchor(Cell::default());
+        if layout.orientation() == Orientation::Isometric {
+            let half_tile = layout.tile_size().as_dvec2() / 2.0;
+            return Self::isometric(
+                area_between((low - anchor - 1.0) / half_tile, (high - anchor + 1.0) / half_tile),
+                area,
+            );
+        }
+        let to_cells = glam::DAffine2::from_mat2(layout.cell_space().matrix2.inverse());
+        let (low, high) = box_around(to_cells, low - anchor, high - anchor);
+        let cells = area_between(low - spare, high + spare).intersection(area);
+        if cells.is_empty() {
+            return None;
+        }
+        Some(match layout.lattice().stagger() {
+            // Each row of the map is two on the screen: first its raised columns, then the shifted ones.
+            Some(stagger) if stagger.axis == Axis::X => {
+                let first = cells.first.offset(-stagger.shift(cells.first.x), 0);
+                let size = uvec2((cells.last().x - first.x) as u32 / 2 + 1, 2 * cells.size.y);
+                Self { first, steps: [2 * IVec2::X, IVec2::X, IVec2::Y], size }
+            }
+            stagger => {
+                let IVec2 { x, y } = match if stagger.is_some() { RenderOrder::RightDown } else { order } {
+                    RenderOrder::RightDown => ivec2(1, 1),
+                    RenderOrder::RightUp => ivec2(1, -1),
+                    RenderOrder::LeftDown => ivec2(-1, 1),
+                    RenderOrder::LeftUp => ivec2(-1, -1),
+                };
+                let first = IVec2::select(
+                    ivec2(x, y).cmpgt(IVec2::ZERO),
+                    cells.first.coordinates(),
+                    cells.last().coordinates(),
+                );
+                Self { first: first.into(), steps: [ivec2(x, 0), ivec2(0, y), ivec2(0, 2 * y)], size: cells.size }
+            }
+        })
+    }
+
+    /// `shown` holds the values of x − y and of x + y that are on the screen.
+    fn isometric(shown: Area, area: Area) -> Option<Self> {
+        let (first, last) = (area.first, area.last());
+        let held = Area::spanning(
+            Cell::new(first.x - last.y, first.x + first.y),
+            Cell::new(last.x - first.y, last.x + last.y),
+        );
+        let shown = Some(shown.intersection(held)).filter(|shown| !shown.is_empty() && !area.is_empty())?;
+        let sum = shown.first.y;
+        let difference = shown.first.x - ((shown.first.x ^ sum) & 1);
+        Some(Self {
+            first: Cell::new((sum + difference) / 2, (sum - difference) / 2),
+            steps: [ivec2(1, -1), IVec2::X, IVec2::ONE],
+            size: uvec2((shown.last().x - difference) as u32 / 2 + 1, shown.size.y),
+        })
+    }
+
+    /// The moves in the world that go with `steps`.
+    #[doc(hidden)]
+    pub fn moves(self, layout: &Layout) -> [DVec2; 3] {
+        self.steps.map(|step| layout.anchor(self.first.offset(step.x, step.y)) - layout.anchor(self.first))
+    }
+
+    #[doc(hidden)]
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        Cell::all(self.size).map(move |Cell { x, y }| self.cell(x, y))
+    }
+
+    /// An area that holds all its cells.
+    #[doc(hidden)]
+    pub fn area(self) -> Area {
+        let last = self.size.as_ivec2() - 1;
+        let corners = [(0, 0), (last.x, 0), (0, last.y), (last.x, last.y), (last.x, 1.min(last.y))];
+        corners.into_iter().fold(Area::default(), |area, (x, y)| area.union(self.cell(x, y).into()))
+    }
+
+    fn cell(self, column: i32, row: i32) -> Cell {
+        (self.first.coordinates() + self.steps[0] * column + self.steps[1] * (row & 1) + self.steps[2] * (row >> 1))
+            .into()
+    }
+}

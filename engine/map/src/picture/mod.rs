@@ -1,0 +1,19 @@
+//! Pictures: reading, writing, and cutting into frames.
+
+mod file;
+#[doc(hidden)]
+pub mod mipmap;
+mod sheet;
+
+pub(crate) use file::decode_as_stored;
+pub use file::{MAX_PIXELS, MAX_SIDE, check_size, decode, encode_png, is_picture, load, save_png};
+pub use sheet::{Animation, Sheet};
+pub(crate) use sheet::{Cut, WeakSheet};
+
+/// Eight bits a channel, with alpha that is not premultiplied.
+pub type Picture = image::RgbaImage;
+
+/// A picture's width and height.
+pub fn size(picture: &Picture) -> glam::UVec2 {
+    picture.dimensions().into()
+}

@@ -1,0 +1,140 @@
+use std::collections::VecDeque;
+
+use super::bits::Bits;
+use super::changes::Changes;
+use super::{Visibility, Vision};
+use crate::error::Error;
+use crate::identity::Identity;
+use crate::map::{Cell, Grid, Layout, check_grid_size};
+
+#[doc(hidden)]
+pub const FOG_CHUNK_SIDE: u32 = 16;
+
+// The clock and the texels' layout are mirrored in fog.wgsl.
+const STEPS_PER_SECOND: f64 = 256.0;
+const FADE_STEPS: f64 = 64.0;
+/// The clock starts again here, after two hours, while an `f32` still resolves a fraction of a step.
+const CLOCK_LIMIT: f64 = (1 << 21) as f64;
+
+/// Fog of war as it is drawn: a visibility texture, from which the shader computes alpha.
+///
+/// Alpha is 0 where visible, 128 of 255 where explored and 255 where unseen. Those values hold at cell centres, with
+/// soft edges between them. A change fades over a quarter of a second, and is uploaded once.
+pub struct FogLayer {
+    #[doc(hidden)]
+    pub identity: Identity,
+    #[doc(hidden)]
+    pub texels: Grid<u32>,
+    #[doc(hidden)]
+    pub changes: Changes,
+    #[doc(hidden)]
+    pub layout: Layout,
+    /// How many cells past the edge of the map it reaches, to cover tall tiles that stand at the edge.
+    pub overhang: u16,
+    #[doc(hidden)]
+    pub clock: f64,
+    /// The cells that are not visible, or not yet quite clear.
+    #[doc(hidden)]
+    pub foggy: Bits,
+    /// Those that have become visible, each once, with the clock at which to look at them again.
+    clearing: VecDeque<(Cell, f64)>,
+    is_clearing: Bits,
+    /// The vision's count of changes when it was last followed.
+    followed: u64,
+}
+
+impl FogLayer {
+    /// Fog that shows what `vision` holds now, over cells of a size in world pixels, or those of a [`Layout`].
+    pub fn new(vision: &Vision, layout: impl Into<Layout>) -> Result<Self, Error> {
+        let (size, layout): (_, Layout) = (vision.size(), layout.into());
+        check_grid_size(size)?;
+        if layout.lattice() != vision.lattice {
+            let (own, drawn) = (vision.lattice, layout.lattice());
+            return Err(Error::Size(format!("the vision's lattice is {own:?}, but the fog's layout has {drawn:?}")));
+        }
+        let chunk_count = (size + FOG_CHUNK_SIDE - 1) / FOG_CHUNK_SIDE;
+        let mut foggy = Bits::new(size);
+        Cell::all(size).for_each(|cell| _ = foggy.replace(cell, vision.get(cell) != Visibility::Visible));
+        Ok(Self {
+            identity: Identity::default(),
+            texels: Grid::from_fn(size, |cell| vision.get(cell) as u32),
+            changes: Changes::new(chunk_count),
+            // The edge of a staggered map is a zigzag.
+            overhang: layout.lattice().stagger().is_some().into(),
+            layout,
+            clock: FADE_STEPS,
+            foggy,
+            clearing: VecDeque::new(),
+            is_clearing: Bits::new(size),
+            followed: vision.change_count(),
+        })
+    }
+
+    /// Starts a fade for each cell that has changed since the last call. `vision` is the one that it was made from.
+    pub fn follow(&mut self, vision: &Vision) {
+        for cell in vision.changes_since(std::mem::replace(&mut self.followed, vision.change_count())) {
+            self.set(cell, vision.get(cell));
+        }
+    }
+
+    /// Starts a cell's fade to `visibility`, from the alpha that it has now.
+    pub fn set(&mut self, cell: Cell, visibility: Visibility) {
+        let Some(texel) = self.texels.get_mut(cell).filter(|texel| **texel & 3 != visibility as u32) else { return };
+        *texel = visibility as u32 | alpha_of(*texel, self.clock) << 2 | (self.clock as u32) << 10;
+        self.changes.mark((cell.coordinates() / FOG_CHUNK_SIDE as i32).into());
+        self.foggy.replace(cell, true);
+        if visibility == Visibility::Visible && !self.is_clearing.replace(cell, true) {
+            self.clearing.push_back((cell, self.clock + FADE_STEPS));
+        }
+    }
+
+    /// Lets fades run on. Call it once a frame.
+    pub fn advance(&mut self, seconds: f32) {
+        self.clock += (f64::from(seconds.max(0.0)) * STEPS_PER_SECOND).min(FADE_STEPS);
+        if self.clock >= CLOCK_LIMIT {
+            self.texels.values_mut().iter_mut().for_each(|texel| *texel &= 3);
+            self.clearing.iter_mut().for_each(|(_, due)| *due = 0.0);
+            Cell::all((self.texels.size() + FOG_CHUNK_SIDE - 1) / FOG_CHUNK_SIDE)
+                .for_each(|chunk| self.changes.mark(chunk));
+            self.clock = FADE_STEPS;
+        }
+        while let Some((cell, _)) = self.clearing.pop_front_if(|(_, due)| *due <= self.clock) {
+            let texel = self.texels[cell];
+            let (is_visible, end) = (texel & 3 == Visibility::Visible as u32, f64::from(texel >> 10) + FADE_STEPS);
+            if is_visible && end > self.clock {
+                // It has been lost and seen again since.
+                self.clearing.push_back((cell, end));
+            } else {
+                self.is_clearing.replace(cell, false);
+                self.foggy.replace(cell, !is_visible);
+            }
+        }
+    }
+}
+
+fn alpha_of(texel: u32, clock: f64) -> u32 {
+    let settled = [255.0, 128.0, 0.0][(texel & 3) as usize];
+    let before = f64::from(texel >> 2 & 0xff);
+    let progress = ((clock - f64::from(texel >> 10)) / FADE_STEPS).clamp(0.0, 1.0);
+    (before + (settled - before) * progress).round() as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::UVec2;
+
+    use super::*;
+    use crate::map::Lattice;
+
+    #[test]
+    fn settled_cells_stay_settled_when_the_clock_starts_again() {
+        let mut fog = FogLayer::new(&Vision::new(Lattice::Square, UVec2::splat(4)), UVec2::ONE).unwrap();
+        let cell = Cell::new(1, 2);
+        fog.set(cell, Visibility::Explored);
+        for _ in 0..3 * (CLOCK_LIMIT / FADE_STEPS) as u32 {
+            fog.advance(0.25);
+            assert_eq!(alpha_of(fog.texels[cell], fog.clock), 128);
+        }
+        assert!(fog.clock < CLOCK_LIMIT);
+    }
+}

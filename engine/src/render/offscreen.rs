@@ -1,0 +1,111 @@
+use fogline_map::error::Error;
+use fogline_map::map::Cell;
+use fogline_map::picture::mipmap::unpremultiply;
+use fogline_map::picture::{self, Picture};
+use glam::UVec2;
+
+use super::{Canvas, Renderer};
+use crate::gpu::{Gpu, texture_descriptor, view_of};
+use crate::timing::Stats;
+
+/// What most windows use, and the fastest on Mesa's software driver.
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Bgra8Unorm;
+/// Keeps the read-back buffer far below any adapter's limit.
+const MAX_PIECE_SIDE: u32 = 4096;
+
+/// A [`Renderer`] with a target of its own in place of a window. If its device is lost, it opens another.
+///
+/// ```no_run
+/// use fogline_engine::{Gpu, Map, Offscreen, glam::uvec2, picture};
+///
+/// let map = Map::load("forest.tmx")?;
+/// let shot = Offscreen::new(&Gpu::headless()?).picture(uvec2(640, 360), |canvas| canvas.map(&map))?;
+/// picture::save_png(&shot, "forest.png")?;
+/// # Ok::<(), fogline_engine::Error>(())
+/// ```
+pub struct Offscreen {
+    renderer: Renderer,
+    target: Option<wgpu::TextureView>,
+}
+
+impl Offscreen {
+    /// An off-screen renderer on this device.
+    pub fn new(gpu: &Gpu) -> Self {
+        Self { renderer: Renderer::new(gpu, FORMAT), target: None }
+    }
+
+    /// The renderer, for its settings.
+    pub fn renderer(&mut self) -> &mut Renderer {
+        &mut self.renderer
+    }
+
+    /// Submits a frame, and does not wait for it. `size` must fit in a texture. If the device is lost in this frame,
+    /// it has no counters, and the next is drawn on a new device.
+    pub fn draw(&mut self, size: UVec2, draw: impl FnOnce(&mut Canvas)) -> Result<Stats, Error> {
+        let target = self.renderer.target(&mut self.target, size)?;
+        match self.renderer.draw(&target, draw) {
+            Err(Error::DeviceLost) => self.recover().map(|()| Stats::default()),
+            drawn => drawn,
+        }
+    }
+
+    /// Draws a frame and reads it back. A large one is drawn in pieces, with a call of `draw` for each.
+    pub fn picture(&mut self, size: UVec2, mut draw: impl FnMut(&mut Canvas)) -> Result<Picture, Error> {
+        match self.renderer.picture(size, &mut draw) {
+            Err(Error::DeviceLost) => self.recover().and_then(|()| self.renderer.picture(size, draw)),
+            drawn => drawn,
+        }
+    }
+
+    fn recover(&mut self) -> Result<(), Error> {
+        let gpu = self.renderer.gpu().replacement()?.ok_or(Error::DeviceLost)?;
+        self.renderer.move_to(&gpu, FORMAT);
+        self.target = None;
+        Ok(())
+    }
+}
+
+impl Renderer {
+    pub(crate) fn picture(&mut self, size: UVec2, mut draw: impl FnMut(&mut Canvas)) -> Result<Picture, Error> {
+        picture::check_size(size)?;
+        let piece_size = size.min(UVec2::splat(self.gpu().max_texture_side().min(MAX_PIECE_SIDE)));
+        let target = self.target(&mut None, piece_size)?;
+        let mut picture = Picture::new(size.x, size.y);
+        for piece in Cell::all((size + piece_size - 1) / piece_size) {
+            let start = piece.coordinates().as_uvec2() * piece_size;
+            self.draw_piece(&target, size, start, &mut draw)?;
+            copy_out(self.gpu(), target.texture(), start, &mut picture)?;
+        }
+        Ok(picture)
+    }
+
+    /// The one that is `kept`, if it has this size.
+    fn target(&self, kept: &mut Option<wgpu::TextureView>, size: UVec2) -> Result<wgpu::TextureView, Error> {
+        self.gpu().check_texture_size("a target", size).map_err(Error::Size)?;
+        kept.take_if(|view| UVec2::new(view.texture().width(), view.texture().height()) != size);
+        let descriptor =
+            texture_descriptor("off screen", self.format(), size.extend(1), 1, wgpu::TextureUsages::RENDER_ATTACHMENT);
+        Ok(kept.get_or_insert_with(|| view_of(&self.gpu().device.create_texture(&descriptor), "off screen")).clone())
+    }
+}
+
+fn copy_out(gpu: &Gpu, texture: &wgpu::Texture, start: UVec2, picture: &mut Picture) -> Result<(), Error> {
+    let row_bytes = (texture.width() * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let bytes = gpu.read_back((row_bytes * texture.height()).into(), |encoder, buffer| {
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer, layout },
+            texture.size(),
+        );
+    })?;
+    let (width, is_reversed) = (picture.width() as usize, texture.format() == FORMAT);
+    let rows = picture.as_chunks_mut::<4>().0.chunks_mut(width).skip(start.y as usize);
+    for (row, drawn) in rows.zip(bytes.chunks(row_bytes as usize)) {
+        let drawn = &drawn.as_chunks().0[..texture.width() as usize];
+        for (pixel, &[first, g, third, a]) in row[start.x as usize..].iter_mut().zip(drawn) {
+            *pixel = unpremultiply(if is_reversed { [third, g, first, a] } else { [first, g, third, a] });
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! Frames in Chrome's trace format.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use fogline_map::files::{FileError, StagedFile};
+use fogline_map::spans::Timed;
+use serde_json::{Value, json};
+
+use super::{FrameProfile, Stats};
+
+/// Viewers cannot open much more.
+const MOST_BYTES: usize = 256 << 20;
+const FRAMES: u32 = 1;
+const CPU: u32 = 2;
+const GPU: u32 = 3;
+
+/// A file of frames in the Chrome trace format, which [Perfetto](https://ui.perfetto.dev) opens.
+///
+/// It is written as it grows, and takes its name at [`finish`](Self::finish). It stops growing at 256 MiB.
+pub struct Trace {
+    path: PathBuf,
+    file: StagedFile,
+    written: Result<usize, std::io::Error>,
+    start: Instant,
+    /// Where the last event of the frames' track and of the GPU's ends. Events on a track may not overlap in part.
+    frames_end: Duration,
+    gpu_end: Duration,
+}
+
+impl Trace {
+    /// What to tell the user of one that [is full](Self::is_full).
+    pub const FULL: &str = "the profile reached its limit of 256 MiB, and lacks the later frames";
+
+    /// Starts a trace of frames that are drawn on `adapter`.
+    pub fn create(path: impl AsRef<Path>, adapter: &str) -> Result<Self, FileError> {
+        let (path, start) = (path.as_ref(), Instant::now());
+        let (frames_end, gpu_end) = Default::default();
+        let mut trace =
+            Self { path: path.into(), file: StagedFile::create(path)?, written: Ok(0), start, frames_end, gpu_end };
+        let named = |what: &str, track: u32, name: &str| json!({"ph": "M", "name": what, "pid": 1, "tid": track, "args": {"name": name}});
+        trace.write(&format!(
+            "{{\"displayTimeUnit\": \"ms\", \"traceEvents\": [\n{}",
+            named("process_name", FRAMES, adapter)
+        ));
+        for (track, name) in [(FRAMES, "frames"), (CPU, "CPU"), (GPU, "GPU")] {
+            trace.event(&named("thread_name", track, name));
+        }
+        Ok(trace)
+    }
+
+    /// Adds a frame, under a name such as `frame`. A failure to write is reported by [`finish`](Self::finish).
+    pub fn add(&mut self, name: &str, frame: &FrameProfile) {
+        if self.is_full() {
+            return;
+        }
+        let origin = self.start;
+        let times = |span: &Timed| [span.start, span.end()].map(|at| at.saturating_duration_since(origin));
+        let after = |[start, end]: [Duration; 2], last_end: &mut Duration| {
+            let start = start.max(*last_end);
+            *last_end = end.max(start);
+            [start, *last_end]
+        };
+        let whole = after(times(&Timed::new("", frame.start, frame.time)), &mut self.frames_end);
+        let mut event = span_event(name, FRAMES, whole);
+        event["args"] = json!({"number": frame.number});
+        self.event(&event);
+        frame.cpu.iter().for_each(|span| self.event(&span_event(span.name, CPU, times(span))));
+        for pass in frame.gpu.iter().flatten() {
+            let times = after(times(pass), &mut self.gpu_end);
+            self.event(&span_event(pass.name, GPU, times));
+        }
+        let Stats { draws, instances, chunks, culled_chunks, upload_bytes, gpu_bytes } = frame.stats;
+        let counters = json!({
+            "draws": draws, "instances": instances, "chunks": chunks, "culled_chunks": culled_chunks,
+            "upload_bytes": upload_bytes, "gpu_bytes": gpu_bytes,
+        });
+        self.event(&json!({"ph": "C", "name": "frame", "pid": 1, "ts": micros(whole[0]), "args": counters}));
+    }
+
+    /// Whether it has reached its limit, and leaves out further frames.
+    pub fn is_full(&self) -> bool {
+        self.written.as_ref().is_ok_and(|&bytes| bytes >= MOST_BYTES)
+    }
+
+    /// Ends the file, and puts it in place.
+    pub fn finish(mut self) -> Result<(), FileError> {
+        self.write("\n]}\n");
+        self.written.map_err(|error| FileError::unwritable(self.path, error))?;
+        self.file.commit()
+    }
+
+    fn event(&mut self, event: &Value) {
+        self.write(&format!(",\n{event}"));
+    }
+
+    fn write(&mut self, text: &str) {
+        if let Ok(bytes) = self.written {
+            self.written = self.file.write_all(text.as_bytes()).map(|()| bytes + text.len());
+        }
+    }
+}
+
+fn micros(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e3
+}
+
+fn span_event(name: &str, track: u32, [start, end]: [Duration; 2]) -> Value {
+    json!({"ph": "X", "name": name, "pid": 1, "tid": track, "ts": micros(start), "dur": micros(end - start)})
+}

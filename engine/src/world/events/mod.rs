@@ -1,9 +1,0 @@
-//! The built-in events. Each registers itself.
-
-mod flow;
-mod life;
-mod maps;
-mod motion;
-mod sound;
-
-pub(super) use sound::Sounds;

@@ -1,0 +1,239 @@
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use fogline_map::map::{Map, Object, Shape, Tile, Tileset};
+use glam::DVec2;
+
+use crate::RATE;
+use crate::collision::{Body, Hitbox, Hitboxes};
+use crate::queue::Queue;
+use crate::script::{Callbacks, Role};
+use crate::variables::{Datum, Variables};
+
+/// A change of place that is longer than this is drawn as a jump, and not as a glide.
+const LONGEST_GLIDE: f64 = 48.0;
+
+/// Tells a map's actors apart. They count from 0, in the order in which they appear.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ActorId(pub u32);
+
+/// Something in a map that moves, collides and runs events. Lengths are in world pixels, with y down.
+pub struct Actor {
+    /// Where its object's position is.
+    pub position: DVec2,
+    /// In pixels a second.
+    pub velocity: DVec2,
+    /// What is added to its downward speed in a second. With any, it stands on slopes and keeps to them.
+    pub gravity: f64,
+    /// Gravity makes it no faster than this.
+    pub fall_limit: f64,
+    /// Whether it faces left. Its tile is taken to face right, and is mirrored with its hitboxes.
+    pub is_flipped: bool,
+    /// Whether it is drawn.
+    pub is_visible: bool,
+    /// From 0 to 1.
+    pub opacity: f32,
+    /// Whether tiles stop it.
+    pub is_solid: bool,
+    pub(crate) body: Body,
+    pub(crate) id: ActorId,
+    pub(crate) previous: DVec2,
+    pub(crate) animation: Animation,
+    /// It has been removed, and stays only until its last events are over.
+    pub(crate) is_dying: bool,
+    #[doc(hidden)]
+    pub layer: Option<usize>,
+    #[doc(hidden)]
+    pub role: Rc<Role>,
+    /// These two repeat its role's. Each tick reads them, and thousands of roles would not stay in the cache.
+    pub(crate) callbacks: Rc<Callbacks>,
+    first_tile: Option<Tile>,
+    /// Those that it has set. The rest are its role's, which thousands may share.
+    variables: Variables,
+    pub(crate) queue: Queue,
+}
+
+#[derive(Clone, Hash)]
+pub(crate) struct Animation {
+    pub(crate) name: Rc<str>,
+    /// The tile that has the frames, by its id in the actor's tileset.
+    tile: u32,
+    pub(crate) ticks: u32,
+    loops: bool,
+    /// The frame that shows, and whether an animation that does not loop is still under way.
+    pub(crate) frame: u32,
+    pub(crate) is_playing: bool,
+}
+
+impl Actor {
+    pub(crate) const SETTABLE: [&str; 8] = ["x", "y", "vx", "vy", "facing", "visible", "solid", "opacity"];
+    pub(crate) const READ_ONLY: [&str; 8] = ["name", "id", "grounded", "wall", "animation", "playing", "column", "row"];
+
+    pub(crate) fn new(id: ActorId, role: &Rc<Role>, map: &Map) -> Self {
+        let tile = if let Shape::Tile(tile) = role.object.shape { tile } else { Tile::EMPTY };
+        let own = map.tileset_of(tile).map_or(0, |(_, id)| id);
+        let mut actor = Self {
+            position: role.position,
+            velocity: DVec2::ZERO,
+            gravity: 0.0,
+            fall_limit: 0.0,
+            is_flipped: tile.has(Tile::FLIP_X),
+            is_visible: role.object.visible,
+            opacity: role.object.opacity,
+            is_solid: role.traits.is_solid,
+            body: Body::default(),
+            id,
+            previous: role.position,
+            animation: Animation { name: "".into(), tile: own, ticks: 0, loops: true, frame: own, is_playing: false },
+            is_dying: false,
+            layer: role.layer,
+            role: role.clone(),
+            callbacks: role.callbacks.clone(),
+            first_tile: matches!(role.object.shape, Shape::Tile(_)).then_some(tile),
+            variables: Variables::new(),
+            queue: Queue::default(),
+        };
+        for name in Self::SETTABLE {
+            if let Some(datum) = role.variables.get(name) {
+                actor.set(name, datum.clone());
+            }
+        }
+        actor
+    }
+
+    /// Its number in its map.
+    pub fn id(&self) -> ActorId {
+        self.id
+    }
+
+    /// Its object's name. Others may have the same.
+    pub fn name(&self) -> &str {
+        &self.role.name
+    }
+
+    /// Where to draw it, `blend` of the way through the last tick.
+    pub fn blended(&self, blend: f32) -> DVec2 {
+        self.previous.lerp(self.position, blend.into())
+    }
+
+    /// Its hitboxes in the frame that shows, measured from its position.
+    pub fn hitboxes(&self) -> &[Hitbox] {
+        self.body.hitboxes.as_deref().map_or(&[], |hitboxes: &Hitboxes| &hitboxes.all)
+    }
+
+    /// Moves it by this much more in this tick. Tiles stop it as ever.
+    pub fn shift(&mut self, by: DVec2) {
+        self.body.shift += by;
+    }
+
+    /// The ticks since a tile last stopped it from below: 0 while it stands. A jump makes it the highest number.
+    pub fn ticks_in_air(&self) -> u32 {
+        self.body.ticks_in_air
+    }
+
+    /// The name of the animation that it was last given.
+    pub fn animation(&self) -> &str {
+        &self.animation.name
+    }
+
+    /// A variable of its own, or one that every actor has, such as `x`. `column` and `row` need the map.
+    pub fn get(&self, name: &str) -> Datum {
+        match name {
+            "x" => self.position.x.into(),
+            "y" => self.position.y.into(),
+            "vx" => self.velocity.x.into(),
+            "vy" => self.velocity.y.into(),
+            "facing" => if self.is_flipped { -1.0 } else { 1.0 }.into(),
+            "visible" => self.is_visible.into(),
+            "solid" => self.is_solid.into(),
+            "opacity" => f64::from(self.opacity).into(),
+            "name" => Datum::Text(self.role.name.clone()),
+            "id" => f64::from(self.role.id).into(),
+            "grounded" => (self.body.ticks_in_air == 0).into(),
+            "wall" => f64::from(self.body.wall).into(),
+            "animation" => Datum::Text(self.animation.name.clone()),
+            "playing" => self.animation.is_playing.into(),
+            _ => self.variables.get(name).or_else(|| self.role.variables.get(name)).cloned().unwrap_or_default(),
+        }
+    }
+
+    /// Sets one. Setting `x` or `y` puts it there, whatever is in the way.
+    pub fn set(&mut self, name: &str, datum: Datum) {
+        let number = datum.number();
+        match name {
+            "x" => self.position.x = number,
+            "y" => self.position.y = number,
+            "vx" => self.velocity.x = number,
+            "vy" => self.velocity.y = number,
+            "facing" => self.is_flipped = if number == 0.0 { self.is_flipped } else { number < 0.0 },
+            "visible" => self.is_visible = datum.is_true(),
+            "solid" => self.is_solid = datum.is_true(),
+            "opacity" => self.opacity = number.clamp(0.0, 1.0) as f32,
+            _ if let Some(own) = self.variables.get_mut(name) => *own = datum,
+            _ => _ = self.variables.insert(name.into(), datum),
+        }
+        if self.position.distance(self.previous) > LONGEST_GLIDE {
+            self.previous = self.position;
+        }
+    }
+
+    /// Its tile, flipped as it is now.
+    #[doc(hidden)]
+    pub fn tile(&self) -> Option<Tile> {
+        let tile = self.first_tile?;
+        Some(Tile(tile.0 & !Tile::FLIP_X | if self.is_flipped { Tile::FLIP_X } else { 0 }))
+    }
+
+    #[doc(hidden)]
+    pub fn frame(&self) -> u32 {
+        self.animation.frame
+    }
+
+    #[doc(hidden)]
+    pub fn object(&self) -> &Object {
+        &self.role.object
+    }
+
+    #[doc(hidden)]
+    pub fn takes_clicks(&self) -> bool {
+        self.is_visible
+            && !self.is_dying
+            && !(self.callbacks.activate.0.is_empty() && self.callbacks.point.0.is_empty())
+    }
+
+    /// One that loops and is playing already goes on as it is.
+    pub(crate) fn animate(&mut self, tileset: &Tileset, name: &Rc<str>, loops: bool) {
+        if loops && self.animation.loops && self.animation.name == *name {
+            return;
+        }
+        let is_named = |tile: &fogline_map::map::TileInfo| {
+            tile.properties.get("name").and_then(|own| own.as_str()).map(str::trim) == Some(name)
+        };
+        if let Some((&tile, _)) = tileset.tiles.iter().find(|(_, tile)| is_named(tile)) {
+            self.animation = Animation { name: name.clone(), tile, ticks: 0, loops, frame: tile, is_playing: false };
+            self.find_frame(tileset);
+        }
+    }
+
+    pub(crate) fn find_frame(&mut self, tileset: &Tileset) {
+        let animation = &mut self.animation;
+        let (time, timeline) = ((f64::from(animation.ticks) * 1000.0 / RATE) as u32, tileset.timeline(animation.tile));
+        let (last, period) = timeline.clone().last().unwrap_or((animation.tile, u32::MAX));
+        let shown = timeline.clone().find(|&(_, end)| if animation.loops { time % period } else { time } < end);
+        animation.frame = shown.map_or(last, |(frame, _)| frame);
+        animation.is_playing = !animation.loops && shown.is_some_and(|(_, end)| end < u32::MAX);
+    }
+}
+
+impl Hash for Actor {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let vectors = [self.position, self.velocity, self.body.shift, DVec2::new(self.gravity, self.fall_limit)];
+        vectors.iter().flat_map(DVec2::to_array).for_each(|number| number.to_bits().hash(state));
+        (self.id, self.role.id, self.opacity.to_bits(), self.body.ticks_in_air, self.body.wall).hash(state);
+        (self.is_flipped, self.is_visible, self.is_solid, self.is_dying).hash(state);
+        let given = self.role.variables.iter().filter(|(name, _)| !Self::SETTABLE.contains(&&***name));
+        let variables: BTreeMap<_, _> = given.chain(&self.variables).collect();
+        (&self.animation, variables, &self.queue).hash(state);
+    }
+}

@@ -1,0 +1,177 @@
+//! Moves an actor until tiles stop it, and on along them.
+//!
+//! It is always kept a skin's width from what it meets. So along a floor or a wall it touches nothing, and the joints
+//! between tiles are never in its way.
+
+use glam::DVec2;
+
+use super::convex::{Bounds, Contact, Convex};
+use super::hitbox::{Hitbox, Hitboxes};
+use super::terrain::{Kind, Laid, Terrain};
+use crate::actor::Actor;
+
+/// In pixels, as are the next two.
+const SKIN: f64 = 1.0 / 128.0;
+/// It slips past a corner that it catches by no more than this, as where hitboxes were drawn by eye.
+const LIP: f64 = 2.0;
+/// A long move is searched this much at a time.
+const STRETCH: f64 = 96.0;
+/// Ground is what faces up by at least this much: slopes of up to about 53°.
+const GROUND: f64 = 0.59;
+const MOST_SLIDES: usize = 6;
+
+/// What stopped a move.
+#[derive(Clone, Copy)]
+pub(super) struct Stop<'a> {
+    contact: Contact,
+    pub(super) laid: Laid<'a>,
+    pieces: [&'a Convex; 2],
+}
+
+pub(super) struct Mover<'a> {
+    pub(super) terrain: &'a Terrain<'a>,
+    pub(super) own: &'a Hitboxes,
+}
+
+impl<'a> Mover<'a> {
+    /// Each pair of one of its own default pieces and one of a tile's within a box.
+    #[inline]
+    fn pairs(&self, within: Bounds, mut visit: impl FnMut(Laid<'a>, &'a Hitbox, [&'a Convex; 2])) {
+        self.terrain.near(within, Kind::Solid, |laid| {
+            for hitbox in laid.hitboxes.defaults() {
+                for own in self.own.defaults().flat_map(|own| &own.pieces) {
+                    hitbox.pieces.iter().for_each(|its| visit(laid, hitbox, [own, its]));
+                }
+            }
+        });
+    }
+
+    fn cast(&self, from: DVec2, step: DVec2) -> Option<Stop<'a>> {
+        // Only the part of the way that is over the map needs searching, however long that way is.
+        let (body, map) = (self.own.solid.moved(from), self.terrain.bounds);
+        let [mut start, mut end] = [0.0f64, 1.0];
+        for axis in (0..2).filter(|&axis| step[axis] != 0.0) {
+            let times = [map.min[axis] - body.max[axis], map.max[axis] - body.min[axis]].map(|gap| gap / step[axis]);
+            (start, end) = (start.max(times[0].min(times[1])), end.min(times[0].max(times[1])));
+        }
+        let (mut first, stretch) = (None::<Stop>, (STRETCH / step.length()).max(1e-13));
+        while start <= end && !map.is_none() && first.is_none_or(|first| first.contact.time > start) {
+            let swept = body.moved(step * start).union(body.moved(step * end.min(start + stretch)));
+            self.pairs(Bounds { min: swept.min - SKIN, max: swept.max + SKIN }, |laid, hitbox, pieces| {
+                let contact = pieces[0].sweep(from - laid.anchor, step, pieces[1]);
+                let contact = contact.filter(|contact| !hitbox.is_one_way || contact.normal.y < -GROUND);
+                if let Some(contact) = contact.filter(|own| first.is_none_or(|first| own.time < first.contact.time)) {
+                    first = Some(Stop { contact, laid, pieces });
+                }
+            });
+            start += stretch;
+        }
+        first
+    }
+
+    /// The share of a step that leaves it a skin's width short.
+    fn share(stop: &Stop, step: DVec2) -> f64 {
+        (stop.contact.time - SKIN / step.dot(stop.contact.normal).abs()).max(0.0)
+    }
+
+    /// The ways out of each piece that it overlaps.
+    fn ways_out(&self, at: DVec2) -> Vec<DVec2> {
+        let mut ways = Vec::new();
+        self.pairs(self.own.solid.moved(at), |laid, hitbox, [own, its]| {
+            if !hitbox.is_one_way && own.overlaps(at - laid.anchor, its) {
+                let gaps = own.gaps(at - laid.anchor, its);
+                ways.extend(gaps.flat_map(|(axis, before, past)| [axis * (before - SKIN), axis * (SKIN - past)]));
+            }
+        });
+        ways
+    }
+
+    /// The nearest free place for one that was put in a wall, or has grown into one. Deep in rock there is none, and the
+    /// error is a place higher up.
+    pub(super) fn freed(&self, at: DVec2) -> Result<DVec2, DVec2> {
+        let mut ways = self.ways_out(at);
+        if ways.is_empty() {
+            return Ok(at);
+        }
+        let upright = |axis: DVec2| ways.iter().filter(move |way| way.dot(axis) != 0.0 && way.dot(axis.perp()) == 0.0);
+        let out_of_corners = upright(DVec2::X).flat_map(|x| upright(DVec2::Y).map(move |y| x + y)).take(256);
+        let mut all = [ways.clone(), out_of_corners.collect()].concat();
+        all.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        all.dedup();
+        ways.retain(|way| way.x == 0.0);
+        let up = ways.into_iter().map(|way| way.y).fold(0.0, f64::min);
+        all.into_iter()
+            .take(64)
+            .map(|way| at + way)
+            .find(|&place| self.ways_out(place).is_empty())
+            .ok_or(at + DVec2::Y * up)
+    }
+
+    /// A small move to the side, if that takes it past what has stopped it.
+    fn past_lip(&self, at: DVec2, stop: &Stop) -> Option<DVec2> {
+        let side = stop.contact.normal.perp();
+        let ([own, its], apart) = (stop.pieces.map(|piece| piece.span(side)), (at - stop.laid.anchor).dot(side));
+        let ways = [its[1] - own[0] - apart + SKIN, its[0] - own[1] - apart - SKIN];
+        let nudge = side * ways.into_iter().find(|way| way.abs() <= LIP + 2.0 * SKIN)?;
+        // Farther than any lip is deep, or it would slip back into the hollow that it has just left.
+        let onward = stop.contact.normal * -(LIP + 1.0);
+        (self.cast(at, nudge).is_none() && self.cast(at + nudge, onward).is_none()).then_some(nudge)
+    }
+
+    pub(super) fn slide(&self, actor: &mut Actor, mut step: DVec2, mut on_stop: impl FnMut(&Stop<'a>)) {
+        let (has_weight, start, was_in_air) = (actor.gravity > 0.0, actor.position, actor.body.ticks_in_air > 1);
+        let mut last_normal = DVec2::ZERO;
+        for _ in 0..MOST_SLIDES {
+            if step.length_squared() < 1e-18 {
+                break;
+            }
+            let Some(stop) = self.cast(actor.position, step) else {
+                actor.position += step;
+                break;
+            };
+            let (share, normal) = (Self::share(&stop, step), stop.contact.normal);
+            (actor.position, step) = (actor.position + step * share, step * (1.0 - share));
+            let is_ground = normal.y < -GROUND;
+            if !(has_weight && is_ground)
+                && let Some(nudge) = self.past_lip(actor.position, &stop)
+            {
+                // Just onto the lip, or a move that presses sideways would put it back before that.
+                let onto = (normal * step.dot(normal)).clamp_length_max(3.0 * SKIN);
+                (actor.position, step) = (actor.position + nudge + onto, step - onto);
+                continue;
+            }
+            on_stop(&stop);
+            if is_ground {
+                actor.body.ticks_in_air = if actor.velocity.y < 0.0 { actor.body.ticks_in_air } else { 0 };
+            } else if normal.x.abs() > GROUND {
+                actor.body.wall = -normal.x.signum() as i8;
+            }
+            if has_weight && is_ground {
+                // It keeps its pace across a slope, and does not slip down it.
+                (step.y, actor.velocity.y) = (-step.x * normal.x / normal.y, actor.velocity.y.min(0.0));
+            } else {
+                let was_rising = actor.velocity.y < 0.0;
+                step -= normal * step.dot(normal);
+                actor.velocity -= normal * actor.velocity.dot(normal).min(0.0);
+                // Nor does it run up what is too steep.
+                if has_weight && !was_rising && step.y < 0.0 {
+                    (step, actor.velocity) = (DVec2::ZERO, DVec2::ZERO);
+                }
+            }
+            // In a corner, sliding along the one would go into the other.
+            if step.dot(std::mem::replace(&mut last_normal, normal)) < -1e-9 {
+                break;
+            }
+        }
+        // Over a crest or down a slope, it would otherwise leave the ground.
+        let may_be_off = actor.body.ticks_in_air > 0 || actor.position.y < start.y;
+        if has_weight && !was_in_air && may_be_off && actor.velocity.y >= 0.0 {
+            let down = DVec2::Y * (1.4 * (actor.position.x - start.x).abs() + LIP).min(STRETCH);
+            if let Some(stop) = self.cast(actor.position, down).filter(|stop| stop.contact.normal.y < -GROUND) {
+                actor.position += down * Self::share(&stop, down);
+                (actor.velocity.y, actor.body.ticks_in_air) = (0.0, 0);
+                on_stop(&stop);
+            }
+        }
+    }
+}

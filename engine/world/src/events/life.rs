@@ -1,0 +1,135 @@
+//! How actors come, look and go.
+
+use std::rc::Rc;
+
+use glam::DVec2;
+
+use super::motion::Pair;
+use crate::actor::Actor;
+use crate::arguments::Arguments;
+use crate::collision::Partner;
+use crate::context::Context;
+use crate::event::{Event, Status};
+use crate::level::Level;
+use crate::queue::{Cause, Owner};
+use crate::register_event;
+use crate::script::Mention;
+
+const MOST_ACTORS: usize = 100_000;
+
+#[derive(Clone)]
+struct Animate(Rc<str>, bool);
+register_event!(Animate);
+
+impl Event<Actor> for Animate {
+    const NAME: &str = "animate";
+    const ABOUT: &str = "Shows another tile of the actor's tileset, with its animation.";
+
+    fn read(arguments: &mut Arguments) -> Self {
+        let name = arguments.required_name("animation", Mention::Animation, "the tile's property `name`");
+        Self(name, arguments.flag("loops", true, "if not, it plays once, and the event lasts as long"))
+    }
+
+    fn run(&mut self, context: &mut Context<Actor>) -> Status {
+        let (id, tile, is_new) = (context.scope().id, context.scope().tile(), context.ticks() == 0);
+        if let Some(level) = context.level().filter(|_| is_new)
+            && let Some((tileset, _)) = tile.and_then(|tile| level.map.tileset_of(tile))
+            && let Some(index) = level.index_of(id)
+        {
+            level.actors[index].animate(tileset, &self.0, self.1);
+        }
+        let animation = &context.scope().animation;
+        if animation.is_playing && animation.name == self.0 { Status::Running } else { Status::Done }
+    }
+}
+
+#[derive(Clone)]
+struct Activate;
+register_event!(Activate);
+
+impl Event<Actor> for Activate {
+    const NAME: &str = "activate";
+    const ABOUT: &str = "Starts the actor's `on_activate`, as a click on it does.";
+
+    fn read(_: &mut Arguments) -> Self {
+        Self
+    }
+
+    fn run(&mut self, context: &mut Context<Actor>) -> Status {
+        if !context.scope().is_dying {
+            let call = context.scope().role.callbacks.activate.clone();
+            context.start(&call);
+        }
+        Status::Done
+    }
+}
+
+#[derive(Clone)]
+struct Remove;
+register_event!(Remove);
+
+impl Event<Actor> for Remove {
+    const NAME: &str = "remove";
+    const ABOUT: &str = "Cancels the actor's events, this sequence too, and starts its `on_death`. It hits no more, and goes when that is over.";
+
+    fn read(_: &mut Arguments) -> Self {
+        Self
+    }
+
+    fn run(&mut self, context: &mut Context<Actor>) -> Status {
+        let role = context.scope().role.clone();
+        if !std::mem::replace(&mut context.scope().is_dying, true) {
+            if let Some(level) = context.level() {
+                level.has_dying = true;
+            }
+            let stage = &mut *context.turn.stage;
+            if let Some(level) = stage.level(context.turn.cause.level).filter(|_| role.traits.stays_dead) {
+                stage.memory.dead.entry(stage.key_of(level)).or_default().insert(role.id);
+            }
+            stage.cancel(context.turn.owner, |_| true);
+            context.start(&role.callbacks.death);
+        }
+        Status::Done
+    }
+}
+
+#[derive(Clone)]
+struct Spawn(Rc<str>, Pair);
+register_event!(Spawn);
+
+impl Event<Level> for Spawn {
+    const NAME: &str = "spawn";
+    const ABOUT: &str = "Adds an actor, facing as `self` does. In its `on_spawn`, `other` is `self`.";
+
+    fn read(arguments: &mut Arguments) -> Self {
+        let name = arguments.required_name("actor", Mention::Actor, "the name of the object or the tile to copy");
+        Self(
+            name,
+            Pair::read(arguments, ["pixels from `self`, or with none, from where the object stands", "the same, down"]),
+        )
+    }
+
+    fn run(&mut self, context: &mut Context<Level>) -> Status {
+        let offset = self.1.or(DVec2::ZERO, context);
+        let parent = context.actor().map(|parent| (parent.id, parent.position, parent.is_flipped, parent.layer));
+        let level = context.scope();
+        if level.actors.len() >= MOST_ACTORS {
+            let message = context.turn.place.completed(format_args!("the map is at its limit of {MOST_ACTORS} actors"));
+            context.stage().messages.tell_once(message);
+        } else if let Some(role) = level.script.roles.iter().rfind(|role| role.name == self.0).cloned() {
+            let (serial, actor) = (level.serial, level.add(&role));
+            if let Some((_, position, is_flipped, layer)) = parent {
+                (actor.position, actor.is_flipped, actor.layer) = (position, is_flipped, actor.layer.or(layer));
+            }
+            (actor.position, actor.previous, actor.is_visible) =
+                (actor.position + offset, actor.position + offset, true);
+            let (id, other) = (actor.id, parent.map(|(id, ..)| Partner::Actor(id)));
+            context.stage().start(
+                &role.callbacks.spawn,
+                Owner::Actor(serial, id),
+                Cause { other, ..Cause::of(serial, Some(id)) },
+            );
+        }
+        Status::Done
+    }
+}

@@ -1,0 +1,218 @@
+//! Follows each name in a map's logic, from whatever can start an event.
+//!
+//! A tileset's events may serve many maps, so those that a map cannot reach may name what it does not have.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::rc::Rc;
+
+use fogline_map::files::FileError;
+use fogline_map::map::{Map, Shape, Tile, Value};
+use fogline_map::suggest::Suggestions;
+
+use super::{Links, Mention, Script, Target};
+use crate::actor::Actor;
+use crate::event::Scope;
+use crate::level::Level;
+use crate::variables::{Holder, Variable};
+
+pub(super) type Mentions = Vec<(Mention, FileError)>;
+
+#[derive(Default)]
+pub(super) struct Pending {
+    pub(super) of_map: Mentions,
+    pub(super) of_events: BTreeMap<Rc<str>, Mentions>,
+    /// In the order of the roles, each with whether it is an object of the map.
+    pub(super) of_roles: Vec<(bool, Mentions)>,
+    /// By the tiles' ids.
+    pub(super) of_tiles: BTreeMap<u32, Mentions>,
+    /// The map's own events, which are checked even if nothing starts them.
+    pub(super) always: Vec<Rc<str>>,
+    /// The variables that some actor or tile has.
+    pub(super) members: BTreeSet<Rc<str>>,
+}
+
+/// Who `self` is.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Runner {
+    Nobody,
+    Somebody,
+    /// An actor whose tile is in the tileset with this index.
+    WithTiles(usize),
+}
+
+struct Walk<'a> {
+    first_tile_ids: Vec<u32>,
+    script: &'a Script,
+    pending: &'a Pending,
+    links: Links,
+    waiting: VecDeque<(&'a Mentions, Runner)>,
+    seen: BTreeSet<(usize, Runner)>,
+    members: BTreeSet<&'a str>,
+    of_map: BTreeSet<&'a str>,
+    roles: BTreeMap<&'a str, Vec<usize>>,
+    visited_roles: BTreeSet<&'a str>,
+    /// The names of tiles, each with the indices of the tilesets that have one.
+    animations: BTreeMap<&'a str, BTreeSet<usize>>,
+    tile_layers: BTreeSet<&'a str>,
+    suggestions: Suggestions,
+}
+
+impl Pending {
+    pub(super) fn check(&self, map: &Map, script: &Script, faults: Vec<FileError>) -> Links {
+        let written = self.of_events.values().flatten().filter_map(|(mention, _)| match mention {
+            Mention::Write(variable) => Some(variable),
+            _ => None,
+        });
+        let of_actors = written.clone().filter(|variable| !matches!(variable.holder, Holder::Game | Holder::Map));
+        let of_map = written.filter(|variable| variable.holder == Holder::Map).map(|variable| &variable.name);
+        let members = of_actors.map(|variable| &variable.name).chain(&self.members).map(|name| &**name);
+        let mut roles: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for (index, role) in script.roles.iter().enumerate().filter(|(_, role)| !role.name.is_empty()) {
+            roles.entry(&role.name).or_default().push(index);
+        }
+        let mut animations: BTreeMap<&str, BTreeSet<usize>> = BTreeMap::new();
+        for (index, (_, tileset)) in map.tilesets().enumerate() {
+            for name in tileset.tiles.values().filter_map(|tile| tile.properties.get("name").and_then(Value::as_str)) {
+                animations.entry(name.trim()).or_default().insert(index);
+            }
+        }
+        let tile_layers = map.all_layers().filter(|placed| placed.layer.tiles().is_some());
+        let mut walk = Walk {
+            first_tile_ids: map.tilesets().map(|(first, _)| first).collect(),
+            roles,
+            visited_roles: BTreeSet::new(),
+            animations,
+            tile_layers: tile_layers.map(|placed| &*placed.layer.name).collect(),
+            suggestions: Suggestions::default(),
+            script,
+            pending: self,
+            links: Links { faults, ..Links::default() },
+            waiting: VecDeque::new(),
+            seen: BTreeSet::new(),
+            members: members.chain(Actor::SETTABLE).chain(Actor::READ_ONLY).collect(),
+            of_map: of_map.chain(script.variables.keys()).map(|name| &**name).chain(Level::READ_ONLY).collect(),
+        };
+        walk.visit(&self.of_map, Runner::Nobody);
+        (0..script.roles.len()).filter(|&role| self.of_roles[role].0).for_each(|role| walk.visit_role(role));
+        if !self.of_tiles.is_empty() {
+            let layers = map.all_layers().filter_map(|placed| placed.layer.tiles());
+            let laid: BTreeSet<u32> = layers.flat_map(|tiles| tiles.iter().map(|(_, tile)| tile.id())).collect();
+            laid.into_iter().for_each(|id| walk.visit_tile(Tile(id)));
+        }
+        self.always.iter().for_each(|name| walk.visit(&self.of_events[name], Runner::Somebody));
+        while let Some((mentions, runner)) = walk.waiting.pop_front() {
+            for (mention, place) in mentions {
+                if let Err(cause) = walk.follow(mention, place, runner) {
+                    walk.links.faults.push(place.completed(cause));
+                }
+            }
+        }
+        walk.links
+    }
+}
+
+impl<'a> Walk<'a> {
+    fn visit(&mut self, mentions: &'a Mentions, runner: Runner) {
+        if self.seen.insert((std::ptr::from_ref(mentions).addr(), runner)) {
+            self.waiting.push_back((mentions, runner));
+        }
+    }
+
+    fn runner(&self, role: usize) -> Runner {
+        let Shape::Tile(tile) = self.script.roles[role].object.shape else { return Runner::Somebody };
+        let before = self.first_tile_ids.partition_point(|&first| first <= tile.id());
+        before.checked_sub(1).map_or(Runner::Somebody, Runner::WithTiles)
+    }
+
+    fn visit_role(&mut self, role: usize) {
+        self.visit(&self.pending.of_roles[role].1, self.runner(role));
+    }
+
+    fn visit_tile(&mut self, tile: Tile) {
+        if let Some(mentions) = self.pending.of_tiles.get(&tile.id()) {
+            self.visit(mentions, Runner::Somebody);
+        }
+    }
+
+    fn among(&self, what: &str, name: &str, valid: &BTreeSet<&str>) -> Result<(), String> {
+        if valid.contains(name) { Ok(()) } else { Err(self.suggestions.unknown(what, name, valid.iter().copied())) }
+    }
+
+    fn roles_named(&self, name: &str) -> Result<&Vec<usize>, String> {
+        self.roles.get(name).ok_or_else(|| self.suggestions.unknown("actor", name, self.roles.keys().copied()))
+    }
+
+    fn follow(&mut self, mention: &'a Mention, place: &FileError, runner: Runner) -> Result<(), String> {
+        let script = self.script;
+        match mention {
+            Mention::Event(name) | Mention::EventName(name) if !script.events.contains_key(name) => {
+                return Err(self.suggestions.unknown("event", name, script.events.keys().map(|name| &**name)));
+            }
+            Mention::EventName(_) => {}
+            Mention::Event(name) => {
+                let (definition, mentions) = (&script.events[name], &self.pending.of_events[name]);
+                match &definition.target {
+                    Target::Usual if definition.scope == Actor::NAME && runner == Runner::Nobody => {
+                        return Err(format!(
+                            "{name:?} acts on an actor, and none starts it here. Name one in its `on`"
+                        ));
+                    }
+                    Target::Usual | Target::Scope(_) => self.visit(mentions, runner),
+                    Target::Other => self.visit(mentions, Runner::Somebody),
+                    Target::Named(actor) => {
+                        let runner = self.roles.get(&**actor).map_or(Runner::Somebody, |roles| self.runner(roles[0]));
+                        self.visit(mentions, runner);
+                    }
+                }
+            }
+            Mention::Actor(name) if self.visited_roles.contains(&**name) => {}
+            Mention::Actor(name) => {
+                self.roles_named(name)?.clone().into_iter().for_each(|role| self.visit_role(role));
+                self.visited_roles.insert(name);
+            }
+            Mention::Animation(name) => {
+                let is_own =
+                    |tilesets: &BTreeSet<usize>| !matches!(runner, Runner::WithTiles(own) if !tilesets.contains(&own));
+                if !self.animations.get(&**name).is_some_and(is_own) {
+                    let names = self.animations.iter().filter(|(_, tilesets)| is_own(tilesets)).map(|(name, _)| *name);
+                    return Err(self.suggestions.unknown("tile in the actor's tileset with the name", name, names));
+                }
+            }
+            Mention::Layer(name) => self.among("tile layer", name, &self.tile_layers)?,
+            Mention::Tile(name) => {
+                let names = script.tiles.keys().map(|name| &**name);
+                let tile = script
+                    .tiles
+                    .get(name)
+                    .ok_or_else(|| self.suggestions.unknown("tile with the name", name, names))?;
+                self.visit_tile(*tile);
+            }
+            Mention::Map(path) => self.links.maps.push((path.clone(), place.clone())),
+            Mention::Sound(path) => self.links.sounds.push((path.clone(), place.clone())),
+            Mention::Read(variable) => self.variable(variable, place, runner, false)?,
+            Mention::Write(variable) => self.variable(variable, place, runner, true)?,
+        }
+        Ok(())
+    }
+
+    fn variable(&mut self, variable: &Variable, place: &FileError, runner: Runner, is_set: bool) -> Result<(), String> {
+        let name = &variable.name;
+        if let Holder::Named(actor) = &variable.holder {
+            self.roles_named(actor)?;
+        }
+        let read_only: &[&str] = match variable.holder {
+            Holder::Game => {
+                self.links.writes.extend(is_set.then(|| name.clone()));
+                self.links.reads.push((name.clone(), place.clone()));
+                &[]
+            }
+            Holder::Own if runner == Runner::Nobody => {
+                return Err("it uses `self`, but the map starts it, not an actor".into());
+            }
+            Holder::Hit => &["mine", "theirs"],
+            Holder::Map => self.among("variable of the map", name, &self.of_map).map(|()| &Level::READ_ONLY)?,
+            _ => self.among("variable of an actor", name, &self.members).map(|()| &Actor::READ_ONLY)?,
+        };
+        if is_set && read_only.contains(&&**name) { Err(format!("{name} can only be read")) } else { Ok(()) }
+    }
+}

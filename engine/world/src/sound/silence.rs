@@ -1,0 +1,11 @@
+//! What stands in for the decoder in a build without the feature `sound`.
+
+pub struct Samples;
+
+pub(super) fn decode(_: &[u8]) -> Result<Samples, String> {
+    Ok(Samples)
+}
+
+pub(super) fn mono(_: u32, _: &[f32]) -> Samples {
+    Samples
+}

@@ -1,0 +1,147 @@
+//! What happens in a tick, and in which order.
+
+use std::rc::Rc;
+
+use fogline_map::files::FileError;
+
+use crate::actor::{Actor, ActorId};
+use crate::collision::{MOST_HITS, Partner};
+use crate::event::Call;
+use crate::keys::Control;
+use crate::queue::{Cause, Owner};
+use crate::script::Callbacks;
+use crate::stage::{Command, Stage};
+
+impl Stage {
+    /// Runs the top map for a sixtieth of a second: keys, `on_tick`, `on_idle`, and then movement and `on_collision`.
+    pub fn tick(&mut self) {
+        let commands = std::mem::take(&mut self.commands);
+        let Some(level) = self.levels.last_mut() else { return };
+        let (serial, script) = (level.serial, level.script.clone());
+        level.ticks = level.ticks.saturating_add(1);
+        for actor in &mut level.actors {
+            (actor.previous, actor.animation.ticks) = (actor.position, actor.animation.ticks.saturating_add(1));
+            actor
+                .tile()
+                .and_then(|tile| level.map.tileset_of(tile))
+                .into_iter()
+                .for_each(|(tileset, _)| actor.find_frame(tileset));
+        }
+        self.begin_tick();
+        commands.iter().for_each(|&command| self.use_pointer(serial, command));
+        self.use_keys(&script.callbacks, Owner::Level(serial), Cause::of(serial, None), &commands);
+        let any_role = |has: fn(&Callbacks) -> bool| script.role_callbacks.iter().any(|callbacks| has(callbacks));
+        if any_role(Callbacks::has_keys) {
+            for (id, callbacks) in self.living(|actor| actor.callbacks.has_keys()) {
+                self.use_keys(&callbacks, Owner::Actor(serial, id), Cause::of(serial, Some(id)), &commands);
+            }
+        }
+        self.start(&script.callbacks.tick, Owner::Level(serial), Cause::of(serial, None));
+        self.call_actors(serial, |actor| Some(&actor.callbacks.tick));
+        if any_role(|callbacks| !callbacks.idle.0.is_empty()) {
+            self.call_actors(serial, |actor| actor.queue.is_empty().then_some(&actor.callbacks.idle));
+        }
+
+        if let Some(level) = self.levels.last_mut().filter(|level| level.serial == serial) {
+            level.collide();
+            if let Some(fault) = level.fault.take() {
+                self.messages.tell_once(fault);
+            }
+            if level.collider.has_overflowed {
+                let cause = format!(
+                    "so many actors overlap that a tick is past the limit of {MOST_HITS} hits; the rest are left out"
+                );
+                self.messages.tell_once(FileError::new(level.map.path(), cause));
+            }
+            self.report_hits(serial);
+            self.settle();
+        }
+        self.levels.iter_mut().filter(|level| level.serial == serial).for_each(|level| level.bury());
+    }
+
+    fn living(&self, is_wanted: impl Fn(&Actor) -> bool) -> Vec<(ActorId, Rc<Callbacks>)> {
+        let actors = self.top().into_iter().flat_map(|level| &level.actors);
+        actors
+            .filter(|actor| !actor.is_dying && is_wanted(actor))
+            .map(|actor| (actor.id, actor.callbacks.clone()))
+            .collect()
+    }
+
+    /// Unless an event has changed the top map.
+    fn call_actors(&mut self, serial: u64, callback: impl Fn(&Actor) -> Option<&Call>) {
+        let actors = self.top().filter(|level| level.serial == serial).into_iter().flat_map(|level| &level.actors);
+        let due = |actor: &Actor| {
+            Some((actor.id, callback(actor).filter(|call| !call.0.is_empty() && !actor.is_dying)?.clone()))
+        };
+        for (id, call) in actors.filter_map(due).collect::<Vec<_>>() {
+            self.start(&call, Owner::Actor(serial, id), Cause::of(serial, Some(id)));
+        }
+        self.settle();
+    }
+
+    fn use_pointer(&mut self, serial: u64, command: Command) {
+        let Some(level) = self.levels.last_mut() else { return };
+        if let Command::Point(id) = command {
+            level.pointed_at = id;
+        }
+        let Some(actor) = level.pointed_at.and_then(|id| level.actor(id)).filter(|actor| !actor.is_dying) else {
+            return;
+        };
+        let (id, role) = (actor.id, actor.role.clone());
+        let call = match command {
+            Command::Point(_) => &role.callbacks.point,
+            Command::Press(Control::CLICK) => &role.callbacks.activate,
+            _ => return,
+        };
+        self.start(call, Owner::Actor(serial, id), Cause::of(serial, Some(id)));
+    }
+
+    fn use_keys(&mut self, callbacks: &Callbacks, owner: Owner, cause: Cause, commands: &[Command]) {
+        for (when, bindings) in callbacks.keys.iter().enumerate() {
+            for (controls, call) in bindings {
+                // A tap that is over before the tick still counts as held for it.
+                let is_held = |key: &Control| self.held.contains(key) || commands.contains(&Command::Press(*key));
+                let stroke = |command: &Command| match (when, *command) {
+                    (0, Command::Press(key)) | (2, Command::Release(key)) => controls.contains(&key).then_some(key),
+                    _ => None,
+                };
+                let held = controls.iter().copied().find(is_held).filter(|_| when == 1);
+                for key in commands.iter().filter_map(stroke).chain(held) {
+                    self.start(call, owner, Cause { key: Some(key), ..cause.clone() });
+                }
+            }
+        }
+    }
+
+    fn report_hits(&mut self, serial: u64) {
+        let Some(level) = self.top() else { return };
+        let mut calls = Vec::new();
+        for hit in level.hits() {
+            let mut call = |call: &Call, id, other, [mine, theirs]: [&Rc<str>; 2]| {
+                if !call.0.is_empty() {
+                    let hitboxes = Some([mine.clone(), theirs.clone()]);
+                    calls.push((
+                        call.clone(),
+                        id,
+                        Cause { other: Some(other), hitboxes, ..Cause::of(serial, Some(id)) },
+                    ));
+                }
+            };
+            let [mine, theirs] = &hit.hitboxes;
+            level
+                .actor(hit.actor)
+                .into_iter()
+                .for_each(|own| call(&own.callbacks.collision, hit.actor, hit.partner, [mine, theirs]));
+            match hit.partner {
+                Partner::Actor(id) if let Some(other) = level.actor(id) => {
+                    call(&other.callbacks.collision, id, Partner::Actor(hit.actor), [theirs, mine]);
+                }
+                Partner::Tile { tile, .. } if let Some(own) = level.script.tile_calls.get(&tile.id()) => {
+                    call(own, hit.actor, hit.partner, [mine, theirs]);
+                }
+                _ => {}
+            }
+        }
+        calls.into_iter().for_each(|(call, id, cause)| self.start(&call, Owner::Actor(serial, id), cause));
+    }
+}
