@@ -1,5 +1,9 @@
+// Sampling from the texture atlas, with no bleeding between regions.
+
 @group(1) @binding(0) var atlas: texture_2d_array<f32>;
 @group(1) @binding(1) var atlas_sampler: sampler;
+
+override NEAREST = false;
 
 const PAGE_SIDE = 2048.0;
 

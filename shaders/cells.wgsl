@@ -1,9 +1,11 @@
-// A tile layer as the GPU holds it.
+// A tile layer in storage buffers: chunks of cells, each with an index into the table of tile quads.
+
+override ANIMATED = false;
 
 const CHUNK_SIDE = 32u;
 
-// How a tile is drawn, with its flips and its tileset's settings worked in. Mirrored by `Look` in the engine.
-struct Look {
+// How a tile is drawn, with its flips and its tileset's settings worked in. Mirrored by `TileQuad` in the engine.
+struct TileQuad {
     // From the cell's anchor to the picture's top left corner, and its two sides from there, in world pixels.
     corner: vec2f,
     across: vec2f,
@@ -18,20 +20,20 @@ struct Look {
 
 // Each chunk's place in `chunks`. Empty chunks share the first.
 @group(2) @binding(0) var<storage> slots: array<u32>;
-// Each cell's place in `looks`. The first has no size.
+// Each cell's place in `quads`. The first has no size.
 @group(2) @binding(1) var<storage> chunks: array<u32>;
-@group(2) @binding(2) var<storage> looks: array<Look>;
+@group(2) @binding(2) var<storage> quads: array<TileQuad>;
 
 fn slot_of(chunk: vec2u) -> u32 {
-    let is_inside = all(chunk < draw.grid_size);
-    return select(0u, slots[select(0u, chunk.y * draw.grid_size.x + chunk.x, is_inside)], is_inside);
+    let is_inside = all(chunk < layer.grid_size);
+    return select(0u, slots[select(0u, chunk.y * layer.grid_size.x + chunk.x, is_inside)], is_inside);
 }
 
-fn look_in(slot: u32, in_chunk: vec2u) -> u32 {
+fn quad_in(slot: u32, in_chunk: vec2u) -> u32 {
     var index = chunks[(slot * CHUNK_SIDE + in_chunk.y) * CHUNK_SIDE + in_chunk.x];
     if ANIMATED {
-        let time = draw.clock % looks[index].period;
-        while looks[index].until <= time {
+        let time = layer.milliseconds % quads[index].period;
+        while quads[index].until <= time {
             index++;
         }
     }

@@ -10,6 +10,16 @@ struct Pixel {
     values: vec4f,
 }
 
+// Mirrored by `EffectUniforms` in the engine. The names here are long, so as not to clash with a game's.
+struct EffectUniforms {
+    values: vec4f,
+    target_corner: vec2f,
+    world_corner: vec2f,
+    size: vec2f,
+    milliseconds: u32,
+}
+
+@group(0) @binding(1) var<uniform> effect_uniforms: EffectUniforms;
 @group(1) @binding(0) var effect_picture: texture_2d<f32>;
 
 // The texel of the effect's picture that holds this point. The picture repeats.
@@ -23,16 +33,15 @@ struct EffectCorner {
     @location(0) inside: vec2f,
 }
 
-// Of `Draw`, `row_move` is the rectangle's corner in the world, `column_move` its size, and two steps hold the values.
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> EffectCorner {
     let inside = vec2f(corner_of(index));
-    return EffectCorner(world_to_clip(inside * draw.column_move), inside);
+    return EffectCorner(to_clip(effect_uniforms.target_corner + inside * effect_uniforms.size * draw.zoom), inside);
 }
 
 @fragment
 fn fragment(corner: EffectCorner) -> @location(0) vec4f {
-    let world = draw.row_move + corner.inside * draw.column_move;
-    let values = bitcast<vec4f>(vec4i(draw.column_step, draw.row_step));
-    return premultiply(saturate(shade(Pixel(world, corner.inside, f32(draw.clock) / 1000.0, values))));
+    let world = effect_uniforms.world_corner + corner.inside * effect_uniforms.size;
+    let time = f32(effect_uniforms.milliseconds) / 1000.0;
+    return premultiply(saturate(shade(Pixel(world, corner.inside, time, effect_uniforms.values))));
 }

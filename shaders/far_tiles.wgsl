@@ -11,7 +11,7 @@ struct Varyings {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let corner = vec2f(corner_of(index));
-    return Varyings(cells_to_clip(corner * vec2f(draw.grid_size)), corner);
+    return Varyings(cells_to_clip(corner * vec2f(layer.grid_size)), corner);
 }
 
 @fragment

@@ -1,4 +1,22 @@
-// An instance is a run of cells with fog in them. Where all is visible, nothing is drawn.
+// Fog of war from a visibility texture. An instance is a run of cells with fog, so clear ground costs nothing.
+
+// Mirrored by `FogUniforms` in the engine.
+struct FogUniforms {
+    // Where `first_cell` is on the target, and the world pixels from a cell to the next column and the next row.
+    origin: vec2f,
+    column_move: vec2f,
+    row_move: vec2f,
+    first_cell: vec2i,
+    grid_size: vec2u,
+    clock: f32,
+    lattice: u32,
+}
+
+@group(0) @binding(1) var<uniform> fog: FogUniforms;
+
+override STAGGERED = false;
+// For the debug view of the texture itself.
+override RAW = false;
 
 // Mirrored by `FogLayer` in the engine. A texel holds the cell's visibility (2 bits), the alpha that it had
 // when that last changed (8 bits), and the clock at that moment (22 bits).
@@ -9,7 +27,7 @@ const UNSEEN = 0u;
 const EXPLORED = 1u;
 const FADE_STEPS = 64.0;
 
-// The bits of `draw.lattice`.
+// The bits of `fog.lattice`.
 const BY_COLUMNS = 1u;
 const EVEN = 2u;
 const HEXAGONS = 4u;
@@ -22,36 +40,37 @@ struct Varyings {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @location(0) start_and_size: vec4f) -> Varyings {
     let in_view = start_and_size.xy + vec2f(corner_of(index)) * start_and_size.zw;
-    return Varyings(cells_to_clip(in_view), vec2f(draw.first_cell) + in_view);
+    let world = in_view.x * fog.column_move + in_view.y * fog.row_move;
+    return Varyings(to_clip(fog.origin + world * draw.zoom), vec2f(fog.first_cell) + in_view);
 }
 
 fn alpha_of(texels: vec4u) -> vec4f {
     let state = texels & vec4u(3u);
     let settled = select(select(vec4f(0.0), vec4f(128.0), state == vec4u(EXPLORED)), vec4f(255.0), state == vec4u(UNSEEN));
     let before = vec4f(vec4i((texels >> vec4u(2u)) & vec4u(0xffu)));
-    let progress = saturate((bitcast<f32>(draw.clock) - vec4f(vec4i(texels >> vec4u(10u)))) / FADE_STEPS);
+    let progress = saturate((fog.clock - vec4f(vec4i(texels >> vec4u(10u)))) / FADE_STEPS);
     return mix(before, settled, progress) / 255.0;
 }
 
 fn by_rows(point: vec2f) -> vec2f {
-    return select(point, point.yx, (draw.lattice & BY_COLUMNS) != 0u);
+    return select(point, point.yx, (fog.lattice & BY_COLUMNS) != 0u);
 }
 
 // Staggered cells lie on straight lines that run diagonally. `axial` counts along those, as `Lattice::axial` does.
 fn texel_at(axial: vec2f) -> u32 {
     let row = axial.x + axial.y;
-    let column = axial.x - floor((row + f32((draw.lattice & EVEN) == 0u)) / 2.0);
-    return textureLoad(visibility, clamp(vec2i(by_rows(vec2f(column, row))), vec2i(0), vec2i(draw.grid_size) - 1), 0).x;
+    let column = axial.x - floor((row + f32((fog.lattice & EVEN) == 0u)) / 2.0);
+    return textureLoad(visibility, clamp(vec2i(by_rows(vec2f(column, row))), vec2i(0), vec2i(fog.grid_size) - 1), 0).x;
 }
 
 fn staggered_alpha(cell: vec2f) -> f32 {
-    let at = by_rows(cell) - vec2f(select(0.5, 1.0, (draw.lattice & EVEN) != 0u), 0.5);
+    let at = by_rows(cell) - vec2f(select(0.5, 1.0, (fog.lattice & EVEN) != 0u), 0.5);
     let axial = at.y / 2.0 + vec2f(at.x, -at.x);
     let first = floor(axial);
     let part = axial - first;
     let texels = vec4u(texel_at(first), texel_at(first + vec2f(1.0, 0.0)), texel_at(first + vec2f(0.0, 1.0)), texel_at(first + 1.0));
     var shares = vec2f(1.0 - part.x, part.x).xyxy * vec2f(1.0 - part.y, part.y).xxyy;
-    if (draw.lattice & HEXAGONS) != 0u {
+    if (fog.lattice & HEXAGONS) != 0u {
         // Only the three nearest cells count.
         let past = part.x + part.y - 1.0;
         shares = vec4f(max(-past, 0.0), part - max(past, 0.0), max(past, 0.0));
@@ -61,9 +80,9 @@ fn staggered_alpha(cell: vec2f) -> f32 {
 
 // Each texel as it is: dark, grey or white by its visibility, and red while it fades.
 fn raw_colour(cell: vec2f) -> vec4f {
-    let texel = textureLoad(visibility, clamp(vec2i(floor(cell)), vec2i(0), vec2i(draw.grid_size) - 1), 0).x;
+    let texel = textureLoad(visibility, clamp(vec2i(floor(cell)), vec2i(0), vec2i(fog.grid_size) - 1), 0).x;
     let grey = 0.1 + 0.45 * f32(texel & 3u);
-    let is_fading = bitcast<f32>(draw.clock) - f32(texel >> 10u) < FADE_STEPS;
+    let is_fading = fog.clock - f32(texel >> 10u) < FADE_STEPS;
     return vec4f(select(vec3f(grey), vec3f(1.0, vec2f(0.5 * grey)), is_fading), 1.0);
 }
 
@@ -77,7 +96,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     }
     let nearest_corner = floor(in.cell + 0.5);
     // Bottom left, bottom right, top right, top left.
-    let alpha = alpha_of(textureGather(0, visibility, nearest, nearest_corner / vec2f(draw.grid_size)));
+    let alpha = alpha_of(textureGather(0, visibility, nearest, nearest_corner / vec2f(fog.grid_size)));
     // Flat at each cell's centre, so the cell's own value holds there.
     let blend = smoothstep(vec2f(0.0), vec2f(1.0), in.cell + 0.5 - nearest_corner);
     let columns = mix(alpha.wz, alpha.xy, blend.y);

@@ -1,3 +1,7 @@
+// Sprites and glyphs: an instanced quad for each.
+
+override TINTED = false;
+
 // Mirrored by `SpriteInstance` in the engine. Lengths are in target pixels.
 struct Sprite {
     // Where the picture's top left corner is, and its two sides from there.

@@ -2,15 +2,15 @@
 
 struct Cell {
     anchor: vec2f,
-    look: u32,
+    quad: u32,
 }
 
 // Mirrors `VisibleCells` in the engine.
 fn cell_of(vertex: u32, row: u32) -> Cell {
     let counts = vec3i(vec3u(vertex >> 2u, row & 1u, row >> 1u));
-    let cell = draw.first_cell + counts.x * draw.column_step + counts.y * draw.row_step + counts.z * draw.two_row_step;
-    let anchor = mat3x2f(draw.column_move, draw.row_move, draw.two_row_move) * vec3f(counts);
-    return Cell(anchor, look_in(slot_of(vec2u(cell) / CHUNK_SIDE), vec2u(cell) % CHUNK_SIDE));
+    let cell = layer.first_cell + counts.x * layer.column_step + counts.y * layer.row_step + counts.z * layer.two_row_step;
+    let anchor = mat3x2f(layer.column_move, layer.row_move, layer.two_row_move) * vec3f(counts);
+    return Cell(anchor, quad_in(slot_of(vec2u(cell) / CHUNK_SIDE), vec2u(cell) % CHUNK_SIDE));
 }
 
 struct Exact {
@@ -21,10 +21,10 @@ struct Exact {
 @vertex
 fn exact_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) row: u32) -> Exact {
     let cell = cell_of(vertex, row);
-    let bits = looks[cell.look].whole_corners[vertex & 3u];
+    let bits = quads[cell.quad].whole_corners[vertex & 3u];
     let place = vec2i(vec2u(bits.x << 16u, bits.x)) >> vec2u(16u);
     let point = vec3i(vec3u(bits.y & 0xfffu, (bits.y >> 12u) & 0xfffu, bits.y >> 24u));
-    return Exact(world_to_clip(cell.anchor + vec2f(place)), vec3f(point) + vec3f(0.0, 0.0, 0.5));
+    return Exact(offset_to_clip(cell.anchor + vec2f(place)), vec3f(point) + vec3f(0.0, 0.0, 0.5));
 }
 
 @fragment
@@ -42,12 +42,12 @@ struct Filtered {
 @vertex
 fn filtered_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) row: u32) -> Filtered {
     let cell = cell_of(vertex, row);
-    let look = &looks[cell.look];
+    let quad = &quads[cell.quad];
     let corner = corner_of(vertex);
-    let region = unpack_region(look.region);
-    let world = cell.anchor + look.corner + f32(corner.x) * look.across + f32(corner.y) * look.down;
-    let filtering = filtering_for(region, look.across * draw.zoom, look.down * draw.zoom);
-    return Filtered(world_to_clip(world), atlas_point(region, corner * region.size), filtering.bounds, filtering.detail);
+    let region = unpack_region(quad.region);
+    let world = cell.anchor + quad.corner + f32(corner.x) * quad.across + f32(corner.y) * quad.down;
+    let filtering = filtering_for(region, quad.across * draw.zoom, quad.down * draw.zoom);
+    return Filtered(offset_to_clip(world), atlas_point(region, corner * region.size), filtering.bounds, filtering.detail);
 }
 
 @fragment

@@ -1,5 +1,6 @@
 //! The renderer inside a winit loop and on a wgpu device that are not the engine's. The host draws a sky with a pipeline
-//! of its own, and the engine a map over that. The cursor keys turn and zoom it.
+//! of its own, and the engine records a map over that, in the same encoder.
+//! The cursor keys turn and zoom it.
 
 use std::error::Error;
 use std::sync::Arc;
@@ -108,10 +109,10 @@ impl Host {
         pass.set_pipeline(&self.sky);
         pass.draw(0..3, 0..1);
         drop(pass);
-        self.queue.submit([encoder.finish()]);
 
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
-        self.renderer.draw(view, |canvas| driver.frame(game, elapsed, canvas))?;
+        self.renderer.record(&mut encoder, view, |canvas| driver.frame(game, elapsed, canvas))?;
+        self.queue.submit([encoder.finish()]);
         self.queue.present(texture);
         Ok(())
     }

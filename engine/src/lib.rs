@@ -6,6 +6,7 @@ mod logger;
 pub mod profile;
 mod render;
 mod timing;
+mod tools;
 
 pub use app::{
     Actions, Button, Click, Driver, Frame, Game, Input, InputEvent, Key, Pacer, Pad, PixelCamera, Present, Speaker,
@@ -20,6 +21,6 @@ pub use fogline_map::{
 pub use fogline_world::{self as world, Sound, register_event};
 pub use gpu::Gpu;
 pub use logger::log_to_stderr;
-pub use render::{Canvas, DebugView, Effect, MapStyle, Offscreen, Paint, Renderer, Sprite, TextStyle, View};
+pub use render::{Canvas, DebugView, Effect, MapStyle, Offscreen, Paint, Renderer, Sprite, TextStyle, View, layer};
 pub use timing::Stats;
-pub use {glam, image, log, wgpu, winit};
+pub use {bytemuck, glam, image, log, wgpu, winit};

@@ -21,5 +21,5 @@
 
 pub use fogline_map::spans::{PHASES, Span, Timed, span};
 
-pub use crate::app::Overlay;
 pub use crate::timing::{FrameProfile, FrameTimes, Profiler, Stats, Timing, Trace};
+pub use crate::tools::Overlay;

@@ -19,13 +19,14 @@ macro_rules! module {
 }
 
 /// A tile layer, a quad for each cell in view.
-pub const TILES: Module = module!("draw.wgsl", "atlas.wgsl", "cells.wgsl", "tiles.wgsl");
+pub const TILES: Module = module!("draw.wgsl", "tile_uniforms.wgsl", "atlas.wgsl", "cells.wgsl", "tiles.wgsl");
 /// A tile layer whose tiles are small on the screen, as a quad for each chunk, whose pixels look up their cells.
-pub const SMALL_TILES: Module = module!("draw.wgsl", "atlas.wgsl", "cells.wgsl", "small_tiles.wgsl");
+pub const SMALL_TILES: Module =
+    module!("draw.wgsl", "tile_uniforms.wgsl", "atlas.wgsl", "cells.wgsl", "small_tiles.wgsl");
 /// A tile layer from far away, a texel for each cell.
-pub const FAR_TILES: Module = module!("draw.wgsl", "far_tiles.wgsl");
+pub const FAR_TILES: Module = module!("draw.wgsl", "tile_uniforms.wgsl", "far_tiles.wgsl");
 /// Tile layers that were drawn in earlier frames, copied to the screen.
-pub const BACKDROP: Module = module!("draw.wgsl", "backdrop.wgsl");
+pub const BACKDROP: Module = module!("draw.wgsl", "tile_uniforms.wgsl", "backdrop.wgsl");
 /// Sprites and glyphs.
 pub const SPRITES: Module = module!("draw.wgsl", "atlas.wgsl", "sprites.wgsl");
 /// Fog of war, from a visibility texture.
@@ -33,7 +34,9 @@ pub const FOG: Module = module!("draw.wgsl", "fog.wgsl");
 /// Lines, rectangles and circles.
 pub const SHAPES: Module = module!("draw.wgsl", "shapes.wgsl");
 
-/// A layer of a game's own. It is complete only with that game's function `shade`.
+/// What a game's own kind of layer is joined to.
+pub const PRELUDE: Module = module!("draw.wgsl");
+/// An effect. It is complete only with that game's function `shade`.
 pub const EFFECT: Module = module!("draw.wgsl", "effect.wgsl");
 
 /// Every module that is complete.

@@ -10,7 +10,7 @@ use winit::window::WindowId;
 
 use super::platform::{no_display, refused};
 use super::window::OpenWindow;
-use super::{Driver, Game, InputEvent, WindowOptions, unattended, x11};
+use super::{Driver, Game, InputEvent, WindowOptions, headless, x11};
 
 /// Plays `game` in a window until it is closed. Call it once, on the main thread.
 ///
@@ -28,8 +28,8 @@ use super::{Driver, Game, InputEvent, WindowOptions, unattended, x11};
 pub fn run(options: WindowOptions, game: &mut impl Game) -> Result<(), Error> {
     crate::logger::log_to_stderr();
     let mut app = App { options, game, driver: Driver::default(), open: None, has_exited: false, outcome: Ok(()) };
-    let ended = match std::env::var_os(unattended::PICTURE).filter(|path| !path.is_empty()) {
-        Some(path) => unattended::run(&app.options, app.game, path.as_ref()),
+    let ended = match std::env::var_os(headless::PICTURE).filter(|path| !path.is_empty()) {
+        Some(path) => headless::run(&app.options, app.game, path.as_ref()),
         None => app.run_in_window(),
     };
     app.exit();

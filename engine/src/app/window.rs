@@ -10,10 +10,10 @@ use winit::event_loop::ActiveEventLoop;
 
 use super::platform::DesktopWindow;
 use super::surface::Surface;
-use super::tools::{Pacing, Tools};
 use super::{Driver, Game, Key, Pacer, WindowOptions};
 use crate::gpu::view_of;
 use crate::render::Renderer;
+use crate::tools::{Pacing, Tools};
 
 /// Not every platform says when a hidden window shows again, so it is asked this often.
 const HIDDEN_POLL: Duration = Duration::from_millis(250);
@@ -54,7 +54,12 @@ impl OpenWindow {
         }
         desktop.window.request_redraw();
         Ok(Self {
-            tools: Tools::new(options, &mut renderer)?,
+            tools: Tools::new(
+                &mut renderer,
+                options.profile.as_deref(),
+                options.shaders.clone(),
+                &options.screenshots,
+            )?,
             pacer: options.fps_cap.map(Pacer::new),
             millihertz: desktop.millihertz(),
             phase: None,
@@ -180,7 +185,7 @@ impl OpenWindow {
         driver.fullscreen = self.fullscreen;
         let shown = driver.run_ticks(game, last_frame.map_or(Duration::ZERO, |last| now - last));
         let cap = self.pacer.map(|pacer| pacer.period());
-        let pacing = Pacing { present: self.surface.present, millihertz: self.millihertz, cap };
+        let pacing = Pacing { present: &self.surface.present, millihertz: self.millihertz, cap };
         let drawn = self.renderer.draw(&view_of(&onto.texture, "window"), |canvas| {
             driver.draw(game, shown, canvas);
             self.tools.draw(canvas, driver.scale, pacing);

@@ -1,5 +1,6 @@
 //! The device, uploads to it, and pictures read back from it.
 
+pub(crate) mod binding;
 mod upload;
 
 use std::panic::AssertUnwindSafe;
@@ -8,7 +9,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use fogline_map::error::Error;
 
-pub(crate) use upload::{GrowingBuffer, Uploader};
+pub(crate) use upload::GrowingBuffer;
+pub use upload::Uploader;
 
 /// An adapter and its device. Clones share them.
 ///
@@ -210,8 +212,12 @@ impl Gpu {
         buffer.get_mapped_range(..).map_err(|error| Error::Gpu(error.to_string()))
     }
 
+    pub(crate) fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
+    }
+
     pub(crate) fn submit(&self, label: &str, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
-        let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) });
+        let mut encoder = self.encoder(label);
         record(&mut encoder);
         self.queue.submit([encoder.finish()]);
     }

@@ -1,29 +1,33 @@
+//! Uploads to buffers and textures, counted in bytes.
+
 use bytemuck::Pod;
 use fogline_map::picture::mipmap::{Texel, halve};
 use glam::{UVec2, UVec3};
 
 use super::Gpu;
 
-/// The one way to the GPU's memory, so that the count of uploaded bytes is complete.
-pub(crate) struct Uploader {
+/// Writes to the GPU's buffers and textures, and counts the bytes for [`Stats`](crate::Stats).
+pub struct Uploader {
     pub(crate) gpu: Gpu,
     pub(crate) bytes: u64,
 }
 
 impl Uploader {
-    pub(crate) fn write<T: Pod>(&mut self, buffer: &wgpu::Buffer, first_item: usize, items: &[T]) {
+    /// Writes `items` into a buffer of such items, from the index `first_item` on.
+    pub fn write<T: Pod>(&mut self, buffer: &wgpu::Buffer, first_item: usize, items: &[T]) {
         self.bytes += size_of_val(items) as u64;
         self.gpu.queue.write_buffer(buffer, (first_item * size_of::<T>()) as u64, bytemuck::cast_slice(items));
     }
 
-    pub(crate) fn new_buffer<T: Pod>(&mut self, label: &str, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {
+    /// A new buffer that holds `items`.
+    pub fn new_buffer<T: Pod>(&mut self, label: &str, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {
         let buffer = self.gpu.buffer(label, size_of_val(items) as u64, usage | wgpu::BufferUsages::COPY_DST);
         self.write(&buffer, 0, items);
         buffer
     }
 
-    /// Writes whole rows of `width` texels. The third of `start` is the array layer.
-    pub(crate) fn write_texels<T: Pod>(
+    /// Writes rows of `width` texels to a mip level of a texture. `start.z` is the array layer.
+    pub fn write_texels<T: Pod>(
         &mut self,
         texture: &wgpu::Texture,
         level: u32,
@@ -59,27 +63,34 @@ impl Uploader {
     }
 }
 
-/// A buffer that is filled anew each frame, and only ever replaced by a larger one.
+/// A vertex buffer that is filled anew each frame, and only ever replaced by a larger one.
 pub(crate) struct GrowingBuffer {
     label: &'static str,
-    pub(crate) buffer: wgpu::Buffer,
+    buffer: wgpu::Buffer,
 }
 
 impl GrowingBuffer {
-    pub(crate) fn new(gpu: &Gpu, label: &'static str, usage: wgpu::BufferUsages) -> Self {
-        Self { label, buffer: gpu.buffer(label, 1024, usage | wgpu::BufferUsages::COPY_DST) }
+    pub(crate) fn new(gpu: &Gpu, label: &'static str) -> Self {
+        Self { label, buffer: gpu.buffer(label, 1024, wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST) }
     }
 
-    /// Returns whether the buffer had to be replaced.
-    pub(crate) fn fill<T: Pod>(&mut self, uploader: &mut Uploader, items: &[T]) -> bool {
-        let outgrown = self.grow(&uploader.gpu, size_of_val(items) as u64);
+    pub(crate) fn size(&self) -> u64 {
+        self.buffer.size()
+    }
+
+    pub(crate) fn draw_quads(&self, pass: &mut wgpu::RenderPass, instances: std::ops::Range<u32>) {
+        pass.set_vertex_buffer(0, self.buffer.slice(..));
+        pass.draw(0..4, instances);
+    }
+
+    pub(crate) fn fill<T: Pod>(&mut self, uploader: &mut Uploader, items: &[T]) {
         if !items.is_empty() {
+            self.grow(&uploader.gpu, size_of_val(items) as u64);
             uploader.write(&self.buffer, 0, items);
         }
-        outgrown
     }
 
-    /// The same for items of `N` bytes that do not lie side by side, with no copy in between.
+    /// Gathers items of `N` bytes straight into wgpu's staging memory.
     pub(crate) fn fill_each<const N: usize>(
         &mut self,
         uploader: &mut Uploader,
@@ -88,17 +99,15 @@ impl GrowingBuffer {
         let Some(size) = wgpu::BufferSize::new((N * items.len()) as u64) else { return };
         self.grow(&uploader.gpu, size.get());
         uploader.bytes += size.get();
-        // Where there is none, wgpu has reported a fault.
+        // `None` means that wgpu has reported an error.
         if let Some(mut view) = uploader.gpu.queue.write_buffer_with(&self.buffer, 0, size) {
             view.slice(..).into_chunks().0.write_iter(items);
         }
     }
 
-    fn grow(&mut self, gpu: &Gpu, needed: u64) -> bool {
-        let outgrown = needed > self.buffer.size();
-        if outgrown {
+    fn grow(&mut self, gpu: &Gpu, needed: u64) {
+        if needed > self.buffer.size() {
             self.buffer = gpu.buffer(self.label, needed.next_power_of_two(), self.buffer.usage());
         }
-        outgrown
     }
 }

@@ -1,21 +1,22 @@
-//! One texture array for all tiles, sprites and glyphs, so that a change of sheet never costs a draw.
+//! The texture atlas: one texture array for all tiles, sprites and glyphs, so that a change of sheet never costs a draw.
 
 use std::rc::Rc;
 
 use etagere::{AllocId, AllocatorOptions, AtlasAllocator, size2};
 use fogline_map::error::Error;
 use fogline_map::identity::GpuCache;
-use fogline_map::map::Cell;
+use fogline_map::map::{Blend, Cell};
 use fogline_map::picture::Sheet;
 use fogline_map::picture::mipmap::{Texel, premultiply};
 use fogline_map::spans::{self, span};
 use glam::{BVec2, UVec2, UVec3, uvec2, uvec3};
 
-use super::binding::TextureBinding;
+use super::layer::Variant;
+use crate::gpu::binding::TextureBinding;
 use crate::gpu::{Gpu, Uploader};
 
 /// Mirrored in atlas.wgsl. Every adapter has textures this large.
-pub(super) const PAGE_SIDE: u32 = 2048;
+pub(crate) const PAGE_SIDE: u32 = 2048;
 const MAX_PAGES: u32 = 256;
 /// With a single layer, the GL backend would not make an array texture.
 const FEWEST_PAGES: u32 = 2;
@@ -28,103 +29,146 @@ const BLOCK_SIDE: u32 = 512;
 /// A rectangle of the atlas, in the form that `unpack_region` in atlas.wgsl reads.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
-pub(super) struct Region(UVec2);
+pub(crate) struct Region(UVec2);
 
 impl Region {
     // The flags after its size and level. The first three are mirrored in atlas.wgsl.
     const FLIP_X: u32 = 1 << 27;
     const FLIP_Y: u32 = 1 << 28;
-    pub(super) const TRANSPOSED: u32 = 1 << 29;
-    pub(super) const OPAQUE: u32 = 1 << 30;
+    pub(crate) const TRANSPOSED: u32 = 1 << 29;
+    pub(crate) const OPAQUE: u32 = 1 << 30;
 
-    /// The third of `start` is the page.
-    pub(super) fn new(start: UVec3, size: UVec2, coarsest_level: u32) -> Self {
+    /// `start.z` is the page.
+    pub(crate) fn new(start: UVec3, size: UVec2, coarsest_level: u32) -> Self {
         Self(uvec2(start.x | start.y << 11 | start.z << 22, size.x | size.y << 12 | coarsest_level << 24))
     }
 
     /// One of its corners, from (0, 0) to (1, 1), with its page, in the form that `exact_vertex` in tiles.wgsl reads.
-    pub(super) fn corner_bits(self, corner: UVec2) -> u32 {
+    pub(crate) fn corner_bits(self, corner: UVec2) -> u32 {
         let texel = (uvec2(self.0.x, self.0.x >> 11) & 0x7ff) + corner * self.size();
         texel.x | texel.y << 12 | self.0.x >> 22 << 24
     }
 
     #[inline]
-    pub(super) fn size(self) -> UVec2 {
+    pub(crate) fn size(self) -> UVec2 {
         uvec2(self.0.y, self.0.y >> 12) & 0xfff
     }
 
-    pub(super) fn coarsest_level(self) -> u32 {
+    pub(crate) fn coarsest_level(self) -> u32 {
         self.0.y >> 24 & 7
     }
 
     #[inline]
-    pub(super) fn flags(self) -> u32 {
+    pub(crate) fn flags(self) -> u32 {
         self.0.y
     }
 
     #[inline]
-    pub(super) fn with(self, flag: u32, is_set: bool) -> Self {
+    pub(crate) fn with(self, flag: u32, is_set: bool) -> Self {
         Self(self.0.with_y(self.0.y | if is_set { flag } else { 0 }))
     }
 
     #[inline]
-    pub(super) fn flipped(self, flips: BVec2) -> Self {
+    pub(crate) fn flipped(self, flips: BVec2) -> Self {
         self.with(Self::FLIP_X, flips.x).with(Self::FLIP_Y, flips.y)
     }
 
-    pub(super) fn flips(self) -> BVec2 {
+    pub(crate) fn flips(self) -> BVec2 {
         BVec2::new(self.0.y & Self::FLIP_X != 0, self.0.y & Self::FLIP_Y != 0)
     }
 }
 
-/// A piece of a page that someone holds.
-pub(super) struct Block {
-    pub(super) start: UVec3,
+/// How a draw samples the atlas.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sampling {
+    /// Texels cover whole pixels, so there is nothing to filter.
+    Exact,
+    Nearest,
+    Filtered,
+}
+
+impl Sampling {
+    pub(crate) fn new(is_exact: bool, smooth: bool) -> Self {
+        match (is_exact, smooth) {
+            (true, _) => Self::Exact,
+            (false, true) => Self::Filtered,
+            (false, false) => Self::Nearest,
+        }
+    }
+
+    /// The value of the `override` in atlas.wgsl.
+    pub(crate) fn flag(self) -> (&'static str, bool) {
+        ("NEAREST", self == Self::Nearest)
+    }
+
+    /// The cheapest pipeline that samples in this way and gives the right picture.
+    pub(crate) fn variant<'a>(self, blend: Blend, is_opaque: bool, flags: &'a [(&'static str, bool)]) -> Variant<'a> {
+        let prefix = if self == Self::Exact { "exact_" } else { "filtered_" };
+        Variant {
+            blend: Some(blend).filter(|&blend| blend != Blend::Normal || !is_opaque),
+            flags,
+            prefix,
+            format: None,
+        }
+    }
+}
+
+/// The atlas as bind group 1. Growing replaces it, so a layer takes its copy in `prepare`.
+#[derive(Clone)]
+pub(crate) struct AtlasGroups {
+    nearest: wgpu::BindGroup,
+    filtered: wgpu::BindGroup,
+}
+
+impl AtlasGroups {
+    pub(crate) fn bind(&self, pass: &mut wgpu::RenderPass, sampling: Sampling) {
+        pass.set_bind_group(1, if sampling == Sampling::Filtered { &self.filtered } else { &self.nearest }, &[]);
+    }
+}
+
+/// An allocated rectangle of a page.
+pub(crate) struct Block {
+    pub(crate) start: UVec3,
     id: AllocId,
 }
 
 /// Where a sheet's frames are.
-pub(super) struct Packed {
+pub(crate) struct Packed {
     /// How many pieces a frame has, across and down: more than one if it is larger than a page.
-    pub(super) pieces: UVec2,
+    pub(crate) pieces: UVec2,
     /// Each frame's pieces, in reading order.
-    pub(super) regions: Vec<Region>,
+    pub(crate) regions: Vec<Region>,
     /// The size of every frame, if they are all the same and in one piece.
-    pub(super) even_size: Option<UVec2>,
+    pub(crate) even_size: Option<UVec2>,
     blocks: Vec<Block>,
 }
 
 impl Packed {
-    pub(super) fn frame(&self, frame: u32) -> &[Region] {
+    pub(crate) fn frame(&self, frame: u32) -> &[Region] {
         let count = self.pieces.element_product() as usize;
         &self.regions[frame as usize * count..][..count]
     }
 }
 
-pub(super) struct Atlas {
-    pub(super) binding: TextureBinding,
-    pub(super) texture: wgpu::Texture,
-    /// Nearest, then filtered.
-    groups: [wgpu::BindGroup; 2],
+pub(crate) struct Atlas {
+    pub(crate) binding: TextureBinding,
+    pub(crate) texture: wgpu::Texture,
+    pub(crate) groups: AtlasGroups,
     pages: Vec<AtlasAllocator>,
     sheets: GpuCache<Rc<Packed>>,
     frames_too_large: u32,
 }
 
 impl Atlas {
-    pub(super) fn new(gpu: &Gpu) -> Self {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
         let sample_type = wgpu::TextureSampleType::Float { filterable: true };
         let binding = TextureBinding::new(gpu, "atlas", sample_type, wgpu::TextureViewDimension::D2Array);
         let (texture, groups) = new_pages(gpu, &binding, FEWEST_PAGES);
         Self { binding, texture, groups, pages: Vec::new(), sheets: GpuCache::default(), frames_too_large: 0 }
     }
 
-    pub(super) fn group(&self, filtered: bool) -> &wgpu::BindGroup {
-        &self.groups[usize::from(filtered)]
-    }
-
     /// Uploads the sheet if this is its first use.
-    pub(super) fn place(&mut self, uploader: &mut Uploader, sheet: &Sheet) -> Result<Rc<Packed>, Error> {
+    pub(crate) fn place(&mut self, uploader: &mut Uploader, sheet: &Sheet) -> Result<Rc<Packed>, Error> {
         if let Some(packed) = self.sheets.get_mut(sheet.identity()) {
             return Ok(packed.clone());
         }
@@ -183,7 +227,7 @@ impl Atlas {
     }
 
     /// `size` is at most a page.
-    pub(super) fn allocate(&mut self, gpu: &Gpu, size: UVec2) -> Result<Block, Error> {
+    pub(crate) fn allocate(&mut self, gpu: &Gpu, size: UVec2) -> Result<Block, Error> {
         for page in 0..MAX_PAGES.min(gpu.device.limits().max_texture_array_layers) {
             if page == self.texture.depth_or_array_layers() {
                 self.resize(gpu, page + 1);
@@ -204,11 +248,11 @@ impl Atlas {
         )))
     }
 
-    pub(super) fn free(&mut self, block: &Block) {
+    pub(crate) fn free(&mut self, block: &Block) {
         self.pages[block.start.z as usize].deallocate(block.id);
     }
 
-    pub(super) fn free_dropped_sheets(&mut self, gpu: &Gpu) {
+    pub(crate) fn free_dropped_sheets(&mut self, gpu: &Gpu) {
         for packed in self.sheets.take_orphans() {
             packed.blocks.iter().for_each(|block| self.pages[block.start.z as usize].deallocate(block.id));
         }
@@ -237,11 +281,11 @@ impl Atlas {
     }
 }
 
-fn new_pages(gpu: &Gpu, binding: &TextureBinding, count: u32) -> (wgpu::Texture, [wgpu::BindGroup; 2]) {
+fn new_pages(gpu: &Gpu, binding: &TextureBinding, count: u32) -> (wgpu::Texture, AtlasGroups) {
     let texture =
         gpu.texture("atlas", wgpu::TextureFormat::Rgba8Unorm, uvec3(PAGE_SIDE, PAGE_SIDE, count), COARSEST_LEVEL + 1);
-    let groups = [false, true].map(|filtered| binding.bind(gpu, &texture, filtered));
-    (texture, groups)
+    let [nearest, filtered] = [false, true].map(|filtered| binding.bind(gpu, &texture, filtered));
+    (texture, AtlasGroups { nearest, filtered })
 }
 
 /// Copies a piece of the sheet's picture, and repeats its last column and row out to `padded`.

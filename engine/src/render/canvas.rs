@@ -1,18 +1,23 @@
+//! The immediate-mode drawing API. Each call goes to the renderer of its kind of layer.
+
 use std::time::Duration;
 
 use fogline_map::colour::Colour;
 use fogline_map::error::Error;
-use fogline_map::map::Blend;
 use fogline_map::picture::Sheet;
 use fogline_map::rect::Rect;
 use fogline_map::sight::FogLayer;
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec4};
 
-use super::batch::{Batch, Clip};
 use super::debug::Border;
-use super::pipeline::Variant;
-use super::view::Projection;
-use super::{DebugView, Paint, Renderer, Sprite, TextStyle, View};
+use super::effect::EffectRenderer;
+use super::fog::FogRenderer;
+use super::layer::{FrameState, LayerRenderer, Projection, Scissor};
+use super::renderer::Viewport;
+use super::shapes::{ShapeInstance, ShapeRenderer};
+use super::sprites::{SpriteInput, SpriteRenderer};
+use super::text::{TextInput, TextRenderer};
+use super::{Effect, Paint, Renderer, Sprite, TextStyle, View};
 use crate::timing::Profiler;
 
 /// Collects one frame. What is drawn later is in front.
@@ -35,59 +40,35 @@ use crate::timing::Profiler;
 /// ```
 pub struct Canvas<'a> {
     pub(super) renderer: &'a mut Renderer,
-    size: UVec2,
-    /// The part of the canvas that the target holds: its start and its size.
-    pub(super) piece: (UVec2, UVec2),
+    pub(super) viewport: Viewport,
     view: View,
-    pub(super) projection: Projection,
-    pub(super) clip: Clip,
-    pub(super) smooth: bool,
-    pub(super) milliseconds: u32,
-    /// For the sprites and the text of a map's layer.
-    pub(super) blend: Blend,
-    pub(super) collecting: Option<Kind>,
     pub(super) borders: Vec<Border>,
-    background: Option<Colour>,
     first_error: Option<Error>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
-    Sprites,
-    Text,
-    Shapes,
-}
-
 impl<'a> Canvas<'a> {
-    pub(super) fn new(renderer: &'a mut Renderer, size: UVec2, piece: (UVec2, UVec2)) -> Self {
-        let view = View::from_corner(1.0, size);
-        let projection = Projection::new(view, size).cropped(piece.0, piece.1);
-        Self {
-            renderer,
-            size,
-            piece,
-            view,
-            projection,
-            clip: [UVec2::ZERO, piece.1],
-            smooth: true,
-            milliseconds: 0,
-            blend: Blend::Normal,
-            collecting: None,
-            borders: Vec::new(),
-            background: Some(Colour::BLACK),
-            first_error: None,
-        }
+    pub(super) fn begin(renderer: &'a mut Renderer, viewport: Viewport) -> Self {
+        renderer.context.frame = FrameState::new(viewport.size);
+        renderer.layers.begin_frame(&mut renderer.context);
+        let view = View::from_corner(1.0, viewport.canvas_size);
+        let mut canvas = Self { renderer, viewport, view, borders: Vec::new(), first_error: None };
+        canvas.set_view(view);
+        canvas
     }
 
-    /// Gives the background colour.
-    pub(super) fn finish(mut self) -> Result<Option<Colour>, Error> {
+    pub(super) fn finish(mut self) -> Result<(), Error> {
         self.draw_chunk_borders();
-        self.first_error.map_or(Ok(self.background), Err)
+        self.first_error.map_or(Ok(()), Err)
+    }
+
+    #[inline]
+    pub(super) fn state(&mut self) -> &mut FrameState {
+        &mut self.renderer.context.frame
     }
 
     /// The width and height, in screen pixels.
     pub fn size(&self) -> UVec2 {
-        self.size
+        self.viewport.canvas_size
     }
 
     /// The device that it is drawn with.
@@ -100,7 +81,7 @@ impl<'a> Canvas<'a> {
         &self.renderer.profiler
     }
 
-    /// The same, to switch it on or off.
+    /// The profiler, to switch it on or off.
     pub fn profiler_mut(&mut self) -> &mut Profiler {
         &mut self.renderer.profiler
     }
@@ -109,11 +90,11 @@ impl<'a> Canvas<'a> {
     pub(crate) fn overlay(&mut self, scale: f32, draw: impl FnOnce(&mut Self)) {
         self.draw_chunk_borders();
         self.set_clip(None);
-        self.set_view(View::from_corner(scale, self.size));
-        let first = self.renderer.batches.len();
+        self.set_view(View::from_corner(scale, self.size()));
+        self.state().is_overlay = true;
         draw(self);
-        self.collect(None);
-        self.renderer.batches[first..].iter_mut().for_each(|(batch, _)| batch.layer = crate::timing::OVERLAY);
+        self.end_batch();
+        self.state().is_overlay = false;
     }
 
     /// The view that later calls draw under.
@@ -127,57 +108,60 @@ impl<'a> Canvas<'a> {
             return self
                 .fail(Error::Size(format!("{view:?} needs a finite centre and rotation, and a finite zoom above 0")));
         }
-        self.collect(None);
+        self.end_batch();
         self.view = view;
-        self.projection = Projection::new(view, self.size).cropped(self.piece.0, self.piece.1);
+        self.state().projection = Projection::new(view, self.size()).cropped(self.viewport.start, self.viewport.size);
     }
 
     /// Keeps later calls inside a rectangle of screen pixels, or with `None` lets them draw anywhere again.
+    #[doc(alias = "scissor")]
     pub fn set_clip(&mut self, clip: Option<Rect>) {
-        self.collect(None);
-        let on_target = |at: Vec2| (at.round() - self.piece.0.as_vec2()).as_uvec2().min(self.piece.1);
-        let [low, high] = clip.map_or([UVec2::ZERO, self.piece.1], |clip| [clip.min, clip.max].map(on_target));
-        self.clip = [low, high.saturating_sub(low)];
+        self.end_batch();
+        let Viewport { start, size, .. } = self.viewport;
+        let on_target = |at: Vec2| (at.round() - start.as_vec2()).as_uvec2().min(size);
+        let [low, high] = clip.map_or([UVec2::ZERO, size], |clip| [clip.min, clip.max].map(on_target));
+        self.state().scissor = Scissor { corner: low, size: high.saturating_sub(low) };
     }
 
     /// Chooses how later tiles and sprites are scaled and turned: smoothly, which is the default and does not
     /// shimmer, or with the nearest texel for each pixel, as in the pictures that Tiled exports.
     pub fn set_smoothing(&mut self, smooth: bool) {
-        self.collect(None);
-        self.smooth = smooth;
+        self.end_batch();
+        self.state().smooth = smooth;
     }
 
     /// Sets the time that later animated tiles show. A [`Frame`](crate::Frame) starts with the time since the first.
     pub fn set_time(&mut self, time: Duration) {
-        self.milliseconds = time.as_millis() as u32;
+        self.state().milliseconds = time.as_millis() as u32;
     }
 
     /// Sets the colour behind everything, which is black by default. With `None`, what the target holds shows through.
     pub fn set_background(&mut self, colour: impl Into<Option<Colour>>) {
-        self.background = colour.into();
+        self.state().background = colour.into();
+    }
+
+    /// Draws with a kind of layer, such as [one of your own](crate::layer). It lies in front of what is there so far.
+    #[inline(always)]
+    pub fn layer<L: LayerRenderer>(&mut self, input: L::Input<'_>) {
+        let queued = self.renderer.layers.queue::<L>(&mut self.renderer.context, input);
+        self.check(queued);
     }
 
     /// Draws fog over what is there so far.
     pub fn fog(&mut self, layer: &FogLayer) {
-        self.collect(None);
-        let is_raw = self.renderer.debug_view == DebugView::Visibility;
-        let batch = self.renderer.fog.prepare(&mut self.renderer.uploader, layer, self.projection, is_raw);
-        self.add(batch);
+        self.layer::<FogRenderer>(layer);
     }
 
-    /// Draws a frame of `sheet`.
-    // Always, so that the tests for what a sprite leaves at its default fold away in the caller's loop.
+    /// Draws an effect over a rectangle of the world. It reads `values` as `pixel.values`.
+    pub fn effect(&mut self, effect: &Effect, rect: Rect, values: Vec4) {
+        self.layer::<EffectRenderer>((effect, rect, values));
+    }
+
+    /// Draws a frame of `sheet`. A frame that the sheet lacks is drawn as a magenta chequer, with one warning in the log.
+    // Always inlined, so that the tests for what a sprite leaves at its default fold away in the caller's loop.
     #[inline(always)]
-    ///
-    /// A frame that the sheet lacks is drawn as a magenta chequer, with one warning on standard error.
     pub fn sprite(&mut self, sheet: &Sheet, sprite: Sprite) {
-        self.collect(Some(Kind::Sprites));
-        let Renderer { uploader, atlas, sprites, .. } = self.renderer;
-        if !sprites.push_plain(sheet, sprite, &self.projection)
-            && let Err(error) = sprites.push((uploader, atlas), sheet, sprite, self.projection)
-        {
-            self.fail(error);
-        }
+        self.layer::<SpriteRenderer>(SpriteInput::Sprite(sheet, sprite));
     }
 
     /// Draws many frames of `sheet`. It does what a call of [`sprite`](Self::sprite) for each does, in less time.
@@ -186,8 +170,9 @@ impl<'a> Canvas<'a> {
         let mut next = all.next();
         while let Some(sprite) = next {
             self.sprite(sheet, sprite);
+            let Renderer { layers, context, .. } = self.renderer;
             next = match sprite.is_plain() {
-                true => self.renderer.sprites.extend_plain(sheet, &mut all, &self.projection),
+                true => layers.get::<SpriteRenderer>(context).extend_plain(sheet, &mut all, &context.frame.projection),
                 false => all.next(),
             };
         }
@@ -195,11 +180,7 @@ impl<'a> Canvas<'a> {
 
     /// Draws one or more lines of text.
     pub fn text(&mut self, text: &str, at: Vec2, style: TextStyle) {
-        self.collect(Some(Kind::Text));
-        let Renderer { uploader, atlas, sprites, glyphs, .. } = self.renderer;
-        if let Err(error) = glyphs.push((uploader, atlas), &mut sprites.instances, (text, at, style), self.projection) {
-            self.fail(error);
-        }
+        self.layer::<TextRenderer>(TextInput::Label { text, at, style });
     }
 
     /// The size that [`text`](Self::text) would cover.
@@ -209,8 +190,8 @@ impl<'a> Canvas<'a> {
 
     /// Draws a line with round ends.
     pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, colour: Colour) {
-        self.collect(Some(Kind::Shapes));
-        self.renderer.shapes.push_line([from, to], width, colour, self.projection);
+        let line = ShapeInstance::line([from, to], width, colour, self.state().projection);
+        self.layer::<ShapeRenderer>(line);
     }
 
     /// Draws a rectangle.
@@ -224,36 +205,23 @@ impl<'a> Canvas<'a> {
     }
 
     fn shape(&mut self, centre: Vec2, size: Vec2, paint: Paint) {
-        self.collect(Some(Kind::Shapes));
-        self.renderer.shapes.push(centre, size, Vec2::X, paint, self.projection);
+        let shape = ShapeInstance::new(centre, size, Vec2::X, paint, self.state().projection);
+        self.layer::<ShapeRenderer>(shape);
     }
 
-    #[inline]
-    pub(super) fn collect(&mut self, kind: Option<Kind>) {
-        if self.collecting != kind {
-            self.end_batch();
-            self.collecting = kind;
-        }
+    pub(super) fn end_batch(&mut self) {
+        let ended = self.renderer.layers.end_batch(&mut self.renderer.context);
+        self.check(ended);
     }
 
-    fn end_batch(&mut self) {
-        let batch = self.collecting.and_then(|kind| match kind {
-            Kind::Sprites => self.renderer.sprites.batch_sprites(self.blend, self.smooth, self.projection),
-            Kind::Text => self.renderer.sprites.batch_glyphs(self.blend, self.projection),
-            Kind::Shapes => self.renderer.shapes.batch(Variant::BLENDED, self.projection),
-        });
-        self.add(Ok(batch));
-    }
-
-    pub(super) fn add(&mut self, batch: Result<Option<Batch>, Error>) {
-        match batch {
-            Ok(batch) => self.renderer.batches.extend(batch.map(|batch| (batch, self.clip))),
-            Err(error) => self.fail(error),
-        }
+    /// Keeps the frame's first error, for [`Renderer::draw`] to return.
+    #[inline(always)]
+    pub(super) fn check<T>(&mut self, result: Result<T, Error>) -> Option<T> {
+        result.map_err(|error| self.fail(error)).ok()
     }
 
     #[cold]
-    pub(super) fn fail(&mut self, error: Error) {
+    fn fail(&mut self, error: Error) {
         self.first_error.get_or_insert(error);
     }
 }

@@ -1,14 +1,13 @@
-//! Views that show how a frame is made.
+//! Debug views: overdraw, chunk borders and the raw fog texture.
 
 use fogline_map::colour::Colour;
 use fogline_map::map::{Area, CHUNK_SIDE, VisibleCells};
 use glam::{DVec2, Vec2};
 
 use super::Canvas;
-use super::batch::Clip;
-use super::canvas::Kind;
+use super::layer::{Projection, Scissor};
+use super::shapes::{ShapeInstance, ShapeRenderer};
 use super::tiles::TileDraw;
-use super::view::Projection;
 
 const BORDER: Colour = Colour::hex(0x30f0ff);
 /// Closer borders than this, in screen pixels, would hide the map.
@@ -31,36 +30,37 @@ pub enum DebugView {
 }
 
 /// A line to draw over the finished frame.
-pub(super) struct Border([Vec2; 2], Projection, Clip);
+pub(crate) struct Border([Vec2; 2], Projection, Scissor);
 
 impl Canvas<'_> {
-    pub(super) fn note_chunk_borders(&mut self, draw: TileDraw, walk: VisibleCells) {
+    pub(crate) fn note_chunk_borders(&mut self, draw: TileDraw, visible: VisibleCells) {
+        let scissor = self.state().scissor;
         let cells = draw.layout.cell_space();
         let side = cells.x_axis.length().min(cells.y_axis.length()) * f64::from(CHUNK_SIDE);
         if side * f64::from(draw.projection.zoom) < SMALLEST_CHUNK {
             return;
         }
-        for chunk in draw.chunks_in(walk.area()) {
+        for chunk in draw.chunks_in(visible.area()) {
             let first = Area::from(chunk).of_blocks(CHUNK_SIDE).first.coordinates().as_dvec2();
             let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y, DVec2::ZERO]
                 .map(|corner| cells.transform_point2(first + corner * f64::from(CHUNK_SIDE)).as_vec2());
-            self.borders.extend(corners.array_windows().map(|&ends| Border(ends, draw.projection, self.clip)));
+            self.borders.extend(corners.array_windows().map(|&ends| Border(ends, draw.projection, scissor)));
         }
     }
 
-    pub(super) fn draw_chunk_borders(&mut self) {
-        let (borders, before) = (std::mem::take(&mut self.borders), (self.projection, self.clip));
+    pub(crate) fn draw_chunk_borders(&mut self) {
+        let borders = std::mem::take(&mut self.borders);
+        let before = (self.state().projection, self.state().scissor);
         for (width, colour) in [(4.0, Colour::BLACK), (2.0, BORDER)] {
-            for &Border(ends, projection, clip) in &borders {
-                if (projection, clip) != (self.projection, self.clip) {
-                    self.collect(None);
-                    (self.projection, self.clip) = (projection, clip);
+            for &Border(ends, projection, scissor) in &borders {
+                if (projection, scissor) != (self.state().projection, self.state().scissor) {
+                    self.end_batch();
+                    (self.state().projection, self.state().scissor) = (projection, scissor);
                 }
-                self.collect(Some(Kind::Shapes));
-                self.renderer.shapes.push_line(ends, width / projection.zoom, colour, projection);
+                self.layer::<ShapeRenderer>(ShapeInstance::line(ends, width / projection.zoom, colour, projection));
             }
         }
-        self.collect(None);
-        (self.projection, self.clip) = before;
+        self.end_batch();
+        (self.state().projection, self.state().scissor) = before;
     }
 }

@@ -1,36 +1,21 @@
-//! The frame. Each kind of layer has one file here, and one WGSL file of the same name.
+//! The renderer: a [`Canvas`] collects a frame's draws, and a [`Renderer`] records them in render passes.
+//!
+//! [`layer`] has the trait for a kind of layer. Each built-in kind has a file or a folder here, and WGSL of the same name.
 
 mod atlas;
-mod backdrop;
-mod batch;
-mod binding;
 mod canvas;
 mod debug;
 mod effect;
-mod far_tiles;
 mod fog;
-mod fog_runs;
-mod level;
-mod looks;
+pub mod layer;
 mod map;
-mod map_shapes;
-mod map_text;
 mod offscreen;
-mod pipeline;
-mod placeholder;
-mod plain_sprites;
 mod quad;
 mod renderer;
 mod shapes;
-mod small_tiles;
-mod sort;
-pub(crate) mod source;
-mod sprite;
 mod sprites;
 mod text;
-mod tile_job;
 mod tiles;
-mod uniforms;
 mod view;
 
 pub use canvas::Canvas;
@@ -40,6 +25,6 @@ pub use map::MapStyle;
 pub use offscreen::Offscreen;
 pub use renderer::Renderer;
 pub use shapes::Paint;
-pub use sprite::Sprite;
+pub use sprites::Sprite;
 pub use text::TextStyle;
 pub use view::View;

@@ -1,9 +1,12 @@
+//! Drawing with no window, and reading the picture back.
+
 use fogline_map::error::Error;
 use fogline_map::map::Cell;
 use fogline_map::picture::mipmap::unpremultiply;
 use fogline_map::picture::{self, Picture};
 use glam::UVec2;
 
+use super::renderer::Viewport;
 use super::{Canvas, Renderer};
 use crate::gpu::{Gpu, texture_descriptor, view_of};
 use crate::timing::Stats;
@@ -73,18 +76,23 @@ impl Renderer {
         let mut picture = Picture::new(size.x, size.y);
         for piece in Cell::all((size + piece_size - 1) / piece_size) {
             let start = piece.coordinates().as_uvec2() * piece_size;
-            self.draw_piece(&target, size, start, &mut draw)?;
+            self.draw_in(Viewport { canvas_size: size, start, size: piece_size }, &target, &mut draw)?;
             copy_out(self.gpu(), target.texture(), start, &mut picture)?;
         }
         Ok(picture)
     }
 
-    /// The one that is `kept`, if it has this size.
+    /// A target of this size. It reuses the one in `kept` if that fits.
     fn target(&self, kept: &mut Option<wgpu::TextureView>, size: UVec2) -> Result<wgpu::TextureView, Error> {
         self.gpu().check_texture_size("a target", size).map_err(Error::Size)?;
         kept.take_if(|view| UVec2::new(view.texture().width(), view.texture().height()) != size);
-        let descriptor =
-            texture_descriptor("off screen", self.format(), size.extend(1), 1, wgpu::TextureUsages::RENDER_ATTACHMENT);
+        let descriptor = texture_descriptor(
+            "off screen",
+            self.context.format,
+            size.extend(1),
+            1,
+            wgpu::TextureUsages::RENDER_ATTACHMENT,
+        );
         Ok(kept.get_or_insert_with(|| view_of(&self.gpu().device.create_texture(&descriptor), "off screen")).clone())
     }
 }

@@ -1,3 +1,5 @@
+//! Textured quads as parallelograms, and snapping them to pixels.
+
 use fogline_map::picture::Sheet;
 use glam::{BVec2, Vec2};
 
@@ -6,31 +8,31 @@ use super::view::Projection;
 /// Where a picture lies: its top left corner, and its two sides from there. That covers any scale, flip and turn.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(super) struct Quad {
-    pub(super) corner: Vec2,
-    pub(super) across: Vec2,
-    pub(super) down: Vec2,
+pub(crate) struct Quad {
+    pub(crate) corner: Vec2,
+    pub(crate) across: Vec2,
+    pub(crate) down: Vec2,
 }
 
 impl Quad {
-    pub(super) fn upright(corner: Vec2, size: Vec2) -> Self {
+    pub(crate) fn upright(corner: Vec2, size: Vec2) -> Self {
         Self { corner, across: size * Vec2::X, down: size * Vec2::Y }
     }
 
-    /// The middle of the box around it, and half of that box's size.
+    /// The centre and the half-size of its AABB.
     #[inline]
-    pub(super) fn extent(self) -> (Vec2, Vec2) {
+    pub(crate) fn extent(self) -> (Vec2, Vec2) {
         (self.corner + (self.across + self.down) / 2.0, (self.across.abs() + self.down.abs()) / 2.0)
     }
 
     #[inline]
-    pub(super) fn shows(self, projection: Projection) -> bool {
+    pub(crate) fn shows(self, projection: Projection) -> bool {
         let (centre, reach) = self.extent();
         projection.shows(centre, reach)
     }
 
     #[inline]
-    pub(super) fn flipped(mut self, flip: BVec2) -> Self {
+    pub(crate) fn flipped(mut self, flip: BVec2) -> Self {
         if flip.x {
             (self.corner, self.across) = (self.corner + self.across, -self.across);
         }
@@ -41,14 +43,14 @@ impl Quad {
     }
 
     /// Where a part of a picture of `whole` texels lies. Multiplying first keeps whole numbers whole.
-    pub(super) fn part(self, start: Vec2, size: Vec2, whole: Vec2) -> Self {
+    pub(crate) fn part(self, start: Vec2, size: Vec2, whole: Vec2) -> Self {
         let along = |texels: Vec2| (self.across * texels.x / whole.x, self.down * texels.y / whole.y);
         let ((right, below), (across, down)) = (along(start), along(size));
         Self { corner: self.corner + right + below, across, down }
     }
 
-    /// For a frame of `texels`, which is smaller than the others if it is at the edge of its sheet.
-    pub(super) fn of_frame(self, sheet: &Sheet, texels: Vec2) -> Self {
+    /// Shrinks it to a frame of `texels`. A frame at the edge of its sheet may be smaller than the others.
+    pub(crate) fn of_frame(self, sheet: &Sheet, texels: Vec2) -> Self {
         let whole = sheet.frame_size().as_vec2();
         if texels == whole { self } else { self.part(Vec2::ZERO, texels, whole) }
     }
@@ -57,9 +59,9 @@ impl Quad {
         self.across.y == 0.0 && self.down.x == 0.0 || self.across.x == 0.0 && self.down.y == 0.0
     }
 
-    /// On whole pixels, if that leaves nothing to filter. Otherwise its corners go to a fine grid, on which sums are
-    /// exact, so that its neighbours meet it with no crack.
-    pub(super) fn snapped(self, texels: Vec2) -> Self {
+    /// Snaps it to whole pixels, if that leaves nothing to filter. Otherwise its corners snap to a sub-pixel grid, on
+    /// which sums are exact, so that its neighbours meet it with no crack.
+    pub(crate) fn snapped(self, texels: Vec2) -> Self {
         const STEPS_PER_PIXEL: f32 = 64.0;
         let moved = Self { corner: nearest_pixel(self.corner), ..self };
         if moved.is_exact(texels) {
@@ -75,7 +77,7 @@ impl Quad {
     }
 
     /// Whether each of its `texels` covers whole pixels.
-    pub(super) fn is_exact(self, texels: Vec2) -> bool {
+    pub(crate) fn is_exact(self, texels: Vec2) -> bool {
         let is_whole = |vector: Vec2| vector == vector.as_ivec2().as_vec2();
         self.is_upright() && is_whole(self.corner) && is_whole(self.across / texels.x) && is_whole(self.down / texels.y)
     }
@@ -83,7 +85,7 @@ impl Quad {
 
 /// Halves go up on both sides of zero. `floor` would be a library call on plain x86-64.
 #[inline]
-pub(super) fn nearest_pixel(at: Vec2) -> Vec2 {
+pub(crate) fn nearest_pixel(at: Vec2) -> Vec2 {
     let raised = at + 0.5;
     let truncated = raised.as_ivec2().as_vec2();
     Vec2::select(truncated.cmpgt(raised), truncated - 1.0, truncated)

@@ -1,31 +1,23 @@
+//! The renderer's frame: queue the draws, prepare each kind of layer, record the passes, and submit.
+
 use std::path::{Path, PathBuf};
 
 use fogline_map::colour::Colour;
 use fogline_map::error::Error;
 use fogline_map::files::FileError;
-use fogline_map::picture::mipmap::premultiply;
 use fogline_map::spans::{self, span};
 use glam::{UVec2, uvec2};
 
-use super::atlas::Atlas;
-use super::backdrop::Backdrop;
-use super::batch::{Batch, Clip, Geometry, Texture};
-use super::effect::Effects;
-use super::far_tiles::FarTiles;
-use super::fog::Fog;
-use super::pipeline::Pipelines;
-use super::shapes::Shapes;
-use super::small_tiles::SmallTiles;
-use super::source::Sources;
-use super::sprites::Sprites;
-use super::text::Glyphs;
-use super::tiles::Tiles;
-use super::uniforms::Uniforms;
+use super::fog::FogRenderer;
+use super::layer::{LayerContext, Layers, Passes, UniformArena};
+use super::shapes::ShapeRenderer;
+use super::text::TextRenderer;
+use super::tiles::TileRenderer;
 use super::{Canvas, DebugView};
-use crate::gpu::{Gpu, Uploader};
+use crate::gpu::{Gpu, texture_bytes};
 use crate::timing::{Profiler, Stats};
 
-/// Turns what is drawn on a [`Canvas`] into one render pass, for a window or for [`Offscreen`](crate::Offscreen).
+/// Turns what is drawn on a [`Canvas`] into render passes, for a window or for [`Offscreen`](crate::Offscreen).
 ///
 /// In a loop and on a device of your own:
 ///
@@ -34,91 +26,76 @@ use crate::timing::{Profiler, Stats};
 /// # fn host(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue, target: &wgpu::TextureView, map: &Map)
 /// # -> Result<(), fogline_engine::Error> {
 /// let mut renderer = Renderer::new(&Gpu::shared(adapter, device, queue)?, wgpu::TextureFormat::Bgra8Unorm);
-/// // In each frame, after your own passes have been submitted:
-/// renderer.draw(target, |canvas| {
+/// // In each frame, between your own passes:
+/// let mut encoder = device.create_command_encoder(&Default::default());
+/// renderer.record(&mut encoder, target, |canvas| {
 ///     canvas.set_background(None);
 ///     canvas.map(map);
 /// })?;
+/// queue.submit([encoder.finish()]);
 /// # Ok(()) }
 /// ```
 pub struct Renderer {
-    pub(super) uploader: Uploader,
-    pub(super) atlas: Atlas,
-    pub(super) tiles: Tiles,
-    pub(super) small_tiles: SmallTiles,
-    pub(super) far_tiles: FarTiles,
-    pub(super) backdrop: Backdrop,
-    pub(super) sprites: Sprites,
-    pub(super) glyphs: Glyphs,
-    pub(super) shapes: Shapes,
-    pub(super) fog: Fog,
-    pub(super) batches: Vec<(Batch, Clip)>,
+    pub(super) context: LayerContext,
+    pub(super) layers: Layers,
     pub(super) profiler: Profiler,
-    pub(super) debug_view: DebugView,
-    /// Of the frame that is being built.
-    pub(super) stats: Stats,
-    pub(super) effects: Effects,
-    pub(super) pipelines: Pipelines,
-    shaders: Option<PathBuf>,
-    uniforms: Uniforms,
+    uniforms: UniformArena,
+    shader_folder: Option<PathBuf>,
+}
+
+/// The part of a canvas that a target holds. It is the whole, but for a picture that is too large for one texture.
+#[derive(Clone, Copy)]
+pub(crate) struct Viewport {
+    pub(crate) canvas_size: UVec2,
+    pub(crate) start: UVec2,
+    pub(crate) size: UVec2,
+}
+
+impl Viewport {
+    pub(crate) fn whole(target: &wgpu::TextureView) -> Self {
+        let size = uvec2(target.texture().width(), target.texture().height());
+        Self { canvas_size: size, start: UVec2::ZERO, size }
+    }
 }
 
 impl Renderer {
     /// A renderer for targets of this format. Use one that is not sRGB: colours are blended as they are stored.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let uniforms = Uniforms::new(gpu);
-        let mut pipelines = Pipelines::new(gpu, format, uniforms.layout.clone());
-        let mut uploader = Uploader { gpu: gpu.clone(), bytes: 0 };
-        let atlas = Atlas::new(gpu);
-        let tiles = Tiles::new(&mut pipelines, &mut uploader, &atlas);
-        Self {
-            small_tiles: SmallTiles::new(&mut pipelines, &atlas, &tiles),
-            far_tiles: FarTiles::new(&mut pipelines),
-            backdrop: Backdrop::new(&mut pipelines),
-            sprites: Sprites::new(&mut pipelines, &atlas),
-            glyphs: Glyphs::default(),
-            shapes: Shapes::new(&mut pipelines),
-            fog: Fog::new(&mut pipelines),
-            effects: Effects::new(&pipelines),
-            shaders: None,
-            batches: Vec::new(),
-            profiler: Profiler::new(gpu),
-            debug_view: DebugView::default(),
-            stats: Stats::default(),
-            tiles,
-            uploader,
-            atlas,
-            pipelines,
-            uniforms,
-        }
+        let uniforms = UniformArena::new(gpu);
+        let mut context = LayerContext::new(gpu, format, uniforms.layout.clone());
+        let mut layers = Layers::new(&mut context);
+        // Made now, so that no frame stalls while their pipelines compile.
+        layers.get::<TileRenderer>(&mut context);
+        layers.get::<TextRenderer>(&mut context);
+        layers.get::<ShapeRenderer>(&mut context);
+        layers.get::<FogRenderer>(&mut context);
+        Self { context, layers, profiler: Profiler::new(gpu), uniforms, shader_folder: None }
     }
 
     /// Goes on with another device, as after [`Error::DeviceLost`]. Its settings stay, and whatever is drawn next is
     /// uploaded again from the values that the game holds.
     pub fn move_to(&mut self, gpu: &Gpu, format: wgpu::TextureFormat) {
         let old = std::mem::replace(self, Self::new(gpu, format));
-        if old.backdrop.is_on != old.gpu().is_software() {
-            self.keep_backdrop(old.backdrop.is_on);
+        if old.context.keeps_backdrop != old.gpu().is_software() {
+            self.keep_backdrop(old.context.keeps_backdrop);
         }
-        self.debug_view = old.debug_view;
+        self.set_debug_view(old.context.debug_view);
         self.profiler.take_over(&old.profiler);
-        old.shaders.into_iter().for_each(|folder| self.load_shaders(folder));
-    }
-
-    pub(crate) fn format(&self) -> wgpu::TextureFormat {
-        self.pipelines.format
+        if let Some(folder) = old.shader_folder {
+            self.load_shaders(folder);
+        }
     }
 
     /// The device that it draws with.
     pub fn gpu(&self) -> &Gpu {
-        &self.uploader.gpu
+        self.context.gpu()
     }
 
-    /// Chooses whether the tile layers at the back of a frame are kept in a texture while they do not change, so that
+    /// Chooses whether the tile layers at the back of a frame are cached in a texture while they do not change, so that
     /// scrolling draws only what comes into view. The picture is the same. It is on for software drivers, where it
     /// saves most of their time, and off for GPUs, where it has not been measured.
     pub fn keep_backdrop(&mut self, keep: bool) {
-        self.backdrop.is_on = keep;
+        self.context.keeps_backdrop = keep;
     }
 
     /// What its frames cost.
@@ -128,193 +105,97 @@ impl Renderer {
 
     /// Shows how later frames are made, or with [`DebugView::Off`] the frames themselves.
     pub fn set_debug_view(&mut self, view: DebugView) {
-        self.debug_view = view;
+        self.context.debug_view = view;
     }
 
     /// Draws with the WGSL files in `folder` from now on, and with the built-in ones for any that it lacks. A shader
     /// that is broken stays as it was, and [`shader_fault`](Self::shader_fault) says why.
+    #[doc(alias = "hot reload")]
     pub fn load_shaders(&mut self, folder: impl AsRef<Path>) {
-        match Sources::read(folder.as_ref()) {
-            Ok(sources) => self.pipelines.reload(&sources),
-            Err(fault) => self.pipelines.fault = Some(fault),
-        }
-        self.shaders = Some(folder.as_ref().into());
-        self.backdrop.forget();
+        let sources = &mut self.context.sources;
+        self.context.shader_fault = sources.load(folder.as_ref()).and_then(|()| sources.validate()).err();
+        self.shader_folder = Some(folder.as_ref().into());
     }
 
     /// What is wrong with the shaders that were loaded last. Some faults show only when a frame needs that part.
     pub fn shader_fault(&self) -> Option<&FileError> {
-        self.pipelines.fault.as_ref()
+        self.context.shader_fault.as_ref()
     }
 
     /// Builds, uploads and submits a frame. It does not wait for the GPU.
     pub fn draw(&mut self, target: &wgpu::TextureView, draw: impl FnOnce(&mut Canvas)) -> Result<Stats, Error> {
-        self.draw_piece(target, size_of_target(target), UVec2::ZERO, draw)
+        self.draw_in(Viewport::whole(target), target, draw)
     }
 
-    /// Fills `target` with the part, from `start` on, of a canvas of `size`.
-    pub(crate) fn draw_piece(
+    /// Builds a frame and records it into your encoder, after the passes that it has.
+    ///
+    /// Submit the encoder before this renderer's next frame, which writes to the same buffers. For two frames in one
+    /// submission, use two renderers.
+    pub fn record(
         &mut self,
+        encoder: &mut wgpu::CommandEncoder,
         target: &wgpu::TextureView,
-        size: UVec2,
-        start: UVec2,
         draw: impl FnOnce(&mut Canvas),
     ) -> Result<Stats, Error> {
-        let built = self.build(size, (start, size_of_target(target)), draw);
-        let background = built.map_err(|error| self.gpu().check().err().unwrap_or(error))?;
-        self.upload();
-        let submitted = self.submit(target, background);
-        self.profiler.end_frame(self.stats);
-        submitted.map(|()| self.stats)
+        self.queue_draws(Viewport::whole(target), draw)?;
+        let recorded = self.record_passes(encoder, target);
+        self.end_frame(recorded)
     }
 
-    fn build(
+    pub(crate) fn draw_in(
         &mut self,
-        size: UVec2,
-        piece: (UVec2, UVec2),
+        viewport: Viewport,
+        target: &wgpu::TextureView,
         draw: impl FnOnce(&mut Canvas),
-    ) -> Result<Option<Colour>, Error> {
+    ) -> Result<Stats, Error> {
+        self.queue_draws(viewport, draw)?;
+        let mut encoder = self.gpu().encoder("frame");
+        let recorded = self.record_passes(&mut encoder, target);
+        let submit_span = span(spans::SUBMIT);
+        self.gpu().queue.submit([encoder.finish()]);
+        self.profiler.note_submission();
+        let checked = self.gpu().check().and(recorded);
+        drop(submit_span);
+        self.end_frame(checked)
+    }
+
+    fn queue_draws(&mut self, viewport: Viewport, draw: impl FnOnce(&mut Canvas)) -> Result<(), Error> {
         let _span = span(spans::BATCHING);
-        self.stats = Stats::default();
-        self.batches.clear();
-        self.backdrop.begin_frame();
-        self.atlas.free_dropped_sheets(&self.uploader.gpu);
-        self.tiles.free_dropped_layers();
-        self.far_tiles.free_dropped_layers();
-        self.effects.free_dropped(&mut self.pipelines);
-        self.sprites.begin_frame();
-        self.glyphs.begin_frame(&mut self.atlas);
-        self.shapes.begin_frame();
-        self.fog.begin_frame();
-
-        let mut canvas = Canvas::new(self, size, piece);
+        self.profiler.note_submission();
+        self.context.atlas.free_dropped_sheets(&self.context.uploader.gpu);
+        let mut canvas = Canvas::begin(self, viewport);
         draw(&mut canvas);
-        let background = canvas.finish()?;
-        if let Some(background) = background {
-            self.backdrop.take_over(&self.uploader.gpu, &mut self.batches, &mut self.shapes, background);
+        // A lost device makes other things fail, and is the cause.
+        canvas.finish().map_err(|error| self.gpu().check().err().unwrap_or(error))
+    }
+
+    fn record_passes(&mut self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView) -> Result<(), Error> {
+        let Self { context, layers, profiler, uniforms, .. } = self;
+        if context.debug_view == DebugView::Overdraw {
+            context.frame.background = Some(Colour::BLACK);
         }
-        for (batch, _) in &mut self.batches {
-            batch.variant.overdraw = self.debug_view == DebugView::Overdraw && batch.layer != crate::timing::OVERLAY;
-            self.pipelines.prepare(batch.shader, batch.variant);
-        }
-        Ok(if self.debug_view == DebugView::Overdraw { Some(Colour::BLACK) } else { background })
-    }
+        let mut passes = Passes { encoder, uniforms, timer: profiler.timer() };
+        let upload_span = span(spans::UPLOAD);
+        let prepared = layers.prepare(context, &mut passes);
+        drop(upload_span);
 
-    fn upload(&mut self) {
-        let _span = span(spans::UPLOAD);
-        self.sprites.upload(&mut self.uploader);
-        self.shapes.buffer.fill(&mut self.uploader, &self.shapes.instances);
-        self.fog.buffer.fill(&mut self.uploader, &self.fog.runs);
-        self.uniforms.fill(&mut self.uploader, &self.batches);
-        self.stats.upload_bytes = std::mem::take(&mut self.uploader.bytes);
-        self.stats.gpu_bytes = self.gpu_bytes();
-        // What the profiler shows is the cost of the game's frame, not of its own panel.
-        for (batch, _) in &self.batches {
-            let (instances, bytes) = self.cost_of(&batch.geometry);
-            if batch.layer == crate::timing::OVERLAY {
-                self.stats.upload_bytes -= bytes + u64::from(self.uniforms.stride).min(self.stats.upload_bytes - bytes);
-            } else {
-                self.stats.draws += 1;
-                self.stats.instances += instances;
-            }
-        }
-    }
-
-    /// A draw's quads, and the bytes that were uploaded for them.
-    fn cost_of(&self, geometry: &Geometry) -> (u64, u64) {
-        let (quads, bytes_each) = match geometry {
-            Geometry::Quads(count) | Geometry::Chunks(count, _) => (*count as usize, 0),
-            Geometry::TileRows(cells, _) => (cells.element_product() as usize, 0),
-            Geometry::Sprites(range) => (range.len(), size_of_val(&self.sprites.instances[0])),
-            Geometry::Shapes(range) => (range.len(), size_of_val(&self.shapes.instances[0])),
-            // The panel has none of these.
-            Geometry::PlainSprites(range) | Geometry::FogRuns(range) => (range.len(), 0),
-        };
-        (quads as u64, (quads * bytes_each) as u64)
-    }
-
-    fn gpu_bytes(&self) -> u64 {
-        let layers =
-            self.tiles.gpu_bytes() + self.far_tiles.gpu_bytes() + self.backdrop.gpu_bytes() + self.fog.gpu_bytes();
-        let instances =
-            self.sprites.gpu_bytes() + self.shapes.buffer.buffer.size() + self.uniforms.buffer.buffer.size();
-        layers + instances + self.effects.gpu_bytes() + crate::gpu::texture_bytes(&self.atlas.texture)
-    }
-
-    fn submit(&mut self, target: &wgpu::TextureView, background: Option<Colour>) -> Result<(), Error> {
         let _span = span(spans::SUBMIT);
-        let clear = background.map(|colour| premultiply(colour.0).map(|channel| f64::from(channel) / 255.0));
-        let mut load = clear.map_or(wgpu::LoadOp::Load, |[r, g, b, a]| wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }));
-        let mut timer = self.profiler.take_timer();
-        let is_timed = timer.is_some();
-        let (kept, shown) = self.batches.split_at(self.backdrop.batch_count);
-        let onto_backdrop = self.backdrop.target().filter(|_| !kept.is_empty()).map(|view| (view, kept));
-        // An empty frame still has to be cleared.
-        let onto_target =
-            shown.chunk_by(|a, b| !is_timed || a.0.layer == b.0.layer).chain(shown.is_empty().then_some(shown));
-        let mut uniform_offsets = (0..).step_by(self.uniforms.stride as usize);
-        self.gpu().submit("frame", |encoder| {
-            for (view, batches) in onto_backdrop.into_iter().chain(onto_target.map(|batches| (target, batches))) {
-                let (name, load) = match view == target {
-                    true => ("frame", std::mem::replace(&mut load, wgpu::LoadOp::Load)),
-                    false => ("backdrop", wgpu::LoadOp::Load),
-                };
-                let name = batches.first().filter(|_| is_timed).map_or(name, |(batch, _)| batch.layer);
-                let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
-                let attachment = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
-                let descriptor = wgpu::RenderPassDescriptor {
-                    label: Some(name),
-                    color_attachments: &[Some(attachment)],
-                    ..Default::default()
-                };
-                let mut record = |pass: &mut wgpu::RenderPass| {
-                    for ((batch, [corner, size]), offset) in batches.iter().zip(&mut uniform_offsets) {
-                        pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
-                        pass.set_bind_group(0, &self.uniforms.group, &[offset]);
-                        self.record(pass, batch);
-                    }
-                };
-                match &mut timer {
-                    Some(timer) => timer.time_pass(name, encoder, descriptor, record),
-                    None => record(&mut encoder.begin_render_pass(&descriptor)),
-                }
-            }
-            timer.iter_mut().for_each(|timer| timer.resolve(encoder));
-        });
-        self.profiler.return_timer(timer);
-        self.gpu().check()
+        if prepared.is_ok() {
+            layers.record(context, &mut passes, target);
+        }
+        profiler.resolve_timestamps(encoder);
+        uniforms.upload(&mut context.uploader);
+        prepared
     }
 
-    fn record(&self, pass: &mut wgpu::RenderPass, batch: &Batch) {
-        pass.set_pipeline(self.pipelines.get(batch.shader, batch.variant).expect("it was prepared with the frame"));
-        match &batch.texture {
-            Texture::None => {}
-            Texture::Atlas { filtered } => pass.set_bind_group(1, self.atlas.group(*filtered), &[]),
-            Texture::Own(group) => pass.set_bind_group(1, group, &[]),
-        }
-        let (instances, range) = match &batch.geometry {
-            Geometry::TileRows(cells, chunks) => {
-                pass.set_bind_group(2, chunks, &[]);
-                pass.set_index_buffer(self.tiles.row_indices.slice(..), wgpu::IndexFormat::Uint32);
-                return pass.draw_indexed(0..6 * cells.x, 0, 0..cells.y);
-            }
-            Geometry::Chunks(count, chunks) => {
-                pass.set_bind_group(2, chunks, &[]);
-                (None, 0..*count)
-            }
-            Geometry::Quads(count) => (None, 0..*count),
-            Geometry::Sprites(range) => (Some(&self.sprites.buffer), range.clone()),
-            Geometry::PlainSprites(range) => (Some(&self.sprites.plain.buffer), range.clone()),
-            Geometry::Shapes(range) => (Some(&self.shapes.buffer), range.clone()),
-            Geometry::FogRuns(range) => (Some(&self.fog.buffer), range.clone()),
+    fn end_frame(&mut self, outcome: Result<(), Error>) -> Result<Stats, Error> {
+        let LayerContext { uploader, atlas, frame, .. } = &mut self.context;
+        let stats = Stats {
+            upload_bytes: std::mem::take(&mut uploader.bytes).saturating_sub(frame.overlay_bytes),
+            gpu_bytes: self.layers.gpu_bytes() + self.uniforms.gpu_bytes() + texture_bytes(&atlas.texture),
+            ..frame.stats
         };
-        if let Some(instances) = instances {
-            pass.set_vertex_buffer(0, instances.buffer.slice(..));
-        }
-        pass.draw(0..4, range);
+        self.profiler.end_frame(stats);
+        outcome.map(|()| stats)
     }
-}
-
-fn size_of_target(target: &wgpu::TextureView) -> UVec2 {
-    uvec2(target.texture().width(), target.texture().height())
 }

@@ -1,12 +1,14 @@
-//! Lines, rectangles and circles, with soft edges.
+//! Lines, rectangles and circles. Each is a rounded box, anti-aliased by its signed distance.
+
+use std::ops::Range;
 
 use fogline_map::colour::Colour;
+use fogline_map::error::Error;
 use glam::Vec2;
 
-use super::batch::{Batch, DrawUniform, Geometry, Texture};
-use super::pipeline::{Pipelines, Program, Shader, Variant};
-use super::view::Projection;
-use crate::gpu::GrowingBuffer;
+use super::layer::{
+    Draw, InstanceBuffer, LayerContext, LayerRenderer, Passes, Projection, Shader, ShaderDescriptor, Variant,
+};
 
 /// How a rectangle or a circle is drawn. A [`Colour`] converts to a fill.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,7 +45,7 @@ impl From<Colour> for Paint {
 /// Mirrors `Shape` in shapes.wgsl.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(super) struct ShapeInstance {
+pub(crate) struct ShapeInstance {
     centre: Vec2,
     half_size: Vec2,
     axis: Vec2,
@@ -52,65 +54,74 @@ pub(super) struct ShapeInstance {
     colour: Colour,
 }
 
-pub(super) struct Shapes {
-    shader: Shader,
-    pub(super) instances: Vec<ShapeInstance>,
-    pub(super) buffer: GrowingBuffer,
-    batched: usize,
-}
-
-impl Shapes {
-    pub(super) fn new(pipelines: &mut Pipelines) -> Self {
-        let instance =
-            wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32x2, 4 => Unorm8x4];
-        let program = Program { instance: instance.into(), ..Program::new("shapes", fogline_shaders::SHAPES, &[]) };
-        let buffer = GrowingBuffer::new(&pipelines.gpu, "shapes", wgpu::BufferUsages::VERTEX);
-        Self { shader: pipelines.add(program, [Variant::BLENDED]), instances: Vec::new(), buffer, batched: 0 }
-    }
-
-    pub(super) fn begin_frame(&mut self) {
-        self.instances.clear();
-        self.batched = 0;
-    }
-
-    /// A box of `size` around `centre`, whose width lies along the unit vector `axis`.
-    pub(super) fn push(&mut self, centre: Vec2, size: Vec2, axis: Vec2, paint: Paint, projection: Projection) {
-        let centre = projection.apply(centre);
+impl ShapeInstance {
+    /// A box of `size` around `centre` in the world, whose width lies along the unit vector `axis`.
+    pub(crate) fn new(centre: Vec2, size: Vec2, axis: Vec2, paint: Paint, projection: Projection) -> Self {
         let half_size = size.abs() * projection.zoom / 2.0;
-        if projection.shows(centre, half_size.x * axis.abs() + half_size.y * axis.perp().abs() + 1.0) {
-            let corner_radius = (paint.corner_radius * projection.zoom).min(half_size.min_element());
-            let outline = paint.outline * projection.zoom;
-            self.instances.push(ShapeInstance {
-                centre,
-                half_size,
-                axis,
-                corner_radius,
-                outline,
-                colour: paint.colour,
-            });
-        }
+        let corner_radius = (paint.corner_radius * projection.zoom).min(half_size.min_element());
+        let outline = paint.outline * projection.zoom;
+        Self { centre: projection.to_target(centre), half_size, axis, corner_radius, outline, colour: paint.colour }
     }
 
-    pub(super) fn push_line(&mut self, [from, to]: [Vec2; 2], width: f32, colour: Colour, projection: Projection) {
+    pub(crate) fn line([from, to]: [Vec2; 2], width: f32, colour: Colour, projection: Projection) -> Self {
         let (axis, length) = (to - from).normalize_and_length();
-        self.push(
+        Self::new(
             from.midpoint(to),
             Vec2::new(length + width, width),
             axis,
             Paint::fill(colour).rounded(width),
             projection,
-        );
+        )
+    }
+}
+
+pub(crate) struct ShapeRenderer {
+    shader: Shader,
+    instances: InstanceBuffer<ShapeInstance>,
+}
+
+impl LayerRenderer for ShapeRenderer {
+    const NAME: &'static str = "shapes";
+    type Input<'a> = ShapeInstance;
+    type Uniforms = ();
+    type Batch = Range<u32>;
+
+    fn new(context: &mut LayerContext) -> Self {
+        let attributes =
+            wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32x2, 4 => Unorm8x4];
+        let mut shader = Shader::new(ShaderDescriptor::built_in(fogline_shaders::SHAPES).instances(&attributes));
+        shader.warm_up(context, Variant::BLENDED);
+        Self { shader, instances: InstanceBuffer::new(context, Self::NAME) }
     }
 
-    pub(super) fn batch(&mut self, variant: Variant, projection: Projection) -> Option<Batch> {
-        let range = std::mem::replace(&mut self.batched, self.instances.len()) as u32..self.instances.len() as u32;
-        (!range.is_empty()).then(|| Batch {
-            layer: "shapes",
-            shader: self.shader,
-            variant,
-            uniform: DrawUniform::plain(projection),
-            texture: Texture::None,
-            geometry: Geometry::Shapes(range),
-        })
+    fn begin_frame(&mut self, _: &mut LayerContext) {
+        self.instances.clear();
+    }
+
+    fn queue(&mut self, context: &mut LayerContext, shape: ShapeInstance) -> Result<Option<Draw<Self>>, Error> {
+        let ShapeInstance { centre, half_size, axis, .. } = shape;
+        if context.projection().shows(centre, half_size.x * axis.abs() + half_size.y * axis.perp().abs() + 1.0) {
+            self.instances.push(shape);
+        }
+        Ok(None)
+    }
+
+    fn end_batch(&mut self, context: &mut LayerContext) -> Result<Option<Draw<Self>>, Error> {
+        let Some(batch) = self.instances.end_batch(context) else { return Ok(None) };
+        let pipeline = self.shader.pipeline(context, Variant::BLENDED)?;
+        Ok(Some(context.draw(pipeline, batch.len() as u32, (), batch)))
+    }
+
+    fn prepare(&mut self, context: &mut LayerContext, _: &mut Passes, _: &mut [Draw<Self>]) -> Result<(), Error> {
+        self.instances.upload(context);
+        Ok(())
+    }
+
+    fn draw(&self, pass: &mut wgpu::RenderPass, batch: &Range<u32>) {
+        self.instances.draw_quads(pass, batch.clone());
+    }
+
+    fn gpu_bytes(&self) -> u64 {
+        self.instances.gpu_bytes()
     }
 }

@@ -1,3 +1,5 @@
+//! The view transform, between the world and the pixels of a target.
+
 use fogline_map::rect::Rect;
 use glam::{DVec2, UVec2, Vec2};
 
@@ -28,7 +30,7 @@ impl View {
         Self { centre, zoom, rotation: 0.0 }
     }
 
-    /// The same with another rotation. All that is drawn turns with it, sprites and text too. To keep a figure upright,
+    /// This view with another rotation. All that is drawn turns with it, sprites and text too. To keep a figure upright,
     /// draw it under a plain view, at the place that [`to_screen`](Self::to_screen) gives.
     #[must_use]
     pub const fn turned(self, rotation: f32) -> Self {
@@ -48,14 +50,16 @@ impl View {
     /// Where a point of the world is drawn.
     pub fn to_screen(self, world: Vec2, screen: UVec2) -> Vec2 {
         let projection = Projection::new(self, screen);
-        projection.turn.map_or(projection.apply(world), |turn| turn.axis.rotate(projection.apply(world)) + turn.shift)
+        projection
+            .turn
+            .map_or(projection.to_target(world), |turn| turn.axis.rotate(projection.to_target(world)) + turn.shift)
     }
 
     /// The point of the world that is drawn at `at`.
     pub fn to_world(self, at: Vec2, screen: UVec2) -> Vec2 {
         let projection = Projection::new(self, screen);
         let unturned = projection.turn.map_or(at, |turn| turn.axis.with_y(-turn.axis.y).rotate(at - turn.shift));
-        projection.invert(unturned).as_vec2()
+        projection.to_world(unturned).as_vec2()
     }
 
     /// The part of the world that is on the screen, or for a turned view, the box around that.
@@ -65,27 +69,30 @@ impl View {
     }
 }
 
-/// World pixels to the pixels of a target. It works in `f64`, so that large maps do not tremble.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Projection {
-    pub(super) zoom: f32,
-    pub(super) target_size: Vec2,
+/// A [`View`] on a target of a known size. It works in `f64`, so that large maps do not jitter.
+///
+/// For a rotated view, its target is an upright one that covers the real target, so layers cull in the same way. The
+/// shader's `to_clip` then rotates that onto the real one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Projection {
+    pub(crate) zoom: f32,
+    pub(crate) target_size: Vec2,
     /// Where the world's origin lands: on a whole pixel, unless it is turned.
-    pub(super) origin: DVec2,
-    pub(super) turn: Option<Turn>,
+    pub(crate) origin: DVec2,
+    pub(crate) turn: Option<Turn>,
 }
 
-/// A turned view draws for an upright target that is large enough to cover the real one, so every layer culls as ever.
-/// The last step of each vertex shader then turns that onto the real target.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Turn {
-    pub(super) axis: Vec2,
-    pub(super) shift: Vec2,
-    pub(super) real_size: Vec2,
+/// The rotation from the upright target to the real one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Turn {
+    pub(crate) axis: Vec2,
+    pub(crate) shift: Vec2,
+    pub(crate) real_size: Vec2,
 }
 
 impl Projection {
-    pub(super) fn new(view: View, screen: UVec2) -> Self {
+    /// The projection of `view` onto a target of this size.
+    pub fn new(view: View, screen: UVec2) -> Self {
         let (zoom, real_size) = (view.zoom, screen.as_vec2());
         let origin = |size: Vec2| size.as_dvec2() / 2.0 - view.centre.as_dvec2() * f64::from(zoom);
         if view.rotation == 0.0 {
@@ -98,7 +105,7 @@ impl Projection {
     }
 
     /// For a target that holds only a piece of the screen.
-    pub(super) fn cropped(self, start: UVec2, size: UVec2) -> Self {
+    pub(crate) fn cropped(self, start: UVec2, size: UVec2) -> Self {
         match self.turn {
             None => Self { origin: self.origin - start.as_dvec2(), target_size: size.as_vec2(), ..self },
             Some(turn) => Self {
@@ -108,33 +115,40 @@ impl Projection {
         }
     }
 
+    /// Target pixels for each world pixel.
+    pub fn zoom(self) -> f32 {
+        self.zoom
+    }
+
+    /// Where a point of the world is on the target.
     #[inline]
-    pub(super) fn apply(self, world: impl Into<DVec2>) -> Vec2 {
+    pub fn to_target(self, world: impl Into<DVec2>) -> Vec2 {
         (self.origin + world.into() * f64::from(self.zoom)).as_vec2()
     }
 
-    pub(super) fn invert(self, at: Vec2) -> DVec2 {
+    /// The point of the world that is at a pixel of the target.
+    pub fn to_world(self, at: Vec2) -> DVec2 {
         (at.as_dvec2() - self.origin) / f64::from(self.zoom)
     }
 
-    /// Whether anything within `reach` of `centre` is on the target. False for what is not a number.
+    /// Whether the box with this centre and half-size, in target pixels, touches the target. False for NaN.
     #[inline]
-    pub(super) fn shows(self, centre: Vec2, reach: Vec2) -> bool {
+    pub fn shows(self, centre: Vec2, reach: Vec2) -> bool {
         (centre - self.target_size / 2.0).abs().cmplt(self.target_size / 2.0 + reach).all()
     }
 
     /// The corners of the part of the world that is on the target.
-    pub(super) fn shown(self) -> (DVec2, DVec2) {
-        (self.invert(Vec2::ZERO), self.invert(self.target_size))
+    pub(crate) fn shown(self) -> (DVec2, DVec2) {
+        (self.to_world(Vec2::ZERO), self.to_world(self.target_size))
     }
 
     /// With the world moved by `offset`, to the nearest target pixel.
-    pub(super) fn shifted(self, offset: DVec2) -> Self {
+    pub(crate) fn shifted(self, offset: DVec2) -> Self {
         Self { origin: self.origin + (offset * f64::from(self.zoom) + 0.5).floor(), ..self }
     }
 
     /// Whether world pixels cover whole target pixels, so that no filtering is needed.
-    pub(super) fn is_exact(self) -> bool {
+    pub(crate) fn is_exact(self) -> bool {
         self.zoom.fract() == 0.0 && self.turn.is_none()
     }
 }

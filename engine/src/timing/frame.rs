@@ -1,9 +1,8 @@
-//! What is known of a frame, and of a run of them.
+//! One frame's profile and counters, and percentiles of frame times.
 
 use std::time::{Duration, Instant};
 
-use fogline_map::spans::PHASES;
-use fogline_map::spans::Timed;
+use fogline_map::spans::{PHASES, Timed};
 
 /// One frame's counters. They leave out the profiler's own panel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,13 +56,14 @@ impl FrameProfile {
         total
     }
 
-    /// The GPU's time on a kind of layer: `tiles`, `sprites`, `fog`, `shapes`, `text` or `effects`.
+    /// The GPU's time on a kind of layer: `tiles`, `sprites`, `fog`, `shapes`, `text`, `effects`, or the
+    /// [`NAME`](crate::layer::LayerRenderer::NAME) of your own.
     pub fn gpu_time(&self, layer: &str) -> Option<Duration> {
         Some(self.gpu.as_ref()?.iter().filter(|pass| pass.name == layer).map(|pass| pass.time).sum())
     }
 }
 
-/// The middle and the slow end of some times.
+/// Frame times, sorted to give their percentiles.
 #[derive(Clone, Debug)]
 pub struct FrameTimes(Vec<Duration>);
 

@@ -8,6 +8,7 @@ mod trace;
 pub use frame::{FrameProfile, FrameTimes, Stats};
 pub(crate) use profiler::HISTORY;
 pub use profiler::{Profiler, Timing};
+pub(crate) use timer::Timer;
 pub use trace::Trace;
 
 /// The layer that the profiler's own panel is booked to.

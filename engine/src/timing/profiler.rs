@@ -1,3 +1,5 @@
+//! The profiler: a ring of the last frames' spans, GPU times and counters.
+
 use std::collections::VecDeque;
 use std::time::Instant;
 
@@ -62,7 +64,7 @@ impl Profiler {
             (self.listener, self.frame_start) = (Some(Listener::new()), Instant::now());
         }
         if timing != self.timing {
-            self.collect();
+            self.take_gpu_times();
             self.timer =
                 (timing == Timing::CpuAndGpu && self.has_timestamps()).then(|| Timer::new(&self.gpu)).flatten();
         }
@@ -89,6 +91,11 @@ impl Profiler {
     /// Takes in the GPU's times that have come back, without waiting. Each frame does this; after the last one, call
     /// [`Gpu::wait`] and then this.
     pub fn collect(&mut self) {
+        self.note_submission();
+        self.take_gpu_times();
+    }
+
+    fn take_gpu_times(&mut self) {
         let Some(timer) = &mut self.timer else { return };
         // A fault of the device is reported by the frame.
         _ = self.gpu.poll(wgpu::PollType::Poll);
@@ -110,14 +117,23 @@ impl Profiler {
         self.frame_start = Instant::now();
     }
 
-    /// Lends the timer for one frame, if that is to be timed.
-    pub(crate) fn take_timer(&mut self) -> Option<Timer> {
-        self.timer.take_if(|timer| timer.has_room())
+    /// The timer, if the GPU's work in this frame is to be timed.
+    pub(crate) fn timer(&mut self) -> Option<&mut Timer> {
+        self.timer.as_mut().filter(|timer| timer.has_room())
     }
 
-    pub(crate) fn return_timer(&mut self, timer: Option<Timer>) {
-        if let Some(timer) = timer {
-            self.timer.insert(timer).end_frame(self.count);
+    /// Call it after the frame's last pass.
+    pub(crate) fn resolve_timestamps(&mut self, encoder: &mut wgpu::CommandEncoder) {
+        let number = self.count;
+        if let Some(timer) = self.timer() {
+            timer.resolve(encoder, number);
+        }
+    }
+
+    /// Call it once the last frame is known to have been submitted.
+    pub(crate) fn note_submission(&mut self) {
+        if let Some(timer) = &mut self.timer {
+            timer.start_read_back();
         }
     }
 
@@ -128,7 +144,7 @@ impl Profiler {
         let (cpu, now) = (listener.take(), Instant::now());
         let start = std::mem::replace(&mut self.frame_start, now);
         self.frames.push_back(FrameProfile { number, start, time: now - start, cpu, gpu: None, stats });
-        self.collect();
+        self.take_gpu_times();
         // The second bound is for a GPU that never answers.
         let surplus = self.frames().len().saturating_sub(HISTORY).max(self.frames.len().saturating_sub(2 * HISTORY));
         self.frames.drain(..surplus);

@@ -1,3 +1,5 @@
+//! GPU timestamp queries around render passes, read back without waiting.
+
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
@@ -13,10 +15,11 @@ const MOST_IN_FLIGHT: usize = 8;
 /// Timestamps around whole passes. Inside a pass, Mesa's software driver books time to the wrong layer.
 pub(crate) struct Timer {
     queries: GpuProfiler,
-    /// Those of the frame that is being recorded.
+    /// The names of the passes in the frame that is being recorded.
     passes: Vec<&'static str>,
-    /// Each frame's number, its passes, and when it was submitted.
+    /// Each frame's number, its passes, and when it was recorded.
     in_flight: VecDeque<(u64, Vec<&'static str>, Instant)>,
+    awaits_submission: bool,
     busy_until: Instant,
 }
 
@@ -28,7 +31,13 @@ impl Timer {
             max_num_pending_frames: MOST_IN_FLIGHT,
         };
         let queries = GpuProfiler::new(&gpu.device, settings).ok()?;
-        Some(Self { queries, passes: Vec::new(), in_flight: VecDeque::new(), busy_until: Instant::now() })
+        Some(Self {
+            queries,
+            passes: Vec::new(),
+            in_flight: VecDeque::new(),
+            awaits_submission: false,
+            busy_until: Instant::now(),
+        })
     }
 
     pub(super) fn has_room(&self) -> bool {
@@ -54,14 +63,17 @@ impl Timer {
         self.passes.push(name);
     }
 
-    pub(crate) fn resolve(&mut self, encoder: &mut wgpu::CommandEncoder) {
+    pub(super) fn resolve(&mut self, encoder: &mut wgpu::CommandEncoder, number: u64) {
         self.queries.resolve_queries(encoder);
+        self.in_flight.push_back((number, std::mem::take(&mut self.passes), Instant::now()));
+        self.awaits_submission = true;
     }
 
-    /// Follows the submission of the frame.
-    pub(super) fn end_frame(&mut self, number: u64) {
-        self.queries.end_frame().expect("every query is ended and resolved with its frame");
-        self.in_flight.push_back((number, std::mem::take(&mut self.passes), Instant::now()));
+    /// A buffer may be mapped only after the commands that write it have been submitted.
+    pub(super) fn start_read_back(&mut self) {
+        if std::mem::take(&mut self.awaits_submission) {
+            self.queries.end_frame().expect("every query is ended and resolved with its frame");
+        }
     }
 
     /// The number and the passes of the first frame in flight, if its timestamps have come back.

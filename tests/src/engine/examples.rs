@@ -6,12 +6,13 @@ use crate::support::pictures::*;
 use crate::support::program::{Folder, executable, repository, succeeded};
 
 /// The keys that each is played with. `embedded` has a loop of its own.
-const PLAYED: [(&str, &str); 6] = [
+const PLAYED: [(&str, &str); 7] = [
     ("stroll", "ArrowLeft ArrowLeft ArrowUp"),
     ("boxes", "ArrowDown ArrowRight ArrowRight ArrowRight ArrowRight ArrowRight KeyZ"),
     ("isometric", "ArrowUp ArrowUp ArrowUp ArrowLeft ArrowUp ArrowUp"),
     ("dungeon", "ArrowUp ArrowUp ArrowLeft ArrowUp ArrowLeft ArrowLeft"),
     ("mist", "ArrowDown"),
+    ("butterflies", "ArrowLeft"),
     ("ponds", "Space ArrowRight Space Wait Click:688,312 RightClick:400,312 Move:640,168"),
 ];
 

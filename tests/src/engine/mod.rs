@@ -9,6 +9,7 @@ mod examples;
 mod files;
 mod fog;
 mod input;
+mod layers;
 mod profiler;
 mod shaders;
 mod shapes_and_text;

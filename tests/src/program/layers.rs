@@ -7,7 +7,7 @@ use crate::support::program::{repository, succeeded};
 
 /// Each crate's modules from the bottom up. A module may import those before it.
 const LAYERS: [(&str, &str); 2] = [
-    ("engine/src", "logger gpu timing render app profile"),
+    ("engine/src", "logger gpu timing render tools app profile"),
     (
         "game/src",
         "nav sim noise json_lines mode land art maps ui camera saves scene scenario events modes viewer bench cli",

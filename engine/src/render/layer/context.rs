@@ -1,0 +1,118 @@
+//! The state that all kinds of layer share: the device, the texture atlas, and the canvas's current view.
+
+use std::time::Duration;
+
+use fogline_map::colour::Colour;
+use fogline_map::files::FileError;
+use fogline_map::map::Blend;
+use glam::UVec2;
+
+use super::source::Sources;
+use super::{Draw, LayerRenderer, Projection, Uploader};
+use crate::gpu::Gpu;
+use crate::render::atlas::Atlas;
+use crate::render::{DebugView, View};
+use crate::timing::Stats;
+
+/// A rectangle of the target, in its pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Scissor {
+    /// Its top left corner.
+    pub corner: UVec2,
+    /// Its width and height.
+    pub size: UVec2,
+}
+
+/// What a [`LayerRenderer`] is given: the device, and the state of the canvas at the time of the call.
+pub struct LayerContext {
+    pub(crate) uploader: Uploader,
+    pub(crate) atlas: Atlas,
+    pub(crate) format: wgpu::TextureFormat,
+    pub(crate) uniform_layout: wgpu::BindGroupLayout,
+    pub(crate) sources: Sources,
+    pub(crate) shader_fault: Option<FileError>,
+    pub(crate) debug_view: DebugView,
+    pub(crate) keeps_backdrop: bool,
+    pub(crate) frame: FrameState,
+}
+
+/// The part of the context that each frame starts afresh.
+pub(crate) struct FrameState {
+    pub(crate) projection: Projection,
+    pub(crate) scissor: Scissor,
+    pub(crate) smooth: bool,
+    pub(crate) milliseconds: u32,
+    /// The blend mode of the map layer that is being drawn.
+    pub(crate) blend: Blend,
+    pub(crate) background: Option<Colour>,
+    /// Whether the profiler's panel is being drawn. The counters and the debug views leave that out.
+    pub(crate) is_overlay: bool,
+    pub(crate) overlay_bytes: u64,
+    pub(crate) draws_queued: usize,
+    pub(crate) stats: Stats,
+}
+
+impl FrameState {
+    pub(crate) fn new(target_size: UVec2) -> Self {
+        Self {
+            projection: Projection::new(View::from_corner(1.0, target_size), target_size),
+            scissor: Scissor { corner: UVec2::ZERO, size: target_size },
+            smooth: true,
+            milliseconds: 0,
+            blend: Blend::Normal,
+            background: Some(Colour::BLACK),
+            is_overlay: false,
+            overlay_bytes: 0,
+            draws_queued: 0,
+            stats: Stats::default(),
+        }
+    }
+}
+
+impl LayerContext {
+    pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat, uniform_layout: wgpu::BindGroupLayout) -> Self {
+        Self {
+            uploader: Uploader { gpu: gpu.clone(), bytes: 0 },
+            atlas: Atlas::new(gpu),
+            format,
+            uniform_layout,
+            sources: Sources::default(),
+            shader_fault: None,
+            debug_view: DebugView::Off,
+            keeps_backdrop: gpu.is_software(),
+            frame: FrameState::new(UVec2::ONE),
+        }
+    }
+
+    /// The device.
+    pub fn gpu(&self) -> &Gpu {
+        &self.uploader.gpu
+    }
+
+    /// Writes to buffers and textures, and counts the bytes for the profiler.
+    pub fn uploader(&mut self) -> &mut Uploader {
+        &mut self.uploader
+    }
+
+    /// The canvas's current view, to cull and place instances with.
+    #[inline]
+    pub fn projection(&self) -> Projection {
+        self.frame.projection
+    }
+
+    /// The time that animated tiles show.
+    pub fn time(&self) -> Duration {
+        Duration::from_millis(self.frame.milliseconds.into())
+    }
+
+    /// A draw of this many instances, under the current view and scissor.
+    pub fn draw<L: LayerRenderer>(
+        &self,
+        pipeline: wgpu::RenderPipeline,
+        instances: u32,
+        uniforms: L::Uniforms,
+        batch: L::Batch,
+    ) -> Draw<L> {
+        Draw { pipeline, instances, uniforms, batch, projection: self.frame.projection, scissor: self.frame.scissor }
+    }
+}

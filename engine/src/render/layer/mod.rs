@@ -1,0 +1,99 @@
+//! Kinds of layer: the trait that tiles, sprites, fog and text implement, and that yours can.
+//!
+//! For a colour at each pixel of a rectangle, an [`Effect`](crate::Effect) is enough. For your own instances, textures or
+//! passes, implement [`LayerRenderer`] and draw with [`Canvas::layer`](crate::Canvas::layer). The example `butterflies`
+//! does so.
+
+mod context;
+mod instances;
+mod passes;
+mod registry;
+mod shader;
+pub(crate) mod source;
+mod uniforms;
+
+use fogline_map::error::Error;
+
+pub use super::view::Projection;
+pub use crate::gpu::Uploader;
+pub(crate) use context::FrameState;
+pub use context::{LayerContext, Scissor};
+pub use instances::InstanceBuffer;
+pub use passes::Passes;
+pub(crate) use registry::Layers;
+pub use shader::{Shader, ShaderDescriptor, Variant};
+pub(crate) use uniforms::UniformArena;
+
+/// The GPU's side of one kind of layer: its pipelines, buffers and textures.
+///
+/// A renderer makes one of each kind when that is first drawn, and another after a lost device. So keep the game's state
+/// in the [`Input`](Self::Input), and only copies of it here. Each frame calls, in this order:
+///
+/// 1. [`begin_frame`](Self::begin_frame);
+/// 2. [`queue`](Self::queue) for each of the game's calls, and [`end_batch`](Self::end_batch) after each run of them;
+/// 3. [`prepare`](Self::prepare), before the frame's render pass begins;
+/// 4. [`draw`](Self::draw) for each [`Draw`] that step 2 returned, in its place among those of the other kinds.
+pub trait LayerRenderer: Sized + 'static {
+    /// The name that the profiler gives its GPU time.
+    const NAME: &'static str;
+    /// What a game passes to [`Canvas::layer`](crate::Canvas::layer).
+    type Input<'a>;
+    /// What the shader reads at `@group(0) @binding(1)`: up to 256 bytes for each draw, or `()`.
+    type Uniforms: bytemuck::Pod;
+    /// What else [`draw`](Self::draw) needs for one draw, such as a range of instances.
+    type Batch;
+
+    /// Makes its shaders and buffers.
+    fn new(context: &mut LayerContext) -> Self;
+
+    /// Forgets the last frame's instances, and frees what is no longer used.
+    fn begin_frame(&mut self, context: &mut LayerContext) {
+        let _ = context;
+    }
+
+    /// Takes one call from the game. It returns that call's draw, or keeps the input for a batch.
+    fn queue(&mut self, context: &mut LayerContext, input: Self::Input<'_>) -> Result<Option<Draw<Self>>, Error>;
+
+    /// Returns one draw for the inputs that it has kept. This is called before another kind of layer is drawn, before the
+    /// view or the scissor changes, and at the end of the frame.
+    fn end_batch(&mut self, context: &mut LayerContext) -> Result<Option<Draw<Self>>, Error> {
+        let _ = context;
+        Ok(None)
+    }
+
+    /// Uploads the frame's instances, and runs any passes of its own. It may still change the frame's `draws`.
+    fn prepare(
+        &mut self,
+        context: &mut LayerContext,
+        passes: &mut Passes,
+        draws: &mut [Draw<Self>],
+    ) -> Result<(), Error> {
+        let _ = (context, passes, draws);
+        Ok(())
+    }
+
+    /// Binds its buffers and textures, and draws. The pipeline, the scissor and group 0 have been set.
+    fn draw(&self, pass: &mut wgpu::RenderPass, batch: &Self::Batch);
+
+    /// The size of its buffers and textures, for [`Stats::gpu_bytes`](crate::Stats::gpu_bytes).
+    fn gpu_bytes(&self) -> u64 {
+        0
+    }
+}
+
+/// One draw call of a kind of layer, made by [`LayerContext::draw`].
+#[non_exhaustive]
+pub struct Draw<L: LayerRenderer> {
+    /// The pipeline, from [`Shader::pipeline`].
+    pub pipeline: wgpu::RenderPipeline,
+    /// The number of quads or other instances, for the profiler. A draw with none is skipped.
+    pub instances: u32,
+    /// What the shader reads at `@group(0) @binding(1)`.
+    pub uniforms: L::Uniforms,
+    /// What [`LayerRenderer::draw`] is given.
+    pub batch: L::Batch,
+    /// The view that the shader's `to_clip` and `world_to_clip` use.
+    pub projection: Projection,
+    /// The part of the target that it may touch.
+    pub scissor: Scissor,
+}

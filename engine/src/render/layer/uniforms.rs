@@ -1,0 +1,112 @@
+//! Bind group 0: each draw's uniforms, at dynamic offsets into shared buffers.
+
+use glam::Vec2;
+
+use super::Projection;
+use crate::gpu::{Gpu, Uploader, binding};
+
+/// The most bytes in a layer's uniforms.
+pub(super) const MAX_UNIFORM_BYTES: usize = 256;
+const PAGE_BYTES: usize = 1 << 16;
+const BINDING_SIZES: [usize; 2] = [size_of::<ViewUniform>(), MAX_UNIFORM_BYTES];
+
+/// Mirrors `Draw` in draw.wgsl.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct ViewUniform {
+    target_size: Vec2,
+    turn_axis: Vec2,
+    turn_shift: Vec2,
+    origin: Vec2,
+    zoom: f32,
+    /// GL needs a multiple of 16 bytes.
+    padding: [f32; 3],
+}
+
+impl From<Projection> for ViewUniform {
+    fn from(Projection { zoom, target_size, origin, turn }: Projection) -> Self {
+        let (turn_axis, turn_shift, target_size) =
+            turn.map_or((Vec2::X, Vec2::ZERO, target_size), |turn| (turn.axis, turn.shift, turn.real_size));
+        Self { target_size, turn_axis, turn_shift, origin: origin.as_vec2(), zoom, padding: [0.0; 3] }
+    }
+}
+
+/// A bump allocator. It grows by whole pages, since a buffer that a recorded pass refers to cannot be replaced.
+pub(crate) struct UniformArena {
+    gpu: Gpu,
+    pub(crate) layout: wgpu::BindGroupLayout,
+    alignment: usize,
+    pages: Vec<Page>,
+    current: usize,
+    /// The last view in the current page, and its offset. The draws under one view share it.
+    view: Option<(Projection, u32)>,
+}
+
+struct Page {
+    buffer: wgpu::Buffer,
+    group: wgpu::BindGroup,
+    bytes: Vec<u8>,
+}
+
+impl UniformArena {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        let types = BINDING_SIZES.map(|size| wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: true,
+            min_binding_size: wgpu::BufferSize::new(size as u64),
+        });
+        let layout = binding::group_layout(gpu, "uniforms", &types);
+        let alignment = gpu.device.limits().min_uniform_buffer_offset_alignment as usize;
+        Self { gpu: gpu.clone(), pages: vec![Page::new(gpu, &layout)], layout, alignment, current: 0, view: None }
+    }
+
+    /// Binds a draw's view and its layer's uniforms. Returns the bytes that this adds to the upload.
+    pub(super) fn bind(&mut self, pass: &mut wgpu::RenderPass, projection: Projection, uniforms: &[u8]) -> usize {
+        if self.pages[self.current].bytes.len() + 2 * (self.alignment + MAX_UNIFORM_BYTES) > PAGE_BYTES {
+            (self.current, self.view) = (self.current + 1, None);
+            if self.current == self.pages.len() {
+                self.pages.push(Page::new(&self.gpu, &self.layout));
+            }
+        }
+        let page = &mut self.pages[self.current];
+        let before = page.bytes.len();
+        let mut append = |bytes: &[u8]| {
+            let offset = page.bytes.len().next_multiple_of(self.alignment);
+            page.bytes.resize(offset, 0);
+            page.bytes.extend_from_slice(bytes);
+            page.bytes.resize(page.bytes.len().next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT as usize), 0);
+            offset as u32
+        };
+        self.view.take_if(|(last, _)| *last != projection);
+        let (_, view_offset) =
+            *self.view.get_or_insert_with(|| (projection, append(bytemuck::bytes_of(&ViewUniform::from(projection)))));
+        let own_offset = if uniforms.is_empty() { 0 } else { append(uniforms) };
+        pass.set_bind_group(0, &page.group, &[view_offset, own_offset]);
+        page.bytes.len() - before
+    }
+
+    /// Uploads what the frame's draws have bound, and starts afresh.
+    pub(crate) fn upload(&mut self, uploader: &mut Uploader) {
+        for page in self.pages.iter_mut().filter(|page| !page.bytes.is_empty()) {
+            uploader.write(&page.buffer, 0, &page.bytes);
+            page.bytes.clear();
+        }
+        (self.current, self.view) = (0, None);
+    }
+
+    pub(crate) fn gpu_bytes(&self) -> u64 {
+        (self.pages.len() * PAGE_BYTES) as u64
+    }
+}
+
+impl Page {
+    fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> Self {
+        let buffer =
+            gpu.buffer("uniforms", PAGE_BYTES as u64, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
+        let bindings = BINDING_SIZES.map(|size| {
+            let size = wgpu::BufferSize::new(size as u64);
+            wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &buffer, offset: 0, size })
+        });
+        Self { group: binding::group(gpu, "uniforms", layout, bindings), buffer, bytes: Vec::new() }
+    }
+}

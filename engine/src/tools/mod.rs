@@ -1,0 +1,193 @@
+//! The developer tools of every window: the profiler's panel and trace, debug views, shader hot reloading, and screenshots.
+
+mod overlay;
+mod screenshots;
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use fogline_map::colour::Colour;
+use fogline_map::error::Error;
+use fogline_map::files::Watch;
+use fogline_map::rect::Rect;
+use glam::{Vec2, vec2};
+
+use crate::render::layer::source;
+use crate::render::{Canvas, DebugView, Paint, Renderer, TextStyle};
+use crate::timing::{Timing, Trace};
+pub use overlay::Overlay;
+use screenshots::Screenshots;
+
+/// In the order of F4, each with its legend.
+const DEBUG_VIEWS: [(DebugView, &str); 4] = [
+    (DebugView::Off, ""),
+    (DebugView::Overdraw, "Overdraw: dark red is drawn once, orange 4 times, yellow 10 and white 32.  F4: next view"),
+    (DebugView::Chunks, "Chunks of 32×32 cells that hold tiles.  F4: next view"),
+    (
+        DebugView::Visibility,
+        "Fog's texture: dark is unseen, grey explored, white visible and red fading.  F4: back to the game",
+    ),
+];
+const NOTICE_TIME: Duration = Duration::from_secs(2);
+const ASSUMED_MILLIHERTZ: u32 = 60_000;
+
+/// How a window's frames reach the display.
+#[derive(Clone, Copy)]
+pub(crate) struct Pacing<'a> {
+    pub(crate) present: &'a dyn Display,
+    pub(crate) millihertz: Option<u32>,
+    /// The time between frames under a cap.
+    pub(crate) cap: Option<Duration>,
+}
+
+pub(crate) struct Tools {
+    overlay: Option<Overlay>,
+    /// With the number of the first frame that it lacks.
+    trace: Option<(Trace, u64)>,
+    debug_view: usize,
+    shaders: Option<Shaders>,
+    notice: Option<(String, Instant)>,
+    pub(crate) screenshots: Screenshots,
+}
+
+struct Shaders {
+    folder: PathBuf,
+    watch: Watch,
+    last_look: Instant,
+    fault: Option<String>,
+}
+
+impl Tools {
+    pub(crate) fn new(
+        renderer: &mut Renderer,
+        profile: Option<&Path>,
+        shaders: Option<PathBuf>,
+        screenshots: &Path,
+    ) -> Result<Self, Error> {
+        let trace = profile.map(|path| Trace::create(path, &renderer.gpu().describe())).transpose()?;
+        let (trace, screenshots) = (trace.map(|trace| (trace, 0)), Screenshots::new(screenshots));
+        let mut tools = Self { overlay: None, trace, debug_view: 0, shaders: None, notice: None, screenshots };
+        if let Some(folder) = shaders {
+            if source::fill_if_empty(&folder)? {
+                log::info!("{}: it had no shaders, and now has copies of the built-in ones", folder.display());
+            }
+            let mut watch = Watch::default();
+            watch.set_files(source::files_in(&folder).into_keys());
+            renderer.load_shaders(&folder);
+            tools.shaders = Some(Shaders { folder, watch, last_look: Instant::now(), fault: None });
+        }
+        tools.set_timing(renderer);
+        Ok(tools)
+    }
+
+    pub(crate) fn toggle_overlay(&mut self, renderer: &mut Renderer) {
+        self.overlay = self.overlay.take().xor(Some(Overlay::new(Duration::ZERO)));
+        self.set_timing(renderer);
+    }
+
+    fn set_timing(&self, renderer: &mut Renderer) {
+        renderer.profiler().set_timing(if self.is_profiling() { Timing::CpuAndGpu } else { Timing::Off });
+    }
+
+    pub(crate) fn is_profiling(&self) -> bool {
+        self.overlay.is_some() || self.trace.is_some()
+    }
+
+    pub(crate) fn next_debug_view(&mut self, renderer: &mut Renderer) {
+        self.debug_view = (self.debug_view + 1) % DEBUG_VIEWS.len();
+        renderer.set_debug_view(DEBUG_VIEWS[self.debug_view].0);
+    }
+
+    /// A notice is no part of the game, so it goes before the picture is taken.
+    pub(crate) fn want_screenshot(&mut self) {
+        (self.screenshots.is_wanted, self.notice) = (true, None);
+    }
+
+    pub(crate) fn notify(&mut self, notice: String) {
+        self.notice = Some((notice, Instant::now()));
+    }
+
+    pub(crate) fn after_frame(&mut self, renderer: &mut Renderer) {
+        if let Some((trace, next)) = &mut self.trace {
+            for frame in renderer.profiler().frames().filter(|frame| frame.number >= *next).collect::<Vec<_>>() {
+                trace.add("frame", frame);
+                *next = frame.number + 1;
+            }
+        }
+        if let Some(news) = self.screenshots.news() {
+            log::info!("{news}");
+            self.notify(news);
+        }
+        let Some(shaders) = &mut self.shaders else { return };
+        let is_due = shaders.last_look.elapsed() >= Watch::INTERVAL;
+        if is_due {
+            shaders.last_look = Instant::now();
+        }
+        let is_saved = is_due && shaders.watch.look();
+        if is_saved {
+            renderer.load_shaders(&shaders.folder);
+        }
+        let fault = renderer.shader_fault().map(ToString::to_string);
+        if let Some(fault) = fault.as_ref().filter(|_| is_saved || fault != shaders.fault) {
+            log::error!("{fault}");
+        }
+        shaders.fault = fault;
+        if is_saved && shaders.fault.is_none() {
+            self.notify("The shaders are reloaded".into());
+        }
+    }
+
+    pub(crate) fn draw(&mut self, canvas: &mut Canvas, scale: f32, pacing: Pacing) {
+        if let Some(overlay) = &mut self.overlay {
+            let refresh = Duration::from_secs(1000) / pacing.millihertz.unwrap_or(ASSUMED_MILLIHERTZ);
+            overlay.budget = pacing.cap.map_or(refresh, |cap| cap.max(refresh));
+            let rate =
+                pacing.millihertz.map_or("60 Hz assumed".into(), |rate| format!("{:.0} Hz", f64::from(rate) / 1e3));
+            let cap = pacing.cap.map_or(String::new(), |cap| format!(", capped at {:.0}", 1.0 / cap.as_secs_f64()));
+            let size = canvas.size();
+            overlay.notes = vec![
+                format!("{}×{}, {}, {rate}{cap}", size.x, size.y, pacing.present),
+                "F3 close    F4 debug views    F6 present mode".into(),
+            ];
+            overlay.draw(canvas, scale);
+        }
+        self.notice.take_if(|(_, since)| since.elapsed() > NOTICE_TIME);
+        let fault = self.shaders.as_ref().and_then(|shaders| shaders.fault.as_deref());
+        let notice = self.notice.as_ref().map(|(notice, _)| &notice[..]);
+        match fault {
+            Some(fault) => {
+                banner(canvas, scale, &format!("{fault}\nThe last good shader is still in use."), Colour::hex(0x8c1d18))
+            }
+            None => banner(canvas, scale, notice.unwrap_or(DEBUG_VIEWS[self.debug_view].1), Colour::hex(0x10141c)),
+        }
+    }
+
+    /// Writes the trace, with the frames that were still on the GPU.
+    pub(crate) fn finish(mut self, renderer: &mut Renderer) -> Result<(), Error> {
+        if self.trace.is_some() && renderer.gpu().wait().is_ok() {
+            renderer.profiler().collect();
+            self.after_frame(renderer);
+        }
+        let Some((trace, _)) = self.trace else { return Ok(()) };
+        if trace.is_full() {
+            log::warn!("{}", Trace::FULL);
+        }
+        Ok(trace.finish()?)
+    }
+}
+
+/// Text above where a game has its toolbar, broken into lines that fit.
+fn banner(canvas: &mut Canvas, scale: f32, text: &str, colour: Colour) {
+    if text.is_empty() {
+        return;
+    }
+    canvas.overlay(scale, |canvas| {
+        let (screen, style) = (canvas.size().as_vec2() / scale, TextStyle::new(14.0, Colour::WHITE));
+        let style = style.wrap(screen.x - 64.0);
+        let size = canvas.text_size(text, style);
+        let corner = vec2((screen.x - size.x) / 2.0, screen.y - size.y - 140.0).max(Vec2::ZERO);
+        canvas.rect(Rect::new(corner, size).grown(10.0), Paint::fill(colour.faded(0.94)).rounded(6.0));
+        canvas.text(text, corner, style);
+    });
+}
