@@ -8,8 +8,6 @@ pub mod nav;
 pub mod sim;
 
 #[cfg(feature = "program")]
-mod art;
-#[cfg(feature = "program")]
 #[doc(hidden)]
 pub mod bench;
 #[cfg(feature = "program")]
@@ -21,23 +19,17 @@ pub mod cli;
 #[cfg(feature = "program")]
 mod events;
 #[cfg(feature = "program")]
-mod json_lines;
+mod games;
 #[cfg(feature = "program")]
-mod land;
+mod json_lines;
 #[cfg(feature = "program")]
 mod maps;
 #[cfg(feature = "program")]
 mod mode;
 #[cfg(feature = "program")]
-mod modes;
+mod procgen;
 #[cfg(feature = "program")]
-mod noise;
-#[cfg(feature = "program")]
-mod saves;
-#[cfg(feature = "program")]
-mod scenario;
-#[cfg(feature = "program")]
-mod scene;
+mod save;
 #[cfg(feature = "program")]
 mod ui;
 #[cfg(feature = "program")]

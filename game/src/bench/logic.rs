@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Spread;
 use crate::nav::{BLOCKED, Corners, Costs, Router};
-use crate::noise::Noise;
+use crate::procgen::noise::Noise;
 use crate::sim::{Command, Order, Random, Ranks, Shape, World};
 
 const SIDE: u32 = 512;

@@ -5,8 +5,8 @@ use fogline_engine::glam::{UVec2, Vec2, uvec2, vec2};
 use fogline_engine::image::imageops;
 use fogline_engine::{Canvas, Cell, Error, FogLayer, Lattice, Rect, Sheet, Sprite, TileLayer, View, Vision};
 
-use crate::art;
 use crate::maps::Maps;
+use crate::procgen::art;
 use crate::sim::{Digest, Random, SIGHT};
 
 /// The size of every scene's frame.

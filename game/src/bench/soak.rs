@@ -9,10 +9,10 @@ use fogline_engine::glam::{UVec2, Vec2, uvec2};
 use fogline_engine::{Button, Driver, Gpu, InputEvent, Key, Offscreen, Pad, Picture, Speaker, Way, picture};
 use serde::Serialize;
 
+use crate::games::{Setup, Shell};
 use crate::mode::Mode;
-use crate::modes::{Setup, Shell};
-use crate::noise::Noise;
-use crate::scene::Sources;
+use crate::procgen::noise::Noise;
+use crate::save::scene::Sources;
 use crate::sim::Random;
 
 /// The map and the window's size change this often.

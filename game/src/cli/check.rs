@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use fogline_engine::{Printable, tell};
 
+use crate::games::quest;
 use crate::maps::print_warnings;
-use crate::modes::quest;
-use crate::scene::terrain;
+use crate::save::scene::terrain;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -4,7 +4,7 @@ use fogline_engine::files::{FileError, Inputs};
 use fogline_engine::map::Loader;
 use fogline_engine::tell;
 
-use crate::scene;
+use crate::save::scene;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -3,10 +3,10 @@ use std::path::PathBuf;
 use fogline_engine::files::{self, StagedFile};
 use fogline_engine::{picture, tell, world};
 
-use crate::art;
-use crate::land::{DEFAULT_SEED, Land};
-use crate::modes::quest;
-use crate::saves::keep_aside;
+use crate::games::quest;
+use crate::procgen::art;
+use crate::procgen::land::{DEFAULT_SEED, Land};
+use crate::save::slot::keep_aside;
 
 const TYPES: &str = "propertytypes.json";
 

@@ -22,10 +22,10 @@ use fogline_engine::files::{self, FileError, Inputs, StagedFile};
 use fogline_engine::image::ImageFormat;
 use fogline_engine::{Printable, tell};
 
+use crate::games::quest;
 use crate::mode::Mode;
-use crate::modes::quest;
-use crate::scene::terrain::{self, DEFAULT_TILE_SIZE, Terrain};
-use crate::scene::{MAX_TILE_SIZE, SAVE_NAMES};
+use crate::save::scene::terrain::{self, DEFAULT_TILE_SIZE, Terrain};
+use crate::save::scene::{MAX_TILE_SIZE, SAVE_NAMES};
 
 /// Tile games on a GPU-rendered engine. With no command, it plays the war game.
 #[derive(Parser)]

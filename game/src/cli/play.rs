@@ -5,11 +5,11 @@ use fogline_engine::Speaker;
 use fogline_engine::files::Inputs;
 
 use super::last_resort::Guarded;
-use crate::land::DEFAULT_SEED;
+use crate::games::{Setup, Shell};
 use crate::mode::Mode;
-use crate::modes::{Setup, Shell};
-use crate::scenario::Scenario;
-use crate::scene::{MAX_UNITS, Sources};
+use crate::procgen::land::DEFAULT_SEED;
+use crate::save::scenario::Scenario;
+use crate::save::scene::{MAX_UNITS, Sources};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -7,7 +7,7 @@ use fogline_engine::glam::UVec2;
 use super::TerrainFile;
 use crate::json_lines;
 use crate::nav::{Corners, Costs, Route, Router};
-use crate::scenario::outside;
+use crate::save::scenario::outside;
 
 const MAX_LINE_BYTES: u64 = 1024;
 

@@ -5,13 +5,13 @@ use anyhow::Result;
 use fogline_engine::files::{FileError, Inputs, StagedFile};
 use fogline_engine::{Gpu, Offscreen, View, picture, tell, world};
 
+use crate::games::quest::Quest;
+use crate::games::{OnScene, Simulation, tag, war};
 use crate::json_lines;
 use crate::mode::Mode;
-use crate::modes::quest::Quest;
-use crate::modes::{OnScene, Simulation, tag, war};
-use crate::saves::Slot;
-use crate::scenario::{Scenario, Step, changed_rule_warning};
-use crate::scene::Scene;
+use crate::save::scenario::{Scenario, Step, changed_rule_warning};
+use crate::save::scene::Scene;
+use crate::save::slot::Slot;
 use crate::sim;
 
 #[derive(clap::Args)]

@@ -8,10 +8,7 @@ use crate::support::program::{repository, succeeded};
 /// Each crate's modules from the bottom up. A module may import those before it.
 const LAYERS: [(&str, &str); 2] = [
     ("engine/src", "logger gpu timing render app profile"),
-    (
-        "game/src",
-        "nav sim noise json_lines mode land art maps ui camera saves scene scenario events modes viewer bench cli",
-    ),
+    ("game/src", "nav sim json_lines mode procgen maps ui camera save events games viewer bench cli"),
 ];
 
 fn files_under(path: &Path) -> Vec<PathBuf> {

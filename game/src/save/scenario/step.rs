@@ -1,0 +1,109 @@
+//! A command as a scenario writes it. Each game's `steps.rs` turns it into its own, and back.
+
+use std::num::NonZeroU32;
+
+use fogline_engine::Cell;
+use serde::{Deserialize, Serialize};
+
+use super::{lenient, outside};
+use crate::save::scene::State;
+
+/// One flat struct, because serde's tagged enums lose the line and column of a fault.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a command: an object with `tick` and `do`")]
+pub struct Step {
+    #[serde(deserialize_with = "lenient::whole")]
+    pub tick: u64,
+    #[serde(rename = "do")]
+    pub action: Action,
+    #[serde(default, deserialize_with = "lenient::whole", skip_serializing_if = "Option::is_none")]
+    pub units: Option<Vec<usize>>,
+    #[serde(default, deserialize_with = "lenient::whole", skip_serializing_if = "Option::is_none")]
+    pub to: Option<[i32; 2]>,
+    #[serde(default, deserialize_with = "lenient::whole", skip_serializing_if = "Option::is_none")]
+    pub cell: Option<[i32; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub formation: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub facing: Option<[f32; 2]>,
+    #[serde(default, deserialize_with = "lenient::whole", skip_serializing_if = "Option::is_none")]
+    pub files: Option<NonZeroU32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub way: Option<[f32; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    Move,
+    Queue,
+    #[default]
+    Stop,
+    Block,
+    Unblock,
+    Walk,
+    Steer,
+    Spot,
+    Unspot,
+    Target,
+    Hide,
+    Paths,
+    Press,
+    Release,
+    Point,
+}
+
+impl Step {
+    pub(super) fn at(self, tick: u64) -> Self {
+        Self { tick, ..self }
+    }
+
+    pub fn of(action: Action) -> Self {
+        Self { action, ..Self::default() }
+    }
+
+    pub fn name(&self) -> String {
+        format!("`{}`", serde_json::json!(self.action).as_str().unwrap_or_default())
+    }
+
+    /// Refuses any key but these.
+    pub fn takes(&self, keys: &[&str]) -> Result<&Self, String> {
+        let given = [
+            ("units", self.units.is_some()),
+            ("to", self.to.is_some()),
+            ("cell", self.cell.is_some()),
+            ("formation", self.formation.is_some()),
+            ("facing", self.facing.is_some()),
+            ("files", self.files.is_some()),
+            ("way", self.way.is_some()),
+            ("key", self.key.is_some()),
+        ];
+        match (given.into_iter().find(|(key, is_given)| *is_given && !keys.contains(key)), keys) {
+            (None, _) => Ok(self),
+            (Some((key, _)), []) => Err(format!("{} takes no `{key}`", self.name())),
+            (Some((key, _)), _) => Err(format!("{} takes no `{key}` here, only `{}`", self.name(), keys.join("`, `"))),
+        }
+    }
+
+    /// The cell that `to` or `cell` gives.
+    pub fn place(&self, key: &str, state: &State) -> Result<Cell, String> {
+        let cell = Cell::from(self.to.or(self.cell).ok_or_else(|| format!("{} needs `{key}`", self.name()))?);
+        Some(cell)
+            .filter(|cell| cell.is_within(state.terrain.size()))
+            .ok_or_else(|| outside(cell, state.terrain.size()))
+    }
+
+    pub fn only(&self, key: &str, state: &State) -> Result<Cell, String> {
+        self.takes(&[key])?.place(key, state)
+    }
+
+    pub fn going(action: Action, to: Cell) -> Self {
+        Self { to: Some([to.x, to.y]), ..Self::of(action) }
+    }
+
+    pub fn editing(action: Action, cell: Cell) -> Self {
+        Self { cell: Some([cell.x, cell.y]), ..Self::of(action) }
+    }
+}

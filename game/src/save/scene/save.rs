@@ -1,0 +1,91 @@
+//! Puts a scene on the disk, so that at every moment a whole save is there: the old one or the new.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use fogline_engine::files::{self, FileError, StagedFile};
+use fogline_engine::tell;
+
+use super::archive::{is_archive, open, pack};
+use super::document::{self, Document};
+use super::{ARCHIVE_NAME, MAP_NAME, Scene};
+use crate::save::slot::{Fingerprint, Format, Slot, keep_aside};
+
+const FORMAT: Format = Format { noun: "save", fingerprint, check: super::read::require_whole_save };
+
+/// That of the map, which names its pictures by their content. An archive and the map beside it have the same.
+pub fn fingerprint(path: &Path) -> Result<Fingerprint, FileError> {
+    let bytes = files::read(path)?;
+    Ok(if is_archive(&bytes) { Fingerprint::of(&open(path, &bytes)?(path)?) } else { Fingerprint::of(&bytes) })
+}
+
+/// Writes the map, its pictures and the archive into the slot, and gives the map's path.
+pub fn save(scene: &Scene, slot: &mut Slot) -> Result<PathBuf, FileError> {
+    let map_path = slot.folder.join(MAP_NAME);
+    let archive_path = slot.folder.join(ARCHIVE_NAME);
+    let document = Document::of(scene, &map_path).map_err(|error| FileError::unwritable(&map_path, error))?;
+    let _lock = slot.lock()?;
+
+    // All is written before anything is replaced. The archive goes first, since it is a whole save by itself, and the
+    // pictures are in place before the map that names them.
+    let mut staged = vec![stage_archive(&document, &archive_path)?];
+    for (name, png) in &document.pictures {
+        let path = slot.folder.join(name);
+        match files::read(&path) {
+            Ok(present) if present == *png => continue,
+            Ok(_) => tell!(
+                "The edited picture is kept as {}",
+                keep_aside(&[&path], std::slice::from_ref(&path), "earlier")?.display()
+            ),
+            Err(_) => {}
+        }
+        staged.push(StagedFile::holding(&path, png)?);
+    }
+    staged.push(StagedFile::holding(&map_path, document.map.as_bytes())?);
+    slot.replace(&FORMAT, &[map_path.clone(), archive_path], Fingerprint::of(document.map.as_bytes()), staged)?;
+
+    // A player's save leaves next to nothing unused, and a copy of it in another folder may name its pictures.
+    if slot.replaces_any {
+        remove_unused_pictures(&slot.folder);
+    }
+    Ok(map_path)
+}
+
+/// Gives a copy of a save its own pictures, since a later save may remove the original's. Any other `file` is left alone.
+pub fn copy_picture_beside(copy: &Path, file: &Path) -> Result<PathBuf, FileError> {
+    let name = file.file_name().unwrap_or_default();
+    if !document::is_picture_name(&name.to_string_lossy()) || !file.is_file() {
+        return Ok(file.into());
+    }
+    let beside = copy.with_file_name(name);
+    if !beside.exists() {
+        StagedFile::holding(&beside, &files::read(file)?)?.commit()?;
+    }
+    Ok(beside)
+}
+
+/// Writes only the archive, under any name.
+pub fn archive(scene: &Scene, path: &Path) -> Result<(), FileError> {
+    stage_archive(&Document::of(scene, path).map_err(|error| FileError::unwritable(path, error))?, path)?.commit()
+}
+
+fn stage_archive(document: &Document, path: &Path) -> Result<StagedFile, FileError> {
+    StagedFile::holding(path, &pack(document).map_err(|error| FileError::unwritable(path, error))?)
+}
+
+/// Removes our own pictures that no map in the folder names. A player's copy of an earlier save keeps its own.
+fn remove_unused_pictures(folder: &Path) -> Option<()> {
+    let paths: Vec<PathBuf> =
+        fs::read_dir(folder).ok()?.map(|entry| Some(entry.ok()?.path())).collect::<Option<_>>()?;
+    let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let mut unused: Vec<&PathBuf> = paths.iter().filter(|path| document::is_picture_name(&name_of(path))).collect();
+    let is_map = |path: &&PathBuf| {
+        [".tmx", ".tmj", ".tsx", ".json"].iter().any(|kind| name_of(path).to_lowercase().contains(kind))
+    };
+    for map in paths.iter().filter(is_map).filter(|path| path.is_file()) {
+        let text = fs::read_to_string(map).ok()?;
+        unused.retain(|picture| !text.contains(&name_of(picture)));
+    }
+    // One that stays wastes a little room, and harms nothing.
+    unused.into_iter().try_for_each(|picture| fs::remove_file(picture).ok())
+}
