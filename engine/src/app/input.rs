@@ -1,3 +1,5 @@
+//! The state of the keyboard, the mouse and the gamepads, and their events since the last tick or frame.
+
 use glam::{UVec2, Vec2, vec2};
 use winit::event::{MouseScrollDelta, WindowEvent};
 use winit::keyboard::PhysicalKey;
@@ -7,7 +9,7 @@ use super::{Button, Key, Pad, Switch, Way};
 
 /// How far a touchpad scrolls for one notch of a wheel, in points.
 const POINTS_PER_NOTCH: f32 = 40.0;
-/// A stick or a trigger goes down past the first, and comes up under the second, so that it does not flutter.
+/// Hysteresis, so that a stick or a trigger does not flutter: it goes down past the first, and comes up under the second.
 const PAD_DOWN_AND_UP: [f32; 2] = [0.5, 0.35];
 
 /// Something that the player did. Positions are in screen pixels.
@@ -105,9 +107,19 @@ impl Stroke {
         let by_place = self.key.filter(|_| typed > LAST_LATIN).and_then(|key| key_name(key).parse().ok());
         Some(by_place.unwrap_or(typed).to_ascii_lowercase())
     }
+
+    /// The key, button or gamepad control that went down. For a character, it is the key that typed it.
+    pub(super) fn switch(&self) -> Option<Switch> {
+        match self.event {
+            InputEvent::KeyDown(key) => Some(key.into()),
+            InputEvent::ButtonDown(button) => Some(button.into()),
+            InputEvent::PadMoved(pad, 1.0) => Some(pad.into()),
+            _ => self.key.map(Switch::Key),
+        }
+    }
 }
 
-/// What is held, and what happened since the last look. Each event reaches exactly one tick, and exactly one frame.
+/// What is held, and what happened since the last tick or frame. Each event reaches exactly one tick, and exactly one frame.
 #[derive(Clone, Debug, Default)]
 pub struct Input {
     held: Vec<Switch>,
@@ -126,7 +138,7 @@ pub struct Input {
 }
 
 impl Input {
-    /// Whether a key or a button is down. One that was tapped since the last look counts, however briefly.
+    /// Whether a key or a button is down. One that was tapped since the last tick or frame counts, however briefly.
     pub fn held(&self, switch: impl Into<Switch>) -> bool {
         let switch = switch.into();
         self.held.contains(&switch) || self.pressed(switch)
@@ -134,7 +146,10 @@ impl Input {
 
     /// Whether it went down.
     pub fn pressed(&self, switch: impl Into<Switch>) -> bool {
-        self.presses.contains(&switch.into())
+        match switch.into() {
+            Switch::Letter(letter) => self.shortcut(letter),
+            switch => self.presses.contains(&switch),
+        }
     }
 
     /// How far it is down, from 0 to 1. Only sticks and triggers are ever in between.
@@ -150,8 +165,7 @@ impl Input {
     }
 
     /// Whether the key with this letter on it went down, in any layout: see [`Stroke::shortcut`]. If the game also binds
-    /// keys by their place, as WASD, go through the [`strokes`](Self::strokes) and leave those out: on a French
-    /// keyboard, `KeyA` types Q.
+    /// keys by their place, as WASD, put both in one [`Actions`](super::Actions): on a French keyboard, `KeyA` types Q.
     pub fn shortcut(&self, letter: char) -> bool {
         self.strokes.iter().any(|stroke| stroke.shortcut() == Some(letter.to_ascii_lowercase()))
     }
@@ -234,7 +248,10 @@ impl Input {
                 stroke.event = InputEvent::PadMoved(pad, is_down.into());
             }
             InputEvent::PadLost => {
-                return self.pads.clone().into_iter().for_each(|(pad, _)| self.apply(InputEvent::PadMoved(pad, 0.0)));
+                for (pad, _) in self.pads.clone() {
+                    self.apply(InputEvent::PadMoved(pad, 0.0));
+                }
+                return;
             }
             InputEvent::FocusLost => {
                 self.held.clear();
@@ -247,7 +264,7 @@ impl Input {
         self.strokes.push(stroke);
     }
 
-    /// Says whether that is a change.
+    /// Puts a switch down or up, and returns whether that is a change.
     fn set(&mut self, switch: impl Into<Switch>, is_down: bool) -> bool {
         let switch = switch.into();
         let is_change = self.held.contains(&switch) != is_down;

@@ -1,4 +1,4 @@
-//! All that a player can press.
+//! Digital inputs: keys, mouse buttons and gamepad controls.
 
 use serde::{Deserialize, Serialize};
 pub use winit::event::MouseButton as Button;
@@ -33,7 +33,7 @@ pub enum Pad {
     LeftThumb,
     /// A press on the right stick.
     RightThumb,
-    /// The direction pad.
+    /// The direction pad, or D-pad.
     Cross(Way),
     /// The left stick.
     LeftStick(Way),
@@ -60,14 +60,14 @@ impl Way {
         [glam::IVec2::NEG_X, glam::IVec2::X, glam::IVec2::NEG_Y, glam::IVec2::Y][self as usize]
     }
 
-    /// Its cursor key, and the same on a gamepad's direction pad and left stick.
+    /// Its cursor key, and its direction on a gamepad's D-pad and left stick.
     pub const fn switches(self) -> [Switch; 3] {
         let key = [Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown][self as usize];
         [Switch::Key(key), Switch::Pad(Pad::Cross(self)), Switch::Pad(Pad::LeftStick(self))]
     }
 }
 
-/// A [`Key`], a mouse [`Button`] or a part of a [`Pad`]. Each converts to it.
+/// Anything that can be bound: a [`Key`], a mouse [`Button`], a part of a [`Pad`] or a letter. Each converts to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Switch {
@@ -77,6 +77,9 @@ pub enum Switch {
     Button(Button),
     /// On a gamepad.
     Pad(Pad),
+    /// Whichever key has this letter on it, in any layout: see [`Stroke::shortcut`](super::Stroke::shortcut). A letter is
+    /// pressed but never stays held, so bind a [`Key`] for movement.
+    Letter(char),
 }
 
 impl From<Key> for Switch {
@@ -88,6 +91,12 @@ impl From<Key> for Switch {
 impl From<Button> for Switch {
     fn from(button: Button) -> Self {
         Self::Button(button)
+    }
+}
+
+impl From<char> for Switch {
+    fn from(letter: char) -> Self {
+        Self::Letter(letter)
     }
 }
 

@@ -84,6 +84,7 @@ impl Display for Switch {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Key(key) => out.write_str(key_name(key)),
+            Self::Letter(letter) => write!(out, "{}", letter.to_ascii_uppercase()),
             Self::Button(Button::Left) => out.write_str("Mouse Left"),
             Self::Button(Button::Right) => out.write_str("Mouse Right"),
             Self::Button(Button::Middle) => out.write_str("Mouse Middle"),
@@ -136,6 +137,7 @@ impl Bindable<Self> for Switch {
             Self::Key(key) => key.control_name(),
             Self::Button(button) => button.control_name(),
             Self::Pad(pad) => pad.control_name(),
+            Self::Letter(_) => None,
         }
     }
 }

@@ -44,6 +44,17 @@ fn an_action_answers_to_each_of_its_switches_until_it_is_bound_anew() {
 }
 
 #[test]
+fn a_letter_is_bound_on_any_layout_unless_its_key_is_bound_by_place() {
+    let mut actions: Actions<u8> = serde_json::from_str(r#"[[0, {"Key": "KeyA"}]]"#).unwrap();
+    actions.bind(1, ['q']);
+    for (key, typed, action) in [(Key::KeyQ, 'Q', 1), (Key::KeyQ, 'й', 1), (Key::KeyX, 'q', 1), (Key::KeyA, 'q', 0)] {
+        let input = after(&mut Driver::default(), &[InputEvent::KeyDown(key), InputEvent::Typed(typed)]);
+        assert_eq!(actions.presses(&input), [action], "{key:?}");
+        assert!(!actions.pressed_unless(&input, action, |switch| switch == key.into()));
+    }
+}
+
+#[test]
 fn a_stick_gives_its_amount_and_one_press_however_it_trembles() {
     let (mut driver, right) = (Driver::default(), Pad::LeftStick(Way::Right));
     let input = after(&mut driver, &[0.2, 0.55, 0.45, 0.52, 0.4].map(|amount| InputEvent::PadMoved(right, amount)));
