@@ -9,8 +9,8 @@ mod timing;
 mod tools;
 
 pub use app::{
-    Actions, Button, Click, Driver, Frame, Game, Input, InputEvent, Key, Pacer, Pad, PixelCamera, Present, Speaker,
-    StageView, Stroke, Switch, Way, WindowOptions, run,
+    Actions, Button, Camera, Click, Driver, Frame, Game, Input, InputEvent, Key, Pacer, Pad, PixelCamera, Present,
+    Speaker, StageView, Stroke, Switch, Way, WindowOptions, run,
 };
 #[doc(inline)]
 pub use fogline_map::{

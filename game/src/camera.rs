@@ -1,14 +1,14 @@
-//! A camera that scrolls and zooms over a map, and stays on it. It moves with each frame, not with the ticks.
+//! Pan and zoom controls for a camera over a map: the cursor keys, edge scrolling, dragging and the wheel.
 
-use fogline_engine::glam::{UVec2, Vec2};
+use fogline_engine::glam::Vec2;
 use fogline_engine::{Button, Frame, Rect, View};
 
 /// Points a second.
 const SCROLL_SPEED: f32 = 900.0;
-/// The share of a gap that is left after one second, as a power of two.
-const SCROLL_EASING: f32 = -22.0;
-const ZOOM_EASING: f32 = -24.0;
-const FOLLOW_EASING: f32 = -7.0;
+/// Half-lives, in seconds.
+const SCROLL_LAG: f32 = 1.0 / 22.0;
+const ZOOM_LAG: f32 = 1.0 / 24.0;
+const FOLLOW_LAG: f32 = 1.0 / 7.0;
 /// Four notches of the wheel double the zoom.
 const NOTCHES_PER_DOUBLING: f32 = 4.0;
 /// How near the screen's edge the pointer scrolls, in points.
@@ -20,9 +20,7 @@ pub struct Camera {
     pub drag_buttons: &'static [Button],
     /// Whether new clicks and the wheel belong to something else, such as a panel under the pointer.
     pub ignores_pointer: bool,
-    view: View,
-    map: Rect,
-    screen: UVec2,
+    camera: fogline_engine::Camera,
     scale: f32,
     closest_zoom: f32,
     /// In screen pixels a second.
@@ -37,17 +35,14 @@ pub struct Camera {
 impl Camera {
     /// A camera over the part of the world that a map covers. Its zooms are for a scale of 1, and follow the window's.
     pub fn new(map: Rect, view: View, closest_zoom: f32) -> Self {
-        let (velocity, wanted_zoom) = (Vec2::ZERO, view.zoom);
         Self {
-            view,
-            map,
+            camera: fogline_engine::Camera::new(view, Some(map)),
             drag_buttons: &[Button::Middle],
             ignores_pointer: false,
-            screen: UVec2::ONE,
             scale: 1.0,
             closest_zoom,
-            velocity,
-            wanted_zoom,
+            velocity: Vec2::ZERO,
+            wanted_zoom: view.zoom,
             zoom_pin: None,
             grip: None,
         }
@@ -55,28 +50,29 @@ impl Camera {
 
     /// The view that was last drawn.
     pub fn view(&self) -> View {
-        self.view
+        self.camera.view
     }
 
     /// The point of the world that the player saw at `at` in the last frame.
     pub fn to_world(&self, at: Vec2) -> Vec2 {
-        self.view.to_world(at, self.screen)
+        self.camera.to_world(at)
     }
 
     /// Centres on a point of the world, as nearly as the map's edges allow.
     pub fn look_at(&mut self, point: Vec2) {
-        (self.view.centre, self.zoom_pin) = (point, None);
-        self.stay_on_map();
+        self.zoom_pin = None;
+        self.camera.look_at(point);
     }
 
     /// Keeps the view, over a map whose size has changed.
     pub fn set_map(&mut self, map: Rect) {
-        self.map = map;
+        self.camera.bounds = Some(map);
     }
 
     /// Glides towards a point of the world.
     pub fn follow(&mut self, point: Vec2, seconds: f32) {
-        self.look_at(point.lerp(self.view.centre, (FOLLOW_EASING * seconds).exp2()));
+        self.zoom_pin = None;
+        self.camera.glide_to(point, Vec2::splat(FOLLOW_LAG), seconds);
     }
 
     /// Follows the window and the player's input. Returns whether the player scrolled.
@@ -87,7 +83,7 @@ impl Camera {
         let pressed_at =
             input.clicks().iter().rfind(|click| self.drag_buttons.contains(&click.button)).map(|click| click.at);
         self.grip = pressed_at.filter(|_| !self.ignores_pointer).map(|at| self.to_world(at)).or(self.grip);
-        let pointer = input.pointer().unwrap_or(self.screen.as_vec2() / 2.0);
+        let pointer = input.pointer().unwrap_or(self.camera.screen.as_vec2() / 2.0);
         self.zoom(if self.ignores_pointer { 0.0 } else { input.wheel() }, pointer, seconds);
 
         let at_edge =
@@ -98,24 +94,27 @@ impl Camera {
         let dragged = self.grip.is_some();
         if let Some(grip) = self.grip {
             // A scroll that was dying away must not go on once the map is let go.
-            (self.view, self.velocity) = (View::pinning(grip, pointer, self.view.zoom, self.screen), Vec2::ZERO);
+            (self.camera.view, self.velocity) =
+                (View::pinning(grip, pointer, self.camera.view.zoom, self.camera.screen), Vec2::ZERO);
         }
         self.grip.take_if(|_| !self.drag_buttons.iter().any(|&button| input.held(button)));
-        self.stay_on_map();
+        self.camera.look_at(self.camera.view.centre);
         dragged || direction != Vec2::ZERO
     }
 
-    fn fit_window(&mut self, screen: UVec2, scale: f32) {
+    fn fit_window(&mut self, screen: fogline_engine::glam::UVec2, scale: f32) {
         let growth = scale / std::mem::replace(&mut self.scale, scale);
-        self.zoom_pin.take_if(|_| screen != self.screen);
-        self.screen = screen;
-        self.view.zoom = self.allowed(self.view.zoom * growth);
+        self.zoom_pin.take_if(|_| screen != self.camera.screen);
+        self.camera.screen = screen;
+        self.camera.view.zoom = self.allowed(self.camera.view.zoom * growth);
         self.wanted_zoom = self.allowed(self.wanted_zoom * growth);
     }
 
-    /// No farther out than the whole map, unless that would enlarge it.
+    /// Limits a zoom. It goes no farther out than the whole map, unless that would enlarge the map.
     fn allowed(&self, zoom: f32) -> f32 {
-        let whole_map = (self.screen.as_vec2() / self.map.size()).min_element().min(self.scale);
+        let whole_map = (self.camera.screen.as_vec2() / self.camera.bounds.map_or(Vec2::ONE, Rect::size))
+            .min_element()
+            .min(self.scale);
         zoom.min(self.closest_zoom * self.scale).max(whole_map)
     }
 
@@ -129,23 +128,22 @@ impl Camera {
             self.zoom_pin.take_if(|(at, _)| *at != pointer);
             self.zoom_pin = self.zoom_pin.or(Some((pointer, self.to_world(pointer))));
         }
-        let gap = (self.view.zoom / self.wanted_zoom).powf((ZOOM_EASING * seconds).exp2());
-        let arrived = (gap - 1.0).abs() < 1e-3;
-        self.view.zoom = if arrived { self.wanted_zoom } else { self.wanted_zoom * gap };
+        self.camera.zoom_to(self.wanted_zoom, ZOOM_LAG, seconds);
         if let Some((at, world)) = self.zoom_pin {
-            self.view = View::pinning(world, at, self.view.zoom, self.screen);
+            self.camera.view = View::pinning(world, at, self.camera.view.zoom, self.camera.screen);
         }
-        self.zoom_pin.take_if(|_| arrived);
+        self.zoom_pin.take_if(|_| self.camera.view.zoom == self.wanted_zoom);
     }
 
     fn scroll(&mut self, direction: Vec2, seconds: f32) {
         let wanted = direction * SCROLL_SPEED * self.scale;
         let gap = self.velocity - wanted;
-        let left = (SCROLL_EASING * seconds).exp2();
+        let left = fogline_engine::Camera::decay(SCROLL_LAG, seconds);
         // The exact integral of the easing, so that the distance is the same at any frame rate.
-        let moved = (wanted * seconds + gap * (left - 1.0) / (SCROLL_EASING * std::f32::consts::LN_2)) / self.view.zoom;
+        let moved =
+            (wanted * seconds + gap * (1.0 - left) * SCROLL_LAG / std::f32::consts::LN_2) / self.camera.view.zoom;
         self.velocity = if gap.length() * left < 1.0 { wanted } else { wanted + gap * left };
-        self.view.centre += moved;
+        self.camera.view.centre += moved;
         if let Some((_, world)) = &mut self.zoom_pin {
             *world += moved;
         }
@@ -153,11 +151,6 @@ impl Camera {
 
     fn edge_direction(&self, pointer: Vec2) -> Vec2 {
         let edge = Vec2::splat(EDGE * self.scale);
-        Vec2::from(pointer.cmpge(self.screen.as_vec2() - edge)) - Vec2::from(pointer.cmplt(edge))
-    }
-
-    fn stay_on_map(&mut self) {
-        let margin = (self.screen.as_vec2() / self.view.zoom).min(self.map.size()) / 2.0;
-        self.view.centre = self.view.centre.max(self.map.min + margin).min(self.map.max - margin);
+        Vec2::from(pointer.cmpge(self.camera.screen.as_vec2() - edge)) - Vec2::from(pointer.cmplt(edge))
     }
 }

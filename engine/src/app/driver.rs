@@ -1,3 +1,5 @@
+//! The game loop with no window in it: fixed ticks, then a frame that interpolates between the last two.
+
 use std::ops::{Deref, DerefMut};
 use std::time::Duration;
 
@@ -14,7 +16,7 @@ pub trait Game {
         let _ = input;
     }
 
-    /// Draws a frame. What is no rule, such as the camera, moves here.
+    /// Draws a frame. The camera, and anything else that is not part of the rules, moves here.
     fn draw(&mut self, frame: &mut Frame);
 
     /// The place to save. [`run`](crate::run) calls it once, however the game ends: by [`Frame::quit`], the window's
@@ -48,7 +50,8 @@ impl<'a> Frame<'a, '_> {
         self.seconds
     }
 
-    /// How far to go from the state before the last tick to the state after it, from 0 to 1.
+    /// The interpolation factor, from 0 to 1: how far to go from the state before the last tick to the state after it.
+    #[doc(alias = "interpolation", alias = "alpha")]
     pub fn blend(&self) -> f32 {
         self.blend
     }
@@ -64,7 +67,7 @@ impl<'a> Frame<'a, '_> {
     }
 
     /// Draws with no input, no time passing and a blend of 1, as for a game behind its pause menu. The clock of animated
-    /// tiles and of effects stands for as long as each frame calls this.
+    /// tiles and of effects stops for as long as each frame calls this.
     pub fn frozen(&mut self, draw: impl FnOnce(&mut Frame)) {
         let (input, driver) = (&Input::default(), self.driver);
         draw(&mut Frame {
@@ -79,7 +82,7 @@ impl<'a> Frame<'a, '_> {
         self.has_frozen = true;
     }
 
-    /// As [`Canvas::set_view`]. It is here too so that its argument may read the frame.
+    /// Sets the view for later calls. Unlike that of [`Canvas::set_view`], its argument may read the frame.
     pub fn set_view(&mut self, view: crate::render::View) {
         self.canvas.set_view(view);
     }
@@ -132,7 +135,7 @@ pub struct Driver {
     pub fullscreen: bool,
     clock: Clock,
     time_shown: Duration,
-    time_stands: bool,
+    is_time_frozen: bool,
     tick_input: Input,
     frame_input: Input,
     wants_to_quit: bool,
@@ -140,13 +143,13 @@ pub struct Driver {
 
 impl Default for Driver {
     fn default() -> Self {
-        let (clock, time_shown, time_stands, tick_input, frame_input) = Default::default();
+        let (clock, time_shown, is_time_frozen, tick_input, frame_input) = Default::default();
         Self {
             scale: 1.0,
             fullscreen: false,
             clock,
             time_shown,
-            time_stands,
+            is_time_frozen,
             tick_input,
             frame_input,
             wants_to_quit: false,
@@ -178,12 +181,12 @@ impl Driver {
         self.draw(game, shown, canvas);
     }
 
-    /// Gives the time that the next frame shows.
+    /// Runs the ticks that are due, and returns the smoothed frame time.
     pub(super) fn run_ticks(&mut self, game: &mut impl Game, elapsed: Duration) -> Duration {
         let (shown, ticks) = self.clock.advance(elapsed);
         let _span = (ticks > 0).then(|| span(spans::TICKS));
         (0..ticks).for_each(|_| self.tick(game));
-        self.time_shown += shown * u32::from(!self.time_stands);
+        self.time_shown += shown * u32::from(!self.is_time_frozen);
         shown
     }
 
@@ -200,7 +203,7 @@ impl Driver {
             has_frozen: false,
         };
         game.draw(&mut frame);
-        (self.wants_to_quit, self.time_stands) = (self.wants_to_quit || frame.quit, frame.has_frozen);
+        (self.wants_to_quit, self.is_time_frozen) = (self.wants_to_quit || frame.quit, frame.has_frozen);
         self.frame_input.forget_events();
     }
 

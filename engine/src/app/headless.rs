@@ -1,4 +1,4 @@
-//! A game with no window and no player, for a build server.
+//! Headless runs: a game played from a script of keys, off screen, as on a build server.
 
 use std::path::Path;
 use std::sync::Arc;

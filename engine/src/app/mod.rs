@@ -1,4 +1,4 @@
-//! A game's loop: input, fixed ticks, frames, and the window around them.
+//! The game loop: input, fixed ticks, frames, the camera, sound, and the window around them.
 
 mod actions;
 mod camera;
@@ -22,7 +22,7 @@ mod window;
 mod x11;
 
 pub use actions::Actions;
-pub use camera::PixelCamera;
+pub use camera::{Camera, PixelCamera};
 pub use driver::{Driver, Frame, Game};
 pub use input::{Click, Input, InputEvent, Stroke};
 pub use pacer::Pacer;

@@ -1,4 +1,4 @@
-//! Stands for `x11.rs` on the platforms that have no X11.
+//! Replaces `x11.rs` on the platforms that have no X11.
 
 pub(super) const ADVICE: &str = "";
 

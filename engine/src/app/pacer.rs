@@ -1,3 +1,5 @@
+//! The frame rate limiter.
+
 use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
 

@@ -1,4 +1,4 @@
-//! The window as the desktop has it, where the platforms differ: its monitor, full screen, and whether it shows.
+//! The parts of a window that differ between platforms: its monitor, full screen, and whether it is hidden.
 
 use std::sync::Arc;
 
@@ -45,7 +45,7 @@ impl DesktopWindow {
     }
 
     /// Whether it is minimised, or on another workspace. On X11 this costs round trips.
-    pub(super) fn is_put_away(&self) -> bool {
+    pub(super) fn is_hidden(&self) -> bool {
         self.window.is_minimized() == Some(true) || self.x11.as_ref().and_then(X11Window::is_mapped) == Some(false)
     }
 

@@ -15,7 +15,7 @@ use super::{Driver, Game, InputEvent, WindowOptions, headless, x11};
 /// Plays `game` in a window until it is closed. Call it once, on the main thread.
 ///
 /// F3 shows the [profiler](crate::profile), F4 the [debug views](crate::DebugView), F6 switches the present mode, F11 full
-/// screen, and F12 takes a screenshot. The game does not hear of those keys. While the window is hidden or has no size,
+/// screen, and F12 takes a screenshot. The game does not get those keys. While the window is hidden or has no size,
 /// the game is paused and the loop sleeps. While it has neither the focus nor the pointer, it draws 20 frames a second,
 /// unless it is being profiled. If the GPU's device is lost, another is opened and the game goes on.
 ///
@@ -72,7 +72,7 @@ impl<G: Game> App<'_, G> {
             self.game.on_exit();
         }
         if let Some(open) = self.open.take() {
-            open.describe(&mut self.options);
+            open.update_options(&mut self.options);
             self.options.store().unwrap_or_else(|error| log::warn!("the window's settings are not kept. {error}"));
             self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(open.close());
         }
@@ -125,10 +125,10 @@ impl<G: Game> ApplicationHandler<Interrupted> for App<'_, G> {
                 Ok(wake) => events.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil)),
             },
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
-            WindowEvent::Resized(_) => open.describe(&mut self.options),
+            WindowEvent::Resized(_) => open.update_options(&mut self.options),
             _ => {
                 let input = InputEvent::of_window(&event, self.driver.scale);
-                if !matches!(input.first(), Some(&InputEvent::KeyDown(key)) if open.takes(key)) {
+                if !matches!(input.first(), Some(&InputEvent::KeyDown(key)) if open.handle_key(key)) {
                     input.into_iter().for_each(|event| self.driver.send(event));
                 }
             }

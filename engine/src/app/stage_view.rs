@@ -4,18 +4,18 @@ use fogline_map::clock::TICKS_PER_SECOND;
 use fogline_map::colour::Colour;
 use fogline_map::rect::Rect;
 use fogline_world::{Actor, Command, Control, Level, Stage};
-use glam::{UVec2, Vec2, vec2};
+use glam::{Vec2, vec2};
 
-use super::camera::steadied;
-use super::{Frame, Input, InputEvent};
+use super::switch_names::all_switches;
+use super::{Actions, Camera, Frame, Input, InputEvent, Switch};
 use crate::render::{Canvas, View};
 
-/// The share of a gap that is left after one second, as a power of two: across, and down.
-const EASING: Vec2 = vec2(-5.0, -6.0);
+/// The camera's half-life in seconds: across, and down.
+const LAG: Vec2 = vec2(1.0 / 5.0, 1.0 / 6.0);
 /// The camera looks at where its actor will be in this many seconds, but no farther than this share of the view.
 const LOOK_AHEAD: Vec2 = vec2(0.55, 0.1);
 const FARTHEST_LEAD: f32 = 0.25;
-/// A map that hides those below comes out of the dark over this long.
+/// A map that hides those below fades in over this long.
 const FADE_SECONDS: f32 = 0.3;
 
 /// Shows a [`Stage`], and turns input into its commands.
@@ -41,14 +41,27 @@ const FADE_SECONDS: f32 = 0.3;
 /// fogline_engine::run(WindowOptions::new("Mine"), &mut Show(stage, StageView::default()))?;
 /// # Ok::<(), fogline_engine::Error>(())
 /// ```
-#[derive(Default)]
 pub struct StageView {
     /// Whether every hitbox is outlined and named.
     pub shows_hitboxes: bool,
-    /// For each map of the stack: its serial number, the centre that its camera has, and the view that was drawn.
-    cameras: Vec<(u64, Vec2, View)>,
-    screen: UVec2,
+    /// Which keys and buttons stand for the controls that maps name. At first each has [its own name](Control::of).
+    pub bindings: Actions<Control>,
+    cameras: Vec<LevelCamera>,
     pointer: Option<Vec2>,
+}
+
+/// The camera of one level of the stack.
+struct LevelCamera {
+    serial: u64,
+    camera: Camera,
+    drawn: View,
+}
+
+impl Default for StageView {
+    fn default() -> Self {
+        let bindings = all_switches().filter_map(|switch| Some((Control::of(switch)?, switch))).collect();
+        Self { shows_hitboxes: false, bindings, cameras: Vec::new(), pointer: None }
+    }
 }
 
 impl StageView {
@@ -56,20 +69,23 @@ impl StageView {
     pub fn commands(&mut self, stage: &Stage, input: &Input) -> Vec<Command> {
         let mut commands = Vec::new();
         for stroke in input.strokes() {
-            match stroke.event {
-                InputEvent::KeyDown(key) => commands.extend(Control::of(key).map(Command::Press)),
-                InputEvent::KeyUp(key) => commands.extend(Control::of(key).map(Command::Release)),
+            let (switch, is_down): (Switch, _) = match stroke.event {
+                InputEvent::KeyDown(key) => (key.into(), true),
+                InputEvent::KeyUp(key) => (key.into(), false),
                 InputEvent::ButtonDown(button) => {
-                    commands.extend(
-                        self.point(stage, stroke.at).into_iter().chain(Control::of(button).map(Command::Press)),
-                    );
+                    commands.extend(self.point(stage, stroke.at));
+                    (button.into(), true)
                 }
-                InputEvent::ButtonUp(button) => commands.extend(Control::of(button).map(Command::Release)),
-                InputEvent::PadMoved(pad, amount) => {
-                    commands.extend(Control::of(pad).map(if amount > 0.0 { Command::Press } else { Command::Release }))
+                InputEvent::ButtonUp(button) => (button.into(), false),
+                InputEvent::PadMoved(pad, amount) => (pad.into(), amount > 0.0),
+                InputEvent::FocusLost => {
+                    commands.extend(stage.held().map(Command::Release));
+                    continue;
                 }
-                InputEvent::FocusLost => commands.extend(stage.held().map(Command::Release)),
-                _ => {}
+                _ => continue,
+            };
+            for &(control, _) in self.bindings.bindings().iter().filter(|&&(_, own)| own == switch) {
+                commands.push(if is_down { Command::Press(control) } else { Command::Release(control) });
             }
         }
         // A pointer that lies still must not fight the keys over a menu.
@@ -81,11 +97,11 @@ impl StageView {
     }
 
     fn point(&self, stage: &Stage, at: Vec2) -> Option<Command> {
-        let (level, &(_, _, view)) =
-            stage.top().zip(self.cameras.last()).filter(|(level, own)| level.serial == own.0)?;
+        let (level, &LevelCamera { camera, drawn: view, .. }) =
+            stage.top().zip(self.cameras.last()).filter(|(level, own)| level.serial == own.serial)?;
         let found = level.actors().iter().rfind(|actor| {
             let shift = (1.0 - actor.role.parallax) * (view.centre - level.map().parallax_origin);
-            let inside = view.to_world(at, self.screen) - shift - actor.role.drawn_offset - actor.position.as_vec2();
+            let inside = view.to_world(at, camera.screen) - shift - actor.role.drawn_offset - actor.position.as_vec2();
             actor.takes_clicks() && level.map().object_box(actor.object()).contains(inside)
         });
         let found = found.map(Actor::id);
@@ -95,16 +111,20 @@ impl StageView {
     /// Draws the top map, over those that show through it. It leaves the canvas with the top map's view.
     pub fn draw(&mut self, frame: &mut Frame, stage: &Stage) {
         let levels = stage.levels();
-        self.screen = frame.size();
-        let same = self.cameras.iter().zip(levels).take_while(|(camera, level)| camera.0 == level.serial).count();
+        let same = self.cameras.iter().zip(levels).take_while(|(camera, level)| camera.serial == level.serial).count();
         self.cameras.truncate(same);
         let lowest = levels.iter().rposition(|level| !level.script.settings.shows_below).unwrap_or(0);
         for (index, level) in levels.iter().enumerate() {
             let is_running = index + 1 == levels.len();
             let (blend, seconds) = if is_running { (frame.blend(), frame.seconds()) } else { (1.0, 0.0) };
-            let (centre, view) =
-                follow(level, self.cameras.get(index).map(|camera| camera.1), self.screen, blend, seconds);
-            self.cameras.splice(index..self.cameras.len().min(index + 1), [(level.serial, centre, view)]);
+            if index >= same {
+                let camera = Camera::new(View::new(level.frame.centre(), 1.0), None);
+                self.cameras.push(LevelCamera { serial: level.serial, camera, drawn: camera.view });
+            }
+            let LevelCamera { camera, drawn, .. } = &mut self.cameras[index];
+            camera.screen = frame.size();
+            *drawn = follow(camera, index >= same, level, blend, seconds);
+            let view = *drawn;
             if index >= lowest {
                 frame.set_view(view);
                 frame.level(stage, level, blend);
@@ -127,27 +147,28 @@ fn fade_in(canvas: &mut Canvas, seconds: f32) {
     }
 }
 
-/// The camera's new centre, and the view to draw.
-fn follow(level: &Level, last: Option<Vec2>, screen: UVec2, blend: f32, seconds: f32) -> (Vec2, View) {
-    let (settings, Rect { min, max }) = (&level.script.settings, level.frame);
-    let fit = (screen.as_vec2() / settings.view).min_element();
+/// Moves a level's camera after its actor, and gives the view to draw. A new camera goes straight there.
+fn follow(camera: &mut Camera, is_new: bool, level: &Level, blend: f32, seconds: f32) -> View {
+    let (settings, screen) = (&level.script.settings, camera.screen.as_vec2());
+    let fit = (screen / settings.view).min_element();
     // A whole zoom is the sharpest, and worth showing a little more for.
-    let zoom = if fit.floor() > 0.85 * fit { fit.floor() } else { fit };
-    let half = screen.as_vec2() / zoom / 2.0;
-    let middle = min.midpoint(max);
-    // Where the map is too low for the window, the sky is a better thing to see more of than what is under the ground.
-    let on_map = |at: Vec2| match settings.camera {
-        Some(_) => at.max((min + half).min(middle)).min((max - half).max(middle.with_y(f32::NEG_INFINITY))),
-        None => middle,
-    };
+    camera.view.zoom = if fit.floor() > 0.85 * fit { fit.floor() } else { fit };
+    let shown = screen / camera.view.zoom;
+    // A map that is lower than the window rests on its bottom edge, to show more sky and nothing under the ground.
+    let Rect { min, max } = level.frame;
+    camera.bounds = settings.camera.as_ref().map(|_| Rect { min: min.with_y(min.y.min(max.y - shown.y)), max });
+
     let Some(actor) = settings.camera.as_ref().and_then(|name| level.named(name).next()) else {
-        let centre = on_map(last.unwrap_or(middle));
-        return (centre, View::new(centre, zoom));
+        camera.look_at(camera.view.centre);
+        return camera.view;
     };
     let (at, reach) = (actor.blended(blend).as_vec2(), FARTHEST_LEAD * settings.view);
-    let wanted =
-        on_map(at + (actor.velocity.as_vec2() * LOOK_AHEAD).clamp(-reach, reach) - Vec2::Y * 0.08 * settings.view.y);
-    let eased = last.map_or(wanted, |last| wanted + (last - wanted) * (EASING * seconds).exp2());
-    let centre = on_map(eased.clamp(at - 0.7 * half, at + 0.7 * half));
-    (centre, View::new(on_map(steadied([last.unwrap_or(centre), centre], at, zoom)), zoom))
+    let wanted = at + (actor.velocity.as_vec2() * LOOK_AHEAD).clamp(-reach, reach) - Vec2::Y * 0.08 * settings.view.y;
+    if is_new {
+        camera.look_at(wanted);
+    }
+    camera.glide_to(wanted, LAG, seconds);
+    // However fast the actor is, it stays on the screen.
+    camera.look_at(camera.view.centre.clamp(at - 0.35 * shown, at + 0.35 * shown));
+    camera.view_following(at)
 }

@@ -1,3 +1,5 @@
+//! The window's swapchain, and its present modes.
+
 use std::sync::Arc;
 
 use fogline_map::error::Error;
@@ -33,13 +35,13 @@ impl Present {
         }
     }
 
-    /// This one if it is offered, or else the nearest that tears no more. Every surface has vsync.
+    /// This mode if it is offered, or else the nearest that has no more tearing. Every surface has vsync.
     fn or_nearest(self, offered: &[PresentMode]) -> Self {
         let mut wishes = Self::ALL.into_iter().take(self as usize + 1).rev();
         wishes.find(|wish| offered.contains(&wish.mode())).unwrap_or_default()
     }
 
-    /// The one after this that is offered, round and round.
+    /// The next mode that is offered, or after the last, the first.
     fn next(self, offered: &[PresentMode]) -> Self {
         Self::ALL.into_iter().skip(self as usize + 1).find(|next| offered.contains(&next.mode())).unwrap_or_default()
     }
@@ -147,7 +149,7 @@ impl Surface {
         Ok(self.held.take())
     }
 
-    /// `size` is not zero.
+    /// Acquires the next swapchain texture. `size` must not be zero.
     fn acquire(&mut self, size: UVec2) -> Result<Option<wgpu::SurfaceTexture>, Error> {
         let size = size.min(UVec2::splat(self.gpu.max_texture_side()));
         let surface = match &self.surface {

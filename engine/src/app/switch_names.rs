@@ -8,6 +8,8 @@ use super::{Button, Key, Pad, Switch, Way};
 
 macro_rules! key_names {
     ($($key:ident $name:literal)*) => {
+        const KEYS: &[Key] = &[$(Key::$key),*];
+
         /// The name of a key's place on a US keyboard.
         pub(super) fn key_name(key: Key) -> &'static str {
             match key {
@@ -52,6 +54,14 @@ key_names! {
     F8 "F8" F9 "F9" F10 "F10" F11 "F11" F12 "F12" F13 "F13" F14 "F14" F15 "F15" F16 "F16" F17 "F17" F18 "F18"
     F19 "F19" F20 "F20" F21 "F21" F22 "F22" F23 "F23" F24 "F24" F25 "F25" F26 "F26" F27 "F27" F28 "F28" F29 "F29"
     F30 "F30" F31 "F31" F32 "F32" F33 "F33" F34 "F34" F35 "F35"
+}
+
+/// Every switch that a map may have a name for.
+pub(super) fn all_switches() -> impl Iterator<Item = Switch> {
+    use Pad::*;
+    let buttons = [South, East, West, North, LeftBumper, RightBumper, LeftTrigger, RightTrigger, Select, Start];
+    let pads = buttons.into_iter().chain(Way::ALL.map(Cross)).chain(Way::ALL.map(LeftStick));
+    KEYS.iter().map(|&key| key.into()).chain([Button::Left.into(), Button::Right.into()]).chain(pads.map(Switch::Pad))
 }
 
 fn way_name(way: Way) -> &'static str {

@@ -140,8 +140,8 @@ impl OpenWindow {
     /// starts from input that is fresh, not a refresh old.
     fn redraw(&mut self, driver: &mut Driver, game: &mut impl Game) -> Result<Option<Instant>, Error> {
         let now = Instant::now();
-        // A window with the focus has not been put away, which spares asking.
-        if !self.focused && self.desktop.is_put_away() || self.occluded || self.size.min_element() == 0 {
+        // A window with the focus is not hidden, which spares the round trips.
+        if !self.focused && self.desktop.is_hidden() || self.occluded || self.size.min_element() == 0 {
             self.last_frame = None;
             return Ok(Some(now + HIDDEN_POLL));
         }
@@ -201,8 +201,8 @@ impl OpenWindow {
         drawn.map(drop)
     }
 
-    /// Takes the keys that are the window's own, and says whether this is one.
-    pub(super) fn takes(&mut self, key: Key) -> bool {
+    /// Handles a key that is the window's own, such as F3. Returns false for any other.
+    pub(super) fn handle_key(&mut self, key: Key) -> bool {
         match key {
             Key::F11 | Key::Enter | Key::NumpadEnter if key == Key::F11 || self.alt_held => {
                 self.desktop.toggle_fullscreen()
@@ -219,7 +219,7 @@ impl OpenWindow {
         true
     }
 
-    /// A frame, or if the device has been lost, a try at another. One may take a while to come back.
+    /// Draws a frame, or if the device has been lost, tries to open another. A driver may take a while to restart.
     pub(super) fn redraw_or_recover(
         &mut self,
         driver: &mut Driver,
@@ -243,8 +243,8 @@ impl OpenWindow {
         Ok(Some(Instant::now() + if self.lost_at.is_some() { HIDDEN_POLL } else { SURFACE_RETRY }))
     }
 
-    /// What is to be remembered of it. The size of a window that fills the screen is not its own.
-    pub(super) fn describe(&self, options: &mut WindowOptions) {
+    /// Copies the state that is remembered into `options`. The size counts only if it is not full screen or maximised.
+    pub(super) fn update_options(&self, options: &mut WindowOptions) {
         let window = &self.desktop.window;
         options.fullscreen = self.desktop.is_fullscreen();
         options.present = self.surface.present;

@@ -1,4 +1,4 @@
-//! What winit does not tell of an X11 window: the changes that its window manager makes.
+//! X11 queries for what winit does not report: the changes that a window manager makes to a window.
 
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::Window;
@@ -22,7 +22,7 @@ pub(super) fn what_is_missing() -> Option<&'static str> {
 }
 
 pub(super) struct X11Window {
-    /// One of our own, since winit's cannot be borrowed without `unsafe`.
+    /// A second connection, since winit's cannot be borrowed without `unsafe`.
     connection: RustConnection,
     id: u32,
     state_atom: u32,

@@ -1,4 +1,4 @@
-//! The output, through kira.
+//! The audio backend, on kira.
 
 use std::time::Duration;
 

@@ -27,7 +27,7 @@ impl Speaker {
         Self { device: output::Device::open(), music: None }
     }
 
-    /// One that opens no device, as for a test.
+    /// A speaker that opens no device, as for a test.
     pub fn silent() -> Self {
         Self { device: None, music: None }
     }
@@ -42,7 +42,7 @@ impl Speaker {
         self.device.iter_mut().for_each(|device| device.play(sound, volume));
     }
 
-    /// Fades over to this music, which loops, or to none. The one that is playing goes on.
+    /// Crossfades to this music, which loops, or to none. If it is already playing, nothing changes.
     pub fn set_music(&mut self, music: Option<&Sound>) {
         if self.music.as_ref() != music {
             self.music = music.cloned();

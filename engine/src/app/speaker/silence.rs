@@ -1,4 +1,4 @@
-//! What stands in for the output in a build without the feature `sound`.
+//! The null audio backend, for a build without the feature `sound`.
 
 use fogline_world::Sound;
 

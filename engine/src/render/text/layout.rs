@@ -51,7 +51,8 @@ impl TextLayout {
                 let mut x = self.glyphs[line_start..].last().map_or(0.0, |&(before, x)| {
                     x + snapped(face.h_advance(before) + if options.kerning { face.kern(before, glyph) } else { 0.0 })
                 });
-                let overflows = |x: f32| letter != ' ' && options.wrap.is_some_and(|room| x + face.h_advance(glyph) > room);
+                let overflows =
+                    |x: f32| letter != ' ' && options.wrap.is_some_and(|room| x + face.h_advance(glyph) > room);
                 while overflows(x) && self.glyphs.len() > line_start {
                     // A word that is wider than the box is broken anywhere.
                     let end = if word_start > line_start { word_start } else { self.glyphs.len() };

@@ -1,16 +1,16 @@
-//! The three cameras. They move with each frame, and glide from one to another.
+//! Tag's three camera schemes. The camera glides from one to another.
 
-use std::f32::consts::{FRAC_PI_2, PI, TAU};
+use std::f32::consts::FRAC_PI_2;
 
 use fogline_engine::glam::{FloatExt, Vec2};
-use fogline_engine::{Frame, Rect, View};
+use fogline_engine::{Camera, Frame, Rect, View};
 
 use crate::ui::HELP_HEIGHT;
 
-/// The share of a gap that is left after one second, as a power of two.
-const EASING: f32 = -8.0;
-const LEAD_EASING: f32 = -2.5;
-const TURN_EASING: f32 = -6.5;
+/// Half-lives, in seconds.
+const LAG: f32 = 1.0 / 8.0;
+const LEAD_LAG: f32 = 1.0 / 2.5;
+const TURN_LAG: f32 = 1.0 / 6.5;
 /// The follow camera looks at where the player will be in this many seconds.
 const LOOK_AHEAD: f32 = 0.75;
 /// In the chase view, the player is this share of the screen's height below its middle.
@@ -49,8 +49,9 @@ pub struct Eye {
     field: Rect,
     /// In world pixels.
     cell: f32,
-    /// The point that it turns about, and how far below the screen's middle that is, as a share of the height.
-    pivot: Vec2,
+    /// Its centre is the point that the view turns about.
+    camera: Camera,
+    /// How far below the screen's middle that point is, as a share of the height.
     behind: f32,
     lead: Vec2,
     is_settled: bool,
@@ -58,21 +59,23 @@ pub struct Eye {
 
 impl Eye {
     pub fn new(field: Rect, cell: f32) -> Self {
-        let (view, pivot) = (View::default(), Vec2::ZERO);
-        Self { view, field, cell, pivot, behind: 0.0, lead: Vec2::ZERO, is_settled: false }
+        let (view, camera) = (View::default(), Camera::new(View::default(), None));
+        Self { view, field, cell, camera, behind: 0.0, lead: Vec2::ZERO, is_settled: false }
     }
 
     pub fn update(&mut self, frame: &Frame, scheme: Scheme, subject: Option<Subject>) {
-        let (screen, seconds) = (frame.size().as_vec2(), frame.seconds());
-        let share = |easing: f32| if self.is_settled { 1.0 - (easing * seconds).exp2() } else { 1.0 };
+        let screen = frame.size().as_vec2();
+        // The first frame goes all the way.
+        let seconds = if std::mem::replace(&mut self.is_settled, true) { frame.seconds() } else { f32::INFINITY };
         let velocity = subject.as_ref().map_or(Vec2::ZERO, |subject| subject.velocity);
-        self.lead = self.lead.lerp(velocity * LOOK_AHEAD, share(LEAD_EASING));
+        self.lead = (velocity * LOOK_AHEAD).lerp(self.lead, Camera::decay(LEAD_LAG, seconds));
         let (pivot, zoom, rotation, behind) = match (scheme, subject) {
             (Scheme::Follow, Some(subject)) => {
                 let zoom = sharpened(screen.y / FOLLOW_CELLS / self.cell);
-                let bounds = self.field.grown(3.0 * self.cell);
-                let margin = (screen / zoom).min(bounds.size()) / 2.0;
-                ((subject.position + self.lead).max(bounds.min + margin).min(bounds.max - margin), zoom, 0.0, 0.0)
+                // Only the goal is bounded, so that a change of scheme glides.
+                let mut goal = Camera::new(View::new(Vec2::ZERO, zoom), Some(self.field.grown(3.0 * self.cell)));
+                goal.screen = frame.size();
+                (goal.clamp(subject.position + self.lead), zoom, 0.0, 0.0)
             }
             (Scheme::Chase, Some(subject)) => {
                 (subject.position, screen.y / CHASE_CELLS / self.cell, -FRAC_PI_2 - subject.facing.to_angle(), BEHIND)
@@ -83,15 +86,13 @@ impl Eye {
                 (framed.centre(), zoom, 0.0, -bar / 2.0 / screen.y)
             }
         };
-        let turn = (rotation - self.view.rotation + PI).rem_euclid(TAU) - PI;
-        let growth = zoom / self.view.zoom;
-        // Each lands exactly, since a view that is not turned and has a whole zoom is the sharpest and the cheapest.
-        let rotation = if turn.abs() < 1e-3 { rotation } else { self.view.rotation + turn * share(TURN_EASING) };
-        let zoom = if (growth - 1.0).abs() < 1e-3 { zoom } else { self.view.zoom * growth.powf(share(EASING)) };
-        (self.pivot, self.behind) = (self.pivot.lerp(pivot, share(EASING)), self.behind.lerp(behind, share(EASING)));
-        let up = Vec2::from_angle(-rotation).rotate(Vec2::NEG_Y);
-        self.view = View::new(self.pivot + up * self.behind * screen.y / zoom, zoom).turned(rotation % TAU);
-        self.is_settled = true;
+        self.camera.glide_to(pivot, Vec2::splat(LAG), seconds);
+        self.camera.zoom_to(zoom, LAG, seconds);
+        self.camera.turn_to(rotation, TURN_LAG, seconds);
+        self.behind = behind.lerp(self.behind, Camera::decay(LAG, seconds));
+        self.view = self.camera.view;
+        self.view.centre +=
+            Vec2::from_angle(-self.view.rotation).rotate(Vec2::NEG_Y) * self.behind * screen.y / self.view.zoom;
     }
 }
 
