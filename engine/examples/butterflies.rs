@@ -1,12 +1,8 @@
 //! A kind of layer of your own: instanced butterflies that fly over a map's ground and under its trees. F3 shows their
 //! GPU time beside that of the tiles.
 
-use std::ops::Range;
-
 use fogline_engine::glam::{Vec2, vec2};
-use fogline_engine::layer::{
-    Draw, InstanceBuffer, LayerContext, LayerRenderer, Passes, Shader, ShaderDescriptor, Variant,
-};
+use fogline_engine::layer::{Draw, LayerContext, LayerRenderer, Shader, ShaderDescriptor, Variant};
 use fogline_engine::{Colour, Error, Frame, Game, Map, MapStyle, View, WindowOptions, bytemuck, run, wgpu};
 
 /// One instance. The shader moves it round its home.
@@ -28,28 +24,18 @@ struct Flight {
     range: f32,
 }
 
-struct ButterflyRenderer {
-    shader: Shader,
-    instances: InstanceBuffer<Butterfly>,
-}
+struct ButterflyRenderer(Shader);
 
 impl LayerRenderer for ButterflyRenderer {
     const NAME: &'static str = "butterflies";
     type Input<'a> = &'a [Butterfly];
     type Uniforms = Flight;
-    type Batch = Range<u32>;
+    type Batch = ();
 
-    fn new(context: &mut LayerContext) -> Self {
+    fn new(_: &mut LayerContext) -> Self {
         let attributes = wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32, 2 => Unorm8x4];
         let descriptor = ShaderDescriptor::new("butterflies.wgsl", include_str!("butterflies.wgsl"));
-        Self {
-            shader: Shader::new(descriptor.instances(&attributes)),
-            instances: InstanceBuffer::new(context, Self::NAME),
-        }
-    }
-
-    fn begin_frame(&mut self, _: &mut LayerContext) {
-        self.instances.clear();
+        Self(Shader::new(descriptor.instances(&attributes)))
     }
 
     fn queue(&mut self, context: &mut LayerContext, swarm: &[Butterfly]) -> Result<Option<Draw<Self>>, Error> {
@@ -57,20 +43,10 @@ impl LayerRenderer for ButterflyRenderer {
         let projection = context.projection();
         let reach = Vec2::splat((flight.range + 8.0) * projection.zoom());
         for &butterfly in swarm.iter().filter(|own| projection.shows(projection.to_target(own.home), reach)) {
-            self.instances.push(butterfly);
+            context.push_instance(butterfly);
         }
-        let Some(batch) = self.instances.end_batch(context) else { return Ok(None) };
-        let pipeline = self.shader.pipeline(context, Variant::BLENDED)?;
-        Ok(Some(context.draw(pipeline, batch.len() as u32, flight, batch)))
-    }
-
-    fn prepare(&mut self, context: &mut LayerContext, _: &mut Passes, _: &mut [Draw<Self>]) -> Result<(), Error> {
-        self.instances.upload(context);
-        Ok(())
-    }
-
-    fn draw(&self, pass: &mut wgpu::RenderPass, batch: &Range<u32>) {
-        self.instances.draw_quads(pass, batch.clone());
+        let pipeline = self.0.pipeline(context, Variant::BLENDED)?;
+        Ok(context.draw_pushed(pipeline, flight, ()))
     }
 }
 

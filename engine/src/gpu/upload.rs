@@ -78,9 +78,8 @@ impl GrowingBuffer {
         self.buffer.size()
     }
 
-    pub(crate) fn draw_quads(&self, pass: &mut wgpu::RenderPass, instances: std::ops::Range<u32>) {
-        pass.set_vertex_buffer(0, self.buffer.slice(..));
-        pass.draw(0..4, instances);
+    pub(crate) fn bind(&self, pass: &mut wgpu::RenderPass, offset: u64) {
+        pass.set_vertex_buffer(0, self.buffer.slice(offset..));
     }
 
     pub(crate) fn fill<T: Pod>(&mut self, uploader: &mut Uploader, items: &[T]) {

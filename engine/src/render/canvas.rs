@@ -49,6 +49,7 @@ pub struct Canvas<'a> {
 impl<'a> Canvas<'a> {
     pub(super) fn begin(renderer: &'a mut Renderer, viewport: Viewport) -> Self {
         renderer.context.frame = FrameState::new(viewport.size);
+        renderer.context.instances.clear();
         renderer.layers.begin_frame(&mut renderer.context);
         let view = View::from_corner(1.0, viewport.canvas_size);
         let mut canvas = Self { renderer, viewport, view, borders: Vec::new(), first_error: None };

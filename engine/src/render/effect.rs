@@ -129,8 +129,8 @@ impl LayerRenderer for EffectRenderer {
         Ok(Some(context.draw(pipeline, 1, uniforms, resident.group.clone())))
     }
 
-    fn draw(&self, pass: &mut wgpu::RenderPass, picture: &wgpu::BindGroup) {
-        pass.set_bind_group(1, picture, &[]);
+    fn draw(&self, pass: &mut wgpu::RenderPass, draw: &Draw<Self>) {
+        pass.set_bind_group(1, &draw.batch, &[]);
         pass.draw(0..4, 0..1);
     }
 

@@ -176,6 +176,7 @@ impl Renderer {
         }
         let mut passes = Passes { encoder, uniforms, timer: profiler.timer() };
         let upload_span = span(spans::UPLOAD);
+        context.instance_buffer.fill(&mut context.uploader, &context.instances);
         let prepared = layers.prepare(context, &mut passes);
         drop(upload_span);
 
@@ -189,10 +190,13 @@ impl Renderer {
     }
 
     fn end_frame(&mut self, outcome: Result<(), Error>) -> Result<Stats, Error> {
-        let LayerContext { uploader, atlas, frame, .. } = &mut self.context;
+        let LayerContext { uploader, atlas, instance_buffer, frame, .. } = &mut self.context;
         let stats = Stats {
             upload_bytes: std::mem::take(&mut uploader.bytes).saturating_sub(frame.overlay_bytes),
-            gpu_bytes: self.layers.gpu_bytes() + self.uniforms.gpu_bytes() + texture_bytes(&atlas.texture),
+            gpu_bytes: self.layers.gpu_bytes()
+                + self.uniforms.gpu_bytes()
+                + instance_buffer.size()
+                + texture_bytes(&atlas.texture),
             ..frame.stats
         };
         self.profiler.end_frame(stats);

@@ -1,14 +1,10 @@
 //! Lines, rectangles and circles. Each is a rounded box, anti-aliased by its signed distance.
 
-use std::ops::Range;
-
 use fogline_map::colour::Colour;
 use fogline_map::error::Error;
 use glam::Vec2;
 
-use super::layer::{
-    Draw, InstanceBuffer, LayerContext, LayerRenderer, Passes, Projection, Shader, ShaderDescriptor, Variant,
-};
+use super::layer::{Draw, LayerContext, LayerRenderer, Projection, Shader, ShaderDescriptor, Variant};
 
 /// How a rectangle or a circle is drawn. A [`Colour`] converts to a fill.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,51 +73,32 @@ impl ShapeInstance {
 
 pub(crate) struct ShapeRenderer {
     shader: Shader,
-    instances: InstanceBuffer<ShapeInstance>,
 }
 
 impl LayerRenderer for ShapeRenderer {
     const NAME: &'static str = "shapes";
     type Input<'a> = ShapeInstance;
     type Uniforms = ();
-    type Batch = Range<u32>;
+    type Batch = ();
 
     fn new(context: &mut LayerContext) -> Self {
         let attributes =
             wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32x2, 4 => Unorm8x4];
         let mut shader = Shader::new(ShaderDescriptor::built_in(fogline_shaders::SHAPES).instances(&attributes));
         shader.warm_up(context, Variant::BLENDED);
-        Self { shader, instances: InstanceBuffer::new(context, Self::NAME) }
-    }
-
-    fn begin_frame(&mut self, _: &mut LayerContext) {
-        self.instances.clear();
+        Self { shader }
     }
 
     fn queue(&mut self, context: &mut LayerContext, shape: ShapeInstance) -> Result<Option<Draw<Self>>, Error> {
         let ShapeInstance { centre, half_size, axis, .. } = shape;
         if context.projection().shows(centre, half_size.x * axis.abs() + half_size.y * axis.perp().abs() + 1.0) {
-            self.instances.push(shape);
+            context.push_instance(shape);
         }
         Ok(None)
     }
 
     fn end_batch(&mut self, context: &mut LayerContext) -> Result<Option<Draw<Self>>, Error> {
-        let Some(batch) = self.instances.end_batch(context) else { return Ok(None) };
         let pipeline = self.shader.pipeline(context, Variant::BLENDED)?;
-        Ok(Some(context.draw(pipeline, batch.len() as u32, (), batch)))
-    }
-
-    fn prepare(&mut self, context: &mut LayerContext, _: &mut Passes, _: &mut [Draw<Self>]) -> Result<(), Error> {
-        self.instances.upload(context);
-        Ok(())
-    }
-
-    fn draw(&self, pass: &mut wgpu::RenderPass, batch: &Range<u32>) {
-        self.instances.draw_quads(pass, batch.clone());
-    }
-
-    fn gpu_bytes(&self) -> u64 {
-        self.instances.gpu_bytes()
+        Ok(context.draw_pushed(pipeline, (), ()))
     }
 }

@@ -77,8 +77,8 @@ impl<const BROKEN: bool> LayerRenderer for Stamps<BROKEN> {
         Ok(())
     }
 
-    fn draw(&self, pass: &mut wgpu::RenderPass, &texture: &usize) {
-        pass.set_bind_group(1, &self.textures[texture].1, &[]);
+    fn draw(&self, pass: &mut wgpu::RenderPass, draw: &Draw<Self>) {
+        pass.set_bind_group(1, &self.textures[draw.batch].1, &[]);
         pass.draw(0..4, 0..1);
     }
 }

@@ -24,11 +24,14 @@ pub(crate) struct Cover {
     /// The runs of blocks with fog in that row, and in the one above.
     runs: Vec<Range<i32>>,
     runs_above: Vec<Range<i32>>,
+    quads: Vec<[f32; 4]>,
 }
 
 impl Cover {
-    /// Adds each quad's start and size, in cells from the first of `shown`.
-    pub(crate) fn find(&mut self, layer: &FogLayer, shown: Area, projection: Projection, quads: &mut Vec<[f32; 4]>) {
+    /// Gives each quad's start and size, in cells from the first of `shown`.
+    pub(crate) fn find(&mut self, layer: &FogLayer, shown: Area, projection: Projection) -> &[[f32; 4]] {
+        let quads = &mut self.quads;
+        quads.clear();
         let cells = layer.layout.cell_space();
         // Slanted quads leave pinholes between them unless they meet corner to corner.
         let is_upright = cells.x_axis.y == 0.0 && cells.y_axis.x == 0.0 && projection.turn.is_none();
@@ -77,5 +80,6 @@ impl Cover {
                 }
             }
         }
+        quads
     }
 }

@@ -2,8 +2,6 @@
 
 mod cover;
 
-use std::ops::Range;
-
 use fogline_map::error::Error;
 use fogline_map::identity::GpuCache;
 use fogline_map::map::{Area, Axis, Cell, Lattice};
@@ -13,7 +11,7 @@ use fogline_map::spans::{self, span};
 use glam::{IVec2, UVec2, Vec2, uvec2};
 
 use super::DebugView;
-use super::layer::{Draw, InstanceBuffer, LayerContext, LayerRenderer, Passes, Shader, ShaderDescriptor, Variant};
+use super::layer::{Draw, LayerContext, LayerRenderer, Shader, ShaderDescriptor, Variant};
 use crate::gpu::binding::TextureBinding;
 use crate::gpu::{Uploader, texture_bytes};
 use cover::Cover;
@@ -38,8 +36,6 @@ pub(crate) struct FogRenderer {
     shader: Shader,
     binding: TextureBinding,
     layers: GpuCache<Resident>,
-    /// Each quad's start and size, in cells from the first one in view.
-    quads: InstanceBuffer<[f32; 4]>,
     cover: Cover,
     scratch: Vec<u32>,
 }
@@ -59,7 +55,7 @@ impl LayerRenderer for FogRenderer {
     const NAME: &'static str = "fog";
     type Input<'a> = &'a FogLayer;
     type Uniforms = FogUniforms;
-    type Batch = (wgpu::BindGroup, Range<u32>);
+    type Batch = wgpu::BindGroup;
 
     fn new(context: &mut LayerContext) -> Self {
         let binding =
@@ -67,12 +63,10 @@ impl LayerRenderer for FogRenderer {
         let descriptor = ShaderDescriptor::built_in(fogline_shaders::FOG).group(&binding.layout);
         let mut shader = Shader::new(descriptor.instances(&wgpu::vertex_attr_array![0 => Float32x4]));
         shader.warm_up(context, Variant { flags: &flags(false, false), ..Variant::BLENDED });
-        let quads = InstanceBuffer::new(context, Self::NAME);
-        Self { shader, binding, layers: GpuCache::default(), quads, cover: Cover::default(), scratch: Vec::new() }
+        Self { shader, binding, layers: GpuCache::default(), cover: Cover::default(), scratch: Vec::new() }
     }
 
     fn begin_frame(&mut self, _: &mut LayerContext) {
-        self.quads.clear();
         self.layers.take_orphans().for_each(drop);
     }
 
@@ -88,11 +82,12 @@ impl LayerRenderer for FogRenderer {
         }
         let is_raw = context.debug_view == DebugView::Visibility;
         if is_raw {
-            self.quads.push([0.0, 0.0, shown.size.x as f32, shown.size.y as f32]);
+            context.push_instance([0.0, 0.0, shown.size.x as f32, shown.size.y as f32]);
         } else {
-            self.cover.find(layer, shown, projection, &mut self.quads.items);
+            for &quad in self.cover.find(layer, shown, projection) {
+                context.push_instance(quad);
+            }
         }
-        let Some(quads) = self.quads.end_batch(context) else { return Ok(None) };
 
         let (lattice, cells) = (layer.layout.lattice(), layer.layout.cell_space());
         let lattice_bits = lattice.stagger().map(|stagger| {
@@ -111,21 +106,16 @@ impl LayerRenderer for FogRenderer {
         };
         let variant = Variant { flags: &flags(lattice_bits.is_some(), is_raw), ..Variant::BLENDED };
         let pipeline = self.shader.pipeline(context, variant)?;
-        Ok(Some(context.draw(pipeline, quads.len() as u32, uniforms, (group, quads))))
+        Ok(context.draw_pushed(pipeline, uniforms, group))
     }
 
-    fn prepare(&mut self, context: &mut LayerContext, _: &mut Passes, _: &mut [Draw<Self>]) -> Result<(), Error> {
-        self.quads.upload(context);
-        Ok(())
-    }
-
-    fn draw(&self, pass: &mut wgpu::RenderPass, (visibility, quads): &Self::Batch) {
-        pass.set_bind_group(1, visibility, &[]);
-        self.quads.draw_quads(pass, quads.clone());
+    fn draw(&self, pass: &mut wgpu::RenderPass, draw: &Draw<Self>) {
+        pass.set_bind_group(1, &draw.batch, &[]);
+        pass.draw(0..4, 0..draw.instances);
     }
 
     fn gpu_bytes(&self) -> u64 {
-        self.quads.gpu_bytes() + self.layers.iter().map(|layer| texture_bytes(&layer.texture)).sum::<u64>()
+        self.layers.iter().map(|layer| texture_bytes(&layer.texture)).sum()
     }
 }
 

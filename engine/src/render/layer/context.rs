@@ -9,7 +9,7 @@ use glam::UVec2;
 
 use super::source::Sources;
 use super::{Draw, LayerRenderer, Projection, Uploader};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, GrowingBuffer};
 use crate::render::atlas::Atlas;
 use crate::render::{DebugView, View};
 use crate::timing::Stats;
@@ -33,6 +33,9 @@ pub struct LayerContext {
     pub(crate) shader_fault: Option<FileError>,
     pub(crate) debug_view: DebugView,
     pub(crate) keeps_backdrop: bool,
+    /// The frame's instances of every kind, and the vertex buffer that they are uploaded to.
+    pub(crate) instances: Vec<u8>,
+    pub(crate) instance_buffer: GrowingBuffer,
     pub(crate) frame: FrameState,
 }
 
@@ -49,6 +52,8 @@ pub(crate) struct FrameState {
     pub(crate) is_overlay: bool,
     pub(crate) overlay_bytes: u64,
     pub(crate) draws_queued: usize,
+    /// Where the instances start that are in no draw yet, and how many they are.
+    pub(super) pushed: (usize, u32),
     pub(crate) stats: Stats,
 }
 
@@ -64,6 +69,7 @@ impl FrameState {
             is_overlay: false,
             overlay_bytes: 0,
             draws_queued: 0,
+            pushed: (0, 0),
             stats: Stats::default(),
         }
     }
@@ -80,6 +86,8 @@ impl LayerContext {
             shader_fault: None,
             debug_view: DebugView::Off,
             keeps_backdrop: gpu.is_software(),
+            instances: Vec::new(),
+            instance_buffer: GrowingBuffer::new(gpu, "instances"),
             frame: FrameState::new(UVec2::ONE),
         }
     }
@@ -105,7 +113,29 @@ impl LayerContext {
         Duration::from_millis(self.frame.milliseconds.into())
     }
 
-    /// A draw of this many instances, under the current view and scissor.
+    /// Adds an instance for the next [`draw_pushed`](Self::draw_pushed). Call it in `queue` or `end_batch`.
+    #[inline]
+    pub fn push_instance<T: bytemuck::Pod>(&mut self, instance: T) {
+        const { assert!(size_of::<T>().is_multiple_of(4), "an instance's size must be a multiple of 4 bytes") };
+        self.instances.extend_from_slice(bytemuck::bytes_of(&instance));
+        self.frame.pushed.1 += 1;
+    }
+
+    /// A draw of the instances that have been pushed since the last, if there are any. They are its vertex buffer 0.
+    pub fn draw_pushed<L: LayerRenderer>(
+        &mut self,
+        pipeline: wgpu::RenderPipeline,
+        uniforms: L::Uniforms,
+        batch: L::Batch,
+    ) -> Option<Draw<L>> {
+        let (start, count) = std::mem::replace(&mut self.frame.pushed, (self.instances.len(), 0));
+        if self.frame.is_overlay {
+            self.frame.overlay_bytes += (self.instances.len() - start) as u64;
+        }
+        (count > 0).then(|| Draw { vertex_offset: Some(start as u64), ..self.draw(pipeline, count, uniforms, batch) })
+    }
+
+    /// A draw under the current view and scissor, of instances that the shader places or the layer binds itself.
     pub fn draw<L: LayerRenderer>(
         &self,
         pipeline: wgpu::RenderPipeline,
@@ -113,6 +143,14 @@ impl LayerContext {
         uniforms: L::Uniforms,
         batch: L::Batch,
     ) -> Draw<L> {
-        Draw { pipeline, instances, uniforms, batch, projection: self.frame.projection, scissor: self.frame.scissor }
+        Draw {
+            pipeline,
+            instances,
+            uniforms,
+            batch,
+            projection: self.frame.projection,
+            scissor: self.frame.scissor,
+            vertex_offset: None,
+        }
     }
 }

@@ -5,7 +5,6 @@
 //! does so.
 
 mod context;
-mod instances;
 mod passes;
 mod registry;
 mod shader;
@@ -18,7 +17,6 @@ pub use super::view::Projection;
 pub use crate::gpu::Uploader;
 pub(crate) use context::FrameState;
 pub use context::{LayerContext, Scissor};
-pub use instances::InstanceBuffer;
 pub use passes::Passes;
 pub(crate) use registry::Layers;
 pub use shader::{Shader, ShaderDescriptor, Variant};
@@ -40,28 +38,28 @@ pub trait LayerRenderer: Sized + 'static {
     type Input<'a>;
     /// What the shader reads at `@group(0) @binding(1)`: up to 256 bytes for each draw, or `()`.
     type Uniforms: bytemuck::Pod;
-    /// What else [`draw`](Self::draw) needs for one draw, such as a range of instances.
+    /// What else [`draw`](Self::draw) needs for one draw, such as a bind group, or `()`.
     type Batch;
 
-    /// Makes its shaders and buffers.
+    /// Makes its shaders, and any buffers and textures.
     fn new(context: &mut LayerContext) -> Self;
 
-    /// Forgets the last frame's instances, and frees what is no longer used.
+    /// Frees what is no longer used.
     fn begin_frame(&mut self, context: &mut LayerContext) {
         let _ = context;
     }
 
-    /// Takes one call from the game. It returns that call's draw, or keeps the input for a batch.
+    /// Takes one call from the game. It returns that call's draw, or only [pushes instances](LayerContext::push_instance).
     fn queue(&mut self, context: &mut LayerContext, input: Self::Input<'_>) -> Result<Option<Draw<Self>>, Error>;
 
-    /// Returns one draw for the inputs that it has kept. This is called before another kind of layer is drawn, before the
+    /// Returns one draw for the instances of a run of calls. This is called before another kind of layer is drawn, before the
     /// view or the scissor changes, and at the end of the frame.
     fn end_batch(&mut self, context: &mut LayerContext) -> Result<Option<Draw<Self>>, Error> {
         let _ = context;
         Ok(None)
     }
 
-    /// Uploads the frame's instances, and runs any passes of its own. It may still change the frame's `draws`.
+    /// Uploads to its own buffers and textures, and runs any passes of its own. It may still change the frame's `draws`.
     fn prepare(
         &mut self,
         context: &mut LayerContext,
@@ -72,8 +70,11 @@ pub trait LayerRenderer: Sized + 'static {
         Ok(())
     }
 
-    /// Binds its buffers and textures, and draws. The pipeline, the scissor and group 0 have been set.
-    fn draw(&self, pass: &mut wgpu::RenderPass, batch: &Self::Batch);
+    /// Binds its textures, and draws. The pipeline, the scissor, group 0 and any pushed instances have been bound. By default
+    /// it draws a quad for each instance.
+    fn draw(&self, pass: &mut wgpu::RenderPass, draw: &Draw<Self>) {
+        pass.draw(0..4, 0..draw.instances);
+    }
 
     /// The size of its buffers and textures, for [`Stats::gpu_bytes`](crate::Stats::gpu_bytes).
     fn gpu_bytes(&self) -> u64 {
@@ -81,19 +82,20 @@ pub trait LayerRenderer: Sized + 'static {
     }
 }
 
-/// One draw call of a kind of layer, made by [`LayerContext::draw`].
-#[non_exhaustive]
+/// One draw call of a kind of layer, made by [`LayerContext::draw`] or [`LayerContext::draw_pushed`].
 pub struct Draw<L: LayerRenderer> {
     /// The pipeline, from [`Shader::pipeline`].
     pub pipeline: wgpu::RenderPipeline,
-    /// The number of quads or other instances, for the profiler. A draw with none is skipped.
+    /// The number of quads or other instances. A draw with none is skipped.
     pub instances: u32,
     /// What the shader reads at `@group(0) @binding(1)`.
     pub uniforms: L::Uniforms,
-    /// What [`LayerRenderer::draw`] is given.
+    /// What else [`LayerRenderer::draw`] needs.
     pub batch: L::Batch,
     /// The view that the shader's `to_clip` and `world_to_clip` use.
     pub projection: Projection,
     /// The part of the target that it may touch.
     pub scissor: Scissor,
+    /// Where its pushed instances start in the shared vertex buffer.
+    pub(crate) vertex_offset: Option<u64>,
 }

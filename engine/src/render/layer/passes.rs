@@ -75,7 +75,10 @@ impl Pass<'_, '_> {
         self.raw.set_pipeline(pipeline);
         self.raw.set_scissor_rect(scissor.corner.x, scissor.corner.y, scissor.size.x, scissor.size.y);
         let bytes = self.uniforms.bind(self.raw, draw.projection, bytemuck::bytes_of(&draw.uniforms));
-        layer.draw(self.raw, &draw.batch);
+        if let Some(offset) = draw.vertex_offset {
+            self.context.instance_buffer.bind(self.raw, offset);
+        }
+        layer.draw(self.raw, draw);
 
         let frame = &mut self.context.frame;
         if name == OVERLAY {

@@ -176,6 +176,8 @@ impl Layers {
         if let Some(kind) = self.open.take() {
             let queued = self.slot_mut(kind).end_batch(context, kind)?;
             self.order.extend(queued);
+            // Instances that it has left undrawn must not join the next kind's.
+            context.frame.pushed = (context.instances.len(), 0);
         }
         Ok(())
     }

@@ -53,7 +53,7 @@ impl ShaderDescriptor {
         self
     }
 
-    /// Gives the attributes of vertex buffer 0, which steps by the instance. They must fill it, with no padding at its end.
+    /// Gives the attributes of an [instance](LayerContext::push_instance). They must fill it, with no padding at its end.
     pub fn instances(self, attributes: &[wgpu::VertexAttribute]) -> Self {
         Self { instance: attributes.into(), ..self }
     }

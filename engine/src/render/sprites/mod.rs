@@ -5,7 +5,6 @@ mod plain;
 mod sort;
 mod sprite;
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use fogline_map::colour::Colour;
@@ -15,7 +14,7 @@ use fogline_map::picture::Sheet;
 use glam::{DAffine2, Vec2};
 
 use super::atlas::{AtlasGroups, PAGE_SIDE, Packed, Region, Sampling};
-use super::layer::{Draw, InstanceBuffer, LayerContext, LayerRenderer, Passes, Projection, Shader, ShaderDescriptor};
+use super::layer::{Draw, LayerContext, LayerRenderer, Passes, Projection, Shader, ShaderDescriptor};
 use super::quad::{Quad, nearest_pixel};
 use plain::{Placer, PlainSprites};
 use sort::DepthSort;
@@ -61,9 +60,9 @@ pub(crate) struct PlacedFrame<'a> {
 }
 
 pub(crate) struct SpriteBatch {
-    instances: Range<u32>,
-    is_plain: bool,
     sampling: Sampling,
+    /// Plain sprites have a buffer of their own, which spares them a copy.
+    first_plain: Option<u32>,
 }
 
 /// A frame that is in view, in target pixels.
@@ -96,8 +95,6 @@ pub(crate) struct SpriteRenderer {
     shader: Shader,
     plain_shader: Shader,
     atlas: AtlasGroups,
-    /// This frame's sprites, in drawing order.
-    instances: InstanceBuffer<SpriteInstance>,
     /// The open batch's sprites are either all here or all in `plain`.
     unsorted: Vec<SpriteInstance>,
     plain: PlainSprites,
@@ -145,7 +142,6 @@ impl LayerRenderer for SpriteRenderer {
             shader,
             plain_shader,
             atlas: context.atlas.groups.clone(),
-            instances: InstanceBuffer::new(context, Self::NAME),
             unsorted: Vec::new(),
             plain: PlainSprites::new(context.gpu()),
             depths: DepthSort::default(),
@@ -157,7 +153,6 @@ impl LayerRenderer for SpriteRenderer {
     }
 
     fn begin_frame(&mut self, _: &mut LayerContext) {
-        self.instances.clear();
         self.plain.begin_frame();
         self.recent = Recent::default();
     }
@@ -174,43 +169,53 @@ impl LayerRenderer for SpriteRenderer {
 
     fn end_batch(&mut self, context: &mut LayerContext) -> Result<Option<Draw<Self>>, Error> {
         let (projection, is_plain) = (context.projection(), self.plain.has_open_batch());
-        let (shader, instances) = if is_plain {
-            self.all_exact &= projection.is_exact();
-            (&mut self.plain_shader, Some(self.plain.end_batch(&mut self.depths)))
-        } else {
-            self.depths.drain_into(&mut self.order);
-            self.instances.items.extend(self.order.drain(..).map(|index| self.unsorted[index as usize]));
-            self.unsorted.clear();
-            (&mut self.shader, self.instances.end_batch(context))
-        };
-        let is_exact = std::mem::replace(&mut self.all_exact, true) && projection.turn.is_none();
+        let all_exact = std::mem::replace(&mut self.all_exact, true);
+        let sampling = Sampling::new(
+            all_exact && if is_plain { projection.is_exact() } else { projection.turn.is_none() },
+            context.frame.smooth,
+        );
         let shared = std::mem::replace(&mut self.shared, Shared::ALL);
-        let Some(instances) = instances else { return Ok(None) };
-
-        let sampling = Sampling::new(is_exact, context.frame.smooth);
         let is_opaque = shared.tint >> 24 == 255 && shared.flags & Region::OPAQUE != 0;
         let flags = [sampling.flag(), ("TINTED", shared.tint != !0)];
-        let pipeline = shader.pipeline(context, sampling.variant(context.frame.blend, is_opaque, &flags))?;
-        Ok(Some(context.draw(pipeline, instances.len() as u32, (), SpriteBatch { instances, is_plain, sampling })))
+        let variant = sampling.variant(context.frame.blend, is_opaque, &flags);
+        if is_plain {
+            let sprites = self.plain.end_batch(&mut self.depths);
+            let pipeline = self.plain_shader.pipeline(context, variant)?;
+            return Ok(Some(context.draw(
+                pipeline,
+                sprites.len() as u32,
+                (),
+                SpriteBatch { sampling, first_plain: Some(sprites.start) },
+            )));
+        }
+        if self.unsorted.is_empty() {
+            return Ok(None);
+        }
+        self.depths.drain_into(&mut self.order);
+        for index in self.order.drain(..) {
+            context.push_instance(self.unsorted[index as usize]);
+        }
+        self.unsorted.clear();
+        let pipeline = self.shader.pipeline(context, variant)?;
+        Ok(context.draw_pushed(pipeline, (), SpriteBatch { sampling, first_plain: None }))
     }
 
     fn prepare(&mut self, context: &mut LayerContext, _: &mut Passes, _: &mut [Draw<Self>]) -> Result<(), Error> {
         self.atlas = context.atlas.groups.clone();
-        self.instances.upload(context);
         self.plain.upload(&mut context.uploader);
         Ok(())
     }
 
-    fn draw(&self, pass: &mut wgpu::RenderPass, batch: &SpriteBatch) {
-        self.atlas.bind(pass, batch.sampling);
-        match batch.is_plain {
-            true => self.plain.buffer.draw_quads(pass, batch.instances.clone()),
-            false => self.instances.draw_quads(pass, batch.instances.clone()),
+    fn draw(&self, pass: &mut wgpu::RenderPass, draw: &Draw<Self>) {
+        self.atlas.bind(pass, draw.batch.sampling);
+        if let Some(first) = draw.batch.first_plain {
+            self.plain.bind(pass, first);
         }
+        pass.draw(0..4, 0..draw.instances);
     }
 
     fn gpu_bytes(&self) -> u64 {
-        self.instances.gpu_bytes() + self.plain.buffer.size()
+        self.plain.buffer.size()
     }
 }
 

@@ -84,6 +84,10 @@ impl PlainSprites {
         self.buffer.fill_each::<{ size_of::<PlainInstance>() }>(uploader, sorted);
     }
 
+    pub(crate) fn bind(&self, pass: &mut wgpu::RenderPass, first: u32) {
+        self.buffer.bind(pass, u64::from(first) * size_of::<PlainInstance>() as u64);
+    }
+
     pub(crate) fn has_open_batch(&self) -> bool {
         self.instances.len() > self.order.len()
     }

@@ -4,15 +4,13 @@ mod glyphs;
 mod layout;
 mod style;
 
-use std::ops::Range;
-
 use ab_glyph::GlyphId;
 use fogline_map::error::Error;
 use fogline_map::map::Blend;
 use glam::{Mat2, Vec2};
 
 use super::atlas::{AtlasGroups, Sampling};
-use super::layer::{Draw, InstanceBuffer, LayerContext, LayerRenderer, Passes, Shader};
+use super::layer::{Draw, LayerContext, LayerRenderer, Passes, Shader};
 use super::quad::{Quad, nearest_pixel};
 use super::sprites::SpriteInstance;
 use glyphs::GlyphCache;
@@ -40,7 +38,6 @@ pub(crate) struct TextRenderer {
     atlas: AtlasGroups,
     cache: GlyphCache,
     layout: TextLayout,
-    instances: InstanceBuffer<SpriteInstance>,
     /// Whether the open batch can do without filtering.
     all_exact: bool,
 }
@@ -49,19 +46,18 @@ impl LayerRenderer for TextRenderer {
     const NAME: &'static str = "text";
     type Input<'a> = TextInput<'a>;
     type Uniforms = ();
-    type Batch = (Range<u32>, Sampling);
+    type Batch = Sampling;
 
     fn new(context: &mut LayerContext) -> Self {
         let mut shader = SpriteInstance::shader(context);
         for sampling in [Sampling::Exact, Sampling::Filtered] {
             shader.warm_up(context, sampling.variant(Blend::Normal, false, &[("TINTED", true)]));
         }
-        let (atlas, instances) = (context.atlas.groups.clone(), InstanceBuffer::new(context, Self::NAME));
-        Self { shader, atlas, cache: GlyphCache::default(), layout: TextLayout::default(), instances, all_exact: true }
+        let atlas = context.atlas.groups.clone();
+        Self { shader, atlas, cache: GlyphCache::default(), layout: TextLayout::default(), all_exact: true }
     }
 
     fn begin_frame(&mut self, context: &mut LayerContext) {
-        self.instances.clear();
         self.cache.evict_if_full(&mut context.atlas);
     }
 
@@ -74,7 +70,7 @@ impl LayerRenderer for TextRenderer {
                     let (across, down) = (transform.x_axis * size.x, transform.y_axis * size.y);
                     let quad = Quad { corner: pen + transform * corner, across, down };
                     self.all_exact &= quad.is_exact(size);
-                    self.instances.push(SpriteInstance { quad, region, tint: style.colour });
+                    context.push_instance(SpriteInstance { quad, region, tint: style.colour });
                 }
             }
         }
@@ -83,26 +79,20 @@ impl LayerRenderer for TextRenderer {
 
     fn end_batch(&mut self, context: &mut LayerContext) -> Result<Option<Draw<Self>>, Error> {
         let is_exact = std::mem::replace(&mut self.all_exact, true) && context.projection().turn.is_none();
-        let Some(glyphs) = self.instances.end_batch(context) else { return Ok(None) };
         let sampling = Sampling::new(is_exact, true);
         let pipeline =
             self.shader.pipeline(context, sampling.variant(context.frame.blend, false, &[("TINTED", true)]))?;
-        Ok(Some(context.draw(pipeline, glyphs.len() as u32, (), (glyphs, sampling))))
+        Ok(context.draw_pushed(pipeline, (), sampling))
     }
 
     fn prepare(&mut self, context: &mut LayerContext, _: &mut Passes, _: &mut [Draw<Self>]) -> Result<(), Error> {
         self.atlas = context.atlas.groups.clone();
-        self.instances.upload(context);
         Ok(())
     }
 
-    fn draw(&self, pass: &mut wgpu::RenderPass, (glyphs, sampling): &Self::Batch) {
-        self.atlas.bind(pass, *sampling);
-        self.instances.draw_quads(pass, glyphs.clone());
-    }
-
-    fn gpu_bytes(&self) -> u64 {
-        self.instances.gpu_bytes()
+    fn draw(&self, pass: &mut wgpu::RenderPass, draw: &Draw<Self>) {
+        self.atlas.bind(pass, draw.batch);
+        pass.draw(0..4, 0..draw.instances);
     }
 }
 
@@ -121,7 +111,7 @@ impl TextRenderer {
             for &(glyph, x) in line.glyphs {
                 if let Some((region, corner)) = self.cache.get(context, glyph, style)? {
                     let quad = Quad::upright(pen + Vec2::X * x + corner, region.size().as_vec2());
-                    self.instances.push(SpriteInstance { quad, region, tint: style.colour });
+                    context.push_instance(SpriteInstance { quad, region, tint: style.colour });
                 }
             }
         }

@@ -134,7 +134,7 @@ impl Backdrop {
                 job.cull_and_draw(context, Projection { origin: origin + offset, target_size: size.as_vec2(), ..view })
             });
             let uniforms = TileUniforms { tint: background.0, ..Default::default() };
-            let cleared = context.draw(clear.clone(), 1, uniforms, TileBatch::Quads { texture: None, count: 1 });
+            let cleared = context.draw(clear.clone(), 1, uniforms, TileBatch::Quads(None));
             for mut draw in [cleared].into_iter().chain(tiles) {
                 draw.uniforms.origin += corner.as_vec2();
                 draw.projection = Projection { target_size: grid_size.as_vec2(), ..view };
@@ -147,7 +147,7 @@ impl Backdrop {
             grid_size,
             ..Default::default()
         };
-        let batch = TileBatch::Quads { texture: Some(kept.group.clone()), count: 4 };
+        let batch = TileBatch::Quads(Some(kept.group.clone()));
         *first = Draw { projection: view, scissor, ..context.draw(copy, 4, uniforms, batch) };
         rest.iter_mut().for_each(|draw| draw.instances = 0);
         Ok(refill)

@@ -122,11 +122,9 @@ impl TileJob {
                     coarsest_level,
                     ..on_grid(first, chunks.size)
                 };
-                (count, uniforms, TileBatch::Chunks { group, count })
+                (count, uniforms, TileBatch::Chunks(group))
             }
-            Method::Far { texture, cells } => {
-                (1, on_grid(cells.first, cells.size), TileBatch::Quads { texture: Some(texture), count: 1 })
-            }
+            Method::Far { texture, cells } => (1, on_grid(cells.first, cells.size), TileBatch::Quads(Some(texture))),
         };
         Some(context.draw(self.pipeline.clone(), quads, uniforms, batch))
     }

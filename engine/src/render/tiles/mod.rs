@@ -60,20 +60,11 @@ pub(crate) struct TilePlan {
 
 pub(crate) enum TileBatch {
     /// An instance for each row of cells.
-    Rows {
-        group: wgpu::BindGroup,
-        sampling: Sampling,
-        cells: UVec2,
-    },
+    Rows { group: wgpu::BindGroup, sampling: Sampling, cells: UVec2 },
     /// An instance for each chunk.
-    Chunks {
-        group: wgpu::BindGroup,
-        count: u32,
-    },
-    Quads {
-        texture: Option<wgpu::BindGroup>,
-        count: u32,
-    },
+    Chunks(wgpu::BindGroup),
+    /// Quads with one texture, or with none.
+    Quads(Option<wgpu::BindGroup>),
 }
 
 pub(crate) struct TileRenderer {
@@ -206,24 +197,24 @@ impl LayerRenderer for TileRenderer {
         Ok(())
     }
 
-    fn draw(&self, pass: &mut wgpu::RenderPass, batch: &TileBatch) {
-        match batch {
+    fn draw(&self, pass: &mut wgpu::RenderPass, draw: &Draw<Self>) {
+        match &draw.batch {
             TileBatch::Rows { group, sampling, cells } => {
                 self.atlas.bind(pass, *sampling);
                 pass.set_bind_group(2, group, &[]);
                 pass.set_index_buffer(self.row_indices.slice(..), wgpu::IndexFormat::Uint32);
                 pass.draw_indexed(0..6 * cells.x, 0, 0..cells.y);
             }
-            TileBatch::Chunks { group, count } => {
+            TileBatch::Chunks(group) => {
                 self.atlas.bind(pass, Sampling::Filtered);
                 pass.set_bind_group(2, group, &[]);
-                pass.draw(0..4, 0..*count);
+                pass.draw(0..4, 0..draw.instances);
             }
-            TileBatch::Quads { texture, count } => {
+            TileBatch::Quads(texture) => {
                 if let Some(texture) = texture {
                     pass.set_bind_group(1, texture, &[]);
                 }
-                pass.draw(0..4, 0..*count);
+                pass.draw(0..4, 0..draw.instances);
             }
         }
     }
