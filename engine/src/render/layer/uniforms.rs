@@ -7,8 +7,9 @@ use crate::gpu::{Gpu, Uploader, binding};
 
 /// The most bytes in a layer's uniforms.
 pub(super) const MAX_UNIFORM_BYTES: usize = 256;
-const PAGE_BYTES: usize = 1 << 16;
-const BINDING_SIZES: [usize; 2] = [size_of::<ViewUniform>(), MAX_UNIFORM_BYTES];
+const PAGE_BYTES: usize = 1 << 15;
+/// GL needs multiples of 16 bytes.
+const BINDING_SIZES: [usize; 2] = [size_of::<ViewUniform>().next_multiple_of(16), MAX_UNIFORM_BYTES];
 
 /// Mirrors `Draw` in draw.wgsl.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -19,15 +20,13 @@ struct ViewUniform {
     turn_shift: Vec2,
     origin: Vec2,
     zoom: f32,
-    /// GL needs a multiple of 16 bytes.
-    padding: [f32; 3],
 }
 
 impl From<Projection> for ViewUniform {
     fn from(Projection { zoom, target_size, origin, turn }: Projection) -> Self {
         let (turn_axis, turn_shift, target_size) =
             turn.map_or((Vec2::X, Vec2::ZERO, target_size), |turn| (turn.axis, turn.shift, turn.real_size));
-        Self { target_size, turn_axis, turn_shift, origin: origin.as_vec2(), zoom, padding: [0.0; 3] }
+        Self { target_size, turn_axis, turn_shift, origin: origin.as_vec2(), zoom }
     }
 }
 
@@ -42,10 +41,11 @@ pub(crate) struct UniformArena {
     view: Option<(Projection, u32)>,
 }
 
+/// A buffer for views and one for layers' uniforms, with their bytes for this frame.
 struct Page {
-    buffer: wgpu::Buffer,
+    buffers: [wgpu::Buffer; 2],
+    bytes: [Vec<u8>; 2],
     group: wgpu::BindGroup,
-    bytes: Vec<u8>,
 }
 
 impl UniformArena {
@@ -62,51 +62,60 @@ impl UniformArena {
 
     /// Binds a draw's view and its layer's uniforms. Returns the bytes that this adds to the upload.
     pub(super) fn bind(&mut self, pass: &mut wgpu::RenderPass, projection: Projection, uniforms: &[u8]) -> usize {
-        if self.pages[self.current].bytes.len() + 2 * (self.alignment + MAX_UNIFORM_BYTES) > PAGE_BYTES {
+        if self.pages[self.current]
+            .bytes
+            .iter()
+            .any(|bytes| bytes.len() + self.alignment + MAX_UNIFORM_BYTES > PAGE_BYTES)
+        {
             (self.current, self.view) = (self.current + 1, None);
             if self.current == self.pages.len() {
                 self.pages.push(Page::new(&self.gpu, &self.layout));
             }
         }
         let page = &mut self.pages[self.current];
-        let before = page.bytes.len();
-        let mut append = |bytes: &[u8]| {
-            let offset = page.bytes.len().next_multiple_of(self.alignment);
-            page.bytes.resize(offset, 0);
-            page.bytes.extend_from_slice(bytes);
-            page.bytes.resize(page.bytes.len().next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT as usize), 0);
+        let mut added = 0;
+        let mut append = |binding: usize, value: &[u8]| {
+            let bytes = &mut page.bytes[binding];
+            let offset = bytes.len().next_multiple_of(self.alignment);
+            let end = offset + value.len().next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT as usize);
+            added += end - bytes.len();
+            bytes.resize(end, 0);
+            bytes[offset..][..value.len()].copy_from_slice(value);
             offset as u32
         };
         self.view.take_if(|(last, _)| *last != projection);
-        let (_, view_offset) =
-            *self.view.get_or_insert_with(|| (projection, append(bytemuck::bytes_of(&ViewUniform::from(projection)))));
-        let own_offset = if uniforms.is_empty() { 0 } else { append(uniforms) };
+        let (_, view_offset) = *self
+            .view
+            .get_or_insert_with(|| (projection, append(0, bytemuck::bytes_of(&ViewUniform::from(projection)))));
+        let own_offset = if uniforms.is_empty() { 0 } else { append(1, uniforms) };
         pass.set_bind_group(0, &page.group, &[view_offset, own_offset]);
-        page.bytes.len() - before
+        added
     }
 
     /// Uploads what the frame's draws have bound, and starts afresh.
     pub(crate) fn upload(&mut self, uploader: &mut Uploader) {
-        for page in self.pages.iter_mut().filter(|page| !page.bytes.is_empty()) {
-            uploader.write(&page.buffer, 0, &page.bytes);
-            page.bytes.clear();
+        for (buffer, bytes) in self.pages.iter_mut().flat_map(|page| page.buffers.iter().zip(&mut page.bytes)) {
+            if !bytes.is_empty() {
+                uploader.write(buffer, 0, bytes);
+                bytes.clear();
+            }
         }
         (self.current, self.view) = (0, None);
     }
 
     pub(crate) fn gpu_bytes(&self) -> u64 {
-        (self.pages.len() * PAGE_BYTES) as u64
+        (2 * self.pages.len() * PAGE_BYTES) as u64
     }
 }
 
 impl Page {
     fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> Self {
-        let buffer =
-            gpu.buffer("uniforms", PAGE_BYTES as u64, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
-        let bindings = BINDING_SIZES.map(|size| {
-            let size = wgpu::BufferSize::new(size as u64);
-            wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &buffer, offset: 0, size })
+        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+        let buffers = ["views", "layer uniforms"].map(|label| gpu.buffer(label, PAGE_BYTES as u64, usage));
+        let bindings = [0, 1].map(|binding| {
+            let size = wgpu::BufferSize::new(BINDING_SIZES[binding] as u64);
+            wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &buffers[binding], offset: 0, size })
         });
-        Self { group: binding::group(gpu, "uniforms", layout, bindings), buffer, bytes: Vec::new() }
+        Self { group: binding::group(gpu, "uniforms", layout, bindings), buffers, bytes: Default::default() }
     }
 }
