@@ -1,3 +1,5 @@
+//! A recorded scene, which every engine draws, and its file format.
+
 use std::io;
 use std::path::Path;
 

@@ -1,3 +1,5 @@
+//! Plays a recorded scene in any engine, and times its frames.
+
 use std::time::{Duration, Instant};
 
 use crate::{Film, Shot};

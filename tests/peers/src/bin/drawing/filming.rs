@@ -1,3 +1,5 @@
+//! Records a scene of Fogline's benchmark for the other engines.
+
 use fogline::bench::{SCREEN, Scene, SceneName};
 use fogline_engine::{Cell, Error, Visibility, picture};
 use peer_scenes::{CELLS_OF_FOG, EMPTY, Film, Shot, WARM_UP};

@@ -1,3 +1,5 @@
+//! Checks that the engines draw the same picture.
+
 use fogline::bench::SceneName;
 use fogline_engine::Picture;
 use fogline_engine::image::imageops;

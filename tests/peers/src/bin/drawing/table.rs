@@ -1,3 +1,5 @@
+//! Prints the results as a table.
+
 use peer_scenes::Outcome;
 
 use crate::{ENGINES, Row};

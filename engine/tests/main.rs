@@ -1,0 +1,20 @@
+//! Integration tests of `fogline-engine`, most of which draw off screen. They are one binary, to link once.
+
+mod backdrop;
+mod camera;
+mod clock;
+mod counters;
+mod damaged_maps;
+mod debug_views;
+mod effects;
+mod fog;
+mod input;
+mod map_files;
+mod map_layers;
+mod map_objects;
+mod profiler;
+mod shaders;
+mod shapes_and_text;
+mod sprites;
+mod stage_view;
+mod tiles;

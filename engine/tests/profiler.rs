@@ -1,0 +1,136 @@
+//! The profiler, its overlay and its traces, and the frame rate cap.
+
+use std::time::{Duration, Instant};
+
+use fogline_engine::glam::{UVec2, Vec2, uvec2, vec2};
+use fogline_engine::profile::{Overlay, Timing, Trace, span};
+use fogline_engine::{
+    Canvas, Colour, Error, FogLayer, Gpu, Lattice, Offscreen, Pacer, Sprite, TileLayer, View, Vision,
+};
+use support::drawing::screen;
+use support::folder::Folder;
+use support::pictures::*;
+use support::traces;
+
+const SIZE: UVec2 = uvec2(640, 480);
+
+/// Draws tiles, a sprite, fog and a shape.
+fn small_scene() -> impl Fn(&mut Canvas) {
+    let sheet = swatches(8, &[RED, GREEN]);
+    let layer = TileLayer::from_fn(&sheet, uvec2(320, 320), |_| Some(0)).unwrap();
+    let fog = FogLayer::new(&Vision::new(Lattice::Square, uvec2(4, 4)), UVec2::splat(8)).unwrap();
+    move |canvas| {
+        let _span = span("a \"quoted\" name");
+        canvas.tiles(&layer);
+        canvas.sprite(&sheet, Sprite::new(1, Vec2::splat(50.0)));
+        canvas.fog(&fog);
+        canvas.circle(Vec2::splat(80.0), 9.0, Colour::WHITE);
+    }
+}
+
+/// Ten frames, with the GPU's times for all of them. On a shared device, another test's wait could be delivering those.
+fn timed(gpu: Result<Gpu, Error>, timing: Timing) -> Offscreen {
+    let (mut screen, scene) = (Offscreen::new(&gpu.unwrap()), small_scene());
+    screen.renderer().keep_backdrop(false);
+    screen.renderer().profiler().set_timing(timing);
+    for _ in 0..10 {
+        screen.draw(SIZE, &scene).unwrap();
+        screen.renderer().gpu().wait().unwrap();
+    }
+    screen.renderer().profiler().collect();
+    screen
+}
+
+#[test]
+fn each_frame_has_its_phases_the_games_spans_and_a_time_for_each_layer() {
+    let mut screen = timed(Gpu::headless(), Timing::CpuAndGpu);
+    let profiler = screen.renderer().profiler();
+    assert!(profiler.has_timestamps(), "this test needs an adapter with timestamp queries");
+    assert_eq!(profiler.frames().map(|frame| frame.number).collect::<Vec<_>>(), Vec::from_iter(0..10));
+    for frame in profiler.frames() {
+        let passes = frame.gpu.as_ref().unwrap();
+        assert_eq!(passes.iter().map(|pass| pass.name).collect::<Vec<_>>(), ["tiles", "sprites", "fog", "shapes"]);
+        assert!(frame.gpu_time("tiles") > Some(Duration::ZERO));
+        let phases = ["batching", "upload", "submit"].map(|phase| frame.cpu_time(phase));
+        assert!(!phases.contains(&Duration::ZERO) && phases.iter().sum::<Duration>() <= frame.time, "{frame:?}");
+        assert!(frame.cpu.iter().any(|span| span.name.contains("quoted")));
+    }
+    let stats = profiler.stats();
+    assert_eq!((stats.draws, stats.chunks, stats.culled_chunks), (4, 3 * 2, 100 - 6));
+    assert!(stats.gpu_bytes > 320 * 320 * 4, "{stats:?}");
+}
+
+#[test]
+fn switched_off_it_keeps_only_counters_and_timing_changes_no_picture() {
+    let [mut off, mut on_cpu, mut on_both] =
+        [Timing::Off, Timing::Cpu, Timing::CpuAndGpu].map(|timing| timed(Gpu::headless(), timing));
+    assert_eq!(off.renderer().profiler().frames().len(), 0);
+    assert!(on_cpu.renderer().profiler().frames().all(|frame| frame.gpu.is_none()));
+    assert_eq!(off.renderer().profiler().stats(), on_both.renderer().profiler().stats());
+    let scene = small_scene();
+    assert_eq!(off.picture(SIZE, &scene).unwrap(), on_both.picture(SIZE, &scene).unwrap());
+}
+
+#[test]
+fn without_timestamps_frames_are_still_timed_and_only_the_last_240_kept() {
+    let mut screen = timed(Gpu::noop(), Timing::CpuAndGpu);
+    (0..300).for_each(|_| _ = screen.draw(SIZE, |_| {}).unwrap());
+    let profiler = screen.renderer().profiler();
+    assert!(!profiler.has_timestamps() && profiler.frames().all(|frame| frame.gpu.is_none()));
+    assert_eq!((profiler.frames().len(), profiler.frames().last().unwrap().number), (240, 309));
+}
+
+#[test]
+fn gpu_memory_is_given_back_when_a_layer_is_dropped() {
+    let (mut screen, sheet) = (screen(), swatches(8, &[RED]));
+    let layer = TileLayer::from_fn(&sheet, uvec2(512, 512), |_| Some(0)).unwrap();
+    let with = screen.draw(SIZE, |canvas| canvas.tiles(&layer)).unwrap().gpu_bytes;
+    drop(layer);
+    assert!(with - screen.draw(SIZE, |_| {}).unwrap().gpu_bytes >= 512 * 512 * 4);
+}
+
+#[test]
+fn the_overlay_shows_at_any_size_and_is_not_in_its_own_counters() {
+    let (mut screen, scene) = (timed(Gpu::headless(), Timing::CpuAndGpu), small_scene());
+    let plain = screen.picture(SIZE, &scene).unwrap();
+    let mut overlay = Overlay::new(Duration::from_millis(4));
+    let mut with_overlay = |canvas: &mut Canvas| {
+        scene(canvas);
+        canvas.set_view(View::new(vec2(900.0, 900.0), 3.0).turned(1.0));
+        overlay.draw(canvas, 1.0);
+    };
+    let shown = screen.picture(SIZE, &mut with_overlay).unwrap();
+    assert!(shown[(600, 16)] != plain[(600, 16)] && shown[(100, 100)] == plain[(100, 100)]);
+    let [with, without] = [screen.draw(SIZE, &mut with_overlay).unwrap(), screen.draw(SIZE, &scene).unwrap()];
+    assert_eq!((with.draws, with.instances), (without.draws, without.instances));
+    for size in [uvec2(1, 1), uvec2(3, 900), uvec2(200, 20)] {
+        assert!(screen.draw(size, &mut with_overlay).unwrap().draws > 0);
+    }
+}
+
+#[test]
+fn a_trace_is_whole_json_with_nested_spans_and_appears_only_when_it_is_finished() {
+    let (folder, mut screen) = (Folder::new(), timed(Gpu::headless(), Timing::CpuAndGpu));
+    let mut trace = Trace::create(folder.path("trace.json"), "an adapter").unwrap();
+    screen.renderer().profiler().frames().for_each(|frame| trace.add("frame", frame));
+    assert!(!folder.path("trace.json").exists());
+    trace.finish().unwrap();
+    let spans = traces::spans(&folder.text("trace.json"));
+    assert_eq!(spans["frames"], ["frame"; 10]);
+    assert_eq!(spans["GPU"], ["tiles", "sprites", "fog", "shapes"].repeat(10));
+    assert_eq!(spans["CPU"].iter().filter(|name| *name == "a \"quoted\" name").count(), 10);
+}
+
+#[test]
+fn a_cap_holds_its_rate_when_waking_late_and_does_not_race_after_a_stall() {
+    let (start, mut pacer) = (Instant::now(), Pacer::new(125.try_into().unwrap()));
+    let mut now = start;
+    let mut frame = |work_ms: u64| {
+        now = pacer.wait_until(now).map_or(now, |due| due + Duration::from_millis(1));
+        pacer.start_frame(now);
+        let started = (now - start).as_millis();
+        now += Duration::from_millis(work_ms);
+        started
+    };
+    assert_eq!([2, 2, 2, 100, 2, 2, 2].map(&mut frame), [0, 9, 17, 25, 125, 134, 142]);
+}

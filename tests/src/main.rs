@@ -1,0 +1,40 @@
+//! End-to-end tests, which run the program or an example, and checks of the whole workspace. They are one binary.
+
+mod bad_input;
+mod bench;
+mod check;
+#[cfg(target_os = "linux")]
+mod device;
+mod examples;
+#[cfg(target_os = "linux")]
+mod exits;
+mod fixtures;
+mod fog;
+#[cfg(target_os = "linux")]
+mod hostile_files;
+mod layers;
+mod march;
+#[cfg(target_os = "linux")]
+mod overwriting;
+mod quest;
+#[cfg(target_os = "linux")]
+mod replay;
+mod saves;
+mod simulate;
+mod tag;
+mod terrain;
+mod tiled_maps;
+mod walls;
+#[cfg(target_os = "linux")]
+mod window;
+#[cfg(target_os = "linux")]
+mod window_platform;
+#[cfg(target_os = "linux")]
+mod window_state;
+#[cfg(target_os = "linux")]
+mod window_tools;
+
+/// A Moving AI map with these rows.
+fn moving_ai(rows: &[&str]) -> String {
+    format!("type octile\nheight {}\nwidth {}\nmap\n{}\n", rows.len(), rows[0].len(), rows.join("\n"))
+}

@@ -1,9 +1,0 @@
-mod dialects;
-mod drawing;
-mod geometry;
-mod limits;
-mod objects;
-mod reading;
-mod saving;
-mod terrain;
-mod walls;
