@@ -85,11 +85,14 @@ fn a_whole_game_from_the_first_frame_to_the_save() {
     for size in ["1 1", "811 533"] {
         window.xdotool(&format!("windowsize --sync WINDOW {size}"));
     }
-    window.see("the help line at the new bottom", |shot| shot[(5, 528)][2] < 50 && cell_at(shot, (5, 500)).is_some());
+    // The camera glides on after the edge scroll, by a distance that depends on timing. So any one pixel may end on the
+    // blended edge between two cells, and up to three of these 60 do.
+    let shows_map = |shot: &Picture| (441..=500).filter(|&y| cell_at(shot, (5, y)).is_some()).count() >= 57;
+    window.see("the help line at the new bottom", |shot| shot[(5, 528)][2] < 50 && shows_map(shot));
     window.xdotool("windowminimize WINDOW");
     window.see("an empty desktop", |shot| shot[(5, 500)].0 == BLACK);
     window.xdotool("windowactivate WINDOW");
-    window.see("the window again", |shot| cell_at(shot, (5, 500)).is_some());
+    window.see("the window again", shows_map);
     window.xdotool("mousemove 625 420 click 1");
     window.see("the place that was clicked on the minimap", |shot| {
         cell_at(shot, (400, 260)).is_some_and(|cell| cell.y > 25)
