@@ -60,7 +60,7 @@ fn whatever_changes_between_frames_the_picture_is_that_of_drawing_afresh() {
                 canvas.sprite(&hero, Sprite::new(0, view.centre));
             };
             let [found, expected] = [&mut kept, &mut afresh].map(|screen| screen.picture(size, scene).unwrap());
-            // At other zooms, the rasteriser keeps a 256th of a pixel.
+            // At fractional zooms, the rasteriser's subpixel precision of 1/256 shows.
             assert_same(
                 &found,
                 &expected,

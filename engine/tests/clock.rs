@@ -74,7 +74,7 @@ fn every_rate_gives_sixty_ticks_a_second_and_the_same_states() {
 #[test]
 fn every_frame_moves_by_the_same_step_although_the_loop_wakes_unevenly() {
     for rate in RATES {
-        // Passed on as it is, this noise would change a step by up to 40%.
+        // Without smoothing, this jitter would change a step by up to 40%.
         for (noise, tolerance) in [(0.0, 0.002), (0.2, 0.08)] {
             let drawn = Walk::at_rate(rate, noise).drawn_x;
             for pair in drawn[45..].windows(2) {

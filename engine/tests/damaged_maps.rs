@@ -32,7 +32,7 @@ fn mutated(original: &[u8], random: &mut Random) -> Vec<u8> {
             0 => bytes[at] = random.bits() as u8,
             1 => drop(bytes.drain(at..end)),
             2 => drop(bytes.splice(at..at, bytes[at..end].to_vec())),
-            // Most damage stops at the parser. Another number gets past it.
+            // Most random bytes only make a syntax error. A changed number reaches the code after the parser.
             _ => {
                 let start = at + bytes[at..].iter().take_while(|byte| !byte.is_ascii_digit()).count();
                 let length = bytes[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();

@@ -80,7 +80,7 @@ fn a_switch_has_a_name_for_a_menu() {
     assert_eq!(switches.map(|switch| switch.to_string()), ["Z", "Shift Left", "Mouse Left", "Pad Left Stick Up"]);
 }
 
-/// Shows in the report that those tests are left out.
+/// Without the feature, the gamepad's unit tests are not compiled. This makes the test report say so.
 #[test]
 #[cfg(not(feature = "gamepad"))]
 #[ignore = "needs the feature `gamepad`: run scripts/test"]

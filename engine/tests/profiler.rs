@@ -28,7 +28,7 @@ fn small_scene() -> impl Fn(&mut Canvas) {
     }
 }
 
-/// Ten frames, with the GPU's times for all of them. On a shared device, another test's wait could be delivering those.
+/// Draws ten frames and collects their GPU times. The device is its own, or another test's poll could take the results.
 fn timed(gpu: Result<Gpu, Error>, timing: Timing) -> Offscreen {
     let (mut screen, scene) = (Offscreen::new(&gpu.unwrap()), small_scene());
     screen.renderer().keep_backdrop(false);

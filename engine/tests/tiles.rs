@@ -88,7 +88,7 @@ fn scrolling_moves_the_picture_without_changing_it() {
         for pixels in [0.3, 0.6, 1.4, 7.77, 33.2] {
             let (moved, moved_origin) = shot(pixels);
             let part = |picture, x| imageops::crop_imm(picture, x, 0, 80, 60).to_image();
-            // The rasteriser keeps a 256th of a pixel.
+            // The rasteriser's subpixel precision is 1/256.
             assert_same(
                 &part(&moved, 0),
                 &part(&first, (origin - moved_origin) as u32),
@@ -191,7 +191,7 @@ fn a_turned_view_draws_each_cell_where_it_says_and_leaves_no_corner_bare() {
 fn small_tiles_are_a_quad_for_each_chunk_and_look_as_a_quad_for_each_tile_does() {
     let (mut random, mut screen, size) = (Random::new(8), screen(), uvec2(200, 100));
     let mut map = Map::new(Orientation::Orthogonal, size, UVec2::splat(16)).unwrap();
-    // Smooth, since the two ways round a pixel's place differently.
+    // Gradients, since the two paths round texture coordinates differently.
     let slopes =
         paint(64, 16, |x, y| [12 * (x % 16) as u8, 5 * y as u8, 60 * (x / 16) as u8, if x < 32 { 255 } else { 150 }]);
     map.add_tileset(Tileset::new("", &Sheet::cut(slopes, UVec2::splat(16)).unwrap())).unwrap();

@@ -66,7 +66,7 @@ pub fn play(drill: &mut Drill) -> usize {
         }
         drill.random = random.clone();
     }
-    // Those that stopped short of a goal that was sealed at the time are not called back when it opens.
+    // A unit that stopped because its goal was walled in does not set off again when a way opens.
     for (goal, unit) in goals.iter_mut().zip(drill.world.units()) {
         goal.take_if(|_| unit.order().is_none());
     }

@@ -18,7 +18,7 @@ pub struct Drill {
     pub world: World,
     pub random: Random,
     pub ticks: u32,
-    /// The nearest that two units have been.
+    /// The smallest distance between two units so far.
     pub nearest: f32,
     pub seed: u64,
     /// Called after each tick.
@@ -120,7 +120,7 @@ impl Drill {
         panic!("seed {}: the units do not come to rest", self.seed);
     }
 
-    /// Each must be among the cells nearest to the goal on foot, eight for each unit in the world.
+    /// Asserts that each unit is on one of the cells nearest to the goal by path, allowing eight cells for each unit.
     #[track_caller]
     pub fn assert_arrived(&self, ids: &[usize], goal: impl Into<Cell>) {
         let (goal, mut near) = (goal.into(), self.world.costs().clone());

@@ -7,7 +7,7 @@ use fogline_map::{Cell, Grid};
 
 use crate::drill::{Drill, SPEED, ground, nearest_pair};
 
-/// Each group's place and size. Gives their ids.
+/// Scatters groups of riders, each given by its place and size, and returns their ids.
 fn muster(drill: &mut Drill, groups: &[([i32; 2], usize)]) -> Vec<Vec<usize>> {
     groups.iter().map(|&(around, count)| drill.scatter(around, count, Kind::Rider)).collect()
 }

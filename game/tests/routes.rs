@@ -16,7 +16,7 @@ fn step_cost(costs: &Costs, from: Cell, to: Cell) -> Option<f64> {
         .then(|| length * f64::from(costs.weight(to)))
 }
 
-/// Relaxes every step until nothing improves.
+/// Bellman-Ford: relaxes every step until nothing improves.
 fn cheapest_costs(costs: &Costs, start: Cell) -> Grid<f64> {
     let mut best =
         Grid::from_fn(costs.size(), |cell| if cell == start && costs.is_open(cell) { 0.0 } else { f64::INFINITY });
@@ -66,7 +66,7 @@ fn routes_are_legal_and_the_cheapest_on_random_maps_under_edits() {
         let random = &mut Random::new(seed);
         let costs =
             Costs::new(super::random_weights(random), Corners::cut_if(seed % 2 == 0)).on(super::random_lattice(random));
-        // Some are lighter than any so far, which a stale bound would miss.
+        // Some are lighter than any so far, which would make a stale heuristic inadmissible.
         let [none, some] = check_routes(Router::new(costs), &[1, 3, 90, 254, BLOCKED, BLOCKED], random);
         found = [found[0] + none, found[1] + some];
     }
@@ -89,7 +89,7 @@ fn so_are_they_on_ground_of_one_weight_with_long_lines_and_walls() {
     }
 }
 
-/// Weights in patches, so that the straight line is a poor guide.
+/// Weights in patches, so that straight-line distance is a poor heuristic.
 fn patchy() -> Router {
     let weight = |cell: Cell| 16 + Random::new((cell.x / 9 * 1000 + cell.y / 9) as u64).below(110) as u8;
     Router::new(Costs::new(Grid::from_fn(uvec2(200, 200), weight), Corners::Keep))
@@ -117,7 +117,7 @@ fn preparing_spares_most_of_the_search_and_outlasts_an_obstacle() {
     router.set(cell, weight - 1);
     assert!(expansions(&mut router) < unprepared / 6);
 
-    // A new road changes the costs far and wide, and that is mended a little at a time.
+    // A new road changes distances all over the map, and the landmarks are updated incrementally.
     (0..200).for_each(|x| router.set(Cell::new(x, 100), 16));
     let calls = std::iter::repeat_with(|| router.prepare(10_000)).take_while(|&is_done| !is_done).count();
     assert!(calls > 10 && expansions(&mut router) < unprepared / 6, "{calls} calls");

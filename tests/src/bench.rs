@@ -56,7 +56,7 @@ fn a_comparison_tells_what_changed_and_leaves_out_the_noise() {
     let folder = Folder::new();
     let bench = "bench floor tiles --noop --frames 3";
     let mut old: Value = serde_json::from_str(&folder.run(&format!("{bench} --json"))).unwrap();
-    // So far from any real time that the machine's speed plays no part.
+    // These times are so extreme that the result does not depend on the machine's speed.
     let spread = |noise: f64| json!({"p50": 1e6, "p99": 1e6, "noise": noise});
     for (scene, time) in [(0, "frame_ms"), (0, "cpu_ms"), (1, "cpu_ms")] {
         old["scenes"][scene][time] = spread(1e7);

@@ -9,7 +9,7 @@ use support::folder::Folder;
 use support::maps::*;
 use support::program::{assert_refused, succeeded};
 
-/// The system refuses the program any memory past 200 MB, which would end it with a signal.
+/// Runs the program with a memory limit of 200 MB. Going over it ends the program with a signal.
 fn in_200_mb(folder: &Folder, arguments: &str) -> std::process::Output {
     let program = folder.command("").get_program().to_owned();
     let mut shell = std::process::Command::new("sh");

@@ -48,7 +48,7 @@ fn a_unit_saved_in_mid_step_goes_on_to_its_target() {
 fn a_failed_save_is_reported_and_leaves_the_earlier_one_whole() {
     let folder = Folder::new();
     folder.simulate(walk(&folder, 10), "--save-dir save");
-    // Unlike a permission, this stops the administrator too.
+    // File permissions would not stop root, but this does.
     std::fs::remove_file(folder.path("save/wargame.cdc")).unwrap();
     std::fs::create_dir(folder.path("save/wargame.cdc")).unwrap();
     let before = folder.files("save");

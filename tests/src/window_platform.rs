@@ -28,7 +28,7 @@ fn open(folder: &Folder, arguments: &str) -> Window {
 }
 
 fn set_layout(window: &Window, layout: &str) {
-    // The first key from xdotool brings its own keyboard in, with a layout of its own.
+    // xdotool's first key press switches to its virtual keyboard, which resets the layout.
     window.xdotool("key shift");
     window.tool("setxkbmap", layout);
 }

@@ -12,9 +12,9 @@ use crate::pictures::paint;
 use crate::program::signal;
 
 pub const SCREEN: UVec2 = uvec2(1440, 900);
-/// Only a bound on a test that has failed: nothing is timed.
+/// The timeout of each wait. Only a failing test reaches it.
 const PATIENCE: Duration = Duration::from_secs(60);
-/// With no frame, a window's place is that of its content. With no mouse bindings, Alt+click reaches it.
+/// No decorations, so window and screen coordinates agree. No mouse bindings, so Alt+click reaches the program.
 const OPENBOX: &str = r#"<openbox_config xmlns="http://openbox.org/3.4/rc">
 <applications><application class="*"><decor>no</decor><position><x>0</x><y>0</y></position></application></applications>
 <mouse></mouse>
@@ -159,7 +159,7 @@ impl Window {
         self.end()
     }
 
-    /// As a logout does.
+    /// Stops the X server, as a logout does.
     #[track_caller]
     pub fn end_with_desktop(&mut self) -> ExitStatus {
         signal(&self.desktop[1].0, "TERM");

@@ -65,7 +65,7 @@ pub fn orientations() -> Vec<Orientation> {
         .collect()
 }
 
-/// From `a=1|b=x`. All are text, as numbers and flags may be too.
+/// A `<properties>` element from pairs such as `a=1|b=x`. Numbers are floats, and all else is a string.
 pub fn properties(pairs: &str) -> String {
     let one = |(name, value): (&str, &str)| {
         let kind = if value.parse::<f64>().is_ok() { "float" } else { "string" };
@@ -107,6 +107,7 @@ pub fn whole_project() -> Folder {
     folder
 }
 
+/// Loads one file and saves it as another. Returns the messages about what was lost.
 pub fn convert(folder: &Folder, from: &str, to: &str) -> Vec<String> {
     let losses = Map::load(folder.path(from)).unwrap().save(folder.path(to)).unwrap();
     losses.into_iter().map(|loss| format!("{}: {}", loss.line.unwrap(), loss.cause)).collect()
@@ -123,11 +124,13 @@ pub fn for_random_cells(mut check: impl FnMut(Layout, Cell, &mut Random)) {
     }
 }
 
+/// A map with one object layer. The first three arguments are attributes of the map, the tileset and the layer.
 pub fn objects(map: &str, tileset: &str, group: &str, objects: &str) -> Map {
     let tileset = COLOURS.replace("name=", &format!("{tileset} name="));
     project().map(tmx(10, 10, map, &format!("{tileset}<objectgroup {group}>{objects}</objectgroup>")))
 }
 
+/// A shape's bounding box (left, top, right, bottom), rounded to hundredths.
 pub fn extent(shape: PlacedShape) -> [f32; 4] {
     let points = shape.outline();
     let [low, high] = [Vec2::min, Vec2::max].map(|pick| points.iter().copied().reduce(pick).unwrap());

@@ -16,13 +16,13 @@ pub fn paint(width: u32, height: u32, mut colour: impl FnMut(u32, u32) -> [u8; 4
     Picture::from_fn(width, height, |x, y| Rgba(colour(x, y)))
 }
 
-/// Opaque, and unlike itself under any shift, flip or turn.
+/// Random opaque pixels, so that any shift, flip or rotation shows.
 pub fn noise(width: u32, height: u32, seed: u64) -> Picture {
     let mut random = Random::new(seed);
     paint(width, height, |_, _| (random.bits() as u32 | 0xff00_0000).to_le_bytes())
 }
 
-/// A square frame of each colour.
+/// A sheet with a square frame of each colour.
 pub fn swatches(side: u32, colours: &[[u8; 4]]) -> Sheet {
     let picture = paint(side * colours.len() as u32, side, |x, _| colours[(x / side) as usize]);
     Sheet::cut(picture, UVec2::splat(side)).unwrap()
@@ -32,7 +32,7 @@ pub fn is_near(a: [u8; 4], b: [u8; 4], tolerance: u8) -> bool {
     a.into_iter().zip(b).all(|(a, b)| a.abs_diff(b) <= tolerance)
 }
 
-/// Adapters may round a blend either way.
+/// Allows a difference of 1, since adapters may round a blend either way.
 #[track_caller]
 pub fn assert_pixel(picture: &Picture, (x, y): (u32, u32), expected: [u8; 4]) {
     assert!(is_near(picture[(x, y)].0, expected, 1), "({x}, {y}) is {:?}, not {expected:?}", picture[(x, y)].0);
@@ -47,7 +47,7 @@ pub fn assert_same(found: &Picture, expected: &Picture, tolerance: u8, case: imp
     }
 }
 
-/// Adapters differ along edges and in their rounding, so a few pixels may.
+/// Allows a few pixels to differ, since adapters rasterise edges and round differently.
 #[track_caller]
 pub fn assert_alike(found: &Picture, expected: &Picture, case: impl std::fmt::Display) {
     assert_eq!(found.dimensions(), expected.dimensions(), "{case}");
@@ -55,7 +55,7 @@ pub fn assert_alike(found: &Picture, expected: &Picture, case: impl std::fmt::Di
     assert!(wrong <= found.pixels().len() / 5000, "{case}: {wrong} pixels differ");
 }
 
-/// The first and the last pixel of the box around all that is not black.
+/// The bounding box (left, top, right, bottom, inclusive) of the pixels that are not black.
 pub fn lit_bounds(picture: &Picture) -> [u32; 4] {
     let lit = picture.enumerate_pixels().filter(|(_, _, pixel)| pixel.0 != BLACK);
     lit.fold([u32::MAX, u32::MAX, 0, 0], |[l, t, r, b], (x, y, _)| [l.min(x), t.min(y), r.max(x), b.max(y)])

@@ -34,7 +34,7 @@ static BUILT: LazyLock<Vec<Value>> = LazyLock::new(|| {
     json_lines(&String::from_utf8(built.stdout).unwrap())
 });
 
-/// The program, or an example.
+/// The path of the program, or of an example.
 pub fn executable(name: &str) -> &'static str {
     BUILT.iter().filter(|message| message["target"]["name"] == name).find_map(|own| own["executable"].as_str()).unwrap()
 }
@@ -67,7 +67,7 @@ impl Folder {
     pub fn feed(&self, arguments: &str, input: &str) -> Output {
         let mut command = self.command(arguments);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        // A program that has already failed takes no input.
+        // The write fails if the program has already exited.
         _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         child.wait_with_output().unwrap()
     }
@@ -96,25 +96,27 @@ impl Folder {
     #[track_caller]
     pub fn play(&self, arguments: &str, keys: &str) -> String {
         let mut command = self.command(&format!("play {arguments}"));
-        let output = command.env("FOGLINE_PICTURE", "shot.png").env("FOGLINE_KEYS", keys).output().unwrap();
-        let messages = String::from_utf8_lossy(&output.stderr).into_owned();
-        assert!(output.status.success(), "{messages}");
-        messages
+        messages_of_success(&command.env("FOGLINE_PICTURE", "shot.png").env("FOGLINE_KEYS", keys).output().unwrap())
     }
 
     /// Expects success, and gives standard error.
     #[track_caller]
     pub fn messages(&self, arguments: &str) -> String {
-        let output = self.feed(arguments, "");
-        let messages = String::from_utf8_lossy(&output.stderr).into_owned();
-        assert!(output.status.success(), "{messages}");
-        messages
+        messages_of_success(&self.feed(arguments, ""))
     }
 }
 
 #[track_caller]
+fn messages_of_success(output: &Output) -> String {
+    let messages = String::from_utf8_lossy(&output.stderr).into_owned();
+    assert!(output.status.success(), "{messages}");
+    messages
+}
+
+/// Expects success, and gives standard output.
+#[track_caller]
 pub fn succeeded(output: Output) -> String {
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    messages_of_success(&output);
     String::from_utf8(output.stdout).unwrap()
 }
 

@@ -16,7 +16,7 @@ const TERRAINS: &str = r#"<wangcolor name="red" tile="-1"/><wangcolor name="gree
 /// Where each part of a Wang id is in a tile of 3×3 pixels.
 const PARTS: [(u32, u32); 8] = [(1, 0), (2, 0), (2, 1), (2, 2), (1, 2), (0, 2), (0, 1), (0, 0)];
 
-/// Every id of two terrains that uses these of its parts.
+/// Every Wang id in which each of `parts` is one of two terrains, and the other parts are unset.
 pub fn complete(parts: &[usize]) -> Vec<[u8; 8]> {
     let part = |bits: u32, part| parts.iter().position(|&own| own == part).map_or(0, |at| 1 + (bits >> at & 1) as u8);
     (0..1 << parts.len()).map(|bits| std::array::from_fn(|at| part(bits, at))).collect()
