@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use serde::Serialize;
+use serde::ser::{SerializeMap, Serializer as _};
 use serde_json::ser::{Formatter, Serializer};
 
-struct Spaced;
+pub struct Spaced;
 
 impl Formatter for Spaced {
     fn begin_array_value<W: Write + ?Sized>(&mut self, out: &mut W, is_first: bool) -> io::Result<()> {
@@ -21,7 +21,13 @@ impl Formatter for Spaced {
     }
 }
 
-pub fn write(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    value.serialize(&mut Serializer::with_formatter(&mut *out, Spaced))?;
+/// The object on one line, which takes its keys in order by [`SerializeMap::serialize_entry`].
+pub type Line<'a, 'w> = <&'a mut Serializer<&'w mut dyn Write, Spaced> as serde::Serializer>::SerializeMap;
+
+pub fn write(out: &mut dyn Write, fill: impl FnOnce(&mut Line) -> serde_json::Result<()>) -> io::Result<()> {
+    let mut serializer = Serializer::with_formatter(&mut *out as &mut dyn Write, Spaced);
+    let mut line = serializer.serialize_map(None)?;
+    fill(&mut line)?;
+    line.end()?;
     out.write_all(b"\n")
 }

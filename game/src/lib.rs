@@ -25,8 +25,6 @@ mod json_lines;
 #[cfg(feature = "program")]
 mod maps;
 #[cfg(feature = "program")]
-mod mode;
-#[cfg(feature = "program")]
 mod procgen;
 #[cfg(feature = "program")]
 mod save;

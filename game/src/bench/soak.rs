@@ -9,8 +9,7 @@ use fogline_engine::glam::{UVec2, Vec2, uvec2};
 use fogline_engine::{Button, Driver, Gpu, InputEvent, Key, Offscreen, Pad, Picture, Speaker, Way, picture};
 use serde::Serialize;
 
-use crate::games::{Setup, Shell};
-use crate::mode::Mode;
+use crate::games::{GAMES, Setup, Shell};
 use crate::procgen::noise::Noise;
 use crate::save::scene::Sources;
 use crate::sim::Random;
@@ -70,7 +69,7 @@ pub(crate) fn soak(gpu: &Gpu, ticks: u64, progress: impl Fn(f32)) -> Result<Soak
     for game in 0..games {
         progress(game as f32 / games as f32);
         let setup = setup(game, folder.path(), &mut random)?;
-        let (mut shell, mut driver) = (Shell::new(setup, None, Speaker::silent)?, Driver::default());
+        let (mut shell, mut driver) = (Shell::new(setup, Speaker::silent)?, Driver::default());
         let (mut size, mut gpu_bytes) = (window_size(&mut random), 0);
         let resized_at = u64::from(random.below(TICKS_PER_GAME as u32));
         driver.scale = *random.pick(&[1.0, 1.0, 1.25, 2.0]);
@@ -104,9 +103,11 @@ pub(crate) fn soak(gpu: &Gpu, ticks: u64, progress: impl Fn(f32)) -> Result<Soak
 
 /// Painting a built-in island takes long, so most games are on a small random heightmap.
 fn setup(game: u64, folder: &Path, random: &mut Random) -> Result<Setup> {
-    let mode = [Mode::Quest, Mode::Tag, Mode::March, Mode::War][game as usize % 4];
-    let mut sources = Sources { mode, seed: random.bits(), ..Sources::default() };
-    if mode != Mode::Quest && game / 4 % 10 != 9 {
+    let (round, index) = (game as usize / GAMES.len(), game as usize % GAMES.len());
+    let mode = GAMES[GAMES.len() - 1 - index];
+    let takes = |flag| (mode.refusal)(flag).is_none();
+    let mut sources = Sources { seed: random.bits(), ..Sources::default() };
+    if takes("heightmap") && round % 10 != 9 {
         let (noise, size) = (Noise::new(random), uvec2(24 + random.below(72), 24 + random.below(72)) * 8);
         let heights = Picture::from_fn(size.x, size.y, |x, y| match noise.layered(uvec2(x, y).as_vec2() / 48.0, 2) {
             0.7.. => [255, 0, 0, 255].into(),
@@ -115,8 +116,8 @@ fn setup(game: u64, folder: &Path, random: &mut Random) -> Result<Setup> {
         picture::save_png(&heights, sources.terrain.insert(folder.join("heights.png")))?;
         sources.tile_size = Some(8);
     }
-    let units = (mode != Mode::Quest).then(|| 1 + random.below(40) as usize);
-    Ok(Setup { sources, units, save_dir: Some(folder.into()), ..Setup::default() })
+    let units = takes("units").then(|| 1 + random.below(40) as usize);
+    Ok(Setup { mode, sources, units, save_dir: Some(folder.into()), ..Setup::default() })
 }
 
 fn window_size(random: &mut Random) -> UVec2 {

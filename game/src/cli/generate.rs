@@ -6,7 +6,7 @@ use fogline_engine::{picture, tell, world};
 use crate::games::quest;
 use crate::procgen::art;
 use crate::procgen::land::{DEFAULT_SEED, Land};
-use crate::save::slot::keep_aside;
+use crate::save::keep_aside;
 
 const TYPES: &str = "propertytypes.json";
 

@@ -4,8 +4,8 @@ mod bench;
 mod check;
 mod convert;
 mod costs;
+mod exit_guard;
 mod generate;
-mod last_resort;
 mod play;
 mod render;
 mod route;
@@ -22,23 +22,22 @@ use fogline_engine::files::{self, FileError, Inputs, StagedFile};
 use fogline_engine::image::ImageFormat;
 use fogline_engine::{Printable, tell};
 
-use crate::games::quest;
-use crate::mode::Mode;
-use crate::save::scene::terrain::{self, DEFAULT_TILE_SIZE, Terrain};
-use crate::save::scene::{MAX_TILE_SIZE, SAVE_NAMES};
+use crate::games::Mode;
+use crate::save::scene::MAX_TILE_SIZE;
+use crate::save::scene::terrain::{self, DEFAULT_TILE_SIZE, WeightMap};
 
 /// Tile games on a GPU-rendered engine. With no command, it plays the war game.
 #[derive(Parser)]
 #[command(name = "fogline", version, args_conflicts_with_subcommands = true)]
 struct CommandLine {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
     #[command(flatten)]
     play: play::Options,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Play a game in a window
     Play(play::Arguments),
     /// Look at a Tiled map or world in a window, which follows its files as they are saved
@@ -91,7 +90,7 @@ impl std::fmt::Display for Reported {
 }
 
 impl TerrainFile {
-    fn load(&self) -> Result<Terrain, FileError> {
+    fn load(&self) -> Result<WeightMap, FileError> {
         let terrain = terrain::load(&self.terrain, self.tile_size, &terrain::walls(&self.walls.names))?;
         terrain::require_open_cell(&self.terrain, &terrain.weights).map(|()| terrain)
     }
@@ -109,9 +108,8 @@ fn keep_clear_of_save(
     mut inputs: Inputs,
     outputs: &[&Option<PathBuf>],
 ) -> Result<(), FileError> {
-    let names: &[&str] = if mode == Mode::Quest { &[quest::SAVE_NAME] } else { &SAVE_NAMES };
     let outputs = outputs.iter().copied().flatten().cloned();
-    outputs.chain(names.iter().map(|name| folder.join(name))).try_for_each(|path| inputs.claim_output(&path))
+    outputs.chain(mode.save_names.iter().map(|name| folder.join(name))).try_for_each(|path| inputs.claim_output(&path))
 }
 
 /// Starts a picture's file, so that it is known before any drawing whether that can be written.
@@ -133,16 +131,16 @@ pub fn main() -> ExitCode {
     fogline_engine::log_to_stderr();
     let outcome = match line.command {
         None => play::run(play::Arguments { mode: Default::default(), options: line.play }),
-        Some(Command::Play(arguments)) => play::run(arguments),
-        Some(Command::View(arguments)) => view::run(arguments),
-        Some(Command::Render(arguments)) => render::run(&arguments),
-        Some(Command::Convert(arguments)) => convert::run(&arguments),
-        Some(Command::Check(arguments)) => check::run(&arguments),
-        Some(Command::Costs(terrain)) => costs::run(&terrain),
-        Some(Command::Route(arguments)) => route::run(&arguments),
-        Some(Command::Simulate(arguments)) => simulate::run(&arguments),
-        Some(Command::Bench(arguments)) => bench::run(&arguments),
-        Some(Command::Generate(arguments)) => generate::run(&arguments),
+        Some(CliCommand::Play(arguments)) => play::run(arguments),
+        Some(CliCommand::View(arguments)) => view::run(arguments),
+        Some(CliCommand::Render(arguments)) => render::run(&arguments),
+        Some(CliCommand::Convert(arguments)) => convert::run(&arguments),
+        Some(CliCommand::Check(arguments)) => check::run(&arguments),
+        Some(CliCommand::Costs(terrain)) => costs::run(&terrain),
+        Some(CliCommand::Route(arguments)) => route::run(&arguments),
+        Some(CliCommand::Simulate(arguments)) => simulate::run(&arguments),
+        Some(CliCommand::Bench(arguments)) => bench::run(&arguments),
+        Some(CliCommand::Generate(arguments)) => generate::run(&arguments),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     // Files have errors of their own kind, so a bare one is from standard output.

@@ -4,11 +4,9 @@ use anyhow::{Result, bail};
 use fogline_engine::Speaker;
 use fogline_engine::files::Inputs;
 
-use super::last_resort::Guarded;
-use crate::games::{Setup, Shell};
-use crate::mode::Mode;
+use crate::games::{Mode, Setup, Shell};
 use crate::procgen::land::DEFAULT_SEED;
-use crate::save::scenario::Scenario;
+use crate::save::Scenario;
 use crate::save::scene::{MAX_UNITS, Sources};
 
 #[derive(clap::Args)]
@@ -76,40 +74,38 @@ fn speaker(percent: u8) -> Speaker {
 pub fn run(Arguments { mode, options }: Arguments) -> Result<()> {
     let (shell, mut inputs) = Inputs::read_by(|| start(mode, &options))?;
     options.record.iter().try_for_each(|path| inputs.claim_output(path))?;
-    let window = options.window.titled("Fogline", inputs)?;
-    let mut game = Guarded::new(shell);
-    let played = fogline_engine::run(window, &mut game);
-    let has_failed = game.with(|shell| shell.has_failed());
-    game.release();
-    played?;
-    if has_failed { bail!(super::Reported) } else { Ok(()) }
+    super::exit_guard::run(options.window.titled("Fogline", inputs)?, shell)
 }
 
 fn start(mode: Option<Mode>, options: &Options) -> Result<Shell> {
-    let Options { map, heightmap, sprite, tile_size, seed, units, cut_corners, save_dir, record, walls, .. } =
-        options.clone();
-    let film = options.replay.as_deref().map(|path| Scenario::read(path).map(|film| (path, film))).transpose()?;
-    let (mode, seed) = match (&film, mode) {
-        (Some((path, film)), Some(mode)) if mode != film.mode => {
-            bail!("{}: this is a recording of {}, not of {}", path.display(), film.mode.name(), mode.name())
-        }
-        (Some((_, film)), _) => (film.mode, film.seed()),
-        (None, mode) => (mode.unwrap_or_default(), seed),
+    let setup = match &options.replay {
+        Some(path) => Setup { save_dir: options.save_dir.clone(), ..Setup::of_scenario(Scenario::read(path)?) },
+        None => new_game(mode.unwrap_or_default(), options.clone())?,
     };
-    let for_scenes = [heightmap.is_some(), sprite.is_some(), tile_size.is_some(), units.is_some(), cut_corners];
-    if let Some(index) = for_scenes.into_iter().position(|is_given| is_given && mode == Mode::Quest) {
-        bail!(
-            "--{}: a quest takes all from its maps",
-            ["heightmap", "sprite", "tile-size", "units", "cut-corners"][index]
-        );
+    if let (Some(path), Some(mode)) = (&options.replay, mode)
+        && mode.name != setup.mode.name
+    {
+        bail!("{}: this is a recording of {}, not of {}", path.display(), setup.mode.name, mode.name);
     }
-    let sources = Sources { mode, map, terrain: heightmap, sprite, tile_size, seed, walls: walls.names };
-    let setup = Setup { sources, units, cut_corners, save_dir, record };
-    super::keep_clear_of_save(
-        &setup.save_folder()?,
-        mode,
-        Inputs::default(),
-        &[&setup.record, &options.window.profile],
-    )?;
-    Shell::new(setup, film, || speaker(options.volume))
+    let outputs = [&setup.record, &options.window.profile];
+    super::keep_clear_of_save(&setup.save_folder()?, setup.mode, Inputs::default(), &outputs)?;
+    Shell::new(setup, || speaker(options.volume))
+}
+
+fn new_game(mode: Mode, options: Options) -> Result<Setup> {
+    let Options { map, heightmap, sprite, tile_size, seed, units, cut_corners, save_dir, record, walls, .. } = options;
+    let flags = [
+        ("heightmap", heightmap.is_some()),
+        ("sprite", sprite.is_some()),
+        ("tile-size", tile_size.is_some()),
+        ("units", units.is_some()),
+        ("cut-corners", cut_corners),
+    ];
+    for (flag, is_given) in flags {
+        if is_given && let Some(reason) = (mode.refusal)(flag) {
+            bail!("--{flag}: {reason}");
+        }
+    }
+    let sources = Sources { map, terrain: heightmap, sprite, tile_size, seed, walls: walls.names };
+    Ok(Setup { mode, sources, units, cut_corners, save_dir, record, scenario: None })
 }

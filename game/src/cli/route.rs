@@ -3,11 +3,12 @@ use std::io::{self, BufRead, BufWriter, Read, Write};
 use fogline_engine::Cell;
 use fogline_engine::files::FileError;
 use fogline_engine::glam::UVec2;
+use serde::ser::SerializeMap;
 
 use super::TerrainFile;
 use crate::json_lines;
 use crate::nav::{Corners, Costs, Route, Router};
-use crate::save::scenario::outside;
+use crate::save::outside;
 
 const MAX_LINE_BYTES: u64 = 1024;
 
@@ -18,12 +19,6 @@ pub struct Arguments {
     /// Allow diagonal steps past and between blocked cells
     #[arg(long)]
     cut_corners: bool,
-}
-
-#[derive(serde::Serialize)]
-struct Answer {
-    cost: Option<f64>,
-    path: Vec<[i32; 2]>,
 }
 
 enum Request {
@@ -85,8 +80,11 @@ fn parse(line: &str, size: UVec2) -> Result<Option<Request>, String> {
 
 fn answer(out: &mut impl Write, route: Option<Route>) -> io::Result<()> {
     let cost = route.as_ref().map(|route| (route.cost * 1e4).round() / 1e4);
-    let path = route.iter().flat_map(|route| &route.cells).map(|cell| [cell.x, cell.y]).collect();
-    json_lines::write(out, &Answer { cost, path })?;
+    let path: Vec<_> = route.iter().flat_map(|route| &route.cells).map(|cell| [cell.x, cell.y]).collect();
+    json_lines::write(out, |line| {
+        line.serialize_entry("cost", &cost)?;
+        line.serialize_entry("path", &path)
+    })?;
     // The caller may be waiting for this answer before it asks again.
     out.flush()
 }

@@ -1,18 +1,13 @@
+//! The `play` event, by which the pause menu and the quest's title switch games.
+
+use std::sync::LazyLock;
+
 use clap::ValueEnum;
 use fogline_engine::register_event;
-use fogline_engine::world::{Arguments, Context, Event, Formula, Scope, Status};
+use fogline_engine::world::{Arguments, Context, Event, Formula, Status};
 
-use crate::mode::Mode;
-
-/// The program around a stage, as a scope of events.
-#[derive(Default)]
-pub struct Program {
-    pub wanted: Option<Mode>,
-}
-
-impl Scope for Program {
-    const NAME: &str = "program";
-}
+use crate::games::{Mode, NAMES, Program};
+use crate::ui::listed;
 
 #[derive(Clone)]
 struct Play(Formula);
@@ -23,14 +18,16 @@ impl Event<Program> for Play {
     const ABOUT: &str = "Goes to another of the program's games. This one waits as it is.";
 
     fn read(arguments: &mut Arguments) -> Self {
-        Self(arguments.formula("game", "`\"war\"`, `\"march\"`, `\"tag\"` or `\"quest\"`"))
+        static CHOICES: LazyLock<String> =
+            LazyLock::new(|| listed(&NAMES.iter().map(|name| format!("`{name:?}`")).collect::<Vec<_>>(), "or"));
+        Self(arguments.formula("game", &CHOICES))
     }
 
     fn run(&mut self, context: &mut Context<Program>) -> Status {
         let name = context.value(&self.0).to_string();
         match Mode::from_str(&name, true) {
-            Ok(mode) => context.scope().wanted = Some(mode),
-            Err(_) => context.report(format_args!("there is no game {name:?}: there are war, march, tag and quest")),
+            Ok(mode) => context.scope().next_game = Some(mode),
+            Err(_) => context.report(format_args!("there is no game {name:?}: there are {}", listed(&NAMES, "and"))),
         }
         Status::Done
     }

@@ -1,20 +1,154 @@
-//! The games. Each has rules, which know no GPU, and a view, which changes no state.
+//! The games. Each has rules, which know no GPU, a view, which changes no state, and controls.
+//!
+//! To add a game:
+//!
+//! 1. Make a folder with a type that implements [`Session`]. `tag` is a small model.
+//! 2. Describe it in a [`GameInfo`]. On a map with units, a [`SceneSetup`](scenes::SceneSetup) does the loading and saving.
+//! 3. Add that to [`GAMES`].
+//!
+//! `play`, `simulate`, saves, recordings and the `play` event then work with it. The pause menu's buttons are in
+//! `assets/quest/pause.tmx`.
 
-mod army;
-mod desk;
+mod context;
 mod gait;
-mod ground;
-mod play;
+mod map_view;
 pub mod quest;
-mod recorder;
-mod saver;
+mod scenes;
+mod setup;
 mod shell;
-mod simulation;
-pub mod tag;
-pub mod war;
+mod tag;
+mod war;
 
-pub use desk::{Desk, Film, Setup};
-pub use play::Round;
-pub use saver::Snapshot;
-pub use shell::{Session, Shell};
-pub use simulation::{OnScene, Simulation};
+use std::fmt;
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use clap::builder::PossibleValue;
+use fogline_engine::{Canvas, Frame, Input, Rect, Speaker, Switch};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::json_lines::Line;
+use crate::save::{Snapshot, Step};
+use crate::sim::Digest;
+use context::SessionContext;
+use setup::Started;
+use shell::ShellAction;
+
+pub use setup::Setup;
+pub use shell::{Program, Shell};
+
+/// Every game. The first is the default.
+pub const GAMES: &[Mode] = &[&war::WAR, &war::MARCH, &tag::TAG, &quest::QUEST];
+
+pub static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| GAMES.iter().map(|game| game.name).collect());
+
+/// One of [`GAMES`], as the command line and a scenario's `mode` name it.
+pub type Mode = &'static GameInfo;
+
+pub struct GameInfo {
+    pub name: &'static str,
+    /// Its line in `--help`.
+    about: &'static str,
+    /// The names of a save's files.
+    pub save_names: &'static [&'static str],
+    /// Why it does not take this flag or scenario key, if it does not.
+    pub refusal: fn(&str) -> Option<&'static str>,
+    /// Whether Escape quits or pauses.
+    escape: ShellAction,
+    start: fn(&Setup) -> Result<Started>,
+}
+
+/// A game in progress, with a window or without.
+pub trait Session {
+    /// Carries out a scenario's command, or says why it is refused.
+    fn apply(&mut self, step: &Step) -> Result<(), String>;
+    /// Runs the rules for one tick, with no window.
+    fn tick(&mut self);
+    /// The state hash, which is equal whenever a replay is in step.
+    fn digest(&self) -> Digest;
+    /// Writes the keys of a trace's line that follow `tick` and `hash`.
+    fn trace(&self, line: &mut Line) -> serde_json::Result<()>;
+    fn snapshot(&self) -> Snapshot;
+    /// A rule that has come into play, and that the first release lacked.
+    fn changed_rule(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The part of the world that a screenshot shows.
+    fn bounds(&self) -> Rect;
+    /// Builds the art and the controls, which every later method needs. A plain `simulate` never calls it.
+    fn open_view(&mut self) -> Result<()>;
+    /// Draws the whole map with no interface, for a screenshot.
+    fn draw_map(&self, canvas: &mut Canvas);
+
+    /// Turns input into commands, runs the rules for one tick, and gives the context the notices and sounds.
+    fn play(&mut self, input: &Input, context: &mut SessionContext);
+    fn draw(&mut self, frame: &mut Frame, context: &mut SessionContext);
+    /// Whether time runs against the player, so that the game must wait while the window lacks the focus.
+    fn has_clock(&self) -> bool;
+    /// Carries out a recording's command in the window.
+    fn replay(&mut self, step: &Step, _: &mut SessionContext) {
+        _ = self.apply(step);
+    }
+    /// Plays its music, and any sounds that are not the context's cues.
+    fn sound(&mut self, speaker: &mut Speaker) {
+        speaker.set_music(None);
+    }
+    /// Lets go of held keys, since no input will come for a while.
+    fn pause(&mut self, _: &mut SessionContext) {}
+    /// Whether the game uses this key itself, so that it must not trigger the shell's action.
+    fn claims(&self, _: Switch, _: ShellAction, _: &SessionContext) -> bool {
+        false
+    }
+    /// Whether N may go on to the next built-in map.
+    fn may_be_left(&self) -> bool {
+        false
+    }
+}
+
+impl GameInfo {
+    pub fn is_default(&self) -> bool {
+        self.name == Mode::default().name
+    }
+}
+
+impl Default for Mode {
+    fn default() -> Self {
+        GAMES[0]
+    }
+}
+
+impl clap::ValueEnum for Mode {
+    fn value_variants<'a>() -> &'a [Self] {
+        GAMES
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name).help(self.about))
+    }
+}
+
+impl Serialize for GameInfo {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(self.name)
+    }
+}
+
+impl<'de> Deserialize<'de> for Mode {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        // Only a visitor's errors are reported at their value.
+        struct Name;
+        impl de::Visitor<'_> for Name {
+            type Value = Mode;
+
+            fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+                out.write_str("the name of a game")
+            }
+
+            fn visit_str<E: de::Error>(self, name: &str) -> Result<Mode, E> {
+                clap::ValueEnum::from_str(name, false).map_err(|_| E::unknown_variant(name, &NAMES))
+            }
+        }
+        input.deserialize_str(Name)
+    }
+}

@@ -1,69 +1,117 @@
-//! The window's games, and the pause menu that leads from one to another.
+//! The window's top level: it runs the current game, the keys that all games share, and the pause menu between them.
 
 use anyhow::Result;
-use fogline_engine::world::Stage;
-use fogline_engine::{Frame, Game, Input, Key, Pad, Speaker, StageView, Switch, TICKS_PER_SECOND, View, tell};
+use fogline_engine::world::{Scope, Stage};
+use fogline_engine::{Actions, Frame, Game, Input, Key, Pad, Speaker, StageView, Switch, TICKS_PER_SECOND, View, tell};
 
-use super::play::Play;
-use super::quest::{self, QuestSession};
-use super::{Desk, Film, Setup, Snapshot};
-use crate::events::play_event::Program;
-use crate::mode::Mode;
-use crate::ui::{self, shortcut};
+use super::{Mode, Session, SessionContext, Setup, quest};
+use crate::ui::{self, PAPER, RED};
 
 /// A crash or a power cut costs no more play than this.
 const AUTOSAVE_TICKS: u64 = 60 * TICKS_PER_SECOND as u64;
 
-/// A game that is under way in the window.
-pub trait Session: Game {
-    /// Whether a key is the game's own, whatever it usually does.
-    fn binds(&self, switch: Switch) -> bool;
+#[derive(Clone, Copy, PartialEq)]
+pub enum ShellAction {
+    Pause,
+    Quit,
+    Save,
+    NextMap,
+}
 
-    /// Whether time runs against the player, so that it must wait while they are away.
-    fn has_clock(&self) -> bool;
+const KEYS: [(ShellAction, Switch); 5] = [
+    (ShellAction::Pause, Switch::Letter('p')),
+    (ShellAction::Pause, Switch::Pad(Pad::Start)),
+    (ShellAction::Quit, Switch::Letter('q')),
+    (ShellAction::Save, Switch::Key(Key::F5)),
+    (ShellAction::NextMap, Switch::Letter('n')),
+];
 
-    /// Another game that its own menu has asked for.
-    fn wanted(&mut self) -> Option<Mode> {
-        None
+/// The event scope through which a map asks for another game.
+#[derive(Default)]
+pub struct Program {
+    pub next_game: Option<Mode>,
+}
+
+impl Scope for Program {
+    const NAME: &str = "program";
+}
+
+/// A game that has been started in the window.
+struct OpenGame {
+    setup: Setup,
+    session: Box<dyn Session>,
+    context: SessionContext,
+    keys: Actions<ShellAction>,
+}
+
+impl OpenGame {
+    fn new(setup: Setup) -> Result<Self> {
+        let (session, context) = SessionContext::start(&setup)?;
+        let keys = KEYS.into_iter().chain([(setup.mode.escape, Key::Escape.into())]).collect();
+        Ok(Self { setup, session, context, keys })
     }
 
-    /// Plays what its last tick gave to hear.
-    fn sound(&mut self, speaker: &mut Speaker);
+    fn pressed(&self, input: &Input, action: ShellAction) -> bool {
+        self.keys.pressed_unless(input, action, |switch| self.session.claims(switch, action, &self.context))
+    }
 
-    /// It will get no input for a while.
-    fn pause(&mut self) {}
+    fn tick(&mut self, input: &Input, speaker: &mut Speaker) {
+        self.context.tick(&mut *self.session, input);
+        self.session.sound(speaker);
+        self.context.cues.dedup();
+        for cue in self.context.cues.drain(..) {
+            speaker.play(cue.sound(), 1.0);
+        }
+    }
 
-    fn desk(&mut self) -> &mut Desk;
+    fn draw(&mut self, frame: &mut Frame) {
+        let input = frame.input();
+        self.context.count_frame(frame);
+        if self.pressed(input, ShellAction::Save) {
+            self.context.ask_for_save();
+        }
+        if self.pressed(input, ShellAction::Quit) {
+            frame.quit();
+        } else if self.pressed(input, ShellAction::NextMap) && self.context.offers_new_map && self.session.may_be_left()
+        {
+            match self.start_next_map() {
+                Ok(()) => {
+                    self.context.announce(format!("This is the map of --seed {}.", self.setup.sources.seed), PAPER)
+                }
+                Err(error) => self.context.announce(error.to_string(), RED),
+            }
+        }
+        self.session.draw(frame, &mut self.context);
+    }
 
-    /// What a save would hold now.
-    fn snapshot(&self) -> Snapshot;
+    fn start_next_map(&mut self) -> Result<()> {
+        self.setup.sources.seed = self.setup.sources.seed.wrapping_add(1);
+        let mut next = self.setup.start()?.session;
+        next.open_view()?;
+        self.context.leave(self.session.snapshot());
+        self.session = next;
+        Ok(())
+    }
 }
 
 pub struct Shell {
     setup: Setup,
     speaker: Speaker,
-    /// Those that have been started, with the one that shows last.
-    sessions: Vec<(Mode, Box<dyn Session>)>,
+    /// The last one is showing.
+    games: Vec<OpenGame>,
     menu: Option<(Stage, StageView)>,
     /// The key that closed the menu must not reach the game in the same frame.
     was_paused: bool,
-    /// Whether the game stands until the window has the focus again.
+    /// Whether the game is paused until the window has the focus again.
     awaits_focus: bool,
     ticks: u64,
     faults: Vec<anyhow::Error>,
 }
 
-fn start(setup: &Setup, film: Film) -> Result<(Mode, Box<dyn Session>)> {
-    Ok(match setup.sources.mode {
-        Mode::Quest => (Mode::Quest, Box::new(QuestSession::new(setup, film)?)),
-        mode => (mode, Box::new(Play::new(setup.clone(), film)?)),
-    })
-}
-
 impl Shell {
-    pub fn new(setup: Setup, film: Film, speaker: impl FnOnce() -> Speaker) -> Result<Self> {
+    pub fn new(setup: Setup, speaker: impl FnOnce() -> Speaker) -> Result<Self> {
         Ok(Self {
-            sessions: vec![start(&setup, film)?],
+            games: vec![OpenGame::new(setup.clone())?],
             setup,
             speaker: speaker(),
             menu: None,
@@ -78,54 +126,52 @@ impl Shell {
         !self.faults.is_empty()
     }
 
-    /// Ends it with no save, and gives the first thing that went wrong.
+    /// Ends every game with no save, and returns the first error.
     pub fn abandon(self) -> Result<()> {
         self.faults.into_iter().next().map_or(Ok(()), Err)
     }
 
     fn switch_to(&mut self, mode: Mode) -> Result<()> {
-        let session = match self.sessions.iter().position(|(own, _)| *own == mode) {
-            Some(index) => self.sessions.remove(index),
-            None => start(&self.setup.for_another(mode), None)?,
+        let game = match self.games.iter().position(|game| game.setup.mode.name == mode.name) {
+            Some(index) => self.games.remove(index),
+            None => OpenGame::new(self.setup.for_another(mode))?,
         };
-        self.sessions.push(session);
-        (self.menu, self.was_paused) = (None, true);
+        self.games.push(game);
+        self.menu = None;
+        self.was_paused = true;
         Ok(())
     }
 
     fn run(&mut self, input: &Input) -> Result<()> {
-        let Some((mode, session)) = self.sessions.last_mut() else { return Ok(()) };
-        let pressed = |switch: Switch| input.pressed(switch) && !session.binds(switch);
-        let wanted = match &mut self.menu {
+        let Some(game) = self.games.last_mut() else { return Ok(()) };
+        let next_game = match &mut self.menu {
             Some((stage, view)) => {
-                view.commands(stage, input).into_iter().for_each(|command| stage.apply(command));
+                for command in view.commands(stage, input) {
+                    stage.apply(command);
+                }
                 stage.tick();
                 self.speaker.follow(stage);
-                stage.attached::<Program>().and_then(|program| program.wanted.take())
+                stage.attached::<Program>().and_then(|program| program.next_game.take())
             }
             None if self.awaits_focus && !input.has_focus() => None,
-            None if shortcut(input, 'p', |key| session.binds(key))
-                || pressed(Pad::Start.into())
-                || *mode == Mode::Quest && pressed(Key::Escape.into()) =>
-            {
-                session.pause();
+            None if game.pressed(input, ShellAction::Pause) => {
+                game.session.pause(&mut game.context);
                 let mut stage = quest::stage(true);
-                stage.memory.variables.insert("mode".into(), mode.name().into());
+                stage.memory.variables.insert("mode".into(), game.setup.mode.name.into());
                 stage.push(quest::built_in("pause.tmx"))?;
                 self.menu = Some((stage, StageView::default()));
                 None
             }
             None => {
-                session.tick(input);
-                session.sound(&mut self.speaker);
-                session.wanted().inspect(|_| session.pause())
+                game.tick(input, &mut self.speaker);
+                game.context.next_game.take().inspect(|_| game.session.pause(&mut game.context))
             }
         };
-        // After the tick that brought the news, so that the game has let go of its keys.
+        // Only after the tick in which the focus went, so that the game has let go of its keys.
         self.awaits_focus =
-            !input.has_focus() && self.menu.is_none() && session.has_clock() && !session.desk().is_replaying();
+            !input.has_focus() && self.menu.is_none() && game.session.has_clock() && !game.context.is_replaying();
         self.was_paused |= self.menu.take_if(|(stage, _)| stage.top().is_none() && !stage.has_quit()).is_some();
-        wanted.map_or(Ok(()), |mode| self.switch_to(mode))
+        next_game.map_or(Ok(()), |mode| self.switch_to(mode))
     }
 }
 
@@ -135,24 +181,17 @@ impl Game for Shell {
             self.faults.push(fault);
         }
         self.ticks += 1;
-        for (_, session) in &mut self.sessions {
-            if self.ticks.is_multiple_of(AUTOSAVE_TICKS) {
-                session.desk().ask_for_autosave();
-            }
-            if session.desk().save_is_due() {
-                let snapshot = session.snapshot();
-                session.desk().start_wanted_save(snapshot);
-            }
+        for game in &mut self.games {
+            game.context.update_saves(&*game.session, self.ticks.is_multiple_of(AUTOSAVE_TICKS));
         }
     }
 
     fn draw(&mut self, frame: &mut Frame) {
-        match self.sessions.last_mut() {
-            Some((_, session)) if std::mem::take(&mut self.was_paused) || self.menu.is_some() || self.awaits_focus => {
-                frame.frozen(|frame| session.draw(frame))
-            }
-            Some((_, session)) => session.draw(frame),
-            None => {}
+        let Some(game) = self.games.last_mut() else { return };
+        if std::mem::take(&mut self.was_paused) || self.menu.is_some() || self.awaits_focus {
+            frame.frozen(|frame| game.draw(frame));
+        } else {
+            game.draw(frame);
         }
         if let Some((stage, view)) = &mut self.menu {
             view.draw(frame, stage);
@@ -166,11 +205,10 @@ impl Game for Shell {
         }
     }
 
-    /// Saves every game that has been played. It tells of faults here, since `run` may never return.
+    /// Saves every game that has been played. It prints errors here, since `run` may never return.
     fn on_exit(&mut self) {
-        for (_, session) in &mut self.sessions {
-            let snapshot = session.snapshot();
-            self.faults.extend(session.desk().finish(snapshot).into_iter().map(Into::into));
+        for game in &mut self.games {
+            self.faults.extend(game.context.finish(game.session.snapshot()).into_iter().map(Into::into));
         }
         for fault in &self.faults {
             tell!("error: {fault}");

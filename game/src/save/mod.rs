@@ -1,5 +1,12 @@
-//! What the games keep in files: scenes (saved games), and scenarios (scripts and recordings).
+//! The games' files: scenes (saved games) and scenarios (scripts and recordings). It knows no particular game.
 
-pub mod scenario;
+mod recorder;
+mod saver;
+mod scenario;
 pub mod scene;
-pub mod slot;
+mod slot;
+
+pub use recorder::{Recorder, StartFile};
+pub use saver::{Job, Outcome, SaveReason, Saver, Snapshot};
+pub use scenario::{Replay, Scenario, Step, Verb, changed_rule_warning, in_cells, outside};
+pub use slot::{Fingerprint, Format, Slot, keep_aside};

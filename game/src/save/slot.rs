@@ -23,12 +23,12 @@ impl Fingerprint {
 }
 
 /// One kind of thing that a game stores.
-pub struct Format {
+pub struct Format<'a> {
     /// What messages call it.
     pub noun: &'static str,
     pub fingerprint: fn(&Path) -> Result<Fingerprint, FileError>,
     /// Opens a file whole, to find any damage.
-    pub check: fn(&Path) -> Result<(), FileError>,
+    pub check: &'a dyn Fn(&Path) -> Result<(), FileError>,
 }
 
 /// The folder that a game saves in, and what there is the game's own to replace.

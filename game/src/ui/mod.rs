@@ -4,9 +4,11 @@ mod toolbar;
 
 pub use toolbar::{Tool, Toolbar, route_icon};
 
+use std::borrow::Borrow;
+
 use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::map::{Area, Layout};
-use fogline_engine::{Canvas, Colour, Input, Paint, Rect, Stroke, Switch, TextStyle};
+use fogline_engine::{Canvas, Colour, Paint, Rect, TextStyle};
 
 pub const INK: Colour = Colour::hex(0x12151f);
 pub const PAPER: Colour = Colour::hex(0xf3ead0);
@@ -52,6 +54,14 @@ pub fn curtain(canvas: &mut Canvas, screen: Vec2, title: &str, detail: &str) {
     panel(canvas, Rect::around(middle, vec2(canvas.text_size(detail, style).x + 48.0, 88.0)), 1.0);
     canvas.text(title, middle - Vec2::Y * 14.0, TextStyle::new(26.0, GOLD).bold().anchor(Vec2::splat(0.5)));
     canvas.text(detail, middle + Vec2::Y * 20.0, style);
+}
+
+/// Joins names as in "a, b or c".
+pub fn listed(names: &[impl Borrow<str>], conjunction: &str) -> String {
+    match names {
+        [others @ .., last] if !others.is_empty() => format!("{} {conjunction} {}", others.join(", "), last.borrow()),
+        _ => names.concat(),
+    }
 }
 
 pub fn minutes(seconds: u32) -> String {
@@ -103,12 +113,6 @@ pub fn wrapped(canvas: &Canvas, text: &str, style: TextStyle, width: f32) -> Str
         lines.push_str(word);
     }
     lines
-}
-
-/// Whether the key with this letter on it went down, unless the game `binds` that key by its place.
-pub fn shortcut(input: &Input, letter: char, binds: impl Fn(Switch) -> bool) -> bool {
-    let is_free = |stroke: &Stroke| !stroke.key.is_some_and(|key| binds(key.into()));
-    input.strokes().iter().any(|stroke| stroke.shortcut() == Some(letter) && is_free(stroke))
 }
 
 /// The outline through `corners`.

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use fogline_engine::glam::{Vec2, vec2};
-use fogline_engine::{Canvas, Colour, Frame, Paint, Rect, TextStyle};
+use fogline_engine::{Canvas, Colour, Frame, Paint, Rect, Switch, TextStyle};
 
 use super::{GOLD, HELP_HEIGHT, MARGIN, PAPER, panel};
 
@@ -13,16 +13,12 @@ const TITLE: f32 = 22.0;
 
 /// What a game's buttons do.
 pub trait Tool: Copy + PartialEq + 'static {
-    /// Each with its key and its name.
-    const ALL: &[(Self, char, &str)];
+    /// Each tool, with its key and its name.
+    const ALL: &[(Self, Switch, &str)];
     const COLUMNS: usize;
     const WIDTH: f32;
 
     fn draw_icon(self, canvas: &mut Canvas, middle: Vec2, colour: Colour);
-
-    fn with_key(letter: char) -> Option<Self> {
-        Self::ALL.iter().find(|(_, key, _)| key.eq_ignore_ascii_case(&letter)).map(|&(tool, ..)| tool)
-    }
 }
 
 pub fn route_icon(canvas: &mut Canvas, middle: Vec2, colour: Colour) {

@@ -10,14 +10,37 @@ use std::sync::mpsc::Receiver;
 use fogline_engine::files::FileError;
 use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::map::Tile;
-use fogline_engine::{Button, Canvas, Cell, Colour, Frame, Game, Key, Map, MapStyle, Rect, TextStyle, View, tell};
+use fogline_engine::{
+    Actions, Button, Canvas, Cell, Colour, Frame, Game, Key, Map, MapStyle, Rect, Switch, TextStyle, View, tell,
+};
 
 use self::layers::LayerList;
 use crate::camera::Camera;
 use crate::maps::{Maps, print_warnings};
 use crate::ui::{self, GOLD, HELP_HEIGHT, MARGIN, Notice, PAPER, RED};
 
-const KEYS: [(&str, &str); 10] = [
+#[derive(Clone, Copy, PartialEq)]
+enum Action {
+    Quit,
+    Fit,
+    Layers,
+    Grid,
+    Shapes,
+    Collisions,
+    Parallax,
+}
+
+const KEYS: [(Action, Switch); 8] = [
+    (Action::Quit, Switch::Key(Key::Escape)),
+    (Action::Quit, Switch::Letter('q')),
+    (Action::Fit, Switch::Letter('f')),
+    (Action::Layers, Switch::Letter('l')),
+    (Action::Grid, Switch::Letter('g')),
+    (Action::Shapes, Switch::Letter('s')),
+    (Action::Collisions, Switch::Letter('c')),
+    (Action::Parallax, Switch::Letter('p')),
+];
+const HELP: [(&str, &str); 10] = [
     ("Drag", "pan"),
     ("Wheel", "zoom"),
     ("Q", "quit"),
@@ -35,6 +58,7 @@ const CLOSEST_ZOOM: f32 = 32.0;
 const SMALLEST_GRID_CELL: f32 = 8.0;
 
 pub struct Viewer {
+    keys: Actions<Action>,
     maps: Maps,
     reloads: Receiver<Result<Maps, FileError>>,
     /// Why the files on the disk are not what is shown.
@@ -51,8 +75,9 @@ pub struct Viewer {
 impl Viewer {
     pub fn open(path: PathBuf) -> Result<Self, FileError> {
         let (maps, reloads) = watch::watch(path)?;
+        let keys = Actions::from_iter(KEYS);
         let (fault, camera, layers, style, shows_grid, notice, seconds) = Default::default();
-        let mut viewer = Self { maps, reloads, fault, camera, layers, style, shows_grid, notice, seconds };
+        let mut viewer = Self { keys, maps, reloads, fault, camera, layers, style, shows_grid, notice, seconds };
         viewer.style.shapes = true;
         viewer.take_in(None);
         Ok(viewer)
@@ -82,16 +107,17 @@ impl Viewer {
     }
 
     fn press_keys(&mut self, frame: &mut Frame) {
-        let input = frame.input();
-        if input.pressed(Key::Escape) || input.shortcut('q') {
-            frame.quit();
+        for action in self.keys.presses(frame.input()) {
+            match action {
+                Action::Quit => frame.quit(),
+                Action::Fit => self.camera = None,
+                Action::Layers => self.layers.is_hidden ^= true,
+                Action::Grid => self.shows_grid ^= true,
+                Action::Shapes => self.style.shapes ^= true,
+                Action::Collisions => self.style.collision_shapes ^= true,
+                Action::Parallax => self.style.parallax ^= true,
+            }
         }
-        self.camera.take_if(|_| input.shortcut('f'));
-        self.layers.is_hidden ^= input.shortcut('l');
-        self.shows_grid ^= input.shortcut('g');
-        self.style.shapes ^= input.shortcut('s');
-        self.style.collision_shapes ^= input.shortcut('c');
-        self.style.parallax ^= input.shortcut('p');
     }
 
     /// The map and the cell at a point of the world.
@@ -185,7 +211,7 @@ impl Game for Viewer {
         self.draw_status(frame, view.zoom / scale, pointer);
         let pointer = frame.input().pointer().map(|at| at / scale);
         self.layers.draw(frame, pointer);
-        ui::help(frame, screen, &KEYS);
+        ui::help(frame, screen, &HELP);
         match (&self.fault, &self.notice) {
             (Some(fault), _) => self.draw_fault(frame, screen, fault),
             (None, Some(notice)) => notice.draw(frame, self.seconds, screen, screen.x),

@@ -8,7 +8,7 @@ use crate::support::program::{repository, succeeded};
 /// Each crate's modules from the bottom up. A module may import those before it.
 const LAYERS: [(&str, &str); 2] = [
     ("engine/src", "logger gpu timing render app profile"),
-    ("game/src", "nav sim json_lines mode procgen maps ui camera save events games viewer bench cli"),
+    ("game/src", "nav sim json_lines procgen maps ui camera save games events viewer bench cli"),
 ];
 
 fn files_under(path: &Path) -> Vec<PathBuf> {

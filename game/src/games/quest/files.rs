@@ -7,7 +7,7 @@ use fogline_engine::map::Loader;
 use fogline_engine::world::Stage;
 use include_dir::{Dir, include_dir};
 
-use crate::events::play_event::Program;
+use crate::games::Program;
 
 pub static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/quest");
 const FOLDER: &str = "built-in";

@@ -6,15 +6,15 @@ use fogline_engine::files::{self, FileError, StagedFile, relative_path};
 use fogline_engine::world::{Memory, Stage};
 use serde::{Deserialize, Serialize};
 
-use super::{Quest, built_in};
-use crate::save::slot::{Fingerprint, Format, Slot};
+use super::{Quest, TITLE, built_in};
+use crate::save::{Fingerprint, Format, Slot};
 
 /// Raise it when an older release would misread a save, and keep reading the earlier ones.
 const FORMAT_VERSION: u32 = 2;
 const VERSION_KEY: &str = "fogline_quest";
 pub const SAVE_NAME: &str = "quest.json";
 const FORMAT: Format =
-    Format { noun: "save", fingerprint: Fingerprint::of_file, check: |path| Saved::read_save(path).map(drop) };
+    Format { noun: "save", fingerprint: Fingerprint::of_file, check: &|path| Saved::read_save(path).map(drop) };
 
 /// In memory its paths are ready to open. In a file they are relative, so that folders can be renamed.
 #[derive(Clone, Serialize, Deserialize)]
@@ -35,7 +35,7 @@ pub struct Saved<M = Memory> {
 }
 
 impl Saved {
-    pub fn of(quest: &Quest) -> Self {
+    pub(super) fn of(quest: &Quest) -> Self {
         Self {
             fogline_quest: FORMAT_VERSION,
             home: quest.home.clone(),
@@ -67,7 +67,7 @@ impl Saved {
                 )
             })?);
         }
-        let first = saved.home.clone().unwrap_or_else(|| built_in(Quest::TITLE));
+        let first = saved.home.clone().unwrap_or_else(|| built_in(TITLE));
         saved.map = saved.map.map(|map| first.with_file_name(map));
         Ok(Some(saved))
     }
@@ -93,7 +93,7 @@ impl Saved {
 impl<M: Clone + Serialize> Saved<M> {
     /// The content of a file at `path`.
     fn json_at(&self, path: &Path) -> Result<String, FileError> {
-        let first = self.home.clone().unwrap_or_else(|| built_in(Quest::TITLE));
+        let first = self.home.clone().unwrap_or_else(|| built_in(TITLE));
         let in_file = Self {
             home: self.home.as_ref().map(|home| relative_path(home, path).into()),
             last_home: self.home.as_ref().and_then(|home| home.canonicalize().ok()),

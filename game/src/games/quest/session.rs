@@ -1,153 +1,191 @@
-//! A game that is made in Tiled, in a window.
+//! A game that is made in Tiled, as a [`Session`]. The engine's `Stage` has its rules, and `StageView` its view.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::hash::{Hash, Hasher};
 
 use anyhow::Result;
-use fogline_engine::files::relative_path;
-use fogline_engine::world::{Command, Control};
-use fogline_engine::{Frame, Game, Input, Key, Speaker, StageView, Switch, View, tell};
+use fogline_engine::glam::Vec2;
+use fogline_engine::map::{Content, LayerInMap, Orientation};
+use fogline_engine::world::{Command, Control, Partner};
+use fogline_engine::{Canvas, Frame, Input, Rect, Speaker, Switch, View, tell};
+use serde::ser::SerializeMap;
 
-use super::{Quest, SAVE_NAME, Saved, built_in};
-use crate::events::play_event::Program;
-use crate::games::recorder::Start;
-use crate::games::{Desk, Film, Session, Setup, Simulation, Snapshot};
-use crate::mode::Mode;
-use crate::save::scenario::Step;
-use crate::save::slot::Fingerprint;
-use crate::ui::{RED, shortcut};
+use super::{Quest, Saved, ShowHitboxes, TITLE, built_in};
+use crate::games::{Program, Session, SessionContext, ShellAction};
+use crate::json_lines::Line;
+use crate::save::{Snapshot, Step, in_cells};
+use crate::sim::Digest;
+use crate::ui::RED;
 
-pub struct QuestSession {
-    quest: Quest,
-    view: StageView,
-    desk: Desk,
-    /// As it was in the last tick with a map, so that quitting from a menu saves the level under that.
-    latest: Saved,
-    /// The keys that the player has played with. One of those does not quit, even when a map comes that does not bind it.
-    used_keys: HashSet<Control>,
-    /// Whether the player has pressed one of a level's keys in this tick.
-    has_pressed: bool,
-}
-
-/// How a recording names its game's first map: so that the two can move together, unless they have no folder in common.
-fn name_in_recording(home: &Path, recording: &Path) -> std::io::Result<PathBuf> {
-    let way = PathBuf::from(relative_path(home, recording));
-    let is_elsewhere = way.starts_with("..") && way.components().filter(|part| part.as_os_str() != "..").count() > 1;
-    if is_elsewhere { std::path::absolute(home) } else { Ok(way) }
-}
-
-impl QuestSession {
-    pub fn new(setup: &Setup, film: Film) -> Result<Self> {
-        let quest = match &film {
-            Some((path, scenario)) => {
-                scenario.commands(path, Step::for_quest)?;
-                Quest::of_scenario(scenario, path)?
-            }
-            None => Quest::open(setup.sources.map.as_deref(), &setup.sources.walls)?,
-        };
-        let latest = Saved::of(&quest);
-        let resumed =
-            setup.sources.map.as_deref().filter(|_| quest.is_resumed).map(Fingerprint::of_file).transpose()?;
-        let start = quest.is_resumed.then(|| latest.sendable());
-        let start = start.map(|start| Start { extension: "json", write: Box::new(move |path| start.write_at(path)) });
-        let mut desk = Desk::new(setup, film, resumed, start)?;
-        if let Some((recording, path)) = desk.recording.as_mut().zip(setup.record.as_ref()) {
-            recording.map = quest.home.as_ref().map(|home| name_in_recording(home, path)).transpose()?;
-            recording.walls = quest.walls.clone();
-        }
-        Ok(Self { quest, view: StageView::default(), desk, latest, used_keys: HashSet::new(), has_pressed: false })
-    }
-
-    /// One of the player's own.
-    fn apply(&mut self, command: Command) {
-        if self.desk.is_replaying() {
+impl Quest {
+    /// Carries out and records one of the player's commands.
+    fn carry_out(&mut self, command: Command, context: &mut SessionContext) {
+        if context.is_replaying() {
             return;
         }
-        if let (Command::Press(control), [level]) = (command, self.quest.stage.levels())
-            && level.map().path() != built_in(Quest::TITLE)
+        if let (Command::Press(control), [level]) = (command, self.stage.levels())
+            && level.map().path() != built_in(TITLE)
         {
             self.has_pressed |= control == Control::CLICK || level.binds(control);
             self.used_keys.extend(level.binds(control).then_some(control));
         }
-        self.quest.stage.apply(command);
-        self.desk.record(command);
-    }
-}
-
-impl Game for QuestSession {
-    fn tick(&mut self, input: &Input) {
-        self.desk.start_tick().iter().flat_map(Step::for_quest).for_each(|command| self.quest.stage.apply(command));
-        self.view.commands(&self.quest.stage, input).into_iter().for_each(|command| self.apply(command));
-        let top_map = |quest: &Quest| quest.stage.top().map(|level| level.map().path().to_owned());
-        let before = std::mem::take(&mut self.has_pressed).then(|| top_map(&self.quest));
-        self.quest.stage.tick();
-        // A key that leaves a title or opens a menu is not playing.
-        self.desk.has_acted |= before.is_some_and(|before| before == top_map(&self.quest));
-        if self.desk.is_replaying() {
-            // The game that the player went to has a recording of its own.
-            self.wanted();
-        }
-        if self.desk.end_tick(self.quest.changed_rule(), || self.quest.digest()) {
-            self.pause();
-        }
-        for message in self.quest.stage.take_messages() {
-            tell!("{message}");
-            self.desk.announce(message.to_string(), RED);
-        }
-        if self.quest.stage.top().is_some() {
-            self.latest = Saved::of(&self.quest);
-        }
+        self.stage.apply(command);
+        context.record(command);
     }
 
-    fn draw(&mut self, frame: &mut Frame) {
-        self.desk.count_frame(frame);
-        let (input, stage) = (frame.input(), &self.quest.stage);
-        let pressed = |key: Key| input.pressed(key) && !self.binds(key.into());
-        let is_taken =
-            |key| self.binds(key) || Control::of(key).is_some_and(|control| self.used_keys.contains(&control));
-        let (toggles, saves) = (pressed(Key::F1), pressed(Key::F5));
-        if stage.top().is_none() || shortcut(input, 'q', is_taken) {
-            frame.quit();
-        }
-        self.view.shows_hitboxes ^= toggles;
-        self.view.draw(frame, stage);
-        if saves {
-            self.desk.ask_for_save();
-        }
-        let (view, screen) = (View::from_corner(frame.scale(), frame.size()), frame.size().as_vec2() / frame.scale());
-        frame.set_view(view);
-        self.desk.draw_notice(frame, screen, screen.x);
-    }
-}
-
-impl Session for QuestSession {
-    fn binds(&self, switch: Switch) -> bool {
-        let top = self.quest.stage.top().filter(|_| !self.desk.is_replaying());
+    fn top_map_binds(&self, switch: Switch, context: &SessionContext) -> bool {
+        let top = self.stage.top().filter(|_| !context.is_replaying());
         top.zip(Control::of(switch)).is_some_and(|(level, control)| level.binds(control))
     }
+}
 
-    fn sound(&mut self, speaker: &mut Speaker) {
-        speaker.follow(&mut self.quest.stage);
+impl Session for Quest {
+    fn apply(&mut self, step: &Step) -> Result<(), String> {
+        step.for_quest().map(|command| self.stage.apply(command))
     }
 
-    fn wanted(&mut self) -> Option<Mode> {
-        self.quest.stage.attached::<Program>()?.wanted.take()
+    fn tick(&mut self) {
+        self.stage.tick();
+        for message in self.stage.take_messages() {
+            tell!("{message}");
+        }
     }
 
-    fn pause(&mut self) {
-        self.quest.stage.held().collect::<Vec<_>>().into_iter().for_each(|key| self.apply(Command::Release(key)));
+    fn changed_rule(&self) -> Option<&'static str> {
+        let level = self.stage.top().filter(|_| self.home.is_some())?;
+        let has_odd_hexagons =
+            matches!(level.map().layout().orientation(), Orientation::Hexagonal { side, .. } if side % 2 == 1);
+        let is_shifted = |placed: LayerInMap| {
+            matches!(placed.layer.content, Content::Objects(_))
+                && placed.parallax != Vec2::ONE
+                && placed.offset != Vec2::ZERO
+        };
+        let hits_wall = level.hits().iter().any(|hit| matches!(hit.partner, Partner::Wall { .. }));
+        let rules = [
+            (
+                hits_wall || !level.has_only_tile_shapes(),
+                "wall layers, wall objects, `blocked` and `weight` now decide what is solid",
+            ),
+            (has_odd_hexagons, "hexagons with an odd side are now laid out as in Tiled 1.10.1"),
+            (
+                level.map().all_layers().any(is_shifted),
+                "the offset of a layer with parallax is no longer in its actors' positions",
+            ),
+        ];
+        rules.into_iter().find(|&(is_met, _)| is_met).map(|(_, rule)| rule)
+    }
+
+    fn digest(&self) -> Digest {
+        struct Mixer(Digest);
+        impl Hasher for Mixer {
+            fn write(&mut self, bytes: &[u8]) {
+                let word = |chunk: &[u8]| chunk.iter().fold(0u64, |word, &byte| word << 8 | u64::from(byte));
+                self.0 = bytes.chunks(8).map(word).fold(self.0, Digest::and);
+            }
+
+            fn write_usize(&mut self, number: usize) {
+                self.write_u64(number as u64);
+            }
+
+            fn finish(&self) -> u64 {
+                self.0.0
+            }
+        }
+        let mut mixer = Mixer(Digest::default());
+        self.stage.hash(&mut mixer);
+        mixer.0
+    }
+
+    fn trace(&self, line: &mut Line) -> serde_json::Result<()> {
+        #[derive(serde::Serialize)]
+        struct TracedActor<'a> {
+            at: [f64; 2],
+            id: u32,
+            name: &'a str,
+            state: &'a str,
+        }
+        let units = self.stage.top().into_iter().flat_map(|level| {
+            let layout = level.map().layout();
+            level.actors().iter().map(|actor| {
+                let at = in_cells(layout.lattice(), layout.to_ground(actor.position.as_vec2()));
+                TracedActor { at: at.as_dvec2().into(), id: actor.id().0, name: actor.name(), state: actor.animation() }
+            })
+        });
+        let stack: Vec<_> = self.stage.levels().iter().map(|level| level.name()).collect();
+        line.serialize_entry("units", &units.collect::<Vec<_>>())?;
+        line.serialize_entry("stack", &stack)?;
+        line.serialize_entry("vars", &self.stage.memory.variables)
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        let saved = self.latest.as_ref().unwrap_or(&Saved::of(self)).sendable();
+        Box::new(move |slot| saved.write_in(slot))
+    }
+
+    fn bounds(&self) -> Rect {
+        let map = self.stage.top().map(|level| level.map());
+        map.map_or(Rect::new(Vec2::ZERO, Vec2::ONE), |map| map.layout().bounds(map.area()))
+    }
+
+    fn open_view(&mut self) -> Result<()> {
+        self.latest = Some(Saved::of(self));
+        Ok(())
+    }
+
+    fn draw_map(&self, canvas: &mut Canvas) {
+        if let Some(level) = self.stage.top() {
+            canvas.level(&self.stage, level, 1.0);
+        }
+    }
+
+    fn play(&mut self, input: &Input, context: &mut SessionContext) {
+        for command in self.view.commands(&self.stage, input) {
+            self.carry_out(command, context);
+        }
+        let top_map = |quest: &Self| quest.stage.top().map(|level| level.map().path().to_owned());
+        let before = std::mem::take(&mut self.has_pressed).then(|| top_map(self));
+        self.stage.tick();
+        // A key that leaves a title or opens a menu is not playing.
+        context.has_acted |= before.is_some_and(|before| before == top_map(self));
+        // A replay stays here: the game that the player went to has a recording of its own.
+        let next_game = self.stage.attached::<Program>().and_then(|program| program.next_game.take());
+        context.next_game = next_game.filter(|_| !context.is_replaying());
+        for message in self.stage.take_messages() {
+            tell!("{message}");
+            context.announce(message.to_string(), RED);
+        }
+        if self.stage.top().is_some() {
+            self.latest = Some(Saved::of(self));
+        }
+    }
+
+    fn draw(&mut self, frame: &mut Frame, context: &mut SessionContext) {
+        if self.stage.top().is_none() {
+            frame.quit();
+        }
+        let is_taken = |switch| self.top_map_binds(switch, context);
+        self.view.shows_hitboxes ^= self.keys.pressed_unless(frame.input(), ShowHitboxes, is_taken);
+        self.view.draw(frame, &self.stage);
+        let screen = frame.size().as_vec2() / frame.scale();
+        frame.set_view(View::from_corner(frame.scale(), frame.size()));
+        context.draw_notice(frame, screen, screen.x);
     }
 
     fn has_clock(&self) -> bool {
         true
     }
 
-    fn desk(&mut self) -> &mut Desk {
-        &mut self.desk
+    fn sound(&mut self, speaker: &mut Speaker) {
+        speaker.follow(&mut self.stage);
     }
 
-    fn snapshot(&self) -> Snapshot {
-        let saved = self.latest.sendable();
-        Snapshot { names: &[SAVE_NAME], write: Box::new(move |slot| saved.write_in(slot)) }
+    fn pause(&mut self, context: &mut SessionContext) {
+        for key in self.stage.held().collect::<Vec<_>>() {
+            self.carry_out(Command::Release(key), context);
+        }
+    }
+
+    fn claims(&self, switch: Switch, action: ShellAction, context: &SessionContext) -> bool {
+        let was_used = Control::of(switch).is_some_and(|control| self.used_keys.contains(&control));
+        self.top_map_binds(switch, context) || action == ShellAction::Quit && was_used
     }
 }

@@ -2,17 +2,17 @@
 
 use fogline_engine::world::{ActorId, Command, Control};
 
-use crate::save::scenario::{Action, Step};
+use crate::save::{Step, Verb};
 
 impl Step {
     pub fn for_quest(&self) -> Result<Command, String> {
         let key = || {
             Control::named(self.takes(&["key"])?.key.as_ref().ok_or_else(|| format!("{} needs `key`", self.name()))?)
         };
-        match self.action {
-            Action::Press => key().map(Command::Press),
-            Action::Release => key().map(Command::Release),
-            Action::Point => match self.takes(&["units"])?.units.as_deref().unwrap_or(&[]) {
+        match self.verb {
+            Verb::Press => key().map(Command::Press),
+            Verb::Release => key().map(Command::Release),
+            Verb::Point => match self.takes(&["units"])?.units.as_deref().unwrap_or(&[]) {
                 [] => Ok(Command::Point(None)),
                 &[id] => Ok(Command::Point(Some(ActorId(id.try_into().unwrap_or(u32::MAX))))),
                 _ => Err("`point` takes one actor in `units`, or none".into()),
@@ -25,10 +25,10 @@ impl Step {
 impl From<Command> for Step {
     fn from(command: Command) -> Self {
         match command {
-            Command::Press(key) => Self { key: Some(key.to_string()), ..Self::of(Action::Press) },
-            Command::Release(key) => Self { key: Some(key.to_string()), ..Self::of(Action::Release) },
-            Command::Point(Some(id)) => Self { units: Some(vec![id.0 as usize]), ..Self::of(Action::Point) },
-            _ => Self::of(Action::Point),
+            Command::Press(key) => Self { key: Some(key.to_string()), ..Self::of(Verb::Press) },
+            Command::Release(key) => Self { key: Some(key.to_string()), ..Self::of(Verb::Release) },
+            Command::Point(Some(id)) => Self { units: Some(vec![id.0 as usize]), ..Self::of(Verb::Point) },
+            _ => Self::of(Verb::Point),
         }
     }
 }

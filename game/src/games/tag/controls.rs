@@ -3,20 +3,23 @@
 use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::map::Layout;
 use fogline_engine::{
-    Actions, Button, Canvas, Cell, Colour, Frame, Input, InputEvent, Key, Pad, Paint, Rect, Stroke, Way,
+    Actions, Button, Canvas, Cell, Colour, Frame, Input, InputEvent, Key, Pad, Paint, Rect, Stroke, Switch, Way,
 };
 
 use super::eye::Scheme;
-use super::rules::{Command, Drive, Game, Tag};
+use super::rules::{Drive, Tag, TagCommand, Variant};
 use crate::nav::BLOCKED;
-use crate::ui::{self, Toolbar};
+use crate::ui::{self, Tool as _, Toolbar};
 
-/// By their places, in the order of [`Way::ALL`]. They are no shortcuts, whatever a layout prints on them.
-pub const RUNNING_KEYS: [Key; 4] = [Key::KeyA, Key::KeyD, Key::KeyW, Key::KeyS];
+#[derive(Clone, Copy, PartialEq)]
+enum Action {
+    Run(Way),
+    Use(Tool),
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tool {
-    Game(Game),
+    Variant(Variant),
     /// Many desktops take Alt+click for themselves.
     Mushroom,
     Spot,
@@ -25,13 +28,14 @@ enum Tool {
 }
 
 impl ui::Tool for Tool {
-    const ALL: &[(Self, char, &str)] = &[
-        (Self::Game(Game::HideAndSeek), '1', "Hide & Seek"),
-        (Self::Game(Game::Paths), '2', "Path-finding"),
-        (Self::Mushroom, 'X', "Mushroom"),
-        (Self::Spot, 'H', "Hiding spot"),
-        (Self::Camera, 'C', "Camera"),
-        (Self::Overlay, 'O', "Overlay"),
+    // The digits are bound by place, since some layouts need Shift to type them.
+    const ALL: &[(Self, Switch, &str)] = &[
+        (Self::Variant(Variant::HideAndSeek), Switch::Key(Key::Digit1), "Hide & Seek"),
+        (Self::Variant(Variant::Paths), Switch::Key(Key::Digit2), "Path-finding"),
+        (Self::Mushroom, Switch::Letter('X'), "Mushroom"),
+        (Self::Spot, Switch::Letter('H'), "Hiding spot"),
+        (Self::Camera, Switch::Letter('C'), "Camera"),
+        (Self::Overlay, Switch::Letter('O'), "Overlay"),
     ];
     const COLUMNS: usize = 2;
     const WIDTH: f32 = 87.0;
@@ -41,10 +45,10 @@ impl ui::Tool for Tool {
             canvas.rect(Rect::around(middle + offset, size), Paint::fill(colour).rounded(radius))
         };
         match self {
-            Self::Game(Game::HideAndSeek) => [vec2(0.0, 10.0), vec2(8.7, 5.0), vec2(8.7, -5.0)]
+            Self::Variant(Variant::HideAndSeek) => [vec2(0.0, 10.0), vec2(8.7, 5.0), vec2(8.7, -5.0)]
                 .into_iter()
                 .for_each(|arm| canvas.line(middle - arm, middle + arm, 2.2, colour)),
-            Self::Game(Game::Paths) => ui::route_icon(canvas, middle, colour),
+            Self::Variant(Variant::Paths) => ui::route_icon(canvas, middle, colour),
             Self::Mushroom => {
                 slab(canvas, vec2(0.0, -4.0), vec2(22.0, 11.0), 5.5);
                 slab(canvas, vec2(0.0, 5.0), vec2(7.0, 11.0), 2.0);
@@ -65,11 +69,11 @@ impl ui::Tool for Tool {
 
 pub struct Controls {
     scheme: Scheme,
-    ways: Actions<Way>,
+    actions: Actions<Action>,
     toolbar: Toolbar<Tool>,
     /// What a plain click places.
     in_hand: Option<Tool>,
-    /// For each game.
+    /// For each [`Variant`].
     shows_overlay: [bool; 2],
     /// What the keys last said, and whether the right button is leading the player.
     keys: Drive,
@@ -78,25 +82,28 @@ pub struct Controls {
     pub hint: Option<&'static str>,
 }
 
-impl Default for Controls {
-    fn default() -> Self {
-        let (toolbar, in_hand, keys, is_leading, hint) = Default::default();
-        let mut ways = Actions::default();
-        for (way, key) in Way::ALL.into_iter().zip(RUNNING_KEYS) {
-            ways.bind(way, way.switches()).bind(way, [key]);
-        }
-        Self { scheme: Scheme::Follow, ways, toolbar, in_hand, shows_overlay: [false, true], keys, is_leading, hint }
-    }
-}
-
 impl Controls {
+    pub fn new() -> Self {
+        let mut actions: Actions<_> = Tool::ALL.iter().map(|&(tool, key, _)| (Action::Use(tool), key)).collect();
+        actions.bind(Action::Use(Tool::Camera), [Pad::North]);
+        for (way, key) in Way::ALL.into_iter().zip([Key::KeyA, Key::KeyD, Key::KeyW, Key::KeyS]) {
+            actions.bind(Action::Run(way), way.switches()).bind(Action::Run(way), [key]);
+        }
+        let (toolbar, in_hand, keys, is_leading, hint) = Default::default();
+        Self { scheme: Scheme::Follow, actions, toolbar, in_hand, shows_overlay: [false, true], keys, is_leading, hint }
+    }
+
+    pub fn binds(&self, switch: Switch) -> bool {
+        self.actions.is_bound(switch)
+    }
+
     /// With no player on the field, there is nobody to follow.
     pub fn scheme(&self, tag: &Tag) -> Scheme {
-        if tag.game == Game::Paths { Scheme::Field } else { self.scheme }
+        if tag.variant == Variant::Paths { Scheme::Field } else { self.scheme }
     }
 
     pub fn shows_overlay(&self, tag: &Tag) -> bool {
-        self.shows_overlay[tag.game as usize]
+        self.shows_overlay[tag.variant as usize]
     }
 
     /// Whether a click at this point of the screen would be for the field.
@@ -105,7 +112,7 @@ impl Controls {
     }
 
     /// `cell` is the one under the pointer.
-    pub fn handle(&mut self, stroke: &Stroke, cell: Cell, tag: &Tag) -> Option<Command> {
+    pub fn handle(&mut self, stroke: &Stroke, cell: Cell, tag: &Tag) -> Option<TagCommand> {
         let cell = Some(cell).filter(|cell| cell.is_within(tag.costs().size()));
         match stroke.event {
             InputEvent::ButtonDown(button) if self.toolbar.covers(stroke.at) => {
@@ -114,62 +121,59 @@ impl Controls {
             InputEvent::ButtonDown(Button::Left) if stroke.alt => self.toggle(Tool::Mushroom, cell?, tag),
             InputEvent::ButtonDown(Button::Left) if stroke.shift => self.toggle(Tool::Spot, cell?, tag),
             InputEvent::ButtonDown(Button::Left) if let Some(tool) = self.in_hand => self.toggle(tool, cell?, tag),
-            InputEvent::ButtonDown(Button::Left | Button::Right) if tag.game == Game::Paths => {
-                cell.map(Command::Target)
+            InputEvent::ButtonDown(Button::Left | Button::Right) if tag.variant == Variant::Paths => {
+                cell.map(TagCommand::Target)
             }
             InputEvent::ButtonDown(Button::Right) => {
                 self.is_leading = true;
-                cell.map(|cell| Command::Drive(Drive::To(cell)))
+                cell.map(|cell| TagCommand::Drive(Drive::To(cell)))
             }
             InputEvent::ButtonDown(Button::Left) => {
                 self.hint = Some("Run with WASD or the cursor keys, or with the right button.");
                 None
             }
-            // By their places, since some layouts need Shift for a digit.
-            InputEvent::KeyDown(Key::Digit1) => self.use_tool(Tool::Game(Game::HideAndSeek), tag),
-            InputEvent::KeyDown(Key::Digit2) => self.use_tool(Tool::Game(Game::Paths), tag),
-            InputEvent::PadMoved(Pad::North, 1.0) => self.use_tool(Tool::Camera, tag),
-            InputEvent::Typed(_) if !stroke.ctrl && !stroke.key.is_some_and(|key| RUNNING_KEYS.contains(&key)) => {
-                self.use_tool(ui::Tool::with_key(stroke.shortcut().filter(char::is_ascii_alphabetic)?)?, tag)
+            InputEvent::Typed(_) if stroke.ctrl => None,
+            _ => {
+                let Action::Use(tool) = self.actions.pressed_by(stroke).next()? else { return None };
+                self.use_tool(tool, tag)
             }
-            _ => None,
         }
     }
 
     /// What the keys or the button that are held say, if that is new. `cell` is the one under the pointer.
-    pub fn drive(&mut self, input: &Input, cell: Option<Cell>, layout: &Layout, tag: &Tag) -> Option<Command> {
+    pub fn drive(&mut self, input: &Input, cell: Option<Cell>, layout: &Layout, tag: &Tag) -> Option<TagCommand> {
         let way = match self.scheme {
             // Running and turning do not take from each other.
             Scheme::Chase => [[Way::Left, Way::Right], [Way::Up, Way::Down]]
-                .map(|ways| ways.map(|way| self.ways.amount(input, way)))
+                .map(|ways| ways.map(|way| self.actions.amount(input, Action::Run(way))))
                 .map(|[less, more]| more - less)
                 .into(),
-            _ => self.ways.direction(input, Way::ALL),
+            _ => self.actions.direction(input, Way::ALL.map(Action::Run)),
         };
         let keys = match self.scheme {
-            _ if way == Vec2::ZERO || tag.game == Game::Paths => Drive::Stand,
+            _ if way == Vec2::ZERO || tag.variant == Variant::Paths => Drive::Stand,
             Scheme::Chase => Drive::Steer(way),
             _ => Drive::Walk((layout.to_ground(64.0 * way) - layout.to_ground(Vec2::ZERO)).normalize()),
         };
         let now = tag.player.as_ref()?;
-        self.is_leading &= input.held(Button::Right) && tag.game == Game::HideAndSeek;
+        self.is_leading &= input.held(Button::Right) && tag.variant == Variant::HideAndSeek;
         if std::mem::replace(&mut self.keys, keys) != keys {
-            return Some(Command::Drive(keys));
+            return Some(TagCommand::Drive(keys));
         }
         let last = Cell::from(tag.costs().size() - 1).coordinates();
         let cell = Cell::from(cell.filter(|_| self.is_leading)?.coordinates().clamp(Default::default(), last));
-        (now.drive != Drive::To(cell) && now.walker.cell() != cell).then_some(Command::Drive(Drive::To(cell)))
+        (now.drive != Drive::To(cell) && now.walker.cell() != cell).then_some(TagCommand::Drive(Drive::To(cell)))
     }
 
-    fn use_tool(&mut self, tool: Tool, tag: &Tag) -> Option<Command> {
+    fn use_tool(&mut self, tool: Tool, tag: &Tag) -> Option<TagCommand> {
         match tool {
-            Tool::Game(game) => {
+            Tool::Variant(variant) => {
                 self.in_hand = None;
-                return (game != tag.game).then_some(Command::Switch(game));
+                return (variant != tag.variant).then_some(TagCommand::Switch(variant));
             }
             Tool::Mushroom | Tool::Spot => self.in_hand = Some(tool).filter(|&tool| self.in_hand != Some(tool)),
-            Tool::Overlay => self.shows_overlay[tag.game as usize] ^= true,
-            Tool::Camera if tag.game == Game::Paths => self.hint = Some("The other cameras are for Hide & Seek."),
+            Tool::Overlay => self.shows_overlay[tag.variant as usize] ^= true,
+            Tool::Camera if tag.variant == Variant::Paths => self.hint = Some("The other cameras are for Hide & Seek."),
             Tool::Camera => {
                 self.scheme = self.scheme.next();
                 self.hint = (self.scheme == Scheme::Chase).then_some("Up runs forward. Left and right turn.");
@@ -178,15 +182,15 @@ impl Controls {
         None
     }
 
-    fn toggle(&mut self, tool: Tool, cell: Cell, tag: &Tag) -> Option<Command> {
+    fn toggle(&mut self, tool: Tool, cell: Cell, tag: &Tag) -> Option<TagCommand> {
         self.hint = Some(match (tool, tag.costs().is_open(cell)) {
-            (Tool::Spot, _) if tag.game == Game::Paths => "Hiding spots are for Hide & Seek.",
-            (Tool::Spot, _) if tag.spots.contains_key(&cell) => return Some(Command::Unspot(cell)),
-            (Tool::Spot, true) => return Some(Command::Spot(cell)),
+            (Tool::Spot, _) if tag.variant == Variant::Paths => "Hiding spots are for Hide & Seek.",
+            (Tool::Spot, _) if tag.spots.contains_key(&cell) => return Some(TagCommand::Unspot(cell)),
+            (Tool::Spot, true) => return Some(TagCommand::Spot(cell)),
             (Tool::Spot, false) => "A hiding spot needs open ground.",
-            (_, true) => return Some(Command::Block(cell)),
+            (_, true) => return Some(TagCommand::Block(cell)),
             _ if tag.ground().terrain()[cell] == BLOCKED => "Mushrooms grow on open ground.",
-            _ => return Some(Command::Unblock(cell)),
+            _ => return Some(TagCommand::Unblock(cell)),
         });
         None
     }
@@ -195,7 +199,7 @@ impl Controls {
     pub fn draw(&mut self, frame: &mut Frame, tag: &Tag) -> f32 {
         self.toolbar = Toolbar::new(frame, frame.size().x as f32, true);
         let is_on = |tool| match tool {
-            Tool::Game(game) => game == tag.game,
+            Tool::Variant(variant) => variant == tag.variant,
             Tool::Overlay => self.shows_overlay(tag),
             _ => self.in_hand == Some(tool),
         };

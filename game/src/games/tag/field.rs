@@ -6,12 +6,12 @@ use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::map::{Area, Layout, Orientation};
 use fogline_engine::{Canvas, Cell, Colour, Error, Paint, Sheet, Sprite, View};
 
-use super::rules::{Game, Mood, Tag, Walker};
+use super::rules::{AgentState, Tag, Variant, Walker};
 use crate::games::gait::Gait;
-use crate::games::ground::GroundView;
+use crate::games::map_view::MapView;
 use crate::nav::BLOCKED;
 use crate::procgen::art::{self, FEET};
-use crate::save::scene::Looks;
+use crate::save::scene::SceneVisuals;
 use crate::sim::{Digest, Random};
 
 const FOREST_FLOOR: Colour = Colour::hex(0x8190b6);
@@ -28,7 +28,7 @@ const LEGIBLE: f32 = 1.4;
 const FREEZING_SECONDS: f64 = 0.18;
 
 pub struct Field {
-    pub ground: GroundView,
+    pub ground: MapView,
     /// Time for animations.
     pub seconds: f64,
     /// The player and then the agents, each with the time at which it was last free.
@@ -43,10 +43,10 @@ pub struct Field {
 }
 
 impl Field {
-    pub fn new(tag: &Tag, looks: &Looks) -> Result<Self, Error> {
-        let gait = |walker: &Walker| Gait::new(&looks.layout, walker.position(), walker.facing, false);
+    pub fn new(tag: &Tag, visuals: &SceneVisuals) -> Result<Self, Error> {
+        let gait = |walker: &Walker| Gait::new(&visuals.layout, walker.position(), walker.facing, false);
         Ok(Self {
-            ground: GroundView::new(looks)?,
+            ground: MapView::new(visuals)?,
             seconds: 0.0,
             gaits: tag.walkers().map(|walker| (gait(walker), f64::NEG_INFINITY)).collect(),
             chaser: art::chaser()?,
@@ -60,23 +60,23 @@ impl Field {
     }
 
     pub fn layout(&self) -> &Layout {
-        &self.ground.looks.layout
+        &self.ground.visuals.layout
     }
 
     /// Moves the figures on to this frame.
     pub fn advance(&mut self, tag: &Tag, seconds: f32, blend: f32) {
         self.seconds += f64::from(seconds);
-        for ((gait, free_at), (walker, mood)) in self.gaits.iter_mut().zip(tag.walkers().zip(moods(tag))) {
-            let stride = if mood.is_some() { 0.6 } else { 1.1 };
-            gait.advance(&self.ground.looks.layout, walker.blended(blend), walker.facing, stride, seconds);
-            *free_at = if mood == Some(Mood::Frozen) { *free_at } else { self.seconds };
+        for ((gait, free_at), (walker, state)) in self.gaits.iter_mut().zip(tag.walkers().zip(states(tag))) {
+            let stride = if state.is_some() { 0.6 } else { 1.1 };
+            gait.advance(&self.ground.visuals.layout, walker.blended(blend), walker.facing, stride, seconds);
+            *free_at = if state == Some(AgentState::Frozen) { *free_at } else { self.seconds };
         }
     }
 
-    /// Where each figure that shows is in the world, and its mood, of which the player has none.
-    pub fn figures<'a>(&'a self, tag: &'a Tag) -> impl Iterator<Item = (Vec2, Option<Mood>)> + 'a {
-        let all = self.gaits.iter().map(|(gait, _)| self.layout().to_world(gait.position)).zip(moods(tag));
-        all.filter(|(_, mood)| mood.is_some() || tag.game == Game::HideAndSeek)
+    /// Where each figure that shows is in the world, and its state, of which the player has none.
+    pub fn figures<'a>(&'a self, tag: &'a Tag) -> impl Iterator<Item = (Vec2, Option<AgentState>)> + 'a {
+        let all = self.gaits.iter().map(|(gait, _)| self.layout().to_world(gait.position)).zip(states(tag));
+        all.filter(|(_, state)| state.is_some() || tag.variant == Variant::HideAndSeek)
     }
 
     /// What lies flat, and so turns with the view.
@@ -86,7 +86,7 @@ impl Field {
         for cell in tag.ground().edited().filter(|&cell| tag.ground().terrain()[cell] == BLOCKED) {
             canvas.sprite(&self.planks, self.ground.scaled(Sprite::new(0, self.layout().centre(cell))));
         }
-        for &cell in tag.spots.keys().filter(|_| tag.game == Game::HideAndSeek) {
+        for &cell in tag.spots.keys().filter(|_| tag.variant == Variant::HideAndSeek) {
             let (centre, radius) = (self.layout().centre(cell), 0.5 * self.ground.cell);
             canvas.circle(centre, radius, SPOT);
             canvas.circle(centre, radius, Paint::outline(SPOT_RIM, 0.16 * radius));
@@ -121,18 +121,18 @@ impl Field {
             }
         }
         let scale = (cell * LEGIBLE.min(least_cell / (cell * view.zoom)).max(1.0)) / art::CELL as f32;
-        let hidden = usize::from(tag.game == Game::Paths && tag.player.is_some());
-        for ((gait, free_at), (world, mood)) in self.gaits.iter().skip(hidden).zip(self.figures(tag)) {
-            let seconds = if mood == Some(Mood::Frozen) { 0.0 } else { self.seconds };
+        let hidden = usize::from(tag.variant == Variant::Paths && tag.player.is_some());
+        for ((gait, free_at), (world, state)) in self.gaits.iter().skip(hidden).zip(self.figures(tag)) {
+            let seconds = if state == Some(AgentState::Frozen) { 0.0 } else { self.seconds };
             let sprite = upright(gait.pose(seconds).frame((gait.angle + view.rotation) % TAU), world);
             let sprite = if gait.is_walking() { sprite.between_pixels() } else { sprite };
             let sprite = sprite.scale(Vec2::splat(scale));
-            match mood {
+            match state {
                 None => canvas.sprite(&self.chaser, sprite),
-                Some(Mood::Fleeing) => canvas.sprite(&self.sliding_penguin, sprite),
+                Some(AgentState::Fleeing) => canvas.sprite(&self.sliding_penguin, sprite),
                 // It ducks.
-                Some(Mood::Hidden) => canvas.sprite(&self.penguin, sprite.scale(vec2(1.0, 0.75) * scale)),
-                Some(Mood::Frozen) => {
+                Some(AgentState::Hidden) => canvas.sprite(&self.penguin, sprite.scale(vec2(1.0, 0.75) * scale)),
+                Some(AgentState::Frozen) => {
                     let grown = ((self.seconds - free_at) / FREEZING_SECONDS).min(1.0) as f32;
                     canvas.sprite(&self.penguin, sprite.tint(Colour::hex(0xb8dcff)));
                     let ice = upright(0, world).scale(vec2(1.0, grown) * scale);
@@ -145,6 +145,6 @@ impl Field {
     }
 }
 
-fn moods(tag: &Tag) -> impl Iterator<Item = Option<Mood>> {
-    tag.player.iter().map(|_| None).chain(tag.agents.iter().map(|agent| Some(agent.mood)))
+fn states(tag: &Tag) -> impl Iterator<Item = Option<AgentState>> {
+    tag.player.iter().map(|_| None).chain(tag.agents.iter().map(|agent| Some(agent.state)))
 }

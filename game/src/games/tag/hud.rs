@@ -3,7 +3,7 @@
 use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::{Canvas, Colour, Frame, Rect, TICKS_PER_SECOND, TextStyle, View};
 
-use super::rules::{Game, Mood, Tag};
+use super::rules::{AgentState, Tag, Variant};
 use super::{Field, overlay};
 use crate::ui::{self, BLUE, GOLD, HELP_HEIGHT, INK, MARGIN, PAPER, RED};
 
@@ -16,13 +16,13 @@ const RIGHT: Vec2 = vec2(1.0, 0.5);
 const BADGE: f32 = 8.5;
 
 /// Each has a sign of its own, so that colour is never needed to tell them apart.
-const BADGES: [(Mood, &str, Colour); 6] = [
-    (Mood::Frozen, "❄", Colour::hex(0xa6e4ff)),
-    (Mood::Fleeing, "!", Colour::hex(0xff7a5c)),
-    (Mood::Rescuing, "✚", Colour::hex(0x8fdc6a)),
-    (Mood::Seeking, "?", GOLD),
-    (Mood::Hidden, "z", BLUE),
-    (Mood::Wandering, "♪", PAPER),
+const BADGES: [(AgentState, &str, Colour); 6] = [
+    (AgentState::Frozen, "❄", Colour::hex(0xa6e4ff)),
+    (AgentState::Fleeing, "!", Colour::hex(0xff7a5c)),
+    (AgentState::Rescuing, "✚", Colour::hex(0x8fdc6a)),
+    (AgentState::Seeking, "?", GOLD),
+    (AgentState::Hidden, "z", BLUE),
+    (AgentState::Wandering, "♪", PAPER),
 ];
 
 pub const HIDING_KEYS: [(&str, &str); 8] = [
@@ -38,8 +38,8 @@ pub const HIDING_KEYS: [(&str, &str); 8] = [
 pub const PATH_KEYS: [(&str, &str); 5] =
     [("Click", "target"), ("Alt+click", "mushroom"), ("P", "menu"), ("Esc", "quit"), ("F3", "profiler")];
 
-fn badge(canvas: &mut Canvas, at: Vec2, mood: Mood, part: Part) {
-    let Some(&(_, sign, colour)) = BADGES.iter().find(|badge| badge.0 == mood) else { return };
+fn badge(canvas: &mut Canvas, at: Vec2, state: AgentState, part: Part) {
+    let Some(&(_, sign, colour)) = BADGES.iter().find(|badge| badge.0 == state) else { return };
     if part == Part::Disc {
         canvas.circle(at, BADGE + 1.2, INK);
         canvas.circle(at, BADGE, colour);
@@ -61,7 +61,7 @@ pub fn badges(frame: &mut Frame, tag: &Tag, field: &Field, view: View) {
     let (cell, screen) = (field.ground.cell * view.zoom / scale, size.as_vec2() / scale - Vec2::Y * HELP_HEIGHT);
     let (middle, reach) = (screen / 2.0, (screen / 2.0 - 2.5 * BADGE).max(Vec2::ONE));
     for part in [Part::Disc, Part::Sign] {
-        for (world, mood) in field.figures(tag) {
+        for (world, state) in field.figures(tag) {
             let feet = view.to_screen(world, size) / scale;
             let beyond = ((feet - middle) / (screen / 2.0)).abs().max_element() > 1.0;
             let at = match beyond {
@@ -70,14 +70,14 @@ pub fn badges(frame: &mut Frame, tag: &Tag, field: &Field, view: View) {
                     (feet - Vec2::Y * (0.85 * cell.max(LEAST_CELL.min(1.4 * cell)) + BADGE)).max(Vec2::splat(BADGE))
                 }
             };
-            match (mood, part) {
-                (Some(mood), Part::Disc) if beyond => {
+            match (state, part) {
+                (Some(state), Part::Disc) if beyond => {
                     let way = (feet - middle).normalize();
                     let tip = at + way * (BADGE + 8.0);
                     [-7.0, 7.0].into_iter().for_each(|side| frame.line(tip, at + way.perp() * side, 3.0, INK));
-                    badge(frame, at, mood, part);
+                    badge(frame, at, state, part);
                 }
-                (Some(mood), _) => badge(frame, at, mood, part),
+                (Some(state), _) => badge(frame, at, state, part),
                 // From afar, the player is hard to find.
                 (None, Part::Sign) if cell < LEAST_CELL => {
                     frame.text("▼", at - Vec2::Y * 2.0, TextStyle::new(15.0, INK).anchor(Vec2::splat(0.5)))
@@ -121,12 +121,12 @@ fn key(canvas: &mut Canvas, screen: Vec2, names: &[(&str, String)]) -> impl Fn(u
 }
 
 /// What the badges mean, and how many wear each.
-pub fn moods(canvas: &mut Canvas, tag: &Tag, screen: Vec2) {
-    let count = |mood| Some(tag.agents.iter().filter(|agent| agent.mood == mood).count()).filter(|&count| count > 0);
-    let rows = BADGES.map(|(mood, ..)| (mood.name(), count(mood).map_or(String::new(), |count| count.to_string())));
+pub fn states(canvas: &mut Canvas, tag: &Tag, screen: Vec2) {
+    let count = |state| Some(tag.agents.iter().filter(|agent| agent.state == state).count()).filter(|&count| count > 0);
+    let rows = BADGES.map(|(state, ..)| (state.name(), count(state).map_or(String::new(), |count| count.to_string())));
     let at = key(canvas, screen, &rows);
     for part in [Part::Disc, Part::Sign] {
-        BADGES.iter().enumerate().for_each(|(row, &(mood, ..))| badge(canvas, at(row), mood, part));
+        BADGES.iter().enumerate().for_each(|(row, &(state, ..))| badge(canvas, at(row), state, part));
     }
 }
 
@@ -145,16 +145,16 @@ pub fn plans(canvas: &mut Canvas, tag: &Tag, screen: Vec2) {
 
 /// What to do at the start, and how it went at the end.
 pub fn banner(canvas: &mut Canvas, tag: &Tag, screen: Vec2) {
-    let (title, colour, detail) = match (tag.game, tag.victory) {
+    let (title, colour, detail) = match (tag.variant, tag.victory) {
         _ if tag.agents.is_empty() => ("No penguins".into(), RED, "Start again with --units 6 for a flock.".into()),
-        (Game::Paths, _) if tag.target.is_none() => {
+        (Variant::Paths, _) if tag.target.is_none() => {
             ("Path-finding".into(), GOLD, "Click anywhere, and the penguins find their way there.".into())
         }
         (_, Some(_)) => {
             let record = if tag.round > 1 && tag.best == Some(tag.clock) { " Your best yet!" } else { "" };
             (format!("All frozen in {}", time(tag.clock)), GOLD, format!("Round {} is won.{record}", tag.round))
         }
-        (Game::HideAndSeek, _) if tag.clock == 0 => {
+        (Variant::HideAndSeek, _) if tag.clock == 0 => {
             ("Freeze them all".into(), GOLD, "Your touch freezes a penguin, and a friend's thaws it.".into())
         }
         _ => return,

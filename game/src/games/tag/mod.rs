@@ -5,10 +5,20 @@ mod eye;
 mod field;
 mod hud;
 mod overlay;
-mod round;
 mod rules;
+mod session;
+mod setup;
 mod steps;
 
-pub use field::Field;
-pub use round::TagRound;
-pub use rules::{Command, Tag};
+use super::{GameInfo, ShellAction};
+use crate::save::scene::SAVE_NAMES;
+use field::Field;
+
+pub const TAG: GameInfo = GameInfo {
+    name: "tag",
+    about: "Freeze a flock of penguins before they thaw each other",
+    save_names: &SAVE_NAMES,
+    refusal: |key| (key == "flags").then_some("there are none in tag"),
+    escape: ShellAction::Quit,
+    start: session::start,
+};

@@ -4,7 +4,7 @@ use fogline_engine::glam::Vec2;
 use fogline_engine::{Canvas, Cell, Colour, Lattice, Paint};
 
 use super::Field;
-use super::rules::{Drive, Game, Mood, SIGHT, Tag, is_in_sight};
+use super::rules::{AgentState, Drive, SIGHT, Tag, Variant, is_in_sight};
 use crate::ui::{INK, PAPER};
 
 pub const SEARCHED: Colour = Colour::hex(0xe9b93a);
@@ -28,7 +28,7 @@ pub fn draw(canvas: &mut Canvas, tag: &Tag, field: &Field) {
             to
         });
     };
-    if tag.game == Game::Paths {
+    if tag.variant == Variant::Paths {
         tint(canvas, tag.plans().flat_map(|plan| &plan.searched).copied().collect(), SEARCHED.faded(0.5));
         for &[from, to] in tag.plans().flat_map(|plan| plan.route.array_windows()) {
             canvas.line(layout.centre(from), layout.centre(to), 0.05 * cell, ROUTE);
@@ -36,7 +36,7 @@ pub fn draw(canvas: &mut Canvas, tag: &Tag, field: &Field) {
         }
         return tag.plans().for_each(|plan| thinned(canvas, &mut plan.thinned.iter().copied()));
     }
-    let watchers = || tag.agents.iter().filter(|agent| agent.mood != Mood::Frozen).take(MOST_WATCHERS);
+    let watchers = || tag.agents.iter().filter(|agent| agent.state != AgentState::Frozen).take(MOST_WATCHERS);
     let watched = watchers().flat_map(|agent| {
         let sees = |at: &Cell| is_in_sight(tag.costs(), agent.walker.position(), at.centre(), SIGHT);
         Lattice::Square.disc(agent.walker.cell(), SIGHT as u16 + 2).filter(sees)
@@ -49,8 +49,8 @@ pub fn draw(canvas: &mut Canvas, tag: &Tag, field: &Field) {
 
 /// Where the agents, or the player, have been sent.
 pub fn target(canvas: &mut Canvas, tag: &Tag, field: &Field) {
-    let target = match (tag.game, tag.player.as_ref().map(|player| player.drive)) {
-        (Game::HideAndSeek, Some(Drive::To(cell))) => Some(cell),
+    let target = match (tag.variant, tag.player.as_ref().map(|player| player.drive)) {
+        (Variant::HideAndSeek, Some(Drive::To(cell))) => Some(cell),
         _ => tag.target,
     };
     if let Some(centre) = target.map(|cell| field.layout().centre(cell)) {

@@ -1,8 +1,7 @@
 use fogline_engine::glam::Vec2;
 use fogline_engine::{Cell, Grid, TICKS_PER_SECOND, Visibility};
 
-use crate::mode::Mode;
-use crate::save::scene::{Flag, Soldier, State};
+use crate::save::scene::{Flag, SceneUnit, State};
 use crate::sim::{Command, Digest, Order, Random, Refused, Unit, Unreachable, World};
 
 const HOME_SIGHT: u16 = 9;
@@ -20,7 +19,6 @@ pub struct War {
     home: Option<Cell>,
     clock: u32,
     time_limit: u32,
-    mode: Mode,
     /// Whether the first order had no route. It starts the clock all the same, or probing the fog would be free.
     began_with_refusal: bool,
     /// Whether the player looked under the fog before the last flag was taken. It changes no rule.
@@ -41,9 +39,7 @@ pub enum Progress {
 }
 
 impl War {
-    /// `march` is the same game, set up with no flags, in which no order is refused.
-    pub fn new(state: &State, mode: Mode) -> Self {
-        let unreachable = if mode == Mode::March { Unreachable::Approach } else { Unreachable::Refuse };
+    pub fn new(state: &State, unreachable: Unreachable) -> Self {
         let mut world = World::new(state.costs(), state.speed).when_unreachable(unreachable);
         for (cell, is_blocked) in state.edits() {
             let edit = if is_blocked { Command::Block(cell) } else { Command::Unblock(cell) };
@@ -68,7 +64,6 @@ impl War {
             home: state.home,
             clock: state.clock,
             time_limit,
-            mode,
             began_with_refusal: false,
             fog_was_lifted: state.fog_was_lifted,
         }
@@ -76,7 +71,7 @@ impl War {
 
     pub fn state(&self) -> State {
         let vision = self.world.vision();
-        let soldier = |unit: &Unit| Soldier { kind: unit.kind(), place: unit.position(), facing: unit.facing() };
+        let soldier = |unit: &Unit| SceneUnit { kind: unit.kind(), place: unit.position(), facing: unit.facing() };
         State {
             terrain: self.world.ground().terrain().clone(),
             edited: self.world.ground().edited().collect(),
@@ -92,7 +87,7 @@ impl War {
             seen: Grid::from_fn(vision.size(), |cell| vision.get(cell)),
             clock: self.clock,
             time_limit: Some(self.time_limit),
-            mode: Some(self.mode),
+            game: None,
             fog_was_lifted: self.fog_was_lifted,
         }
     }
@@ -210,7 +205,7 @@ mod tests {
     use fogline_engine::glam::uvec2;
 
     use super::*;
-    use crate::save::scene::Sources;
+    use crate::games::war::setup;
 
     fn walk_to(war: &mut War, to: Cell) {
         war.apply(&Command::Move(None, Order::to(to))).unwrap();
@@ -222,7 +217,7 @@ mod tests {
     #[test]
     fn a_player_who_rides_to_each_rumour_and_then_to_its_flag_wins() {
         for seed in 1..=12 {
-            let mut war = War::new(&Sources { seed, ..Sources::default() }.load().unwrap().0.state, Mode::War);
+            let mut war = War::new(&(setup::WAR.built_in)(seed).state, Unreachable::Refuse);
             assert_eq!(war.rumours().count(), 6, "seed {seed}: a flag shows from the start");
             let region = war.world.costs().largest_region();
             let nearest = |cells: &mut dyn Iterator<Item = Cell>, to: Vec2| {
@@ -250,10 +245,10 @@ mod tests {
     #[test]
     fn the_clock_runs_from_the_first_order_to_the_last_flag() {
         let mut state = State::bare(Grid::filled(uvec2(30, 1), 16));
-        state.units.push(Soldier::at(Vec2::splat(0.5)));
+        state.units.push(SceneUnit::at(Vec2::splat(0.5)));
         state.flags.push(Flag { cell: Cell::new(29, 0), taken: false });
         state.time_limit = Some(3);
-        let mut war = War::new(&state, Mode::War);
+        let mut war = War::new(&state, Unreachable::Refuse);
         (0..500).for_each(|_| war.tick());
         assert_eq!(war.progress(), Progress::Waiting);
         walk_to(&mut war, Cell::new(6, 0));

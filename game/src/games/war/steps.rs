@@ -2,29 +2,30 @@
 
 use std::num::NonZeroU32;
 
-use fogline_engine::glam::Vec2;
+use fogline_engine::glam::{UVec2, Vec2};
 
-use crate::save::scenario::{Action, Step};
-use crate::save::scene::State;
-use crate::sim::{Command, Order, Shape};
+use crate::save::{Step, Verb};
+use crate::sim::{Command, Order, Shape, World};
 
 impl Step {
-    pub fn for_army(&self, state: &State) -> Result<Command, String> {
-        if let Some(id) = self.units.iter().flatten().find(|&&id| id >= state.units.len()) {
-            return Err(format!("there is no unit {id}: the scenario has {}, counted from 0", state.units.len()));
+    pub fn for_army(&self, world: &World) -> Result<Command, String> {
+        let size = world.costs().size();
+        let count = world.units().len();
+        if let Some(id) = self.units.iter().flatten().find(|&&id| id >= count) {
+            return Err(format!("there is no unit {id}: the scenario has {count}, counted from 0"));
         }
-        match self.action {
-            Action::Move => Ok(Command::Move(self.units.clone(), self.order(state)?)),
-            Action::Queue => Ok(Command::Queue(self.units.clone(), self.order(state)?)),
-            Action::Stop => Ok(Command::Stop(self.takes(&["units"])?.units.clone())),
-            Action::Block => self.only("cell", state).map(Command::Block),
-            Action::Unblock => self.only("cell", state).map(Command::Unblock),
+        match self.verb {
+            Verb::Move => Ok(Command::Move(self.units.clone(), self.order(size)?)),
+            Verb::Queue => Ok(Command::Queue(self.units.clone(), self.order(size)?)),
+            Verb::Stop => Ok(Command::Stop(self.takes(&["units"])?.units.clone())),
+            Verb::Block => self.only("cell", size).map(Command::Block),
+            Verb::Unblock => self.only("cell", size).map(Command::Unblock),
             _ => Err(format!("{} is not for war or march", self.name())),
         }
     }
 
-    fn order(&self, state: &State) -> Result<Order, String> {
-        let to = self.takes(&["to", "units", "formation", "facing", "files"])?.place("to", state)?;
+    fn order(&self, size: UVec2) -> Result<Order, String> {
+        let to = self.takes(&["to", "units", "formation", "facing", "files"])?.place("to", size)?;
         let name = self.formation.as_deref().unwrap_or(Shape::Block.name());
         let shape = Shape::named(name)
             .ok_or_else(|| format!("there is no formation {name:?}: there are block, line, column and wedge"))?;
@@ -39,19 +40,19 @@ impl Step {
 
 impl From<Command> for Step {
     fn from(command: Command) -> Self {
-        let sending = |action, units, order: Order| Self {
+        let sending = |verb, units, order: Order| Self {
             units,
             formation: (order.shape != Shape::Block).then(|| order.shape.name().into()),
             facing: order.facing.map(Into::into),
             files: order.files.map(|files| NonZeroU32::new(files).unwrap_or(NonZeroU32::MIN)),
-            ..Self::going(action, order.to)
+            ..Self::going(verb, order.to)
         };
         match command {
-            Command::Move(units, order) => sending(Action::Move, units, order),
-            Command::Queue(units, order) => sending(Action::Queue, units, order),
-            Command::Stop(units) => Self { units, ..Self::of(Action::Stop) },
-            Command::Block(cell) => Self::editing(Action::Block, cell),
-            Command::Unblock(cell) => Self::editing(Action::Unblock, cell),
+            Command::Move(units, order) => sending(Verb::Move, units, order),
+            Command::Queue(units, order) => sending(Verb::Queue, units, order),
+            Command::Stop(units) => Self { units, ..Self::of(Verb::Stop) },
+            Command::Block(cell) => Self::editing(Verb::Block, cell),
+            Command::Unblock(cell) => Self::editing(Verb::Unblock, cell),
         }
     }
 }

@@ -6,10 +6,10 @@ use fogline_engine::{Canvas, Cell, Error, FogLayer, Picture, Rect, Sheet, Sprite
 
 use super::War;
 use crate::games::gait::Gait;
-use crate::games::ground::GroundView;
+use crate::games::map_view::MapView;
 use crate::nav::BLOCKED;
 use crate::procgen::art::{self, Banner, FEET};
-use crate::save::scene::{Ground, Looks};
+use crate::save::scene::{MapArt, SceneVisuals};
 use crate::sim::Unit;
 
 /// Frames of a player's own strip for each cell walked.
@@ -27,7 +27,7 @@ pub enum Detail {
 }
 
 pub struct Board {
-    pub ground: GroundView,
+    pub ground: MapView,
     /// Which of the visible layers has the tiles that the figures walk among: the first with the property `upright`.
     upright_layer: Option<usize>,
     pub fog: FogLayer,
@@ -54,19 +54,19 @@ enum Figure {
 }
 
 impl Board {
-    pub fn new(war: &War, looks: &Looks) -> Result<Self, Error> {
-        let gait = |unit: &Unit| Gait::new(&looks.layout, unit.position(), unit.facing(), unit.order().is_some());
+    pub fn new(war: &War, visuals: &SceneVisuals) -> Result<Self, Error> {
+        let gait = |unit: &Unit| Gait::new(&visuals.layout, unit.position(), unit.facing(), unit.order().is_some());
         let is_upright = |layer: &Layer| layer.properties.get("upright").and_then(Value::as_bool) == Some(true);
-        let upright_layer = match looks.ground()? {
-            Ground::Picture(_) => None,
-            Ground::Map(map) => {
+        let upright_layer = match visuals.art()? {
+            MapArt::Picture(_) => None,
+            MapArt::Map(map) => {
                 map.all_layers().filter(|placed| placed.visible).position(|placed| is_upright(placed.layer))
             }
         };
-        let mut fog = FogLayer::new(war.world().vision(), looks.layout)?;
+        let mut fog = FogLayer::new(war.world().vision(), visuals.layout)?;
         // Out to the map's frame, which cuts it off.
         fog.overhang = u16::MAX;
-        let ground = GroundView::new(looks)?;
+        let ground = MapView::new(visuals)?;
         Ok(Self {
             cell: ground.cell,
             ground,
@@ -76,7 +76,7 @@ impl Board {
             cheapest_seen: BLOCKED,
             sight_changes: 0,
             seconds: 0.0,
-            figure: match &looks.unit {
+            figure: match &visuals.unit {
                 Some(picture) => Figure::Strip(Sheet::cut(picture.clone(), strip_frame_size(picture))?),
                 None => Figure::Soldiers([art::rider()?, art::pikeman()?]),
             },
@@ -101,12 +101,12 @@ impl Board {
         self.seconds += f64::from(seconds);
         self.fog.advance(seconds);
         for (gait, unit) in self.gaits.iter_mut().zip(war.world().units()) {
-            gait.advance(&self.ground.looks.layout, unit.blended(blend), unit.facing(), unit.kind().speed(), seconds);
+            gait.advance(&self.ground.visuals.layout, unit.blended(blend), unit.facing(), unit.kind().speed(), seconds);
         }
     }
 
     pub fn layout(&self) -> &Layout {
-        &self.ground.looks.layout
+        &self.ground.visuals.layout
     }
 
     /// Where each unit is drawn in the world.
@@ -135,7 +135,7 @@ impl Board {
     }
 
     pub fn draw_land(&self, canvas: &mut Canvas, war: &War, detail: Detail) {
-        let Rect { min, max } = self.ground.looks.frame;
+        let Rect { min, max } = self.ground.visuals.frame;
         let [min, max] = [min, max].map(|corner| canvas.view().to_screen(corner, canvas.size()));
         canvas.set_clip(Some(Rect { min, max }));
         let mut layers = 0..;

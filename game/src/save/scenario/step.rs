@@ -3,10 +3,10 @@
 use std::num::NonZeroU32;
 
 use fogline_engine::Cell;
+use fogline_engine::glam::UVec2;
 use serde::{Deserialize, Serialize};
 
 use super::{lenient, outside};
-use crate::save::scene::State;
 
 /// One flat struct, because serde's tagged enums lose the line and column of a fault.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -15,7 +15,7 @@ pub struct Step {
     #[serde(deserialize_with = "lenient::whole")]
     pub tick: u64,
     #[serde(rename = "do")]
-    pub action: Action,
+    pub verb: Verb,
     #[serde(default, deserialize_with = "lenient::whole", skip_serializing_if = "Option::is_none")]
     pub units: Option<Vec<usize>>,
     #[serde(default, deserialize_with = "lenient::whole", skip_serializing_if = "Option::is_none")]
@@ -34,9 +34,10 @@ pub struct Step {
     pub key: Option<String>,
 }
 
+/// The value of `do`.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Action {
+pub enum Verb {
     Move,
     Queue,
     #[default]
@@ -56,19 +57,15 @@ pub enum Action {
 }
 
 impl Step {
-    pub(super) fn at(self, tick: u64) -> Self {
-        Self { tick, ..self }
-    }
-
-    pub fn of(action: Action) -> Self {
-        Self { action, ..Self::default() }
+    pub fn of(verb: Verb) -> Self {
+        Self { verb, ..Self::default() }
     }
 
     pub fn name(&self) -> String {
-        format!("`{}`", serde_json::json!(self.action).as_str().unwrap_or_default())
+        format!("`{}`", serde_json::json!(self.verb).as_str().unwrap_or_default())
     }
 
-    /// Refuses any key but these.
+    /// Refuses any key but `keys`.
     pub fn takes(&self, keys: &[&str]) -> Result<&Self, String> {
         let given = [
             ("units", self.units.is_some()),
@@ -87,23 +84,22 @@ impl Step {
         }
     }
 
-    /// The cell that `to` or `cell` gives.
-    pub fn place(&self, key: &str, state: &State) -> Result<Cell, String> {
+    /// The cell that `to` or `cell` gives. `key` is the one that the command needs.
+    pub fn place(&self, key: &str, map_size: UVec2) -> Result<Cell, String> {
         let cell = Cell::from(self.to.or(self.cell).ok_or_else(|| format!("{} needs `{key}`", self.name()))?);
-        Some(cell)
-            .filter(|cell| cell.is_within(state.terrain.size()))
-            .ok_or_else(|| outside(cell, state.terrain.size()))
+        if cell.is_within(map_size) { Ok(cell) } else { Err(outside(cell, map_size)) }
     }
 
-    pub fn only(&self, key: &str, state: &State) -> Result<Cell, String> {
-        self.takes(&[key])?.place(key, state)
+    /// The cell of a command that takes no other key.
+    pub fn only(&self, key: &str, map_size: UVec2) -> Result<Cell, String> {
+        self.takes(&[key])?.place(key, map_size)
     }
 
-    pub fn going(action: Action, to: Cell) -> Self {
-        Self { to: Some([to.x, to.y]), ..Self::of(action) }
+    pub fn going(verb: Verb, to: Cell) -> Self {
+        Self { to: Some([to.x, to.y]), ..Self::of(verb) }
     }
 
-    pub fn editing(action: Action, cell: Cell) -> Self {
-        Self { cell: Some([cell.x, cell.y]), ..Self::of(action) }
+    pub fn editing(verb: Verb, cell: Cell) -> Self {
+        Self { cell: Some([cell.x, cell.y]), ..Self::of(verb) }
     }
 }

@@ -8,8 +8,8 @@ use fogline_engine::map::{Area, Content, Layer, Layout, Orientation};
 use fogline_engine::map::{Tile, TileInfo, Tiles, Tileset, Value};
 use fogline_engine::{Cell, Error, Map, Picture, Sheet, Visibility, picture};
 
-use super::looks::terrain_map;
-use super::{FORMAT_VERSION, Ground, Scene, pieces};
+use super::visuals::terrain_map;
+use super::{FORMAT_VERSION, MapArt, Scene, pieces};
 use crate::nav::{BLOCKED, Corners};
 use crate::sim::Digest;
 
@@ -41,23 +41,23 @@ pub fn is_picture_name(name: &str) -> bool {
 impl Document {
     /// `path` is where the map will be.
     pub fn of(scene: &Scene, path: &Path) -> Result<Self, Error> {
-        let Scene { state, looks } = scene;
-        let mut map = match looks.ground()? {
-            Ground::Map(map) => Map::clone(map),
-            Ground::Picture(picture) => {
-                let sheet = Sheet::cut(picture.clone(), looks.layout.tile_size())?;
+        let Scene { state, visuals } = scene;
+        let mut map = match visuals.art()? {
+            MapArt::Map(map) => Map::clone(map),
+            MapArt::Picture(picture) => {
+                let sheet = Sheet::cut(picture.clone(), visuals.layout.tile_size())?;
                 picture::check_size(sheet.grid() * sheet.frame_size())?;
                 terrain_map(&sheet, sheet.grid(), |cell| cell.y as u32 * sheet.grid().x + cell.x as u32)?
             }
         };
         let is_plain = map.layers.first().is_some_and(|layer| layer.tiles().is_some())
             && map.layout().orientation() == Orientation::Orthogonal;
-        let pixels = Some(looks.frame.size()).filter(|_| is_plain && looks.frame.min == Vec2::ZERO);
+        let pixels = Some(visuals.frame.size()).filter(|_| is_plain && visuals.frame.min == Vec2::ZERO);
         let unit =
-            looks.unit.as_ref().map(|unit| picture::encode_png(unit)).map(|png| (picture_name("unit", &png), png));
+            visuals.unit.as_ref().map(|unit| picture::encode_png(unit)).map(|png| (picture_name("unit", &png), png));
         for (name, value) in [
             ("fogline_format", Some(int(FORMAT_VERSION))),
-            ("fogline_game", state.mode.map(|mode| Value::String(mode.name().into()))),
+            ("fogline_game", state.game.clone().map(Value::String)),
             ("pixel_width", pixels.map(|size| int(size.x as u32))),
             ("pixel_height", pixels.map(|size| int(size.y as u32))),
             ("speed", Some(Value::Float(state.speed.into()))),
@@ -81,22 +81,22 @@ pub fn int(number: impl Into<i64>) -> Value {
     Value::Int(number.into())
 }
 
-fn add_tiles(map: &mut Map, Scene { state, looks }: &Scene) -> Result<(), Error> {
+fn add_tiles(map: &mut Map, Scene { state, visuals }: &Scene) -> Result<(), Error> {
     let weights = state.weights();
     let mut in_use = [false; 256];
     weights.values().iter().for_each(|&weight| in_use[usize::from(weight)] = true);
     let used: Vec<u8> = (1..=BLOCKED).filter(|&weight| in_use[usize::from(weight)]).collect();
     let costs: Vec<_> = used.iter().map(|&weight| (cost_colour(weight), ("weight", int(weight)))).collect();
-    let first_cost = map.add_tileset(swatches("cost", &looks.layout, &costs)?)?;
+    let first_cost = map.add_tileset(swatches("cost", &visuals.layout, &costs)?)?;
     let fogs =
         [(255, false), (128, true)].map(|(alpha, explored)| ([0, 0, 0, alpha], ("explored", Value::Bool(explored))));
-    let first_fog = map.add_tileset(swatches("fog", &looks.layout, &fogs)?)?;
+    let first_fog = map.add_tileset(swatches("fog", &visuals.layout, &fogs)?)?;
 
-    let mut cost = tile_layer("cost", map, looks.cells, |cell| {
+    let mut cost = tile_layer("cost", map, visuals.cells, |cell| {
         first_cost + used.partition_point(|&weight| weight < weights[cell]) as u32
     })?;
     (cost.visible, cost.opacity) = (false, 0.7);
-    let fog = tile_layer("fog", map, looks.cells, |cell| match state.seen[cell] {
+    let fog = tile_layer("fog", map, visuals.cells, |cell| match state.seen[cell] {
         Visibility::Unseen => first_fog,
         Visibility::Explored => first_fog + 1,
         Visibility::Visible => 0,

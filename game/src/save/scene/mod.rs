@@ -2,15 +2,13 @@
 
 mod archive;
 mod document;
-mod flock;
-mod looks;
-mod muster;
 mod pieces;
 mod properties;
 mod read;
 mod save;
-mod setup;
+mod sources;
 pub mod terrain;
+mod visuals;
 mod weights;
 
 use archive::is_archive;
@@ -18,16 +16,12 @@ use fogline_engine::glam::Vec2;
 use fogline_engine::map::Lattice;
 use fogline_engine::{Cell, Grid, Visibility};
 
-use crate::mode::Mode;
 use crate::nav::{BLOCKED, Corners, Costs};
 use crate::sim::{Kind, Order};
 
-pub use flock::MAX_AGENTS;
-pub use looks::{Ground, Looks};
-pub use muster::MAX_UNITS;
-pub use read::read;
 pub use save::{archive, copy_picture_beside, fingerprint, save};
-pub use setup::{Origin, Sources};
+pub use sources::{LEVEL_GROUND, Origin, Sources};
+pub use visuals::{MapArt, SceneVisuals};
 
 /// Raise it when an older release would misread a save, and keep reading the earlier ones.
 const FORMAT_VERSION: u32 = 2;
@@ -38,17 +32,18 @@ pub const SAVE_NAMES: [&str; 2] = [MAP_NAME, ARCHIVE_NAME];
 pub const DEFAULT_SPEED: f32 = 5.0;
 pub const SPEEDS: std::ops::RangeInclusive<f32> = 0.01..=1000.0;
 pub const MAX_TILE_SIZE: u32 = 2048;
+pub const MAX_UNITS: usize = 100_000;
 
 #[derive(Clone)]
 pub struct Scene {
     pub state: State,
-    pub looks: Looks,
+    pub visuals: SceneVisuals,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct State {
-    /// The game that it is a state of, once it has begun.
-    pub mode: Option<Mode>,
+    /// The name of the game, in a save. Format 1 has none.
+    pub game: Option<String>,
     /// The weights before any edit.
     pub terrain: Grid<u8>,
     /// Open cells that have been blocked, and blocked ones that have been opened.
@@ -58,11 +53,11 @@ pub struct State {
     pub lattice: Lattice,
     pub corners: Corners,
     pub speed: f32,
-    pub units: Vec<Soldier>,
-    /// Those under way and then those queued, each with its units' ids.
+    pub units: Vec<SceneUnit>,
+    /// The orders under way and then the queued ones, each with its units' ids.
     pub orders: Vec<(Vec<usize>, Order)>,
     pub flags: Vec<Flag>,
-    /// Where to hide in `tag`.
+    /// Hiding spots.
     pub spots: Vec<Cell>,
     /// A village that keeps watch on the land around it.
     pub home: Option<Cell>,
@@ -76,14 +71,14 @@ pub struct State {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Soldier {
+pub struct SceneUnit {
     pub kind: Kind,
     /// On the ground.
     pub place: Vec2,
     pub facing: Vec2,
 }
 
-impl Soldier {
+impl SceneUnit {
     pub fn at(place: Vec2) -> Self {
         Self { kind: Kind::Rider, place, facing: Vec2::X }
     }
@@ -113,7 +108,7 @@ impl State {
             home: None,
             clock: 0,
             time_limit: None,
-            mode: None,
+            game: None,
             fog_was_lifted: false,
         }
     }

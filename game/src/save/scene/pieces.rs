@@ -8,18 +8,18 @@ use fogline_engine::map::{Area, Content, Layer, Layout, Object, ObjectLayer, Ori
 use fogline_engine::{Cell, Map};
 
 use super::document::int;
-use super::looks::layout_of;
 use super::properties::{fault, property, truth, whole};
-use super::{Flag, MAX_UNITS, Scene, Soldier, State};
+use super::visuals::layout_of;
+use super::{Flag, MAX_UNITS, Scene, SceneUnit, State};
 use crate::nav::BLOCKED;
 use crate::sim::{self, Kind, Order};
 
 pub const SET_UP_CLASSES: [&str; 4] = ["unit", "flag", "home", "spot"];
 const PROGRESS_CLASSES: [&str; 3] = ["edit", "unseen_change", "order"];
 
-pub fn add(map: &mut Map, Scene { state, looks }: &Scene) {
+pub fn add(map: &mut Map, Scene { state, visuals }: &Scene) {
     let piece = |class: &str, place: Vec2, properties: Properties| {
-        let mut object = Object::new(Shape::Point, map.layout().world_to_object(looks.layout.to_world(place)));
+        let mut object = Object::new(Shape::Point, map.layout().world_to_object(visuals.layout.to_world(place)));
         (object.name, object.class, object.properties) = (class.into(), class.into(), properties);
         object
     };
@@ -155,7 +155,7 @@ impl Piece {
             .ok_or_else(|| fault(map, self.object.line(), format_args!("the {} is outside the map", self.class)))
     }
 
-    fn soldier(&self, state: &State, map: &Map, is_saved: bool) -> Result<Soldier, FileError> {
+    fn soldier(&self, state: &State, map: &Map, is_saved: bool) -> Result<SceneUnit, FileError> {
         if state.units.len() == MAX_UNITS {
             return Err(fault(map, self.object.line(), format_args!("there are more than {MAX_UNITS} units")));
         }
@@ -173,7 +173,7 @@ impl Piece {
             property(map, &self.object.properties, "kind", "rider or pikeman", |value| Kind::named(value.as_str()?));
         // On a player's own map, the property may be there for another game.
         let kind = if is_saved { kind? } else { kind.unwrap_or_default() };
-        Ok(Soldier { kind: kind.unwrap_or_default(), place, facing: self.facing(map)?.unwrap_or(Vec2::X) })
+        Ok(SceneUnit { kind: kind.unwrap_or_default(), place, facing: self.facing(map)?.unwrap_or(Vec2::X) })
     }
 
     fn order_numbers(&self, map: &Map) -> Result<Vec<u32>, FileError> {

@@ -11,14 +11,14 @@ use fogline_engine::{Grid, Map, Picture, Visibility, picture};
 
 use super::document::{GAME_LAYERS, GAME_TILESETS};
 use super::properties::{property, truth, whole};
-use super::terrain::{self, Terrain};
-use super::{FORMAT_VERSION, Looks, Origin, SPEEDS, Scene, State, archive, is_archive, pieces, weights};
+use super::terrain::{self, WeightMap};
+use super::{FORMAT_VERSION, Origin, SPEEDS, Scene, SceneVisuals, State, archive, is_archive, pieces, weights};
 use crate::maps::print_warnings;
-use crate::mode::Mode;
 use crate::nav::Corners;
+use crate::ui::listed;
 
-/// Without `walls`, a player's own map is only a picture, over level ground.
-pub fn read(path: &Path, bytes: &[u8], walls: Option<&Walls>) -> Result<(Scene, Origin), FileError> {
+/// Without `walls`, a player's own map is only a picture, over level ground. A save must be of one of `games`.
+pub fn read(path: &Path, bytes: &[u8], walls: Option<&Walls>, games: &[&str]) -> Result<(Scene, Origin), FileError> {
     let mut map = load(path, bytes, |loader| loader)?;
     print_warnings(map.warnings());
     let cells = cells_of(&map)?;
@@ -29,10 +29,10 @@ pub fn read(path: &Path, bytes: &[u8], walls: Option<&Walls>) -> Result<(Scene, 
     if format.is_none() {
         drop_unknown_tiles(&mut map);
         map.layers = vec![Layer::new("terrain", Content::Group(std::mem::take(&mut map.layers)))];
-        return Ok((Scene { state, looks: Looks::of_map(map, cells) }, Origin::Bare));
+        return Ok((Scene { state, visuals: SceneVisuals::of_map(map, cells) }, Origin::Bare));
     }
 
-    add_progress(&mut state, &map, cells)?;
+    add_progress(&mut state, &map, cells, games)?;
     let unit = match map.properties.get("unit_picture") {
         Some(Value::File(file)) if !file.as_os_str().is_empty() => {
             let bytes = if is_archive(bytes) { archive::open(path, bytes)?(file) } else { files::read(file) };
@@ -41,24 +41,24 @@ pub fn read(path: &Path, bytes: &[u8], walls: Option<&Walls>) -> Result<(Scene, 
         }
         _ => None,
     };
-    let mut looks = saved_looks(map, cells)?;
-    looks.unit = unit;
-    Ok((Scene { state, looks }, Origin::Resumed))
+    let mut visuals = saved_visuals(map, cells)?;
+    visuals.unit = unit;
+    Ok((Scene { state, visuals }, Origin::Resumed))
 }
 
-pub fn require_whole_save(path: &Path) -> Result<(), FileError> {
-    match read(path, &files::read(path)?, None)? {
+pub fn require_whole_save(path: &Path, games: &[&str]) -> Result<(), FileError> {
+    match read(path, &files::read(path)?, None, games)? {
         (_, Origin::Resumed) => Ok(()),
         _ => Err(FileError::new(path, "this is a Tiled map, but no saved game")),
     }
 }
 
 /// The weights alone, which need none of the pictures.
-pub fn read_terrain(path: &Path, bytes: &[u8], walls: &Walls) -> Result<Terrain, FileError> {
+pub fn read_terrain(path: &Path, bytes: &[u8], walls: &Walls) -> Result<WeightMap, FileError> {
     let map = load(path, bytes, Loader::without_pictures)?;
     print_warnings(map.warnings());
     let weights = weights_of(&map, cells_of(&map)?, Some(walls))?;
-    Ok(Terrain { weights, lattice: map.layout().lattice(), picture_size: None })
+    Ok(WeightMap { weights, lattice: map.layout().lattice(), picture_size: None })
 }
 
 fn weights_of(map: &Map, cells: Area, walls: Option<&Walls>) -> Result<Grid<u8>, FileError> {
@@ -107,7 +107,7 @@ fn saved_format(map: &Map) -> Result<Option<u32>, FileError> {
     }
 }
 
-fn add_progress(state: &mut State, map: &Map, cells: Area) -> Result<(), FileError> {
+fn add_progress(state: &mut State, map: &Map, cells: Area, games: &[&str]) -> Result<(), FileError> {
     let fog = map.layers.iter().rfind(|layer| layer.name == "fog").and_then(Layer::tiles);
     let fog = fog.ok_or_else(|| FileError::new(map.path(), "the saved scene has no tile layer \"fog\""))?;
     let explored = |tile| map.tile_info(tile)?.properties.get("explored")?.as_bool();
@@ -123,19 +123,13 @@ fn add_progress(state: &mut State, map: &Map, cells: Area) -> Result<(), FileErr
     state.clock = whole(map, &map.properties, "clock_ticks")?.unwrap_or(0);
     state.time_limit = whole(map, &map.properties, "time_limit")?;
     state.fog_was_lifted = truth(map, &map.properties, "fog_was_lifted")?;
-    let mode = |value: &Value| clap::ValueEnum::from_str(value.as_str()?, false).ok();
-    let stated = property(map, &map.properties, "fogline_game", "war, march or tag", mode)?;
-    // Format 1 does not say.
-    state.mode = stated.or(Some(match (state.time_limit, state.flags.is_empty()) {
-        (_, false) => Mode::War,
-        (Some(_), true) => Mode::March,
-        (None, true) => Mode::Tag,
-    }));
+    let game = |value: &Value| value.as_str().filter(|name| games.contains(name)).map(String::from);
+    state.game = property(map, &map.properties, "fogline_game", &listed(games, "or"), game)?;
     Ok(())
 }
 
 /// What is left of a saved scene without the game's own layers.
-fn saved_looks(mut map: Map, cells: Area) -> Result<Looks, FileError> {
+fn saved_visuals(mut map: Map, cells: Area) -> Result<SceneVisuals, FileError> {
     map.layers.retain(|layer| !GAME_LAYERS.contains(&layer.name.as_str()));
     for name in GAME_TILESETS.into_iter().rev() {
         if map.tilesets().last().is_some_and(|(_, tileset)| tileset.name == name) {
@@ -147,15 +141,17 @@ fn saved_looks(mut map: Map, cells: Area) -> Result<Looks, FileError> {
         .zip(whole(&map, &map.properties, "pixel_height")?)
         .map(UVec2::from);
     let Some(size) = cropped.filter(|size| size.map(|side| side.div_ceil(tile_size.x)) == cells.size) else {
-        return Ok(Looks::of_map(map, cells));
+        return Ok(SceneVisuals::of_map(map, cells));
     };
     Ok(match whole_picture(&map, cells) {
-        Some(picture) if picture::size(&picture) == size => Looks::of_picture(picture, tile_size.x),
-        Some(picture) => Looks::of_picture(imageops::crop_imm(&*picture, 0, 0, size.x, size.y).to_image(), tile_size.x),
+        Some(picture) if picture::size(&picture) == size => SceneVisuals::of_picture(picture, tile_size.x),
+        Some(picture) => {
+            SceneVisuals::of_picture(imageops::crop_imm(&*picture, 0, 0, size.x, size.y).to_image(), tile_size.x)
+        }
         None => {
-            let mut looks = Looks::of_map(map, cells);
-            looks.frame.max = looks.frame.max.min(size.as_vec2());
-            looks
+            let mut visuals = SceneVisuals::of_map(map, cells);
+            visuals.frame.max = visuals.frame.max.min(size.as_vec2());
+            visuals
         }
     })
 }

@@ -8,19 +8,18 @@ use fogline_engine::tell;
 
 use super::archive::{is_archive, open, pack};
 use super::document::{self, Document};
+use super::read::require_whole_save;
 use super::{ARCHIVE_NAME, MAP_NAME, Scene};
-use crate::save::slot::{Fingerprint, Format, Slot, keep_aside};
+use crate::save::{Fingerprint, Format, Slot, keep_aside};
 
-const FORMAT: Format = Format { noun: "save", fingerprint, check: super::read::require_whole_save };
-
-/// That of the map, which names its pictures by their content. An archive and the map beside it have the same.
+/// A save's fingerprint is its map's, which names the pictures by their content. So it is equal for both of its files.
 pub fn fingerprint(path: &Path) -> Result<Fingerprint, FileError> {
     let bytes = files::read(path)?;
     Ok(if is_archive(&bytes) { Fingerprint::of(&open(path, &bytes)?(path)?) } else { Fingerprint::of(&bytes) })
 }
 
-/// Writes the map, its pictures and the archive into the slot, and gives the map's path.
-pub fn save(scene: &Scene, slot: &mut Slot) -> Result<PathBuf, FileError> {
+/// Writes the map, its pictures and the archive into the slot, and returns the map's path. `games` are those that save scenes.
+pub fn save(scene: &Scene, slot: &mut Slot, games: &[&str]) -> Result<PathBuf, FileError> {
     let map_path = slot.folder.join(MAP_NAME);
     let archive_path = slot.folder.join(ARCHIVE_NAME);
     let document = Document::of(scene, &map_path).map_err(|error| FileError::unwritable(&map_path, error))?;
@@ -42,7 +41,8 @@ pub fn save(scene: &Scene, slot: &mut Slot) -> Result<PathBuf, FileError> {
         staged.push(StagedFile::holding(&path, png)?);
     }
     staged.push(StagedFile::holding(&map_path, document.map.as_bytes())?);
-    slot.replace(&FORMAT, &[map_path.clone(), archive_path], Fingerprint::of(document.map.as_bytes()), staged)?;
+    let format = Format { noun: "save", fingerprint, check: &|path| require_whole_save(path, games) };
+    slot.replace(&format, &[map_path.clone(), archive_path], Fingerprint::of(document.map.as_bytes()), staged)?;
 
     // A player's save leaves next to nothing unused, and a copy of it in another folder may name its pictures.
     if slot.replaces_any {

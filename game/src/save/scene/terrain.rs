@@ -49,7 +49,7 @@ impl FileKind {
     }
 }
 
-pub struct Terrain {
+pub struct WeightMap {
     pub weights: Grid<u8>,
     pub lattice: Lattice,
     /// The heightmap's size, if the weights came from one.
@@ -57,11 +57,11 @@ pub struct Terrain {
 }
 
 /// Reads a heightmap, a Moving AI map or the weights of a Tiled map.
-pub fn load(path: &Path, tile_size: u32, walls: &Walls) -> Result<Terrain, FileError> {
+pub fn load(path: &Path, tile_size: u32, walls: &Walls) -> Result<WeightMap, FileError> {
     parse(path, &files::read(path)?, tile_size, walls)
 }
 
-pub fn parse(path: &Path, bytes: &[u8], tile_size: u32, walls: &Walls) -> Result<Terrain, FileError> {
+pub fn parse(path: &Path, bytes: &[u8], tile_size: u32, walls: &Walls) -> Result<WeightMap, FileError> {
     let (weights, picture_size) = match FileKind::of(path, bytes)? {
         FileKind::Picture => {
             let heightmap = picture::decode(path, bytes)?;
@@ -72,7 +72,7 @@ pub fn parse(path: &Path, bytes: &[u8], tile_size: u32, walls: &Walls) -> Result
         FileKind::MovingAi => (from_moving_ai(path, &files::text(path, bytes)?)?, None),
         FileKind::Tiled => return read_terrain(path, bytes, walls),
     };
-    Ok(Terrain { weights, lattice: Lattice::Square, picture_size })
+    Ok(WeightMap { weights, lattice: Lattice::Square, picture_size })
 }
 
 /// The grid over a picture of this size, if it is within the limits.

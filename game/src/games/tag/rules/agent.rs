@@ -15,7 +15,7 @@ const TIRING: (f32, u32) = (0.14, 600);
 
 /// What an agent is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Mood {
+pub enum AgentState {
     /// On its way to a free spot, or to the target.
     Seeking,
     Hidden,
@@ -27,7 +27,7 @@ pub enum Mood {
     Idle,
 }
 
-impl Mood {
+impl AgentState {
     pub fn name(self) -> &'static str {
         ["seeking", "hidden", "wandering", "fleeing", "frozen", "rescuing", "idle"][self as usize]
     }
@@ -53,7 +53,7 @@ pub struct Plan {
 
 pub struct Agent {
     pub walker: Walker,
-    pub mood: Mood,
+    pub state: AgentState,
     /// The spot that it wants or has, or the cell of the one that it would thaw.
     pub goal: Cell,
     pub plan: Plan,
@@ -71,48 +71,49 @@ pub struct Agent {
 }
 
 impl Agent {
-    pub(super) fn new(walker: Walker, mood: Mood) -> Self {
+    pub(super) fn new(walker: Walker, state: AgentState) -> Self {
         let (goal, plan, threat) = (walker.cell(), Plan::default(), Vec2::ZERO);
-        Self { walker, mood, goal, plan, is_stale: true, threat, fear: 0, fled: 0, pause: 0, room: f32::INFINITY }
+        Self { walker, state, goal, plan, is_stale: true, threat, fear: 0, fled: 0, pause: 0, room: f32::INFINITY }
     }
 
-    pub(super) fn take_up(&mut self, mood: Mood, costs: &Costs, route: &[Cell]) {
-        (self.mood, self.goal) = (mood, route[route.len() - 1]);
+    pub(super) fn take_up(&mut self, state: AgentState, costs: &Costs, route: &[Cell]) {
+        (self.state, self.goal) = (state, route[route.len() - 1]);
         self.walker.set_out(costs, route);
     }
 
-    pub(super) fn stand(&mut self, mood: Mood) {
-        self.mood = mood;
+    pub(super) fn stand(&mut self, state: AgentState) {
+        self.state = state;
         self.walker.waypoints.clear();
     }
 
     /// Sets its wish for a step in which the player could go `pace`.
     pub(super) fn wish(&mut self, costs: &Costs, pace: f32, frozen: &[Vec2]) {
-        let tiredness = f32::from(self.mood == Mood::Fleeing) * self.fled.min(TIRING.1) as f32 / TIRING.1 as f32;
-        let (walker, pace) = (&mut self.walker, pace * self.mood.speed() * (1.0 - TIRING.0 * tiredness));
+        let tiredness = f32::from(self.state == AgentState::Fleeing) * self.fled.min(TIRING.1) as f32 / TIRING.1 as f32;
+        let (walker, pace) = (&mut self.walker, pace * self.state.speed() * (1.0 - TIRING.0 * tiredness));
         let braked = pace * (self.room.min(walker.left()) / BRAKING).sqrt().clamp(CREEP, 1.0);
-        let step = match self.mood {
-            Mood::Hidden if walker.position().distance(self.goal.centre()) < 0.05 => Vec2::ZERO,
-            Mood::Hidden => arrive(walker.position(), self.goal.centre(), pace),
-            Mood::Fleeing => walker.follow(costs, if walker.left() < 1.0 { braked } else { pace }),
+        let step = match self.state {
+            AgentState::Hidden if walker.position().distance(self.goal.centre()) < 0.05 => Vec2::ZERO,
+            AgentState::Hidden => arrive(walker.position(), self.goal.centre(), pace),
+            AgentState::Fleeing => walker.follow(costs, if walker.left() < 1.0 { braked } else { pace }),
             _ if self.pause > 0 => Vec2::ZERO,
-            Mood::Rescuing => walker.follow(costs, pace),
+            AgentState::Rescuing => walker.follow(costs, pace),
             _ => walker.follow(costs, braked),
         };
         walker.body.pace = pace.max(walker.body.wish.length());
-        walker.body.is_meek = self.mood == Mood::Hidden;
-        let is_stopping = matches!(self.mood, Mood::Hidden | Mood::Idle) || walker.left() < 0.5;
-        let step = if self.mood == Mood::Rescuing || is_stopping { step } else { walker.swerved(costs, step, frozen) };
-        walker.accelerate(step, if is_stopping && self.mood != Mood::Idle { INERTIA / 4.0 } else { INERTIA });
+        walker.body.is_meek = self.state == AgentState::Hidden;
+        let is_stopping = matches!(self.state, AgentState::Hidden | AgentState::Idle) || walker.left() < 0.5;
+        let step =
+            if self.state == AgentState::Rescuing || is_stopping { step } else { walker.swerved(costs, step, frozen) };
+        walker.accelerate(step, if is_stopping && self.state != AgentState::Idle { INERTIA / 4.0 } else { INERTIA });
         if step != Vec2::ZERO {
             walker.facing = walker.body.wish.normalize_or(walker.facing);
-        } else if matches!(self.mood, Mood::Hidden | Mood::Idle) {
+        } else if matches!(self.state, AgentState::Hidden | AgentState::Idle) {
             walker.facing = Vec2::Y;
         }
     }
 
     pub(super) fn digest(&self, digest: Digest) -> Digest {
-        let digest = self.walker.digest(digest).and(self.mood as u8).and_cell(self.goal).and(self.is_stale);
+        let digest = self.walker.digest(digest).and(self.state as u8).and_cell(self.goal).and(self.is_stale);
         digest.and_point(self.threat).and(self.fear).and(self.fled).and(self.pause)
     }
 }

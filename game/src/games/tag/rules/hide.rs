@@ -4,7 +4,7 @@ use fogline_engine::Cell;
 use fogline_engine::glam::Vec2;
 
 use super::flight::escape;
-use super::{Mood, Tag};
+use super::{AgentState, Tag};
 use crate::nav::{Costs, Route};
 
 /// An agent sees the player from this many cells.
@@ -31,7 +31,7 @@ impl Tag {
     pub(super) fn think_of_hiding(&mut self, id: usize) {
         let (agent, costs) = (&mut self.agents[id], self.ground.costs());
         let at = agent.walker.position();
-        let range = if agent.mood == Mood::Fleeing { WARY_SIGHT } else { SIGHT };
+        let range = if agent.state == AgentState::Fleeing { WARY_SIGHT } else { SIGHT };
         let player = self.player.as_ref().map(|player| player.walker.position());
         agent.pause = agent.pause.saturating_sub(1);
         if let Some(player) = player.filter(|&player| is_in_sight(costs, at, player, range)) {
@@ -40,37 +40,41 @@ impl Tag {
         if agent.fear > 0 {
             return self.flee(id);
         }
-        if agent.mood == Mood::Fleeing {
-            agent.stand(Mood::Wandering);
+        if agent.state == AgentState::Fleeing {
+            agent.stand(AgentState::Wandering);
             (agent.pause, agent.is_stale) = (LOOKING_TICKS, true);
         }
         let from_goal = at.distance(agent.goal.centre());
-        if agent.mood == Mood::Hidden && (from_goal > OFF_SPOT || !costs.is_open(agent.goal)) {
+        if agent.state == AgentState::Hidden && (from_goal > OFF_SPOT || !costs.is_open(agent.goal)) {
             self.leave_spot(id);
-        } else if agent.mood == Mood::Seeking && from_goal < ON_SPOT && self.spots.get(&agent.goal) == Some(&None) {
-            agent.stand(Mood::Hidden);
+        } else if agent.state == AgentState::Seeking
+            && from_goal < ON_SPOT
+            && self.spots.get(&agent.goal) == Some(&None)
+        {
+            agent.stand(AgentState::Hidden);
             self.spots.insert(agent.goal, Some(id));
             self.alert();
-        } else if agent.walker.is_lost(costs) || agent.mood != Mood::Hidden && agent.walker.waypoints.is_empty() {
+        } else if agent.walker.is_lost(costs) || agent.state != AgentState::Hidden && agent.walker.waypoints.is_empty()
+        {
             agent.walker.waypoints.clear();
-            agent.is_stale |= agent.mood != Mood::Wandering;
+            agent.is_stale |= agent.state != AgentState::Wandering;
         }
         if self.agents[id].is_stale && self.has_time_to_plan() {
             self.choose(id);
         }
-        if self.agents[id].mood == Mood::Wandering && self.agents[id].walker.waypoints.is_empty() {
+        if self.agents[id].state == AgentState::Wandering && self.agents[id].walker.waypoints.is_empty() {
             self.stroll(id);
         }
     }
 
     fn flee(&mut self, id: usize) {
-        let is_new = self.agents[id].mood != Mood::Fleeing;
+        let is_new = self.agents[id].state != AgentState::Fleeing;
         self.leave_spot(id);
         let (agent, costs) = (&mut self.agents[id], self.ground.costs());
         (agent.fear, agent.fled) = (agent.fear - 1, if is_new { 0 } else { agent.fled.saturating_add(1) });
         if is_new || agent.pause == 0 || agent.walker.is_lost(costs) {
             let heading = if is_new { Vec2::ZERO } else { agent.walker.facing };
-            agent.take_up(Mood::Fleeing, costs, &escape(costs, agent.walker.position(), heading, agent.threat));
+            agent.take_up(AgentState::Fleeing, costs, &escape(costs, agent.walker.position(), heading, agent.threat));
             agent.pause = FLIGHT_TICKS;
         }
     }
@@ -80,14 +84,14 @@ impl Tag {
         let frozen: Vec<Vec2> = self.frozen().collect();
         if let Some((ice, route)) = self.nearest(id, frozen) {
             self.leave_spot(id);
-            self.agents[id].take_up(Mood::Rescuing, self.ground.costs(), &route.cells);
+            self.agents[id].take_up(AgentState::Rescuing, self.ground.costs(), &route.cells);
             self.agents[id].walker.waypoints.insert(0, ice);
-        } else if self.agents[id].mood != Mood::Hidden {
+        } else if self.agents[id].state != AgentState::Hidden {
             let free = self.spots.iter().filter(|(_, owner)| owner.is_none()).map(|(cell, _)| cell.centre());
             match self.nearest(id, free.collect()) {
-                Some((_, route)) => self.agents[id].take_up(Mood::Seeking, self.ground.costs(), &route.cells),
-                None if self.agents[id].mood == Mood::Wandering => {}
-                None => self.agents[id].stand(Mood::Wandering),
+                Some((_, route)) => self.agents[id].take_up(AgentState::Seeking, self.ground.costs(), &route.cells),
+                None if self.agents[id].state == AgentState::Wandering => {}
+                None => self.agents[id].stand(AgentState::Wandering),
             }
         }
         self.agents[id].is_stale = false;
@@ -121,14 +125,14 @@ impl Tag {
             && is_in_sight(costs, at, to.centre(), STROLL)
             && let Some(route) = self.ground.router.route(from, to)
         {
-            agent.take_up(Mood::Wandering, self.ground.costs(), &route.cells);
+            agent.take_up(AgentState::Wandering, self.ground.costs(), &route.cells);
             agent.pause = agent.pause.max(self.random.below(LOOKING_TICKS));
         }
     }
 
     pub(super) fn leave_spot(&mut self, id: usize) {
-        if self.agents[id].mood == Mood::Hidden {
-            self.agents[id].stand(Mood::Wandering);
+        if self.agents[id].state == AgentState::Hidden {
+            self.agents[id].stand(AgentState::Wandering);
             self.spots.entry(self.agents[id].goal).and_modify(|owner| *owner = None);
             self.alert();
         }
@@ -140,18 +144,19 @@ impl Tag {
         for id in 0..self.agents.len() {
             let at = self.agents[id].walker.position();
             let is_caught = player.is_some_and(|player| player.distance(at) < TOUCH);
-            let is_rescuer =
-                |other: &super::Agent| other.mood == Mood::Rescuing && other.walker.position().distance(at) < TOUCH;
-            let mood = match self.agents[id].mood {
-                Mood::Frozen if !is_caught && self.agents.iter().any(is_rescuer) => Mood::Wandering,
-                mood if is_caught && mood != Mood::Frozen => Mood::Frozen,
+            let is_rescuer = |other: &super::Agent| {
+                other.state == AgentState::Rescuing && other.walker.position().distance(at) < TOUCH
+            };
+            let state = match self.agents[id].state {
+                AgentState::Frozen if !is_caught && self.agents.iter().any(is_rescuer) => AgentState::Wandering,
+                state if is_caught && state != AgentState::Frozen => AgentState::Frozen,
                 _ => continue,
             };
             self.leave_spot(id);
             let agent = &mut self.agents[id];
-            agent.stand(mood);
+            agent.stand(state);
             (agent.walker.body.wish, agent.fear, agent.pause) = (Vec2::ZERO, 0, 0);
-            self.rescues += u32::from(mood != Mood::Frozen);
+            self.rescues += u32::from(state != AgentState::Frozen);
             self.alert();
         }
     }

@@ -11,7 +11,7 @@ mod walker;
 
 use std::collections::BTreeMap;
 
-pub use agent::{Agent, Mood};
+pub use agent::{Agent, AgentState};
 use fogline_engine::glam::Vec2;
 use fogline_engine::{Cell, TICKS_PER_SECOND};
 pub use hide::{SIGHT, is_in_sight};
@@ -20,7 +20,7 @@ use player::Player;
 pub use walker::Walker;
 
 use crate::nav::{Corners, Costs};
-use crate::save::scene::{Soldier, State};
+use crate::save::scene::{SceneUnit, State};
 use crate::sim::steering::RADIUS;
 use crate::sim::{Body, Crowd, Digest, Ground, Random};
 
@@ -30,21 +30,21 @@ const VICTORY_TICKS: u32 = 2 * TICKS_PER_SECOND;
 const PLANNING_PER_TICK: u64 = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Game {
+pub enum Variant {
     HideAndSeek,
     Paths,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Command {
+pub enum TagCommand {
     Drive(Drive),
     Block(Cell),
     Unblock(Cell),
     Spot(Cell),
     Unspot(Cell),
-    /// For the agents, in [`Game::Paths`].
+    /// For the agents, in [`Variant::Paths`].
     Target(Cell),
-    Switch(Game),
+    Switch(Variant),
 }
 
 pub struct Tag {
@@ -54,7 +54,7 @@ pub struct Tag {
     speed: f32,
     /// The cells that have been searched in this tick.
     planned: u64,
-    pub game: Game,
+    pub variant: Variant,
     pub player: Option<Player>,
     pub agents: Vec<Agent>,
     /// Each with its owner. One under an obstacle is of no use until that is taken away.
@@ -78,13 +78,13 @@ impl Tag {
         let mut walkers = state.units.iter().map(|unit| Walker::new(ground.costs(), unit.place));
         Self {
             player: walkers.next().map(|walker| Player { walker, drive: Drive::Stand }),
-            agents: walkers.map(|walker| Agent::new(walker, Mood::Wandering)).collect(),
+            agents: walkers.map(|walker| Agent::new(walker, AgentState::Wandering)).collect(),
             ground,
             crowd: Crowd::default(),
             random: Random::new(seed),
             speed: state.speed,
             planned: 0,
-            game: Game::HideAndSeek,
+            variant: Variant::HideAndSeek,
             spots: state.spots.iter().map(|&cell| (cell, None)).collect(),
             target: None,
             round: 1,
@@ -98,10 +98,9 @@ impl Tag {
     /// The field as it is now, with everyone where a round starts.
     pub fn state(&self) -> State {
         State {
-            mode: Some(crate::mode::Mode::Tag),
             edited: self.ground.edited().collect(),
             speed: self.speed,
-            units: self.walkers().map(|walker| Soldier::at(self.costs().refuge(walker.start, RADIUS))).collect(),
+            units: self.walkers().map(|walker| SceneUnit::at(self.costs().refuge(walker.start, RADIUS))).collect(),
             spots: self.spots.keys().copied().collect(),
             ..State::in_full_view(self.ground.terrain().clone())
         }
@@ -129,35 +128,41 @@ impl Tag {
 
     /// Where the frozen stand.
     pub fn frozen(&self) -> impl Iterator<Item = Vec2> {
-        self.agents.iter().filter(|agent| agent.mood == Mood::Frozen).map(|agent| agent.walker.position())
+        self.agents.iter().filter(|agent| agent.state == AgentState::Frozen).map(|agent| agent.walker.position())
     }
 
     /// How many free agents the player has no way to.
     pub fn out_of_reach(&mut self) -> usize {
         let Some(from) = self.player.as_ref().map(|player| player.walker.cell()) else { return 0 };
-        let free = self.agents.iter().filter(|agent| agent.mood != Mood::Frozen);
+        let free = self.agents.iter().filter(|agent| agent.state != AgentState::Frozen);
         free.filter(|agent| !self.ground.router.can_reach(from, agent.walker.cell())).count()
     }
 
     /// A refusal says why.
-    pub fn apply(&mut self, command: Command) -> Result<(), &'static str> {
+    pub fn apply(&mut self, command: TagCommand) -> Result<(), &'static str> {
         match command {
-            Command::Drive(drive) => {
+            TagCommand::Drive(drive) => {
                 self.player.as_mut().ok_or("there is no player")?.drive(&mut self.ground.router, drive);
                 return Ok(());
             }
-            Command::Block(cell) | Command::Unblock(cell) => self.edit(cell, command == Command::Block(cell))?,
-            Command::Spot(cell) if !self.costs().is_open(cell) => return Err("a hiding spot needs open ground"),
-            Command::Spot(cell) => _ = self.spots.entry(cell).or_default(),
-            Command::Unspot(cell) => self.spots.remove(&cell).flatten().into_iter().for_each(|id| self.leave_spot(id)),
-            Command::Target(_) if self.game != Game::Paths => return Err("a target is for the path-finding mode"),
-            Command::Target(cell) => {
+            TagCommand::Block(cell) | TagCommand::Unblock(cell) => {
+                self.edit(cell, command == TagCommand::Block(cell))?
+            }
+            TagCommand::Spot(cell) if !self.costs().is_open(cell) => return Err("a hiding spot needs open ground"),
+            TagCommand::Spot(cell) => _ = self.spots.entry(cell).or_default(),
+            TagCommand::Unspot(cell) => {
+                self.spots.remove(&cell).flatten().into_iter().for_each(|id| self.leave_spot(id))
+            }
+            TagCommand::Target(_) if self.variant != Variant::Paths => {
+                return Err("a target is for the path-finding mode");
+            }
+            TagCommand::Target(cell) => {
                 self.target = Some(cell);
                 self.agents.iter_mut().for_each(|agent| agent.plan = Default::default());
             }
-            Command::Switch(game) if game == self.game => {}
-            Command::Switch(game) => {
-                self.game = game;
+            TagCommand::Switch(variant) if variant == self.variant => {}
+            TagCommand::Switch(variant) => {
+                self.variant = variant;
                 self.restart();
             }
         }
@@ -172,8 +177,10 @@ impl Tag {
         }
         self.player.iter_mut().for_each(|player| player.drive(&mut self.ground.router, player.drive));
         // Strolls and flights are short, and are simply begun again.
-        for agent in self.agents.iter_mut().filter(|agent| matches!(agent.mood, Mood::Wandering | Mood::Fleeing)) {
-            if agent.mood == Mood::Fleeing {
+        for agent in
+            self.agents.iter_mut().filter(|agent| matches!(agent.state, AgentState::Wandering | AgentState::Fleeing))
+        {
+            if agent.state == AgentState::Fleeing {
                 agent.pause = 0;
             } else if agent.walker.position().distance(cell.centre()) < agent.walker.left() + 1.0 {
                 agent.walker.waypoints.clear();
@@ -193,9 +200,9 @@ impl Tag {
 
     /// Puts everyone back at the start. The obstacles and the spots stay, and so do the keys that are down.
     fn restart(&mut self) {
-        let mood = if self.game == Game::Paths { Mood::Idle } else { Mood::Wandering };
+        let state = if self.variant == Variant::Paths { AgentState::Idle } else { AgentState::Wandering };
         let again = |walker: &Walker| Walker::new(self.ground.costs(), walker.start);
-        self.agents.iter_mut().for_each(|agent| *agent = Agent::new(again(&agent.walker), mood));
+        self.agents.iter_mut().for_each(|agent| *agent = Agent::new(again(&agent.walker), state));
         self.player.iter_mut().for_each(|player| player.walker = again(&player.walker));
         self.spots.values_mut().for_each(|owner| *owner = None);
         self.round += u32::from(self.victory.is_some());
@@ -210,18 +217,18 @@ impl Tag {
         self.planned = 0;
         Self::walkers_mut(&mut self.player, &mut self.agents).for_each(|walker| walker.previous = walker.position());
         for id in 0..self.agents.len() {
-            match self.game {
-                _ if self.agents[id].mood == Mood::Frozen => {}
-                Game::HideAndSeek => self.think_of_hiding(id),
-                Game::Paths => self.think_of_target(id),
+            match self.variant {
+                _ if self.agents[id].state == AgentState::Frozen => {}
+                Variant::HideAndSeek => self.think_of_hiding(id),
+                Variant::Paths => self.think_of_target(id),
             }
         }
-        if self.game == Game::HideAndSeek {
+        if self.variant == Variant::HideAndSeek {
             self.player.iter_mut().for_each(|player| player.think(&mut self.ground.router));
         }
         let steps = (self.speed / TICKS_PER_SECOND as f32 / Crowd::LONGEST_STEP).ceil();
         (0..steps as u32).for_each(|_| self.step(self.speed / TICKS_PER_SECOND as f32 / steps));
-        if self.game == Game::HideAndSeek && self.victory.is_none() {
+        if self.variant == Variant::HideAndSeek && self.victory.is_none() {
             let has_moved =
                 self.player.as_ref().is_some_and(|player| player.walker.previous != player.walker.position());
             self.clock = self.clock.saturating_add(u32::from(self.clock > 0 || has_moved));
@@ -234,23 +241,23 @@ impl Tag {
     /// Moves everyone once. On the cheapest ground, the player can go `longest`.
     fn step(&mut self, longest: f32) {
         for id in 0..self.agents.len() {
-            if (self.game, self.agents[id].mood) == (Game::Paths, Mood::Seeking) {
+            if (self.variant, self.agents[id].state) == (Variant::Paths, AgentState::Seeking) {
                 self.look_for_huddle(id);
             }
         }
         let (frozen, costs): (Vec<Vec2>, _) = (self.frozen().collect(), self.ground.costs());
         let pace = |at: Vec2| longest * f32::from(self.ground.cheapest) / f32::from(costs.weight_at(at));
         self.agents.iter_mut().for_each(|agent| agent.wish(costs, pace(agent.walker.position()), &frozen));
-        let free = self.agents.iter_mut().filter(|agent| agent.mood != Mood::Frozen);
+        let free = self.agents.iter_mut().filter(|agent| agent.state != AgentState::Frozen);
         self.crowd.step(costs, &mut free.map(|agent| &mut agent.walker.body).collect::<Vec<&mut Body>>());
-        if let (Some(player), Game::HideAndSeek) = (&mut self.player, self.game) {
+        if let (Some(player), Variant::HideAndSeek) = (&mut self.player, self.variant) {
             player.step(costs, pace(player.walker.position()), &frozen);
             self.touch();
         }
     }
 
     pub fn digest(&self) -> Digest {
-        let counts = [self.game as u32, self.round, self.clock, self.rescues, self.speed.to_bits()];
+        let counts = [self.variant as u32, self.round, self.clock, self.rescues, self.speed.to_bits()];
         let options = [self.best, self.victory].map(|ticks| ticks.unwrap_or(u32::MAX));
         let digest = counts.into_iter().chain(options).fold(self.ground.digest(), Digest::and);
         let digest = self.spots.keys().copied().chain(self.target).fold(digest, Digest::and_cell);

@@ -1,7 +1,7 @@
 //! What the agents do in the path-finding mode: go to the target, and huddle round it.
 
 use super::agent::Plan;
-use super::{Agent, Mood, Tag};
+use super::{Agent, AgentState, Tag};
 
 /// Between centres in the huddle.
 const HUDDLE: f32 = 0.85;
@@ -18,12 +18,12 @@ impl Tag {
         agent.is_stale = false;
         let (router, from) = (&mut self.ground.router, agent.walker.cell());
         let Some(goal) = router.nearest_reachable(from, target) else { return };
-        if agent.mood == Mood::Idle && goal == agent.goal && !agent.plan.route.is_empty() {
+        if agent.state == AgentState::Idle && goal == agent.goal && !agent.plan.route.is_empty() {
             return;
         }
         let Some((route, mut searched)) = router.route_and_search(from, goal) else { return };
         self.planned += searched.len() as u64;
-        agent.take_up(Mood::Seeking, router.costs(), &route.cells);
+        agent.take_up(AgentState::Seeking, router.costs(), &route.cells);
         agent.room = f32::INFINITY;
         let thinned = agent.walker.waypoints.iter().copied().chain([agent.walker.position()]).rev().collect();
         searched.retain(|_| id < PLANS_SHOWN);
@@ -43,7 +43,7 @@ impl Tag {
             {
                 return None;
             }
-            let has_arrived = other.mood == Mood::Idle;
+            let has_arrived = other.state == AgentState::Idle;
             let its_left = if has_arrived { there.distance(agent.goal.centre()) } else { other.walker.left() };
             // Not one on the other side of a wall.
             let is_ahead = left < its_left + gap + 1.0 && (has_arrived || its_left < left);
@@ -51,7 +51,7 @@ impl Tag {
         };
         self.agents[id].room = self.agents.iter().filter_map(room_behind).fold(left, f32::min);
         if self.agents[id].room == 0.0 {
-            self.agents[id].stand(Mood::Idle);
+            self.agents[id].stand(AgentState::Idle);
         }
     }
 

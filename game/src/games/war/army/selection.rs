@@ -1,7 +1,7 @@
 use fogline_engine::glam::Vec2;
 use fogline_engine::{Key, Rect, Stroke};
 
-use super::Table;
+use super::Shown;
 use crate::sim::{Kind, World};
 
 pub const GROUP_KEYS: [Key; 10] = {
@@ -39,16 +39,16 @@ impl Selection {
     }
 
     /// By their feet or by their bodies.
-    pub fn choose_within(&mut self, area: Rect, adds: bool, table: &Table) {
-        let area = Rect { max: area.max + Vec2::Y * CHEST * table.board.cell, ..area }.grown(0.15 * table.board.cell);
-        self.choose((0..self.army_size).filter(|&id| area.contains(table.board.position(id))), adds);
+    pub fn choose_within(&mut self, area: Rect, adds: bool, shown: &Shown) {
+        let area = Rect { max: area.max + Vec2::Y * CHEST * shown.board.cell, ..area }.grown(0.15 * shown.board.cell);
+        self.choose((0..self.army_size).filter(|&id| area.contains(shown.board.position(id))), adds);
     }
 
     /// The unit at a point of the world, or with `whole_kind` all that are like it.
-    pub fn choose_at(&mut self, point: Vec2, adds: bool, whole_kind: bool, table: &Table) {
-        let distance = |id: usize| (table.board.position(id) - point) / table.board.cell - Vec2::Y * CHEST;
+    pub fn choose_at(&mut self, point: Vec2, adds: bool, whole_kind: bool, shown: &Shown) {
+        let distance = |id: usize| (shown.board.position(id) - point) / shown.board.cell - Vec2::Y * CHEST;
         let near = (0..self.army_size).map(|id| (id, distance(id).length())).filter(|&(_, distance)| distance < REACH);
-        let kind = |id: usize| table.world.units()[id].kind();
+        let kind = |id: usize| shown.world.units()[id].kind();
         match near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| id) {
             Some(id) if whole_kind => self.choose((0..self.army_size).filter(|&other| kind(other) == kind(id)), adds),
             Some(id) if adds && self.army_size > 1 && self.ids.contains(&id) => self.ids.retain(|&other| other != id),

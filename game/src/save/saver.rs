@@ -5,24 +5,18 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
 use fogline_engine::files::FileError;
+use serde::Serialize;
 
 use super::recorder::Recorder;
-use crate::save::scenario::Scenario;
-use crate::save::slot::Slot;
+use super::scenario::Scenario;
+use super::slot::Slot;
 
-/// A game's state at one moment, ready to be written from another thread.
-pub struct Snapshot {
-    /// Those of a save's files.
-    pub names: &'static [&'static str],
-    pub write: Box<WriteIn>,
-}
-
-/// Gives the file to resume from.
-type WriteIn = dyn FnOnce(&mut Slot) -> Result<PathBuf, FileError> + Send;
+/// A copy of a game's state, which any thread can save. It returns the file to resume from.
+pub type Snapshot = Box<dyn FnOnce(&mut Slot) -> Result<PathBuf, FileError> + Send>;
 
 /// Why a game is saved.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Occasion {
+pub enum SaveReason {
     /// By F5.
     Asked,
     Autosave,
@@ -31,23 +25,25 @@ pub enum Occasion {
     Exit,
 }
 
-pub struct Job {
-    pub occasion: Occasion,
+pub struct Job<Mode> {
+    pub reason: SaveReason,
     pub snapshot: Snapshot,
-    /// Whether it is saved only where there is no save.
+    /// Whether the player has done nothing, so that this must not displace an existing save.
     pub is_idle: bool,
-    pub recording: Option<Scenario>,
+    pub recording: Option<Scenario<Mode>>,
 }
 
-/// Each is `None` if it was not to be written.
+/// The paths that a job wrote. Each is `None` if the job did not ask for it.
 pub struct Outcome {
-    pub occasion: Occasion,
+    pub reason: SaveReason,
     pub saved: Option<Result<PathBuf, FileError>>,
     pub recorded: Option<Result<PathBuf, FileError>>,
 }
 
 struct Files {
     slot: Slot,
+    /// The names of a save's files.
+    names: &'static [&'static str],
     recorder: Option<Recorder>,
 }
 
@@ -57,16 +53,16 @@ pub struct Saver {
 }
 
 impl Saver {
-    pub fn new(slot: Slot, recorder: Option<Recorder>) -> Self {
-        Self { files: Arc::new(Mutex::new(Files { slot, recorder })), writing: None }
+    pub fn new(slot: Slot, names: &'static [&'static str], recorder: Option<Recorder>) -> Self {
+        Self { files: Arc::new(Mutex::new(Files { slot, names, recorder })), writing: None }
     }
 
     pub fn is_busy(&self) -> bool {
         self.writing.is_some()
     }
 
-    /// The last job's outcome has been taken.
-    pub fn start(&mut self, job: Job) {
+    /// Take the last job's outcome first.
+    pub fn start(&mut self, job: Job<impl Serialize + Send + 'static>) {
         let files = self.files.clone();
         self.writing = Some(thread::spawn(move || files.lock().unwrap_or_else(PoisonError::into_inner).write(job)));
     }
@@ -83,15 +79,15 @@ impl Saver {
 }
 
 impl Files {
-    fn write(&mut self, Job { occasion, snapshot, is_idle, recording }: Job) -> Outcome {
-        let is_taken = || snapshot.names.iter().any(|name| self.slot.folder.join(name).exists());
-        let saved = (!is_idle || !is_taken()).then(|| (snapshot.write)(&mut self.slot));
-        if occasion == Occasion::Left {
+    fn write(&mut self, Job { reason, snapshot, is_idle, recording }: Job<impl Serialize>) -> Outcome {
+        let is_taken = || self.names.iter().any(|name| self.slot.folder.join(name).exists());
+        let saved = (!is_idle || !is_taken()).then(|| snapshot(&mut self.slot));
+        if reason == SaveReason::Left {
             self.slot.disown();
         }
         let recorded = self.recorder.as_mut().zip(recording).map(|(recorder, recording)| {
-            recorder.write(recording, occasion == Occasion::Exit).map(|()| recorder.path.clone())
+            recorder.write(recording, reason == SaveReason::Exit).map(|()| recorder.path.clone())
         });
-        Outcome { occasion, saved, recorded }
+        Outcome { reason, saved, recorded }
     }
 }

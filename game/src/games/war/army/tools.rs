@@ -1,7 +1,7 @@
 //! The buttons for commanding an army.
 
 use fogline_engine::glam::{Vec2, vec2};
-use fogline_engine::{Canvas, Colour, Paint, Rect};
+use fogline_engine::{Canvas, Colour, Paint, Rect, Switch};
 
 use crate::sim::{Ranks, Shape};
 use crate::ui;
@@ -16,14 +16,14 @@ pub enum Tool {
 }
 
 impl ui::Tool for Tool {
-    const ALL: &[(Self, char, &str)] = &[
-        (Tool::Shape(Shape::Block), 'B', "Block"),
-        (Tool::Shape(Shape::Line), 'L', "Line"),
-        (Tool::Shape(Shape::Column), 'C', "Column"),
-        (Tool::Shape(Shape::Wedge), 'W', "Wedge"),
-        (Tool::Stop, 'S', "Stop"),
-        (Tool::Obstacle, 'X', "Obstacle"),
-        (Tool::Overlay, 'O', "Overlay"),
+    const ALL: &[(Self, Switch, &str)] = &[
+        (Tool::Shape(Shape::Block), Switch::Letter('B'), "Block"),
+        (Tool::Shape(Shape::Line), Switch::Letter('L'), "Line"),
+        (Tool::Shape(Shape::Column), Switch::Letter('C'), "Column"),
+        (Tool::Shape(Shape::Wedge), Switch::Letter('W'), "Wedge"),
+        (Tool::Stop, Switch::Letter('S'), "Stop"),
+        (Tool::Obstacle, Switch::Letter('X'), "Obstacle"),
+        (Tool::Overlay, Switch::Letter('O'), "Overlay"),
     ];
     const COLUMNS: usize = 7;
     const WIDTH: f32 = 66.0;

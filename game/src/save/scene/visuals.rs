@@ -8,7 +8,7 @@ use crate::procgen::art;
 
 /// What a scene looks like. Clones share the pictures.
 #[derive(Clone)]
-pub struct Looks {
+pub struct SceneVisuals {
     /// Where the game's cells are drawn.
     pub layout: Layout,
     /// The game's cells as the ground's map numbers them. Only on an infinite map is the first not `[0, 0]`.
@@ -18,34 +18,34 @@ pub struct Looks {
     /// The player's own picture for the units.
     pub unit: Option<Arc<Picture>>,
     /// Painted at its first use, which a plain `simulate` never gets to.
-    ground: Arc<LazyLock<Result<Ground, String>, Painter>>,
+    art: Arc<LazyLock<Result<MapArt, String>, Painter>>,
 }
 
-type Painter = Box<dyn FnOnce() -> Result<Ground, String> + Send>;
+type Painter = Box<dyn FnOnce() -> Result<MapArt, String> + Send>;
 
-pub enum Ground {
+pub enum MapArt {
     /// One picture of the whole map.
     Picture(Arc<Picture>),
     /// A map whose layer or group `terrain` has all that is drawn.
     Map(Box<Map>),
 }
 
-impl Looks {
+impl SceneVisuals {
     /// For square cells over `size` pixels.
-    pub fn square(tile_size: u32, size: UVec2, paint: impl FnOnce() -> Result<Ground, Error> + Send + 'static) -> Self {
+    pub fn square(tile_size: u32, size: UVec2, paint: impl FnOnce() -> Result<MapArt, Error> + Send + 'static) -> Self {
         let painter: Painter = Box::new(|| paint().map_err(|error| error.to_string()));
         Self {
             layout: UVec2::splat(tile_size).into(),
             cells: size.map(|side| side.div_ceil(tile_size)).into(),
             frame: Rect::new(Vec2::ZERO, size.as_vec2()),
             unit: None,
-            ground: Arc::new(LazyLock::new(painter)),
+            art: Arc::new(LazyLock::new(painter)),
         }
     }
 
     pub fn of_picture(picture: impl Into<Arc<Picture>>, tile_size: u32) -> Self {
         let picture = picture.into();
-        Self::square(tile_size, picture::size(&picture), || Ok(Ground::Picture(picture)))
+        Self::square(tile_size, picture::size(&picture), || Ok(MapArt::Picture(picture)))
     }
 
     /// For terrain with no picture: heavier ground is darker, and what is blocked is stone.
@@ -54,17 +54,17 @@ impl Looks {
             let map = terrain_map(&art::plain_tiles(tile_size)?, weights.size(), |cell| {
                 art::plain_tile_for(cell, weights[cell])
             });
-            Ok(Ground::Map(Box::new(map?)))
+            Ok(MapArt::Map(Box::new(map?)))
         })
     }
 
     pub fn of_map(map: Map, cells: Area) -> Self {
         let (layout, frame) = (layout_of(&map, cells), map.bounds());
-        Self { layout, cells, frame, ..Self::square(1, UVec2::ONE, || Ok(Ground::Map(Box::new(map)))) }
+        Self { layout, cells, frame, ..Self::square(1, UVec2::ONE, || Ok(MapArt::Map(Box::new(map)))) }
     }
 
-    pub fn ground(&self) -> Result<&Ground, Error> {
-        LazyLock::force(&self.ground).as_ref().map_err(|message| Error::Size(message.clone()))
+    pub fn art(&self) -> Result<&MapArt, Error> {
+        LazyLock::force(&self.art).as_ref().map_err(|message| Error::Size(message.clone()))
     }
 }
 

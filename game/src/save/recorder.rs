@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use fogline_engine::files::{FileError, StagedFile};
+use serde::Serialize;
 
-use crate::save::scenario::Scenario;
-use crate::save::slot::{Fingerprint, Format, Slot};
+use super::scenario::Scenario;
+use super::slot::{Fingerprint, Format, Slot};
 
 /// Whatever is at the recording's path is worth keeping, whether or not it opens.
-const FORMAT: Format = Format { noun: "recording", fingerprint: Fingerprint::of_file, check: |_| Ok(()) };
+const FORMAT: Format = Format { noun: "recording", fingerprint: Fingerprint::of_file, check: &|_| Ok(()) };
 
 /// The state that a recording starts from, where that has to be kept beside it.
-pub struct Start {
+pub struct StartFile {
     pub extension: &'static str,
     pub write: Box<WriteAt>,
 }
@@ -21,7 +22,7 @@ type WriteAt = dyn Fn(&Path) -> Result<(), FileError> + Send;
 pub struct Recorder {
     pub path: PathBuf,
     slot: Slot,
-    start: Option<Start>,
+    start: Option<StartFile>,
     /// The name that the start was written under.
     start_name: Option<PathBuf>,
     /// A stream cannot be replaced, and so is written only at the end.
@@ -29,14 +30,14 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn new(path: PathBuf, start: Option<Start>) -> Result<Self, FileError> {
+    pub fn new(path: PathBuf, start: Option<StartFile>) -> Result<Self, FileError> {
         // Better to learn now than after the game that it cannot be written.
         let is_stream = StagedFile::create(&path)?.is_stream();
         let slot = Slot::of_game(Path::new(".").join(path.parent().unwrap_or(&path)), None);
         Ok(Self { path, slot, start, start_name: None, is_stream })
     }
 
-    pub fn write(&mut self, mut recording: Scenario, is_final: bool) -> Result<(), FileError> {
+    pub fn write(&mut self, mut recording: Scenario<impl Serialize>, is_final: bool) -> Result<(), FileError> {
         if self.is_stream && !is_final {
             return Ok(());
         }

@@ -6,9 +6,9 @@ mod selection;
 mod tools;
 
 use fogline_engine::glam::Vec2;
-use fogline_engine::{Button, Cell, Frame, InputEvent, Key, Paint, Rect, Stroke};
+use fogline_engine::{Actions, Button, Cell, Frame, InputEvent, Key, Paint, Rect, Stroke};
 
-use super::war::{Board, Markers, Minimap, Plans, War};
+use super::{Board, Markers, Minimap, Plans, War};
 use crate::camera::Camera;
 use crate::nav::BLOCKED;
 use crate::sim::{Command, Order, SPACING, Shape, World};
@@ -20,8 +20,30 @@ use tools::Tool;
 const DRAG: f32 = 10.0;
 const DOUBLE_CLICK_SECONDS: f64 = 0.35;
 
-/// What the player had before them in the last frame.
-pub struct Table<'a> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Action {
+    Use(Tool),
+    SelectAll,
+    /// Selects a control group, or with Ctrl makes it.
+    Group(usize),
+    Follow,
+    ShowWeights,
+    LiftFog,
+}
+
+fn keys() -> Actions<Action> {
+    let mut keys: Actions<_> = Tool::ALL.iter().map(|&(tool, key, _)| (Action::Use(tool), key)).collect();
+    for (group, key) in selection::GROUP_KEYS.into_iter().enumerate() {
+        keys.bind(Action::Group(group), [key]);
+    }
+    // By its place too, for layouts with no Latin letters.
+    keys.bind(Action::SelectAll, ['a']).bind(Action::SelectAll, [Key::KeyA]);
+    keys.bind(Action::Follow, [Key::Space]).bind(Action::ShowWeights, [Key::F1]).bind(Action::LiftFog, [Key::F2]);
+    keys
+}
+
+/// What the last frame showed, which is what a click is picked against.
+pub struct Shown<'a> {
     war: &'a War,
     world: &'a World,
     board: &'a Board,
@@ -29,7 +51,7 @@ pub struct Table<'a> {
     minimap: Minimap,
 }
 
-impl<'a> Table<'a> {
+impl<'a> Shown<'a> {
     pub fn of(war: &'a War, board: &'a Board, camera: &'a Camera, minimap: Minimap) -> Self {
         Self { war, world: war.world(), board, camera, minimap }
     }
@@ -40,21 +62,22 @@ impl<'a> Table<'a> {
     }
 }
 
-/// A button that is down. It holds on to the world, which may scroll under it.
+/// A mouse button that is down. It remembers a point of the world too, which may scroll during a drag.
 #[derive(Clone, Copy)]
-struct Grip {
+struct Press {
     button: Button,
     on_screen: Vec2,
     in_world: Vec2,
 }
 
 pub struct Controls {
+    pub keys: Actions<Action>,
     selection: Selection,
     toolbar: Toolbar<Tool>,
     shape: Shape,
     places_obstacles: bool,
     shows_overlay: bool,
-    grip: Option<Grip>,
+    press: Option<Press>,
     /// The last click or key, and its time.
     last_press: Option<(InputEvent, Vec2, f64)>,
     /// Something to tell the player.
@@ -66,12 +89,13 @@ pub struct Controls {
 impl Controls {
     pub fn new(world: &World) -> Self {
         Self {
+            keys: keys(),
             selection: Selection::of_all(world.units().len()),
             toolbar: Toolbar::default(),
             shape: Shape::Block,
             places_obstacles: false,
             shows_overlay: false,
-            grip: None,
+            press: None,
             last_press: None,
             hint: None,
             wants_focus: false,
@@ -85,9 +109,9 @@ impl Controls {
     }
 
     /// The cell that a click at this point of the screen would be for.
-    pub fn hovered(&self, at: Vec2, table: &Table) -> Option<Cell> {
-        let is_free = !table.minimap.rect.contains(at) && !self.toolbar.covers(at) && self.grip.is_none();
-        is_free.then(|| table.board.layout().cell_at(table.point_at(at)))
+    pub fn hovered(&self, at: Vec2, shown: &Shown) -> Option<Cell> {
+        let is_free = !shown.minimap.rect.contains(at) && !self.toolbar.covers(at) && self.press.is_none();
+        is_free.then(|| shown.board.layout().cell_at(shown.point_at(at)))
     }
 
     /// How many points of the window's bottom it takes.
@@ -95,58 +119,61 @@ impl Controls {
         self.toolbar.height()
     }
 
-    pub fn handle(&mut self, stroke: &Stroke, table: &Table) -> Vec<Command> {
-        let (at, in_world) = (stroke.at, table.point_at(stroke.at));
+    pub fn handle(&mut self, stroke: &Stroke, shown: &Shown) -> Vec<Command> {
+        let (at, in_world) = (stroke.at, shown.point_at(stroke.at));
         match stroke.event {
             InputEvent::ButtonDown(button) if self.toolbar.covers(at) => {
                 let tool = self.toolbar.tool_at(at).filter(|_| button == Button::Left);
-                return tool.map(|tool| self.use_tool(tool, table.world)).unwrap_or_default();
+                return tool.map(|tool| self.use_tool(tool, shown.world)).unwrap_or_default();
             }
-            InputEvent::ButtonDown(Button::Right) if table.minimap.rect.contains(at) => {
+            InputEvent::ButtonDown(Button::Right) if shown.minimap.rect.contains(at) => {
                 return self.command(
-                    Order::to(table.board.layout().cell_at(in_world)).shaped(self.shape),
+                    Order::to(shown.board.layout().cell_at(in_world)).shaped(self.shape),
                     stroke.shift,
-                    table.world,
+                    shown.world,
                 );
             }
-            InputEvent::ButtonDown(_) if table.minimap.rect.contains(at) => {}
+            InputEvent::ButtonDown(_) if shown.minimap.rect.contains(at) => {}
             InputEvent::ButtonDown(Button::Left) if stroke.alt || self.places_obstacles => {
-                return self.toggle_obstacle(table.board.layout().cell_at(in_world), table);
+                return self.toggle_obstacle(shown.board.layout().cell_at(in_world), shown);
             }
             // The other button calls a drag off.
             InputEvent::ButtonDown(button @ (Button::Left | Button::Right)) => {
-                self.grip = self.grip.xor(Some(Grip { button, on_screen: at, in_world }));
+                self.press = self.press.xor(Some(Press { button, on_screen: at, in_world }));
             }
-            InputEvent::ButtonUp(button) => match self.grip.take_if(|grip| grip.button == button) {
-                Some(grip) if button == Button::Right => {
-                    return self.command(self.order(grip, at, table), stroke.shift, table.world);
+            InputEvent::ButtonUp(button) => match self.press.take_if(|press| press.button == button) {
+                Some(press) if button == Button::Right => {
+                    return self.command(self.order(press, at, shown), stroke.shift, shown.world);
                 }
-                Some(grip) => self.select(grip, stroke, table),
+                Some(press) => self.select(press, stroke, shown),
                 None => {}
             },
-            InputEvent::FocusLost => self.grip = None,
-            // By its place too, for layouts with no Latin letters.
-            InputEvent::Typed('a' | 'A') | InputEvent::KeyDown(Key::KeyA) if stroke.ctrl => self.selection.choose_all(),
-            InputEvent::Typed(_) if let Some(letter) = stroke.shortcut().filter(|_| !stroke.ctrl) => {
-                return Tool::with_key(letter).map(|tool| self.use_tool(tool, table.world)).unwrap_or_default();
-            }
-            InputEvent::KeyDown(key) => {
-                if let Some(group) = selection::GROUP_KEYS.iter().position(|&own| own == key) {
-                    self.hint = self.selection.use_group(group, stroke);
-                    self.wants_focus |= !stroke.ctrl && self.is_repeat(stroke, table);
-                }
+            InputEvent::FocusLost => self.press = None,
+            _ => return self.handle_key(stroke, shown),
+        }
+        Vec::new()
+    }
+
+    fn handle_key(&mut self, stroke: &Stroke, shown: &Shown) -> Vec<Command> {
+        let action = self.keys.pressed_by(stroke).next();
+        match action {
+            Some(Action::Use(tool)) if !stroke.ctrl => return self.use_tool(tool, shown.world),
+            Some(Action::SelectAll) if stroke.ctrl => self.selection.choose_all(),
+            Some(Action::Group(group)) => {
+                self.hint = self.selection.use_group(group, stroke);
+                self.wants_focus |= !stroke.ctrl && self.is_double_press(stroke, shown);
             }
             _ => {}
         }
         Vec::new()
     }
 
-    fn is_repeat(&mut self, stroke: &Stroke, table: &Table) -> bool {
-        let last = self.last_press.replace((stroke.event, stroke.at, table.board.seconds));
+    fn is_double_press(&mut self, stroke: &Stroke, shown: &Shown) -> bool {
+        let last = self.last_press.replace((stroke.event, stroke.at, shown.board.seconds));
         last.is_some_and(|(event, at, seconds)| {
             event == stroke.event
                 && !self.is_drag(at, stroke.at)
-                && table.board.seconds - seconds < DOUBLE_CLICK_SECONDS
+                && shown.board.seconds - seconds < DOUBLE_CLICK_SECONDS
         })
     }
 
@@ -154,25 +181,25 @@ impl Controls {
         from.distance(to) > DRAG * self.toolbar.scale()
     }
 
-    fn select(&mut self, grip: Grip, stroke: &Stroke, table: &Table) {
-        if self.is_drag(grip.on_screen, stroke.at) {
+    fn select(&mut self, press: Press, stroke: &Stroke, shown: &Shown) {
+        if self.is_drag(press.on_screen, stroke.at) {
             return self.selection.choose_within(
-                between(grip.in_world, table.camera.to_world(stroke.at)),
+                between(press.in_world, shown.camera.to_world(stroke.at)),
                 stroke.shift,
-                table,
+                shown,
             );
         }
-        let is_double = self.is_repeat(stroke, table);
-        self.selection.choose_at(grip.in_world, stroke.shift, is_double, table);
+        let is_double = self.is_double_press(stroke, shown);
+        self.selection.choose_at(press.in_world, stroke.shift, is_double, shown);
     }
 
     /// A drag lays the formation along its line, facing to the left of it: from left to right, it faces up.
-    fn order(&self, grip: Grip, pointer: Vec2, table: &Table) -> Order {
-        let layout = table.board.layout();
-        if !self.is_drag(grip.on_screen, pointer) {
-            return Order::to(layout.cell_at(grip.in_world)).shaped(self.shape);
+    fn order(&self, press: Press, pointer: Vec2, shown: &Shown) -> Order {
+        let layout = shown.board.layout();
+        if !self.is_drag(press.on_screen, pointer) {
+            return Order::to(layout.cell_at(press.in_world)).shaped(self.shape);
         }
-        let ends = [grip.in_world, table.camera.to_world(pointer)];
+        let ends = [press.in_world, shown.camera.to_world(pointer)];
         let line = layout.to_ground(ends[1]) - layout.to_ground(ends[0]);
         let mut order = Order::to(layout.cell_at(ends[0].midpoint(ends[1]))).shaped(self.shape);
         order.facing = (-line.perp()).try_normalize();
@@ -231,12 +258,12 @@ impl Controls {
         orders.into_iter().map(again).collect()
     }
 
-    fn toggle_obstacle(&mut self, cell: Cell, table: &Table) -> Vec<Command> {
-        let world = table.world;
+    fn toggle_obstacle(&mut self, cell: Cell, shown: &Shown) -> Vec<Command> {
+        let world = shown.world;
         match (world.costs().is_open(cell), world.ground().terrain().get(cell)) {
             (true, _) => return vec![Command::Block(cell)],
             // It changes nothing, and is answered as on open ground, so that clicks cannot map the fog.
-            (false, Some(&BLOCKED)) if !table.board.shows(table.war, cell) => return vec![Command::Block(cell)],
+            (false, Some(&BLOCKED)) if !shown.board.shows(shown.war, cell) => return vec![Command::Block(cell)],
             (false, Some(&BLOCKED)) => self.hint = Some("Obstacles go on open ground.".into()),
             (false, Some(_)) => return vec![Command::Unblock(cell)],
             (false, None) => {}
@@ -245,24 +272,24 @@ impl Controls {
     }
 
     /// What lies under the figures' feet.
-    pub fn draw_on_ground(&self, frame: &mut Frame, table: &Table, markers: &Markers, plans: &Plans) {
+    pub fn draw_on_ground(&self, frame: &mut Frame, shown: &Shown, markers: &Markers, plans: &Plans) {
         let (pen, pointer) = (marks::Pen::new(markers), frame.input().pointer());
         if self.shows_overlay {
-            overlay::draw(frame, &pen, table.world, plans);
+            overlay::draw(frame, &pen, shown.world, plans);
         }
-        marks::orders(frame, &pen, table.world, plans);
-        if table.world.units().len() > 1 {
+        marks::orders(frame, &pen, shown.world, plans);
+        if shown.world.units().len() > 1 {
             marks::selected(frame, &pen, self.selection.ids());
         }
-        if let Some((grip, pointer)) = self.drag(Button::Right, pointer) {
-            marks::preview(frame, &pen, table.war, self.order(grip, pointer, table), self.selection.ids().len());
+        if let Some((press, pointer)) = self.drag(Button::Right, pointer) {
+            marks::preview(frame, &pen, shown.war, self.order(press, pointer, shown), self.selection.ids().len());
         }
     }
 
     /// The canvas has the interface's view.
-    pub fn draw_interface(&mut self, frame: &mut Frame, table: &Table) {
-        if let Some((grip, pointer)) = self.drag(Button::Left, frame.input().pointer()) {
-            let corner = table.camera.view().to_screen(grip.in_world, frame.size());
+    pub fn draw_interface(&mut self, frame: &mut Frame, shown: &Shown) {
+        if let Some((press, pointer)) = self.drag(Button::Left, frame.input().pointer()) {
+            let corner = shown.camera.view().to_screen(press.in_world, frame.size());
             let rect = between(corner / frame.scale(), pointer / frame.scale());
             frame.rect(rect, PAPER.faded(0.1));
             frame.rect(rect, Paint::outline(PAPER, 1.5));
@@ -273,15 +300,17 @@ impl Controls {
             Tool::Overlay => self.shows_overlay,
             Tool::Stop => false,
         };
-        self.toolbar = Toolbar::new(frame, table.minimap.rect.min.x, table.world.units().len() > 1);
-        self.toolbar.draw(frame, &self.selection.describe(table.world), is_on);
+        self.toolbar = Toolbar::new(frame, shown.minimap.rect.min.x, shown.world.units().len() > 1);
+        self.toolbar.draw(frame, &self.selection.describe(shown.world), is_on);
         if self.shows_overlay {
             overlay::legend(frame);
         }
     }
 
-    fn drag(&self, button: Button, pointer: Option<Vec2>) -> Option<(Grip, Vec2)> {
-        self.grip.zip(pointer).filter(|&(grip, pointer)| grip.button == button && self.is_drag(grip.on_screen, pointer))
+    fn drag(&self, button: Button, pointer: Option<Vec2>) -> Option<(Press, Vec2)> {
+        self.press
+            .zip(pointer)
+            .filter(|&(press, pointer)| press.button == button && self.is_drag(press.on_screen, pointer))
     }
 }
 

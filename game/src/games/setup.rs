@@ -1,0 +1,72 @@
+//! How any game starts, from the command line or from a scenario.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow};
+use fogline_engine::files::FileError;
+
+use super::{Mode, Session};
+use crate::save::scene::Sources;
+use crate::save::{Fingerprint, Scenario, StartFile, Step};
+
+#[derive(Clone, Default)]
+pub struct Setup {
+    pub mode: Mode,
+    pub sources: Sources,
+    pub units: Option<usize>,
+    pub cut_corners: bool,
+    pub save_dir: Option<PathBuf>,
+    pub record: Option<PathBuf>,
+    /// The scenario to replay, which `mode` and `sources` come from.
+    pub scenario: Option<Scenario<Mode>>,
+}
+
+/// A game at its first tick, and what its saves and its recording need to know.
+pub struct Started {
+    pub session: Box<dyn Session>,
+    /// The save that it goes on from, and may replace.
+    pub resumed: Option<Fingerprint>,
+    /// Whether it will change with no input, and so is worth saving.
+    pub is_under_way: bool,
+    /// A scenario with no commands that starts the same game.
+    pub recording: Scenario<Mode>,
+    pub start_file: Option<StartFile>,
+}
+
+impl Setup {
+    pub fn of_scenario(scenario: Scenario<Mode>) -> Self {
+        Self { mode: scenario.mode, sources: scenario.sources(), scenario: Some(scenario), ..Self::default() }
+    }
+
+    /// For a game that is reached from the pause menu: its built-in map, and a folder and a recording of its own.
+    pub fn for_another(&self, mode: Mode) -> Self {
+        Self {
+            mode,
+            sources: Sources { seed: self.sources.seed, ..Sources::default() },
+            save_dir: self.save_dir.as_ref().map(|folder| folder.join(mode.name)),
+            record: self.record.as_ref().map(|path| path.with_extension(format!("{}.json", mode.name))),
+            ..Self::default()
+        }
+    }
+
+    /// Each game has its own folder, so that one never saves over another.
+    pub fn save_folder(&self) -> Result<PathBuf> {
+        let own = |all: PathBuf| if self.mode.is_default() { all } else { all.join(self.mode.name) };
+        let folder = self.save_dir.clone().or_else(|| Some(own(dirs::data_dir()?.join("fogline"))));
+        folder.context("found no data folder to save in; give --save-dir")
+    }
+
+    pub fn start(&self) -> Result<Started> {
+        let Some(scenario) = &self.scenario else { return (self.mode.start)(self) };
+        let started = scenario.check_keys(self.mode.refusal).and_then(|()| (self.mode.start)(self));
+        Ok(started.map_err(|error| FileError::new(&scenario.path, error))?)
+    }
+
+    /// Refuses the scenario if the game cannot `read` one of its commands.
+    pub(super) fn check_steps<C>(&self, read: impl Fn(&Step) -> Result<C, String>) -> Result<()> {
+        for (index, step) in self.scenario.iter().flat_map(|scenario| &scenario.commands).enumerate() {
+            read(step).map_err(|cause| anyhow!("commands[{index}]: {cause}"))?;
+        }
+        Ok(())
+    }
+}

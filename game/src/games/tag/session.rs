@@ -1,0 +1,191 @@
+//! Freeze tag as a [`Session`]: input becomes commands, and state becomes a frame.
+
+use anyhow::{Result, anyhow};
+use fogline_engine::glam::{UVec2, Vec2};
+use fogline_engine::{Canvas, Cell, Frame, Input, Rect, Switch, TICKS_PER_SECOND, View};
+use serde::ser::SerializeMap;
+
+use super::controls::Controls;
+use super::eye::{Eye, Subject};
+use super::rules::{Tag, TagCommand, Variant};
+use super::setup::{SETUP, check_unit_count};
+use super::{Field, TAG, hud, overlay};
+use crate::games::{Session, SessionContext, Setup, ShellAction, Started, scenes};
+use crate::json_lines::Line;
+use crate::procgen::art::Cue;
+use crate::save::scene::SceneVisuals;
+use crate::save::{Snapshot, Step};
+use crate::sim::Digest;
+use crate::ui::{self, INK, PAPER};
+
+struct TagSession {
+    tag: Tag,
+    visuals: SceneVisuals,
+    view: Option<TagView>,
+}
+
+struct TagView {
+    field: Field,
+    eye: Eye,
+    controls: Controls,
+    screen: UVec2,
+    was_out_of_reach: bool,
+}
+
+pub fn start(setup: &Setup) -> Result<Started> {
+    SETUP.start(setup, |scene| {
+        // A scenario may have replaced the map's units.
+        check_unit_count(&scene.state).map_err(|error| anyhow!("units: {error}"))?;
+        setup.check_steps(|step| step.for_tag(scene.state.terrain.size()))?;
+        Ok(TagSession { tag: Tag::new(&scene.state, setup.sources.seed), visuals: scene.visuals.clone(), view: None })
+    })
+}
+
+impl Session for TagSession {
+    fn apply(&mut self, step: &Step) -> Result<(), String> {
+        Ok(self.tag.apply(step.for_tag(self.tag.costs().size())?)?)
+    }
+
+    fn tick(&mut self) {
+        self.tag.tick();
+    }
+
+    fn digest(&self) -> Digest {
+        self.tag.digest()
+    }
+
+    fn trace(&self, line: &mut Line) -> serde_json::Result<()> {
+        let tag = &self.tag;
+        let states = tag.player.iter().map(|_| "player").chain(tag.agents.iter().map(|agent| agent.state.name()));
+        scenes::trace_units(line, tag.walkers().map(|walker| walker.position()).zip(states))?;
+        line.serialize_entry("round", &tag.round)?;
+        line.serialize_entry("clock", &tag.clock)
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        scenes::snapshot(&TAG, self.tag.state(), &self.visuals)
+    }
+
+    fn bounds(&self) -> Rect {
+        self.visuals.frame
+    }
+
+    fn open_view(&mut self) -> Result<()> {
+        let field = Field::new(&self.tag, &self.visuals)?;
+        let eye = Eye::new(self.visuals.frame, field.ground.cell);
+        self.view =
+            Some(TagView { field, eye, controls: Controls::new(), screen: UVec2::ONE, was_out_of_reach: false });
+        Ok(())
+    }
+
+    fn draw_map(&self, canvas: &mut Canvas) {
+        let Some(view) = &self.view else { return };
+        view.field.draw_ground(canvas, &self.tag);
+        view.field.draw_figures(canvas, &self.tag, 0.0);
+    }
+
+    fn play(&mut self, input: &Input, context: &mut SessionContext) {
+        let Self { tag, view: Some(view), .. } = self else { return };
+        for stroke in input.strokes() {
+            let command = view.controls.handle(stroke, view.cell_at(stroke.at), tag);
+            view.carry_out(tag, command, context);
+        }
+        let pointed_at = input.pointer().map(|at| view.cell_at(at));
+        let command = view.controls.drive(input, pointed_at, view.field.layout(), tag);
+        view.carry_out(tag, command, context);
+        let (frozen, rescues, was_won) = (tag.frozen().count(), tag.rescues, tag.victory.is_some());
+        tag.tick();
+        if tag.frozen().count() > frozen {
+            context.cues.push(if tag.victory.is_some() && !was_won { Cue::Victory } else { Cue::Gain });
+        }
+        context.cues.extend((tag.rescues > rescues).then_some(Cue::Loss));
+        let is_out_of_reach = tag.variant == Variant::HideAndSeek && tag.out_of_reach() > 0;
+        if !std::mem::replace(&mut view.was_out_of_reach, is_out_of_reach) && is_out_of_reach {
+            context.announce("A penguin is out of your reach. Take a mushroom away to get at it.".into(), PAPER);
+        }
+    }
+
+    fn draw(&mut self, frame: &mut Frame, context: &mut SessionContext) {
+        if let Some(view) = &mut self.view {
+            view.draw(frame, &self.tag, context);
+        }
+    }
+
+    fn has_clock(&self) -> bool {
+        self.tag.variant == Variant::HideAndSeek
+    }
+
+    fn claims(&self, switch: Switch, _: ShellAction, _: &SessionContext) -> bool {
+        self.view.as_ref().is_some_and(|view| view.controls.binds(switch))
+    }
+
+    fn may_be_left(&self) -> bool {
+        true
+    }
+}
+
+impl TagView {
+    fn draw(&mut self, frame: &mut Frame, tag: &Tag, context: &SessionContext) {
+        self.screen = frame.size();
+        self.field.advance(tag, frame.seconds(), frame.blend());
+        self.eye.update(frame, self.controls.scheme(tag), self.subject(tag));
+        let (field, view) = (&self.field, self.eye.view);
+        frame.set_view(view);
+        field.draw_ground(frame, tag);
+        if self.controls.shows_overlay(tag) {
+            overlay::draw(frame, tag, field);
+        }
+        overlay::target(frame, tag, field);
+        let hovered = frame.input().pointer().filter(|&at| self.controls.is_free(at)).map(|at| self.cell_at(at));
+        if let Some(cell) = hovered.filter(|cell| cell.is_within(tag.costs().size())) {
+            let width = 1.5 * frame.scale() / view.zoom;
+            ui::outline(frame, field.layout().corners(cell), width, INK.faded(0.4));
+        }
+        let least_cell = hud::LEAST_CELL * frame.scale();
+        field.draw_figures(frame, tag, least_cell);
+
+        let screen = frame.size().as_vec2() / frame.scale();
+        frame.set_view(View::from_corner(frame.scale(), frame.size()));
+        if tag.variant == Variant::HideAndSeek {
+            hud::score(frame, tag);
+            hud::states(frame, tag, screen);
+        } else if self.controls.shows_overlay(tag) {
+            hud::plans(frame, tag, screen);
+        }
+        let toolbar = self.controls.draw(frame, tag);
+        if tag.variant == Variant::HideAndSeek {
+            hud::badges(frame, tag, field, view);
+        }
+        let keys: &[_] = if tag.variant == Variant::Paths { &hud::PATH_KEYS } else { &hud::HIDING_KEYS };
+        ui::help(frame, screen, &[keys, context.offers_new_map.then_some(("N", "new field")).as_slice()].concat());
+        hud::banner(frame, tag, screen);
+        context.draw_notice(frame, screen - Vec2::Y * toolbar, screen.x.min(440.0));
+    }
+
+    /// The cell that the player saw at a point of the screen in the last frame.
+    fn cell_at(&self, at: Vec2) -> Cell {
+        self.field.layout().cell_at(self.eye.view.to_world(at, self.screen))
+    }
+
+    /// Applies and records the player's command. Without one, it shows the controls' hint.
+    fn carry_out(&mut self, tag: &mut Tag, command: Option<TagCommand>, context: &mut SessionContext) {
+        if let Some(command) = command.filter(|_| !context.is_replaying()) {
+            match tag.apply(command) {
+                Ok(()) => context.record_action(command),
+                Err(cause) => context.announce(format!("That cannot be done: {cause}."), PAPER),
+            }
+        } else if let Some(hint) = self.controls.hint.take() {
+            context.announce(hint.into(), PAPER);
+        }
+    }
+
+    fn subject(&self, tag: &Tag) -> Option<Subject> {
+        let (walker, layout) = (&tag.player.as_ref()?.walker, self.field.layout());
+        let along = |way: Vec2| layout.to_world(way) - layout.to_world(Vec2::ZERO);
+        Some(Subject {
+            position: self.field.figures(tag).next()?.0,
+            velocity: along((walker.position() - walker.previous) * TICKS_PER_SECOND as f32),
+            facing: along(64.0 * walker.facing),
+        })
+    }
+}

@@ -1,0 +1,264 @@
+//! `war` or `march` as a [`Session`]: input becomes commands, and state becomes a frame.
+
+use anyhow::Result;
+use fogline_engine::glam::Vec2;
+use fogline_engine::profile::span;
+use fogline_engine::{Button, Canvas, Frame, Input, Rect, View};
+use serde::ser::SerializeMap;
+
+use super::army::{Action, Controls, Shown};
+use super::markers::{Markers, Refusal};
+use super::rules::Progress;
+use super::{Board, Detail, Minimap, Plans, War, hud};
+use crate::camera::Camera;
+use crate::games::scenes::{self, SceneSetup};
+use crate::games::{Mode, Session, SessionContext, Setup, Started};
+use crate::json_lines::Line;
+use crate::procgen::art::Cue;
+use crate::save::scene::SceneVisuals;
+use crate::save::{Snapshot, Step, in_cells};
+use crate::sim::{Command, Digest, Unit, Unreachable};
+use crate::ui::{self, BLUE, PAPER, RED};
+
+/// The side of a cell on the screen, in points: at the start, with one unit or many, and at the closest zoom.
+const USUAL_CELL: f32 = 48.0;
+const ARMY_CELL: f32 = 32.0;
+const LARGEST_CELL: f32 = 256.0;
+
+struct WarSession {
+    mode: Mode,
+    war: War,
+    visuals: SceneVisuals,
+    is_replay: bool,
+    view: Option<WarView>,
+}
+
+struct WarView {
+    board: Board,
+    camera: Camera,
+    controls: Controls,
+    follows_unit: bool,
+    minimap: Minimap,
+    drags_minimap: bool,
+    refusal: Option<Refusal>,
+    shows_weights: bool,
+}
+
+pub fn start(setup: &Setup, scene_setup: &SceneSetup, unreachable: Unreachable) -> Result<Started> {
+    scene_setup.start(setup, |scene| {
+        let war = War::new(&scene.state, unreachable);
+        setup.check_steps(|step| step.for_army(war.world()))?;
+        let is_replay = setup.scenario.is_some();
+        Ok(WarSession { mode: setup.mode, war, visuals: scene.visuals.clone(), is_replay, view: None })
+    })
+}
+
+impl Session for WarSession {
+    fn apply(&mut self, step: &Step) -> Result<(), String> {
+        let command = step.for_army(self.war.world())?;
+        self.war.apply(&command).map_err(|_| match command {
+            Command::Move(_, order) | Command::Queue(_, order) => format!("no route to {}", order.to),
+            _ => "it is the last open cell".into(),
+        })
+    }
+
+    fn tick(&mut self) {
+        self.war.tick();
+    }
+
+    fn digest(&self) -> Digest {
+        self.war.digest()
+    }
+
+    fn trace(&self, line: &mut Line) -> serde_json::Result<()> {
+        let world = self.war.world();
+        let traced = |unit: &Unit| (in_cells(world.costs().lattice(), unit.position()), unit.activity().name());
+        scenes::trace_units(line, world.units().iter().map(traced))?;
+        line.serialize_entry("flags_left", &self.war.flags_left())
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        scenes::snapshot(self.mode, self.war.state(), &self.visuals)
+    }
+
+    fn changed_rule(&self) -> Option<&'static str> {
+        self.war.changed_rule()
+    }
+
+    fn bounds(&self) -> Rect {
+        self.visuals.frame
+    }
+
+    fn open_view(&mut self) -> Result<()> {
+        let Self { war, visuals, .. } = self;
+        let board = Board::new(war, visuals)?;
+        let controls = Controls::new(war.world());
+        let centre = controls.focus(&board).unwrap_or(visuals.frame.centre());
+        // An army needs room around it.
+        let count = war.world().units().len();
+        let cell = if count > 1 { ARMY_CELL.min(400.0 / (count as f32).sqrt()) } else { USUAL_CELL };
+        let camera =
+            Camera::new(visuals.frame, View::new(centre, cell / board.cell), (LARGEST_CELL / board.cell).max(2.0));
+        self.view = Some(WarView {
+            board,
+            camera,
+            controls,
+            follows_unit: self.is_replay,
+            minimap: Minimap::default(),
+            drags_minimap: false,
+            refusal: None,
+            shows_weights: false,
+        });
+        Ok(())
+    }
+
+    fn draw_map(&self, canvas: &mut Canvas) {
+        let Some(view) = &self.view else { return };
+        view.board.draw_land(canvas, &self.war, Detail::Whole);
+        view.board.draw_figures(canvas, &self.war);
+    }
+
+    fn play(&mut self, input: &Input, context: &mut SessionContext) {
+        let Self { war, view: Some(view), .. } = self else { return };
+        for stroke in input.strokes() {
+            for command in view.controls.handle(stroke, &Shown::of(war, &view.board, &view.camera, view.minimap)) {
+                if !context.is_replaying() {
+                    view.carry_out(war, command, stroke.at, context);
+                }
+            }
+        }
+        if let Some(hint) = view.controls.hint.take() {
+            context.announce(hint, PAPER);
+        }
+        let flags_left = war.flags_left();
+        war.tick();
+        view.board.follow_sight(war);
+        if (1..flags_left).contains(&war.flags_left()) {
+            context.announce(format!("Flag taken! {} to go.", war.flags_left()), BLUE);
+            context.cues.push(Cue::Gain);
+        } else if war.flags_left() < flags_left {
+            context.cues.push(Cue::Victory);
+        }
+    }
+
+    fn draw(&mut self, frame: &mut Frame, context: &mut SessionContext) {
+        let Self { war, view: Some(view), .. } = self else { return };
+        let pressed = |action| view.controls.keys.pressed(frame.input(), action);
+        view.shows_weights ^= pressed(Action::ShowWeights);
+        view.board.fog_is_on ^= pressed(Action::LiftFog);
+        view.follows_unit |= pressed(Action::Follow);
+        // Whoever watches a replay may look where they like.
+        if !view.board.fog_is_on && war.flags_left() > 0 && !context.is_replaying() {
+            war.fog_was_lifted = true;
+            context.has_acted |= context.is_resumed;
+            if let Some(recording) = &mut context.recording {
+                recording.fog_was_lifted = true;
+            }
+        }
+        view.board.advance(war, frame.seconds(), frame.blend());
+        view.move_camera(frame);
+        let plans = Plans::known(war, &view.board);
+        view.draw_world(frame, war, &plans, context);
+        view.draw_interface(frame, war, &plans, context);
+    }
+
+    fn has_clock(&self) -> bool {
+        matches!(self.war.progress(), Progress::Racing | Progress::Overtime)
+    }
+
+    fn replay(&mut self, step: &Step, context: &mut SessionContext) {
+        if let (Some(view), Ok(command)) = (&mut self.view, step.for_army(self.war.world())) {
+            view.carry_out(&mut self.war, command, Vec2::NEG_ONE, context);
+        }
+    }
+
+    fn may_be_left(&self) -> bool {
+        matches!(self.war.progress(), Progress::Won | Progress::Overtime | Progress::FinishedLate)
+    }
+}
+
+impl WarView {
+    /// Applies and records a command, and gives the player feedback. `at` is where on the screen it was given.
+    fn carry_out(&mut self, war: &mut War, command: Command, at: Vec2, context: &mut SessionContext) {
+        let target =
+            if let Command::Move(_, order) | Command::Queue(_, order) = &command { Some(order.to) } else { None };
+        // A click beside the map learns nothing, and a recording could not hold it.
+        let is_off_map = target.is_some_and(|cell| !cell.is_within(war.world().costs().size()));
+        let starts_clock = target.is_some() && !is_off_map && war.progress() == Progress::Waiting;
+        let is_idle_stop = matches!(command, Command::Stop(_)) && war.world().orders().is_empty();
+        let is_taken = war.apply(&command).is_ok();
+        match command {
+            Command::Move(_, order) | Command::Queue(_, order) if !is_taken => {
+                self.refusal = Some(Refusal { cell: order.to, at_seconds: self.board.seconds });
+                if self.minimap.rect.contains(at) {
+                    context.announce("No route to there.".into(), RED);
+                }
+            }
+            Command::Block(cell) | Command::Unblock(cell)
+                if !self.board.shows(war, cell) || self.board.weight(war, cell) != war.world().costs().weight(cell) =>
+            {
+                context
+                    .announce("That is under the fog, and shows when a unit sees it. F2 lifts the fog.".into(), PAPER);
+            }
+            _ => {}
+        }
+        context.cues.push(if is_taken { Cue::Order } else { Cue::Refusal });
+        if is_idle_stop {
+            context.record(command);
+        } else if is_taken || starts_clock {
+            context.record_action(command);
+        }
+    }
+
+    fn move_camera(&mut self, frame: &Frame) {
+        let input = frame.input();
+        self.minimap = Minimap::new(self.board.ground.visuals.frame, frame.size(), frame.scale());
+        self.follows_unit &= !self.camera.update(frame);
+
+        let click =
+            input.clicks().iter().rfind(|click| click.button == Button::Left && self.minimap.rect.contains(click.at));
+        self.drags_minimap = (self.drags_minimap || click.is_some()) && input.held(Button::Left);
+        if let Some(at) = input.pointer().filter(|_| self.drags_minimap).or(click.map(|click| click.at)) {
+            self.camera.look_at(self.minimap.to_world(at));
+            self.follows_unit = false;
+        }
+        self.follows_unit |= std::mem::take(&mut self.controls.wants_focus);
+        if let Some(position) = self.follows_unit.then(|| self.controls.focus(&self.board)).flatten() {
+            self.camera.follow(position, frame.seconds());
+        }
+    }
+
+    fn draw_world(&mut self, frame: &mut Frame, war: &War, plans: &Plans, context: &mut SessionContext) {
+        let _span = span("world");
+        frame.set_view(self.camera.view());
+        self.board.draw_land(frame, war, Detail::Close);
+        let markers = Markers { war, board: &self.board, point: frame.scale() / self.camera.view().zoom };
+        let weights_too_small = self.shows_weights && !markers.weights(frame);
+        let shown = Shown::of(war, &self.board, &self.camera, self.minimap);
+        if let Some(cell) = frame.input().pointer().and_then(|at| self.controls.hovered(at, &shown)) {
+            markers.hover(frame, cell);
+        }
+        self.controls.draw_on_ground(frame, &shown, &markers, plans);
+        markers.rumours(frame);
+        self.board.draw_figures(frame, war);
+        if let Some(refusal) = self.refusal {
+            markers.refusal(frame, refusal);
+        }
+        if weights_too_small && self.controls.keys.pressed(frame.input(), Action::ShowWeights) {
+            context.announce("Zoom in to read the weights.".into(), PAPER);
+        }
+    }
+
+    fn draw_interface(&mut self, frame: &mut Frame, war: &War, plans: &Plans, context: &SessionContext) {
+        let _span = span("interface");
+        let (screen, in_view) = (frame.size().as_vec2() / frame.scale(), self.camera.view().visible(frame.size()));
+        self.minimap.draw(frame, war, &self.board, plans, in_view);
+        let has_army = war.world().units().len() > 1;
+        ui::help(frame, screen, if has_army { &hud::ARMY_KEYS } else { &hud::KEYS });
+        self.controls.draw_interface(frame, &Shown::of(war, &self.board, &self.camera, self.minimap));
+        hud::score(frame, war);
+        hud::banner(frame, war, screen, context.offers_new_map);
+        let width = self.minimap.rect.min.x / frame.scale();
+        context.draw_notice(frame, screen - Vec2::Y * self.controls.height(), width);
+    }
+}
