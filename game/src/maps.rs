@@ -1,4 +1,4 @@
-//! What `render` and `view` show: one Tiled map, or all those of a world.
+//! Loads and draws one Tiled map, or all those of a world, for `render` and `view`.
 
 use std::path::Path;
 
@@ -26,20 +26,14 @@ pub fn is_world(path: &Path) -> bool {
 impl Maps {
     pub fn load(path: &Path, loader: &mut Loader) -> Result<Self, FileError> {
         let placed: Vec<_> = if is_world(path) {
-            let mut load = |file: &Path| loader.map(file).map_err(|error| FileError::new(path, error));
             let world = Loader::default().world(path)?;
-            world
-                .maps
-                .iter()
-                .map(|entry| Ok((load(&entry.path)?, entry.place.min)))
-                .collect::<Result<_, FileError>>()?
+            let maps = world.maps.iter().map(|entry| loader.map(&entry.path).map(|map| (map, entry.place.min)));
+            maps.collect::<Result<_, _>>().map_err(|error| FileError::new(path, error))?
         } else {
             vec![(loader.map(path)?, Vec2::ZERO)]
         };
-        let frames = placed
-            .iter()
-            .map(|(map, origin)| (map.bounds(), *origin))
-            .map(|(frame, origin)| Rect::new(frame.min + origin, frame.size()));
+        let frames = placed.iter().map(|(map, origin)| (map.bounds(), *origin));
+        let frames = frames.map(|(frame, origin)| Rect::new(frame.min + origin, frame.size()));
         let frame = frames.reduce(|all, one| Rect { min: all.min.min(one.min), max: all.max.max(one.max) });
         Ok(Self {
             frame: frame.ok_or_else(|| FileError::new(path, "the world has no maps"))?,

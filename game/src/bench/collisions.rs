@@ -1,3 +1,5 @@
+//! The benchmark of collision detection between actors.
+
 use std::fmt::Write;
 use std::time::Instant;
 
@@ -15,9 +17,8 @@ const TICKS_PER_ROUND: usize = 50;
 fn crowd(actors: usize, random: &mut Random) -> Stage {
     let side = (CELLS_PER_ACTOR * actors).isqrt() as u32;
     let is_edge = |index: u32| [index % side, index / side].iter().any(|&along| along == 0 || along == side - 1);
-    let tiles: Vec<u32> = (0..side * side)
-        .map(|index| if is_edge(index) { 1 } else { [1, 1, 2].get(random.below(20) as usize).copied().unwrap_or(0) })
-        .collect();
+    let mut inner_tile = || [1, 1, 2].get(random.below(20) as usize).copied().unwrap_or(0);
+    let tiles: Vec<u32> = (0..side * side).map(|index| if is_edge(index) { 1 } else { inner_tile() }).collect();
     let open: Vec<u32> = (0..side * side).filter(|&index| tiles[index as usize] != 1).collect();
     let mut objects = String::new();
     for cell in (0..actors).map(|_| *random.pick(&open)) {

@@ -1,3 +1,5 @@
+//! The benchmarks of pathfinding and of the movement simulation.
+
 use std::time::{Duration, Instant};
 
 use fogline_engine::glam::{UVec2, Vec2};
@@ -54,11 +56,8 @@ pub fn routes() -> LogicReport {
     router.route(region[0], region[0]);
     router.prepare(u64::MAX);
     let ms = Spread::of((0..QUERIES).map(|_| timed(|| router.route(*random.pick(&region), *random.pick(&region)))));
-    LogicReport {
-        name: "routes".into(),
-        work: format!("a route between random cells of {SIDE}×{SIDE} weighted ones, once prepared"),
-        ms,
-    }
+    let work = format!("a route between random cells of {SIDE}×{SIDE} weighted ones, once prepared");
+    LogicReport { name: "routes".into(), work, ms }
 }
 
 /// Companies of 100 on [`hills`], each a minute's march or more from where it has been sent. Their ways cross, and lead
@@ -81,12 +80,12 @@ pub fn companies(units: usize) -> World {
     under_way(world)
 }
 
-/// One block on level ground, likewise.
+/// One block formation on level ground, which has formed up and is on a long march.
 pub fn host(units: usize) -> World {
     let mut world = World::new(Costs::new(Grid::filled(UVec2::splat(SIDE), 1), Corners::Keep), SPEED);
-    Ranks::new(Shape::Block, units, None)
-        .placed(Vec2::splat(90.0), Vec2::X)
-        .for_each(|place| _ = world.add_unit(place));
+    for place in Ranks::new(Shape::Block, units, None).placed(Vec2::splat(90.0), Vec2::X) {
+        _ = world.add_unit(place);
+    }
     _ = world.apply(&Command::Move(None, Order::to([430, 400])));
     under_way(world)
 }
@@ -100,9 +99,6 @@ fn under_way(mut world: World) -> World {
 pub fn simulation() -> LogicReport {
     let mut world = companies(UNITS);
     let ms = Spread::of((0..TICKS).map(|_| timed(|| world.tick())));
-    LogicReport {
-        name: "simulation".into(),
-        work: format!("a tick of {UNITS} units that march over hills in companies, with their sight"),
-        ms,
-    }
+    let work = format!("a tick of {UNITS} units that march over hills in companies, with their sight");
+    LogicReport { name: "simulation".into(), work, ms }
 }

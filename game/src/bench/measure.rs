@@ -1,3 +1,5 @@
+//! Times the rendering benchmarks' frames on the CPU and the GPU.
+
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -14,18 +16,18 @@ const TURN: u32 = 10;
 const WARM_UP: u32 = 8;
 const TIMED_FRAMES: usize = 7;
 
-/// The middle and the slow end of some times, in milliseconds.
+/// Percentiles of some times, in milliseconds.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Spread {
     /// The median.
     pub p50: f64,
-    /// What 99 in 100 stay within.
+    /// The 99th percentile.
     pub p99: f64,
     /// The longest.
     #[serde(default)]
     pub worst: f64,
-    /// The width of their middle half.
+    /// The interquartile range.
     #[serde(default)]
     pub noise: f64,
 }
@@ -47,7 +49,7 @@ pub struct SceneReport {
     pub name: String,
     /// The engine's time to build, upload and submit.
     pub cpu_ms: Spread,
-    /// The same, and waiting for the GPU.
+    /// The engine's time, and the wait for the GPU.
     pub frame_ms: Spread,
     /// The median for each kind of layer, where the adapter has timestamps.
     pub gpu_ms: Option<BTreeMap<String, f64>>,
@@ -87,11 +89,7 @@ struct Sample {
 
 impl Bench<'_> {
     /// `progress` is told which scene is next, and the share of all that is done.
-    pub fn measure(
-        &mut self,
-        scenes: Vec<Scene>,
-        mut progress: impl FnMut(&str, f32),
-    ) -> Result<Vec<SceneReport>, Error> {
+    pub fn measure(&mut self, scenes: Vec<Scene>, progress: impl Fn(&str, f32)) -> Result<Vec<SceneReport>, Error> {
         let (count, turns) = (scenes.len(), self.frames.div_ceil(TURN) as usize);
         let mut done = (0..).map(|steps| steps as f32 / (count * (turns + 2)) as f32);
         let mut next = |scene: &Scene| progress(scene.name().text(), done.next().unwrap_or(1.0));

@@ -79,53 +79,42 @@ impl Report {
             writeln!(out, "The earlier run was on another adapter: {}.", Printable(&old.adapter))?;
         }
         if old.map != self.map {
-            writeln!(
-                out,
-                "The earlier run was over another map: {}.",
-                Printable(old.map.as_deref().unwrap_or("the generated one"))
-            )?;
+            let map = Printable(old.map.as_deref().unwrap_or("the generated one"));
+            writeln!(out, "The earlier run was over another map: {map}.")?;
         }
         if old.frames != self.frames {
             writeln!(out, "The earlier run had another number of frames, so its counters are not compared.")?;
         }
-        let (mut changes, mut new_names, mut shared) = (Vec::new(), Vec::new(), 0);
+        let mut changes = Vec::new();
+        let mut new_names = Vec::new();
         for now in &self.scenes {
             let Some(before) = old.scenes.iter().find(|scene| scene.name == now.name) else {
                 new_names.push(&now.name[..]);
                 continue;
             };
-            shared += 1;
-            let times = [("frame", before.frame_ms, now.frame_ms), ("cpu", before.cpu_ms, now.cpu_ms)];
-            changes.extend(
-                times.into_iter().filter_map(|(what, before, after)| time_change(&now.name, what, before, after)),
-            );
+            changes.extend(time_change(&now.name, "frame", before.frame_ms, now.frame_ms));
+            changes.extend(time_change(&now.name, "cpu", before.cpu_ms, now.cpu_ms));
             let counters = |scene: &SceneReport| [scene.draws, scene.instances, scene.upload_bytes, scene.gpu_bytes];
-            let named =
-                ["draws", "instances", "uploaded", "GPU memory"].into_iter().zip(counters(before)).zip(counters(now));
-            for ((what, before), after) in
-                named.filter(|&((_, before), after)| before != after && old.frames == self.frames)
-            {
-                changes.push(format!("{:12} {what:10} {before:>10} → {after}", now.name));
+            let pairs = counters(before).into_iter().zip(counters(now));
+            for (what, (before, after)) in ["draws", "instances", "uploaded", "GPU memory"].into_iter().zip(pairs) {
+                if before != after && old.frames == self.frames {
+                    changes.push(format!("{:12} {what:10} {before:>10} → {after}", now.name));
+                }
             }
         }
         for now in &self.logic {
             match old.logic.iter().find(|logic| logic.name == now.name) {
-                Some(before) => {
-                    shared += 1;
-                    changes.extend(time_change(&now.name, "time", before.ms, now.ms));
-                }
+                Some(before) => changes.extend(time_change(&now.name, "time", before.ms, now.ms)),
                 None => new_names.push(&now.name),
             }
         }
         if !new_names.is_empty() {
             writeln!(out, "Not in the earlier run: {}.", new_names.join(", "))?;
         }
-        if shared > 0 {
-            writeln!(
-                out,
-                "{}",
-                if changes.is_empty() { "Nothing changed beyond the noise." } else { "Changed beyond the noise:" }
-            )?;
+        if !changes.is_empty() {
+            writeln!(out, "Changed beyond the noise:")?;
+        } else if new_names.len() < self.scenes.len() + self.logic.len() {
+            writeln!(out, "Nothing changed beyond the noise.")?;
         }
         changes.iter().try_for_each(|change| writeln!(out, "{change}"))
     }

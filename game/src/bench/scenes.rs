@@ -1,3 +1,5 @@
+//! The rendering benchmarks: scenes of tiles, sprites and fog.
+
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -101,7 +103,7 @@ impl Scene {
         Self::over(None, name)
     }
 
-    /// The same over a user's maps, if it [suits them](SceneName::suits_any_map).
+    /// Builds the scene over a user's maps, if it [suits them](SceneName::suits_any_map).
     pub(crate) fn over(maps: Option<Rc<Maps>>, name: SceneName) -> Result<Self, Error> {
         let maps = maps.filter(|_| name != SceneName::Floor);
         let mut sheet = art::bench_tiles()?;
@@ -130,17 +132,8 @@ impl Scene {
             let vision = Vision::new(Lattice::Square, size);
             FogLayer::new(&vision, UVec2::splat(TILE)).map(|fog| Sight { vision, fog, cells: vec![None; VIEWERS] })
         });
-        let mut scene = Self {
-            name,
-            sheet,
-            layers,
-            maps,
-            random,
-            movers,
-            sight: sight.transpose()?,
-            view: View::default(),
-            frame: 0,
-        };
+        let sight = sight.transpose()?;
+        let mut scene = Self { name, sheet, layers, maps, random, movers, sight, view: View::default(), frame: 0 };
         scene.step();
         Ok(scene)
     }

@@ -1,10 +1,10 @@
-//! Random play over all the games, to find panics and memory that grows.
+//! The soak test: random input to every game, to find panics and memory leaks.
 
 use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use fogline_engine::glam::{UVec2, Vec2, uvec2};
 use fogline_engine::{Button, Driver, Gpu, InputEvent, Key, Offscreen, Pad, Picture, Speaker, Way, picture};
 use serde::Serialize;
@@ -88,10 +88,8 @@ pub(crate) fn soak(gpu: &Gpu, ticks: u64, progress: impl Fn(f32)) -> Result<Soak
         }
         shell.abandon()?;
         let memory = memory_stats::memory_stats().map(|memory| memory.physical_mem as u64).filter(|&bytes| bytes > 0);
-        samples.push([
-            memory.context("soak: this process's memory cannot be read, so its growth cannot be judged")?,
-            gpu_bytes,
-        ]);
+        let memory = memory.context("soak: this process's memory cannot be read, so its growth cannot be judged")?;
+        samples.push([memory, gpu_bytes]);
     }
     // A leak raises the lowest point. What the allocator keeps for a while after a large map does not.
     let lowest = |part: &[[u64; 2]], kind: usize| part.iter().map(|sample| sample[kind]).min().unwrap_or(0);
@@ -146,10 +144,10 @@ fn input(random: &mut Random, size: UVec2) -> Vec<InputEvent> {
 
 impl SoakReport {
     pub(crate) fn write_table(&self, out: &mut impl Write) -> std::io::Result<()> {
+        let Self { adapter, ticks, games, .. } = self;
         writeln!(
             out,
-            "{}. {} ticks in {} games, with no panic. The lowest in each fifth of the run:",
-            self.adapter, self.ticks, self.games
+            "{adapter}. {ticks} ticks in {games} games, with no panic. The lowest in each fifth of the run:"
         )?;
         self.series().into_iter().try_for_each(|(name, bytes)| {
             let figures: String = bytes.iter().map(|&bytes| format!("{:8.1}", bytes as f64 / 1e6)).collect();
@@ -162,12 +160,10 @@ impl SoakReport {
     }
 
     pub(crate) fn require_flat(&self) -> Result<()> {
-        ensure!(
-            self.games >= GAMES_TO_JUDGE,
-            "soak: {} games are too few to judge the growth of memory; give --ticks {} or more",
-            self.games,
-            GAMES_TO_JUDGE * TICKS_PER_GAME
-        );
+        let (games, ticks) = (self.games, GAMES_TO_JUDGE * TICKS_PER_GAME);
+        if games < GAMES_TO_JUDGE {
+            bail!("soak: {games} games are too few to judge the growth of memory; give --ticks {ticks} or more");
+        }
         for (name, bytes) in self.series() {
             // The middle of the run is left out, or steady growth would hide behind it.
             let (Some(&early), Some(&last)) = (bytes.iter().take(2).max(), bytes.last()) else { continue };

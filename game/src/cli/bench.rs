@@ -1,13 +1,14 @@
+//! `fogline bench`: runs the benchmarks or the soak test, and prints the report.
+
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::{Result, bail};
 use clap::builder::PossibleValuesParser;
-use fogline_engine::Gpu;
 use fogline_engine::files::Inputs;
 use fogline_engine::profile::Trace;
-use fogline_engine::tell;
+use fogline_engine::{Gpu, tell};
 
 use crate::bench::{self, Bench, LogicReport, Report, Scene, SceneName};
 use crate::maps::{Maps, print_warnings};
@@ -54,9 +55,8 @@ pub struct Arguments {
 }
 
 fn names() -> PossibleValuesParser {
-    PossibleValuesParser::new(
-        SceneName::ALL.map(|(_, name)| name).into_iter().chain(LOGIC.map(|(_, name)| name)).chain([SOAK]),
-    )
+    let scenes = SceneName::ALL.map(|(_, name)| name);
+    scenes.into_iter().chain(LOGIC.map(|(_, name)| name)).chain([SOAK]).into()
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -92,11 +92,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let (frames, keep_backdrop, shaders) = (arguments.frames, arguments.backdrop, arguments.shaders.as_deref());
     let mut bench = Bench { gpu: &gpu, frames, keep_backdrop, shaders, trace: trace.as_mut() };
     report.scenes = bench.measure(scenes, |name, done| status.show_bar(name, done))?;
-    for (measure, name) in
-        LOGIC.into_iter().filter(|(_, name)| is_named(name) || arguments.scenes.is_empty() && !is_own_map)
-    {
-        status.show(format_args!("measuring {name}"));
-        report.logic.push(measure());
+    for (measure, name) in LOGIC {
+        if is_named(name) || arguments.scenes.is_empty() && !is_own_map {
+            status.show(format_args!("measuring {name}"));
+            report.logic.push(measure());
+        }
     }
     drop(status);
     if trace.as_ref().is_some_and(Trace::is_full) {

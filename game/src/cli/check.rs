@@ -1,3 +1,5 @@
+//! `fogline check`: validates a game that is made in Tiled.
+
 use std::io::{self, Write};
 use std::path::PathBuf;
 

@@ -1,3 +1,5 @@
+//! `fogline convert`: rewrites a Tiled map as XML or JSON.
+
 use std::path::PathBuf;
 
 use fogline_engine::files::{FileError, Inputs};
@@ -22,10 +24,8 @@ pub fn run(Arguments { input, output }: &Arguments) -> anyhow::Result<()> {
     let losses = map.save_relinked(output, |file| {
         // Pictures and sounds are not read, but the map needs them.
         if file.canonicalize().is_ok_and(|real| output.canonicalize().is_ok_and(|own| own == real)) {
-            return Err(FileError::new(
-                output,
-                "the map names that file, so it is not written over; give another name",
-            ));
+            let cause = "the map names that file, so it is not written over; give another name";
+            return Err(FileError::new(output, cause));
         }
         scene::copy_picture_beside(output, file)
     })?;

@@ -1,3 +1,5 @@
+//! `fogline costs`: prints a terrain's weights as CSV.
+
 use std::io::{self, BufWriter, Write};
 
 use super::TerrainFile;

@@ -1,3 +1,5 @@
+//! `fogline generate`: exports the built-in map's pictures, or the quest's Tiled project.
+
 use std::path::PathBuf;
 
 use fogline_engine::files::{self, StagedFile};
@@ -6,7 +8,7 @@ use fogline_engine::{picture, tell, world};
 use crate::games::quest;
 use crate::procgen::art;
 use crate::procgen::land::{DEFAULT_SEED, Land};
-use crate::save::keep_aside;
+use crate::save::keep_earlier;
 
 const TYPES: &str = "propertytypes.json";
 
@@ -26,13 +28,10 @@ pub struct Arguments {
 pub fn run(Arguments { folder, seed, quest }: &Arguments) -> anyhow::Result<()> {
     files::make_folder(folder)?;
     let files = if *quest {
-        let painted = art::outback().map(|(name, picture)| (name.into(), picture::encode_png(&picture)));
-        let written = quest::FILES.files().map(|file| (file.path().to_owned(), file.contents().to_owned()));
-        let mut files: Vec<(PathBuf, Vec<u8>)> = painted
-            .into_iter()
-            .chain(art::quest_sounds().map(|(name, wav)| (name.into(), wav)))
-            .chain(written)
-            .collect();
+        let mut files: Vec<(PathBuf, Vec<u8>)> = Vec::new();
+        files.extend(art::outback().map(|(name, picture)| (name.into(), picture::encode_png(&picture))));
+        files.extend(art::quest_sounds().map(|(name, wav)| (name.into(), wav)));
+        files.extend(quest::FILES.files().map(|file| (file.path().into(), file.contents().into())));
         files.sort_by(|a, b| a.0.cmp(&b.0));
         files.dedup_by(|a, b| a.0 == b.0);
         files.retain(|(name, _)| !folder.join(name).exists() && name.as_os_str() != TYPES);
@@ -47,8 +46,7 @@ pub fn run(Arguments { folder, seed, quest }: &Arguments) -> anyhow::Result<()> 
         let path = folder.join(name);
         let staged = StagedFile::holding(&path, &bytes)?;
         if path.is_file() && !std::fs::read(&path).is_ok_and(|present| present == bytes) {
-            let kept = keep_aside(&[&path], std::slice::from_ref(&path), "earlier")?;
-            tell!("The earlier {} is kept as {}", path.display(), kept.display());
+            tell!("The earlier {} is kept as {}", path.display(), keep_earlier(&path)?.display());
         }
         staged.commit()?;
         tell!("Wrote {}", path.display());

@@ -17,6 +17,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 use fogline_engine::files::{self, FileError, Inputs, StagedFile};
 use fogline_engine::image::ImageFormat;
@@ -102,14 +103,10 @@ fn tile_size(text: &str) -> Result<u32, String> {
 }
 
 /// Refuses an output, or an input that is no save, which a save in `folder` would take the place of.
-fn keep_clear_of_save(
-    folder: &Path,
-    mode: Mode,
-    mut inputs: Inputs,
-    outputs: &[&Option<PathBuf>],
-) -> Result<(), FileError> {
+fn keep_clear_of_save(folder: &Path, mode: Mode, mut inputs: Inputs, outputs: &[&Option<PathBuf>]) -> Result<()> {
     let outputs = outputs.iter().copied().flatten().cloned();
-    outputs.chain(mode.save_names.iter().map(|name| folder.join(name))).try_for_each(|path| inputs.claim_output(&path))
+    let saves = mode.save_names.iter().map(|name| folder.join(name));
+    Ok(outputs.chain(saves).try_for_each(|path| inputs.claim_output(&path))?)
 }
 
 /// Starts a picture's file, so that it is known before any drawing whether that can be written.

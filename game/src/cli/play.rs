@@ -1,3 +1,5 @@
+//! `fogline play`: plays or replays any game in a window.
+
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};

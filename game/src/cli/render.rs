@@ -1,3 +1,5 @@
+//! `fogline render`: draws a Tiled map or world to a PNG, off screen.
+
 use std::path::PathBuf;
 use std::time::Duration;
 

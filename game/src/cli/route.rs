@@ -1,3 +1,5 @@
+//! `fogline route`: answers pathfinding queries from standard input.
+
 use std::io::{self, BufRead, BufWriter, Read, Write};
 
 use fogline_engine::Cell;
@@ -35,12 +37,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     for number in 1.. {
         let fault = |cause: String| FileError::at("standard input", number, cause);
         line.clear();
-        match input
-            .by_ref()
-            .take(MAX_LINE_BYTES + 1)
-            .read_until(b'\n', &mut line)
-            .map_err(|error| fault(error.to_string()))? as u64
-        {
+        let read = input.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line);
+        match read.map_err(|error| fault(error.to_string()))? as u64 {
             0 => break,
             1..=MAX_LINE_BYTES => {}
             _ => return Err(fault(format!("the line is longer than the limit of {MAX_LINE_BYTES} bytes")).into()),

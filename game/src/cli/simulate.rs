@@ -1,3 +1,5 @@
+//! `fogline simulate`: runs a scenario of any game headless.
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 

@@ -1,3 +1,5 @@
+//! `fogline view`: opens the map viewer.
+
 use std::path::PathBuf;
 
 use fogline_engine::files::Inputs;

@@ -1,3 +1,5 @@
+//! A figure's animation state: its facing and its walk cycle.
+
 use fogline_engine::glam::Vec2;
 use fogline_engine::map::Layout;
 

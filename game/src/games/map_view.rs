@@ -1,3 +1,5 @@
+//! Draws a scene's picture or Tiled map.
+
 use fogline_engine::glam::{UVec2, Vec2};
 use fogline_engine::map::{Layer, Orientation};
 use fogline_engine::{Canvas, Cell, Colour, Error, MapStyle, Rect, Sprite, TileLayer};

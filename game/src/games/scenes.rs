@@ -34,10 +34,10 @@ impl SceneSetup {
         if let Some(path) = setup.sources.path() {
             (self.accept)(state, origin, setup).map_err(|error| FileError::new(path, error))?;
         }
-        if origin == Origin::Resumed && setup.units.is_none() {
-            state.game = state.game.take().or_else(|| Some(game_of_format_1(state).into()));
-        } else {
+        if origin != Origin::Resumed || setup.units.is_some() {
             state.game = Some(setup.mode.name.into());
+        } else if state.game.is_none() {
+            state.game = Some(game_of_format_1(state).into());
         }
         if let Some(scenario) = &setup.scenario {
             scenario.check_army(origin)?;
@@ -123,12 +123,9 @@ fn game_of_format_1(state: &State) -> &'static str {
 fn populate(state: &mut State, seed: u64) {
     let (lattice, costs) = (state.lattice, state.costs());
     let apart = |a: Cell, b: Cell| lattice.length(lattice.ground_centre(a) - lattice.ground_centre(b));
-    let mut region = state
-        .units
-        .first()
-        .map_or_else(|| costs.largest_region(), |unit| costs.region(lattice.ground_cell(unit.place)));
-    let middle =
-        state.units.first().map_or(Cell::from(state.terrain.size() / 2), |unit| lattice.ground_cell(unit.place));
+    let first = state.units.first().map(|unit| lattice.ground_cell(unit.place));
+    let mut region = first.map_or_else(|| costs.largest_region(), |cell| costs.region(cell));
+    let middle = first.unwrap_or(Cell::from(state.terrain.size() / 2));
     let Some(&start) = region.iter().min_by(|&&a, &&b| apart(a, middle).total_cmp(&apart(b, middle))) else {
         return;
     };

@@ -1,4 +1,4 @@
-//! Value noise, for the generators of land and art.
+//! Value noise and fractional Brownian motion, for the generators of land and art.
 
 use fogline_engine::glam::{Vec2, vec2};
 
@@ -13,7 +13,7 @@ impl Noise {
         Self(random.bits() as u32)
     }
 
-    /// A value of its own for each pair of whole numbers.
+    /// White noise: a hash of the two whole numbers.
     pub fn grain(self, x: i32, y: i32) -> f32 {
         let mixed = (x.cast_unsigned().wrapping_mul(0x8da6_b343) ^ y.cast_unsigned().wrapping_mul(0xd816_3841))
             .wrapping_add(self.0);
@@ -31,7 +31,7 @@ impl Noise {
         row(y) * (1.0 - blend.y) + row(y + 1) * blend.y
     }
 
-    /// With finer and fainter layers on top.
+    /// Fractional Brownian motion (fBm): the sum of this many octaves.
     pub fn layered(self, point: Vec2, layers: u32) -> f32 {
         let (mut sum, mut total, mut point, mut strength) = (0.0, 0.0, point, 1.0);
         for layer in 0..layers {

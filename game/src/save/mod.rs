@@ -9,4 +9,4 @@ mod slot;
 pub use recorder::{Recorder, StartFile};
 pub use saver::{Job, Outcome, SaveReason, Saver, Snapshot};
 pub use scenario::{Replay, Scenario, Step, Verb, changed_rule_warning, in_cells, outside};
-pub use slot::{Fingerprint, Format, Slot, keep_aside};
+pub use slot::{Fingerprint, Format, Slot, keep_earlier};

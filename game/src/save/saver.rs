@@ -1,4 +1,4 @@
-//! Writes a game's saves and its recording on a thread, one job at a time. Encoding a map's picture takes many frames.
+//! Background saving: one job at a time on a thread, since encoding a map's picture takes many frames.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};

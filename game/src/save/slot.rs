@@ -1,4 +1,4 @@
-//! Replaces a save, or a recording, without losing another.
+//! Save slots: atomic replacement of a save or a recording, which keeps any other that was there.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use fogline_engine::tell;
 
 use crate::sim::Digest;
 
-/// Tells one saved state from another, whichever of a save's files holds it.
+/// A content hash of a saved state, which is equal whichever of a save's files holds it.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Fingerprint(u64);
 
@@ -22,7 +22,7 @@ impl Fingerprint {
     }
 }
 
-/// One kind of thing that a game stores.
+/// A kind of file that a game writes, such as a save or a recording.
 pub struct Format<'a> {
     /// What messages call it.
     pub noun: &'static str,
@@ -31,7 +31,7 @@ pub struct Format<'a> {
     pub check: &'a dyn Fn(&Path) -> Result<(), FileError>,
 }
 
-/// The folder that a game saves in, and what there is the game's own to replace.
+/// The folder that a game saves in, and which of the saves there the game may replace.
 pub struct Slot {
     pub folder: PathBuf,
     /// Whether any whole save may go, as when a script asks for it.
@@ -50,7 +50,7 @@ impl Slot {
         Self { replaces_any: true, ..Self::of_game(folder, None) }
     }
 
-    /// What has been saved is another game's from now on.
+    /// Treats what has been saved so far as another game's, which must not be replaced.
     pub fn disown(&mut self) {
         self.resumed = None;
         self.written = None;
@@ -109,7 +109,7 @@ impl Slot {
         Ok(foreign)
     }
 
-    /// Another game has put this one's last save aside. Without this, two games would add two files every minute.
+    /// Removes the copies that another game kept of this one's last save, or two games would add two files every minute.
     fn remove_kept_copies(&self, format: &Format, paths: &[PathBuf], outdated: Fingerprint) {
         for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
@@ -124,8 +124,13 @@ impl Slot {
     }
 }
 
-/// Gives `present` second names such as `wargame.earlier-2.tmx`, with a number that none of `all` has used. Says the first.
-pub fn keep_aside(present: &[&Path], all: &[PathBuf], kind: &str) -> Result<PathBuf, FileError> {
+/// Keeps a file that is about to be replaced under a second name, which it returns.
+pub fn keep_earlier(path: &Path) -> Result<PathBuf, FileError> {
+    keep_aside(&[path], &[path.into()], "earlier")
+}
+
+/// Gives `present` second names such as `wargame.earlier-2.tmx`, with a number that none of `all` has used. Returns the first.
+fn keep_aside(present: &[&Path], all: &[PathBuf], kind: &str) -> Result<PathBuf, FileError> {
     let is_free =
         |&number: &u32| all.iter().all(|path| files::numbered(path, kind, number).symlink_metadata().is_err());
     let number = (1..).find(is_free).unwrap_or_default();
@@ -135,7 +140,7 @@ pub fn keep_aside(present: &[&Path], all: &[PathBuf], kind: &str) -> Result<Path
     Ok(present.first().map(|path| files::numbered(path, kind, number)).unwrap_or_default())
 }
 
-/// A link takes no room, which a full disk may not have.
+/// Tries a hard link first, since that works on a full disk.
 fn copy(from: &Path, to: &Path) -> Result<(), FileError> {
     match from.canonicalize().and_then(|real| fs::hard_link(real, to)) {
         Ok(()) => Ok(()),

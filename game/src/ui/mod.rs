@@ -1,4 +1,4 @@
-//! What every window's interface is made of. All lengths are in points.
+//! Immediate-mode widgets for the games and the viewer. All lengths are in points.
 
 mod toolbar;
 

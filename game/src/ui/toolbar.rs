@@ -1,4 +1,4 @@
-//! The buttons at the bottom left. All lengths are in points, unless they come from the pointer.
+//! The toolbar at the bottom left. All lengths are in points, unless they come from the pointer.
 
 use std::marker::PhantomData;
 
@@ -64,10 +64,8 @@ impl<T: Tool> Toolbar<T> {
     }
 
     pub fn tool_at(self, pointer: Vec2) -> Option<T> {
-        self.buttons()
-            .zip(T::ALL)
-            .find(|(button, _)| button.contains(pointer / self.scale))
-            .map(|(_, &(tool, ..))| tool)
+        let index = self.buttons().position(|button| button.contains(pointer / self.scale))?;
+        Some(T::ALL[index].0)
     }
 
     pub fn draw(self, frame: &mut Frame, title: &str, is_on: impl Fn(T) -> bool) {

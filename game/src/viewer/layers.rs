@@ -1,4 +1,4 @@
-//! The list of layers, with a switch for each. All lengths are in points.
+//! The viewer's panel of layers, with a checkbox for each. All lengths are in points.
 
 use std::collections::HashMap;
 
@@ -106,11 +106,8 @@ impl LayerList {
         let (scale, inside) = (canvas.view().zoom, self.rect.grown(-4.0));
         canvas.set_clip(Some(Rect { min: inside.min * scale, max: inside.max * scale }));
         let start = |index: usize, row: &Row| {
-            self.rect.min
-                + vec2(
-                    PADDING + 4.0 + INDENT * row.depth.min(8) as f32,
-                    PADDING + (index as f32 + 0.5) * ROW - self.scroll,
-                )
+            let indent = PADDING + 4.0 + INDENT * row.depth.min(8) as f32;
+            self.rect.min + vec2(indent, PADDING + (index as f32 + 0.5) * ROW - self.scroll)
         };
         let opacity = |row: &Row| if row.shows { 1.0 } else { 0.45 };
         for (index, row) in self.rows.iter().enumerate() {
@@ -126,11 +123,8 @@ impl LayerList {
             let (at, style) = (start(index, row), |colour| TextStyle::new(13.0, colour).anchor(vec2(0.0, 0.5)));
             canvas.text(if row.visible { "✓" } else { "" }, at + vec2(1.0, 0.0), style(ui::INK).bold());
             canvas.text(row.symbol, at + vec2(20.0, 0.0), style(PAPER.faded(0.5 * opacity(row))));
-            canvas.text(
-                row.key.0.lines().next().unwrap_or("(no name)"),
-                at + vec2(37.0, 0.0),
-                style(PAPER.faded(opacity(row))),
-            );
+            let name = row.key.0.lines().next().unwrap_or("(no name)");
+            canvas.text(name, at + vec2(37.0, 0.0), style(PAPER.faded(opacity(row))));
         }
         canvas.set_clip(None);
     }

@@ -1,4 +1,4 @@
-//! `fogline view`: a Tiled map or world in a window, kept up to date with its files.
+//! The map viewer: a Tiled map or world in a window, with hot reload.
 
 mod layers;
 mod watch;
@@ -11,7 +11,7 @@ use fogline_engine::files::FileError;
 use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::map::Tile;
 use fogline_engine::{
-    Actions, Button, Canvas, Cell, Colour, Frame, Game, Key, Map, MapStyle, Rect, Switch, TextStyle, View, tell,
+    Actions, Button, Canvas, Cell, Colour, Frame, Game, Key, Map, MapStyle, Rect, TextStyle, View, tell,
 };
 
 use self::layers::LayerList;
@@ -30,27 +30,15 @@ enum Action {
     Parallax,
 }
 
-const KEYS: [(Action, Switch); 8] = [
-    (Action::Quit, Switch::Key(Key::Escape)),
-    (Action::Quit, Switch::Letter('q')),
-    (Action::Fit, Switch::Letter('f')),
-    (Action::Layers, Switch::Letter('l')),
-    (Action::Grid, Switch::Letter('g')),
-    (Action::Shapes, Switch::Letter('s')),
-    (Action::Collisions, Switch::Letter('c')),
-    (Action::Parallax, Switch::Letter('p')),
-];
-const HELP: [(&str, &str); 10] = [
-    ("Drag", "pan"),
-    ("Wheel", "zoom"),
-    ("Q", "quit"),
-    ("F", "fit"),
-    ("L", "layers"),
-    ("G", "grid"),
-    ("S", "shapes"),
-    ("C", "collisions"),
-    ("P", "parallax"),
-    ("F3", "profiler"),
+/// Each action's letter, and its word in the help line.
+const KEYS: [(Action, &str, &str); 7] = [
+    (Action::Quit, "Q", "quit"),
+    (Action::Fit, "F", "fit"),
+    (Action::Layers, "L", "layers"),
+    (Action::Grid, "G", "grid"),
+    (Action::Shapes, "S", "shapes"),
+    (Action::Collisions, "C", "collisions"),
+    (Action::Parallax, "P", "parallax"),
 ];
 const BACKDROP: Colour = Colour::hex(0x2b2e38);
 const CLOSEST_ZOOM: f32 = 32.0;
@@ -75,16 +63,19 @@ pub struct Viewer {
 impl Viewer {
     pub fn open(path: PathBuf) -> Result<Self, FileError> {
         let (maps, reloads) = watch::watch(path)?;
-        let keys = Actions::from_iter(KEYS);
+        let mut keys = Actions::from_iter([(Action::Quit, Key::Escape)]);
+        for (action, letter, _) in KEYS {
+            keys.bind(action, letter.chars());
+        }
         let (fault, camera, layers, style, shows_grid, notice, seconds) = Default::default();
         let mut viewer = Self { keys, maps, reloads, fault, camera, layers, style, shows_grid, notice, seconds };
         viewer.style.shapes = true;
-        viewer.take_in(None);
+        viewer.on_load(None);
         Ok(viewer)
     }
 
-    /// Says `news` unless the maps have a warning.
-    fn take_in(&mut self, news: Option<&str>) {
+    /// Lists the layers of newly loaded maps, and shows their first warning, or else `news`.
+    fn on_load(&mut self, news: Option<&str>) {
         self.layers.apply(&mut self.maps);
         print_warnings(self.maps.warnings());
         let warning = self.maps.warnings().next().map(|warning| (warning.to_string(), GOLD));
@@ -96,7 +87,7 @@ impl Viewer {
         match self.reloads.try_iter().last() {
             Some(Ok(maps)) => {
                 (self.maps, self.fault) = (maps, None);
-                self.take_in(Some("Reloaded."));
+                self.on_load(Some("Reloaded."));
             }
             Some(Err(error)) => {
                 tell!("error: {error}");
@@ -162,11 +153,8 @@ impl Viewer {
             }
         }
         let style = TextStyle::new(13.0, PAPER);
-        ui::panel(
-            canvas,
-            Rect::new(Vec2::splat(MARGIN), canvas.text_size(text.trim_end(), style) + vec2(24.0, 16.0)),
-            1.0,
-        );
+        let size = canvas.text_size(text.trim_end(), style) + vec2(24.0, 16.0);
+        ui::panel(canvas, Rect::new(Vec2::splat(MARGIN), size), 1.0);
         canvas.text(&text, MARGIN + vec2(12.0, 8.0), style);
     }
 
@@ -211,7 +199,8 @@ impl Game for Viewer {
         self.draw_status(frame, view.zoom / scale, pointer);
         let pointer = frame.input().pointer().map(|at| at / scale);
         self.layers.draw(frame, pointer);
-        ui::help(frame, screen, &HELP);
+        let letters = KEYS.map(|(_, letter, word)| (letter, word));
+        ui::help(frame, screen, &[&[("Drag", "pan"), ("Wheel", "zoom")], &letters[..], &[("F3", "profiler")]].concat());
         match (&self.fault, &self.notice) {
             (Some(fault), _) => self.draw_fault(frame, screen, fault),
             (None, Some(notice)) => notice.draw(frame, self.seconds, screen, screen.x),

@@ -1,4 +1,4 @@
-//! Loads the maps again, on a thread, whenever one of their files has been saved.
+//! Hot reload: a thread loads the maps again whenever one of their files is saved.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};

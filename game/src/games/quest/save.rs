@@ -57,15 +57,15 @@ impl Saved {
         if let Some(home) = &saved.home {
             let beside = path.with_file_name(home);
             let found = [Some(&beside), saved.last_home.as_ref()].into_iter().flatten().find(|home| home.exists());
-            saved.home = Some(found.cloned().ok_or_else(|| {
+            let Some(found) = found else {
                 let missing = saved.last_home.as_ref().unwrap_or(&beside).display();
-                FileError::new(
+                let advice = "If that has moved, put its new path in `home`";
+                return Err(FileError::new(
                     path,
-                    format_args!(
-                        "its game's first map, {missing}, is missing. If that has moved, put its new path in `home`"
-                    ),
-                )
-            })?);
+                    format_args!("its game's first map, {missing}, is missing. {advice}"),
+                ));
+            };
+            saved.home = Some(found.clone());
         }
         let first = saved.home.clone().unwrap_or_else(|| built_in(TITLE));
         saved.map = saved.map.map(|map| first.with_file_name(map));

@@ -55,23 +55,19 @@ impl Session for Quest {
         let has_odd_hexagons =
             matches!(level.map().layout().orientation(), Orientation::Hexagonal { side, .. } if side % 2 == 1);
         let is_shifted = |placed: LayerInMap| {
-            matches!(placed.layer.content, Content::Objects(_))
-                && placed.parallax != Vec2::ONE
-                && placed.offset != Vec2::ZERO
+            let has_objects = matches!(placed.layer.content, Content::Objects(_));
+            has_objects && placed.parallax != Vec2::ONE && placed.offset != Vec2::ZERO
         };
         let hits_wall = level.hits().iter().any(|hit| matches!(hit.partner, Partner::Wall { .. }));
-        let rules = [
-            (
-                hits_wall || !level.has_only_tile_shapes(),
-                "wall layers, wall objects, `blocked` and `weight` now decide what is solid",
-            ),
-            (has_odd_hexagons, "hexagons with an odd side are now laid out as in Tiled 1.10.1"),
-            (
-                level.map().all_layers().any(is_shifted),
-                "the offset of a layer with parallax is no longer in its actors' positions",
-            ),
-        ];
-        rules.into_iter().find(|&(is_met, _)| is_met).map(|(_, rule)| rule)
+        if hits_wall || !level.has_only_tile_shapes() {
+            Some("wall layers, wall objects, `blocked` and `weight` now decide what is solid")
+        } else if has_odd_hexagons {
+            Some("hexagons with an odd side are now laid out as in Tiled 1.10.1")
+        } else if level.map().all_layers().any(is_shifted) {
+            Some("the offset of a layer with parallax is no longer in its actors' positions")
+        } else {
+            None
+        }
     }
 
     fn digest(&self) -> Digest {

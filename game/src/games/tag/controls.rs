@@ -45,9 +45,11 @@ impl ui::Tool for Tool {
             canvas.rect(Rect::around(middle + offset, size), Paint::fill(colour).rounded(radius))
         };
         match self {
-            Self::Variant(Variant::HideAndSeek) => [vec2(0.0, 10.0), vec2(8.7, 5.0), vec2(8.7, -5.0)]
-                .into_iter()
-                .for_each(|arm| canvas.line(middle - arm, middle + arm, 2.2, colour)),
+            Self::Variant(Variant::HideAndSeek) => {
+                for arm in [vec2(0.0, 10.0), vec2(8.7, 5.0), vec2(8.7, -5.0)] {
+                    canvas.line(middle - arm, middle + arm, 2.2, colour);
+                }
+            }
             Self::Variant(Variant::Paths) => ui::route_icon(canvas, middle, colour),
             Self::Mushroom => {
                 slab(canvas, vec2(0.0, -4.0), vec2(22.0, 11.0), 5.5);
@@ -140,14 +142,12 @@ impl Controls {
         }
     }
 
-    /// What the keys or the button that are held say, if that is new. `cell` is the one under the pointer.
+    /// The command for the held keys or button, if it has changed. `cell` is the one under the pointer.
     pub fn drive(&mut self, input: &Input, cell: Option<Cell>, layout: &Layout, tag: &Tag) -> Option<TagCommand> {
+        let amount = |way| self.actions.amount(input, Action::Run(way));
         let way = match self.scheme {
-            // Running and turning do not take from each other.
-            Scheme::Chase => [[Way::Left, Way::Right], [Way::Up, Way::Down]]
-                .map(|ways| ways.map(|way| self.actions.amount(input, Action::Run(way))))
-                .map(|[less, more]| more - less)
-                .into(),
+            // Not normalised, so that turning does not slow the run.
+            Scheme::Chase => vec2(amount(Way::Right) - amount(Way::Left), amount(Way::Down) - amount(Way::Up)),
             _ => self.actions.direction(input, Way::ALL.map(Action::Run)),
         };
         let keys = match self.scheme {
@@ -195,7 +195,7 @@ impl Controls {
         None
     }
 
-    /// The canvas has the interface's view. Gives how many points of the window's bottom it takes.
+    /// Draws the toolbar in the interface's view, and returns its height in points.
     pub fn draw(&mut self, frame: &mut Frame, tag: &Tag) -> f32 {
         self.toolbar = Toolbar::new(frame, frame.size().x as f32, true);
         let is_on = |tool| match tool {

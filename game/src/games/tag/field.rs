@@ -1,4 +1,4 @@
-//! The ground and all that stands on it: what a screenshot shows.
+//! The view of the world: the field, its forest and the figures. It is all that a screenshot shows.
 
 use std::f32::consts::TAU;
 

@@ -1,4 +1,4 @@
-//! The score, the key to the badges, the badges themselves, and the banners. All lengths are in points.
+//! The HUD: the score, the agents' badges and their legend, and the banners. All lengths are in points.
 
 use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::{Canvas, Colour, Frame, Rect, TICKS_PER_SECOND, TextStyle, View};
@@ -132,12 +132,12 @@ pub fn states(canvas: &mut Canvas, tag: &Tag, screen: Vec2) {
 
 /// What the overlay's marks mean, and how many cells or waypoints there are of each.
 pub fn plans(canvas: &mut Canvas, tag: &Tag, screen: Vec2) {
-    let lengths = tag.plans().map(|plan| [plan.searched.len(), plan.route.len(), plan.thinned.len()]);
+    let lengths = tag.plans().map(|plan| [plan.searched.len(), plan.route.len(), plan.string_pulled.len()]);
     let total = |index: usize| lengths.clone().map(|lengths| lengths[index]).sum::<usize>().to_string();
     let at = key(canvas, screen, &[("searched", total(0)), ("raw route", total(1)), ("thinned", total(2))]);
     (0..3).for_each(|row| canvas.rect(Rect::around(at(row), vec2(22.0, 17.0)), Colour::hex(0xe8eef5)));
     canvas.rect(Rect::around(at(0), vec2(22.0, 17.0)), overlay::SEARCHED.faded(0.5));
-    for (row, width, colour) in [(1, 1.0, overlay::ROUTE), (2, 2.2, overlay::THINNED)] {
+    for (row, width, colour) in [(1, 1.0, overlay::ROUTE), (2, 2.2, overlay::STRING_PULLED)] {
         canvas.line(at(row) - Vec2::X * 9.0, at(row) + Vec2::X * 9.0, width, colour);
         canvas.circle(at(row), 2.0 * width, colour);
     }

@@ -1,4 +1,4 @@
-//! What is drawn on the ground to explain the agents: their searches, routes and sight.
+//! The agents' debug overlay: their A* searches, routes and fields of view.
 
 use fogline_engine::glam::Vec2;
 use fogline_engine::{Canvas, Cell, Colour, Lattice, Paint};
@@ -9,7 +9,7 @@ use crate::ui::{INK, PAPER};
 
 pub const SEARCHED: Colour = Colour::hex(0xe9b93a);
 pub const ROUTE: Colour = Colour::hex(0x5e5e70);
-pub const THINNED: Colour = Colour::hex(0x1e3180);
+pub const STRING_PULLED: Colour = Colour::hex(0x1e3180);
 pub const WATCHED: Colour = Colour::hex(0xf0503c);
 /// The sight of more agents than this would be a blur.
 const MOST_WATCHERS: usize = 24;
@@ -21,10 +21,10 @@ pub fn draw(canvas: &mut Canvas, tag: &Tag, field: &Field) {
         cells.dedup();
         cells.into_iter().for_each(|at| field.ground.fill(canvas, at, colour));
     };
-    let thinned = |canvas: &mut Canvas, corners: &mut dyn Iterator<Item = Vec2>| {
+    let polyline = |canvas: &mut Canvas, corners: &mut dyn Iterator<Item = Vec2>| {
         corners.map(|corner| layout.to_world(corner)).reduce(|from, to| {
-            canvas.line(from, to, 0.11 * cell, THINNED);
-            canvas.circle(to, 0.2 * cell, THINNED);
+            canvas.line(from, to, 0.11 * cell, STRING_PULLED);
+            canvas.circle(to, 0.2 * cell, STRING_PULLED);
             to
         });
     };
@@ -34,7 +34,7 @@ pub fn draw(canvas: &mut Canvas, tag: &Tag, field: &Field) {
             canvas.line(layout.centre(from), layout.centre(to), 0.05 * cell, ROUTE);
             canvas.circle(layout.centre(to), 0.12 * cell, ROUTE);
         }
-        return tag.plans().for_each(|plan| thinned(canvas, &mut plan.thinned.iter().copied()));
+        return tag.plans().for_each(|plan| polyline(canvas, &mut plan.string_pulled.iter().copied()));
     }
     let watchers = || tag.agents.iter().filter(|agent| agent.state != AgentState::Frozen).take(MOST_WATCHERS);
     let watched = watchers().flat_map(|agent| {
@@ -43,7 +43,7 @@ pub fn draw(canvas: &mut Canvas, tag: &Tag, field: &Field) {
     });
     tint(canvas, watched.collect(), WATCHED.faded(0.2));
     for walker in watchers().map(|agent| &agent.walker) {
-        thinned(canvas, &mut walker.waypoints.iter().copied().chain([walker.position()]).rev());
+        polyline(canvas, &mut walker.waypoints.iter().copied().chain([walker.position()]).rev());
     }
 }
 

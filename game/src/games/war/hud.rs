@@ -1,4 +1,4 @@
-//! The score, the clock and the banners. All lengths are in points.
+//! The HUD: the score, the clock and the banners. All lengths are in points.
 
 use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::{Canvas, Rect, TextStyle};
@@ -65,26 +65,19 @@ pub fn score(canvas: &mut Canvas, war: &War) {
 pub fn banner(canvas: &mut Canvas, war: &War, screen: Vec2, offers_new_map: bool) {
     let ((used, allowed), flags) = (war.seconds(), war.flags().len());
     let again = if offers_new_map { "Press N for a new map." } else { "Press Q to quit." };
-    let (title, colour, detail) = match war.progress() {
-        Progress::FreeRoam | Progress::Racing => return,
-        Progress::Waiting => (
-            format!(
-                "Take {} within {}",
-                if flags == 1 { "the flag".into() } else { format!("all {flags} flags") },
-                minutes(allowed)
-            ),
-            GOLD,
-            "Each gold ring on the minimap hides one. Right-click to ride out.".into(),
-        ),
-        Progress::Overtime => ("Time is up".into(), RED, format!("You can still ride on. {again}")),
-        Progress::Won => (
-            if war.fog_was_lifted { "Victory, with the fog lifted" } else { "Victory!" }.into(),
-            GOLD,
-            format!("Every flag in {}, with {} to spare. {again}", minutes(used), minutes(allowed - used)),
-        ),
-        Progress::FinishedLate => {
-            ("Every flag, but too late".into(), RED, format!("It took {}. {again}", minutes(used)))
+    let mut show = |title: &str, colour, detail: &str| ui::banner(canvas, screen, (title, colour), detail);
+    match war.progress() {
+        Progress::FreeRoam | Progress::Racing => {}
+        Progress::Waiting => {
+            let goal = if flags == 1 { "the flag".into() } else { format!("all {flags} flags") };
+            let detail = "Each gold ring on the minimap hides one. Right-click to ride out.";
+            show(&format!("Take {goal} within {}", minutes(allowed)), GOLD, detail);
         }
-    };
-    ui::banner(canvas, screen, (&title, colour), &detail);
+        Progress::Overtime => show("Time is up", RED, &format!("You can still ride on. {again}")),
+        Progress::Won => {
+            let detail = format!("Every flag in {}, with {} to spare. {again}", minutes(used), minutes(allowed - used));
+            show(if war.fog_was_lifted { "Victory, with the fog lifted" } else { "Victory!" }, GOLD, &detail);
+        }
+        Progress::FinishedLate => show("Every flag, but too late", RED, &format!("It took {}. {again}", minutes(used))),
+    }
 }

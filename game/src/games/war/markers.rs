@@ -1,4 +1,4 @@
-//! What is drawn on the map to help the player: rumours, refusals and the grid of weights.
+//! World-space markers: the rings that hint at flags, refused orders and the grid of weights.
 
 use std::f32::consts::TAU;
 
@@ -11,7 +11,7 @@ use super::{Board, War};
 use crate::nav::BLOCKED;
 use crate::ui::{self, GOLD, INK, PAPER, RED};
 
-/// How long a "no" shows.
+/// How long the cross of a refused order shows.
 const REFUSAL_SECONDS: f64 = 1.2;
 /// On the screen, in points, the smallest cells that get their weight written in, and that get a grid at all.
 const CELL_FOR_NUMBERS: f32 = 20.0;
@@ -44,23 +44,17 @@ impl Markers<'_> {
                 canvas.line(on_ring(dash), on_ring(dash + 0.5), 2.0 * self.point, GOLD.faded(0.7));
             }
         }
+        let style = TextStyle::new(32.0 * self.point, GOLD.faded(0.7)).bold().anchor(Vec2::splat(0.5));
         for rumour in self.war.rumours() {
-            canvas.text(
-                "?",
-                layout.to_world(rumour),
-                TextStyle::new(32.0 * self.point, GOLD.faded(0.7)).bold().anchor(Vec2::splat(0.5)),
-            );
+            canvas.text("?", layout.to_world(rumour), style);
         }
     }
 
     pub fn hover(&self, canvas: &mut Canvas, cell: Cell) {
         let costs = self.war.world().costs();
         if cell.is_within(costs.size()) {
-            let colour = if self.board.shows(self.war, cell) && self.board.weight(self.war, cell) == BLOCKED {
-                RED
-            } else {
-                PAPER
-            };
+            let is_blocked = self.board.shows(self.war, cell) && self.board.weight(self.war, cell) == BLOCKED;
+            let colour = if is_blocked { RED } else { PAPER };
             ui::outline(canvas, self.board.layout().corners(cell), 1.5 * self.point, colour.faded(0.55));
         }
     }
@@ -85,7 +79,7 @@ impl Markers<'_> {
         canvas.text("No route", label, style);
     }
 
-    /// Returns whether the cells were large enough for their numbers.
+    /// Draws the grid and the weights. Returns whether the cells were large enough for their numbers.
     pub fn weights(&self, canvas: &mut Canvas) -> bool {
         let (cell, costs) = (self.board.cell, self.war.world().costs());
         if cell < CELL_FOR_GRID * self.point {
@@ -106,11 +100,8 @@ impl Markers<'_> {
         let size = (0.36 * cell).clamp(9.0 * self.point, 20.0 * self.point);
         for at in known() {
             let colour = if weight(at) == BLOCKED { PAPER.faded(0.55) } else { Colour::WHITE };
-            canvas.text(
-                &weight(at).to_string(),
-                layout.centre(at),
-                TextStyle::new(size, colour).anchor(Vec2::splat(0.5)),
-            );
+            let style = TextStyle::new(size, colour).anchor(Vec2::splat(0.5));
+            canvas.text(&weight(at).to_string(), layout.centre(at), style);
         }
         true
     }

@@ -1,4 +1,4 @@
-//! The whole map in a corner. It is the same tile and fog layers under another view, so it uploads nothing.
+//! The minimap. It draws the same tile and fog layers under another view, so it uploads nothing.
 
 use fogline_engine::glam::{UVec2, Vec2, vec2};
 use fogline_engine::{Canvas, Colour, Paint, Rect, View};

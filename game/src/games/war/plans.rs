@@ -1,5 +1,5 @@
-//! What the player may see of the units' plans. A cheapest route depends on cells that it does not even touch, so under
-//! fog it is shown only where no unseen cell can have had a say in it. Otherwise there is just a straight line.
+//! Which routes may be drawn under the fog of war. A cheapest route depends on cells that it does not touch, so it shows
+//! only if no unseen cell can have changed it. Otherwise a straight line does.
 
 use fogline_engine::Cell;
 use fogline_engine::glam::{DVec2, Vec2};

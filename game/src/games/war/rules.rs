@@ -1,3 +1,5 @@
+//! The deterministic rules of `war` and `march`: flags and a clock, on top of the movement simulation.
+
 use fogline_engine::glam::Vec2;
 use fogline_engine::{Cell, Grid, TICKS_PER_SECOND, Visibility};
 
@@ -42,8 +44,7 @@ impl War {
     pub fn new(state: &State, unreachable: Unreachable) -> Self {
         let mut world = World::new(state.costs(), state.speed).when_unreachable(unreachable);
         for (cell, is_blocked) in state.edits() {
-            let edit = if is_blocked { Command::Block(cell) } else { Command::Unblock(cell) };
-            _ = world.apply(&edit);
+            _ = world.apply(&if is_blocked { Command::Block(cell) } else { Command::Unblock(cell) });
         }
         state.units.iter().for_each(|unit| _ = world.add(unit.kind, unit.place, unit.facing));
         state.orders.iter().for_each(|(ids, order)| world.restore_order(ids, *order));
@@ -51,29 +52,23 @@ impl War {
         world.watch(|vision| {
             let seen = Cell::all(state.seen.size()).filter(|&cell| state.seen[cell] != Visibility::Unseen);
             seen.for_each(|cell| vision.explore(cell));
-            state.home.iter().for_each(|home| vision.add_viewer(state.lattice.disc(*home, HOME_SIGHT)));
+            if let Some(home) = state.home {
+                vision.add_viewer(state.lattice.disc(home, HOME_SIGHT));
+            }
             let outposts = flags.iter().filter(|flag| flag.taken);
             outposts.for_each(|flag| vision.add_viewer(state.lattice.disc(flag.cell, OUTPOST_SIGHT)));
         });
         world.set_unseen_changes(&state.unseen_changes);
 
         let time_limit = state.time_limit.unwrap_or_else(|| fair_time_limit(&mut world, &flags));
-        Self {
-            world,
-            flags,
-            home: state.home,
-            clock: state.clock,
-            time_limit,
-            began_with_refusal: false,
-            fog_was_lifted: state.fog_was_lifted,
-        }
+        let State { home, clock, fog_was_lifted, .. } = *state;
+        Self { world, flags, home, clock, time_limit, began_with_refusal: false, fog_was_lifted }
     }
 
     pub fn state(&self) -> State {
         let vision = self.world.vision();
         let soldier = |unit: &Unit| SceneUnit { kind: unit.kind(), place: unit.position(), facing: unit.facing() };
         State {
-            terrain: self.world.ground().terrain().clone(),
             edited: self.world.ground().edited().collect(),
             unseen_changes: self.world.ground().unseen_changes().collect(),
             lattice: self.world.costs().lattice(),
@@ -82,13 +77,13 @@ impl War {
             units: self.world.units().iter().map(soldier).collect(),
             orders: self.world.orders(),
             flags: self.flags.clone(),
-            spots: Vec::new(),
+
             home: self.home,
             seen: Grid::from_fn(vision.size(), |cell| vision.get(cell)),
             clock: self.clock,
             time_limit: Some(self.time_limit),
-            game: None,
             fog_was_lifted: self.fog_was_lifted,
+            ..State::bare(self.world.ground().terrain().clone())
         }
     }
 
@@ -183,6 +178,7 @@ impl War {
     }
 }
 
+/// From a nearest-neighbour tour of the flags.
 fn fair_time_limit(world: &mut World, flags: &[Flag]) -> u32 {
     let Some(mut here) = world.units().first().map(|unit| unit.cell()) else { return 0 };
     let mut left: Vec<Cell> = flags.iter().map(|flag| flag.cell).collect();

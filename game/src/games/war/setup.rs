@@ -99,12 +99,8 @@ fn starting_block(costs: &Costs, start: Cell, region: &[Cell], count: usize) -> 
         let weights = samples.map(|place| if costs.fits(place, 0.45) { costs.weight_at(place).into() } else { 1000 });
         weights.sum::<u32>() + centre.centre().distance(start.centre()) as u32
     };
-    let centre = region
-        .iter()
-        .copied()
-        .take(Lattice::Square.disc(start, DEPLOY_RANGE).count())
-        .min_by_key(burden)
-        .unwrap_or(start);
+    let nearby = region.iter().copied().take(Lattice::Square.disc(start, DEPLOY_RANGE).count());
+    let centre = nearby.min_by_key(burden).unwrap_or(start);
     let view = |way: &Vec2| (0..30).take_while(|&far| costs.fits(centre.centre() + way * far as f32, 0.45)).count();
     let facing = [Vec2::NEG_Y, Vec2::NEG_X, Vec2::Y, Vec2::X].into_iter().max_by_key(view).unwrap_or(Vec2::X);
     (ranks.fitted(costs, centre.centre(), facing), facing)

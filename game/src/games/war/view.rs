@@ -1,4 +1,4 @@
-//! The map, the fog and what stands on them: all that a screenshot shows.
+//! The view of the world: the map, the fog of war, the flags and the units. It is all that a screenshot shows.
 
 use fogline_engine::glam::{UVec2, Vec2, uvec2};
 use fogline_engine::map::{Layer, Layout, Value};
@@ -87,7 +87,7 @@ impl Board {
         })
     }
 
-    /// Takes in what has come into sight.
+    /// Updates the fog with the cells that have come into sight.
     pub fn follow_sight(&mut self, war: &War) {
         let (vision, terrain) = (war.world().vision(), war.world().ground().terrain());
         self.fog.follow(vision);
@@ -96,7 +96,7 @@ impl Board {
         self.sight_changes = vision.change_count();
     }
 
-    /// Moves fades and figures on to this frame.
+    /// Advances the fog's fades, and interpolates the figures between the last two ticks.
     pub fn advance(&mut self, war: &War, seconds: f32, blend: f32) {
         self.seconds += f64::from(seconds);
         self.fog.advance(seconds);
@@ -156,7 +156,7 @@ impl Board {
         canvas.set_clip(None);
     }
 
-    /// Over the fog, so that a tall figure at its edge is not cut in two, unless they were drawn among the land's tiles.
+    /// Draws the figures over the fog, so that its edge cuts none in two. With an upright layer, `draw_land` has drawn them.
     pub fn draw_figures(&self, canvas: &mut Canvas, war: &War) {
         if self.upright_layer.is_none() {
             self.figures(canvas, war);
@@ -166,20 +166,15 @@ impl Board {
     fn figures(&self, canvas: &mut Canvas, war: &War) {
         for flag in war.flags().iter().filter(|flag| self.shows(war, flag.cell)) {
             let frame = if flag.taken { Banner::Taken } else { Banner::Hidden }.frame(self.seconds);
-            canvas.sprite(
-                &self.banners,
-                self.ground.scaled(Sprite::new(frame, self.layout().centre(flag.cell)).anchor(FEET)),
-            );
+            let sprite = Sprite::new(frame, self.layout().centre(flag.cell)).anchor(FEET);
+            canvas.sprite(&self.banners, self.ground.scaled(sprite));
         }
         for (gait, unit) in self.gaits.iter().zip(war.world().units()) {
             let (at, walking) = (self.layout().to_world(gait.position), gait.is_walking());
             let (sheet, sprite) = match &self.figure {
                 Figure::Soldiers(sheets) => {
-                    let pose = gait.pose(self.seconds);
-                    (
-                        &sheets[unit.kind() as usize],
-                        self.ground.scaled(Sprite::new(pose.frame(gait.angle), at).anchor(FEET)),
-                    )
+                    let sprite = Sprite::new(gait.pose(self.seconds).frame(gait.angle), at).anchor(FEET);
+                    (&sheets[unit.kind() as usize], self.ground.scaled(sprite))
                 }
                 Figure::Strip(sheet) => {
                     let frame =

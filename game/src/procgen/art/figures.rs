@@ -1,4 +1,4 @@
-//! What moves: the soldiers and the flags.
+//! The sprite sheets of the soldiers and the flags.
 
 use std::f32::consts::TAU;
 
@@ -18,14 +18,10 @@ const STANDING_FRAMES: u32 = 4;
 const WALKING_FRAMES: u32 = 8;
 const WAVING_FRAMES: u32 = 8;
 
+/// A walk cycle follows the ground covered, not the time, so that feet do not slide on heavy ground.
 pub enum Pose {
-    Standing {
-        seconds: f64,
-    },
-    /// The legs follow the ground covered, so feet do not slide on heavy ground.
-    Walking {
-        cells: f64,
-    },
+    Standing { seconds: f64 },
+    Walking { cells: f64 },
 }
 
 impl Pose {
@@ -52,15 +48,18 @@ pub fn pikeman() -> Result<Sheet, Error> {
     figure(tramp)
 }
 
+/// Angles that divide a full turn evenly.
+pub(super) fn cycle(frames: u32) -> impl Iterator<Item = f32> {
+    (0..frames).map(move |frame| TAU * frame as f32 / frames as f32)
+}
+
 /// A row of frames for each facing. `pose` is given the facing, the phase of the step, and 1 if it walks or else 0.
 pub(super) fn figure(pose: fn(f32, f32, f32) -> Stamp) -> Result<Sheet, Error> {
-    let cycle = |frames: u32, stride: f32| (0..frames).map(move |frame| (TAU * frame as f32 / frames as f32, stride));
-    let poses = cycle(STANDING_FRAMES, 0.0).chain(cycle(WALKING_FRAMES, 1.0));
-    let stamps: Vec<Stamp> = (0..FACINGS)
-        .flat_map(|facing| {
-            poses.clone().map(move |(phase, stride)| pose(TAU * facing as f32 / FACINGS as f32, phase, stride))
-        })
-        .collect();
+    let mut stamps = Vec::new();
+    for facing in cycle(FACINGS) {
+        stamps.extend(cycle(STANDING_FRAMES).map(|phase| pose(facing, phase, 0.0)));
+        stamps.extend(cycle(WALKING_FRAMES).map(|phase| pose(facing, phase, 1.0)));
+    }
     Sheet::cut(to_picture(&Stamp::sheet(&stamps, STANDING_FRAMES + WALKING_FRAMES)), FRAME)
 }
 
@@ -84,21 +83,13 @@ fn ride(facing: f32, phase: f32, stride: f32) -> Stamp {
     model.limb(poll, poll + vec3(4.8, 0.0, -3.4), [2.3, 1.5], coat);
     model.ball(poll + vec3(5.4, 0.0, -3.8), 1.2, hair);
     model.limb(body(4.5, 0.0, 18.0), poll + vec3(-1.0, 0.0, 2.0), [1.2, 1.2], hair);
-    model.limb(
-        body(-10.0, 0.0, 15.0),
-        body(-12.5 - 3.0 * stride, 1.5 * phase.cos(), 7.5 + 5.0 * stride),
-        [1.2, 1.7],
-        hair,
-    );
+    let tail = body(-12.5 - 3.0 * stride, 1.5 * phase.cos(), 7.5 + 5.0 * stride);
+    model.limb(body(-10.0, 0.0, 15.0), tail, [1.2, 1.7], hair);
 
     model.limb(body(-2.5, 0.0, 13.2), body(1.0, 0.0, 13.2), [4.9, 4.9], (Ramp::Red, 0.2));
     model.limb(body(-1.0, 0.0, 19.0), body(-0.5 + stride, 0.0, 24.5), [2.7, 3.1], cloth);
-    model.limb(
-        body(-2.5, 0.0, 25.0),
-        body(-5.0 - 3.0 * stride, phase.sin(), 19.5 + 2.5 * stride),
-        [2.0, 2.6],
-        (Ramp::Blue, -0.3),
-    );
+    let hem = body(-5.0 - 3.0 * stride, phase.sin(), 19.5 + 2.5 * stride);
+    model.limb(body(-2.5, 0.0, 25.0), hem, [2.0, 2.6], (Ramp::Blue, -0.3));
     let head = body(1.2 * stride, 0.0, 29.5);
     model.ball(head + vec3(0.6, 0.0, -0.4), 2.3, (Ramp::Sand, 1.2));
     model.ball(head + vec3(-0.3, 0.0, 0.9), 2.5, steel);
@@ -171,19 +162,17 @@ impl Banner {
 }
 
 pub fn banners() -> Result<Sheet, Error> {
-    let banner = |ramp, frame: u32| {
+    let banner = |ramp, phase| {
         let mut model = Model::new(FRAME, FOOT, 0.0);
         for stone in 0..6 {
             model.ball((Vec2::from_angle(stone as f32 * TAU / 6.0) * 3.5).extend(1.0), 2.4, (Ramp::Stone, 0.8));
         }
         model.limb(Vec3::ZERO, vec3(0.0, 0.0, 44.0), [1.1, 0.9], (Ramp::Earth, 1.0));
         model.ball(vec3(0.0, 0.0, 46.0), 1.9, (Ramp::Gold, 1.5));
-        wave(&mut model, vec3(1.0, 0.0, 42.0), vec2(21.0, 15.0), TAU * frame as f32 / WAVING_FRAMES as f32, ramp);
+        wave(&mut model, vec3(1.0, 0.0, 42.0), vec2(21.0, 15.0), phase, ramp);
         model.with_outline()
     };
-    let stamps: Vec<Stamp> = [Ramp::Red, Ramp::Blue]
-        .into_iter()
-        .flat_map(|ramp| (0..WAVING_FRAMES).map(move |frame| banner(ramp, frame)))
-        .collect();
+    let waving = |ramp| cycle(WAVING_FRAMES).map(move |phase| banner(ramp, phase));
+    let stamps: Vec<Stamp> = waving(Ramp::Red).chain(waving(Ramp::Blue)).collect();
     Sheet::cut(to_picture(&Stamp::sheet(&stamps, WAVING_FRAMES)), FRAME)
 }

@@ -13,7 +13,7 @@ use crate::sim::Random;
 const SPACING: u32 = 8;
 const ROAD_HALF_WIDTH: f32 = 9.0;
 
-/// Four amounts that are given for each cell, and flow smoothly between them.
+/// Four amounts for each cell, box-blurred and then sampled with bilinear interpolation.
 struct Blend(Grid<Vec4>);
 
 impl Blend {
@@ -89,7 +89,7 @@ impl Painter<'_> {
         let at = pixel.centre();
         let (broad, fine, grain) =
             (first.at(at / 23.0) - 0.5, second.at(at / vec2(5.0, 3.5)) - 0.5, third.grain(pixel.x, pixel.y) - 0.5);
-        // Bending the look-up hides the grid, by less than the way from a cell's edge to its centre.
+        // Domain warping hides the grid. It moves the look-up by less than half a cell.
         let bent = at + vec2(broad, third.at(at / 19.0) - 0.5) * 13.0;
         let [water, sand, marsh, rock] = self.cover.at(bent).to_array();
         let [depth, sun, gloom, _] = self.tone.at(bent).to_array();
@@ -171,7 +171,7 @@ fn road_distances(land: &Land) -> Grid<u8> {
     };
     for road in &land.roads {
         let mut points: Vec<Vec2> = road.iter().map(|cell| cell.centre() * CELL as f32).collect();
-        // Cutting each corner twice turns the steps into curves.
+        // Chaikin's corner cutting turns the steps into curves.
         for _ in 0..2 {
             points =
                 points.windows(2).flat_map(|pair| [0.25, 0.75].map(|along| pair[0].lerp(pair[1], along))).collect();

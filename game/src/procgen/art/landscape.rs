@@ -79,22 +79,15 @@ fn scatter<'a>(land: &Land, props: &'a Props, random: &mut Random) -> Vec<(Cell,
         let rare = random.below(16) == 0;
         let mut place = |chance: f32, variants: &'a [Stamp], offset: Vec2, jitter: f32| {
             if random.between(0.0, 1.0) < chance {
-                standing.push((
-                    Cell::containing(cell.centre() * CELL as f32 + offset + random.offset(jitter)),
-                    random.pick(variants),
-                ));
+                let foot = Cell::containing(cell.centre() * CELL as f32 + offset + random.offset(jitter));
+                standing.push((foot, random.pick(variants)));
             }
         };
         match land.kinds[cell] {
             Kind::Forest => {
                 let evergreen = species.at(cell.centre() / 9.0) + 0.06 * (6.0 - from_range[cell] as f32).max(0.0) > 0.6;
-                let trees = if evergreen {
-                    &props.conifers
-                } else if rare {
-                    &props.autumn
-                } else {
-                    &props.broadleaves
-                };
+                let deciduous = if rare { &props.autumn } else { &props.broadleaves };
+                let trees = if evergreen { &props.conifers } else { deciduous };
                 // One tree, set low, leaves a road or a shore behind it in view.
                 if by_road || by_water {
                     place(1.0, trees, vec2(0.0, 9.0), 3.0);

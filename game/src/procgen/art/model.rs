@@ -1,4 +1,4 @@
-//! A tiny renderer that turns balls and faces into shaded pixel art, so that one model gives every facing.
+//! A software rasteriser with a depth buffer. It turns spheres and faces into pixel art, so one model gives every facing.
 //!
 //! Models are in pixels: x to the right, y towards the viewer, z up.
 
@@ -15,7 +15,7 @@ const SHADOW_PER_HEIGHT: Vec2 = vec2(0.42, 0.1);
 /// A material, and how many shades lighter than usual it is.
 pub type Finish = (Ramp, f32);
 
-/// A small picture with a foot, by which it is placed.
+/// A small picture, and the anchor (`foot`) by which it is placed.
 #[derive(Clone)]
 pub struct Stamp {
     pub inks: Grid<Ink>,
@@ -43,10 +43,8 @@ impl Stamp {
         let (size, grid) = (stamps[0].inks.size(), uvec2(columns, (stamps.len() as u32).div_ceil(columns)));
         let mut sheet = Grid::filled(size * grid, Ink::Clear);
         for (place, stamp) in Cell::all(grid).zip(stamps) {
-            stamp.press(
-                &mut sheet,
-                Cell::from(place.coordinates().as_uvec2() * size).offset(stamp.foot.x, stamp.foot.y),
-            );
+            let corner = Cell::from(place.coordinates().as_uvec2() * size);
+            stamp.press(&mut sheet, corner.offset(stamp.foot.x, stamp.foot.y));
         }
         sheet
     }
@@ -54,6 +52,7 @@ impl Stamp {
 
 pub struct Model {
     stamp: Stamp,
+    /// The depth buffer.
     nearness: Grid<f32>,
     turn: Mat3,
     scale: f32,
@@ -66,7 +65,7 @@ impl Model {
         Self { stamp, nearness: Grid::filled(size, f32::MIN), turn: Mat3::from_rotation_z(facing), scale: 1.0 }
     }
 
-    /// The same, with all that is added this many times as large.
+    /// Scales everything that is added from now on.
     pub fn enlarged(self, scale: f32) -> Self {
         Self { turn: self.turn * scale, scale, ..self }
     }
@@ -123,9 +122,7 @@ impl Model {
 
     /// Darkens the lower and right rims, which sets scenery off from what is behind it.
     pub fn with_rim(self) -> Stamp {
-        self.retouch(
-            |ink, paint_at| if paint_at(1, 0).is_none() || paint_at(0, 1).is_none() { ink.darker(1) } else { ink },
-        )
+        self.retouch(|ink, paint_at| if paint_at(1, 0).and(paint_at(0, 1)).is_none() { ink.darker(1) } else { ink })
     }
 
     /// Draws a dark line all round, so that a figure reads on any ground.
@@ -139,9 +136,8 @@ impl Model {
     fn retouch(self, change: impl Fn(Ink, &dyn Fn(i32, i32) -> Option<Ink>) -> Ink) -> Stamp {
         let old = &self.stamp.inks;
         let inks = Grid::from_fn(old.size(), |pixel| {
-            change(old[pixel], &|dx, dy| {
-                old.get(pixel.offset(dx, dy)).copied().filter(|ink| matches!(ink, Ink::Paint(..)))
-            })
+            let paint_at = |dx, dy| old.get(pixel.offset(dx, dy)).copied().filter(|ink| matches!(ink, Ink::Paint(..)));
+            change(old[pixel], &paint_at)
         });
         Stamp { inks, ..self.stamp }
     }

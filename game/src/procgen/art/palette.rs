@@ -1,3 +1,5 @@
+//! The indexed palette: a ramp of shades for each material.
+
 use fogline_engine::{Colour, Grid, Picture};
 
 /// A material: six shades, from cool shadow to warm light.

@@ -1,4 +1,4 @@
-//! Who plays freeze tag.
+//! The sprite sheets of the penguins, and of the child who chases them.
 
 use fogline_engine::glam::{Mat3, Vec3, vec3};
 use fogline_engine::{Error, Sheet};
@@ -14,7 +14,7 @@ const BELLY: Finish = (Ramp::Snow, 2.0);
 const HORN: Finish = (Ramp::Red, 2.4);
 const EYE: Finish = (Ramp::Stone, -4.0);
 
-/// On its feet, rolling from one to the other.
+/// A penguin that waddles.
 pub fn penguin() -> Result<Sheet, Error> {
     figure(|facing, phase, stride| {
         let lean = Mat3::from_rotation_x((0.05 + 0.17 * stride) * phase.sin()) * Mat3::from_rotation_y(0.1 * stride);
@@ -28,7 +28,7 @@ pub fn penguin() -> Result<Sheet, Error> {
     })
 }
 
-/// On its belly, as it flees.
+/// A penguin that flees on its belly.
 pub fn sliding_penguin() -> Result<Sheet, Error> {
     figure(|facing, phase, stride| {
         let prone = Mat3::from_rotation_z(0.08 * stride * phase.sin()) * Mat3::from_rotation_y(1.35);
@@ -54,12 +54,8 @@ fn bird(mut model: Model, place: impl Fn(Vec3) -> Vec3, nod: Mat3, spread: f32) 
         model.ball(head(2.9, 2.0 * side, 1.9), 2.9, BELLY);
         model.ball(head(5.0, 2.6 * side, 2.8), 0.95, EYE);
         model.limb(head(1.5, 4.2 * side, 5.0), head(-2.5, 6.2 * side, 6.0), [0.9, 0.7], (Ramp::Gold, 2.0));
-        model.limb(
-            body(0.0, 6.0 * side, 16.0),
-            body(-0.5, (8.0 + spread) * side, 6.5 + 0.6 * spread),
-            [2.0, 1.2],
-            COAT,
-        );
+        let flipper = body(-0.5, (8.0 + spread) * side, 6.5 + 0.6 * spread);
+        model.limb(body(0.0, 6.0 * side, 16.0), flipper, [2.0, 1.2], COAT);
     }
     model.with_outline()
 }

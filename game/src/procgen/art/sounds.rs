@@ -1,4 +1,4 @@
-//! All the games' sounds, built from a few plain waves.
+//! A synthesiser for all the games' sounds, from triangle, clipped and noise oscillators.
 
 use std::io::Cursor;
 use std::sync::LazyLock;
@@ -42,7 +42,7 @@ pub fn quest_sounds() -> [(&'static str, Vec<u8>); 6] {
     tracks.map(|(name, track)| (name, track.wav().expect("memory can be written")))
 }
 
-/// From the place in a period, 0 to 1.
+/// An oscillator: the sample at a phase from 0 to 1.
 type Wave = fn(f32) -> f32;
 
 fn flute(phase: f32) -> f32 {
@@ -84,12 +84,8 @@ impl Track {
     }
 
     fn wav(&self) -> hound::Result<Vec<u8>> {
-        let format = hound::WavSpec {
-            channels: 1,
-            sample_rate: RATE,
-            bits_per_sample: 16,
-            sample_format: hound::SampleFormat::Int,
-        };
+        let sample_format = hound::SampleFormat::Int;
+        let format = hound::WavSpec { channels: 1, sample_rate: RATE, bits_per_sample: 16, sample_format };
         let mut bytes = Cursor::new(Vec::new());
         let mut writer = hound::WavWriter::new(&mut bytes, format)?;
         self.0.iter().try_for_each(|sample| writer.write_sample((sample * f32::from(i16::MAX)) as i16))?;

@@ -35,7 +35,7 @@ fn variants(make: impl Fn(&mut Random) -> Stamp) -> Result<Sheet, Error> {
     Sheet::cut(to_picture(&Stamp::sheet(&stamps, VARIANTS)), stamps[0].inks.size())
 }
 
-/// Each fills a cell.
+/// Mushrooms that each fill a cell.
 pub fn mushrooms() -> Result<Sheet, Error> {
     variants(|random| {
         let mut model = Model::new(FRAME, FOOT, random.between(0.0, TAU));
@@ -45,19 +45,16 @@ pub fn mushrooms() -> Result<Sheet, Error> {
         };
         let spot = |index: u32| dome(2.4 * index as f32, (0.12 + 0.085 * index as f32).asin());
         model.limb(Vec3::Z * 1.5, Vec3::Z * rim, [6.0, 4.2], (Ramp::Sand, 1.3));
-        model.surface(
-            vec2(radius * TAU, 2.0 * radius),
-            |place| dome(place.x * TAU, place.y * FRAC_PI_2),
-            |_, point| {
-                let is_spot = (0..11).any(|index| spot(index).distance(point) < 2.0 + 0.4 * (index % 3) as f32);
-                Some(if is_spot { (Ramp::Sand, 2.6) } else { (Ramp::Red, 0.2) })
-            },
-        );
+        let cap = |place: Vec2| dome(place.x * TAU, place.y * FRAC_PI_2);
+        model.surface(vec2(radius * TAU, 2.0 * radius), cap, |_, point| {
+            let is_spot = (0..11).any(|index| spot(index).distance(point) < 2.0 + 0.4 * (index % 3) as f32);
+            Some(if is_spot { (Ramp::Sand, 2.6) } else { (Ramp::Red, 0.2) })
+        });
         model.with_outline()
     })
 }
 
-/// Under snow.
+/// Firs under snow.
 pub fn firs() -> Result<Sheet, Error> {
     variants(|random| scenery::fir(random, Model::new(FRAME, FOOT, 0.0).enlarged(1.25), true))
 }
@@ -75,10 +72,7 @@ pub fn ice() -> Result<Sheet, Error> {
         let along = Vec3::Z.cross(way) * half;
         model.face(way * half - along, [2.0 * along, Vec3::Z * height], pane(vec2(2.0 * half, height)));
     }
-    model.face(
-        vec3(-half, -half, height),
-        [Vec3::X, Vec3::Y].map(|way| way * 2.0 * half),
-        pane(Vec2::splat(2.0 * half)),
-    );
+    let top_edges = [Vec3::X, Vec3::Y].map(|way| way * 2.0 * half);
+    model.face(vec3(-half, -half, height), top_edges, pane(Vec2::splat(2.0 * half)));
     Sheet::whole(to_picture(&model.with_outline().inks))
 }

@@ -21,7 +21,9 @@ pub fn mushrooms(seed: u64) -> Vec<Cell> {
         if clumps.len() < CLUMPS && clumps.iter().all(|other| other.distance(root.centre()) > APART) {
             clumps.push(root.centre());
             for cell in clump(root, random).into_iter().filter(|cell| cell.centre().distance(middle) > CLEARING) {
-                weights.get_mut(cell).into_iter().for_each(|weight| *weight = BLOCKED);
+                if let Some(weight) = weights.get_mut(cell) {
+                    *weight = BLOCKED;
+                }
             }
         }
     }

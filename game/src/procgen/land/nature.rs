@@ -1,4 +1,4 @@
-//! Sea, mountains, rivers, forest and marsh.
+//! Generates the sea, mountains, forest and marsh by thresholding noise, and carves rivers with A*.
 
 use fogline_engine::glam::Vec2;
 use fogline_engine::{Cell, Grid};
@@ -58,7 +58,7 @@ fn cover(kinds: &mut Grid<Kind>, kind: Kind, share: f32, score: impl Fn(Cell) ->
     }
 }
 
-/// Takes away specks and spikes of `kind`, and fills pinholes in it.
+/// A cellular automaton that takes away specks and spikes of `kind`, and fills pinholes in it.
 fn smooth(kinds: &mut Grid<Kind>, kind: Kind) {
     for _ in 0..2 {
         *kinds = Grid::from_fn(SIZE, |cell| {
@@ -81,9 +81,8 @@ fn carve_rivers(kinds: &mut Grid<Kind>, inland: &Grid<u32>, random: &mut Random)
     let beds = Costs::new(beds, Corners::Keep);
     let beside_mountain =
         |cell: Cell| SIDES.iter().any(|&(dx, dy)| kinds.get(cell.offset(dx, dy)) == Some(&Kind::Mountain));
-    let mut springs: Vec<Cell> = Cell::all(SIZE)
-        .filter(|&cell| kinds[cell] == Kind::Grass && inland[cell] >= 12 && beside_mountain(cell))
-        .collect();
+    let is_spring = |&cell: &Cell| kinds[cell] == Kind::Grass && inland[cell] >= 12 && beside_mountain(cell);
+    let mut springs: Vec<Cell> = Cell::all(SIZE).filter(is_spring).collect();
     let sea: Vec<Cell> = Cell::all(SIZE).filter(|&cell| kinds[cell] == Kind::Sea).collect();
 
     for _ in 0..RIVERS {
@@ -92,9 +91,8 @@ fn carve_rivers(kinds: &mut Grid<Kind>, inland: &Grid<u32>, random: &mut Random)
         }
         let spring = *random.pick(&springs);
         // One of the nearer shores, seldom the very nearest, so that rivers run across the land.
-        let mouth = (0..3)
-            .map(|_| *random.pick(&sea))
-            .min_by_key(|&cell| cell.coordinates().distance_squared(spring.coordinates()));
+        let mouths = (0..3).map(|_| *random.pick(&sea));
+        let mouth = mouths.min_by_key(|&cell| cell.coordinates().distance_squared(spring.coordinates()));
         let Some(route) = mouth.and_then(|mouth| course(&beds, spring, mouth)) else { continue };
         let length = route.iter().position(|&cell| kinds[cell].is_water()).unwrap_or(0);
         let course = &route[..=length];

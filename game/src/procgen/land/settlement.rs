@@ -1,4 +1,4 @@
-//! Villages, the roads and bridges between them, and the flags.
+//! Places the villages by best-candidate sampling, and then their roads, bridges and the flags.
 
 use fogline_engine::{Cell, Grid, Lattice};
 
@@ -20,10 +20,8 @@ pub fn settle(land: &mut Land, random: &mut Random) -> Option<()> {
     let mut survey = survey(&land.kinds, &crossings, random);
     land.villages = choose_villages(&land.kinds, &survey, random)?;
     build_roads(land, &mut survey)?;
-    land.bridges = crossings
-        .into_iter()
-        .filter(|&[a, b]| Cell::block(a, b).any(|cell| land.kinds[cell] == Kind::Bridge))
-        .collect();
+    let is_built = |&[a, b]: &[Cell; 2]| Cell::block(a, b).any(|cell| land.kinds[cell] == Kind::Bridge);
+    land.bridges = crossings.into_iter().filter(is_built).collect();
     for (index, square) in land.villages.iter().enumerate() {
         build_village(&mut land.kinds, *square, index == 0, random);
     }
@@ -107,10 +105,8 @@ fn choose_villages(kinds: &Grid<Kind>, survey: &Costs, random: &mut Random) -> O
     // Home has the most to look at, since it is all that the first screen shows.
     let sights = |site: Cell| {
         let amount = |kind| Lattice::Square.disc(site, 8).filter(|&cell| kinds.get(cell) == Some(&kind)).count();
-        [Kind::Sea, Kind::River, Kind::Mountain, Kind::Forest, Kind::Marsh]
-            .map(|kind| amount(kind).min(12))
-            .iter()
-            .sum::<usize>()
+        let scenic = [Kind::Sea, Kind::River, Kind::Mountain, Kind::Forest, Kind::Marsh];
+        scenic.into_iter().map(|kind| amount(kind).min(12)).sum::<usize>()
     };
     let mut villages = vec![*sites.iter().filter(|&&site| is_inside(site, 11)).max_by_key(|&&site| sights(site))?];
     while villages.len() < VILLAGES {
@@ -125,7 +121,7 @@ fn build_roads(land: &mut Land, survey: &mut Costs) -> Option<()> {
     let villages = &land.villages;
     let mut links: Vec<(Cell, Cell)> =
         villages.iter().flat_map(|&a| villages.iter().filter(move |&&b| a < b).map(move |&b| (a, b))).collect();
-    // A link is left out where a third village lies well between its ends.
+    // A Gabriel graph: a link is left out where a third village lies well between its ends.
     links.retain(|&(a, b)| {
         !villages.iter().any(|&via| distance_squared(a, via) + distance_squared(via, b) < distance_squared(a, b))
     });

@@ -1,5 +1,5 @@
-//! The courses of rivers and roads. A seed must always give the same map, and which of two equally cheap routes the
-//! `Router` finds may change as it is tuned, so the generator has this plain search of its own.
+//! Plain A* for the courses of rivers and roads. A seed must always give the same map, and how the `Router` breaks ties
+//! may change as it is tuned, so the generator has its own search.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

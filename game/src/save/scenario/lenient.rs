@@ -1,4 +1,4 @@
-//! Values as scripts spell them.
+//! Lenient deserialisers, which take `3.0` for `3`, and one name for a list of them.
 
 use std::fmt;
 use std::marker::PhantomData;

@@ -21,10 +21,8 @@ pub fn is_archive(bytes: &[u8]) -> bool {
 pub fn pack(document: &Document) -> ZipResult<Vec<u8>> {
     let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    zip.start_file(
-        MAP_NAME,
-        if document.map.len() as u64 > MAX_GROWTH { stored } else { SimpleFileOptions::default() },
-    )?;
+    let is_large = document.map.len() as u64 > MAX_GROWTH;
+    zip.start_file(MAP_NAME, if is_large { stored } else { SimpleFileOptions::default() })?;
     zip.write_all(document.map.as_bytes())?;
     for (name, png) in &document.pictures {
         zip.start_file(name, stored)?;
@@ -33,7 +31,7 @@ pub fn pack(document: &Document) -> ZipResult<Vec<u8>> {
     Ok(zip.finish()?.into_inner())
 }
 
-/// Gives a reader for which `path` is the map, and the other entries lie beside it. Nothing is written to the disk.
+/// Returns a reader for which `path` is the map, and the other entries lie beside it. Nothing is written to the disk.
 pub fn open<'a>(
     path: &'a Path,
     bytes: &'a [u8],

@@ -1,11 +1,10 @@
-//! A scene as a Tiled map and its pictures.
+//! Serialises a scene as a Tiled map and its pictures.
 
 use std::path::Path;
 
 use fogline_engine::glam::{UVec2, Vec2, uvec2};
 use fogline_engine::image::Rgba;
-use fogline_engine::map::{Area, Content, Layer, Layout, Orientation};
-use fogline_engine::map::{Tile, TileInfo, Tiles, Tileset, Value};
+use fogline_engine::map::{Area, Content, Layer, Layout, Orientation, Tile, TileInfo, Tiles, Tileset, Value};
 use fogline_engine::{Cell, Error, Map, Picture, Sheet, Visibility, picture};
 
 use super::visuals::terrain_map;
@@ -13,7 +12,7 @@ use super::{FORMAT_VERSION, MapArt, Scene, pieces};
 use crate::nav::{BLOCKED, Corners};
 use crate::sim::Digest;
 
-/// What a save adds to the ground's own.
+/// The layers and tilesets that a save adds to the map's own.
 pub const GAME_LAYERS: [&str; 4] = ["cost", "fog", "units", "markers"];
 pub const GAME_TILESETS: [&str; 2] = ["cost", "fog"];
 const ROLES: [&str; 4] = ["terrain", "cost", "fog", "unit"];
@@ -68,7 +67,9 @@ impl Document {
             ("unit_picture", unit.as_ref().map(|(name, _)| Value::File(path.with_file_name(name)))),
         ] {
             map.properties.remove(name);
-            value.into_iter().for_each(|value| map.properties.set(name, value));
+            if let Some(value) = value {
+                map.properties.set(name, value);
+            }
         }
         add_tiles(&mut map, scene)?;
         pieces::add(&mut map, scene);
@@ -123,12 +124,8 @@ fn swatches(name: &str, layout: &Layout, tiles: &[([u8; 4], (&str, Value))]) -> 
     let is_inside = |pixel: UVec2| is_box || layout.cell_at(corner + pixel.as_vec2() + 0.5) == Cell::default();
     let colour = |x, y| {
         let (place, pixel) = (uvec2(x, y) / side, uvec2(x, y) % side);
-        Rgba(
-            tiles
-                .get((place.y * columns + place.x) as usize)
-                .filter(|_| is_inside(pixel))
-                .map_or([0; 4], |tile| tile.0),
-        )
+        let tile = tiles.get((place.y * columns + place.x) as usize).filter(|_| is_inside(pixel));
+        Rgba(tile.map_or([0; 4], |tile| tile.0))
     };
     let mut tileset = Tileset::new(name, &Sheet::cut(Picture::from_fn(size.x, size.y, colour), side)?);
     for (id, (_, property)) in (0..).zip(tiles) {

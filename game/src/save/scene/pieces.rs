@@ -8,7 +8,7 @@ use fogline_engine::map::{Area, Content, Layer, Layout, Object, ObjectLayer, Ori
 use fogline_engine::{Cell, Map};
 
 use super::document::int;
-use super::properties::{fault, property, truth, whole};
+use super::properties::{property, truth, whole};
 use super::visuals::layout_of;
 use super::{Flag, MAX_UNITS, Scene, SceneUnit, State};
 use crate::nav::BLOCKED;
@@ -47,12 +47,8 @@ pub fn add(map: &mut Map, Scene { state, visuals }: &Scene) {
     let edits =
         state.edited.iter().map(|&cell| marker("edit", cell, Some(("terrain_weight", int(state.terrain[cell])))));
     let spots = state.spots.iter().map(|&cell| marker("spot", cell, None));
-    let markers = flags
-        .chain(spots)
-        .chain(edits)
-        .chain(unseen)
-        .chain(orders)
-        .chain(state.home.map(|home| marker("home", home, None)));
+    let home = state.home.map(|home| marker("home", home, None));
+    let markers = flags.chain(spots).chain(edits).chain(unseen).chain(orders).chain(home);
     for (name, objects) in [("units", units.collect()), ("markers", markers.collect())] {
         let mut layer = ObjectLayer::default();
         layer.objects = objects;
@@ -79,7 +75,7 @@ pub fn take(map: &mut Map, cells: Area, saved_format: Option<u32>, state: &mut S
         let (cell, owner) = (piece.cell(state, map)?, &piece.object.properties);
         match piece.class.as_str() {
             "unit" => {
-                state.units.push(piece.soldier(state, map, is_saved)?);
+                state.units.push(piece.unit(state, map, is_saved)?);
                 numbers.push((piece, if is_saved { piece.order_numbers(map)? } else { Vec::new() }));
             }
             "order" => {
@@ -101,13 +97,7 @@ pub fn take(map: &mut Map, cells: Area, saved_format: Option<u32>, state: &mut S
     }
     for (id, (piece, numbers)) in numbers.into_iter().enumerate() {
         for number in numbers {
-            let missing = || {
-                fault(
-                    map,
-                    piece.object.line(),
-                    format_args!("the unit has order {number}, but no order has that `number`"),
-                )
-            };
+            let missing = || piece.fault(map, format!("the unit has order {number}, but no order has that `number`"));
             orders.get_mut(&number).ok_or_else(missing)?.0.push(id);
         }
     }
@@ -117,12 +107,8 @@ pub fn take(map: &mut Map, cells: Area, saved_format: Option<u32>, state: &mut S
 
 /// Format 1 placed its pieces on hexagons whose size was rounded down to even numbers, as Tiled did before 1.10.1.
 fn layout_in_format_1(map: &Map, cells: Area) -> Layout {
-    match map.layout().orientation() {
-        hexagonal @ Orientation::Hexagonal { .. } => Layout::new(hexagonal, map.layout().tile_size() & !1, 0)
-            .counted_from(cells.first)
-            .moved(map.ground_offset()),
-        _ => layout_of(map, cells),
-    }
+    let hexagonal @ Orientation::Hexagonal { .. } = map.layout().orientation() else { return layout_of(map, cells) };
+    Layout::new(hexagonal, map.layout().tile_size() & !1, 0).counted_from(cells.first).moved(map.ground_offset())
 }
 
 fn take_objects(map: &mut Map, layout: Layout, classes: &[&str]) -> Vec<Piece> {
@@ -132,11 +118,8 @@ fn take_objects(map: &mut Map, layout: Layout, classes: &[&str]) -> Vec<Piece> {
         for object in placed.layer.objects().iter().filter(|object| is_piece(object)) {
             let outline = map.object_shape(object).outline();
             let middle = placed.offset + outline.iter().sum::<Vec2>() / outline.len() as f32;
-            pieces.push(Piece {
-                class: map.class_of(object).into(),
-                object: object.clone(),
-                place: layout.to_ground(middle),
-            });
+            let class = map.class_of(object).into();
+            pieces.push(Piece { class, object: object.clone(), place: layout.to_ground(middle) });
         }
     }
     let mut is_taken = map.objects().map(is_piece).collect::<Vec<_>>().into_iter();
@@ -149,15 +132,19 @@ fn take_objects(map: &mut Map, layout: Layout, classes: &[&str]) -> Vec<Piece> {
 }
 
 impl Piece {
-    fn cell(&self, state: &State, map: &Map) -> Result<Cell, FileError> {
-        Some(state.lattice.ground_cell(self.place))
-            .filter(|cell| self.place.is_finite() && cell.is_within(state.terrain.size()))
-            .ok_or_else(|| fault(map, self.object.line(), format_args!("the {} is outside the map", self.class)))
+    fn fault(&self, map: &Map, cause: String) -> FileError {
+        FileError::near(map.path(), self.object.line(), cause)
     }
 
-    fn soldier(&self, state: &State, map: &Map, is_saved: bool) -> Result<SceneUnit, FileError> {
+    fn cell(&self, state: &State, map: &Map) -> Result<Cell, FileError> {
+        let cell = state.lattice.ground_cell(self.place);
+        let is_on_map = self.place.is_finite() && cell.is_within(state.terrain.size());
+        if is_on_map { Ok(cell) } else { Err(self.fault(map, format!("the {} is outside the map", self.class))) }
+    }
+
+    fn unit(&self, state: &State, map: &Map, is_saved: bool) -> Result<SceneUnit, FileError> {
         if state.units.len() == MAX_UNITS {
-            return Err(fault(map, self.object.line(), format_args!("there are more than {MAX_UNITS} units")));
+            return Err(self.fault(map, format!("there are more than {MAX_UNITS} units")));
         }
         // A unit that was saved at the very edge of a wall may have been rounded into it.
         let mut nearby =
@@ -166,9 +153,8 @@ impl Piece {
             state.terrain.get(state.lattice.ground_cell(place)).is_some_and(|&weight| weight != BLOCKED)
         };
         let cell = state.lattice.ground_cell(self.place);
-        let place = nearby
-            .find(is_open)
-            .ok_or_else(|| fault(map, self.object.line(), format_args!("the unit is in the blocked cell {cell}")))?;
+        let blocked = || self.fault(map, format!("the unit is in the blocked cell {cell}"));
+        let place = nearby.find(is_open).ok_or_else(blocked)?;
         let kind =
             property(map, &self.object.properties, "kind", "rider or pikeman", |value| Kind::named(value.as_str()?));
         // On a player's own map, the property may be there for another game.
@@ -184,11 +170,10 @@ impl Piece {
 
     fn order(&self, cell: Cell, map: &Map) -> Result<Order, FileError> {
         let (mut order, owner) = (Order::to(cell), &self.object.properties);
-        let shape = property(map, owner, "formation", "block, line, column or wedge", |value| {
-            sim::Shape::named(value.as_str()?)
-        });
-        (order.shape, order.facing, order.files) =
-            (shape?.unwrap_or_default(), self.facing(map)?, whole(map, owner, "files")?);
+        let shape = |value: &Value| sim::Shape::named(value.as_str()?);
+        order.shape = property(map, owner, "formation", "block, line, column or wedge", shape)?.unwrap_or_default();
+        order.facing = self.facing(map)?;
+        order.files = whole(map, owner, "files")?;
         Ok(order)
     }
 

@@ -4,11 +4,7 @@ use fogline_engine::Map;
 use fogline_engine::files::FileError;
 use fogline_engine::map::{Properties, Value};
 
-pub fn fault(map: &Map, line: Option<usize>, cause: impl std::fmt::Display) -> FileError {
-    FileError::near(map.path(), line, cause)
-}
-
-/// A property, if it is there. `convert` says what it means, unless it is not what is `wanted`.
+/// Reads an optional property. If `convert` refuses its value, the error says what was `wanted`.
 pub fn property<T>(
     map: &Map,
     owner: &Properties,
@@ -17,9 +13,8 @@ pub fn property<T>(
     convert: impl Fn(&Value) -> Option<T>,
 ) -> Result<Option<T>, FileError> {
     let Some(property) = owner.find(name) else { return Ok(None) };
-    convert(property.value())
-        .map(Some)
-        .ok_or_else(|| fault(map, property.line(), format_args!("property `{name}` must be {wanted}")))
+    let fault = || FileError::near(map.path(), property.line(), format!("property `{name}` must be {wanted}"));
+    convert(property.value()).map(Some).ok_or_else(fault)
 }
 
 pub fn whole<T: TryFrom<i64>>(map: &Map, owner: &Properties, name: &str) -> Result<Option<T>, FileError> {

@@ -7,7 +7,7 @@ use fogline_engine::files::{self, FileError};
 use fogline_engine::glam::{UVec2, Vec2};
 use fogline_engine::image::imageops;
 use fogline_engine::map::{Area, Content, Layer, Loader, Orientation, Shape, Tile, Value, Walls, check_grid_size};
-use fogline_engine::{Grid, Map, Picture, Visibility, picture};
+use fogline_engine::{Colour, Grid, Map, Picture, Visibility, picture};
 
 use super::document::{GAME_LAYERS, GAME_TILESETS};
 use super::properties::{property, truth, whole};
@@ -98,13 +98,10 @@ fn cells_of(map: &Map) -> Result<Area, FileError> {
 
 /// `None` unless it is a saved scene.
 fn saved_format(map: &Map) -> Result<Option<u32>, FileError> {
-    match whole::<u32>(map, &map.properties, "fogline_format")? {
-        format @ (None | Some(1..=FORMAT_VERSION)) => Ok(format),
-        Some(other) => Err(FileError::new(
-            map.path(),
-            format_args!("this scene has format {other}, and this release reads up to {FORMAT_VERSION}"),
-        )),
-    }
+    let format = whole::<u32>(map, &map.properties, "fogline_format")?;
+    let Some(other) = format.filter(|format| !(1..=FORMAT_VERSION).contains(format)) else { return Ok(format) };
+    let cause = format!("this scene has format {other}, and this release reads up to {FORMAT_VERSION}");
+    Err(FileError::new(map.path(), cause))
 }
 
 fn add_progress(state: &mut State, map: &Map, cells: Area, games: &[&str]) -> Result<(), FileError> {
@@ -137,9 +134,8 @@ fn saved_visuals(mut map: Map, cells: Area) -> Result<SceneVisuals, FileError> {
         }
     }
     let tile_size = map.layout().tile_size();
-    let cropped = whole(&map, &map.properties, "pixel_width")?
-        .zip(whole(&map, &map.properties, "pixel_height")?)
-        .map(UVec2::from);
+    let side = |name| whole(&map, &map.properties, name);
+    let cropped = side("pixel_width")?.zip(side("pixel_height")?).map(UVec2::from);
     let Some(size) = cropped.filter(|size| size.map(|side| side.div_ceil(tile_size.x)) == cells.size) else {
         return Ok(SceneVisuals::of_map(map, cells));
     };
@@ -162,10 +158,7 @@ fn whole_picture(map: &Map, cells: Area) -> Option<Arc<Picture>> {
     let (tiles, layout) = (layer.tiles()?, map.layout());
     let is_in_order = (1..).zip(cells.cells()).all(|(id, cell)| tiles.get(cell) == Tile(id));
     let is_square = layout.orientation() == Orientation::Orthogonal && layout.tile_size().x == layout.tile_size().y;
-    let is_plain = layer.visible
-        && layer.opacity == 1.0
-        && layer.tint == fogline_engine::Colour::WHITE
-        && layer.offset == Vec2::ZERO;
+    let is_plain = layer.visible && layer.opacity == 1.0 && layer.tint == Colour::WHITE && layer.offset == Vec2::ZERO;
     let fills =
         sheet.frame_size() == layout.tile_size() && picture::size(sheet.picture()) == cells.size * layout.tile_size();
     (is_in_order && is_square && is_plain && fills).then(|| sheet.picture().clone())

@@ -1,4 +1,4 @@
-//! Puts a scene on the disk, so that at every moment a whole save is there: the old one or the new.
+//! Saves a scene atomically: at every moment a whole save is on the disk, the old one or the new.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use super::archive::{is_archive, open, pack};
 use super::document::{self, Document};
 use super::read::require_whole_save;
 use super::{ARCHIVE_NAME, MAP_NAME, Scene};
-use crate::save::{Fingerprint, Format, Slot, keep_aside};
+use crate::save::{Fingerprint, Format, Slot, keep_earlier};
 
 /// A save's fingerprint is its map's, which names the pictures by their content. So it is equal for both of its files.
 pub fn fingerprint(path: &Path) -> Result<Fingerprint, FileError> {
@@ -32,10 +32,7 @@ pub fn save(scene: &Scene, slot: &mut Slot, games: &[&str]) -> Result<PathBuf, F
         let path = slot.folder.join(name);
         match files::read(&path) {
             Ok(present) if present == *png => continue,
-            Ok(_) => tell!(
-                "The edited picture is kept as {}",
-                keep_aside(&[&path], std::slice::from_ref(&path), "earlier")?.display()
-            ),
+            Ok(_) => tell!("The edited picture is kept as {}", keep_earlier(&path)?.display()),
             Err(_) => {}
         }
         staged.push(StagedFile::holding(&path, png)?);

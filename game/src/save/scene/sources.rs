@@ -1,4 +1,4 @@
-//! From the files and settings that a player or a scenario names, to the scene that the game starts with.
+//! Loads a scene from the files that a player or a scenario names.
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use fogline_engine::{Grid, Picture, picture};
 use super::read::read;
 use super::terrain::{self, DEFAULT_TILE_SIZE, FileKind, WeightMap};
 use super::{MapArt, Scene, SceneVisuals, State};
-use crate::procgen::art;
+use crate::procgen::art::CELL;
 
 /// The weight of white in a heightmap, for a map picture that comes without one.
 pub const LEVEL_GROUND: u8 = 17;
@@ -54,10 +54,9 @@ impl Sources {
     fn load_map(&self, built_in: fn(u64) -> Scene, games: &[&str]) -> Result<(Scene, Origin)> {
         let tile_size = self.tile_size.unwrap_or(DEFAULT_TILE_SIZE);
         let Some(path) = self.path() else {
-            if tile_size != art::CELL {
+            if tile_size != CELL {
                 bail!(
-                    "the built-in map has cells of {} pixels; a tile size of {tile_size} needs a map of your own",
-                    art::CELL
+                    "the built-in map has cells of {CELL} pixels; a tile size of {tile_size} needs a map of your own"
                 );
             }
             return Ok((built_in(self.seed), Origin::BuiltIn));
@@ -70,10 +69,10 @@ impl Sources {
                 let (scene, origin) = read(path, &bytes, is_own_terrain.then_some(walls), games)?;
                 let own_size = scene.visuals.layout.tile_size();
                 match terrain {
-                    Some(terrain) if terrain != path => (
-                        matching_terrain(terrain, self.tile_size.unwrap_or(own_size.x), walls, path, &scene.visuals)?,
-                        scene.visuals,
-                    ),
+                    Some(terrain) if terrain != path => {
+                        let tile_size = self.tile_size.unwrap_or(own_size.x);
+                        (weights_for(terrain, tile_size, walls, path, &scene.visuals)?, scene.visuals)
+                    }
                     _ if self.tile_size.is_some_and(|given| given != own_size.x) => {
                         bail!(FileError::new(path, format_args!("its tile size is {}, not {tile_size}", own_size.x)))
                     }
@@ -87,7 +86,7 @@ impl Sources {
                 let visuals = SceneVisuals::of_picture(picture, tile_size);
                 match terrain {
                     None => (Grid::filled(cells, LEVEL_GROUND), visuals),
-                    Some(terrain) => (matching_terrain(terrain, tile_size, walls, path, &visuals)?, visuals),
+                    Some(terrain) => (weights_for(terrain, tile_size, walls, path, &visuals)?, visuals),
                 }
             }
             (_, Some(terrain)) if terrain != path => {
@@ -100,20 +99,13 @@ impl Sources {
             }
         };
         terrain::require_open_cell(self.terrain.as_ref().unwrap_or(path), &weights)?;
-        Ok((
-            Scene { state: State { lattice: visuals.layout.lattice(), ..State::bare(weights) }, visuals },
-            Origin::Bare,
-        ))
+        let state = State { lattice: visuals.layout.lattice(), ..State::bare(weights) };
+        Ok((Scene { state, visuals }, Origin::Bare))
     }
 }
 
-fn matching_terrain(
-    path: &Path,
-    tile_size: u32,
-    walls: &Walls,
-    map: &Path,
-    visuals: &SceneVisuals,
-) -> Result<Grid<u8>, FileError> {
+/// Loads the weights at `path`, which must be the size of the `map` that is drawn over them.
+fn weights_for(path: &Path, tile_size: u32, walls: &Walls, map: &Path, visuals: &SceneVisuals) -> Result<Grid<u8>> {
     let WeightMap { weights, picture_size, .. } = terrain::load(path, tile_size, walls)?;
     let (own, maps, unit) = match (picture_size, visuals.art()) {
         (Some(size), Ok(MapArt::Picture(picture))) => (size, picture::size(picture), "pixels".into()),
@@ -122,7 +114,7 @@ fn matching_terrain(
     if own != maps {
         let [own, maps] = [own, maps].map(|UVec2 { x, y }| format!("{x}×{y}"));
         let cause = format!("the sizes differ: this is {own} {unit}, but the map {} is {maps}", map.display());
-        return Err(FileError::new(path, cause));
+        bail!(FileError::new(path, cause));
     }
     Ok(weights)
 }

@@ -1,4 +1,4 @@
-//! Weights from the files that can hold them.
+//! Reads movement weights from a heightmap, a Moving AI map or a Tiled map.
 
 use std::path::Path;
 
@@ -41,10 +41,8 @@ impl FileKind {
         } else if ["type", "height", "width"].iter().any(|word| start.starts_with(word.as_bytes())) {
             Ok(Self::MovingAi)
         } else {
-            Err(FileError::new(
-                path,
-                "this is not a picture (PNG, JPEG or BMP), a Moving AI map, a Tiled map or a saved scene",
-            ))
+            let cause = "this is not a picture (PNG, JPEG or BMP), a Moving AI map, a Tiled map or a saved scene";
+            Err(FileError::new(path, cause))
         }
     }
 }
@@ -111,9 +109,9 @@ fn from_moving_ai(path: &Path, text: &str) -> Result<Grid<u8>, FileError> {
             ["height", value] => height = Some(side("height", value)?),
             ["map"] => break number,
             _ => {
+                let found: String = line.chars().take(40).collect();
                 return Err(fault(format!(
-                    "expected `type octile`, `height N`, `width N` or `map`, but found {:?}",
-                    line.chars().take(40).collect::<String>()
+                    "expected `type octile`, `height N`, `width N` or `map`, but found {found:?}"
                 )));
             }
         }

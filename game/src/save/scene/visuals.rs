@@ -1,3 +1,5 @@
+//! A scene's art, which is generated lazily, and where its cells are drawn.
+
 use std::sync::{Arc, LazyLock};
 
 use fogline_engine::glam::{UVec2, Vec2};

@@ -1,3 +1,5 @@
+//! An agent's state, and the steering behaviour (Reynolds) of each state.
+
 use fogline_engine::Cell;
 use fogline_engine::glam::Vec2;
 
@@ -48,7 +50,7 @@ impl AgentState {
 pub struct Plan {
     pub searched: Vec<Cell>,
     pub route: Vec<Cell>,
-    pub thinned: Vec<Vec2>,
+    pub string_pulled: Vec<Vec2>,
 }
 
 pub struct Agent {

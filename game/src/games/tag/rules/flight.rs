@@ -1,4 +1,4 @@
-//! Where to run to.
+//! Picks where an agent flees to: a breadth-first search of the cells nearby, scored by utility.
 
 use fogline_engine::glam::{UVec2, Vec2};
 use fogline_engine::{Cell, Grid};

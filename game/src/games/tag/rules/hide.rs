@@ -1,4 +1,4 @@
-//! What the agents make up their minds to in Hide & Seek.
+//! The agents' finite-state machine in Hide & Seek.
 
 use fogline_engine::Cell;
 use fogline_engine::glam::Vec2;

@@ -1,4 +1,4 @@
-//! The rules, on the same routes, steering, crowd and lines of sight as an army's.
+//! The deterministic rules of tag, on the same pathfinding, steering and crowd separation as an army's.
 
 mod agent;
 mod flight;
@@ -26,7 +26,7 @@ use crate::sim::{Body, Crowd, Digest, Ground, Random};
 
 /// How long a won round shows.
 const VICTORY_TICKS: u32 = 2 * TICKS_PER_SECOND;
-/// In cells searched. On the usual field that is everyone at once; a host on a large map plans over several ticks.
+/// The time slice for planning, in cells searched. On a large map, many agents plan over several ticks.
 const PLANNING_PER_TICK: u64 = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -151,7 +151,9 @@ impl Tag {
             TagCommand::Spot(cell) if !self.costs().is_open(cell) => return Err("a hiding spot needs open ground"),
             TagCommand::Spot(cell) => _ = self.spots.entry(cell).or_default(),
             TagCommand::Unspot(cell) => {
-                self.spots.remove(&cell).flatten().into_iter().for_each(|id| self.leave_spot(id))
+                if let Some(Some(owner)) = self.spots.remove(&cell) {
+                    self.leave_spot(owner);
+                }
             }
             TagCommand::Target(_) if self.variant != Variant::Paths => {
                 return Err("a target is for the path-finding mode");
@@ -175,7 +177,9 @@ impl Tag {
         for walker in Self::walkers_mut(&mut self.player, &mut self.agents) {
             walker.body.position = self.ground.costs().refuge(walker.position(), RADIUS);
         }
-        self.player.iter_mut().for_each(|player| player.drive(&mut self.ground.router, player.drive));
+        if let Some(player) = &mut self.player {
+            player.drive(&mut self.ground.router, player.drive);
+        }
         // Strolls and flights are short, and are simply begun again.
         for agent in
             self.agents.iter_mut().filter(|agent| matches!(agent.state, AgentState::Wandering | AgentState::Fleeing))
@@ -189,7 +193,7 @@ impl Tag {
         Ok(())
     }
 
-    /// Has every agent think again.
+    /// Makes every agent plan again.
     fn alert(&mut self) {
         self.agents.iter_mut().for_each(|agent| agent.is_stale = true);
     }
@@ -203,7 +207,9 @@ impl Tag {
         let state = if self.variant == Variant::Paths { AgentState::Idle } else { AgentState::Wandering };
         let again = |walker: &Walker| Walker::new(self.ground.costs(), walker.start);
         self.agents.iter_mut().for_each(|agent| *agent = Agent::new(again(&agent.walker), state));
-        self.player.iter_mut().for_each(|player| player.walker = again(&player.walker));
+        if let Some(player) = &mut self.player {
+            player.walker = again(&player.walker);
+        }
         self.spots.values_mut().for_each(|owner| *owner = None);
         self.round += u32::from(self.victory.is_some());
         (self.target, self.clock, self.rescues, self.victory) = (None, 0, 0, None);
@@ -223,8 +229,8 @@ impl Tag {
                 Variant::Paths => self.think_of_target(id),
             }
         }
-        if self.variant == Variant::HideAndSeek {
-            self.player.iter_mut().for_each(|player| player.think(&mut self.ground.router));
+        if let (Some(player), Variant::HideAndSeek) = (&mut self.player, self.variant) {
+            player.think(&mut self.ground.router);
         }
         let steps = (self.speed / TICKS_PER_SECOND as f32 / Crowd::LONGEST_STEP).ceil();
         (0..steps as u32).for_each(|_| self.step(self.speed / TICKS_PER_SECOND as f32 / steps));
@@ -233,7 +239,8 @@ impl Tag {
                 self.player.as_ref().is_some_and(|player| player.walker.previous != player.walker.position());
             self.clock = self.clock.saturating_add(u32::from(self.clock > 0 || has_moved));
             if !self.agents.is_empty() && self.frozen().count() == self.agents.len() {
-                (self.victory, self.best) = (Some(0), Some(self.best.map_or(self.clock, |best| best.min(self.clock))));
+                self.victory = Some(0);
+                self.best = Some(self.best.map_or(self.clock, |best| best.min(self.clock)));
             }
         }
     }

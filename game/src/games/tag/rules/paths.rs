@@ -1,4 +1,4 @@
-//! What the agents do in the path-finding mode: go to the target, and huddle round it.
+//! The agents' behaviour in the path-finding variant: A* to the target, and queueing round it.
 
 use super::agent::Plan;
 use super::{Agent, AgentState, Tag};
@@ -25,9 +25,9 @@ impl Tag {
         self.planned += searched.len() as u64;
         agent.take_up(AgentState::Seeking, router.costs(), &route.cells);
         agent.room = f32::INFINITY;
-        let thinned = agent.walker.waypoints.iter().copied().chain([agent.walker.position()]).rev().collect();
+        let string_pulled = agent.walker.waypoints.iter().copied().chain([agent.walker.position()]).rev().collect();
         searched.retain(|_| id < PLANS_SHOWN);
-        agent.plan = Plan { searched, route: route.cells, thinned };
+        agent.plan = Plan { searched, route: route.cells, string_pulled };
     }
 
     /// Works out how far an agent can still go before it is at the target, or up against those that stop there first.

@@ -1,3 +1,5 @@
+//! The player's character controller, which slides along walls and round corners.
+
 use fogline_engine::Cell;
 use fogline_engine::glam::Vec2;
 

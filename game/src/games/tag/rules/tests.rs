@@ -1,3 +1,5 @@
+//! Tests of the rules, on small fields and on the built-in ones.
+
 use fogline_engine::Grid;
 use fogline_engine::glam::{uvec2, vec2};
 
@@ -213,9 +215,9 @@ fn in_path_finding_all_follow_few_waypoints_keep_apart_and_slow_to_a_rest() {
             tag.apply(TagCommand::Target(random.cell(uvec2(40, 40)))).unwrap();
             run(&mut tag, 1);
             for plan in tag.plans() {
-                assert!(plan.thinned.array_windows().all(|&[from, to]| tag.costs().is_clear(from, to, RADIUS)));
+                assert!(plan.string_pulled.array_windows().all(|&[from, to]| tag.costs().is_clear(from, to, RADIUS)));
                 assert!(plan.route.iter().all(|cell| plan.searched.contains(cell)) && !plan.route.is_empty());
-                (cells, corners) = (cells + plan.route.len(), corners + plan.thinned.len());
+                (cells, corners) = (cells + plan.route.len(), corners + plan.string_pulled.len());
             }
             // An obstacle on the first one's way is off its route in the next tick.
             let cell = tag.agents[0].plan.route[tag.agents[0].plan.route.len() / 2];

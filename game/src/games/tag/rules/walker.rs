@@ -1,3 +1,5 @@
+//! Path following: a body with inertia steers along a string-pulled route.
+
 use fogline_engine::Cell;
 use fogline_engine::glam::Vec2;
 
@@ -5,7 +7,7 @@ use crate::nav::Costs;
 use crate::sim::steering::{RADIUS, flee, seek};
 use crate::sim::{Body, Digest};
 
-/// Routes are thinned for a wider body, which leaves room to curve.
+/// Routes are string-pulled for a wider body, which leaves room to curve.
 const CLEARANCE: f32 = 0.42;
 /// It turns for the waypoint after the next from this near, if the way is clear.
 const TURN_IN: f32 = 1.1;

@@ -1,4 +1,4 @@
-//! Commanding an army with the mouse and the keys, as `war` and `march` both do.
+//! RTS controls: turns the mouse and the keys into selections and orders.
 
 mod marks;
 mod overlay;
@@ -114,30 +114,27 @@ impl Controls {
         is_free.then(|| shown.board.layout().cell_at(shown.point_at(at)))
     }
 
-    /// How many points of the window's bottom it takes.
+    /// The toolbar's height in points.
     pub fn height(&self) -> f32 {
         self.toolbar.height()
     }
 
     pub fn handle(&mut self, stroke: &Stroke, shown: &Shown) -> Vec<Command> {
         let (at, in_world) = (stroke.at, shown.point_at(stroke.at));
+        let cell = shown.board.layout().cell_at(in_world);
         match stroke.event {
             InputEvent::ButtonDown(button) if self.toolbar.covers(at) => {
                 let tool = self.toolbar.tool_at(at).filter(|_| button == Button::Left);
                 return tool.map(|tool| self.use_tool(tool, shown.world)).unwrap_or_default();
             }
             InputEvent::ButtonDown(Button::Right) if shown.minimap.rect.contains(at) => {
-                return self.command(
-                    Order::to(shown.board.layout().cell_at(in_world)).shaped(self.shape),
-                    stroke.shift,
-                    shown.world,
-                );
+                return self.command(Order::to(cell).shaped(self.shape), stroke.shift, shown.world);
             }
             InputEvent::ButtonDown(_) if shown.minimap.rect.contains(at) => {}
             InputEvent::ButtonDown(Button::Left) if stroke.alt || self.places_obstacles => {
-                return self.toggle_obstacle(shown.board.layout().cell_at(in_world), shown);
+                return self.toggle_obstacle(cell, shown);
             }
-            // The other button calls a drag off.
+            // A second button cancels the drag.
             InputEvent::ButtonDown(button @ (Button::Left | Button::Right)) => {
                 self.press = self.press.xor(Some(Press { button, on_screen: at, in_world }));
             }
@@ -183,11 +180,8 @@ impl Controls {
 
     fn select(&mut self, press: Press, stroke: &Stroke, shown: &Shown) {
         if self.is_drag(press.on_screen, stroke.at) {
-            return self.selection.choose_within(
-                between(press.in_world, shown.camera.to_world(stroke.at)),
-                stroke.shift,
-                shown,
-            );
+            let area = between(press.in_world, shown.camera.to_world(stroke.at));
+            return self.selection.choose_within(area, stroke.shift, shown);
         }
         let is_double = self.is_double_press(stroke, shown);
         self.selection.choose_at(press.in_world, stroke.shift, is_double, shown);
@@ -271,7 +265,7 @@ impl Controls {
         Vec::new()
     }
 
-    /// What lies under the figures' feet.
+    /// Draws the marks that lie under the figures' feet.
     pub fn draw_on_ground(&self, frame: &mut Frame, shown: &Shown, markers: &Markers, plans: &Plans) {
         let (pen, pointer) = (marks::Pen::new(markers), frame.input().pointer());
         if self.shows_overlay {
@@ -286,7 +280,7 @@ impl Controls {
         }
     }
 
-    /// The canvas has the interface's view.
+    /// Draws the selection box and the toolbar, in the interface's view.
     pub fn draw_interface(&mut self, frame: &mut Frame, shown: &Shown) {
         if let Some((press, pointer)) = self.drag(Button::Left, frame.input().pointer()) {
             let corner = shown.camera.view().to_screen(press.in_world, frame.size());
@@ -308,9 +302,8 @@ impl Controls {
     }
 
     fn drag(&self, button: Button, pointer: Option<Vec2>) -> Option<(Press, Vec2)> {
-        self.press
-            .zip(pointer)
-            .filter(|&(press, pointer)| press.button == button && self.is_drag(press.on_screen, pointer))
+        let (press, pointer) = self.press.zip(pointer)?;
+        (press.button == button && self.is_drag(press.on_screen, pointer)).then_some((press, pointer))
     }
 }
 

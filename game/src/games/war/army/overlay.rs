@@ -1,4 +1,4 @@
-//! How the formations think: their routes, slots, breadcrumbs and waypoints.
+//! The formations' debug overlay: routes, slots, flow fields (breadcrumbs) and waypoints.
 
 use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::{Canvas, Cell, Colour, Frame, Paint, Rect, TextStyle};

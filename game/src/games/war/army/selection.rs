@@ -1,3 +1,5 @@
+//! Unit selection by click and by box, and control groups.
+
 use fogline_engine::glam::Vec2;
 use fogline_engine::{Key, Rect, Stroke};
 
@@ -38,7 +40,7 @@ impl Selection {
         self.choose(0..self.army_size, false);
     }
 
-    /// By their feet or by their bodies.
+    /// Box selection. A unit counts if its feet or its body are in the box.
     pub fn choose_within(&mut self, area: Rect, adds: bool, shown: &Shown) {
         let area = Rect { max: area.max + Vec2::Y * CHEST * shown.board.cell, ..area }.grown(0.15 * shown.board.cell);
         self.choose((0..self.army_size).filter(|&id| area.contains(shown.board.position(id))), adds);
@@ -56,14 +58,12 @@ impl Selection {
         }
     }
 
-    /// Sets or recalls a control group, and gives what to tell the player.
+    /// Sets or recalls a control group, and returns a hint for the player.
     pub fn use_group(&mut self, group: usize, stroke: &Stroke) -> Option<String> {
         if stroke.ctrl {
             self.groups[group] = self.ids.clone();
-            return Some(format!(
-                "Group {group} has {}. Press {group} to select it.",
-                counted(self.ids.len(), "unit", "units")
-            ));
+            let size = counted(self.ids.len(), "unit", "units");
+            return Some(format!("Group {group} has {size}. Press {group} to select it."));
         }
         if self.groups[group].is_empty() {
             return Some(format!("Group {group} is empty. Ctrl+{group} makes it of the selection."));
@@ -81,7 +81,7 @@ impl Selection {
     }
 
     fn choose(&mut self, ids: impl IntoIterator<Item = usize>, adds: bool) {
-        // A lone unit is never let go of.
+        // A lone unit always stays selected.
         if !adds && self.army_size > 1 {
             self.ids.clear();
         }

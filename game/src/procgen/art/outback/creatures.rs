@@ -1,19 +1,16 @@
 //! The bandicoot, and what it meets. All face right.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::PI;
 
 use fogline_engine::Grid;
 use fogline_engine::glam::{Vec2, Vec3, uvec2, vec2, vec3};
 
+use crate::procgen::art::figures::cycle;
 use crate::procgen::art::model::{Finish, Model, Stamp};
 use crate::procgen::art::palette::{Ink, Ramp};
 
 const DARK: Finish = (Ramp::Stone, -4.0);
 const WHITE: Finish = (Ramp::Snow, 3.0);
-
-fn cycle(frames: u32) -> impl Iterator<Item = f32> {
-    (0..frames).map(move |frame| TAU * frame as f32 / frames as f32)
-}
 
 /// Frames of 80×56: four standing, eight running, rising, falling, hurt, and five of a spin.
 pub fn hero() -> Grid<Ink> {
@@ -48,28 +45,16 @@ fn bandicoot(turn: f32, phase: f32, stride: f32, arms: f32, whip: f32) -> Stamp 
     }
     model.limb(body(-1.0, 0.0, 16.0), body(1.5, 0.0, 26.0), [8.0, 5.8], fur);
     model.limb(body(2.0, 0.0, 15.5), body(3.5, 0.0, 25.0), [6.2, 4.4], pale);
-    for bar in 0..3 {
-        let z = 14.0 + 4.5 * bar as f32;
-        model.limb(
-            body(-7.0 + 1.2 * bar as f32, 3.0, z + 1.5),
-            body(-3.5 + bar as f32, 6.6 - 0.5 * bar as f32, z + 2.5),
-            [1.3, 0.9],
-            (Ramp::Sand, 2.0),
-        );
+    for bar in [0.0, 1.0, 2.0] {
+        let z = 14.0 + 4.5 * bar;
+        let (from, to) = (body(-7.0 + 1.2 * bar, 3.0, z + 1.5), body(-3.5 + bar, 6.6 - 0.5 * bar, z + 2.5));
+        model.limb(from, to, [1.3, 0.9], (Ramp::Sand, 2.0));
     }
-    model.limb(
-        body(-7.0, 0.0, 12.0),
-        body(-19.0 - 11.0 * whip, 0.0, 12.0 + 5.0 * phase.cos() + 8.0 * whip),
-        [2.2, 1.0],
-        skin,
-    );
+    let tail = body(-19.0 - 11.0 * whip, 0.0, 12.0 + 5.0 * phase.cos() + 8.0 * whip);
+    model.limb(body(-7.0, 0.0, 12.0), tail, [2.2, 1.0], skin);
     model.ball(body(1.8, 0.0, 30.5), 5.6, (Ramp::Blue, 0.8));
-    model.limb(
-        body(-3.0, 2.0, 31.0),
-        body(-9.0 - 4.0 * stride, 3.0, 28.0 + stride * (5.0 + 2.0 * phase.sin())),
-        [2.0, 1.3],
-        (Ramp::Blue, 0.8),
-    );
+    let neckerchief = body(-9.0 - 4.0 * stride, 3.0, 28.0 + stride * (5.0 + 2.0 * phase.sin()));
+    model.limb(body(-3.0, 2.0, 31.0), neckerchief, [2.0, 1.3], (Ramp::Blue, 0.8));
     model.ball(body(2.5, 0.0, 37.5), 6.6, fur);
     model.limb(body(6.0, 0.0, 36.0), body(18.0, 0.0, 34.5), [4.2, 1.4], (Ramp::Earth, 1.6));
     model.ball(body(19.0, 0.0, 35.0), 1.8, DARK);
@@ -136,9 +121,9 @@ fn goanna(model: &mut Model, phase: f32) {
     model.limb(vec3(8.0, 0.0, 13.0), vec3(14.0, 0.0, 20.0), [4.2, 3.6], scales);
     model.limb(vec3(14.0, 0.0, 20.5), vec3(22.0, 0.0, 19.0), [4.0, 2.2], scales);
     model.limb(vec3(22.0, 0.0, 18.5), vec3(24.5 + 1.5 * phase.cos(), 0.0, 17.5), [0.7, 0.7], (Ramp::Red, 1.0));
-    (0..5).for_each(|spot| {
-        model.ball(vec3(-11.0 + 4.5 * spot as f32, 3.6, 13.0 + 0.6 * spot as f32), 1.3, (Ramp::Gold, 2.0))
-    });
+    for spot in 0..5 {
+        model.ball(vec3(-11.0 + 4.5 * spot as f32, 3.6, 13.0 + 0.6 * spot as f32), 1.3, (Ramp::Gold, 2.0));
+    }
     model.ball(vec3(16.0, 3.0, 23.0), 1.5, WHITE);
     model.ball(vec3(16.6, 3.8, 23.5), 0.8, DARK);
 }

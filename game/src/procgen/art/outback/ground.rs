@@ -67,11 +67,8 @@ fn rock(at: Vec2, variant: i32, below: f32, from_side: f32, grain: f32) -> Ink {
 fn timber(at: Vec2, size: Vec2, level: f32, grain: f32) -> Ink {
     let is_nail = (at.min(size - at) - 4.0).abs().max_element() < 1.0;
     let edge = at.min(size - at).min_element() < 1.0;
-    Ramp::Earth.shade(if edge || is_nail {
-        0.6
-    } else {
-        level + f32::from(at.y < 2.5) - f32::from(size.y - at.y < 2.5) + 0.6 * grain
-    })
+    let wood = level + f32::from(at.y < 2.5) - f32::from(size.y - at.y < 2.5) + 0.6 * grain;
+    Ramp::Earth.shade(if edge || is_nail { 0.6 } else { wood })
 }
 
 /// For a fan of blades: how far up its blade a point is, and on which side.
@@ -87,10 +84,8 @@ fn blades(at: Vec2, count: i32, length: f32) -> Option<(f32, f32)> {
 
 fn stones(at: Vec2) -> Ink {
     let inside = [(10.0, 6.0), (19.0, 4.0), (26.0, 2.5)].map(|(x, radius)| (at - vec2(x, 32.0)) / radius);
-    inside
-        .into_iter()
-        .find(|off| off.length() < 1.0)
-        .map_or(Ink::Clear, |off| Ramp::Ochre.shade(2.3 - off.x - 1.2 * off.y))
+    let stone = inside.into_iter().find(|off| off.length() < 1.0);
+    stone.map_or(Ink::Clear, |off| Ramp::Ochre.shade(2.3 - off.x - 1.2 * off.y))
 }
 
 fn water(at: Vec2, phase: f32) -> Ink {

@@ -13,7 +13,7 @@ use crate::sim::Random;
 
 const WIDTH: u32 = 768;
 
-/// Noise along a strip that ends as it began.
+/// Noise that tiles along the strip, by sampling on a circle.
 fn around(noise: Noise, x: f32, y: f32, features: f32) -> f32 {
     noise.layered(Vec2::from_angle(x / WIDTH as f32 * TAU) * features / TAU + vec2(50.0, 50.0 + y), 2)
 }
@@ -68,11 +68,8 @@ pub fn scrub() -> Grid<Ink> {
     for row in 0..46 {
         let (mut model, x) = (Model::new(uvec2(40, 32), uvec2(20, 26), 0.0), random.between(20.0, WIDTH as f32 - 20.0));
         for _ in 0..9 {
-            model.ball(
-                vec3(random.between(-7.0, 7.0), 0.0, random.between(2.0, 8.0)),
-                random.between(2.0, 4.0),
-                (Ramp::Bog, 1.6),
-            );
+            let centre = vec3(random.between(-7.0, 7.0), 0.0, random.between(2.0, 8.0));
+            model.ball(centre, random.between(2.0, 4.0), (Ramp::Bog, 1.6));
         }
         let foot = fogline_engine::Cell::containing(vec2(x, ridge(x) + 1.0 + (row * row) as f32 / 20.0));
         model.plain().without_shadow().press(&mut inks, foot);
@@ -90,12 +87,8 @@ pub fn trees() -> Grid<Ink> {
     };
     let (mut mound, random) = (model(), &mut Random::new(1));
     for x in [-12.0, 11.0, -3.0, 4.0f32] {
-        mound.limb(
-            vec3(x, x.abs() / 4.0, 0.0),
-            vec3(0.8 * x, 0.0, 80.0 - 3.5 * x.abs() + random.between(0.0, 9.0)),
-            [11.0, 3.0],
-            (Ramp::Ochre, 0.6),
-        );
+        let top = vec3(0.8 * x, 0.0, 80.0 - 3.5 * x.abs() + random.between(0.0, 9.0));
+        mound.limb(vec3(x, x.abs() / 4.0, 0.0), top, [11.0, 3.0], (Ramp::Ochre, 0.6));
     }
     Stamp::sheet(&[gum(3), gum(8), mound.with_rim().without_shadow()], 3)
 }
