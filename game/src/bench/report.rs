@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::{LogicReport, SCREEN, SceneReport, Spread};
 
 const FORMAT_VERSION: u32 = 1;
-/// Two runs of one program differ by more than the frames within a run do. A change under this share is not told.
+/// Two runs of one program differ by more than the frames within a run do. A change under this share is not reported.
 const LEAST_CHANGE: f64 = 0.15;
-/// Nor is one under this many milliseconds.
+/// A change under this many milliseconds is not reported.
 const LEAST_MILLISECONDS: f64 = 0.05;
 
 #[derive(Serialize, Deserialize)]
@@ -73,7 +73,7 @@ impl Report {
             .try_for_each(|logic| writeln!(out, "{:12} {:>17}  {}", logic.name, pair(logic.ms, 3), logic.work))
     }
 
-    /// Says what differs from `old` by more than the noise.
+    /// Writes what differs from `old` by more than the noise.
     pub fn write_changes(&self, old: &Self, out: &mut impl Write) -> io::Result<()> {
         if old.adapter != self.adapter {
             writeln!(out, "The earlier run was on another adapter: {}.", Printable(&old.adapter))?;

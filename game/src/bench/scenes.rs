@@ -32,19 +32,19 @@ pub enum SceneName {
     Floor,
     /// 1024×1024 tiles in three layers, at zoom 1.
     Tiles,
-    /// The same map, fitted to the screen.
+    /// The map of `Tiles`, fitted to the screen.
     Overview,
     /// `Tiles`, on a map of 4096×4096.
     Huge,
     /// `Tiles`, and 10,000 moving sprites sorted by y.
     Sprites10k,
-    /// `Tiles`, and 100,000.
+    /// `Tiles`, and 100,000 moving sprites sorted by y.
     Sprites100k,
     /// `Sprites10k`, and fog that 1,000 of them reveal.
     Battle,
     /// `Tiles`, with a camera that speeds up to 192 pixels a frame, turns, and stops again.
     Scroll,
-    /// The same map, zoomed out until it fits the screen, in to four times its size, and back.
+    /// The map of `Tiles`, zoomed out until it fits the screen, in to four times its size, and back.
     Zoom,
     /// `Tiles`, with 1,000 tiles set in each frame: half in view, and half anywhere.
     Edit,

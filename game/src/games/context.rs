@@ -11,7 +11,6 @@ use crate::save::{Job, Outcome, Recorder, Replay, SaveReason, Saver, Scenario, S
 use crate::ui::{GOLD, Notice, PAPER, RED, minutes};
 
 pub struct SessionContext {
-    pub mode: Mode,
     /// Another game that this one asks to switch to.
     pub next_game: Option<Mode>,
     pub offers_new_map: bool,
@@ -23,6 +22,7 @@ pub struct SessionContext {
     pub has_acted: bool,
     /// Whether it goes on from a save, which it may replace.
     pub is_resumed: bool,
+    mode: Mode,
     saver: Saver,
     wanted_save: Option<SaveReason>,
     has_run_since_save: bool,
@@ -106,7 +106,7 @@ impl SessionContext {
         self.notice = Some(Notice { text, colour, at_seconds: self.seconds });
     }
 
-    /// At the bottom left of `screen`, within `width`.
+    /// Draws the notice at the bottom left of `screen`, within `width`.
     pub fn draw_notice(&self, canvas: &mut Canvas, mut screen: Vec2, width: f32) {
         if let Some(replay) = &self.replay {
             let [done, all] = replay.progress().map(minutes);

@@ -51,7 +51,7 @@ pub struct GameInfo {
     about: &'static str,
     /// The names of a save's files.
     pub save_names: &'static [&'static str],
-    /// Why it does not take this flag or scenario key, if it does not.
+    /// Why it does not take a flag or scenario key, if it does not. `map`, `seed` and `walls` are never refused.
     pub refusal: fn(&str) -> Option<&'static str>,
     /// Whether Escape quits or pauses.
     escape: ShellAction,

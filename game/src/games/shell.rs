@@ -66,31 +66,29 @@ impl OpenGame {
 
     fn draw(&mut self, frame: &mut Frame) {
         let input = frame.input();
+        let may_leave = self.context.offers_new_map && self.session.may_be_left();
         self.context.count_frame(frame);
         if self.pressed(input, ShellAction::Save) {
             self.context.ask_for_save();
         }
         if self.pressed(input, ShellAction::Quit) {
             frame.quit();
-        } else if self.pressed(input, ShellAction::NextMap) && self.context.offers_new_map && self.session.may_be_left()
-        {
+        } else if may_leave && self.pressed(input, ShellAction::NextMap) {
             match self.start_next_map() {
-                Ok(()) => {
-                    self.context.announce(format!("This is the map of --seed {}.", self.setup.sources.seed), PAPER)
-                }
+                Ok(seed) => self.context.announce(format!("This is the map of --seed {seed}."), PAPER),
                 Err(error) => self.context.announce(error.to_string(), RED),
             }
         }
         self.session.draw(frame, &mut self.context);
     }
 
-    fn start_next_map(&mut self) -> Result<()> {
+    fn start_next_map(&mut self) -> Result<u64> {
         self.setup.sources.seed = self.setup.sources.seed.wrapping_add(1);
         let mut next = self.setup.start()?.session;
         next.open_view()?;
         self.context.leave(self.session.snapshot());
         self.session = next;
-        Ok(())
+        Ok(self.setup.sources.seed)
     }
 }
 

@@ -32,7 +32,7 @@ pub fn panel(canvas: &mut Canvas, rect: Rect, opacity: f32) {
     canvas.rect(rect, Paint::outline(GOLD.faded(0.35 * opacity), 1.0).rounded(7.0));
 }
 
-/// A title and a sentence, at the top.
+/// Draws a title and a sentence at the top of the window.
 pub fn banner(canvas: &mut Canvas, screen: Vec2, (title, colour): (&str, Colour), detail: &str) {
     let styles =
         [TextStyle::new(20.0, colour).bold(), TextStyle::new(14.0, PAPER)].map(|style| style.anchor(Vec2::splat(0.5)));
@@ -88,7 +88,7 @@ pub fn help(canvas: &mut Canvas, screen: Vec2, keys: &[(&str, &str)]) {
 }
 
 impl Notice {
-    /// At the bottom left, within `width`.
+    /// Draws it at the bottom left, within `width`.
     pub fn draw(&self, canvas: &mut Canvas, seconds: f64, screen: Vec2, width: f32) {
         let opacity = (2.0 * (NOTICE_SECONDS - (seconds - self.at_seconds))).min(1.0) as f32;
         if opacity > 0.0 {

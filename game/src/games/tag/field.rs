@@ -63,7 +63,7 @@ impl Field {
         &self.ground.visuals.layout
     }
 
-    /// Moves the figures on to this frame.
+    /// Interpolates the figures between the last two ticks.
     pub fn advance(&mut self, tag: &Tag, seconds: f32, blend: f32) {
         self.seconds += f64::from(seconds);
         for ((gait, free_at), (walker, state)) in self.gaits.iter_mut().zip(tag.walkers().zip(states(tag))) {
@@ -79,7 +79,7 @@ impl Field {
         all.filter(|(_, state)| state.is_some() || tag.variant == Variant::HideAndSeek)
     }
 
-    /// What lies flat, and so turns with the view.
+    /// Draws what lies flat, and so turns with the view.
     pub fn draw_ground(&self, canvas: &mut Canvas, tag: &Tag) {
         canvas.set_background(FOREST_FLOOR);
         self.ground.draw(canvas, false, |_, _| {});
@@ -94,7 +94,7 @@ impl Field {
         }
     }
 
-    /// What stands upright, however the view is turned. Figures grow where a cell is less than `least_cell` pixels.
+    /// Draws billboards, which stay upright however the view is turned. Figures grow where a cell is less than `least_cell` pixels.
     pub fn draw_figures(&self, canvas: &mut Canvas, tag: &Tag, least_cell: f32) {
         let (view, size, cell) = (canvas.view(), canvas.size(), self.ground.cell);
         let shown = self.layout().cells_around(view.visible(size).grown(2.0 * cell));

@@ -48,14 +48,14 @@ fn badge(canvas: &mut Canvas, at: Vec2, state: AgentState, part: Part) {
     }
 }
 
-/// All discs and then all signs make two draws.
+/// Drawing all discs and then all signs batches the badges into two draw calls.
 #[derive(Clone, Copy, PartialEq)]
 enum Part {
     Disc,
     Sign,
 }
 
-/// Over each agent's head, or at the edge of the screen that it is beyond.
+/// Draws a badge over each agent's head, or at the screen's edge if the agent is off screen.
 pub fn badges(frame: &mut Frame, tag: &Tag, field: &Field, view: View) {
     let (size, scale) = (frame.size(), frame.scale());
     let (cell, screen) = (field.ground.cell * view.zoom / scale, size.as_vec2() / scale - Vec2::Y * HELP_HEIGHT);
@@ -92,7 +92,7 @@ fn time(ticks: u32) -> String {
     format!("{}.{}", ui::minutes(ticks / TICKS_PER_SECOND), ticks % TICKS_PER_SECOND * 10 / TICKS_PER_SECOND)
 }
 
-/// At the top left.
+/// Draws the score at the top left.
 pub fn score(canvas: &mut Canvas, tag: &Tag) {
     let rect = Rect::new(Vec2::splat(MARGIN), vec2(WIDTH, 66.0));
     ui::panel(canvas, rect, 1.0);
@@ -107,8 +107,8 @@ pub fn score(canvas: &mut Canvas, tag: &Tag) {
     }
 }
 
-/// A panel at the top right, and the place of each row's sign.
-fn key(canvas: &mut Canvas, screen: Vec2, names: &[(&str, String)]) -> impl Fn(usize) -> Vec2 + use<> {
+/// Draws a legend at the top right, and returns where each row's sign goes.
+fn legend(canvas: &mut Canvas, screen: Vec2, names: &[(&str, String)]) -> impl Fn(usize) -> Vec2 + use<> {
     let size = vec2(150.0, ROW * names.len() as f32 + 12.0);
     let rect = Rect::new(vec2(screen.x - MARGIN - size.x, MARGIN), size);
     ui::panel(canvas, rect, 1.0);
@@ -124,7 +124,7 @@ fn key(canvas: &mut Canvas, screen: Vec2, names: &[(&str, String)]) -> impl Fn(u
 pub fn states(canvas: &mut Canvas, tag: &Tag, screen: Vec2) {
     let count = |state| Some(tag.agents.iter().filter(|agent| agent.state == state).count()).filter(|&count| count > 0);
     let rows = BADGES.map(|(state, ..)| (state.name(), count(state).map_or(String::new(), |count| count.to_string())));
-    let at = key(canvas, screen, &rows);
+    let at = legend(canvas, screen, &rows);
     for part in [Part::Disc, Part::Sign] {
         BADGES.iter().enumerate().for_each(|(row, &(state, ..))| badge(canvas, at(row), state, part));
     }
@@ -134,7 +134,7 @@ pub fn states(canvas: &mut Canvas, tag: &Tag, screen: Vec2) {
 pub fn plans(canvas: &mut Canvas, tag: &Tag, screen: Vec2) {
     let lengths = tag.plans().map(|plan| [plan.searched.len(), plan.route.len(), plan.string_pulled.len()]);
     let total = |index: usize| lengths.clone().map(|lengths| lengths[index]).sum::<usize>().to_string();
-    let at = key(canvas, screen, &[("searched", total(0)), ("raw route", total(1)), ("thinned", total(2))]);
+    let at = legend(canvas, screen, &[("searched", total(0)), ("raw route", total(1)), ("thinned", total(2))]);
     (0..3).for_each(|row| canvas.rect(Rect::around(at(row), vec2(22.0, 17.0)), Colour::hex(0xe8eef5)));
     canvas.rect(Rect::around(at(0), vec2(22.0, 17.0)), overlay::SEARCHED.faded(0.5));
     for (row, width, colour) in [(1, 1.0, overlay::ROUTE), (2, 2.2, overlay::STRING_PULLED)] {

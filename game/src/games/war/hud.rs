@@ -9,7 +9,7 @@ use crate::ui::{self, BLUE, GOLD, MARGIN, PAPER, RED, minutes, panel};
 
 const HURRY_SECONDS: u32 = 20;
 
-/// Most useful first.
+/// The help line, with the most useful keys first.
 pub const KEYS: [(&str, &str); 11] = [
     ("Right click", "move"),
     ("Arrows", "scroll"),
@@ -24,7 +24,7 @@ pub const KEYS: [(&str, &str); 11] = [
     ("F11", "full screen"),
 ];
 
-/// The keys with more than one unit.
+/// The help line for more than one unit.
 pub const ARMY_KEYS: [(&str, &str); 12] = [
     ("Drag", "select"),
     ("Right click", "move"),

@@ -22,7 +22,7 @@ pub struct Plans {
     pub walkers: Vec<usize>,
     /// The indices of the formations whose routes show, each with the ground that is known to have been seen.
     pub formations: Vec<(usize, Option<Ellipse>)>,
-    /// The rest.
+    /// The orders whose routes are hidden.
     pub bearings: Vec<Bearing>,
 }
 
@@ -42,7 +42,7 @@ impl Bearing {
     }
 }
 
-/// The places that a way of some length between two points can touch.
+/// All that a route of some length between two points can touch, which is an ellipse with those as its foci.
 #[derive(Clone, Copy)]
 pub struct Ellipse {
     lattice: Lattice,
@@ -56,8 +56,8 @@ impl Ellipse {
         self.ends.iter().map(|&end| self.lattice.length(place - end)).sum::<f32>() <= self.length
     }
 
-    /// All that a route no dearer than this one could touch, even over the cheapest ground that is known, if all that
-    /// has been seen.
+    /// The ellipse that bounds every route no dearer than this one, even over the cheapest known ground. It is `None`
+    /// unless every cell in it has been seen.
     ///
     /// The answer tells no more than where the units walk: a route through an unseen cell fails the test too.
     fn seen_around(war: &War, board: &Board, route: impl Iterator<Item = Vec2>, to: Vec2, margin: f32) -> Option<Self> {

@@ -6,7 +6,7 @@ use fogline_engine::profile::span;
 use fogline_engine::{Button, Canvas, Frame, Input, Rect, View};
 use serde::ser::SerializeMap;
 
-use super::army::{Action, Controls, Shown};
+use super::army::{Action, Controls, PickContext};
 use super::markers::{Markers, Refusal};
 use super::rules::Progress;
 use super::{Board, Detail, Minimap, Plans, War, hud};
@@ -121,7 +121,8 @@ impl Session for WarSession {
     fn play(&mut self, input: &Input, context: &mut SessionContext) {
         let Self { war, view: Some(view), .. } = self else { return };
         for stroke in input.strokes() {
-            for command in view.controls.handle(stroke, &Shown::of(war, &view.board, &view.camera, view.minimap)) {
+            for command in view.controls.handle(stroke, &PickContext::of(war, &view.board, &view.camera, view.minimap))
+            {
                 if !context.is_replaying() {
                     view.carry_out(war, command, stroke.at, context);
                 }
@@ -234,7 +235,7 @@ impl WarView {
         self.board.draw_land(frame, war, Detail::Close);
         let markers = Markers { war, board: &self.board, point: frame.scale() / self.camera.view().zoom };
         let weights_too_small = self.shows_weights && !markers.weights(frame);
-        let shown = Shown::of(war, &self.board, &self.camera, self.minimap);
+        let shown = PickContext::of(war, &self.board, &self.camera, self.minimap);
         if let Some(cell) = frame.input().pointer().and_then(|at| self.controls.hovered(at, &shown)) {
             markers.hover(frame, cell);
         }
@@ -255,7 +256,7 @@ impl WarView {
         self.minimap.draw(frame, war, &self.board, plans, in_view);
         let has_army = war.world().units().len() > 1;
         ui::help(frame, screen, if has_army { &hud::ARMY_KEYS } else { &hud::KEYS });
-        self.controls.draw_interface(frame, &Shown::of(war, &self.board, &self.camera, self.minimap));
+        self.controls.draw_interface(frame, &PickContext::of(war, &self.board, &self.camera, self.minimap));
         hud::score(frame, war);
         hud::banner(frame, war, screen, context.offers_new_map);
         let width = self.minimap.rect.min.x / frame.scale();

@@ -125,7 +125,7 @@ fn add_progress(state: &mut State, map: &Map, cells: Area, games: &[&str]) -> Re
     Ok(())
 }
 
-/// What is left of a saved scene without the game's own layers.
+/// A save's art: its map without the game's own layers.
 fn saved_visuals(mut map: Map, cells: Area) -> Result<SceneVisuals, FileError> {
     map.layers.retain(|layer| !GAME_LAYERS.contains(&layer.name.as_str()));
     for name in GAME_TILESETS.into_iter().rev() {

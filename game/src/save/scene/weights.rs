@@ -7,7 +7,7 @@ use fogline_engine::{Grid, Map, tell};
 use super::pieces::SET_UP_CLASSES;
 use crate::nav::BLOCKED;
 
-/// Also says on standard error what was taken as walls.
+/// Reads the weights of a player's own map, and prints what was taken as walls.
 pub fn of_own_map(map: &Map, walls: &Walls) -> Result<Grid<u8>, FileError> {
     let weights = map.weights(&walls.clone().except_classes(SET_UP_CLASSES).except_classes(["actor"]))?;
     let path = map.path().display();
@@ -32,7 +32,7 @@ pub fn of_own_map(map: &Map, walls: &Walls) -> Result<Grid<u8>, FileError> {
     Ok(weights.grid)
 }
 
-/// The map's own layers are only a picture there, so that a wall which was opened in play stays open.
+/// Reads a save's weights. Only its `cost` layer counts, so that a wall which was opened in play stays open.
 pub fn of_save(map: &Map, cells: Area) -> Result<Grid<u8>, FileError> {
     let layer = map.layers.iter().rfind(|layer| layer.name == "cost").and_then(Layer::tiles);
     let layer = layer.ok_or_else(|| FileError::new(map.path(), "the saved scene has no tile layer \"cost\""))?;

@@ -88,7 +88,7 @@ impl Agent {
         self.walker.waypoints.clear();
     }
 
-    /// Sets its wish for a step in which the player could go `pace`.
+    /// Sets its desired velocity for a step in which the player could go `pace`.
     pub(super) fn wish(&mut self, costs: &Costs, pace: f32, frozen: &[Vec2]) {
         let tiredness = f32::from(self.state == AgentState::Fleeing) * self.fled.min(TIRING.1) as f32 / TIRING.1 as f32;
         let (walker, pace) = (&mut self.walker, pace * self.state.speed() * (1.0 - TIRING.0 * tiredness));

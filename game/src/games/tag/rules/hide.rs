@@ -10,7 +10,7 @@ use crate::nav::{Costs, Route};
 /// An agent sees the player from this many cells.
 pub const SIGHT: f32 = 6.5;
 /// Once it flees, it minds the player from farther. Then it runs on for a while, and stands a while to look round.
-/// Each of the three keeps it from changing its mind over and over at the edge of sight.
+/// This is hysteresis, without which it would change state over and over at the edge of sight.
 const WARY_SIGHT: f32 = 8.5;
 const FEAR_TICKS: u32 = 70;
 const LOOKING_TICKS: u32 = 50;
@@ -22,7 +22,7 @@ const ON_SPOT: f32 = 0.45;
 const OFF_SPOT: f32 = 1.2;
 const STROLL: f32 = 7.0;
 
-/// As for a body's way, with one so thin that only a gap of no width stops it.
+/// Line of sight, as a swept circle so thin that only a gap of no width stops it.
 pub fn is_in_sight(costs: &Costs, from: Vec2, to: Vec2, range: f32) -> bool {
     from.distance(to) <= range && costs.is_clear(from, to, 0.02)
 }
@@ -79,7 +79,7 @@ impl Tag {
         }
     }
 
-    /// A rescue comes first, then a spot.
+    /// Picks the agent's next goal: a rescue first, and then a hiding spot.
     fn choose(&mut self, id: usize) {
         let frozen: Vec<Vec2> = self.frozen().collect();
         if let Some((ice, route)) = self.nearest(id, frozen) {
@@ -116,7 +116,7 @@ impl Tag {
         best
     }
 
-    /// To some place that it can see, after a rest.
+    /// Wanders to a random place that the agent can see, after a rest.
     fn stroll(&mut self, id: usize) {
         let (agent, costs) = (&mut self.agents[id], self.ground.costs());
         let (at, from) = (agent.walker.position(), agent.walker.cell());

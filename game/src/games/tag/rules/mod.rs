@@ -57,15 +57,15 @@ pub struct Tag {
     pub variant: Variant,
     pub player: Option<Player>,
     pub agents: Vec<Agent>,
-    /// Each with its owner. One under an obstacle is of no use until that is taken away.
+    /// The hiding spots, each with its owner. One under an obstacle is of no use until that is taken away.
     pub spots: BTreeMap<Cell, Option<usize>>,
     pub target: Option<Cell>,
-    /// From 1.
+    /// Counted from 1.
     pub round: u32,
     /// Ticks since the player's first step in this round, and the fewest that a round has taken.
     pub clock: u32,
     pub best: Option<u32>,
-    /// In this round.
+    /// How many agents have been thawed in this round.
     pub rescues: u32,
     /// Ticks since the round was won.
     pub victory: Option<u32>,
@@ -138,7 +138,7 @@ impl Tag {
         free.filter(|agent| !self.ground.router.can_reach(from, agent.walker.cell())).count()
     }
 
-    /// A refusal says why.
+    /// Carries out a command, or says why it is refused.
     pub fn apply(&mut self, command: TagCommand) -> Result<(), &'static str> {
         match command {
             TagCommand::Drive(drive) => {

@@ -45,7 +45,7 @@ impl Walker {
         Cell::containing(self.position())
     }
 
-    /// `route` starts in its own cell.
+    /// String-pulls `route`, which starts in the walker's cell, into waypoints.
     pub fn set_out(&mut self, costs: &Costs, route: &[Cell]) {
         self.waypoints = costs.thinned(costs.pushed_clear(self.position(), CLEARANCE), route, CLEARANCE);
         self.waypoints[0] = route[0].centre();
@@ -82,13 +82,13 @@ impl Walker {
         }
     }
 
-    /// Turns its wish towards a step, most of the way within `inertia` cells.
+    /// Eases its desired velocity towards `step`, most of the way within `inertia` cells.
     pub fn accelerate(&mut self, step: Vec2, inertia: f32) {
         let wish = self.body.wish.lerp(step, (self.body.pace / inertia).min(1.0));
         self.body.wish = if step == Vec2::ZERO && wish.length() < 0.05 * self.body.pace { step } else { wish };
     }
 
-    /// A step, bent round the frozen. They are no walls, since one in a passage would make a round impossible.
+    /// Obstacle avoidance: bends a step round frozen agents. They are not walls, since one in a passage would make a round impossible.
     pub fn swerved(&self, costs: &Costs, step: Vec2, frozen: &[Vec2]) -> Vec2 {
         let (at, Some(way)) = (self.position(), step.try_normalize()) else { return step };
         let in_the_way = frozen.iter().filter(|ice| ice.distance(at) < SWERVE && (*ice - at).dot(way) > 0.0);

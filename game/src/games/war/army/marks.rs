@@ -48,12 +48,12 @@ impl<'a> Pen<'a> {
         }
     }
 
-    /// From where a unit is drawn.
+    /// Draws a line from where a unit is drawn.
     pub fn line_from(&self, canvas: &mut Canvas, id: usize, to: Vec2, width: f32, colour: Colour) {
         canvas.line(self.board.position(id), self.at(to), self.size(width), colour);
     }
 
-    /// None from so far away that a mark in each would be a blur.
+    /// The visible cells, or none when zoomed so far out that a mark in each would be a blur.
     pub fn cells_in_view(&self, canvas: &Canvas) -> impl Iterator<Item = Cell> + use<> {
         let cells = self.board.layout().cells_around(canvas.view().visible(canvas.size())).cells();
         cells.take(if self.board.cell < 9.0 * self.point { 0 } else { usize::MAX })

@@ -43,7 +43,7 @@ fn keys() -> Actions<Action> {
 }
 
 /// What the last frame showed, which is what a click is picked against.
-pub struct Shown<'a> {
+pub struct PickContext<'a> {
     war: &'a War,
     world: &'a World,
     board: &'a Board,
@@ -51,12 +51,12 @@ pub struct Shown<'a> {
     minimap: Minimap,
 }
 
-impl<'a> Shown<'a> {
+impl<'a> PickContext<'a> {
     pub fn of(war: &'a War, board: &'a Board, camera: &'a Camera, minimap: Minimap) -> Self {
         Self { war, world: war.world(), board, camera, minimap }
     }
 
-    /// The point of the world at a point of the screen, on the map or on the minimap.
+    /// Converts a point of the screen to the world, through the minimap if it is on that.
     fn point_at(&self, at: Vec2) -> Vec2 {
         if self.minimap.rect.contains(at) { self.minimap.to_world(at) } else { self.camera.to_world(at) }
     }
@@ -109,7 +109,7 @@ impl Controls {
     }
 
     /// The cell that a click at this point of the screen would be for.
-    pub fn hovered(&self, at: Vec2, shown: &Shown) -> Option<Cell> {
+    pub fn hovered(&self, at: Vec2, shown: &PickContext) -> Option<Cell> {
         let is_free = !shown.minimap.rect.contains(at) && !self.toolbar.covers(at) && self.press.is_none();
         is_free.then(|| shown.board.layout().cell_at(shown.point_at(at)))
     }
@@ -119,7 +119,7 @@ impl Controls {
         self.toolbar.height()
     }
 
-    pub fn handle(&mut self, stroke: &Stroke, shown: &Shown) -> Vec<Command> {
+    pub fn handle(&mut self, stroke: &Stroke, shown: &PickContext) -> Vec<Command> {
         let (at, in_world) = (stroke.at, shown.point_at(stroke.at));
         let cell = shown.board.layout().cell_at(in_world);
         match stroke.event {
@@ -151,7 +151,7 @@ impl Controls {
         Vec::new()
     }
 
-    fn handle_key(&mut self, stroke: &Stroke, shown: &Shown) -> Vec<Command> {
+    fn handle_key(&mut self, stroke: &Stroke, shown: &PickContext) -> Vec<Command> {
         let action = self.keys.pressed_by(stroke).next();
         match action {
             Some(Action::Use(tool)) if !stroke.ctrl => return self.use_tool(tool, shown.world),
@@ -165,7 +165,7 @@ impl Controls {
         Vec::new()
     }
 
-    fn is_double_press(&mut self, stroke: &Stroke, shown: &Shown) -> bool {
+    fn is_double_press(&mut self, stroke: &Stroke, shown: &PickContext) -> bool {
         let last = self.last_press.replace((stroke.event, stroke.at, shown.board.seconds));
         last.is_some_and(|(event, at, seconds)| {
             event == stroke.event
@@ -178,7 +178,7 @@ impl Controls {
         from.distance(to) > DRAG * self.toolbar.scale()
     }
 
-    fn select(&mut self, press: Press, stroke: &Stroke, shown: &Shown) {
+    fn select(&mut self, press: Press, stroke: &Stroke, shown: &PickContext) {
         if self.is_drag(press.on_screen, stroke.at) {
             let area = between(press.in_world, shown.camera.to_world(stroke.at));
             return self.selection.choose_within(area, stroke.shift, shown);
@@ -188,7 +188,7 @@ impl Controls {
     }
 
     /// A drag lays the formation along its line, facing to the left of it: from left to right, it faces up.
-    fn order(&self, press: Press, pointer: Vec2, shown: &Shown) -> Order {
+    fn order(&self, press: Press, pointer: Vec2, shown: &PickContext) -> Order {
         let layout = shown.board.layout();
         if !self.is_drag(press.on_screen, pointer) {
             return Order::to(layout.cell_at(press.in_world)).shaped(self.shape);
@@ -252,7 +252,7 @@ impl Controls {
         orders.into_iter().map(again).collect()
     }
 
-    fn toggle_obstacle(&mut self, cell: Cell, shown: &Shown) -> Vec<Command> {
+    fn toggle_obstacle(&mut self, cell: Cell, shown: &PickContext) -> Vec<Command> {
         let world = shown.world;
         match (world.costs().is_open(cell), world.ground().terrain().get(cell)) {
             (true, _) => return vec![Command::Block(cell)],
@@ -266,7 +266,7 @@ impl Controls {
     }
 
     /// Draws the marks that lie under the figures' feet.
-    pub fn draw_on_ground(&self, frame: &mut Frame, shown: &Shown, markers: &Markers, plans: &Plans) {
+    pub fn draw_on_ground(&self, frame: &mut Frame, shown: &PickContext, markers: &Markers, plans: &Plans) {
         let (pen, pointer) = (marks::Pen::new(markers), frame.input().pointer());
         if self.shows_overlay {
             overlay::draw(frame, &pen, shown.world, plans);
@@ -281,7 +281,7 @@ impl Controls {
     }
 
     /// Draws the selection box and the toolbar, in the interface's view.
-    pub fn draw_interface(&mut self, frame: &mut Frame, shown: &Shown) {
+    pub fn draw_interface(&mut self, frame: &mut Frame, shown: &PickContext) {
         if let Some((press, pointer)) = self.drag(Button::Left, frame.input().pointer()) {
             let corner = shown.camera.view().to_screen(press.in_world, frame.size());
             let rect = between(corner / frame.scale(), pointer / frame.scale());

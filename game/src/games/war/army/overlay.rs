@@ -52,7 +52,7 @@ fn crumb(canvas: &mut Canvas, pen: &Pen, cell: Cell, next: Option<Cell>, colour:
     }
 }
 
-/// At the top right.
+/// Draws the legend at the top right.
 pub fn legend(frame: &mut Frame) {
     let rect = Rect::new(vec2(frame.size().x as f32 / frame.scale() - MARGIN - 150.0, MARGIN), vec2(150.0, 96.0));
     ui::panel(frame, rect, 1.0);

@@ -3,7 +3,7 @@
 use fogline_engine::glam::Vec2;
 use fogline_engine::{Key, Rect, Stroke};
 
-use super::Shown;
+use super::PickContext;
 use crate::sim::{Kind, World};
 
 pub const GROUP_KEYS: [Key; 10] = {
@@ -41,13 +41,13 @@ impl Selection {
     }
 
     /// Box selection. A unit counts if its feet or its body are in the box.
-    pub fn choose_within(&mut self, area: Rect, adds: bool, shown: &Shown) {
+    pub fn choose_within(&mut self, area: Rect, adds: bool, shown: &PickContext) {
         let area = Rect { max: area.max + Vec2::Y * CHEST * shown.board.cell, ..area }.grown(0.15 * shown.board.cell);
         self.choose((0..self.army_size).filter(|&id| area.contains(shown.board.position(id))), adds);
     }
 
     /// The unit at a point of the world, or with `whole_kind` all that are like it.
-    pub fn choose_at(&mut self, point: Vec2, adds: bool, whole_kind: bool, shown: &Shown) {
+    pub fn choose_at(&mut self, point: Vec2, adds: bool, whole_kind: bool, shown: &PickContext) {
         let distance = |id: usize| (shown.board.position(id) - point) / shown.board.cell - Vec2::Y * CHEST;
         let near = (0..self.army_size).map(|id| (id, distance(id).length())).filter(|&(_, distance)| distance < REACH);
         let kind = |id: usize| shown.world.units()[id].kind();
