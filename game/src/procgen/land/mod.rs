@@ -113,6 +113,15 @@ pub fn steps_from(kinds: &Grid<Kind>, is_source: impl Fn(Kind) -> bool) -> Grid<
     steps
 }
 
+/// The weight that a heightmap's pixel stands for.
+pub fn weight_of([r, g, b, _]: [u8; 4]) -> u8 {
+    if r > 200 && g < 50 && b < 50 {
+        return BLOCKED;
+    }
+    let brightness = (u32::from(r) + u32::from(g) + u32::from(b)) / 3;
+    (128 - brightness * 439 / 1000).max(16) as u8
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -144,13 +153,4 @@ mod tests {
         };
         assert_eq!([1, 3].map(digest), [15493896009707301730, 12142588759338666814]);
     }
-}
-
-/// The weight that a heightmap's pixel stands for.
-pub fn weight_of([r, g, b, _]: [u8; 4]) -> u8 {
-    if r > 200 && g < 50 && b < 50 {
-        return BLOCKED;
-    }
-    let brightness = (u32::from(r) + u32::from(g) + u32::from(b)) / 3;
-    (128 - brightness * 439 / 1000).max(16) as u8
 }
