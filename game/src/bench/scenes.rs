@@ -1,3 +1,5 @@
+//! The rendering benchmarks: scenes of tiles, sprites and fog.
+
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -30,19 +32,19 @@ pub enum SceneName {
     Floor,
     /// 1024×1024 tiles in three layers, at zoom 1.
     Tiles,
-    /// The same map, fitted to the screen.
+    /// The map of `Tiles`, fitted to the screen.
     Overview,
     /// `Tiles`, on a map of 4096×4096.
     Huge,
     /// `Tiles`, and 10,000 moving sprites sorted by y.
     Sprites10k,
-    /// `Tiles`, and 100,000.
+    /// `Tiles`, and 100,000 moving sprites sorted by y.
     Sprites100k,
     /// `Sprites10k`, and fog that 1,000 of them reveal.
     Battle,
     /// `Tiles`, with a camera that speeds up to 192 pixels a frame, turns, and stops again.
     Scroll,
-    /// The same map, zoomed out until it fits the screen, in to four times its size, and back.
+    /// The map of `Tiles`, zoomed out until it fits the screen, in to four times its size, and back.
     Zoom,
     /// `Tiles`, with 1,000 tiles set in each frame: half in view, and half anywhere.
     Edit,
@@ -101,7 +103,7 @@ impl Scene {
         Self::over(None, name)
     }
 
-    /// The same over a user's maps, if it [suits them](SceneName::suits_any_map).
+    /// Builds the scene over a user's maps, if it [suits them](SceneName::suits_any_map).
     pub(crate) fn over(maps: Option<Rc<Maps>>, name: SceneName) -> Result<Self, Error> {
         let maps = maps.filter(|_| name != SceneName::Floor);
         let mut sheet = art::bench_tiles()?;
@@ -130,17 +132,8 @@ impl Scene {
             let vision = Vision::new(Lattice::Square, size);
             FogLayer::new(&vision, UVec2::splat(TILE)).map(|fog| Sight { vision, fog, cells: vec![None; VIEWERS] })
         });
-        let mut scene = Self {
-            name,
-            sheet,
-            layers,
-            maps,
-            random,
-            movers,
-            sight: sight.transpose()?,
-            view: View::default(),
-            frame: 0,
-        };
+        let sight = sight.transpose()?;
+        let mut scene = Self { name, sheet, layers, maps, random, movers, sight, view: View::default(), frame: 0 };
         scene.step();
         Ok(scene)
     }

@@ -1,16 +1,15 @@
-//! Random play over all the games, to find panics and memory that grows.
+//! The soak test: random input to every game, to find panics and memory leaks.
 
 use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use fogline_engine::glam::{UVec2, Vec2, uvec2};
 use fogline_engine::{Button, Driver, Gpu, InputEvent, Key, Offscreen, Pad, Picture, Speaker, Way, picture};
 use serde::Serialize;
 
-use crate::games::{Setup, Shell};
-use crate::mode::Mode;
+use crate::games::{GAMES, Setup, Shell};
 use crate::procgen::noise::Noise;
 use crate::save::scene::Sources;
 use crate::sim::Random;
@@ -70,7 +69,7 @@ pub(crate) fn soak(gpu: &Gpu, ticks: u64, progress: impl Fn(f32)) -> Result<Soak
     for game in 0..games {
         progress(game as f32 / games as f32);
         let setup = setup(game, folder.path(), &mut random)?;
-        let (mut shell, mut driver) = (Shell::new(setup, None, Speaker::silent)?, Driver::default());
+        let (mut shell, mut driver) = (Shell::new(setup, Speaker::silent)?, Driver::default());
         let (mut size, mut gpu_bytes) = (window_size(&mut random), 0);
         let resized_at = u64::from(random.below(TICKS_PER_GAME as u32));
         driver.scale = *random.pick(&[1.0, 1.0, 1.25, 2.0]);
@@ -89,10 +88,8 @@ pub(crate) fn soak(gpu: &Gpu, ticks: u64, progress: impl Fn(f32)) -> Result<Soak
         }
         shell.abandon()?;
         let memory = memory_stats::memory_stats().map(|memory| memory.physical_mem as u64).filter(|&bytes| bytes > 0);
-        samples.push([
-            memory.context("soak: this process's memory cannot be read, so its growth cannot be judged")?,
-            gpu_bytes,
-        ]);
+        let memory = memory.context("soak: this process's memory cannot be read, so its growth cannot be judged")?;
+        samples.push([memory, gpu_bytes]);
     }
     // A leak raises the lowest point. What the allocator keeps for a while after a large map does not.
     let lowest = |part: &[[u64; 2]], kind: usize| part.iter().map(|sample| sample[kind]).min().unwrap_or(0);
@@ -104,9 +101,11 @@ pub(crate) fn soak(gpu: &Gpu, ticks: u64, progress: impl Fn(f32)) -> Result<Soak
 
 /// Painting a built-in island takes long, so most games are on a small random heightmap.
 fn setup(game: u64, folder: &Path, random: &mut Random) -> Result<Setup> {
-    let mode = [Mode::Quest, Mode::Tag, Mode::March, Mode::War][game as usize % 4];
-    let mut sources = Sources { mode, seed: random.bits(), ..Sources::default() };
-    if mode != Mode::Quest && game / 4 % 10 != 9 {
+    let (round, index) = (game as usize / GAMES.len(), game as usize % GAMES.len());
+    let mode = GAMES[GAMES.len() - 1 - index];
+    let takes = |flag| (mode.refusal)(flag).is_none();
+    let mut sources = Sources { seed: random.bits(), ..Sources::default() };
+    if takes("heightmap") && round % 10 != 9 {
         let (noise, size) = (Noise::new(random), uvec2(24 + random.below(72), 24 + random.below(72)) * 8);
         let heights = Picture::from_fn(size.x, size.y, |x, y| match noise.layered(uvec2(x, y).as_vec2() / 48.0, 2) {
             0.7.. => [255, 0, 0, 255].into(),
@@ -115,8 +114,8 @@ fn setup(game: u64, folder: &Path, random: &mut Random) -> Result<Setup> {
         picture::save_png(&heights, sources.terrain.insert(folder.join("heights.png")))?;
         sources.tile_size = Some(8);
     }
-    let units = (mode != Mode::Quest).then(|| 1 + random.below(40) as usize);
-    Ok(Setup { sources, units, save_dir: Some(folder.into()), ..Setup::default() })
+    let units = takes("units").then(|| 1 + random.below(40) as usize);
+    Ok(Setup { mode, sources, units, save_dir: Some(folder.into()), ..Setup::default() })
 }
 
 fn window_size(random: &mut Random) -> UVec2 {
@@ -145,10 +144,10 @@ fn input(random: &mut Random, size: UVec2) -> Vec<InputEvent> {
 
 impl SoakReport {
     pub(crate) fn write_table(&self, out: &mut impl Write) -> std::io::Result<()> {
+        let Self { adapter, ticks, games, .. } = self;
         writeln!(
             out,
-            "{}. {} ticks in {} games, with no panic. The lowest in each fifth of the run:",
-            self.adapter, self.ticks, self.games
+            "{adapter}. {ticks} ticks in {games} games, with no panic. The lowest in each fifth of the run:"
         )?;
         self.series().into_iter().try_for_each(|(name, bytes)| {
             let figures: String = bytes.iter().map(|&bytes| format!("{:8.1}", bytes as f64 / 1e6)).collect();
@@ -161,12 +160,10 @@ impl SoakReport {
     }
 
     pub(crate) fn require_flat(&self) -> Result<()> {
-        ensure!(
-            self.games >= GAMES_TO_JUDGE,
-            "soak: {} games are too few to judge the growth of memory; give --ticks {} or more",
-            self.games,
-            GAMES_TO_JUDGE * TICKS_PER_GAME
-        );
+        let (games, ticks) = (self.games, GAMES_TO_JUDGE * TICKS_PER_GAME);
+        if games < GAMES_TO_JUDGE {
+            bail!("soak: {games} games are too few to judge the growth of memory; give --ticks {ticks} or more");
+        }
         for (name, bytes) in self.series() {
             // The middle of the run is left out, or steady growth would hide behind it.
             let (Some(&early), Some(&last)) = (bytes.iter().take(2).max(), bytes.last()) else { continue };

@@ -1,9 +1,9 @@
-//! The score, the key to the badges, the badges themselves, and the banners. All lengths are in points.
+//! The HUD: the score, the agents' badges and their legend, and the banners. All lengths are in points.
 
 use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::{Canvas, Colour, Frame, Rect, TICKS_PER_SECOND, TextStyle, View};
 
-use super::rules::{Game, Mood, Tag};
+use super::rules::{AgentState, Tag, Variant};
 use super::{Field, overlay};
 use crate::ui::{self, BLUE, GOLD, HELP_HEIGHT, INK, MARGIN, PAPER, RED};
 
@@ -16,13 +16,13 @@ const RIGHT: Vec2 = vec2(1.0, 0.5);
 const BADGE: f32 = 8.5;
 
 /// Each has a sign of its own, so that colour is never needed to tell them apart.
-const BADGES: [(Mood, &str, Colour); 6] = [
-    (Mood::Frozen, "❄", Colour::hex(0xa6e4ff)),
-    (Mood::Fleeing, "!", Colour::hex(0xff7a5c)),
-    (Mood::Rescuing, "✚", Colour::hex(0x8fdc6a)),
-    (Mood::Seeking, "?", GOLD),
-    (Mood::Hidden, "z", BLUE),
-    (Mood::Wandering, "♪", PAPER),
+const BADGES: [(AgentState, &str, Colour); 6] = [
+    (AgentState::Frozen, "❄", Colour::hex(0xa6e4ff)),
+    (AgentState::Fleeing, "!", Colour::hex(0xff7a5c)),
+    (AgentState::Rescuing, "✚", Colour::hex(0x8fdc6a)),
+    (AgentState::Seeking, "?", GOLD),
+    (AgentState::Hidden, "z", BLUE),
+    (AgentState::Wandering, "♪", PAPER),
 ];
 
 pub const HIDING_KEYS: [(&str, &str); 8] = [
@@ -38,8 +38,8 @@ pub const HIDING_KEYS: [(&str, &str); 8] = [
 pub const PATH_KEYS: [(&str, &str); 5] =
     [("Click", "target"), ("Alt+click", "mushroom"), ("P", "menu"), ("Esc", "quit"), ("F3", "profiler")];
 
-fn badge(canvas: &mut Canvas, at: Vec2, mood: Mood, part: Part) {
-    let Some(&(_, sign, colour)) = BADGES.iter().find(|badge| badge.0 == mood) else { return };
+fn badge(canvas: &mut Canvas, at: Vec2, state: AgentState, part: Part) {
+    let Some(&(_, sign, colour)) = BADGES.iter().find(|badge| badge.0 == state) else { return };
     if part == Part::Disc {
         canvas.circle(at, BADGE + 1.2, INK);
         canvas.circle(at, BADGE, colour);
@@ -48,20 +48,20 @@ fn badge(canvas: &mut Canvas, at: Vec2, mood: Mood, part: Part) {
     }
 }
 
-/// All discs and then all signs make two draws.
+/// Drawing all discs and then all signs batches the badges into two draw calls.
 #[derive(Clone, Copy, PartialEq)]
 enum Part {
     Disc,
     Sign,
 }
 
-/// Over each agent's head, or at the edge of the screen that it is beyond.
+/// Draws a badge over each agent's head, or at the screen's edge if the agent is off screen.
 pub fn badges(frame: &mut Frame, tag: &Tag, field: &Field, view: View) {
     let (size, scale) = (frame.size(), frame.scale());
     let (cell, screen) = (field.ground.cell * view.zoom / scale, size.as_vec2() / scale - Vec2::Y * HELP_HEIGHT);
     let (middle, reach) = (screen / 2.0, (screen / 2.0 - 2.5 * BADGE).max(Vec2::ONE));
     for part in [Part::Disc, Part::Sign] {
-        for (world, mood) in field.figures(tag) {
+        for (world, state) in field.figures(tag) {
             let feet = view.to_screen(world, size) / scale;
             let beyond = ((feet - middle) / (screen / 2.0)).abs().max_element() > 1.0;
             let at = match beyond {
@@ -70,14 +70,14 @@ pub fn badges(frame: &mut Frame, tag: &Tag, field: &Field, view: View) {
                     (feet - Vec2::Y * (0.85 * cell.max(LEAST_CELL.min(1.4 * cell)) + BADGE)).max(Vec2::splat(BADGE))
                 }
             };
-            match (mood, part) {
-                (Some(mood), Part::Disc) if beyond => {
+            match (state, part) {
+                (Some(state), Part::Disc) if beyond => {
                     let way = (feet - middle).normalize();
                     let tip = at + way * (BADGE + 8.0);
                     [-7.0, 7.0].into_iter().for_each(|side| frame.line(tip, at + way.perp() * side, 3.0, INK));
-                    badge(frame, at, mood, part);
+                    badge(frame, at, state, part);
                 }
-                (Some(mood), _) => badge(frame, at, mood, part),
+                (Some(state), _) => badge(frame, at, state, part),
                 // From afar, the player is hard to find.
                 (None, Part::Sign) if cell < LEAST_CELL => {
                     frame.text("▼", at - Vec2::Y * 2.0, TextStyle::new(15.0, INK).anchor(Vec2::splat(0.5)))
@@ -92,7 +92,7 @@ fn time(ticks: u32) -> String {
     format!("{}.{}", ui::minutes(ticks / TICKS_PER_SECOND), ticks % TICKS_PER_SECOND * 10 / TICKS_PER_SECOND)
 }
 
-/// At the top left.
+/// Draws the score at the top left.
 pub fn score(canvas: &mut Canvas, tag: &Tag) {
     let rect = Rect::new(Vec2::splat(MARGIN), vec2(WIDTH, 66.0));
     ui::panel(canvas, rect, 1.0);
@@ -107,8 +107,8 @@ pub fn score(canvas: &mut Canvas, tag: &Tag) {
     }
 }
 
-/// A panel at the top right, and the place of each row's sign.
-fn key(canvas: &mut Canvas, screen: Vec2, names: &[(&str, String)]) -> impl Fn(usize) -> Vec2 + use<> {
+/// Draws a legend at the top right, and returns where each row's sign goes.
+fn legend(canvas: &mut Canvas, screen: Vec2, names: &[(&str, String)]) -> impl Fn(usize) -> Vec2 + use<> {
     let size = vec2(150.0, ROW * names.len() as f32 + 12.0);
     let rect = Rect::new(vec2(screen.x - MARGIN - size.x, MARGIN), size);
     ui::panel(canvas, rect, 1.0);
@@ -121,23 +121,23 @@ fn key(canvas: &mut Canvas, screen: Vec2, names: &[(&str, String)]) -> impl Fn(u
 }
 
 /// What the badges mean, and how many wear each.
-pub fn moods(canvas: &mut Canvas, tag: &Tag, screen: Vec2) {
-    let count = |mood| Some(tag.agents.iter().filter(|agent| agent.mood == mood).count()).filter(|&count| count > 0);
-    let rows = BADGES.map(|(mood, ..)| (mood.name(), count(mood).map_or(String::new(), |count| count.to_string())));
-    let at = key(canvas, screen, &rows);
+pub fn states(canvas: &mut Canvas, tag: &Tag, screen: Vec2) {
+    let count = |state| Some(tag.agents.iter().filter(|agent| agent.state == state).count()).filter(|&count| count > 0);
+    let rows = BADGES.map(|(state, ..)| (state.name(), count(state).map_or(String::new(), |count| count.to_string())));
+    let at = legend(canvas, screen, &rows);
     for part in [Part::Disc, Part::Sign] {
-        BADGES.iter().enumerate().for_each(|(row, &(mood, ..))| badge(canvas, at(row), mood, part));
+        BADGES.iter().enumerate().for_each(|(row, &(state, ..))| badge(canvas, at(row), state, part));
     }
 }
 
 /// What the overlay's marks mean, and how many cells or waypoints there are of each.
 pub fn plans(canvas: &mut Canvas, tag: &Tag, screen: Vec2) {
-    let lengths = tag.plans().map(|plan| [plan.searched.len(), plan.route.len(), plan.thinned.len()]);
+    let lengths = tag.plans().map(|plan| [plan.searched.len(), plan.route.len(), plan.string_pulled.len()]);
     let total = |index: usize| lengths.clone().map(|lengths| lengths[index]).sum::<usize>().to_string();
-    let at = key(canvas, screen, &[("searched", total(0)), ("raw route", total(1)), ("thinned", total(2))]);
+    let at = legend(canvas, screen, &[("searched", total(0)), ("raw route", total(1)), ("thinned", total(2))]);
     (0..3).for_each(|row| canvas.rect(Rect::around(at(row), vec2(22.0, 17.0)), Colour::hex(0xe8eef5)));
     canvas.rect(Rect::around(at(0), vec2(22.0, 17.0)), overlay::SEARCHED.faded(0.5));
-    for (row, width, colour) in [(1, 1.0, overlay::ROUTE), (2, 2.2, overlay::THINNED)] {
+    for (row, width, colour) in [(1, 1.0, overlay::ROUTE), (2, 2.2, overlay::STRING_PULLED)] {
         canvas.line(at(row) - Vec2::X * 9.0, at(row) + Vec2::X * 9.0, width, colour);
         canvas.circle(at(row), 2.0 * width, colour);
     }
@@ -145,16 +145,16 @@ pub fn plans(canvas: &mut Canvas, tag: &Tag, screen: Vec2) {
 
 /// What to do at the start, and how it went at the end.
 pub fn banner(canvas: &mut Canvas, tag: &Tag, screen: Vec2) {
-    let (title, colour, detail) = match (tag.game, tag.victory) {
+    let (title, colour, detail) = match (tag.variant, tag.victory) {
         _ if tag.agents.is_empty() => ("No penguins".into(), RED, "Start again with --units 6 for a flock.".into()),
-        (Game::Paths, _) if tag.target.is_none() => {
+        (Variant::Paths, _) if tag.target.is_none() => {
             ("Path-finding".into(), GOLD, "Click anywhere, and the penguins find their way there.".into())
         }
         (_, Some(_)) => {
             let record = if tag.round > 1 && tag.best == Some(tag.clock) { " Your best yet!" } else { "" };
             (format!("All frozen in {}", time(tag.clock)), GOLD, format!("Round {} is won.{record}", tag.round))
         }
-        (Game::HideAndSeek, _) if tag.clock == 0 => {
+        (Variant::HideAndSeek, _) if tag.clock == 0 => {
             ("Freeze them all".into(), GOLD, "Your touch freezes a penguin, and a friend's thaws it.".into())
         }
         _ => return,

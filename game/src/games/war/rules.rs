@@ -1,8 +1,9 @@
+//! The deterministic rules of `war` and `march`: flags and a clock, on top of the movement simulation.
+
 use fogline_engine::glam::Vec2;
 use fogline_engine::{Cell, Grid, TICKS_PER_SECOND, Visibility};
 
-use crate::mode::Mode;
-use crate::save::scene::{Flag, Soldier, State};
+use crate::save::scene::{Flag, SceneUnit, State};
 use crate::sim::{Command, Digest, Order, Random, Refused, Unit, Unreachable, World};
 
 const HOME_SIGHT: u16 = 9;
@@ -20,7 +21,6 @@ pub struct War {
     home: Option<Cell>,
     clock: u32,
     time_limit: u32,
-    mode: Mode,
     /// Whether the first order had no route. It starts the clock all the same, or probing the fog would be free.
     began_with_refusal: bool,
     /// Whether the player looked under the fog before the last flag was taken. It changes no rule.
@@ -41,13 +41,10 @@ pub enum Progress {
 }
 
 impl War {
-    /// `march` is the same game, set up with no flags, in which no order is refused.
-    pub fn new(state: &State, mode: Mode) -> Self {
-        let unreachable = if mode == Mode::March { Unreachable::Approach } else { Unreachable::Refuse };
+    pub fn new(state: &State, unreachable: Unreachable) -> Self {
         let mut world = World::new(state.costs(), state.speed).when_unreachable(unreachable);
         for (cell, is_blocked) in state.edits() {
-            let edit = if is_blocked { Command::Block(cell) } else { Command::Unblock(cell) };
-            _ = world.apply(&edit);
+            _ = world.apply(&if is_blocked { Command::Block(cell) } else { Command::Unblock(cell) });
         }
         state.units.iter().for_each(|unit| _ = world.add(unit.kind, unit.place, unit.facing));
         state.orders.iter().for_each(|(ids, order)| world.restore_order(ids, *order));
@@ -55,30 +52,23 @@ impl War {
         world.watch(|vision| {
             let seen = Cell::all(state.seen.size()).filter(|&cell| state.seen[cell] != Visibility::Unseen);
             seen.for_each(|cell| vision.explore(cell));
-            state.home.iter().for_each(|home| vision.add_viewer(state.lattice.disc(*home, HOME_SIGHT)));
+            if let Some(home) = state.home {
+                vision.add_viewer(state.lattice.disc(home, HOME_SIGHT));
+            }
             let outposts = flags.iter().filter(|flag| flag.taken);
             outposts.for_each(|flag| vision.add_viewer(state.lattice.disc(flag.cell, OUTPOST_SIGHT)));
         });
         world.set_unseen_changes(&state.unseen_changes);
 
         let time_limit = state.time_limit.unwrap_or_else(|| fair_time_limit(&mut world, &flags));
-        Self {
-            world,
-            flags,
-            home: state.home,
-            clock: state.clock,
-            time_limit,
-            mode,
-            began_with_refusal: false,
-            fog_was_lifted: state.fog_was_lifted,
-        }
+        let State { home, clock, fog_was_lifted, .. } = *state;
+        Self { world, flags, home, clock, time_limit, began_with_refusal: false, fog_was_lifted }
     }
 
     pub fn state(&self) -> State {
         let vision = self.world.vision();
-        let soldier = |unit: &Unit| Soldier { kind: unit.kind(), place: unit.position(), facing: unit.facing() };
+        let soldier = |unit: &Unit| SceneUnit { kind: unit.kind(), place: unit.position(), facing: unit.facing() };
         State {
-            terrain: self.world.ground().terrain().clone(),
             edited: self.world.ground().edited().collect(),
             unseen_changes: self.world.ground().unseen_changes().collect(),
             lattice: self.world.costs().lattice(),
@@ -87,13 +77,13 @@ impl War {
             units: self.world.units().iter().map(soldier).collect(),
             orders: self.world.orders(),
             flags: self.flags.clone(),
-            spots: Vec::new(),
+
             home: self.home,
             seen: Grid::from_fn(vision.size(), |cell| vision.get(cell)),
             clock: self.clock,
             time_limit: Some(self.time_limit),
-            mode: Some(self.mode),
             fog_was_lifted: self.fog_was_lifted,
+            ..State::bare(self.world.ground().terrain().clone())
         }
     }
 
@@ -188,6 +178,7 @@ impl War {
     }
 }
 
+/// From a nearest-neighbour tour of the flags.
 fn fair_time_limit(world: &mut World, flags: &[Flag]) -> u32 {
     let Some(mut here) = world.units().first().map(|unit| unit.cell()) else { return 0 };
     let mut left: Vec<Cell> = flags.iter().map(|flag| flag.cell).collect();
@@ -210,7 +201,7 @@ mod tests {
     use fogline_engine::glam::uvec2;
 
     use super::*;
-    use crate::save::scene::Sources;
+    use crate::games::war::setup;
 
     fn walk_to(war: &mut War, to: Cell) {
         war.apply(&Command::Move(None, Order::to(to))).unwrap();
@@ -222,7 +213,7 @@ mod tests {
     #[test]
     fn a_player_who_rides_to_each_rumour_and_then_to_its_flag_wins() {
         for seed in 1..=12 {
-            let mut war = War::new(&Sources { seed, ..Sources::default() }.load().unwrap().0.state, Mode::War);
+            let mut war = War::new(&(setup::WAR.built_in)(seed).state, Unreachable::Refuse);
             assert_eq!(war.rumours().count(), 6, "seed {seed}: a flag shows from the start");
             let region = war.world.costs().largest_region();
             let nearest = |cells: &mut dyn Iterator<Item = Cell>, to: Vec2| {
@@ -250,10 +241,10 @@ mod tests {
     #[test]
     fn the_clock_runs_from_the_first_order_to_the_last_flag() {
         let mut state = State::bare(Grid::filled(uvec2(30, 1), 16));
-        state.units.push(Soldier::at(Vec2::splat(0.5)));
+        state.units.push(SceneUnit::at(Vec2::splat(0.5)));
         state.flags.push(Flag { cell: Cell::new(29, 0), taken: false });
         state.time_limit = Some(3);
-        let mut war = War::new(&state, Mode::War);
+        let mut war = War::new(&state, Unreachable::Refuse);
         (0..500).for_each(|_| war.tick());
         assert_eq!(war.progress(), Progress::Waiting);
         walk_to(&mut war, Cell::new(6, 0));

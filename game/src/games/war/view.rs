@@ -1,4 +1,4 @@
-//! The map, the fog and what stands on them: all that a screenshot shows.
+//! The view of the world: the map, the fog of war, the flags and the units. It is all that a screenshot shows.
 
 use fogline_engine::glam::{UVec2, Vec2, uvec2};
 use fogline_engine::map::{Layer, Layout, Value};
@@ -6,10 +6,10 @@ use fogline_engine::{Canvas, Cell, Error, FogLayer, Picture, Rect, Sheet, Sprite
 
 use super::War;
 use crate::games::gait::Gait;
-use crate::games::ground::GroundView;
+use crate::games::map_view::MapView;
 use crate::nav::BLOCKED;
 use crate::procgen::art::{self, Banner, FEET};
-use crate::save::scene::{Ground, Looks};
+use crate::save::scene::{MapArt, SceneVisuals};
 use crate::sim::Unit;
 
 /// Frames of a player's own strip for each cell walked.
@@ -27,7 +27,7 @@ pub enum Detail {
 }
 
 pub struct Board {
-    pub ground: GroundView,
+    pub ground: MapView,
     /// Which of the visible layers has the tiles that the figures walk among: the first with the property `upright`.
     upright_layer: Option<usize>,
     pub fog: FogLayer,
@@ -54,19 +54,19 @@ enum Figure {
 }
 
 impl Board {
-    pub fn new(war: &War, looks: &Looks) -> Result<Self, Error> {
-        let gait = |unit: &Unit| Gait::new(&looks.layout, unit.position(), unit.facing(), unit.order().is_some());
+    pub fn new(war: &War, visuals: &SceneVisuals) -> Result<Self, Error> {
+        let gait = |unit: &Unit| Gait::new(&visuals.layout, unit.position(), unit.facing(), unit.order().is_some());
         let is_upright = |layer: &Layer| layer.properties.get("upright").and_then(Value::as_bool) == Some(true);
-        let upright_layer = match looks.ground()? {
-            Ground::Picture(_) => None,
-            Ground::Map(map) => {
+        let upright_layer = match visuals.art()? {
+            MapArt::Picture(_) => None,
+            MapArt::Map(map) => {
                 map.all_layers().filter(|placed| placed.visible).position(|placed| is_upright(placed.layer))
             }
         };
-        let mut fog = FogLayer::new(war.world().vision(), looks.layout)?;
+        let mut fog = FogLayer::new(war.world().vision(), visuals.layout)?;
         // Out to the map's frame, which cuts it off.
         fog.overhang = u16::MAX;
-        let ground = GroundView::new(looks)?;
+        let ground = MapView::new(visuals)?;
         Ok(Self {
             cell: ground.cell,
             ground,
@@ -76,7 +76,7 @@ impl Board {
             cheapest_seen: BLOCKED,
             sight_changes: 0,
             seconds: 0.0,
-            figure: match &looks.unit {
+            figure: match &visuals.unit {
                 Some(picture) => Figure::Strip(Sheet::cut(picture.clone(), strip_frame_size(picture))?),
                 None => Figure::Soldiers([art::rider()?, art::pikeman()?]),
             },
@@ -87,7 +87,7 @@ impl Board {
         })
     }
 
-    /// Takes in what has come into sight.
+    /// Updates the fog with the cells that have come into sight.
     pub fn follow_sight(&mut self, war: &War) {
         let (vision, terrain) = (war.world().vision(), war.world().ground().terrain());
         self.fog.follow(vision);
@@ -96,17 +96,17 @@ impl Board {
         self.sight_changes = vision.change_count();
     }
 
-    /// Moves fades and figures on to this frame.
+    /// Advances the fog's fades, and interpolates the figures between the last two ticks.
     pub fn advance(&mut self, war: &War, seconds: f32, blend: f32) {
         self.seconds += f64::from(seconds);
         self.fog.advance(seconds);
         for (gait, unit) in self.gaits.iter_mut().zip(war.world().units()) {
-            gait.advance(&self.ground.looks.layout, unit.blended(blend), unit.facing(), unit.kind().speed(), seconds);
+            gait.advance(&self.ground.visuals.layout, unit.blended(blend), unit.facing(), unit.kind().speed(), seconds);
         }
     }
 
     pub fn layout(&self) -> &Layout {
-        &self.ground.looks.layout
+        &self.ground.visuals.layout
     }
 
     /// Where each unit is drawn in the world.
@@ -135,7 +135,7 @@ impl Board {
     }
 
     pub fn draw_land(&self, canvas: &mut Canvas, war: &War, detail: Detail) {
-        let Rect { min, max } = self.ground.looks.frame;
+        let Rect { min, max } = self.ground.visuals.frame;
         let [min, max] = [min, max].map(|corner| canvas.view().to_screen(corner, canvas.size()));
         canvas.set_clip(Some(Rect { min, max }));
         let mut layers = 0..;
@@ -156,7 +156,7 @@ impl Board {
         canvas.set_clip(None);
     }
 
-    /// Over the fog, so that a tall figure at its edge is not cut in two, unless they were drawn among the land's tiles.
+    /// Draws the figures over the fog, so that its edge cuts none in two. With an upright layer, `draw_land` has drawn them.
     pub fn draw_figures(&self, canvas: &mut Canvas, war: &War) {
         if self.upright_layer.is_none() {
             self.figures(canvas, war);
@@ -166,20 +166,15 @@ impl Board {
     fn figures(&self, canvas: &mut Canvas, war: &War) {
         for flag in war.flags().iter().filter(|flag| self.shows(war, flag.cell)) {
             let frame = if flag.taken { Banner::Taken } else { Banner::Hidden }.frame(self.seconds);
-            canvas.sprite(
-                &self.banners,
-                self.ground.scaled(Sprite::new(frame, self.layout().centre(flag.cell)).anchor(FEET)),
-            );
+            let sprite = Sprite::new(frame, self.layout().centre(flag.cell)).anchor(FEET);
+            canvas.sprite(&self.banners, self.ground.scaled(sprite));
         }
         for (gait, unit) in self.gaits.iter().zip(war.world().units()) {
             let (at, walking) = (self.layout().to_world(gait.position), gait.is_walking());
             let (sheet, sprite) = match &self.figure {
                 Figure::Soldiers(sheets) => {
-                    let pose = gait.pose(self.seconds);
-                    (
-                        &sheets[unit.kind() as usize],
-                        self.ground.scaled(Sprite::new(pose.frame(gait.angle), at).anchor(FEET)),
-                    )
+                    let sprite = Sprite::new(gait.pose(self.seconds).frame(gait.angle), at).anchor(FEET);
+                    (&sheets[unit.kind() as usize], self.ground.scaled(sprite))
                 }
                 Figure::Strip(sheet) => {
                     let frame =

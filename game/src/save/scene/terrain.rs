@@ -1,4 +1,4 @@
-//! Weights from the files that can hold them.
+//! Reads movement weights from a heightmap, a Moving AI map or a Tiled map.
 
 use std::path::Path;
 
@@ -41,15 +41,13 @@ impl FileKind {
         } else if ["type", "height", "width"].iter().any(|word| start.starts_with(word.as_bytes())) {
             Ok(Self::MovingAi)
         } else {
-            Err(FileError::new(
-                path,
-                "this is not a picture (PNG, JPEG or BMP), a Moving AI map, a Tiled map or a saved scene",
-            ))
+            let cause = "this is not a picture (PNG, JPEG or BMP), a Moving AI map, a Tiled map or a saved scene";
+            Err(FileError::new(path, cause))
         }
     }
 }
 
-pub struct Terrain {
+pub struct WeightMap {
     pub weights: Grid<u8>,
     pub lattice: Lattice,
     /// The heightmap's size, if the weights came from one.
@@ -57,11 +55,11 @@ pub struct Terrain {
 }
 
 /// Reads a heightmap, a Moving AI map or the weights of a Tiled map.
-pub fn load(path: &Path, tile_size: u32, walls: &Walls) -> Result<Terrain, FileError> {
+pub fn load(path: &Path, tile_size: u32, walls: &Walls) -> Result<WeightMap, FileError> {
     parse(path, &files::read(path)?, tile_size, walls)
 }
 
-pub fn parse(path: &Path, bytes: &[u8], tile_size: u32, walls: &Walls) -> Result<Terrain, FileError> {
+pub fn parse(path: &Path, bytes: &[u8], tile_size: u32, walls: &Walls) -> Result<WeightMap, FileError> {
     let (weights, picture_size) = match FileKind::of(path, bytes)? {
         FileKind::Picture => {
             let heightmap = picture::decode(path, bytes)?;
@@ -72,7 +70,7 @@ pub fn parse(path: &Path, bytes: &[u8], tile_size: u32, walls: &Walls) -> Result
         FileKind::MovingAi => (from_moving_ai(path, &files::text(path, bytes)?)?, None),
         FileKind::Tiled => return read_terrain(path, bytes, walls),
     };
-    Ok(Terrain { weights, lattice: Lattice::Square, picture_size })
+    Ok(WeightMap { weights, lattice: Lattice::Square, picture_size })
 }
 
 /// The grid over a picture of this size, if it is within the limits.
@@ -111,9 +109,9 @@ fn from_moving_ai(path: &Path, text: &str) -> Result<Grid<u8>, FileError> {
             ["height", value] => height = Some(side("height", value)?),
             ["map"] => break number,
             _ => {
+                let found: String = line.chars().take(40).collect();
                 return Err(fault(format!(
-                    "expected `type octile`, `height N`, `width N` or `map`, but found {:?}",
-                    line.chars().take(40).collect::<String>()
+                    "expected `type octile`, `height N`, `width N` or `map`, but found {found:?}"
                 )));
             }
         }

@@ -1,4 +1,4 @@
-//! How the formations think: their routes, slots, breadcrumbs and waypoints.
+//! The formations' debug overlay: routes, slots, flow fields (breadcrumbs) and waypoints.
 
 use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::{Canvas, Cell, Colour, Frame, Paint, Rect, TextStyle};
@@ -52,7 +52,7 @@ fn crumb(canvas: &mut Canvas, pen: &Pen, cell: Cell, next: Option<Cell>, colour:
     }
 }
 
-/// At the top right.
+/// Draws the legend at the top right.
 pub fn legend(frame: &mut Frame) {
     let rect = Rect::new(vec2(frame.size().x as f32 / frame.scale() - MARGIN - 150.0, MARGIN), vec2(150.0, 96.0));
     ui::panel(frame, rect, 1.0);
