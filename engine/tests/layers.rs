@@ -6,6 +6,8 @@ use fogline_engine::layer::{
 };
 use fogline_engine::profile::Timing;
 use fogline_engine::{Canvas, Colour, DebugView, Error, Gpu, Offscreen, Rect, Renderer, Sprite, View, wgpu};
+use support::drawing::{draw, screen};
+use support::pictures::*;
 
 const SIZE: UVec2 = uvec2(16, 4);
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;

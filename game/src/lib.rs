@@ -12,9 +12,6 @@ pub mod sim;
 pub mod bench;
 #[cfg(feature = "program")]
 #[doc(hidden)]
-pub mod camera;
-#[cfg(feature = "program")]
-#[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "program")]
 mod events;
@@ -24,6 +21,9 @@ mod games;
 mod json_lines;
 #[cfg(feature = "program")]
 mod maps;
+#[cfg(feature = "program")]
+#[doc(hidden)]
+pub mod pan_zoom;
 #[cfg(feature = "program")]
 mod procgen;
 #[cfg(feature = "program")]

@@ -2,14 +2,14 @@
 
 #[cfg(feature = "program")]
 mod bench_scenes;
-#[cfg(feature = "program")]
-mod camera;
 mod chaos;
 mod clearance;
 mod drill;
 mod faults;
 mod formations;
 mod orders;
+#[cfg(feature = "program")]
+mod pan_zoom;
 #[cfg(feature = "program")]
 mod quest;
 mod routes;

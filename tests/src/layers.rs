@@ -9,7 +9,7 @@ use support::program::succeeded;
 /// Each crate's modules from the bottom up. A module may import those before it.
 const LAYERS: [(&str, &str); 2] = [
     ("engine/src", "logger gpu timing render tools app profile"),
-    ("game/src", "nav sim json_lines procgen maps ui camera save games events viewer bench cli"),
+    ("game/src", "nav sim json_lines procgen maps ui pan_zoom save games events viewer bench cli"),
 ];
 
 fn files_under(path: &Path) -> Vec<PathBuf> {

@@ -48,7 +48,7 @@ pub struct Canvas<'a> {
 
 impl<'a> Canvas<'a> {
     pub(super) fn begin(renderer: &'a mut Renderer, viewport: Viewport) -> Self {
-        renderer.context.frame = FrameState::new(viewport.size);
+        renderer.context.frame = FrameState::new(viewport.target_size);
         renderer.context.instances.clear();
         renderer.layers.begin_frame(&mut renderer.context);
         let view = View::from_corner(1.0, viewport.canvas_size);
@@ -111,14 +111,15 @@ impl<'a> Canvas<'a> {
         }
         self.end_batch();
         self.view = view;
-        self.state().projection = Projection::new(view, self.size()).cropped(self.viewport.start, self.viewport.size);
+        self.state().projection =
+            Projection::new(view, self.size()).cropped(self.viewport.start, self.viewport.target_size);
     }
 
     /// Keeps later calls inside a rectangle of screen pixels, or with `None` lets them draw anywhere again.
     #[doc(alias = "scissor")]
     pub fn set_clip(&mut self, clip: Option<Rect>) {
         self.end_batch();
-        let Viewport { start, size, .. } = self.viewport;
+        let Viewport { start, target_size: size, .. } = self.viewport;
         let on_target = |at: Vec2| (at.round() - start.as_vec2()).as_uvec2().min(size);
         let [low, high] = clip.map_or([UVec2::ZERO, size], |clip| [clip.min, clip.max].map(on_target));
         self.state().scissor = Scissor { corner: low, size: high.saturating_sub(low) };

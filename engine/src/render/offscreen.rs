@@ -76,7 +76,7 @@ impl Renderer {
         let mut picture = Picture::new(size.x, size.y);
         for piece in Cell::all((size + piece_size - 1) / piece_size) {
             let start = piece.coordinates().as_uvec2() * piece_size;
-            self.draw_in(Viewport { canvas_size: size, start, size: piece_size }, &target, &mut draw)?;
+            self.draw_in(Viewport { canvas_size: size, start, target_size: piece_size }, &target, &mut draw)?;
             copy_out(self.gpu(), target.texture(), start, &mut picture)?;
         }
         Ok(picture)

@@ -48,13 +48,13 @@ pub struct Renderer {
 pub(crate) struct Viewport {
     pub(crate) canvas_size: UVec2,
     pub(crate) start: UVec2,
-    pub(crate) size: UVec2,
+    pub(crate) target_size: UVec2,
 }
 
 impl Viewport {
     pub(crate) fn whole(target: &wgpu::TextureView) -> Self {
         let size = uvec2(target.texture().width(), target.texture().height());
-        Self { canvas_size: size, start: UVec2::ZERO, size }
+        Self { canvas_size: size, start: UVec2::ZERO, target_size: size }
     }
 }
 

@@ -34,16 +34,15 @@ pub fn panel(canvas: &mut Canvas, rect: Rect, opacity: f32) {
 
 /// Draws a title and a sentence at the top of the window.
 pub fn banner(canvas: &mut Canvas, screen: Vec2, (title, colour): (&str, Colour), detail: &str) {
-    let styles =
-        [TextStyle::new(20.0, colour).bold(), TextStyle::new(14.0, PAPER)].map(|style| style.anchor(Vec2::splat(0.5)));
-    let detail = wrapped(canvas, detail, styles[1], screen.x - 6.0 * MARGIN);
-    let sizes = [canvas.text_size(title, styles[0]), canvas.text_size(&detail, styles[1])];
+    let styles = [TextStyle::new(20.0, colour).bold(), TextStyle::new(14.0, PAPER).wrap(screen.x - 6.0 * MARGIN)]
+        .map(|style| style.anchor(Vec2::splat(0.5)));
+    let sizes = [canvas.text_size(title, styles[0]), canvas.text_size(detail, styles[1])];
     let size = vec2(sizes[0].x.max(sizes[1].x) + 36.0, sizes[1].y + 50.0);
     // Below the score, where there is no room beside it.
     let top = if screen.x - size.x < 460.0 { 2.0 * MARGIN + 66.0 } else { MARGIN };
     panel(canvas, Rect::new(vec2((screen.x - size.x) / 2.0, top), size), 1.0);
     canvas.text(title, vec2(screen.x / 2.0, top + 22.0), styles[0]);
-    canvas.text(&detail, vec2(screen.x / 2.0, top + 39.0 + sizes[1].y / 2.0), styles[1]);
+    canvas.text(detail, vec2(screen.x / 2.0, top + 39.0 + sizes[1].y / 2.0), styles[1]);
 }
 
 /// Dims the whole window, with a title and a sentence in its middle.
@@ -92,27 +91,13 @@ impl Notice {
     pub fn draw(&self, canvas: &mut Canvas, seconds: f64, screen: Vec2, width: f32) {
         let opacity = (2.0 * (NOTICE_SECONDS - (seconds - self.at_seconds))).min(1.0) as f32;
         if opacity > 0.0 {
-            let style = TextStyle::new(14.0, self.colour.faded(opacity));
-            let text = wrapped(canvas, &self.text, style, width - 4.0 * MARGIN);
-            let size = canvas.text_size(&text, style) + vec2(24.0, 16.0);
+            let style = TextStyle::new(14.0, self.colour.faded(opacity)).wrap(width - 4.0 * MARGIN);
+            let size = canvas.text_size(&self.text, style) + vec2(24.0, 16.0);
             let rect = Rect::new(vec2(MARGIN, screen.y - HELP_HEIGHT - MARGIN - size.y), size);
             panel(canvas, rect, opacity);
-            canvas.text(&text, rect.min + vec2(12.0, 8.0), style);
+            canvas.text(&self.text, rect.min + vec2(12.0, 8.0), style);
         }
     }
-}
-
-/// Breaks lines after spaces, and after the slashes of a path.
-pub fn wrapped(canvas: &Canvas, text: &str, style: TextStyle, width: f32) -> String {
-    let mut lines = String::new();
-    for word in text.split_inclusive([' ', '/', '\\']) {
-        let line = lines.rsplit('\n').next().unwrap_or_default();
-        if !line.is_empty() && canvas.text_size(&format!("{line}{word}"), style).x > width {
-            lines.push('\n');
-        }
-        lines.push_str(word);
-    }
-    lines
 }
 
 /// The outline through `corners`.

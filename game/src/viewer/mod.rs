@@ -15,8 +15,8 @@ use fogline_engine::{
 };
 
 use self::layers::LayerList;
-use crate::camera::Camera;
 use crate::maps::{Maps, print_warnings};
+use crate::pan_zoom::PanZoom;
 use crate::ui::{self, GOLD, HELP_HEIGHT, MARGIN, Notice, PAPER, RED};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,7 +52,7 @@ pub struct Viewer {
     /// Why the files on the disk are not what is shown.
     fault: Option<String>,
     /// Made at the first frame, and by F, to fit the window.
-    camera: Option<Camera>,
+    camera: Option<PanZoom>,
     layers: LayerList,
     style: MapStyle,
     shows_grid: bool,
@@ -159,21 +159,21 @@ impl Viewer {
     }
 
     fn draw_fault(&self, canvas: &mut Canvas, screen: Vec2, fault: &str) {
-        let styles = [TextStyle::new(15.0, RED).bold(), TextStyle::new(14.0, PAPER)];
-        let text = ui::wrapped(canvas, fault, styles[1], screen.x - 2.0 * MARGIN - 28.0);
-        let size = vec2(screen.x - 2.0 * MARGIN, canvas.text_size(&text, styles[1]).y + 44.0);
+        let styles =
+            [TextStyle::new(15.0, RED).bold(), TextStyle::new(14.0, PAPER).wrap(screen.x - 2.0 * MARGIN - 28.0)];
+        let size = vec2(screen.x - 2.0 * MARGIN, canvas.text_size(fault, styles[1]).y + 44.0);
         let rect = Rect::new(vec2(MARGIN, screen.y - HELP_HEIGHT - MARGIN - size.y), size);
         ui::panel(canvas, rect, 1.1);
         canvas.text("Not reloaded. This is the last map that could be read.", rect.min + vec2(14.0, 10.0), styles[0]);
-        canvas.text(&text, rect.min + vec2(14.0, 33.0), styles[1]);
+        canvas.text(fault, rect.min + vec2(14.0, 33.0), styles[1]);
     }
 }
 
 /// The whole map, at a whole zoom if it is enlarged.
-fn fitted(map: Rect, frame: &Frame) -> Camera {
+fn fitted(map: Rect, frame: &Frame) -> PanZoom {
     let room = (frame.size().as_vec2() / frame.scale() - 2.0 * (HELP_HEIGHT + MARGIN)).max(Vec2::ONE);
     let zoom = (room / map.size()).min_element().min(CLOSEST_ZOOM / 4.0);
-    Camera::new(map, View::new(map.centre(), if zoom > 1.0 { zoom.floor() } else { zoom }), CLOSEST_ZOOM)
+    PanZoom::new(map, View::new(map.centre(), if zoom > 1.0 { zoom.floor() } else { zoom }), CLOSEST_ZOOM)
 }
 
 impl Game for Viewer {

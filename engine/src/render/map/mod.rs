@@ -179,7 +179,7 @@ impl Canvas<'_> {
 
     fn fill(&mut self, colour: Colour) {
         let is_clipped =
-            self.renderer.context.frame.scissor != Scissor { corner: UVec2::ZERO, size: self.viewport.size };
+            self.renderer.context.frame.scissor != Scissor { corner: UVec2::ZERO, size: self.viewport.target_size };
         if self.state().draws_queued == 0 && !is_clipped && colour.0[3] == 255 {
             return self.set_background(colour);
         }

@@ -6,7 +6,7 @@ use fogline_engine::{
     Actions, Button, Canvas, Cell, Colour, Frame, Input, InputEvent, Key, Pad, Paint, Rect, Stroke, Switch, Way,
 };
 
-use super::eye::Scheme;
+use super::camera_rig::Scheme;
 use super::rules::{Drive, Tag, TagCommand, Variant};
 use crate::nav::BLOCKED;
 use crate::ui::{self, Tool as _, Toolbar};

@@ -1,7 +1,7 @@
 //! Freeze tag: catch a flock of penguins that hide, flee and thaw each other. Or watch them find their way.
 
+mod camera_rig;
 mod controls;
-mod eye;
 mod field;
 mod hud;
 mod overlay;

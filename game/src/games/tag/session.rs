@@ -5,8 +5,8 @@ use fogline_engine::glam::{UVec2, Vec2};
 use fogline_engine::{Canvas, Cell, Frame, Input, Rect, Switch, TICKS_PER_SECOND, View};
 use serde::ser::SerializeMap;
 
+use super::camera_rig::{CameraRig, Subject};
 use super::controls::Controls;
-use super::eye::{Eye, Subject};
 use super::rules::{Tag, TagCommand, Variant};
 use super::setup::{SETUP, check_unit_count};
 use super::{Field, TAG, hud, overlay};
@@ -26,7 +26,7 @@ struct TagSession {
 
 struct TagView {
     field: Field,
-    eye: Eye,
+    rig: CameraRig,
     controls: Controls,
     screen: UVec2,
     was_out_of_reach: bool,
@@ -72,9 +72,9 @@ impl Session for TagSession {
 
     fn open_view(&mut self) -> Result<()> {
         let field = Field::new(&self.tag, &self.visuals)?;
-        let eye = Eye::new(self.visuals.frame, field.ground.cell);
+        let rig = CameraRig::new(self.visuals.frame, field.ground.cell);
         self.view =
-            Some(TagView { field, eye, controls: Controls::new(), screen: UVec2::ONE, was_out_of_reach: false });
+            Some(TagView { field, rig, controls: Controls::new(), screen: UVec2::ONE, was_out_of_reach: false });
         Ok(())
     }
 
@@ -128,8 +128,8 @@ impl TagView {
     fn draw(&mut self, frame: &mut Frame, tag: &Tag, context: &SessionContext) {
         self.screen = frame.size();
         self.field.advance(tag, frame.seconds(), frame.blend());
-        self.eye.update(frame, self.controls.scheme(tag), self.subject(tag));
-        let (field, view) = (&self.field, self.eye.view);
+        self.rig.update(frame, self.controls.scheme(tag), self.subject(tag));
+        let (field, view) = (&self.field, self.rig.view);
         frame.set_view(view);
         field.draw_ground(frame, tag);
         if self.controls.shows_overlay(tag) {
@@ -164,7 +164,7 @@ impl TagView {
 
     /// The cell that the player saw at a point of the screen in the last frame.
     fn cell_at(&self, at: Vec2) -> Cell {
-        self.field.layout().cell_at(self.eye.view.to_world(at, self.screen))
+        self.field.layout().cell_at(self.rig.view.to_world(at, self.screen))
     }
 
     /// Applies and records the player's command. Without one, it shows the controls' hint.

@@ -10,10 +10,10 @@ use super::army::{Action, Controls, PickContext};
 use super::markers::{Markers, Refusal};
 use super::rules::Progress;
 use super::{Board, Detail, Minimap, Plans, War, hud};
-use crate::camera::Camera;
 use crate::games::scenes::{self, SceneSetup};
 use crate::games::{Mode, Session, SessionContext, Setup, Started};
 use crate::json_lines::Line;
+use crate::pan_zoom::PanZoom;
 use crate::procgen::art::Cue;
 use crate::save::scene::SceneVisuals;
 use crate::save::{Snapshot, Step, in_cells};
@@ -35,7 +35,7 @@ struct WarSession {
 
 struct WarView {
     board: Board,
-    camera: Camera,
+    camera: PanZoom,
     controls: Controls,
     follows_unit: bool,
     minimap: Minimap,
@@ -98,7 +98,7 @@ impl Session for WarSession {
         let count = war.world().units().len();
         let cell = if count > 1 { ARMY_CELL.min(400.0 / (count as f32).sqrt()) } else { USUAL_CELL };
         let camera =
-            Camera::new(visuals.frame, View::new(centre, cell / board.cell), (LARGEST_CELL / board.cell).max(2.0));
+            PanZoom::new(visuals.frame, View::new(centre, cell / board.cell), (LARGEST_CELL / board.cell).max(2.0));
         self.view = Some(WarView {
             board,
             camera,

@@ -9,8 +9,8 @@ use fogline_engine::glam::Vec2;
 use fogline_engine::{Actions, Button, Cell, Frame, InputEvent, Key, Paint, Rect, Stroke};
 
 use super::{Board, Markers, Minimap, Plans, War};
-use crate::camera::Camera;
 use crate::nav::BLOCKED;
+use crate::pan_zoom::PanZoom;
 use crate::sim::{Command, Order, SPACING, Shape, World};
 use crate::ui::{PAPER, Tool as _, Toolbar};
 use selection::Selection;
@@ -47,12 +47,12 @@ pub struct PickContext<'a> {
     war: &'a War,
     world: &'a World,
     board: &'a Board,
-    camera: &'a Camera,
+    camera: &'a PanZoom,
     minimap: Minimap,
 }
 
 impl<'a> PickContext<'a> {
-    pub fn of(war: &'a War, board: &'a Board, camera: &'a Camera, minimap: Minimap) -> Self {
+    pub fn of(war: &'a War, board: &'a Board, camera: &'a PanZoom, minimap: Minimap) -> Self {
         Self { war, world: war.world(), board, camera, minimap }
     }
 

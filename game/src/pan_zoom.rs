@@ -1,7 +1,7 @@
 //! Pan and zoom controls for a camera over a map: the cursor keys, edge scrolling, dragging and the wheel.
 
-use fogline_engine::glam::Vec2;
-use fogline_engine::{Button, Frame, Rect, View};
+use fogline_engine::glam::{UVec2, Vec2};
+use fogline_engine::{Button, Camera, Frame, Rect, View};
 
 /// Points a second.
 const SCROLL_SPEED: f32 = 900.0;
@@ -14,13 +14,13 @@ const NOTCHES_PER_DOUBLING: f32 = 4.0;
 /// How near the screen's edge the pointer scrolls, in points.
 const EDGE: f32 = 3.0;
 
-/// The player's view of a map.
-pub struct Camera {
+/// A camera, and the state of the controls that move it.
+pub struct PanZoom {
     /// The buttons that drag the map.
     pub drag_buttons: &'static [Button],
     /// Whether new clicks and the wheel belong to something else, such as a panel under the pointer.
     pub ignores_pointer: bool,
-    camera: fogline_engine::Camera,
+    camera: Camera,
     scale: f32,
     closest_zoom: f32,
     /// In screen pixels a second.
@@ -32,11 +32,11 @@ pub struct Camera {
     grip: Option<Vec2>,
 }
 
-impl Camera {
+impl PanZoom {
     /// A camera over the part of the world that a map covers. Its zooms are for a scale of 1, and follow the window's.
     pub fn new(map: Rect, view: View, closest_zoom: f32) -> Self {
         Self {
-            camera: fogline_engine::Camera::new(view, Some(map)),
+            camera: Camera::new(view, Some(map)),
             drag_buttons: &[Button::Middle],
             ignores_pointer: false,
             scale: 1.0,
@@ -102,7 +102,7 @@ impl Camera {
         dragged || direction != Vec2::ZERO
     }
 
-    fn fit_window(&mut self, screen: fogline_engine::glam::UVec2, scale: f32) {
+    fn fit_window(&mut self, screen: UVec2, scale: f32) {
         let growth = scale / std::mem::replace(&mut self.scale, scale);
         self.zoom_pin.take_if(|_| screen != self.camera.screen);
         self.camera.screen = screen;
@@ -138,7 +138,7 @@ impl Camera {
     fn scroll(&mut self, direction: Vec2, seconds: f32) {
         let wanted = direction * SCROLL_SPEED * self.scale;
         let gap = self.velocity - wanted;
-        let left = fogline_engine::Camera::decay(SCROLL_LAG, seconds);
+        let left = Camera::decay(SCROLL_LAG, seconds);
         // The exact integral of the easing, so that the distance is the same at any frame rate.
         let moved =
             (wanted * seconds + gap * (1.0 - left) * SCROLL_LAG / std::f32::consts::LN_2) / self.camera.view.zoom;

@@ -44,7 +44,7 @@ pub struct Subject {
     pub facing: Vec2,
 }
 
-pub struct Eye {
+pub struct CameraRig {
     pub view: View,
     field: Rect,
     /// In world pixels.
@@ -57,7 +57,7 @@ pub struct Eye {
     is_settled: bool,
 }
 
-impl Eye {
+impl CameraRig {
     pub fn new(field: Rect, cell: f32) -> Self {
         let (view, camera) = (View::default(), Camera::new(View::default(), None));
         Self { view, field, cell, camera, behind: 0.0, lead: Vec2::ZERO, is_settled: false }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use fogline::camera::Camera;
+use fogline::pan_zoom::PanZoom;
 use fogline::sim::Random;
 use fogline_engine::InputEvent::{self, *};
 use fogline_engine::glam::{UVec2, Vec2, uvec2, vec2};
@@ -11,7 +11,7 @@ use fogline_engine::{Button, Driver, Frame, Game, Gpu, Key, Offscreen, Rect, Vie
 const MAP: Vec2 = vec2(4000.0, 3000.0);
 const WINDOW: UVec2 = uvec2(640, 360);
 
-struct Moves<'a>(&'a mut Camera);
+struct Moves<'a>(&'a mut PanZoom);
 
 impl Game for Moves<'_> {
     fn draw(&mut self, frame: &mut Frame) {
@@ -20,7 +20,7 @@ impl Game for Moves<'_> {
 }
 
 struct Rig {
-    camera: Camera,
+    camera: PanZoom,
     driver: Driver,
     screen: Offscreen,
     rate: u32,
@@ -28,7 +28,7 @@ struct Rig {
 
 impl Rig {
     fn new(rate: u32) -> Self {
-        let camera = Camera::new(Rect::new(Vec2::ZERO, MAP), View::new(MAP / 2.0, 1.0), 8.0);
+        let camera = PanZoom::new(Rect::new(Vec2::ZERO, MAP), View::new(MAP / 2.0, 1.0), 8.0);
         let mut rig = Self { camera, driver: Driver::default(), screen: Offscreen::new(&Gpu::noop().unwrap()), rate };
         rig.after(&[]);
         rig
