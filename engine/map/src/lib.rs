@@ -13,6 +13,7 @@ pub mod picture;
 pub mod rect;
 pub mod sight;
 pub mod spans;
+pub mod spatial_hash;
 #[doc(hidden)]
 pub mod suggest;
 pub mod terminal;

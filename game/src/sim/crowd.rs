@@ -106,7 +106,7 @@ struct Near {
 /// Moves bodies over square cells, and keeps its memory between steps.
 #[derive(Default)]
 pub struct Crowd {
-    grid: Neighbours,
+    neighbours: Neighbours,
     /// Each body's last move.
     moved: Vec<Vec2>,
     near: Vec<Near>,
@@ -119,7 +119,7 @@ impl Crowd {
     /// Moves every body once.
     pub fn step(&mut self, costs: &Costs, bodies: &mut [impl AsMut<Body>]) {
         self.moved.clear();
-        self.grid.fill(bodies.iter_mut().map(AsMut::as_mut).map(|body| {
+        self.neighbours.rebuild(bodies.iter_mut().map(AsMut::as_mut).map(|body| {
             body.keep_to_pace();
             self.moved.push(body.moved);
             (body.position, body.shown())
@@ -149,7 +149,7 @@ impl Crowd {
     /// Whether any body but `except` stood within `reach` of a place before the last step. The reach is at most 1.5.
     pub fn is_taken(&self, place: Vec2, reach: f32, except: usize) -> bool {
         let mut is_taken = false;
-        self.grid.around(place, Vec2::ZERO, reach, f32::INFINITY, |id| {
+        self.neighbours.query(place, Vec2::ZERO, reach, f32::INFINITY, |id| {
             is_taken = id as usize != except;
             !is_taken
         });
@@ -160,9 +160,9 @@ impl Crowd {
     #[inline]
     fn look_round(&mut self, own: u32, body: &Body) {
         self.near.clear();
-        self.grid.around(body.position, body.shown(), CLOSE, 0.4 * body.pace, |id| {
+        self.neighbours.query(body.position, body.shown(), CLOSE, 0.4 * body.pace, |id| {
             if id != own {
-                let ((position, wish), moved) = (self.grid.get(id), self.moved[id as usize]);
+                let ((position, wish), moved) = (self.neighbours.get(id), self.moved[id as usize]);
                 // One at rest goes by how the other really moves, or it would slide along a wall that both are up against.
                 let wish =
                     if body.wish == Vec2::ZERO && moved.dot(wish) > 0.5 * wish.length_squared() { moved } else { wish };

@@ -1,6 +1,6 @@
 //! Hitboxes, and the three phases in which they meet.
 
-mod broad;
+mod broad_phase;
 mod convex;
 mod hitbox;
 mod slide;
@@ -11,7 +11,7 @@ mod wardrobe;
 
 use std::rc::Rc;
 
-use broad::Broad;
+use broad_phase::BroadPhase;
 use convex::Bounds;
 use fogline_map::files::FileError;
 use fogline_map::map::{Cell, Map, Tile, WallSources, Walls};
@@ -88,7 +88,7 @@ pub(crate) struct Collider {
     solids: Solids,
     walls: Walls,
     pub(crate) wardrobe: Wardrobe,
-    broad: Broad,
+    broad_phase: BroadPhase,
     pub(crate) hits: Vec<Hit>,
     /// Whether the last tick had more than [`MOST_HITS`].
     pub(crate) has_overflowed: bool,
@@ -100,7 +100,7 @@ impl Collider {
             solids: Solids::new(map, walls)?,
             walls: walls.clone(),
             wardrobe: Wardrobe::default(),
-            broad: Broad::default(),
+            broad_phase: BroadPhase::default(),
             hits: Vec::new(),
             has_overflowed: false,
         })
@@ -125,7 +125,7 @@ impl Collider {
     }
 
     pub(crate) fn box_tests(&self) -> u64 {
-        self.broad.tests
+        self.broad_phase.tests
     }
 
     pub(crate) fn run(&mut self, map: &Map, actors: &mut [Actor]) {
@@ -137,14 +137,14 @@ impl Collider {
             advance(&terrain, actor, hitboxes.as_deref(), &mut self.hits);
             if let Some(own) = hitboxes.as_deref().filter(|_| !actor.is_dying) {
                 touch_tiles(&terrain, actor, own, &mut touches);
-                self.broad.add(own.bounds.moved(actor.position), index);
+                self.broad_phase.add(own.bounds.moved(actor.position), index);
             }
             actor.body.hitboxes = hitboxes;
         }
         self.hits.append(&mut touches);
-        self.has_overflowed = !self.broad.find_pairs();
+        self.has_overflowed = !self.broad_phase.find_pairs();
         let most = self.hits.len() + MOST_HITS;
-        for pair in &self.broad.pairs {
+        for pair in &self.broad_phase.pairs {
             if self.hits.len() >= most {
                 self.has_overflowed = true;
                 break;
