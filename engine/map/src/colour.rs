@@ -6,11 +6,11 @@
 pub struct Colour(pub [u8; 4]);
 
 impl Colour {
-    /// As a tint, it changes nothing.
+    /// Opaque white. As a tint, it changes nothing.
     pub const WHITE: Self = Self::hex(0xffffff);
     /// Opaque black.
     pub const BLACK: Self = Self::hex(0x000000);
-    /// Nothing at all.
+    /// Black with an alpha of 0.
     pub const TRANSPARENT: Self = Self([0; 4]);
 
     /// An opaque colour from `0xRRGGBB`.
@@ -19,7 +19,7 @@ impl Colour {
         Self([r, g, b, 255])
     }
 
-    /// The same colour with its alpha multiplied by `opacity`.
+    /// This colour with its alpha multiplied by `opacity`.
     pub const fn faded(mut self, opacity: f32) -> Self {
         self.0[3] = (self.0[3] as f32 * opacity + 0.5) as u8;
         self

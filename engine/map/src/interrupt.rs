@@ -8,15 +8,15 @@ use crate::files::remove_unfinished_and;
 /// A closing terminal sends its signal twice. Only one that comes later than this means "end now".
 const SAME_REQUEST: Duration = Duration::from_secs(2);
 
-struct State {
+struct InterruptState {
     /// Whoever ends the program in good order, while somebody does.
     listener: Option<Box<dyn FnOnce() + Send>>,
     asked_at: Option<Instant>,
 }
 
-static STATE: Mutex<State> = Mutex::new(State { listener: None, asked_at: None });
+static STATE: Mutex<InterruptState> = Mutex::new(InterruptState { listener: None, asked_at: None });
 
-fn state() -> MutexGuard<'static, State> {
+fn state() -> MutexGuard<'static, InterruptState> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -28,11 +28,9 @@ pub fn clean_up_on_interrupt() {
 }
 
 /// While it lives, a signal calls a listener, and does not end the process.
-#[doc(hidden)]
 pub struct Deferral(());
 
 impl Deferral {
-    #[doc(hidden)]
     pub fn to(listener: impl FnOnce() + Send + 'static) -> Self {
         state().listener = Some(Box::new(listener));
         clean_up_on_interrupt();

@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-/// An upright rectangle.
+/// An axis-aligned rectangle.
+#[doc(alias("AABB", "bounding box"))]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rect {
     /// The top left corner.
@@ -19,12 +20,12 @@ impl Rect {
         points.into_iter().fold(none, |Self { min, max }, point| Self { min: min.min(point), max: max.max(point) })
     }
 
-    /// From the top left corner and the size.
+    /// A rectangle from its top left corner and its size.
     pub fn new(min: Vec2, size: Vec2) -> Self {
         Self { min, max: min + size }
     }
 
-    /// From the centre and the size.
+    /// A rectangle from its centre and its size.
     pub fn around(centre: Vec2, size: Vec2) -> Self {
         Self::new(centre - size / 2.0, size)
     }
@@ -39,7 +40,7 @@ impl Rect {
         self.min.midpoint(self.max)
     }
 
-    /// The same rectangle with a margin on each side.
+    /// This rectangle with a margin on each side.
     pub fn grown(self, margin: f32) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }

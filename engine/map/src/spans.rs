@@ -1,4 +1,4 @@
-//! Spans of CPU time. They are kept for each thread, so that code at any depth can add one without being handed anything.
+//! Profiler spans of CPU time. They are thread-local, so code at any depth can add one without being handed anything.
 
 use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
@@ -63,7 +63,7 @@ pub fn span(name: &'static str) -> Span {
     Span { name, start: (LISTENERS.get() > 0).then(Instant::now), on_this_thread: PhantomData }
 }
 
-/// Made by [`span`].
+/// A guard that ends its span when it is dropped. [`span`] makes it.
 #[must_use = "a span ends when it is dropped"]
 pub struct Span {
     name: &'static str,
@@ -97,7 +97,6 @@ impl Listener {
     }
 
     /// The spans that have ended since the last call, in the order of their starts.
-    #[doc(hidden)]
     pub fn take(&self) -> Vec<Timed> {
         let mut spans = ENDED.take();
         spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.time)));

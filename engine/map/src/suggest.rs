@@ -1,4 +1,4 @@
-//! Helps with a name that is misspelt.
+//! "Did you mean" suggestions for a misspelt name, by edit distance (optimal string alignment).
 
 use std::cell::Cell;
 
@@ -8,13 +8,11 @@ fn nearest<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> Option<(
     valid.into_iter().map(|own| (strsim::osa_distance(&plain(name), &plain(own)), own)).min()
 }
 
-/// Whether a name that is not `valid` looks like a slip for one that is.
-#[doc(hidden)]
+/// Whether a name that is not `valid` looks like a typo of one that is.
 pub fn is_slip<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> bool {
     nearest(name, valid).is_some_and(|(edits, own)| edits <= own.len() / 5)
 }
 
-#[doc(hidden)]
 pub fn unknown<'a>(what: &str, name: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
     match nearest(name, valid) {
         Some((_, nearest)) => format!("there is no {what} {name:?}; the nearest is {nearest:?}"),
@@ -22,10 +20,9 @@ pub fn unknown<'a>(what: &str, name: &str, valid: impl IntoIterator<Item = &'a s
     }
 }
 
-/// Suggests names from lists that the user's files can make long. It stops after a number of comparisons, or many slips
+/// Suggests names from lists that the user's files can make long. It stops after a number of comparisons, or many typos
 /// among many names would take quadratic time.
 #[derive(Default)]
-#[doc(hidden)]
 pub struct Suggestions {
     compared: Cell<usize>,
 }
@@ -33,7 +30,6 @@ pub struct Suggestions {
 impl Suggestions {
     const MOST_COMPARISONS: usize = 200_000;
 
-    #[doc(hidden)]
     pub fn unknown<'a>(&self, what: &str, name: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
         if self.compared.get() > Self::MOST_COMPARISONS {
             return format!("there is no {what} {name:?}");

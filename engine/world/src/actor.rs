@@ -1,18 +1,20 @@
+//! Actors: the objects of a map that move, collide and run events.
+
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use fogline_map::map::{Map, Object, Shape, Tile, Tileset};
+use fogline_map::map::{Map, Object, Tile, TileInfo, Tileset, Value};
 use glam::DVec2;
 
 use crate::RATE;
-use crate::collision::{Body, Hitbox, Hitboxes};
+use crate::collision::{Hitbox, PhysicsState};
 use crate::queue::Queue;
 use crate::script::{Callbacks, Role};
 use crate::variables::{Datum, Variables};
 
-/// A change of place that is longer than this is drawn as a jump, and not as a glide.
-const LONGEST_GLIDE: f64 = 48.0;
+/// A longer change of position is a teleport, and is drawn without interpolation.
+const LONGEST_INTERPOLATED: f64 = 48.0;
 
 /// Tells a map's actors apart. They count from 0, in the order in which they appear.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,7 +28,7 @@ pub struct Actor {
     pub velocity: DVec2,
     /// What is added to its downward speed in a second. With any, it stands on slopes and keeps to them.
     pub gravity: f64,
-    /// Gravity makes it no faster than this.
+    /// Its terminal velocity: gravity makes it no faster than this.
     pub fall_limit: f64,
     /// Whether it faces left. Its tile is taken to face right, and is mirrored with its hitboxes.
     pub is_flipped: bool,
@@ -36,7 +38,7 @@ pub struct Actor {
     pub opacity: f32,
     /// Whether tiles stop it.
     pub is_solid: bool,
-    pub(crate) body: Body,
+    pub(crate) physics: PhysicsState,
     pub(crate) id: ActorId,
     pub(crate) previous: DVec2,
     pub(crate) animation: Animation,
@@ -46,10 +48,10 @@ pub struct Actor {
     pub layer: Option<usize>,
     #[doc(hidden)]
     pub role: Rc<Role>,
-    /// These two repeat its role's. Each tick reads them, and thousands of roles would not stay in the cache.
+    /// This and `first_tile` are copies from its role: each tick reads them, and thousands of roles miss the cache.
     pub(crate) callbacks: Rc<Callbacks>,
     first_tile: Option<Tile>,
-    /// Those that it has set. The rest are its role's, which thousands may share.
+    /// The variables that it has set. The rest are its role's, which thousands may share.
     variables: Variables,
     pub(crate) queue: Queue,
 }
@@ -71,7 +73,7 @@ impl Actor {
     pub(crate) const READ_ONLY: [&str; 8] = ["name", "id", "grounded", "wall", "animation", "playing", "column", "row"];
 
     pub(crate) fn new(id: ActorId, role: &Rc<Role>, map: &Map) -> Self {
-        let tile = if let Shape::Tile(tile) = role.object.shape { tile } else { Tile::EMPTY };
+        let tile = role.object.tile().unwrap_or_default();
         let own = map.tileset_of(tile).map_or(0, |(_, id)| id);
         let mut actor = Self {
             position: role.position,
@@ -81,8 +83,8 @@ impl Actor {
             is_flipped: tile.has(Tile::FLIP_X),
             is_visible: role.object.visible,
             opacity: role.object.opacity,
-            is_solid: role.traits.is_solid,
-            body: Body::default(),
+            is_solid: role.options.is_solid,
+            physics: PhysicsState::default(),
             id,
             previous: role.position,
             animation: Animation { name: "".into(), tile: own, ticks: 0, loops: true, frame: own, is_playing: false },
@@ -90,7 +92,7 @@ impl Actor {
             layer: role.layer,
             role: role.clone(),
             callbacks: role.callbacks.clone(),
-            first_tile: matches!(role.object.shape, Shape::Tile(_)).then_some(tile),
+            first_tile: role.object.tile(),
             variables: Variables::new(),
             queue: Queue::default(),
         };
@@ -112,24 +114,25 @@ impl Actor {
         &self.role.name
     }
 
-    /// Where to draw it, `blend` of the way through the last tick.
+    /// Where to draw it: the interpolation of its last two positions, `blend` of the way through the tick.
+    #[doc(alias = "interpolated")]
     pub fn blended(&self, blend: f32) -> DVec2 {
         self.previous.lerp(self.position, blend.into())
     }
 
     /// Its hitboxes in the frame that shows, measured from its position.
     pub fn hitboxes(&self) -> &[Hitbox] {
-        self.body.hitboxes.as_deref().map_or(&[], |hitboxes: &Hitboxes| &hitboxes.all)
+        self.physics.hitboxes.as_deref().map_or(&[], |hitboxes| &hitboxes.all)
     }
 
     /// Moves it by this much more in this tick. Tiles stop it as ever.
     pub fn shift(&mut self, by: DVec2) {
-        self.body.shift += by;
+        self.physics.shift += by;
     }
 
     /// The ticks since a tile last stopped it from below: 0 while it stands. A jump makes it the highest number.
     pub fn ticks_in_air(&self) -> u32 {
-        self.body.ticks_in_air
+        self.physics.ticks_in_air
     }
 
     /// The name of the animation that it was last given.
@@ -150,15 +153,15 @@ impl Actor {
             "opacity" => f64::from(self.opacity).into(),
             "name" => Datum::Text(self.role.name.clone()),
             "id" => f64::from(self.role.id).into(),
-            "grounded" => (self.body.ticks_in_air == 0).into(),
-            "wall" => f64::from(self.body.wall).into(),
+            "grounded" => (self.physics.ticks_in_air == 0).into(),
+            "wall" => f64::from(self.physics.wall).into(),
             "animation" => Datum::Text(self.animation.name.clone()),
             "playing" => self.animation.is_playing.into(),
             _ => self.variables.get(name).or_else(|| self.role.variables.get(name)).cloned().unwrap_or_default(),
         }
     }
 
-    /// Sets one. Setting `x` or `y` puts it there, whatever is in the way.
+    /// Sets a variable. Setting `x` or `y` teleports the actor, whatever is in the way.
     pub fn set(&mut self, name: &str, datum: Datum) {
         let number = datum.number();
         match name {
@@ -173,43 +176,42 @@ impl Actor {
             _ if let Some(own) = self.variables.get_mut(name) => *own = datum,
             _ => _ = self.variables.insert(name.into(), datum),
         }
-        if self.position.distance(self.previous) > LONGEST_GLIDE {
+        if self.position.distance(self.previous) > LONGEST_INTERPOLATED {
             self.previous = self.position;
         }
     }
+}
 
+/// For the engine's view, and for events.
+#[doc(hidden)]
+impl Actor {
     /// Its tile, flipped as it is now.
-    #[doc(hidden)]
     pub fn tile(&self) -> Option<Tile> {
         let tile = self.first_tile?;
         Some(Tile(tile.0 & !Tile::FLIP_X | if self.is_flipped { Tile::FLIP_X } else { 0 }))
     }
 
-    #[doc(hidden)]
     pub fn frame(&self) -> u32 {
         self.animation.frame
     }
 
-    #[doc(hidden)]
     pub fn object(&self) -> &Object {
         &self.role.object
     }
 
-    #[doc(hidden)]
     pub fn takes_clicks(&self) -> bool {
         self.is_visible
             && !self.is_dying
             && !(self.callbacks.activate.0.is_empty() && self.callbacks.point.0.is_empty())
     }
 
-    /// One that loops and is playing already goes on as it is.
+    /// Starts an animation, unless it is the loop that is already playing.
     pub(crate) fn animate(&mut self, tileset: &Tileset, name: &Rc<str>, loops: bool) {
         if loops && self.animation.loops && self.animation.name == *name {
             return;
         }
-        let is_named = |tile: &fogline_map::map::TileInfo| {
-            tile.properties.get("name").and_then(|own| own.as_str()).map(str::trim) == Some(name)
-        };
+        let is_named =
+            |tile: &TileInfo| tile.properties.get("name").and_then(Value::as_str).map(str::trim) == Some(name);
         if let Some((&tile, _)) = tileset.tiles.iter().find(|(_, tile)| is_named(tile)) {
             self.animation = Animation { name: name.clone(), tile, ticks: 0, loops, frame: tile, is_playing: false };
             self.find_frame(tileset);
@@ -218,7 +220,8 @@ impl Actor {
 
     pub(crate) fn find_frame(&mut self, tileset: &Tileset) {
         let animation = &mut self.animation;
-        let (time, timeline) = ((f64::from(animation.ticks) * 1000.0 / RATE) as u32, tileset.timeline(animation.tile));
+        let time = (f64::from(animation.ticks) * 1000.0 / RATE) as u32;
+        let timeline = tileset.timeline(animation.tile);
         let (last, period) = timeline.clone().last().unwrap_or((animation.tile, u32::MAX));
         let shown = timeline.clone().find(|&(_, end)| if animation.loops { time % period } else { time } < end);
         animation.frame = shown.map_or(last, |(frame, _)| frame);
@@ -228,9 +231,9 @@ impl Actor {
 
 impl Hash for Actor {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let vectors = [self.position, self.velocity, self.body.shift, DVec2::new(self.gravity, self.fall_limit)];
+        let vectors = [self.position, self.velocity, self.physics.shift, DVec2::new(self.gravity, self.fall_limit)];
         vectors.iter().flat_map(DVec2::to_array).for_each(|number| number.to_bits().hash(state));
-        (self.id, self.role.id, self.opacity.to_bits(), self.body.ticks_in_air, self.body.wall).hash(state);
+        (self.id, self.role.id, self.opacity.to_bits(), self.physics.ticks_in_air, self.physics.wall).hash(state);
         (self.is_flipped, self.is_visible, self.is_solid, self.is_dying).hash(state);
         let given = self.role.variables.iter().filter(|(name, _)| !Self::SETTABLE.contains(&&***name));
         let variables: BTreeMap<_, _> = given.chain(&self.variables).collect();

@@ -10,8 +10,11 @@ use fogline_map::suggest::unknown;
 use crate::event::Call;
 use crate::formula::Formula;
 use crate::keys::Control;
-use crate::script::{Mention, Source};
+use crate::script::{Reference, Source};
 use crate::variables::{Datum, Variable};
+
+/// Makes the reference for a name: one of the variants of [`Reference`].
+type ReferenceTo = fn(Rc<str>) -> Reference;
 
 /// One argument of a type of event.
 #[derive(Clone, Debug)]
@@ -49,7 +52,7 @@ pub enum FieldKind {
     Choice(&'static [&'static str]),
 }
 
-/// An event's properties. A fault is noted for the loader to report, and a default is given in the meantime.
+/// Reads an event's properties. A bad one is noted for the loader to report, and its default is returned.
 #[derive(Default)]
 pub struct Arguments<'a> {
     /// `None` while the arguments are only being listed.
@@ -57,7 +60,7 @@ pub struct Arguments<'a> {
     pub(crate) fields: Vec<Field>,
     pub(crate) faults: Vec<FileError>,
     /// The names that must turn out to exist, each with the fault to complete if it does not.
-    pub(crate) mentions: Vec<(Mention, FileError)>,
+    pub(crate) references: Vec<(Reference, FileError)>,
 }
 
 impl<'a> Arguments<'a> {
@@ -76,8 +79,8 @@ impl<'a> Arguments<'a> {
         self.faults.extend(self.source.map(|(_, source)| source.fault_in(name, cause)));
     }
 
-    pub(crate) fn mention(&mut self, name: &str, mention: Mention) {
-        self.mentions.extend(self.source.map(|(_, source)| (mention, source.fault_in(name, ""))));
+    pub(crate) fn refer(&mut self, name: &str, reference: Reference) {
+        self.references.extend(self.source.map(|(_, source)| (reference, source.fault_in(name, ""))));
     }
 
     /// Empty text counts as not given, as it is for a field that was left alone in Tiled.
@@ -91,11 +94,14 @@ impl<'a> Arguments<'a> {
         convert(self.source?.1.get(name).filter(is_given)?).map_err(|cause| self.refuse(name, cause)).ok()
     }
 
-    /// Reports that an argument is missing, unless it has another fault.
-    pub(crate) fn require<T>(&mut self, name: &str, faults_before: usize, value: &Option<T>) {
+    /// Runs `read`, and reports the argument as missing if that gives nothing and finds no other fault.
+    pub(crate) fn required<T>(&mut self, name: &str, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let faults_before = self.faults.len();
+        let value = read(self);
         if value.is_none() && self.faults.len() == faults_before {
             self.refuse(name, "it must be given");
         }
+        value
     }
 
     /// A number.
@@ -133,25 +139,23 @@ impl<'a> Arguments<'a> {
             Value::String(text) => Formula::parse(text).map_err(|cause| format!("in {text:?}, {cause}")),
             _ => Datum::of(value).map(Formula::from).ok_or_else(|| mistyped(value, "a formula")),
         })?;
-        formula.variables().into_iter().for_each(|variable| self.mention(name, Mention::Read(variable.clone())));
+        for variable in formula.variables() {
+            self.refer(name, Reference::Read(variable.clone()));
+        }
         Some(formula)
     }
 
-    /// One that must be given.
+    /// A formula or a plain value, which must be given.
     pub fn formula(&mut self, name: &'static str, about: &'static str) -> Formula {
-        let (before, formula) = (self.faults.len(), self.optional_formula(name, about));
-        self.require(name, before, &formula);
-        formula.unwrap_or(Datum::default().into())
+        self.required(name, |own| own.optional_formula(name, about)).unwrap_or(Datum::default().into())
     }
 
     /// A variable to set, which must be given.
     pub fn variable(&mut self, name: &'static str, about: &'static str) -> Variable {
-        let before = self.faults.len();
-        let variable =
-            self.read((name, FieldKind::Variable, "".into(), about), |value| Variable::parse(text_of(value)?));
-        self.require(name, before, &variable);
-        variable.iter().for_each(|variable| self.mention(name, Mention::Write(variable.clone())));
-        variable.unwrap_or(Variable { holder: super::variables::Holder::Hit, name: "".into() })
+        let parse = |value: &Value| Variable::parse(text_of(value)?);
+        self.required(name, |own| own.read((name, FieldKind::Variable, "".into(), about), parse))
+            .inspect(|variable| self.refer(name, Reference::Write(variable.clone())))
+            .unwrap_or(Variable { holder: super::variables::Holder::Hit, name: "".into() })
     }
 
     /// Names of events, with commas or line breaks between them, or an event's object.
@@ -165,12 +169,14 @@ impl<'a> Arguments<'a> {
             }
             _ => text_of(value).map(call_of),
         });
-        self.mention_all(name, call.iter());
+        self.refer_to_events(name, call.iter());
         call.unwrap_or_default()
     }
 
-    fn mention_all<'c>(&mut self, name: &str, calls: impl Iterator<Item = &'c Call>) {
-        calls.flat_map(|call| call.0.iter()).for_each(|event| self.mention(name, Mention::Event(event.clone())));
+    fn refer_to_events<'c>(&mut self, name: &str, calls: impl Iterator<Item = &'c Call>) {
+        for event in calls.flat_map(|call| call.0.iter()) {
+            self.refer(name, Reference::Event(event.clone()));
+        }
     }
 
     /// Lines such as `Left, A: run-left`.
@@ -186,47 +192,35 @@ impl<'a> Arguments<'a> {
             text_of(value)?.split(['\n', ';']).filter(|line| !line.trim().is_empty()).map(binding).collect()
         };
         let bindings: Vec<_> = self.read((name, FieldKind::Text, "".into(), about), lines).unwrap_or_default();
-        self.mention_all(name, bindings.iter().map(|(_, call)| call));
+        self.refer_to_events(name, bindings.iter().map(|(_, call)| call));
         bindings
     }
 
     /// The name of something that the map must have.
-    pub(crate) fn name(
-        &mut self,
-        name: &'static str,
-        kind: fn(Rc<str>) -> Mention,
-        about: &'static str,
-    ) -> Option<Rc<str>> {
-        self.text(name, about).inspect(|given| self.mention(name, kind(given.clone())))
+    pub(crate) fn name(&mut self, name: &'static str, kind: ReferenceTo, about: &'static str) -> Option<Rc<str>> {
+        self.text(name, about).inspect(|given| self.refer(name, kind(given.clone())))
     }
 
-    pub(crate) fn required_name(
-        &mut self,
-        name: &'static str,
-        kind: fn(Rc<str>) -> Mention,
-        about: &'static str,
-    ) -> Rc<str> {
-        let (before, given) = (self.faults.len(), self.name(name, kind, about));
-        self.require(name, before, &given);
-        given.unwrap_or_default()
+    pub(crate) fn required_name(&mut self, name: &'static str, kind: ReferenceTo, about: &'static str) -> Rc<str> {
+        self.required(name, |own| own.name(name, kind, about)).unwrap_or_default()
     }
 
     /// Another map's file, if one is given. It is checked with this one.
     pub fn map_file(&mut self, name: &'static str, about: &'static str) -> Option<PathBuf> {
-        self.file(name, Mention::Map, about)
+        self.file(name, Reference::Map, about)
     }
 
     pub(crate) fn sound_file(&mut self, name: &'static str, about: &'static str) -> Option<PathBuf> {
-        self.file(name, Mention::Sound, about)
+        self.file(name, Reference::Sound, about)
     }
 
-    fn file(&mut self, name: &'static str, kind: fn(PathBuf) -> Mention, about: &'static str) -> Option<PathBuf> {
+    fn file(&mut self, name: &'static str, kind: fn(PathBuf) -> Reference, about: &'static str) -> Option<PathBuf> {
         let folder = self.source.and_then(|(map, _)| map.path().parent()).unwrap_or(Path::new(""));
         let path = self.read((name, FieldKind::File, "".into(), about), |value| match value {
             Value::File(path) => Ok(path.clone()),
             _ => text_of(value).map(|text| folder.join(text.replace('\\', "/"))),
         });
-        path.filter(|path| !path.as_os_str().is_empty()).inspect(|path| self.mention(name, kind(path.clone())))
+        path.filter(|path| !path.as_os_str().is_empty()).inspect(|path| self.refer(name, kind(path.clone())))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Finds the faults of a whole game without playing it.
+//! Static checks of a whole game: a breadth-first walk over its maps, which finds their faults without playing.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ use crate::stage::Stage;
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Findings {
-    /// What must be mended before it can be played.
+    /// What must be fixed before it can be played.
     pub faults: Vec<FileError>,
     /// What was odd about its files, but did not stop them from loading.
     pub warnings: Vec<FileError>,
@@ -54,7 +54,7 @@ impl Stage {
                     all.reads.extend(links.reads);
                     all.writes.extend(links.writes);
                     match links.has_logic.then(|| Collider::new(&map, &self.walls)) {
-                        Some(Ok(collider)) => found.walls.push((map.path().into(), collider.wall_sources().clone())),
+                        Some(Ok(collider)) => found.walls.push((map.path().into(), collider.solids.sources)),
                         Some(Err(fault)) => found.faults.push(fault),
                         None => {}
                     }
@@ -74,7 +74,7 @@ impl Stage {
     }
 }
 
-/// By file and line, each once.
+/// Sorts faults by file and line, and drops repeats.
 pub(crate) fn in_order(mut faults: Vec<FileError>) -> Vec<FileError> {
     faults.sort_by(|a, b| (&a.path, a.line, &a.cause).cmp(&(&b.path, b.line, &b.cause)));
     faults.dedup_by(|a, b| (&a.path, a.line, &a.cause) == (&b.path, b.line, &b.cause));

@@ -15,7 +15,8 @@ use crate::queue::{Cause, Owner};
 use crate::stage::Stage;
 use crate::variables::{Datum, Holder, Variable};
 
-pub(crate) struct Turn<'a> {
+/// One run of an event, whatever its scope.
+pub(crate) struct Invocation<'a> {
     pub(crate) stage: &'a mut Stage,
     pub(crate) owner: Owner,
     pub(crate) cause: &'a Cause,
@@ -25,14 +26,14 @@ pub(crate) struct Turn<'a> {
 
 /// An event's view of the game, from the queue of a scope `S`.
 pub struct Context<'a, S> {
-    pub(crate) turn: Turn<'a>,
+    pub(crate) invocation: Invocation<'a>,
     anywhere: Anywhere,
     scope: PhantomData<S>,
 }
 
 impl<'a, S: Scope> Context<'a, S> {
-    pub(crate) fn new(turn: Turn<'a>) -> Self {
-        Self { turn, anywhere: Anywhere, scope: PhantomData }
+    pub(crate) fn new(invocation: Invocation<'a>) -> Self {
+        Self { invocation, anywhere: Anywhere, scope: PhantomData }
     }
 
     /// The actor, the map, the game or the attached value that the event acts on.
@@ -40,7 +41,7 @@ impl<'a, S: Scope> Context<'a, S> {
     /// # Panics
     /// If this very event has closed the map that it asks for.
     pub fn scope(&mut self) -> &mut S {
-        let Turn { stage, owner, .. } = &mut self.turn;
+        let Invocation { stage, owner, .. } = &mut self.invocation;
         let found: Option<&mut dyn Any> = match *owner {
             _ if S::NAME == Anywhere::NAME => Some(&mut self.anywhere),
             Owner::Actor(serial, id) => {
@@ -48,61 +49,61 @@ impl<'a, S: Scope> Context<'a, S> {
             }
             Owner::Level(serial) => stage.level_mut(serial).map(|own| own as _),
             Owner::Game => Some(*stage),
-            Owner::Attached(index) => Some(&mut *stage.attached[index].1),
+            Owner::Attached(index) => Some(&mut *stage.attached[index].value),
         };
         found.and_then(|scope| scope.downcast_mut()).expect("an event runs only in a queue of its scope")
     }
 
     /// The whole game.
     pub fn stage(&mut self) -> &mut Stage {
-        self.turn.stage
+        self.invocation.stage
     }
 
     /// The map that the event is from, unless that has closed.
     pub fn level(&mut self) -> Option<&mut Level> {
-        self.turn.stage.level_mut(self.turn.cause.level)
+        self.invocation.stage.level_mut(self.invocation.cause.level)
     }
 
     /// `self` in formulas: the actor that it runs on, or that sent it.
     pub fn actor(&mut self) -> Option<&mut Actor> {
-        let id = self.turn.cause.actor?;
+        let id = self.invocation.cause.actor?;
         self.level()?.actor_mut(id)
     }
 
     /// `other` in formulas: the partner in a collision, or the actor that sent the event to this one.
     pub fn other(&self) -> Option<Partner> {
-        self.turn.cause.other
+        self.invocation.cause.other
     }
 
     /// How many ticks it has run before this one.
     pub fn ticks(&self) -> u32 {
-        self.turn.runs
+        self.invocation.runs
     }
 
     /// How long it has run before this tick, in seconds.
     pub fn seconds(&self) -> f64 {
-        f64::from(self.turn.runs) / RATE
+        f64::from(self.invocation.runs) / RATE
     }
 
     /// Whether a key started it that has come up since.
     pub fn key_is_up(&self) -> bool {
-        self.turn.cause.key.is_some_and(|key| !self.turn.stage.held.contains(&key))
+        self.invocation.cause.key.is_some_and(|key| !self.invocation.stage.held.contains(&key))
     }
 
-    /// Works a formula out.
+    /// Evaluates a formula.
     pub fn value(&self, formula: &Formula) -> Datum {
-        let cut = || self.turn.stage.messages.tell_once(self.turn.place.completed(Formula::CUT));
+        let cut = || self.invocation.stage.messages.tell_once(self.invocation.place.completed(Formula::CUT));
         formula.value(&|variable| self.get(variable), &cut)
     }
 
     /// A variable's value.
     pub fn get(&self, variable: &Variable) -> Datum {
-        self.turn.stage.get(variable, self.turn.cause).unwrap_or_default()
+        self.invocation.stage.get(variable, self.invocation.cause).unwrap_or_default()
     }
 
     /// Sets a variable, unless its holder is gone.
     pub fn set(&mut self, Variable { holder, name }: &Variable, datum: Datum) {
-        let Turn { stage, cause, .. } = &mut self.turn;
+        let Invocation { stage, cause, .. } = &mut self.invocation;
         let id = stage.holding_actor(holder, cause).map(Actor::id);
         match (holder, stage.level_mut(cause.level)) {
             (Holder::Game, _) => _ = stage.memory.variables.insert(name.clone(), datum),
@@ -118,12 +119,12 @@ impl<'a, S: Scope> Context<'a, S> {
 
     /// Starts other events, each in the queue that it belongs to, and does not wait for them.
     pub fn start(&mut self, call: &Call) {
-        self.turn.stage.start(call, self.turn.owner, self.turn.cause.clone());
+        self.invocation.stage.start(call, self.invocation.owner, self.invocation.cause.clone());
     }
 
     /// Tells the player that something has gone wrong, with the event's file and name. The game goes on.
     pub fn report(&mut self, cause: impl std::fmt::Display) {
-        self.turn.stage.messages.tell(self.turn.place.completed(cause));
+        self.invocation.stage.messages.tell(self.invocation.place.completed(cause));
     }
 }
 
@@ -166,25 +167,18 @@ impl Stage {
                 (actor, _) => return Some(actor.get(name)),
             },
         };
-        let numbers =
-            [("column", cell.x.into()), ("row", cell.y.into()), ("x", place.x.into()), ("y", f64::from(place.y))];
-        numbers.into_iter().find(|(own, _)| *own == &**name).map(|(_, number)| number.into())
+        let index = ["column", "row", "x", "y"].iter().position(|own| *own == &**name)?;
+        Some([cell.x.into(), cell.y.into(), place.x.into(), f64::from(place.y)][index].into())
     }
 
     /// What a text actor says now, if it has formulas in it.
     pub fn text_of(&self, level: &Level, actor: &Actor) -> Option<String> {
+        let formula = actor.role.text.as_ref()?;
         let cause = Cause::of(level.serial, Some(actor.id));
         let cut = || {
             let cause = format!("object {}: {}", actor.role.id, Formula::CUT);
             self.messages.tell_once(FileError::new(level.map.path(), cause));
         };
-        Some(
-            actor
-                .role
-                .text
-                .as_ref()?
-                .value(&|variable| self.get(variable, &cause).unwrap_or_default(), &cut)
-                .to_string(),
-        )
+        Some(formula.value(&|variable| self.get(variable, &cause).unwrap_or_default(), &cut).to_string())
     }
 }

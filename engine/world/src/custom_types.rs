@@ -1,13 +1,15 @@
+//! Exports the registered events as Tiled's custom types (`propertytypes.json`).
+
 use serde_json::{Value, json};
 
 use crate::arguments::{Arguments, Field, FieldKind};
 use crate::event::event_types;
-use crate::script::{Callbacks, Common, Settings, Traits};
+use crate::script::{ActorOptions, Callbacks, Common, Settings};
 
 /// The JSON that Tiled's Custom Types Editor imports: a class for each type of event, one for actors and one for maps.
 pub fn custom_types() -> String {
     let common = Arguments::fields_of(Common::read);
-    let actor = Arguments::fields_of(|arguments| (Callbacks::of_actor(arguments), Traits::read(arguments)));
+    let actor = Arguments::fields_of(|arguments| (Callbacks::of_actor(arguments), ActorOptions::read(arguments)));
     let map = Arguments::fields_of(|arguments| (Callbacks::of_map(arguments), Settings::read(arguments)));
     let events = event_types().into_iter().map(|kind| (kind.name, [kind.fields(), common.clone()].concat()));
     let mut types = Vec::new();
@@ -20,7 +22,9 @@ pub fn custom_types() -> String {
         };
         types.push(json!({"type": "class", "name": class, "members": members, "useAs": uses, "color": colour, "drawFill": true}));
     }
-    (1..).zip(&mut types).for_each(|(id, kind): (u32, _)| kind["id"] = id.into());
+    for (id, kind) in (1u32..).zip(&mut types) {
+        kind["id"] = id.into();
+    }
     format!("{:#}\n", Value::from(types))
 }
 
@@ -35,10 +39,10 @@ fn member(class: &str, field: &Field, types: &mut Vec<Value>) -> Value {
     let mut member = json!({"name": field.name, "type": kind, "value": field.default});
     if let FieldKind::Choice(words) = field.kind {
         let name = format!("{class}_{}", field.name);
+        member["propertyType"] = name.as_str().into();
         types.push(
             json!({"type": "enum", "name": name, "storageType": "string", "values": words, "valuesAsFlags": false}),
         );
-        member["propertyType"] = name.into();
     }
     member
 }

@@ -1,10 +1,10 @@
-//! What an event is, and how its type becomes known.
+//! The `Event` trait, and the registry of event types, which `inventory` gathers from all crates.
 
 use std::rc::Rc;
 
 use crate::actor::Actor;
 use crate::arguments::{Arguments, Field};
-use crate::context::{Context, Turn};
+use crate::context::{Context, Invocation};
 use crate::level::Level;
 use crate::stage::Stage;
 
@@ -69,17 +69,17 @@ pub enum Status {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Call(pub(crate) Rc<[Rc<str>]>);
 
-/// An event, whatever its type and scope.
+/// An event with its type and scope erased.
 pub(crate) trait AnyEvent {
-    fn run(&mut self, turn: Turn) -> Status;
+    fn run(&mut self, invocation: Invocation) -> Status;
     fn fresh(&self) -> Box<dyn AnyEvent>;
 }
 
 struct Typed<E, S>(E, std::marker::PhantomData<S>);
 
 impl<E: Event<S>, S: Scope> AnyEvent for Typed<E, S> {
-    fn run(&mut self, turn: Turn) -> Status {
-        self.0.run(&mut Context::new(turn))
+    fn run(&mut self, invocation: Invocation) -> Status {
+        self.0.run(&mut Context::new(invocation))
     }
 
     fn fresh(&self) -> Box<dyn AnyEvent> {

@@ -1,4 +1,5 @@
-//! Arithmetic and logic on variables. It is our own so that every name in a formula can be checked at load.
+//! An expression language: a tokenizer, a recursive descent parser and a tree-walking evaluator. It is our own so that
+//! every name in a formula can be checked at load.
 
 use std::rc::Rc;
 
@@ -7,16 +8,16 @@ use fogline_map::suggest::unknown;
 use crate::variables::{Datum, Variable};
 
 /// This also bounds how deep a formula nests.
-const MOST_WORDS: usize = 256;
+const MOST_TOKENS: usize = 256;
 /// Joined text is cut off at this many characters.
 const LONGEST_TEXT: usize = 4096;
 
-/// From the loosest to the tightest. `not` comes between `and` and the comparisons.
+/// By precedence, from the loosest to the tightest. `not` comes between `and` and the comparisons.
 const OPERATORS: [&[&str]; 5] = [&["or"], &["and"], &["==", "!=", "<=", ">=", "<", ">"], &["+", "-"], &["*", "/", "%"]];
 const COMPARISONS: usize = 2;
 const FUNCTIONS: [(&str, usize); 6] = [("abs", 1), ("sign", 1), ("floor", 1), ("min", 2), ("max", 2), ("if", 3)];
 
-/// Such as `health > 0 and other.name == "hero"`. [`Context::value`](super::Context::value) works it out.
+/// An expression such as `health > 0 and other.name == "hero"`, for [`Context::value`](super::Context::value).
 #[derive(Clone, Debug)]
 pub struct Formula(Rc<Node>);
 
@@ -37,13 +38,13 @@ impl Formula {
     pub(crate) const CUT: &str = "its text is past the limit of 4096 characters, and the rest is cut off";
 
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
-        let words = words(text)?;
-        let mut rest = &words[..];
+        let tokens = tokenize(text)?;
+        let mut rest = &tokens[..];
         let node = expression(&mut rest, 0)?;
         match rest.first() {
             None => Ok(Self(Rc::new(node))),
             Some(&"=") => Err("use == to compare".into()),
-            Some(word) => Err(format!("{word} is out of place")),
+            Some(token) => Err(format!("{token} is out of place")),
         }
     }
 
@@ -99,25 +100,21 @@ impl Node {
             ("abs", _) => part(0).number().abs().into(),
             ("floor", _) => part(0).number().floor().into(),
             ("sign", _) => (part(0).number() / part(0).number().abs()).into(),
-            _ => combined(name, part(0), part(1), on_cut),
+            _ => binary(name, part(0), part(1), on_cut),
         }
     }
 }
 
 fn joined(parts: impl Iterator<Item = Datum>, on_cut: &dyn Fn()) -> Datum {
     let text: String = parts.map(|part| part.to_string()).collect();
-    match text.char_indices().nth(LONGEST_TEXT) {
-        Some((end, _)) => {
-            on_cut();
-            text[..end].into()
-        }
-        None => text.as_str().into(),
-    }
+    let Some((end, _)) = text.char_indices().nth(LONGEST_TEXT) else { return text.as_str().into() };
+    on_cut();
+    text[..end].into()
 }
 
-fn combined(operator: &str, left: Datum, right: Datum, on_cut: &dyn Fn()) -> Datum {
-    let (a, b, has_text) =
-        (left.number(), right.number(), [&left, &right].iter().any(|side| matches!(side, Datum::Text(_))));
+fn binary(operator: &str, left: Datum, right: Datum, on_cut: &dyn Fn()) -> Datum {
+    let (a, b) = (left.number(), right.number());
+    let has_text = matches!(left, Datum::Text(_)) || matches!(right, Datum::Text(_));
     match operator {
         "==" | "!=" => (if has_text { left == right } else { a == b } == (operator == "==")).into(),
         "+" if has_text => joined([left, right].into_iter(), on_cut),
@@ -136,8 +133,8 @@ fn combined(operator: &str, left: Datum, right: Datum, on_cut: &dyn Fn()) -> Dat
     }
 }
 
-fn words(text: &str) -> Result<Vec<&str>, String> {
-    let (mut words, mut rest) = (Vec::new(), text.trim());
+fn tokenize(text: &str) -> Result<Vec<&str>, String> {
+    let (mut tokens, mut rest) = (Vec::new(), text.trim());
     let is_in_word = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '.');
     while let Some(first) = rest.chars().next() {
         let length = match first {
@@ -146,17 +143,17 @@ fn words(text: &str) -> Result<Vec<&str>, String> {
             _ if is_in_word(first) => rest.find(|letter| !is_in_word(letter)).unwrap_or(rest.len()),
             _ => first.len_utf8(),
         };
-        if words.len() == MOST_WORDS {
-            return Err(format!("it is past the limit of {MOST_WORDS} words and signs"));
+        if tokens.len() == MOST_TOKENS {
+            return Err(format!("it is past the limit of {MOST_TOKENS} words and signs"));
         }
-        words.push(&rest[..length]);
+        tokens.push(&rest[..length]);
         rest = rest[length..].trim_start();
     }
-    Ok(words)
+    Ok(tokens)
 }
 
 fn take(rest: &mut &[&str], wanted: &[&'static str]) -> Option<&'static str> {
-    let found = wanted.iter().copied().find(|word| rest.first() == Some(word))?;
+    let found = wanted.iter().copied().find(|token| rest.first() == Some(token))?;
     *rest = &rest[1..];
     Some(found)
 }
@@ -175,23 +172,23 @@ fn expression(rest: &mut &[&str], level: usize) -> Result<Node, String> {
 
 fn operand(rest: &mut &[&str]) -> Result<Node, String> {
     let closed = |rest: &mut &[&str], node| take(rest, &[")"]).map(|_| node).ok_or_else(|| "a ( has no )".to_owned());
-    let word = *rest.split_off_first().ok_or("it ends too soon")?;
-    Ok(match word {
+    let token = *rest.split_off_first().ok_or("it ends too soon")?;
+    Ok(match token {
         "-" => Node::Apply("-", vec![operand(rest)?]),
         "(" => expression(rest, 0).and_then(|node| closed(rest, node))?,
-        "true" | "false" => Node::Constant((word == "true").into()),
-        _ if word.starts_with(['"', '\'']) => Node::Constant(word[1..word.len() - 1].into()),
-        _ if word.starts_with(|first: char| first.is_ascii_digit() || first == '.') => {
-            Node::Constant(word.parse::<f64>().map_err(|_| format!("{word} is not a number"))?.into())
+        "true" | "false" => Node::Constant((token == "true").into()),
+        _ if token.starts_with(['"', '\'']) => Node::Constant(token[1..token.len() - 1].into()),
+        _ if token.starts_with(|first: char| first.is_ascii_digit() || first == '.') => {
+            Node::Constant(token.parse::<f64>().map_err(|_| format!("{token} is not a number"))?.into())
         }
-        _ if !word.starts_with(|first: char| first.is_alphabetic() || first == '_')
-            || matches!(word, "and" | "or" | "not") =>
+        _ if !token.starts_with(|first: char| first.is_alphabetic() || first == '_')
+            || matches!(token, "and" | "or" | "not") =>
         {
-            return Err(format!("{word} is out of place"));
+            return Err(format!("{token} is out of place"));
         }
         _ if take(rest, &["("]).is_some() => {
-            let function = FUNCTIONS.into_iter().find(|(name, _)| *name == word);
-            let (name, count) = function.ok_or_else(|| unknown("function", word, FUNCTIONS.map(|(name, _)| name)))?;
+            let function = FUNCTIONS.into_iter().find(|(name, _)| *name == token);
+            let (name, count) = function.ok_or_else(|| unknown("function", token, FUNCTIONS.map(|(name, _)| name)))?;
             let mut parts = vec![expression(rest, 0)?];
             while take(rest, &[","]).is_some() {
                 parts.push(expression(rest, 0)?);
@@ -201,6 +198,6 @@ fn operand(rest: &mut &[&str]) -> Result<Node, String> {
             }
             closed(rest, Node::Apply(name, parts))?
         }
-        _ => Node::Read(Variable::parse(word)?),
+        _ => Node::Read(Variable::parse(token)?),
     })
 }

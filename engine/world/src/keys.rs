@@ -27,7 +27,7 @@ impl Control {
         Self::named(switch.control_name()?).ok()
     }
 
-    /// The one with this name, in any letter case. An error says which name is nearest.
+    /// The control with this name, in any letter case. An error says which name is nearest.
     pub fn named(name: &str) -> Result<Self, String> {
         let found = NAMES.split(' ').find(|own| own.eq_ignore_ascii_case(name));
         found.map(Self).ok_or_else(|| fogline_map::suggest::unknown("key", name, NAMES.split(' ')))

@@ -1,9 +1,11 @@
+//! A level: one open map with its actors, variables and collision state.
+
 use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use fogline_map::files::FileError;
-use fogline_map::map::{Cell, Map, Tile, WallSources};
+use fogline_map::map::{Cell, Content, Map, Tile, WallSources};
 use fogline_map::rect::Rect;
 use glam::DVec2;
 
@@ -17,13 +19,13 @@ use crate::variables::{Datum, Variables};
 
 /// An open map, with its actors and its variables.
 pub struct Level {
-    /// No other map of the stage has had it.
+    /// An id that the stage never reuses.
     #[doc(hidden)]
     pub serial: u64,
     pub(crate) map: Map,
     #[doc(hidden)]
     pub script: Rc<Script>,
-    /// By id.
+    /// Sorted by id.
     pub(crate) actors: Vec<Actor>,
     pub(crate) named: BTreeSet<(Rc<str>, ActorId)>,
     pub(crate) variables: Variables,
@@ -48,23 +50,20 @@ impl Level {
     pub(crate) const READ_ONLY: [&str; 4] = ["name", "width", "height", "seconds"];
 
     pub(crate) fn new(serial: u64, map: Map, script: Script, collider: Collider) -> Self {
-        let (actors, named, queue, pointed_at, ticks, next_id) = Default::default();
-        let frame = map.layout().bounds(map.area());
-        let variables = script.variables.clone();
         Self {
             serial,
+            frame: map.layout().bounds(map.area()),
             map,
+            variables: script.variables.clone(),
             script: Rc::new(script),
-            actors,
-            named,
-            variables,
-            queue,
-            pointed_at,
+            actors: Vec::new(),
+            named: BTreeSet::new(),
+            queue: Queue::default(),
+            pointed_at: None,
             collider,
-            frame,
-            ticks,
+            ticks: 0,
             has_dying: false,
-            next_id,
+            next_id: 0,
             last_found: 0.into(),
             fault: None,
         }
@@ -80,12 +79,12 @@ impl Level {
         &self.map
     }
 
-    /// In the order of their ids.
+    /// Its actors, in the order of their ids.
     pub fn actors(&self) -> &[Actor] {
         &self.actors
     }
 
-    /// The same, to change.
+    /// Its actors to change, in the order of their ids.
     pub fn actors_mut(&mut self) -> impl Iterator<Item = &mut Actor> {
         self.actors.iter_mut()
     }
@@ -95,7 +94,7 @@ impl Level {
         self.index_of(id).map(|index| &self.actors[index])
     }
 
-    /// The same, to change.
+    /// The actor with this id to change, unless it is gone.
     pub fn actor_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
         self.index_of(id).map(|index| &mut self.actors[index])
     }
@@ -136,13 +135,15 @@ impl Level {
         let mut is_set = None;
         let mut old = Tile::EMPTY;
         self.map.for_each_layer(|own| {
-            if let (None, true, fogline_map::map::Content::Tiles(tiles)) = (is_set, own.name == layer, &mut own.content)
+            if is_set.is_none()
+                && own.name == layer
+                && let Content::Tiles(tiles) = &mut own.content
             {
                 old = tiles.get(cell);
                 is_set = Some(tiles.set(cell, tile));
             }
         });
-        if let Err(fault) = self.collider.learn(&self.map, old, tile) {
+        if let Err(fault) = self.collider.on_tile_changed(&self.map, old, tile) {
             self.fault = Some(fault);
         }
         is_set == Some(true)
@@ -155,25 +156,25 @@ impl Level {
         self.collider.run(&self.map, &mut self.actors);
     }
 
-    /// Those of the last tick: with tiles as each actor moved, with tiles' other hitboxes, and then between actors.
+    /// The hits of the last tick: with tiles as each actor moved, with tiles' other hitboxes, and then between actors.
     pub fn hits(&self) -> &[Hit] {
         &self.collider.hits
     }
 
     /// What is taken as its walls.
     pub fn wall_sources(&self) -> &WallSources {
-        self.collider.wall_sources()
+        &self.collider.solids.sources
     }
 
     /// Whether its tile layers are solid just where their tiles' collision shapes are: no name, `weight` or `blocked`
     /// changes that.
     pub fn has_only_tile_shapes(&self) -> bool {
-        self.collider.is_only_tile_shapes()
+        self.collider.solids.is_only_tile_shapes
     }
 
-    /// How many pairs of actors the last tick had to compare.
+    /// How many pairs of actors' AABBs the broad phase compared in the last tick.
     pub fn pairs_compared(&self) -> u64 {
-        self.collider.box_tests()
+        self.collider.broad_phase.tests
     }
 
     /// Gives each hitbox of the tiles and the walls in a part of the world, with the point that it is measured from.
@@ -186,12 +187,12 @@ impl Level {
         self.next_id += 1;
         self.named.insert((role.name.clone(), id));
         let actor = self.actors.push_mut(Actor::new(id, role, &self.map));
-        self.collider.wardrobe.dress(&self.map, actor);
+        self.collider.hitbox_cache.update(&self.map, actor);
         actor
     }
 
-    /// Forgets those that have been removed, once their last events are over.
-    pub(crate) fn bury(&mut self) {
+    /// Drops the actors that have been removed, once their last events are over.
+    pub(crate) fn remove_dead(&mut self) {
         if !std::mem::take(&mut self.has_dying) {
             return;
         }
@@ -210,6 +211,6 @@ impl Hash for Level {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (self.name(), self.ticks, self.next_id, self.pointed_at, &self.variables, &self.queue, &self.actors)
             .hash(state);
-        self.map.all_layers().filter_map(|placed| placed.layer.tiles()).for_each(|tiles| tiles.changes.hash(state));
+        self.map.tile_layers().for_each(|tiles| tiles.changes.hash(state));
     }
 }

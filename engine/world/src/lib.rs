@@ -1,6 +1,9 @@
-//! Games made in Tiled: a stack of maps whose actors collide by hitboxes, and whose logic is events.
+//! Games made in [Tiled](https://www.mapeditor.org): a stack of maps whose actors collide by hitboxes, and whose logic
+//! is events.
 //!
-//! A [`Stage`] is the rules alone, and needs no window. The engine's `StageView` shows one and feeds it input.
+//! Start at [`Stage`]: a deterministic, fixed-step simulation that needs no GPU and no window, so it also runs in a
+//! server or a test. It holds a [`Level`] for each open map, and each of those holds [`Actor`]s. `fogline-engine`
+//! re-exports this crate as `world`, which is the path in the examples, and its `StageView` draws a stage.
 //!
 //! A new type of event is one struct, anywhere in the program:
 //!

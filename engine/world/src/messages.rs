@@ -1,11 +1,11 @@
-//! What has gone wrong in play, until the game takes it.
+//! Run-time faults, kept without repeats until the game takes them.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use fogline_map::files::FileError;
 
-/// It takes messages through a shared reference, since working a formula out may give one.
+/// It takes messages through a shared reference, since evaluating a formula may give one.
 #[derive(Default)]
 pub(crate) struct Messages {
     waiting: RefCell<Vec<FileError>>,

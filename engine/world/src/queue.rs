@@ -1,7 +1,7 @@
-//! Each scope's queue of events, and the running of them all.
+//! The event scheduler: a priority queue for each scope, run cooperatively until all is done or waits.
 //!
-//! An entry is an event and all that it goes on to. A step that belongs to another queue is sent there, and the entry
-//! waits for it, so the steps of a sequence happen in their order wherever they run.
+//! An entry is a coroutine: an event and all that it goes on to. A step that belongs to another queue is sent there,
+//! and the entry awaits it, so the steps of a sequence happen in their order wherever they run.
 
 use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};
@@ -9,7 +9,7 @@ use std::rc::{Rc, Weak};
 
 use crate::actor::{Actor, ActorId};
 use crate::collision::Partner;
-use crate::context::Turn;
+use crate::context::Invocation;
 use crate::event::{AnyEvent, Anywhere, Call, Scope, Status};
 use crate::inline_deque::InlineDeque;
 use crate::keys::Control;
@@ -48,7 +48,7 @@ impl Cause {
         Self { level, actor, other: None, hitboxes: None, key: None }
     }
 
-    /// As another actor sees it.
+    /// The cause from the side of another actor, for whom `self` and `other` change.
     pub(crate) fn for_actor(&self, id: ActorId) -> Self {
         if self.actor == Some(id) {
             return self.clone();
@@ -59,7 +59,7 @@ impl Cause {
     }
 }
 
-/// By priority, and then by age.
+/// Entries by priority, and then by age.
 #[derive(Default)]
 pub(crate) struct Queue {
     entries: InlineDeque<Entry>,
@@ -67,17 +67,28 @@ pub(crate) struct Queue {
     busy_since: u64,
 }
 
-/// The event that runs, how often it has, and its own state, which it gets at its first run and is out while it runs.
-type Current = (Rc<Definition>, u32, Option<Box<dyn AnyEvent>>);
+/// The event that an entry is running.
+struct Running {
+    definition: Rc<Definition>,
+    runs: u32,
+    /// Its own state. `None` before its first run, and during each.
+    event: Option<Box<dyn AnyEvent>>,
+}
+
+/// An event that has gone on to a list of steps.
+struct Frame {
+    definition: Rc<Definition>,
+    steps: Call,
+    begun: usize,
+}
 
 struct Entry {
     serial: u64,
     script: Rc<Script>,
     first: Rc<Definition>,
     cause: Cause,
-    /// The events that have gone on to others, each with those and how many of them have begun.
-    outer: Vec<(Rc<Definition>, Call, usize)>,
-    current: Option<Current>,
+    stack: Vec<Frame>,
+    current: Option<Running>,
     queued_in: u64,
     ran_in: Option<u64>,
     /// How many entries have led to it within one tick.
@@ -94,7 +105,7 @@ pub(crate) struct Schedule {
     tick: u64,
     serials: u64,
     awake: VecDeque<Owner>,
-    /// That of the entry that is running, if any is.
+    /// The `chain` of the entry that is running, if any is.
     chain: Option<u32>,
     steps: u32,
     /// Each entry holds a clone, so the count is right however an entry goes.
@@ -102,30 +113,29 @@ pub(crate) struct Schedule {
 }
 
 impl Entry {
+    /// The first event, and those that it is in the middle of.
+    fn callers(&self) -> impl Iterator<Item = &Rc<Definition>> {
+        [&self.first].into_iter().chain(self.stack.iter().map(|frame| &frame.definition))
+    }
+
     fn events(&self) -> impl Iterator<Item = &Rc<Definition>> {
-        let outer = self.outer.iter().map(|(definition, ..)| definition);
-        [&self.first].into_iter().chain(outer).chain(self.current.iter().map(|(definition, ..)| definition))
+        self.callers().chain(self.current.iter().map(|running| &running.definition))
     }
 
     fn next_step(&mut self) -> Option<Rc<Definition>> {
-        loop {
-            let (_, steps, begun) = self.outer.last_mut()?;
-            let Some(name) = steps.0.get(*begun) else {
-                self.outer.pop();
-                continue;
-            };
-            *begun += 1;
-            return self.script.events.get(name).cloned();
-        }
+        while self.stack.pop_if(|frame| frame.begun == frame.steps.0.len()).is_some() {}
+        let frame = self.stack.last_mut()?;
+        frame.begun += 1;
+        self.script.events.get(&frame.steps.0[frame.begun - 1]).cloned()
     }
 
-    /// An event that comes round to itself as its last step starts afresh, so a loop takes no room.
+    /// An event that calls itself as its last step reuses its frame, as in a tail call, so a loop takes no memory.
     fn go_on(&mut self, definition: Rc<Definition>, steps: Call) {
-        let spent = self.outer.iter().rev().take_while(|(_, steps, begun)| *begun == steps.0.len()).count();
-        let again =
-            (self.outer.len() - spent..self.outer.len()).find(|&index| Rc::ptr_eq(&self.outer[index].0, &definition));
-        self.outer.truncate(again.unwrap_or(usize::MAX));
-        self.outer.push((definition, steps, 0));
+        let spent = self.stack.iter().enumerate().rev().take_while(|(_, frame)| frame.begun == frame.steps.0.len());
+        if let Some((again, _)) = spent.filter(|(_, frame)| Rc::ptr_eq(&frame.definition, &definition)).last() {
+            self.stack.truncate(again);
+        }
+        self.stack.push(Frame { definition, steps, begun: 0 });
     }
 }
 
@@ -139,8 +149,8 @@ impl Hash for Queue {
     fn hash<H: Hasher>(&self, state: &mut H) {
         for entry in self.entries.iter() {
             entry.events().for_each(|definition| definition.name.hash(state));
-            entry.outer.iter().for_each(|(.., begun)| (*begun as u64).hash(state));
-            (entry.cause.actor, entry.current.as_ref().map(|(_, runs, _)| runs)).hash(state);
+            entry.stack.iter().for_each(|frame| (frame.begun as u64).hash(state));
+            (entry.cause.actor, entry.current.as_ref().map(|running| running.runs)).hash(state);
         }
     }
 }
@@ -159,7 +169,7 @@ impl Stage {
             Owner::Actor(serial, id) => Some(&mut self.level_mut(serial)?.actor_mut(id)?.queue),
             Owner::Level(serial) => Some(&mut self.level_mut(serial)?.queue),
             Owner::Game => Some(&mut self.queue),
-            Owner::Attached(index) => Some(&mut self.attached.get_mut(index)?.2),
+            Owner::Attached(index) => Some(&mut self.attached.get_mut(index)?.queue),
         }
     }
 
@@ -168,7 +178,8 @@ impl Stage {
     }
 
     fn is_paused(&self, owner: Owner) -> bool {
-        matches!(owner, Owner::Actor(serial, _) | Owner::Level(serial) if self.top().is_none_or(|top| top.serial != serial))
+        let (Owner::Actor(serial, _) | Owner::Level(serial)) = owner else { return false };
+        self.top().is_none_or(|top| top.serial != serial)
     }
 
     /// Wakes every queue that has something in it.
@@ -182,27 +193,32 @@ impl Stage {
         self.schedule.awake.extend((0..self.attached.len()).map(Owner::Attached).chain([Owner::Game]));
     }
 
+    /// Starts a callback of the cause's actor, or without one, of its map.
+    pub(crate) fn trigger(&mut self, call: &Call, cause: Cause) {
+        let owner = cause.actor.map_or(Owner::Level(cause.level), |id| Owner::Actor(cause.level, id));
+        self.start(call, owner, cause);
+    }
+
     /// Queues each of some events by itself, as `from` starts them.
     pub(crate) fn start(&mut self, call: &Call, from: Owner, cause: Cause) {
         let Some(script) = self.level(cause.level).map(|level| level.script.clone()) else { return };
-        for definition in call.0.iter().filter_map(|name| script.events.get(name)).filter(|own| !own.is_stopped.get()) {
-            for (owner, cause) in self.addresses(definition, from, &cause) {
+        for definition in call.0.iter().filter_map(|name| script.events.get(name)).filter(|own| !own.is_disabled.get())
+        {
+            for (owner, cause) in self.destinations(definition, from, &cause) {
                 self.enqueue(&script, definition, owner, cause, None);
             }
         }
     }
 
     /// The queues that an event goes to.
-    fn addresses(&self, definition: &Definition, from: Owner, cause: &Cause) -> Vec<(Owner, Cause)> {
+    fn destinations(&self, definition: &Definition, from: Owner, cause: &Cause) -> Vec<(Owner, Cause)> {
         let causes = match (&definition.target, cause.other) {
             (Target::Other, Some(Partner::Actor(id))) => vec![cause.for_actor(id)],
             (Target::Other, _) => Vec::new(),
-            (Target::Named(name), _) => self
-                .level(cause.level)
-                .iter()
-                .flat_map(|level| level.named(name))
-                .map(|actor| cause.for_actor(actor.id))
-                .collect(),
+            (Target::Named(name), _) => {
+                let actors = self.level(cause.level).into_iter().flat_map(|level| level.named(name));
+                actors.map(|actor| cause.for_actor(actor.id)).collect()
+            }
             _ => vec![cause.clone()],
         };
         let scope = match &definition.target {
@@ -215,7 +231,7 @@ impl Stage {
             Actor::NAME => cause.actor.map(|id| Owner::Actor(cause.level, id)),
             Level::NAME => Some(Owner::Level(cause.level)),
             Stage::NAME => Some(Owner::Game),
-            _ => self.attached.iter().position(|(name, ..)| *name == scope).map(Owner::Attached),
+            _ => self.attached.iter().position(|own| own.name == scope).map(Owner::Attached),
         };
         causes.into_iter().filter_map(|cause| Some((owner(&cause)?, cause))).collect()
     }
@@ -229,11 +245,11 @@ impl Stage {
         awaited_by: Option<Rc<Owner>>,
     ) {
         self.schedule.serials += 1;
-        let (serial, tick, chain) =
-            (self.schedule.serials, self.schedule.tick, self.schedule.chain.map_or(0, |chain| chain + 1));
+        let Schedule { serials: serial, tick, .. } = self.schedule;
+        let chain = self.schedule.chain.map_or(0, |chain| chain + 1);
         let counted = self.schedule.entry_count.clone();
-        let Some(queue) = self.queue_of(owner).filter(|_| !first.is_stopped.get()) else { return };
-        // Or each tick would add another while it lasts.
+        let Some(queue) = self.queue_of(owner).filter(|_| !first.is_disabled.get()) else { return };
+        // A callback that fires in every tick must not pile up copies of an event that lasts.
         let is_same = |entry: &Entry| {
             entry.queued_in < tick
                 && Rc::ptr_eq(&entry.first, first)
@@ -246,9 +262,9 @@ impl Stage {
         if awaited_by.is_none() && queue.busy_since < tick && queue.entries.iter().any(is_same) {
             return;
         } else if chain > LONGEST_CHAIN {
-            return self.stop_for_good(std::slice::from_ref(first));
+            return self.disable(std::slice::from_ref(first));
         } else if queue.entries.len() >= LONGEST_QUEUE || Rc::strong_count(&counted) > MOST_IN_ALL_QUEUES {
-            first.is_stopped.set(true);
+            first.is_disabled.set(true);
             let limits = format!("{LONGEST_QUEUE} in a queue, or {MOST_IN_ALL_QUEUES} in all");
             let name = &first.name;
             let cause = format!(
@@ -256,30 +272,27 @@ impl Stage {
             );
             return self.messages.tell(first.place.completed(cause));
         }
-        let (script, current) = (script.clone(), Some((first.clone(), 0, None)));
-        let (first, outer, awaits) = (first.clone(), Vec::new(), Weak::new());
-        let priority = first.priority;
         let entry = Entry {
             serial,
-            script,
-            first,
+            script: script.clone(),
+            first: first.clone(),
             cause,
-            outer,
-            current,
+            stack: Vec::new(),
+            current: Some(Running { definition: first.clone(), runs: 0, event: None }),
             queued_in: tick,
             ran_in: None,
             chain,
-            awaits,
+            awaits: Weak::new(),
             awaited_by,
             _counted: counted,
         };
-        queue.entries.insert_behind(entry, |other| other.first.priority >= priority);
+        queue.entries.insert_behind(entry, |other| other.first.priority >= first.priority);
         self.schedule.awake.push_back(owner);
     }
 
-    /// Stops the last of some events that have led to each other, and says so once.
-    fn stop_for_good(&mut self, events: &[Rc<Definition>]) {
-        let Some(last) = events.last().filter(|last| !last.is_stopped.replace(true)) else { return };
+    /// Breaks an infinite loop: disables the last of the events in it, and reports that once.
+    fn disable(&mut self, events: &[Rc<Definition>]) {
+        let Some(last) = events.last().filter(|last| !last.is_disabled.replace(true)) else { return };
         let mut names: Vec<&str> = events.iter().map(|definition| &*definition.name).collect();
         names.sort_unstable();
         names.dedup();
@@ -305,8 +318,8 @@ impl Stage {
         self.schedule.awake.extend(ended.and_then(|entry| entry.awaited_by).as_deref());
     }
 
-    /// Runs what is due, and what that starts, until all is done or waits. An event that calls this leaves it to its caller.
-    pub(crate) fn settle(&mut self) {
+    /// Runs what is due, and what that starts, until all is done or waits. Inside an event, it does nothing.
+    pub(crate) fn run_pending(&mut self) {
         while self.schedule.chain.is_none()
             && let Some(owner) = self.schedule.awake.pop_front()
         {
@@ -329,24 +342,23 @@ impl Stage {
         is_due(entry).then_some((entry.serial, if entry.queued_in == tick { entry.chain } else { 0 }))
     }
 
-    /// Takes an entry as far as it goes in this tick, and says whether there is more to come.
+    /// Takes an entry as far as it goes in this tick, and returns whether there is more to come.
     fn run(&mut self, owner: Owner, serial: u64) -> bool {
         for steps in 0.. {
             self.schedule.steps = self.schedule.steps.saturating_add(1);
             let (tick, is_paused) = (self.schedule.tick, self.is_paused(owner));
             let is_runaway = steps > MOST_STEPS_AT_ONCE || self.schedule.steps > MOST_STEPS_IN_A_TICK;
             let Some(entry) = self.entry(owner, serial) else { break };
-            if is_runaway || entry.outer.len() > LONGEST_CHAIN as usize {
-                let events: Vec<_> =
-                    [&entry.first].into_iter().chain(entry.outer.iter().map(|(own, ..)| own)).cloned().collect();
-                self.stop_for_good(&events);
+            if is_runaway || entry.stack.len() > LONGEST_CHAIN as usize {
+                let events: Vec<_> = entry.callers().cloned().collect();
+                self.disable(&events);
                 break;
             } else if is_paused {
                 return true;
             }
             let cause = entry.cause.clone();
-            let Some((definition, runs, event)) = &mut entry.current else {
-                let Some(step) = entry.next_step().filter(|step| !step.is_stopped.get()) else { break };
+            let Some(Running { definition, runs, event }) = &mut entry.current else {
+                let Some(step) = entry.next_step().filter(|step| !step.is_disabled.get()) else { break };
                 if self.begin_step(owner, serial, step, cause) {
                     return true;
                 }
@@ -354,15 +366,15 @@ impl Stage {
             };
             let mut event = event.take().unwrap_or_else(|| definition.event.fresh());
             let (definition, runs) = (definition.clone(), *runs);
-            let status = event.run(Turn { stage: self, owner, cause: &cause, runs, place: &definition.place });
+            let status = event.run(Invocation { stage: self, owner, cause: &cause, runs, place: &definition.place });
             let Some(entry) = self.entry(owner, serial) else { break };
             entry.current = None;
             match status {
                 Status::Done => {}
                 Status::Then(steps) => entry.go_on(definition, steps),
                 Status::Running => {
-                    (entry.current, entry.ran_in) =
-                        (Some((definition, runs.saturating_add(1), Some(event))), Some(tick));
+                    entry.current = Some(Running { definition, runs: runs.saturating_add(1), event: Some(event) });
+                    entry.ran_in = Some(tick);
                     return true;
                 }
             }
@@ -370,17 +382,19 @@ impl Stage {
         false
     }
 
-    /// Says whether the step has gone to another queue, so that the entry must wait.
+    /// Returns whether the step has gone to another queue, so that the entry must wait.
     fn begin_step(&mut self, owner: Owner, serial: u64, step: Rc<Definition>, cause: Cause) -> bool {
-        let addresses = self.addresses(&step, owner, &cause);
+        let destinations = self.destinations(&step, owner, &cause);
         let Some(entry) = self.entry(owner, serial) else { return false };
-        if matches!(&addresses[..], [(to, same)] if *to == owner && *same == cause) {
-            entry.current = Some((step, 0, None));
+        if matches!(&destinations[..], [(to, same)] if *to == owner && *same == cause) {
+            entry.current = Some(Running { definition: step, runs: 0, event: None });
             return false;
         }
         let (script, receipt) = (entry.script.clone(), Rc::new(owner));
         entry.awaits = Rc::downgrade(&receipt);
-        addresses.into_iter().for_each(|(to, cause)| self.enqueue(&script, &step, to, cause, Some(receipt.clone())));
+        for (to, cause) in destinations {
+            self.enqueue(&script, &step, to, cause, Some(receipt.clone()));
+        }
         Rc::strong_count(&receipt) > 1
     }
 }

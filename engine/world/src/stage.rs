@@ -1,3 +1,5 @@
+//! The stage: a whole game, as a stack of levels and the state that outlives them.
+
 use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
@@ -13,7 +15,7 @@ use crate::event::Scope;
 use crate::keys::Control;
 use crate::level::Level;
 use crate::messages::Messages;
-use crate::queue::{Cause, Owner, Queue, Schedule};
+use crate::queue::{Cause, Queue, Schedule};
 use crate::script::{self, Links, Script};
 use crate::variables::Variables;
 
@@ -25,7 +27,7 @@ const MOST_MAPS: usize = 64;
 pub enum Command {
     /// A key goes down.
     Press(Control),
-    /// It comes up.
+    /// A key comes up.
     Release(Control),
     /// The pointer comes onto an actor of the top map, or onto none.
     Point(Option<ActorId>),
@@ -42,7 +44,14 @@ pub struct Memory {
     pub dead: BTreeMap<String, BTreeSet<u32>>,
 }
 
-/// A game: a stack of maps, of which the top one runs. The same commands give the same states.
+/// A scope of the user's own.
+pub(crate) struct Attached {
+    pub(crate) name: &'static str,
+    pub(crate) value: Box<dyn Any>,
+    pub(crate) queue: Queue,
+}
+
+/// A game: a stack of maps, of which the top one runs. It is deterministic: the same commands give the same states.
 ///
 /// ```no_run
 /// # mod fogline_engine { pub use fogline_map::*; pub use fogline_world::{self as world, *}; }
@@ -61,7 +70,7 @@ pub struct Stage {
     pub(crate) loader: Loader<'static>,
     pub(crate) levels: Vec<Level>,
     pub(crate) queue: Queue,
-    pub(crate) attached: Vec<(&'static str, Box<dyn Any>, Queue)>,
+    pub(crate) attached: Vec<Attached>,
     pub(crate) schedule: Schedule,
     pub(crate) held: BTreeSet<Control>,
     /// Since the last tick.
@@ -81,24 +90,20 @@ impl Stage {
         Self { loader, ..Self::default() }
     }
 
-    /// Says which layers and classes of object are walls, in the maps that open from now on.
+    /// Sets which layers and classes of object are walls, in the maps that open from now on.
     pub fn set_walls(&mut self, walls: Walls) {
         self.walls = walls;
     }
 
     /// Adds a scope of your own, with a queue of its own. Do so before opening a map that uses it.
     pub fn attach<S: Scope>(&mut self, scope: S) {
-        self.attached.retain(|(name, ..)| *name != S::NAME);
-        self.attached.push((S::NAME, Box::new(scope), Queue::default()));
+        self.attached.retain(|own| own.name != S::NAME);
+        self.attached.push(Attached { name: S::NAME, value: Box::new(scope), queue: Queue::default() });
     }
 
     /// A scope that has been attached.
     pub fn attached<S: Scope>(&mut self) -> Option<&mut S> {
-        self.attached.iter_mut().find_map(|(_, scope, _)| scope.downcast_mut())
-    }
-
-    fn attached_names(&self) -> Vec<&'static str> {
-        self.attached.iter().map(|(name, ..)| *name).collect()
+        self.attached.iter_mut().find_map(|own| own.value.downcast_mut())
     }
 
     /// The open maps, from the bottom up. With none, the game is over.
@@ -111,7 +116,7 @@ impl Stage {
         self.levels.last()
     }
 
-    /// The same, to change.
+    /// The map that runs, to change.
     pub fn top_mut(&mut self) -> Option<&mut Level> {
         self.levels.last_mut()
     }
@@ -121,7 +126,7 @@ impl Stage {
         self.open(path.as_ref(), 0, false)
     }
 
-    /// The same for a map that has been loaded or built already.
+    /// Opens a map that has been loaded or built already over the others, as [`push`](Self::push) does.
     pub fn push_map(&mut self, map: Map) -> Result<(), FileError> {
         self.open_map(map, 0, false)
     }
@@ -158,24 +163,25 @@ impl Stage {
         self.home.get_or_insert_with(|| map.path().into());
         let mut level = Level::new(self.opened, map, script, collider);
         let (script, dead) = (level.script.clone(), self.memory.dead.get(&self.key_of(&level)));
-        for role in script.roles.iter().filter(|role| !role.traits.is_template) {
-            if !role.traits.stays_dead || dead.is_none_or(|dead| !dead.contains(&role.id)) {
+        for role in script.roles.iter().filter(|role| !role.options.is_template) {
+            if !role.options.stays_dead || dead.is_none_or(|dead| !dead.contains(&role.id)) {
                 level.add(role);
             }
         }
         let actors: Vec<_> = level.actors.iter().map(|actor| (actor.id, actor.role.clone())).collect();
         self.levels.push(level);
-        self.start(&script.callbacks.spawn, Owner::Level(self.opened), Cause::of(self.opened, None));
+        self.trigger(&script.callbacks.spawn, Cause::of(self.opened, None));
         for (id, role) in actors {
-            self.start(&role.callbacks.spawn, Owner::Actor(self.opened, id), Cause::of(self.opened, Some(id)));
+            self.trigger(&role.callbacks.spawn, Cause::of(self.opened, Some(id)));
         }
-        self.settle();
+        self.run_pending();
         Ok(())
     }
 
     /// Takes a map's logic out of it, and loads its sounds.
     pub(crate) fn read_script(&mut self, map: &mut Map) -> (Script, Links) {
-        let (script, mut links) = script::read(map, &self.attached_names(), &self.walls);
+        let attached: Vec<_> = self.attached.iter().map(|own| own.name).collect();
+        let (script, mut links) = script::read(map, &attached, &self.walls);
         let unreadable = self.load_sounds(std::mem::take(&mut links.sounds));
         // In a map that was made for another game, `music` may mean anything.
         if links.has_logic {
@@ -184,7 +190,7 @@ impl Stage {
         (script, links)
     }
 
-    /// Says which map the [`Memory`] counts paths from. Without it, that is the first to open.
+    /// Sets which map the [`Memory`] counts paths from. Without it, that is the first to open.
     pub fn set_home(&mut self, path: impl AsRef<Path>) {
         self.home = Some(path.as_ref().into());
     }
@@ -197,8 +203,8 @@ impl Stage {
     pub fn pop(&mut self) {
         self.levels.pop();
         if let Some((serial, script)) = self.top().map(|level| (level.serial, level.script.clone())) {
-            self.start(&script.callbacks.resume, Owner::Level(serial), Cause::of(serial, None));
-            self.settle();
+            self.trigger(&script.callbacks.resume, Cause::of(serial, None));
+            self.run_pending();
         }
     }
 
@@ -234,10 +240,10 @@ impl Stage {
     }
 }
 
-/// Covers the whole state, but for what events and attached scopes keep in their own fields.
+/// A state hash. It covers the whole state, but for what events and attached scopes keep in their own fields.
 impl Hash for Stage {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (&self.memory, &self.levels, &self.queue, &self.held).hash(state);
-        self.attached.iter().for_each(|(.., queue)| queue.hash(state));
+        self.attached.iter().for_each(|own| own.queue.hash(state));
     }
 }

@@ -1,14 +1,14 @@
-//! What happens in a tick, and in which order.
+//! The fixed tick: input, callbacks, movement and collisions, in that order.
 
 use std::rc::Rc;
 
 use fogline_map::files::FileError;
 
-use crate::actor::{Actor, ActorId};
+use crate::actor::Actor;
 use crate::collision::{MOST_HITS, Partner};
 use crate::event::Call;
 use crate::keys::Control;
-use crate::queue::{Cause, Owner};
+use crate::queue::Cause;
 use crate::script::Callbacks;
 use crate::stage::{Command, Stage};
 
@@ -20,23 +20,26 @@ impl Stage {
         let (serial, script) = (level.serial, level.script.clone());
         level.ticks = level.ticks.saturating_add(1);
         for actor in &mut level.actors {
-            (actor.previous, actor.animation.ticks) = (actor.position, actor.animation.ticks.saturating_add(1));
-            actor
-                .tile()
-                .and_then(|tile| level.map.tileset_of(tile))
-                .into_iter()
-                .for_each(|(tileset, _)| actor.find_frame(tileset));
-        }
-        self.begin_tick();
-        commands.iter().for_each(|&command| self.use_pointer(serial, command));
-        self.use_keys(&script.callbacks, Owner::Level(serial), Cause::of(serial, None), &commands);
-        let any_role = |has: fn(&Callbacks) -> bool| script.role_callbacks.iter().any(|callbacks| has(callbacks));
-        if any_role(Callbacks::has_keys) {
-            for (id, callbacks) in self.living(|actor| actor.callbacks.has_keys()) {
-                self.use_keys(&callbacks, Owner::Actor(serial, id), Cause::of(serial, Some(id)), &commands);
+            actor.previous = actor.position;
+            actor.animation.ticks = actor.animation.ticks.saturating_add(1);
+            if let Some((tileset, _)) = actor.tile().and_then(|tile| level.map.tileset_of(tile)) {
+                actor.find_frame(tileset);
             }
         }
-        self.start(&script.callbacks.tick, Owner::Level(serial), Cause::of(serial, None));
+        self.begin_tick();
+        for &command in &commands {
+            self.dispatch_pointer(serial, command);
+        }
+        self.dispatch_keys(&script.callbacks, Cause::of(serial, None), &commands);
+        let any_role = |has: fn(&Callbacks) -> bool| script.role_callbacks.iter().any(|callbacks| has(callbacks));
+        if any_role(Callbacks::has_keys) {
+            let actors = self.levels.last().into_iter().flat_map(|level| &level.actors);
+            let bound = actors.filter(|actor| !actor.is_dying && actor.callbacks.has_keys());
+            for (id, callbacks) in bound.map(|actor| (actor.id, actor.callbacks.clone())).collect::<Vec<_>>() {
+                self.dispatch_keys(&callbacks, Cause::of(serial, Some(id)), &commands);
+            }
+        }
+        self.trigger(&script.callbacks.tick, Cause::of(serial, None));
         self.call_actors(serial, |actor| Some(&actor.callbacks.tick));
         if any_role(|callbacks| !callbacks.idle.0.is_empty()) {
             self.call_actors(serial, |actor| actor.queue.is_empty().then_some(&actor.callbacks.idle));
@@ -48,55 +51,47 @@ impl Stage {
                 self.messages.tell_once(fault);
             }
             if level.collider.has_overflowed {
-                let cause = format!(
-                    "so many actors overlap that a tick is past the limit of {MOST_HITS} hits; the rest are left out"
-                );
+                let limit = format!("a tick is past the limit of {MOST_HITS} hits");
+                let cause = format_args!("so many actors overlap that {limit}; the rest are left out");
                 self.messages.tell_once(FileError::new(level.map.path(), cause));
             }
             self.report_hits(serial);
-            self.settle();
+            self.run_pending();
         }
-        self.levels.iter_mut().filter(|level| level.serial == serial).for_each(|level| level.bury());
+        if let Some(level) = self.level_mut(serial) {
+            level.remove_dead();
+        }
     }
 
-    fn living(&self, is_wanted: impl Fn(&Actor) -> bool) -> Vec<(ActorId, Rc<Callbacks>)> {
-        let actors = self.top().into_iter().flat_map(|level| &level.actors);
-        actors
-            .filter(|actor| !actor.is_dying && is_wanted(actor))
-            .map(|actor| (actor.id, actor.callbacks.clone()))
-            .collect()
-    }
-
-    /// Unless an event has changed the top map.
+    /// Starts a callback on each living actor that has it, unless an event has changed the top map.
     fn call_actors(&mut self, serial: u64, callback: impl Fn(&Actor) -> Option<&Call>) {
         let actors = self.top().filter(|level| level.serial == serial).into_iter().flat_map(|level| &level.actors);
         let due = |actor: &Actor| {
             Some((actor.id, callback(actor).filter(|call| !call.0.is_empty() && !actor.is_dying)?.clone()))
         };
         for (id, call) in actors.filter_map(due).collect::<Vec<_>>() {
-            self.start(&call, Owner::Actor(serial, id), Cause::of(serial, Some(id)));
+            self.trigger(&call, Cause::of(serial, Some(id)));
         }
-        self.settle();
+        self.run_pending();
     }
 
-    fn use_pointer(&mut self, serial: u64, command: Command) {
+    fn dispatch_pointer(&mut self, serial: u64, command: Command) {
         let Some(level) = self.levels.last_mut() else { return };
         if let Command::Point(id) = command {
             level.pointed_at = id;
         }
-        let Some(actor) = level.pointed_at.and_then(|id| level.actor(id)).filter(|actor| !actor.is_dying) else {
-            return;
-        };
+        let pointed_at = level.pointed_at.and_then(|id| level.actor(id));
+        let Some(actor) = pointed_at.filter(|actor| !actor.is_dying) else { return };
         let (id, role) = (actor.id, actor.role.clone());
         let call = match command {
             Command::Point(_) => &role.callbacks.point,
             Command::Press(Control::CLICK) => &role.callbacks.activate,
             _ => return,
         };
-        self.start(call, Owner::Actor(serial, id), Cause::of(serial, Some(id)));
+        self.trigger(call, Cause::of(serial, Some(id)));
     }
 
-    fn use_keys(&mut self, callbacks: &Callbacks, owner: Owner, cause: Cause, commands: &[Command]) {
+    fn dispatch_keys(&mut self, callbacks: &Callbacks, cause: Cause, commands: &[Command]) {
         for (when, bindings) in callbacks.keys.iter().enumerate() {
             for (controls, call) in bindings {
                 // A tap that is over before the tick still counts as held for it.
@@ -107,7 +102,7 @@ impl Stage {
                 };
                 let held = controls.iter().copied().find(is_held).filter(|_| when == 1);
                 for key in commands.iter().filter_map(stroke).chain(held) {
-                    self.start(call, owner, Cause { key: Some(key), ..cause.clone() });
+                    self.trigger(call, Cause { key: Some(key), ..cause.clone() });
                 }
             }
         }
@@ -120,18 +115,14 @@ impl Stage {
             let mut call = |call: &Call, id, other, [mine, theirs]: [&Rc<str>; 2]| {
                 if !call.0.is_empty() {
                     let hitboxes = Some([mine.clone(), theirs.clone()]);
-                    calls.push((
-                        call.clone(),
-                        id,
-                        Cause { other: Some(other), hitboxes, ..Cause::of(serial, Some(id)) },
-                    ));
+                    let cause = Cause { other: Some(other), hitboxes, ..Cause::of(serial, Some(id)) };
+                    calls.push((call.clone(), cause));
                 }
             };
             let [mine, theirs] = &hit.hitboxes;
-            level
-                .actor(hit.actor)
-                .into_iter()
-                .for_each(|own| call(&own.callbacks.collision, hit.actor, hit.partner, [mine, theirs]));
+            if let Some(own) = level.actor(hit.actor) {
+                call(&own.callbacks.collision, hit.actor, hit.partner, [mine, theirs]);
+            }
             match hit.partner {
                 Partner::Actor(id) if let Some(other) = level.actor(id) => {
                     call(&other.callbacks.collision, id, Partner::Actor(hit.actor), [theirs, mine]);
@@ -142,6 +133,8 @@ impl Stage {
                 _ => {}
             }
         }
-        calls.into_iter().for_each(|(call, id, cause)| self.start(&call, Owner::Actor(serial, id), cause));
+        for (call, cause) in calls {
+            self.trigger(&call, cause);
+        }
     }
 }

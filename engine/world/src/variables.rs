@@ -1,3 +1,5 @@
+//! Variables: their dynamically typed values, and their names with the scope that holds them.
+
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::hash::{Hash, Hasher};

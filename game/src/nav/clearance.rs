@@ -1,4 +1,4 @@
-//! Where a round body has room, on square cells.
+//! Clearance for a disc on square cells: overlap tests, depenetration, swept line of sight, and string pulling.
 
 use fogline_map::map::Cell;
 use glam::{Vec2, Vec2Swizzles, vec2};
@@ -10,8 +10,8 @@ use super::costs::STEPS;
 const TOLERANCE: f32 = 0.01;
 /// Up to this radius, a body can touch only the eight cells around its own, which are known without looking.
 const SMALL: f32 = 0.5;
-/// A straight line may cost this many times the steps that it replaces.
-const DEARER: f32 = 1.03;
+/// In string pulling, a straight line may cost this many times the steps that it replaces.
+const COST_TOLERANCE: f32 = 1.03;
 
 impl Costs {
     /// The weight of the cell that holds a position.
@@ -20,7 +20,7 @@ impl Costs {
         self.locate(at).map_or(super::BLOCKED, |(index, _)| self.weights().values()[index])
     }
 
-    /// Whether a body touches no blocked cell.
+    /// Whether a body, which is a disc of this radius, touches no blocked cell.
     #[inline(always)]
     pub fn fits(&self, at: Vec2, radius: f32) -> bool {
         if radius > SMALL {
@@ -29,7 +29,7 @@ impl Costs {
         self.locate(at).is_some_and(|(index, corner)| {
             self.weights().values()[index] != super::BLOCKED
                 && (self.open_neighbours(index) == u8::MAX
-                    || self.off_walls(index, corner, at, radius - TOLERANCE) == at)
+                    || self.pushed_off_walls(index, corner, at, radius - TOLERANCE) == at)
         })
     }
 
@@ -40,7 +40,7 @@ impl Costs {
         match self.locate(at) {
             _ if radius > SMALL => self.large_pushed_clear(at, radius),
             Some((index, corner)) if self.open_neighbours(index) != u8::MAX => {
-                self.off_walls(index, corner, at, radius)
+                self.pushed_off_walls(index, corner, at, radius)
             }
             _ => at,
         }
@@ -99,7 +99,7 @@ impl Costs {
         self.nearest_where(at, |cell| room_in(cell).is_some()).and_then(room_in).unwrap_or(at)
     }
 
-    fn off_walls(&self, index: usize, corner: Vec2, at: Vec2, radius: f32) -> Vec2 {
+    fn pushed_off_walls(&self, index: usize, corner: Vec2, at: Vec2, radius: f32) -> Vec2 {
         let walls = !self.open_neighbours(index);
         let inset = |step: u8| if walls >> step & 1 == 1 { radius } else { 0.0 };
         let mut at = at.max(corner + vec2(inset(2), inset(3))).min(corner + 1.0 - vec2(inset(0), inset(1)));
@@ -119,7 +119,8 @@ impl Costs {
         walls & walls >> 2 & 0b11 != 0
     }
 
-    /// Whether a whole body can go from one position to another in a straight line.
+    /// Whether a whole body can go from one position to another in a straight line: a swept-disc test.
+    #[doc(alias = "line of sight")]
     pub fn is_clear(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
         if !self.fits(from, radius) || !self.fits(to, radius) {
             return false;
@@ -139,18 +140,22 @@ impl Costs {
         })
     }
 
-    /// The few corners that a body needs of a route, from `start` to the last cell's centre. A straight line between
-    /// them never touches a wall, and never trades a road for the marsh beside it.
+    /// String pulling: the few corners that a body needs of a route, from `start` to the last cell's centre. A straight
+    /// line between them never touches a wall, and never trades a road for the marsh beside it.
+    #[doc(alias("string pulling", "string_pulled", "path smoothing"))]
     pub fn thinned(&self, start: Vec2, route: &[Cell], radius: f32) -> Vec<Vec2> {
         let points: Vec<Vec2> = std::iter::once(start).chain(route.iter().skip(1).map(|cell| cell.centre())).collect();
         let mut spent = vec![0.0; points.len()];
-        (1..points.len()).for_each(|i| spent[i] = spent[i - 1] + f64::from(self.cost_along(points[i - 1], points[i])));
+        for index in 1..points.len() {
+            spent[index] = spent[index - 1] + f64::from(self.cost_along(points[index - 1], points[index]));
+        }
         let joins = |from: usize, to: usize| {
             self.is_clear(points[from], points[to], radius)
-                && self.cost_along(points[from], points[to]) <= DEARER * (spent[to] - spent[from]) as f32
+                && self.cost_along(points[from], points[to]) <= COST_TOLERANCE * (spent[to] - spent[from]) as f32
         };
         let (mut corners, mut from, last) = (vec![start], 0, points.len() - 1);
         while from < last {
+            // A galloping search for a far point that is in sight.
             let (mut to, mut stride) = (if joins(from, last) { last } else { from + 1 }, 1);
             while stride > 0 {
                 let is_joined = to + stride <= last && joins(from, to + stride);
@@ -171,7 +176,7 @@ impl Costs {
         (0..samples).map(weight).sum::<u32>() as f32 * from.distance(to) / samples as f32
     }
 
-    /// The index and the first corner of the cell that holds a position. It spares the call that `floor` may be.
+    /// The index and the first corner of a position's cell. It truncates, since `floor` may be a library call.
     #[inline(always)]
     fn locate(&self, at: Vec2) -> Option<(usize, Vec2)> {
         let whole = at.as_ivec2();

@@ -1,3 +1,5 @@
+//! The cost grid: each cell's weight, and a bitmask of the steps that leave it.
+
 use std::collections::VecDeque;
 
 use fogline_map::map::{Axis, Cell, Grid, Lattice};
@@ -11,7 +13,7 @@ pub const BLOCKED: u8 = fogline_map::map::BLOCKED;
 /// The four straight steps, then the four diagonal ones, along a [`Lattice`]'s axes.
 pub(super) const STEPS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
-/// The six of those that lead to a hexagon's neighbours.
+/// A bit for each of the six `STEPS` that lead to a hexagon's neighbours.
 const HEXAGON_STEPS: u8 = 0b1010_1111;
 
 /// Whether a diagonal step may brush past blocked cells.
@@ -31,14 +33,14 @@ impl Corners {
     }
 }
 
-/// Each cell's weight, from 1 to 254 or [`BLOCKED`], and the rule for corners.
+/// A cost grid: each cell's weight, from 1 to 254 or [`BLOCKED`], and the rule for corners.
 #[derive(Clone, Debug)]
 pub struct Costs {
     weights: Grid<u8>,
     corners: Corners,
     lattice: Lattice,
     /// How many cells have each weight, so that the cheapest is known after any edit.
-    census: [u32; 256],
+    histogram: [u32; 256],
     /// The lowest and the highest weight of an open cell.
     range: Option<(u8, u8)>,
     /// For each cell, a bit for each of `STEPS` that leads to an open one. Bit 8 picks its `offsets`.
@@ -52,6 +54,7 @@ pub(super) fn index_of(size: UVec2, cell: Cell) -> Option<usize> {
     cell.is_within(size).then(|| cell.y as usize * size.x as usize + cell.x as usize)
 }
 
+/// Yields each step's number, the index that it leads to, and its length.
 pub(super) struct Steps<'a> {
     left: u8,
     index: usize,
@@ -73,30 +76,23 @@ impl Iterator for Steps<'_> {
 impl Costs {
     /// A weight of 0 counts as 1.
     pub fn new(mut weights: Grid<u8>, corners: Corners) -> Self {
-        let mut census = [0; 256];
+        let mut histogram = [0; 256];
         for weight in weights.values_mut() {
             *weight = (*weight).max(1);
-            census[usize::from(*weight)] += 1;
+            histogram[usize::from(*weight)] += 1;
         }
-        Self {
-            weights,
-            corners,
-            lattice: Lattice::Square,
-            census,
-            range: None,
-            links: Vec::new(),
-            offsets: [[0; 8]; 2],
-        }
-        .linked(Lattice::Square)
+        let lattice = Lattice::Square;
+        let unlinked = Self { weights, corners, lattice, histogram, range: None, links: vec![], offsets: [[0; 8]; 2] };
+        unlinked.with_links(lattice)
     }
 
-    /// The same weights, on cells that are not square. Hexagons have six neighbours, each a step of length 1 away.
+    /// Puts the weights on cells of another shape. Hexagons have six neighbours, each a step of length 1 away.
     #[must_use]
     pub fn on(self, lattice: Lattice) -> Self {
-        if lattice == self.lattice { self } else { self.linked(lattice) }
+        if lattice == self.lattice { self } else { self.with_links(lattice) }
     }
 
-    fn linked(mut self, lattice: Lattice) -> Self {
+    fn with_links(mut self, lattice: Lattice) -> Self {
         self.lattice = lattice;
         self.range = self.find_range();
         self.offsets = [0, 1].map(|odd| {
@@ -153,9 +149,9 @@ impl Costs {
     /// Changes a cell's weight. A cell outside the map is ignored.
     pub fn set(&mut self, cell: Cell, weight: u8) {
         let Some(stored) = self.weights.get_mut(cell) else { return };
-        self.census[usize::from(*stored)] -= 1;
+        self.histogram[usize::from(*stored)] -= 1;
         *stored = weight.max(1);
-        self.census[usize::from(*stored)] += 1;
+        self.histogram[usize::from(*stored)] += 1;
         self.range = self.find_range();
         for step in 0..8 {
             if let Some(index) = self.index(self.neighbour(cell, step)) {
@@ -172,12 +168,12 @@ impl Costs {
 
     /// The cells that one step from this one may go to.
     pub fn steps_from(&self, cell: Cell) -> impl Iterator<Item = Cell> {
-        let legal = self.index(cell).map_or(0, |index| self.legal_steps(index, self.corners));
+        let legal = self.index(cell).map_or(0, |index| self.legal_steps(index));
         (0..8).filter(move |step| legal >> step & 1 == 1).map(move |step| self.neighbour(cell, step))
     }
 
     fn find_range(&self) -> Option<(u8, u8)> {
-        let in_use = (1..BLOCKED).filter(|&weight| self.census[usize::from(weight)] > 0);
+        let in_use = (1..BLOCKED).filter(|&weight| self.histogram[usize::from(weight)] > 0);
         in_use.clone().next().zip(in_use.clone().next_back())
     }
 
@@ -196,6 +192,10 @@ impl Costs {
     #[inline]
     pub(super) fn index(&self, cell: Cell) -> Option<usize> {
         index_of(self.size(), cell)
+    }
+
+    pub(super) fn open_index(&self, cell: Cell) -> Option<usize> {
+        self.index(cell).filter(|_| self.is_open(cell))
     }
 
     #[inline]
@@ -218,24 +218,19 @@ impl Costs {
         self.links[index] as u8
     }
 
-    /// The legal steps from a cell that `is_wanted`: each one's number, the index that it leads to, and its length.
+    /// The legal steps from a cell that pass `keep`, which is given the index that a step leads to and its length.
     ///
-    /// A search cannot foresee which steps improve a cell, so all eight are asked about with no branch between them.
-    /// In place of one that is not legal, `is_wanted` is given the cell's own index.
+    /// Which steps are wanted is unpredictable, so all eight are tested without branches. For one that is not legal,
+    /// `keep` is given the cell's own index.
     #[inline(always)]
-    pub(super) fn steps_where<F: Fn(usize, u64) -> bool>(
-        &self,
-        index: usize,
-        corners: Corners,
-        is_wanted: F,
-    ) -> Steps<'_> {
-        let (legal, offsets) =
-            (self.legal_steps(index, corners), &self.offsets[usize::from(self.links[index] >> 8 & 1)]);
+    pub(super) fn steps_where(&self, index: usize, keep: impl Fn(usize, u64) -> bool) -> Steps<'_> {
+        let legal = self.legal_steps(index);
+        let offsets = &self.offsets[usize::from(self.links[index] >> 8 & 1)];
         let lengths = [STRAIGHT, if self.has_diagonals() { DIAGONAL } else { STRAIGHT }];
         let mut wanted = 0;
         for step in 0..8 {
             let offset = offsets[step] & -isize::from(legal >> step & 1);
-            wanted |= u8::from(is_wanted(index.wrapping_add_signed(offset), lengths[step / 4])) << step;
+            wanted |= u8::from(keep(index.wrapping_add_signed(offset), lengths[step / 4])) << step;
         }
         Steps { left: wanted & legal, index, offsets, lengths }
     }
@@ -243,7 +238,7 @@ impl Costs {
     /// The indices of the cells that one step may go to.
     #[inline]
     pub(super) fn steps(&self, index: usize) -> impl Iterator<Item = usize> {
-        self.steps_where(index, self.corners, |_, _| true).map(|(_, next, _)| next)
+        self.steps_where(index, |_, _| true).map(|(_, next, _)| next)
     }
 
     /// The indices that the four straight steps lead to. In place of a blocked cell's is the cell's own.
@@ -255,7 +250,7 @@ impl Costs {
 
     /// Bit `i` says whether `STEPS[i]` may be taken from a cell.
     #[inline]
-    pub(super) fn legal_steps(&self, index: usize, corners: Corners) -> u8 {
+    pub(super) fn legal_steps(&self, index: usize) -> u8 {
         let open = self.open_neighbours(index);
         if !self.has_diagonals() {
             return open & HEXAGON_STEPS;
@@ -263,7 +258,7 @@ impl Costs {
         let straight = open & 0xf;
         // Diagonal `i + 4` lies between the straight steps `i` and `i + 1`.
         let between_open_sides = (straight & (straight >> 1 | straight << 3)) << 4;
-        if corners == Corners::Cut { open } else { open & (between_open_sides | 0xf) }
+        if self.corners == Corners::Cut { open } else { open & (between_open_sides | 0xf) }
     }
 
     /// The open cell whose centre is nearest to a place on the ground, as the crow flies.
@@ -280,9 +275,8 @@ impl Costs {
                 break;
             }
             let sides = (-ring..=ring).flat_map(|along| [(along, -ring), (along, ring), (-ring, along), (ring, along)]);
-            for cell in
-                sides.map(|(dx, dy)| self.lattice.cell(middle + ivec2(dx, dy))).filter(|&cell| self.is_open(cell))
-            {
+            let cells = sides.map(|(dx, dy)| self.lattice.cell(middle + ivec2(dx, dy)));
+            for cell in cells.filter(|&cell| self.is_open(cell)) {
                 let distance = self.lattice.length(self.lattice.ground_centre(cell) - position);
                 if best.is_none_or(|(nearest, _)| distance < nearest) && suits(cell) {
                     best = Some((distance, cell));
@@ -292,26 +286,26 @@ impl Costs {
         best.map(|(_, cell)| cell)
     }
 
-    /// The cells that can be reached from an open cell.
+    /// The connected component of an open cell: the cells that can be reached from it.
     pub fn region(&self, start: Cell) -> Vec<Cell> {
-        self.claim_region(start, &mut Grid::filled(self.size(), false))
+        self.flood_fill(start, &mut Grid::filled(self.size(), false))
     }
 
-    /// The cells of the largest area within which every cell can be reached from every other.
+    /// The cells of the largest connected component.
     pub fn largest_region(&self) -> Vec<Cell> {
-        let mut claimed = Grid::filled(self.size(), false);
-        let regions = Cell::all(self.size()).map(|seed| self.claim_region(seed, &mut claimed));
+        let mut visited = Grid::filled(self.size(), false);
+        let regions = Cell::all(self.size()).map(|seed| self.flood_fill(seed, &mut visited));
         regions.fold(Vec::new(), |largest, region| if region.len() > largest.len() { region } else { largest })
     }
 
-    fn claim_region(&self, seed: Cell, claimed: &mut Grid<bool>) -> Vec<Cell> {
-        if !self.is_open(seed) || std::mem::replace(&mut claimed[seed], true) {
+    fn flood_fill(&self, seed: Cell, visited: &mut Grid<bool>) -> Vec<Cell> {
+        if !self.is_open(seed) || std::mem::replace(&mut visited[seed], true) {
             return Vec::new();
         }
         let (mut region, mut frontier) = (Vec::new(), VecDeque::from([seed]));
         while let Some(cell) = frontier.pop_front() {
             region.push(cell);
-            frontier.extend(self.steps_from(cell).filter(|&next| !std::mem::replace(&mut claimed[next], true)));
+            frontier.extend(self.steps_from(cell).filter(|&next| !std::mem::replace(&mut visited[next], true)));
         }
         region
     }

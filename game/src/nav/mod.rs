@@ -1,4 +1,4 @@
-//! Cheapest routes over a grid of weights.
+//! Pathfinding on a weighted grid: A\* and jump point search with an ALT heuristic, flow fields, and string pulling.
 //!
 //! A step goes to one of eight neighbours, and costs its length times the weight of the cell that it enters.
 //!
@@ -12,22 +12,22 @@
 //! assert_eq!((route.cells.len(), route.cost), (5, 40.0));
 //! ```
 
-mod bound;
-mod buckets;
+mod a_star;
+mod bucket_queue;
 mod clearance;
 mod costs;
-mod distances;
-mod flow;
-mod jump;
+mod dijkstra;
+mod flow_field;
+mod heuristic;
+mod jump_points;
 mod landmarks;
 mod regions;
 mod router;
-mod search;
 
 pub use costs::{BLOCKED, Corners, Costs};
-pub use flow::FlowField;
+pub use flow_field::FlowField;
 pub use router::{Route, Router};
 
-// Whole numbers keep every search exact and the same on every platform. Their ratio is √2 to 1 part in 20 million.
+// Step lengths are integers, so every search is exact and deterministic. Their ratio is √2 to 1 part in 20 million.
 const STRAIGHT: u64 = 2378;
 const DIAGONAL: u64 = 3363;

@@ -1,4 +1,5 @@
-//! Which cells can reach each other, so that "no route" needs no search.
+//! Connected components, so that "no route" needs no search. A flood fill labels them, union-find merges them when a
+//! cell opens, and racing floods split them when one is blocked.
 
 use super::{BLOCKED, Costs};
 
@@ -8,33 +9,31 @@ const FIRST_FLOOD: u32 = u32::MAX - 7;
 
 pub(super) struct Regions {
     labels: Vec<u32>,
-    /// For each label, one that it has been merged with, or itself.
-    merged: Vec<u32>,
+    /// The union-find forest: each label's parent, or itself.
+    parents: Vec<u32>,
 }
 
 /// The cells that have been reached from one side of a new obstacle.
 struct Flood {
     cells: Vec<u32>,
     done: usize,
-    /// The same for all floods that have met.
+    /// Floods that have met share a side.
     side: usize,
 }
 
 impl Regions {
     pub(super) fn new(costs: &Costs) -> Self {
-        let (mut regions, mut edge) =
-            (Self { labels: vec![NO_LABEL; costs.cell_count()], merged: vec![NO_LABEL] }, Vec::new());
+        let mut regions = Self { labels: vec![NO_LABEL; costs.cell_count()], parents: vec![NO_LABEL] };
+        let mut frontier = Vec::new();
         for (seed, &weight) in costs.weights().values().iter().enumerate() {
             if weight != BLOCKED && regions.labels[seed] == NO_LABEL {
                 let (label, labels) = (regions.new_label(), &mut regions.labels);
                 labels[seed] = label;
-                edge.push(seed as u32);
-                while let Some(cell) = edge.pop() {
-                    for (_, next, _) in
-                        costs.steps_where(cell as usize, costs.corners(), |next, _| labels[next] != label)
-                    {
+                frontier.push(seed as u32);
+                while let Some(cell) = frontier.pop() {
+                    for (_, next, _) in costs.steps_where(cell as usize, |next, _| labels[next] != label) {
                         labels[next] = label;
-                        edge.push(next as u32);
+                        frontier.push(next as u32);
                     }
                 }
             }
@@ -43,10 +42,10 @@ impl Regions {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.labels[..]) + size_of_val(&self.merged[..])
+        size_of_val(&self.labels[..]) + size_of_val(&self.parents[..])
     }
 
-    pub(super) fn joins(&mut self, a: usize, b: usize) -> bool {
+    pub(super) fn are_connected(&mut self, a: usize, b: usize) -> bool {
         self.region(a) == self.region(b)
     }
 
@@ -55,15 +54,15 @@ impl Regions {
         let mut region = None;
         for next in costs.steps(cell) {
             let other = self.region(next);
-            self.merged[other as usize] = *region.get_or_insert(other);
+            self.parents[other as usize] = *region.get_or_insert(other);
         }
         self.labels[cell] = region.unwrap_or_else(|| self.new_label());
     }
 
     /// Call it after the change to `costs`, with the cells that could be reached from the blocked one.
     ///
-    /// It floods from all of them by turns, until they have met or only one side goes on. So the work follows the way
-    /// round the obstacle, or the part that is cut off, and not the map.
+    /// It floods from all of them in turn, until they have met or only one side is still growing. So the work is
+    /// proportional to the way round the obstacle, or to the part that is cut off, and not to the map.
     pub(super) fn block(&mut self, costs: &Costs, neighbours: &[usize]) {
         let Some(old) = neighbours.first().map(|&cell| self.region(cell)) else { return };
         let mut floods: Vec<Flood> = Vec::new();
@@ -76,15 +75,19 @@ impl Regions {
         };
         let mut turn = 2;
         while going(&floods).count_ones() > 1 {
-            (0..floods.len()).for_each(|own| self.spread(costs, &mut floods, own, turn));
+            for own in 0..floods.len() {
+                self.spread(costs, &mut floods, own, turn);
+            }
             turn = (2 * turn).min(256);
         }
-        let (mut labels, largest) =
-            ([None; 8], going(&floods).checked_ilog2().map_or(floods[0].side, |side| side as usize));
+        let largest = going(&floods).checked_ilog2().map_or(floods[0].side, |side| side as usize);
+        let mut labels = [None; 8];
         labels[largest] = Some(old);
         for flood in floods {
             let label = *labels[flood.side].get_or_insert_with(|| self.new_label());
-            flood.cells.into_iter().for_each(|cell| self.labels[cell as usize] = label);
+            for cell in flood.cells {
+                self.labels[cell as usize] = label;
+            }
         }
     }
 
@@ -93,7 +96,7 @@ impl Regions {
         for _ in 0..cells {
             let Some(&cell) = floods[own].cells.get(floods[own].done) else { return };
             floods[own].done += 1;
-            for (_, next, _) in costs.steps_where(cell as usize, costs.corners(), |next, _| self.labels[next] != mark) {
+            for (_, next, _) in costs.steps_where(cell as usize, |next, _| self.labels[next] != mark) {
                 if let Some(other) = self.labels[next].checked_sub(FIRST_FLOOD) {
                     let (kept, met) = (floods[own].side, floods[other as usize].side);
                     floods.iter_mut().filter(|flood| flood.side == met).for_each(|flood| flood.side = kept);
@@ -106,15 +109,16 @@ impl Regions {
     }
 
     fn new_label(&mut self) -> u32 {
-        let label = self.merged.len() as u32;
-        *self.merged.push_mut(label)
+        let label = self.parents.len() as u32;
+        *self.parents.push_mut(label)
     }
 
+    /// Union-find's `find`, with path halving.
     fn region(&mut self, cell: usize) -> u32 {
         let mut label = self.labels[cell] as usize;
-        while self.merged[label] as usize != label {
-            self.merged[label] = self.merged[self.merged[label] as usize];
-            label = self.merged[label] as usize;
+        while self.parents[label] as usize != label {
+            self.parents[label] = self.parents[self.parents[label] as usize];
+            label = self.parents[label] as usize;
         }
         label as u32
     }

@@ -1,10 +1,12 @@
+//! The pathfinder: it picks the search for a query, and keeps its acceleration structures up to date.
+
 use fogline_map::map::{Cell, Lattice};
 use glam::IVec2;
 
-use super::jump::JumpPoints;
+use super::a_star::{Goal, Search};
+use super::jump_points::JumpPoints;
 use super::landmarks::Landmarks;
 use super::regions::Regions;
-use super::search::{Goal, Search};
 use super::{BLOCKED, Costs};
 
 /// A cheapest way between two cells.
@@ -17,10 +19,17 @@ pub struct Route {
     pub cost: f64,
 }
 
-/// Finds cheapest routes over a map that may change.
+impl Route {
+    pub(crate) fn goal(&self) -> Cell {
+        self.cells[self.cells.len() - 1]
+    }
+}
+
+/// Finds cheapest routes over a map that may change, by A\* or, on uniform ground, jump point search.
 ///
-/// It answers at once, and many times faster after it has been given time to [`prepare`](Self::prepare). Its answers
-/// depend only on the calls that it has had, never on a clock, so a game that uses it replays exactly.
+/// It answers at once, and many times faster after it has been given time to [`prepare`](Self::prepare) the landmarks
+/// of its ALT heuristic. It is deterministic: its answers depend only on the calls that it has had, never on a clock.
+#[doc(alias("pathfinder", "astar", "JPS"))]
 pub struct Router {
     costs: Costs,
     regions: Regions,
@@ -33,9 +42,10 @@ pub struct Router {
 }
 
 impl Router {
-    /// Finds the map's regions, in time that follows its size.
+    /// Labels the map's connected components, in time proportional to its size.
     pub fn new(costs: Costs) -> Self {
-        let (regions, jump_points) = (Regions::new(&costs), JumpPoints::suit(&costs).then(|| JumpPoints::new(&costs)));
+        let regions = Regions::new(&costs);
+        let jump_points = JumpPoints::supports(&costs).then(|| JumpPoints::new(&costs));
         Self { costs, regions, jump_points, landmarks: None, last_start: None, search: Search::default() }
     }
 
@@ -52,13 +62,17 @@ impl Router {
         let Some(index) = self.costs.index(cell) else { return };
         let (was_open, neighbours) = (self.costs.is_open(cell), self.costs.steps(index).collect::<Vec<_>>());
         self.costs.set(cell, weight);
-        self.landmarks.iter_mut().for_each(|landmarks| landmarks.set(index, weight.max(1)));
+        if let Some(landmarks) = &mut self.landmarks {
+            landmarks.set(index, weight.max(1));
+        }
         match (was_open, weight != BLOCKED) {
             (true, false) => self.regions.block(&self.costs, &neighbours),
             (false, true) => self.regions.open(&self.costs, index),
             _ => return,
         }
-        self.jump_points.iter_mut().for_each(|points| points.update(&self.costs, cell));
+        if let Some(jump_points) = &mut self.jump_points {
+            jump_points.update(&self.costs, cell);
+        }
     }
 
     /// Works on the landmarks that speed up later routes, for about as long as searching `cells` cells takes, and says
@@ -67,8 +81,7 @@ impl Router {
     /// They serve the region of the last route, so before the first there is nothing to do.
     pub fn prepare(&mut self, cells: u64) -> bool {
         if self.landmarks.is_none() {
-            let seed =
-                self.last_start.filter(|&start| self.costs.is_open(start)).and_then(|start| self.costs.index(start));
+            let seed = self.last_start.and_then(|start| self.costs.open_index(start));
             self.landmarks = seed.and_then(|seed| Landmarks::start(&self.costs, seed));
         }
         self.landmarks.as_mut().is_none_or(|landmarks| landmarks.advance(cells))
@@ -77,20 +90,19 @@ impl Router {
     /// The cheapest route, or `None` if an end is blocked or there is no way.
     pub fn route(&mut self, start: Cell, goal: Cell) -> Option<Route> {
         self.search.expansions = 0;
-        let (from, to) = self.joined(start, goal)?;
+        let (from, to) = self.connected_ends(start, goal)?;
         let costs = &self.costs;
         self.last_start = Some(start);
 
-        let (lightest, heaviest) = costs.weight_range();
-        let landmarks = self.landmarks.as_ref().and_then(|landmarks| landmarks.bound([from, to]));
-        let is_backwards = landmarks.as_ref().is_some_and(|bound| bound.is_backwards);
+        let landmarks = self.landmarks.as_ref().and_then(|landmarks| landmarks.heuristic([from, to]));
+        let is_backwards = landmarks.as_ref().is_some_and(|heuristic| heuristic.is_backwards);
         let (from, to) = if is_backwards { (to, from) } else { (from, to) };
-        let goal = Goal { cell: costs.cell(to), index: to, costs, lightest, heaviest, landmarks };
+        let goal = Goal::new(costs, to, landmarks);
         self.search.begin(costs, from);
-        let mut cells = match self.jump_points.as_mut().filter(|_| lightest == heaviest) {
+        let mut cells = match self.jump_points.as_mut().filter(|_| goal.lightest == goal.heaviest) {
             Some(points) => points.route(&mut self.search, from, &goal),
-            None if is_backwards => self.search.weighted::<true>(from, &goal),
-            None => self.search.weighted::<false>(from, &goal),
+            None if is_backwards => self.search.a_star::<true>(from, &goal),
+            None => self.search.a_star::<false>(from, &goal),
         }?;
         if !is_backwards {
             cells.reverse();
@@ -106,47 +118,43 @@ impl Router {
 
     /// The goal, or else the nearest cell to it that can be reached, as the crow flies. `None` only if the start is blocked.
     pub fn nearest_reachable(&mut self, start: Cell, goal: Cell) -> Option<Cell> {
-        let from = self.costs.index(start).filter(|_| self.costs.is_open(start))?;
+        let from = self.costs.open_index(start)?;
         let goal = goal.coordinates().clamp(IVec2::ZERO, self.costs.size().as_ivec2() - 1).into();
-        let is_joined = |cell| self.costs.index(cell).is_some_and(|to| self.regions.joins(from, to));
+        let is_joined = |cell| self.costs.index(cell).is_some_and(|to| self.regions.are_connected(from, to));
         self.costs.nearest_where(self.costs.lattice().ground_centre(goal), is_joined)
     }
 
     /// A cheapest route by plain A*, and the cells that it looked at. It is for showing a search, and is far slower.
     pub fn route_and_search(&mut self, start: Cell, goal: Cell) -> Option<(Route, Vec<Cell>)> {
         self.search.expansions = 0;
-        let ((from, index), costs) = (self.joined(start, goal)?, &self.costs);
-        let (lightest, heaviest) = costs.weight_range();
+        let (from, to) = self.connected_ends(start, goal)?;
+        let costs = &self.costs;
         self.search.begin(costs, from);
-        let goal = Goal { cell: goal, index, costs, lightest, heaviest, landmarks: None };
-        let mut cells = self.search.weighted::<false>(from, &goal)?;
+        let mut cells = self.search.a_star::<false>(from, &Goal::new(costs, to, None))?;
         cells.reverse();
         Some((Route { cost: cost_of(costs, &cells), cells }, self.search.take_reached(costs, from)))
     }
 
     /// Whether there is a route, with no search.
     pub fn can_reach(&mut self, start: Cell, goal: Cell) -> bool {
-        self.joined(start, goal).is_some()
+        self.connected_ends(start, goal).is_some()
     }
 
-    fn joined(&mut self, start: Cell, goal: Cell) -> Option<(usize, usize)> {
-        let [from, to] = [start, goal].map(|end| self.costs.index(end).filter(|_| self.costs.is_open(end)));
-        from.zip(to).filter(|&(from, to)| self.regions.joins(from, to))
+    fn connected_ends(&mut self, start: Cell, goal: Cell) -> Option<(usize, usize)> {
+        let (from, to) = (self.costs.open_index(start)?, self.costs.open_index(goal)?);
+        self.regions.are_connected(from, to).then_some((from, to))
     }
 
-    /// How many cells the last query searched from.
+    /// How many nodes the last query expanded.
     pub fn expansions(&self) -> u64 {
         self.search.expansions
     }
 
     /// The memory that it keeps for the map, in bytes.
     pub fn bytes(&self) -> usize {
-        let optional =
-            [self.jump_points.as_ref().map(JumpPoints::bytes), self.landmarks.as_ref().map(Landmarks::bytes)];
-        self.costs.bytes()
-            + self.regions.bytes()
-            + size_of_val(&self.search.nodes[..])
-            + optional.into_iter().flatten().sum::<usize>()
+        let jump_points = self.jump_points.as_ref().map_or(0, JumpPoints::bytes);
+        let landmarks = self.landmarks.as_ref().map_or(0, Landmarks::bytes);
+        self.costs.bytes() + self.regions.bytes() + size_of_val(&self.search.nodes[..]) + jump_points + landmarks
     }
 }
 
@@ -154,7 +162,7 @@ fn cost_of(costs: &Costs, cells: &[Cell]) -> f64 {
     let (lattice, (lightest, heaviest)) = (costs.lattice(), costs.weight_range());
     let (mut all, mut diagonal) = (0, 0);
     if lightest == heaviest && lattice == Lattice::Square {
-        // The search was so quick that looking the weights up would show.
+        // After jump point search, looking each weight up would be a large part of the query.
         let diagonals: u32 =
             cells.array_windows().map(|[from, to]| ((from.x ^ to.x) & (from.y ^ to.y) & 1) as u32).sum();
         (all, diagonal) = ((cells.len() as u64 - 1) * lightest, u64::from(diagonals) * lightest);

@@ -1,16 +1,16 @@
-//! The units and their orders: who goes with whom, by which route, and what comes next.
+//! Orders and their planning: it groups units, finds their routes, replans dirty ones within a budget, and steps them.
 
 use fogline_map::map::{Cell, Lattice};
 use glam::Vec2;
 
 use super::companies;
-use super::formation::{Company, Flood, gather};
+use super::formation::{Company, NearestCells, gather};
 use super::steering::RADIUS;
 use super::{Activity, Crowd, Digest, Formation, Ground, Order, OrderCounts, Refused, Unit, Unreachable};
-use crate::nav::{Costs, Route, Router};
+use crate::nav::{Corners, Costs, Route, Router};
 
-/// For each tick, in cells: those that breadcrumbs may spread over, and those after which no more plans are made anew.
-const CRUMBS_PER_TICK: u64 = 40_000;
+/// Budgets for each tick. They are counted in cells and not in time, to be deterministic.
+const FLOW_CELLS_PER_TICK: u64 = 40_000;
 const PLANNING_PER_TICK: u64 = 4_000;
 /// Planning takes about as long for each unit as searching this many cells.
 const PLANNING_PER_UNIT: u64 = 20;
@@ -27,8 +27,8 @@ pub(super) struct Army {
     pub(super) counts: OrderCounts,
     /// Planning that earlier ticks did beyond their share.
     overspent: u64,
-    /// Whether some unit may be wedged in, or have a stale walk. Without it, each tick would look at them all.
-    needs_care: bool,
+    /// A dirty flag: some unit may be wedged in or need a new route. Without it, each tick would scan them all.
+    has_dirty_units: bool,
     crowd: Crowd,
 }
 
@@ -39,21 +39,18 @@ impl Army {
         // Each group that is walled off from the others goes by itself.
         while let Some(start) = self.middle_of(ground.costs(), &left) {
             let from = ground.costs().lattice().ground_cell(start);
-            let route = self.find(&mut ground.router, from, order.to);
-            let strict = match &route {
-                Some(route)
-                    if left.len() > 1 && ground.strict_router().costs().corners() != ground.costs().corners() =>
-                {
-                    ground.strict_router().route(from, route.cells[route.cells.len() - 1])
-                }
+            let route = self.find_route(&mut ground.router, from, order.to);
+            let cuts_corners = ground.costs().corners() == Corners::Cut;
+            let formation_route = match &route {
+                Some(route) if left.len() > 1 && cuts_corners => ground.strict_router().route(from, route.goal()),
                 _ => route.clone(),
             };
             let group: Vec<usize>;
             (group, left) = left.iter().partition(|&&id| ground.strict_router().can_reach(self.units[id].cell(), from));
             let Some(route) = route else { continue };
-            match strict.filter(|_| group.len() > 1 && ground.costs().lattice() == Lattice::Square) {
+            match formation_route.filter(|_| group.len() > 1 && ground.costs().lattice() == Lattice::Square) {
                 Some(route) => sent.extend(self.march(ground, Company { ids: group, start, route }, order)),
-                None => sent.extend(self.send_singly(ground, group, order, route.cells[route.cells.len() - 1])),
+                None => sent.extend(self.send_singly(ground, group, order, route.goal())),
             }
         }
         self.release(&sent, first_new);
@@ -62,7 +59,7 @@ impl Army {
 
     /// As one formation, or if they are scattered, as companies that set off at once and gather at the target.
     fn march(&mut self, ground: &mut Ground, all: Company, order: Order) -> Vec<usize> {
-        let goal = all.route.cells[all.route.cells.len() - 1];
+        let goal = all.route.goal();
         let parts = companies::split(ground.strict_router().costs(), &self.units, &all.ids, order);
         let is_scattered = parts.len() > 1;
         let mut companies = Vec::new();
@@ -70,7 +67,7 @@ impl Army {
             self.counts.scattered += 1;
             for ids in parts {
                 let Some(start) = self.middle_of(ground.costs(), &ids) else { continue };
-                let route = self.find(ground.strict_router(), Cell::containing(start), goal);
+                let route = self.find_route(ground.strict_router(), Cell::containing(start), goal);
                 companies.extend(route.map(|route| Company { ids, start, route }));
             }
         } else {
@@ -107,17 +104,17 @@ impl Army {
         self.units[formation.members().next()?.unit].gathering
     }
 
-    /// Each by its own route, to a cell of its own.
+    /// Sends each unit by its own route, to a cell of its own.
     fn send_singly(&mut self, ground: &mut Ground, mut group: Vec<usize>, order: Order, goal: Cell) -> Vec<usize> {
-        let mut flood = Flood::new(ground.costs(), goal);
-        let cells: Vec<Cell> = (0..group.len()).map(|index| flood.nth(index).unwrap_or(goal)).collect();
+        let mut nearest = NearestCells::new(ground.costs(), goal);
+        let cells: Vec<Cell> = (0..group.len()).map(|index| nearest.nth(index).unwrap_or(goal)).collect();
         let mut cells = cells.into_iter();
         group.retain(|&id| {
             let own = cells.next().unwrap_or(goal);
             let is_same_order = self.units[id].order().is_some_and(|last| last.to == order.to);
             let aim = if is_same_order { self.units[id].aim } else { order.to };
             let order = if own == goal { order } else { Order { to: own, ..order } };
-            let route = self.find(&mut ground.router, self.units[id].cell(), own);
+            let route = self.find_route(&mut ground.router, self.units[id].cell(), own);
             let Some(route) = route else { return false };
             self.units[id].set_out(ground.costs(), order, route.cells);
             self.units[id].gathering = None;
@@ -127,7 +124,7 @@ impl Army {
         group
     }
 
-    fn find(&mut self, router: &mut Router, from: Cell, to: Cell) -> Option<Route> {
+    fn find_route(&mut self, router: &mut Router, from: Cell, to: Cell) -> Option<Route> {
         let route = match self.unreachable {
             Unreachable::Refuse => router.route(from, to),
             Unreachable::Approach => router.route_towards(from, to),
@@ -150,23 +147,29 @@ impl Army {
     /// Takes units out of the formations before `end`.
     fn release(&mut self, ids: &[usize], end: usize) {
         if end > 0 && !ids.is_empty() {
-            let is_leaving = self.marks(ids);
-            self.formations[..end].iter_mut().for_each(|formation| formation.release(&mut self.units, &is_leaving));
+            let is_leaving = self.mask_of(ids);
+            for formation in &mut self.formations[..end] {
+                formation.release(&mut self.units, &is_leaving);
+            }
             self.formations.retain(|formation| formation.members().next().is_some());
         }
     }
 
-    fn marks(&self, ids: &[usize]) -> Vec<bool> {
-        let mut marks = vec![false; self.units.len()];
-        ids.iter().for_each(|&id| marks[id] = true);
-        marks
+    fn mask_of(&self, ids: &[usize]) -> Vec<bool> {
+        let mut mask = vec![false; self.units.len()];
+        for &id in ids {
+            mask[id] = true;
+        }
+        mask
     }
 
     pub(super) fn forget_queued(&mut self, ids: &[usize]) {
         if !self.queued.is_empty() {
-            let is_leaving = self.marks(ids);
-            self.queued.iter_mut().for_each(|(ids, _)| ids.retain(|&id| !is_leaving[id]));
-            self.queued.retain(|(ids, _)| !ids.is_empty());
+            let is_leaving = self.mask_of(ids);
+            self.queued.retain_mut(|(ids, _)| {
+                ids.retain(|&id| !is_leaving[id]);
+                !ids.is_empty()
+            });
         }
     }
 
@@ -181,12 +184,7 @@ impl Army {
         Ok(())
     }
 
-    pub(super) fn stop(&mut self, costs: &Costs, ids: &[usize]) {
-        self.forget_queued(ids);
-        self.halt(costs, ids);
-    }
-
-    fn halt(&mut self, costs: &Costs, ids: &[usize]) {
+    pub(super) fn halt(&mut self, costs: &Costs, ids: &[usize]) {
         self.release(ids, self.formations.len());
         for &id in ids {
             self.units[id].halt(costs);
@@ -194,44 +192,44 @@ impl Army {
         }
     }
 
-    /// Takes note of a cell that has been blocked or opened, and moves any unit that it would trap.
-    pub(super) fn notice(&mut self, costs: &Costs, cell: Cell) {
-        self.needs_care = true;
+    /// Marks the plans that a blocked or opened cell affects as dirty, and moves any unit that it would trap.
+    pub(super) fn on_cell_changed(&mut self, costs: &Costs, cell: Cell) {
+        self.has_dirty_units = true;
         let (is_blocked, lattice) = (!costs.is_open(cell), costs.lattice());
         for unit in &mut self.units {
-            unit.notice(cell, is_blocked);
+            unit.on_cell_changed(cell, is_blocked);
             if is_blocked && unit.cell() == cell {
                 let refuge = costs.nearest_open(unit.position());
-                unit.put_at(refuge.map_or(unit.position(), |refuge| lattice.ground_centre(refuge)));
+                unit.teleport(refuge.map_or(unit.position(), |refuge| lattice.ground_centre(refuge)));
             } else if is_blocked && lattice == Lattice::Square && unit.position().distance(cell.centre()) < 1.1 {
-                unit.put_at(costs.pushed_clear(unit.position(), RADIUS));
+                unit.teleport(costs.pushed_clear(unit.position(), RADIUS));
             }
         }
         for formation in &mut self.formations {
-            if is_blocked { formation.avoid(costs, cell) } else { formation.consider(cell) }
+            if is_blocked { formation.on_cell_blocked(costs, cell) } else { formation.on_cell_opened(cell) }
         }
     }
 
-    /// Starts the queued orders that are due, and makes as many stale plans anew as a tick has time for.
+    /// Starts the queued orders that are due, and replans as many dirty ones as the tick's budget allows.
     pub(super) fn plan(&mut self, ground: &mut Ground) {
         if !self.queued.is_empty() {
             self.start_queued(ground);
         }
-        if self.needs_care {
+        if self.has_dirty_units {
             self.make_room(ground);
         }
         self.overspent = self.overspent.saturating_sub(PLANNING_PER_TICK);
-        let (mut next_unit, mut spent) = (if self.needs_care { 0 } else { usize::MAX }, 0);
+        let (mut next_unit, mut spent) = (if self.has_dirty_units { 0 } else { usize::MAX }, 0);
         while spent < PLANNING_PER_TICK {
             let (before, has_time) = (self.searched, self.overspent == 0);
-            let is_due = |unit: &Unit| unit.is_stale && (unit.is_held || has_time);
-            if let Some(stale) = self.formations.iter().find(|formation| formation.is_stale) {
-                let ids = self.ids_with(stale);
+            let is_due = |unit: &Unit| unit.is_dirty && (unit.is_held || has_time);
+            if let Some(dirty) = self.formations.iter().find(|formation| formation.is_dirty) {
+                let ids = self.ids_with(dirty);
                 spent += PLANNING_PER_UNIT * ids.len() as u64;
-                self.send_again(ground, ids, stale.order_again());
+                self.replan(ground, ids, dirty.order_for_replan());
             } else if let Some(id) = (next_unit..self.units.len()).find(|&id| is_due(&self.units[id])) {
                 (next_unit, spent) = (id + 1, spent + PLANNING_PER_UNIT);
-                self.send_again(ground, vec![id], self.units[id].order().unwrap_or(Order::to(self.units[id].cell())));
+                self.replan(ground, vec![id], self.units[id].order().unwrap_or(Order::to(self.units[id].cell())));
             } else if let Some(index) =
                 self.formations.iter().position(|formation| has_time && !formation.opened.is_empty())
             {
@@ -249,7 +247,9 @@ impl Army {
     fn start_queued(&mut self, ground: &mut Ground) {
         let mut is_busy: Vec<bool> = self.units.iter().map(|unit| unit.activity() != Activity::Idle).collect();
         for formation in self.formations.iter().filter(|formation| formation.is_closing(&self.units)) {
-            formation.members().for_each(|member| is_busy[member.unit] = false);
+            for member in formation.members() {
+                is_busy[member.unit] = false;
+            }
         }
         let mut due = Vec::new();
         for (ids, order) in &mut self.queued {
@@ -269,11 +269,11 @@ impl Army {
         }
     }
 
-    /// Those that are cut off halt, and keep the order at the front of their queue.
-    fn send_again(&mut self, ground: &mut Ground, mut ids: Vec<usize>, order: Order) {
+    /// Routes units again. Any that are cut off halt, and keep the order at the front of their queue.
+    fn replan(&mut self, ground: &mut Ground, mut ids: Vec<usize>, order: Order) {
         let sent = self.dispatch(ground, ids.clone(), order);
         if sent.len() < ids.len() {
-            let is_sent = self.marks(&sent);
+            let is_sent = self.mask_of(&sent);
             ids.retain(|&id| !is_sent[id]);
             self.halt(ground.costs(), &ids);
             self.queued.insert(0, (ids, order));
@@ -285,11 +285,10 @@ impl Army {
         let (opened, formation) = (std::mem::take(&mut self.formations[index].opened), &self.formations[index]);
         let (to, goal) = (formation.order().to, formation.field().goal());
         let start = self.middle_of(ground.costs(), &formation.ids()).map(Cell::containing);
-        let route = start
-            .and_then(|start| self.find(ground.strict_router(), start, to))
-            .map_or(Vec::new(), |route| route.cells);
+        let route = start.and_then(|start| self.find_route(ground.strict_router(), start, to));
         let is_opened = |cell: &Cell| opened.iter().any(|other| other.centre().distance(cell.centre()) < 1.5);
-        self.formations[index].is_stale = route.last() != Some(&goal) || route.iter().any(is_opened);
+        self.formations[index].is_dirty =
+            route.is_none_or(|route| route.goal() != goal || route.cells.iter().any(is_opened));
     }
 
     /// Sends one unit that is wedged in to the nearest free cell, if there is one close by.
@@ -297,20 +296,17 @@ impl Army {
         const CLOSE_BY: usize = 200;
         let Some(id) = self.units.iter().position(Unit::is_wedged) else { return };
         self.units[id].cramped = 0.0;
-        let (from, mut flood) = (self.units[id].cell(), Flood::new(ground.costs(), self.units[id].cell()));
-        let is_free =
-            |cell: &Cell| !self.crowd.is_taken(cell.centre(), 2.0 * RADIUS + 0.03, id) && !self.is_aimed_at(*cell);
-        let free = (0..CLOSE_BY).map_while(|index| flood.nth(index)).find(is_free);
+        let from = self.units[id].cell();
+        let mut nearest = NearestCells::new(ground.costs(), from);
+        let is_aimed_at = |cell| self.units.iter().any(|unit| unit.route().next_back() == Some(cell));
+        let is_free = |&cell: &Cell| !self.crowd.is_taken(cell.centre(), 2.0 * RADIUS + 0.03, id) && !is_aimed_at(cell);
+        let free = (0..CLOSE_BY).map_while(|index| nearest.nth(index)).find(is_free);
         if let Some(route) = free.and_then(|free| ground.router.route(from, free)) {
-            self.units[id].set_out(ground.costs(), Order::to(route.cells[route.cells.len() - 1]), route.cells);
+            self.units[id].set_out(ground.costs(), Order::to(route.goal()), route.cells);
         }
     }
 
-    fn is_aimed_at(&self, cell: Cell) -> bool {
-        self.units.iter().any(|unit| unit.route().next_back() == Some(cell))
-    }
-
-    /// Moves everyone for a tick, in which an ordinary unit can pay `budget` for the ground that it crosses.
+    /// Moves everyone for a tick, in substeps if need be. An ordinary unit can pay `budget` for the ground it crosses.
     pub(super) fn advance(&mut self, ground: &Ground, budget: f32) {
         let costs = ground.costs();
         if costs.lattice() != Lattice::Square {
@@ -324,8 +320,8 @@ impl Army {
             return;
         }
         let steps = (budget / f32::from(ground.cheapest) / Crowd::LONGEST_STEP).ceil().max(1.0);
-        self.needs_care = false;
-        let (mut crumbs, mut walkers) = (CRUMBS_PER_TICK, Vec::new());
+        self.has_dirty_units = false;
+        let (mut flow_budget, mut walkers) = (FLOW_CELLS_PER_TICK, Vec::new());
         for step in 0..steps as u32 {
             for (id, unit) in self.units.iter_mut().enumerate() {
                 unit.previous = if step == 0 { unit.position() } else { unit.previous };
@@ -336,10 +332,12 @@ impl Army {
                     Activity::Moving => walkers.push((id, unit.walk(costs, budget))),
                     _ => continue,
                 }
-                self.needs_care |= unit.is_stale || unit.is_wedged();
+                self.has_dirty_units |= unit.is_dirty || unit.is_wedged();
             }
-            self.formations.iter_mut().for_each(|formation| formation.step(costs, &mut self.units, &mut crumbs));
-            self.formations.retain(|formation| formation.members().next().is_some());
+            self.formations.retain_mut(|formation| {
+                formation.step(costs, &mut self.units, &mut flow_budget);
+                formation.members().next().is_some()
+            });
             self.crowd.step(costs, &mut self.units);
             for (id, to) in walkers.drain(..) {
                 let unit = &mut self.units[id];
@@ -352,10 +350,8 @@ impl Army {
     }
 
     pub(super) fn digest(&self, digest: Digest) -> Digest {
-        let digest = self
-            .units
-            .iter()
-            .fold(digest.and(self.unreachable as u8).and(self.overspent), |digest, unit| unit.digest(digest));
+        let digest = digest.and(self.unreachable as u8).and(self.overspent);
+        let digest = self.units.iter().fold(digest, |digest, unit| unit.digest(digest));
         let digest = self.formations.iter().fold(digest, |digest, formation| formation.digest(digest));
         self.queued.iter().fold(digest, |digest, (ids, order)| {
             ids.iter().fold(order.digest(digest), |digest, &id| digest.and(id as u64))

@@ -1,3 +1,5 @@
+//! Commands and orders: the only input to the simulation.
+
 use fogline_map::map::Cell;
 use glam::Vec2;
 
@@ -23,30 +25,27 @@ impl Order {
         Self { to: cell.into(), shape: Shape::Block, facing: None, files: None }
     }
 
-    /// The same in another shape.
+    /// Sets the formation's shape.
     #[must_use]
     pub fn shaped(self, shape: Shape) -> Self {
         Self { shape, ..self }
     }
 
-    /// The same, facing this way at the end.
+    /// Sets the way to face at the end.
     #[must_use]
     pub fn facing(self, way: Vec2) -> Self {
         Self { facing: Some(way), ..self }
     }
 
-    /// The same, with this many side by side.
+    /// Sets how many stand side by side.
     #[must_use]
     pub fn in_files(self, files: u32) -> Self {
         Self { files: Some(files), ..self }
     }
 
     pub(super) fn digest(self, digest: Digest) -> Digest {
-        digest
-            .and_cell(self.to)
-            .and(self.shape as u8)
-            .and_point(self.facing.unwrap_or_default())
-            .and(self.files.unwrap_or(0))
+        let digest = digest.and_cell(self.to).and(self.shape as u8);
+        digest.and_point(self.facing.unwrap_or_default()).and(self.files.unwrap_or(0))
     }
 }
 
@@ -56,7 +55,7 @@ impl Order {
 pub enum Command {
     /// Sends units off at once, and forgets what they had queued. Two or more march as a formation.
     Move(Option<Vec<usize>>, Order),
-    /// The same, once they have all carried out their earlier orders.
+    /// Sends units off once they have all carried out their earlier orders.
     Queue(Option<Vec<usize>>, Order),
     /// Ends all the units' orders.
     Stop(Option<Vec<usize>>),

@@ -1,4 +1,4 @@
-//! Splits the units of one order into companies, by breadth-first search: those that stand near each other on foot.
+//! Clusters the units of one order into companies, by breadth-first search: those that stand near each other on foot.
 
 use std::collections::VecDeque;
 
@@ -46,8 +46,8 @@ fn reach(costs: &Costs, start: Cell, near: u32, farthest: u32, occupied: &mut Fx
     let mut unreached = occupied.len();
     // How many more steps the search may take from each cell.
     let mut spare = FxHashMap::from_iter([(start, near)]);
-    let mut edge = VecDeque::from([(start, 0)]);
-    while let Some((cell, steps)) = edge.pop_front().filter(|_| unreached > 0) {
+    let mut frontier = VecDeque::from([(start, 0)]);
+    while let Some((cell, steps)) = frontier.pop_front().filter(|_| unreached > 0) {
         let mut own = spare[&cell];
         if let Some(is_reached) = occupied.get_mut(&cell) {
             unreached -= usize::from(!std::mem::replace(is_reached, true));
@@ -59,7 +59,7 @@ fn reach(costs: &Costs, start: Cell, near: u32, farthest: u32, occupied: &mut Fx
         for next in costs.steps_from(cell) {
             if spare.get(&next).is_none_or(|&known| known < own - 1) {
                 spare.insert(next, own - 1);
-                edge.push_back((next, steps + 1));
+                frontier.push_back((next, steps + 1));
             }
         }
     }

@@ -1,7 +1,7 @@
-//! Turns what each body wishes into a move that keeps it out of walls and out of the others.
+//! Local avoidance: turns each body's preferred velocity, its wish, into a move that avoids walls and other bodies.
 //!
 //! Nobody pushes: a body queues behind one that goes its way, and steps aside for any other. So no pressure builds up
-//! at a door. All decide from the same picture of the crowd, so their order does not matter.
+//! at a door. All decide from one snapshot of the crowd, so their order does not matter.
 
 use glam::Vec2;
 
@@ -10,15 +10,16 @@ use super::neighbours::Neighbours;
 use super::steering::{RADIUS, avoid_walls, flee, seek, separate};
 use crate::nav::Costs;
 
-/// Bodies that are nearer than this ease apart, and those at rest do when they touch.
+/// The range of separation between moving bodies. Those at rest separate only when they touch.
 const ROOM: f32 = 2.0 * RADIUS + 0.06;
-/// Bodies squeeze past each other this near. One that is pinched among several may creep nearer, but never to the last.
+/// The least distance between centres: for passing, when pinched among several, and the limit of creeping nearer.
 const SQUEEZE: f32 = 0.385;
 const PINCHED: f32 = 0.37;
 const NEAREST: f32 = 0.355;
-/// Three in a passage can lock like an arch. Those that have crept this near back away, for this many cells' time.
+/// Three in a passage can deadlock like an arch. Bodies this near back away, for as long as `BACKING` cells take.
 const LOCKED: f32 = 0.36;
 const BACKING: f32 = 0.6;
+/// Bodies nearer than this were put down on top of each other.
 const STACKED: f32 = 0.25;
 /// More neighbours than this are a stack, and the rest add nothing.
 const MOST_NEAR: usize = 64;
@@ -33,15 +34,15 @@ const GENTLY: f32 = 0.05;
 /// The share of a change of dodge that is made in one step.
 const AGILITY: f32 = 0.35;
 
-/// Something round that walks among others.
+/// A disc that walks among others: an agent of a [`Crowd`].
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Body {
     /// Its centre, which is in an open cell.
     pub position: Vec2,
-    /// The move that it would make alone. A step cuts it down to `pace`.
+    /// Its preferred velocity: the move that it would make alone. A step cuts it down to `pace`.
     pub wish: Vec2,
-    /// The longest move that it can make. A step cuts it down to [`Crowd::LONGEST_STEP`].
+    /// Its top speed: the longest move that it can make. A step cuts it down to [`Crowd::LONGEST_STEP`].
     pub pace: f32,
     /// Whether the others should take no notice of its wish.
     pub is_meek: bool,
@@ -67,7 +68,7 @@ impl Body {
 
     /// A longer move could end inside a wall.
     #[inline]
-    fn keep_to_pace(&mut self) {
+    fn clamp_to_pace(&mut self) {
         // A wish that is the difference of two places is rounded as they are.
         let rounding = f32::EPSILON * (8.0 + 2.0 * self.position.max_element());
         if self.pace > Crowd::LONGEST_STEP + rounding {
@@ -91,7 +92,7 @@ impl AsMut<Self> for Body {
 }
 
 /// Another body, from the point of view of one.
-struct Near {
+struct Neighbour {
     id: u32,
     offset: Vec2,
     distance: f32,
@@ -103,29 +104,30 @@ struct Near {
     moved: Vec2,
 }
 
-/// Moves bodies over square cells, and keeps its memory between steps.
+/// Local avoidance for bodies on square cells. It finds neighbours by a spatial hash, whose memory it reuses.
+#[doc(alias("avoidance", "boids"))]
 #[derive(Default)]
 pub struct Crowd {
     neighbours: Neighbours,
     /// Each body's last move.
     moved: Vec<Vec2>,
-    near: Vec<Near>,
+    near: Vec<Neighbour>,
 }
 
 impl Crowd {
-    /// Anything faster takes several steps in a tick.
+    /// The longest move in one step, in cells. Anything faster takes several steps in a tick.
     pub const LONGEST_STEP: f32 = 0.15;
 
     /// Moves every body once.
     pub fn step(&mut self, costs: &Costs, bodies: &mut [impl AsMut<Body>]) {
         self.moved.clear();
         self.neighbours.rebuild(bodies.iter_mut().map(AsMut::as_mut).map(|body| {
-            body.keep_to_pace();
+            body.clamp_to_pace();
             self.moved.push(body.moved);
             (body.position, body.shown())
         }));
         for (id, body) in (0..).zip(bodies.iter_mut().map(AsMut::as_mut)) {
-            self.look_round(id, body);
+            self.find_neighbours(id, body);
             let (from, wished) = (body.position, body.position + body.wish);
             (body.was_jostled, body.blocker) = (false, None);
             body.is_cramped =
@@ -140,7 +142,7 @@ impl Crowd {
             } else {
                 let wanted = back_away(body, &self.near).unwrap_or_else(|| steer(costs, body, &self.near));
                 body.was_jostled = wanted != body.wish;
-                from + keep_clear(costs, body, wanted, &self.near)
+                from + constrained(costs, body, wanted, &self.near)
             };
             body.moved = body.position - from;
         }
@@ -158,22 +160,22 @@ impl Crowd {
 
     /// Finds the bodies that matter to one. In a formation that keeps its ranks, there are none.
     #[inline]
-    fn look_round(&mut self, own: u32, body: &Body) {
+    fn find_neighbours(&mut self, own: u32, body: &Body) {
         self.near.clear();
         self.neighbours.query(body.position, body.shown(), CLOSE, 0.4 * body.pace, |id| {
             if id != own {
-                let ((position, wish), moved) = (self.neighbours.get(id), self.moved[id as usize]);
-                // One at rest goes by how the other really moves, or it would slide along a wall that both are up against.
+                let ((position, wish), moved) = (self.neighbours.points[id as usize], self.moved[id as usize]);
+                // A body at rest goes by the other's real move, or it would slide along a wall that both are against.
                 let wish =
                     if body.wish == Vec2::ZERO && moved.dot(wish) > 0.5 * wish.length_squared() { moved } else { wish };
-                self.near.push(Near::new(own, id, position - body.position, wish, moved));
+                self.near.push(Neighbour::new(own, id, position - body.position, wish, moved));
             }
             self.near.len() < MOST_NEAR
         });
     }
 }
 
-impl Near {
+impl Neighbour {
     fn new(own: u32, id: u32, mut offset: Vec2, wish: Vec2, moved: Vec2) -> Self {
         if offset.length_squared() < 1e-6 {
             // Each pair in a stack parts its own way.
@@ -185,14 +187,14 @@ impl Near {
     }
 }
 
-fn back_away(body: &mut Body, near: &[Near]) -> Option<Vec2> {
+fn back_away(body: &mut Body, near: &[Neighbour]) -> Option<Vec2> {
     let is_locked = near.iter().any(|other| (STACKED..LOCKED).contains(&other.distance));
     body.backing = if is_locked { BACKING } else { (body.backing - body.pace).max(0.0) };
     let apart = near.iter().map(|other| separate(Vec2::ZERO, other.offset, ROOM, body.pace));
     (body.backing > 0.0).then(|| apart.sum::<Vec2>().clamp_length_max(body.pace))
 }
 
-fn steer(costs: &Costs, body: &mut Body, near: &[Near]) -> Vec2 {
+fn steer(costs: &Costs, body: &mut Body, near: &[Neighbour]) -> Vec2 {
     let shown = body.shown();
     let (way, pace) = (shown.normalize_or_zero(), body.pace);
     let (mut wanted, mut dodge, mut apart, mut nearest) = (body.wish, Vec2::ZERO, Vec2::ZERO, CLOSE);
@@ -207,7 +209,7 @@ fn steer(costs: &Costs, body: &mut Body, near: &[Near]) -> Vec2 {
         } else if is_queue {
             push *= 0.3;
         } else if let Some(course) = (shown - other.wish).try_normalize() {
-            // Those that pass each other give way to the side, and are neither driven back nor carried along.
+            // Bodies that pass each other give way to the side, and are neither driven back nor carried along.
             let along = if way == Vec2::ZERO { push.dot(course) } else { push.dot(course).min(0.0) };
             push -= course * along * if other.distance > SQUEEZE + 0.03 { 1.0 } else { 0.5 };
         }
@@ -230,8 +232,8 @@ fn steer(costs: &Costs, body: &mut Body, near: &[Near]) -> Vec2 {
     if body.wish == Vec2::ZERO && wanted.length() < STIRS_AT * pace.min(GENTLY) { Vec2::ZERO } else { wanted }
 }
 
-/// Out of the way of a body that this one would run into. Both see the same course, so they pick opposite sides.
-fn step_aside(costs: &Costs, body: &Body, shown: Vec2, other: &Near) -> Vec2 {
+/// A dodge from a body that this one would run into. Both see the same course, so they pick opposite sides.
+fn step_aside(costs: &Costs, body: &Body, shown: Vec2, other: &Neighbour) -> Vec2 {
     let closing = shown - other.wish;
     let Some(course) = closing.try_normalize() else { return Vec2::ZERO };
     let (ahead, aside) = (other.offset.dot(course), other.offset.dot(course.perp()));
@@ -245,28 +247,29 @@ fn step_aside(costs: &Costs, body: &Body, shown: Vec2, other: &Near) -> Vec2 {
     let threat = if keeps_right { -course.perp() } else { course.perp() * aside };
     let need = if keeps_right { 1.0 } else { (3.0 * (ROOM - aside.abs())).min(1.0) };
     let nearness = ((Neighbours::RANGE - ahead) / (Neighbours::RANGE - ROOM)).min(1.0);
-    let share = if shown == Vec2::ZERO {
-        1.0
-    } else if other.way == Vec2::ZERO {
-        0.5
-    } else {
-        0.8
+    let share = match (shown, other.way) {
+        (Vec2::ZERO, _) => 1.0,
+        (_, Vec2::ZERO) => 0.5,
+        _ => 0.8,
     };
     flee(Vec2::ZERO, threat, body.pace * need * nearness * share)
 }
 
 /// As much of a move as the walls and the others leave room for. Each of two bodies may use half the gap between them.
-fn keep_clear(costs: &Costs, body: &Body, wanted: Vec2, near: &[Near]) -> Vec2 {
-    // Those that were put down on top of each other must be free to part in any way.
+fn constrained(costs: &Costs, body: &Body, wanted: Vec2, near: &[Neighbour]) -> Vec2 {
+    // Bodies that were put down on top of each other must be free to part in any way.
     let (from, near) = (body.position, near.iter().filter(|other| other.distance > STACKED));
-    let excess = |step: Vec2, other: &Near, gap: f32| step.dot(other.towards) - ((other.distance - gap) / 2.0).max(0.0);
+    let excess =
+        |step: Vec2, other: &Neighbour, gap: f32| step.dot(other.towards) - ((other.distance - gap) / 2.0).max(0.0);
     if wanted == Vec2::ZERO {
         return wanted;
     }
     let mut step =
         if wanted == body.wish || body.wish == Vec2::ZERO { wanted } else { avoid_walls(costs, from, wanted) };
     for _ in 0..2 {
-        near.clone().for_each(|other| step -= other.towards * excess(step, other, SQUEEZE).max(0.0));
+        for other in near.clone() {
+            step -= other.towards * excess(step, other, SQUEEZE).max(0.0);
+        }
         step = costs.pushed_clear(from + step, RADIUS) - from;
     }
     for other in near {

@@ -1,3 +1,5 @@
+//! The map under edits: its routers, and which changes the fog still hides.
+
 use std::collections::BTreeSet;
 
 use fogline_map::map::{Cell, Grid};
@@ -13,10 +15,10 @@ pub struct Ground {
     /// The weight at which a unit has its full speed. Edits leave it alone, so they never change the pace elsewhere.
     pub(crate) cheapest: u8,
     pub(crate) router: Router,
-    /// Where lone units cut corners, formations still keep them.
+    /// A second router for formations, which never cut corners. `None` unless lone units do.
     strict: Option<Router>,
     edited: BTreeSet<Cell>,
-    unseen: BTreeSet<Cell>,
+    pub(super) unseen: BTreeSet<Cell>,
 }
 
 impl Ground {
@@ -79,7 +81,7 @@ impl Ground {
         if self.terrain[cell] == BLOCKED { self.cheapest } else { self.terrain[cell] }
     }
 
-    /// Says whether that changed anything.
+    /// Blocks or opens a cell, and returns whether that changed anything.
     pub(crate) fn set_blocked(&mut self, cell: Cell, is_blocked: bool) -> Result<bool, Refused> {
         let before = *self.costs().weights().get(cell).ok_or(Refused)?;
         let weight = if is_blocked { BLOCKED } else { self.open_weight(cell) };
@@ -91,7 +93,9 @@ impl Ground {
             self.router.set(cell, before);
             return Err(Refused);
         }
-        self.strict.iter_mut().for_each(|strict| strict.set(cell, weight));
+        if let Some(strict) = &mut self.strict {
+            strict.set(cell, weight);
+        }
         for cells in [&mut self.edited, &mut self.unseen] {
             _ = cells.remove(&cell) || cells.insert(cell);
         }
@@ -99,15 +103,12 @@ impl Ground {
     }
 
     /// Learns of the changes among `cells` that are in sight.
-    pub(super) fn look(&mut self, vision: &Vision, cells: impl IntoIterator<Item = Cell>) {
+    pub(super) fn reveal_changes(&mut self, vision: &Vision, cells: impl IntoIterator<Item = Cell>) {
         if !self.unseen.is_empty() {
-            let seen = cells.into_iter().filter(|&cell| vision.get(cell) == Visibility::Visible);
-            seen.for_each(|cell| _ = self.unseen.remove(&cell));
+            for cell in cells.into_iter().filter(|&cell| vision.get(cell) == Visibility::Visible) {
+                self.unseen.remove(&cell);
+            }
         }
-    }
-
-    pub(super) fn set_unseen(&mut self, cells: BTreeSet<Cell>) {
-        self.unseen = cells;
     }
 
     pub(crate) fn digest(&self) -> Digest {

@@ -1,4 +1,4 @@
-//! Units that walk a map under fog of war, alone or in formation, one tick at a time.
+//! A deterministic, fixed-step simulation of units under fog of war: orders, formations and local avoidance.
 //!
 //! Nothing here reads a clock or calls a platform's `sin`, so the same commands give the same states everywhere.
 //! Positions are on the ground of the map's [`Lattice`](fogline_map::map::Lattice), which is measured in cells.
@@ -26,10 +26,10 @@ mod crowd;
 mod formation;
 mod ground;
 mod neighbours;
+mod path_follower;
 mod random;
 pub mod steering;
 mod unit;
-mod walk;
 mod world;
 
 pub use command::{Command, Order, Refused, Unreachable};

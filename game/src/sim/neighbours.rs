@@ -10,7 +10,7 @@ const BATCH: usize = 8;
 #[derive(Default)]
 pub(super) struct Neighbours {
     /// Each point's position and velocity, by id.
-    points: Vec<(Vec2, Vec2)>,
+    pub(super) points: Vec<(Vec2, Vec2)>,
     ids: SpatialHash<u32>,
     /// `points` in the hash's order, as a structure of arrays. Each is padded by a batch.
     columns: [Vec<f32>; 4],
@@ -34,11 +34,6 @@ impl Neighbours {
             let (position, velocity) = self.points[id as usize];
             [x[index], y[index], dx[index], dy[index]] = [position.x, position.y, velocity.x, velocity.y];
         }
-    }
-
-    /// A point's position and velocity.
-    pub(super) fn get(&self, id: u32) -> (Vec2, Vec2) {
-        self.points[id as usize]
     }
 
     /// Visits the points within `radius` of `at`, and those within `RANGE` that it is closing with: where offset dot

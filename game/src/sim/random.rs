@@ -1,3 +1,5 @@
+//! Deterministic random numbers (SplitMix64), and the state hash that is built on them.
+
 use fogline_map::map::Cell;
 use glam::{UVec2, Vec2};
 
@@ -6,7 +8,7 @@ use glam::{UVec2, Vec2};
 pub struct Random(u64);
 
 impl Random {
-    /// The same seed gives the same numbers.
+    /// A generator whose numbers depend only on `seed`.
     pub fn new(seed: u64) -> Self {
         Self(seed)
     }
@@ -45,7 +47,8 @@ impl Random {
     }
 }
 
-/// A hash of simulation state that, unlike the standard one, is the same on every platform and in every build.
+/// A state hash, to detect desyncs. Unlike the standard hasher, it is the same on every platform and in every build.
+#[doc(alias = "checksum")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Digest(pub u64);
 

@@ -1,4 +1,4 @@
-//! The simple urges that movement is made of. Each gives a move for one step, no longer than `pace`.
+//! Reynolds's steering behaviours. Each gives a move for one step, no longer than `pace`.
 
 use glam::Vec2;
 
@@ -19,7 +19,7 @@ pub fn seek(from: Vec2, target: Vec2, pace: f32) -> Vec2 {
     (target - from).clamp_length_max(pace)
 }
 
-/// The same, slowing to a stop.
+/// Straight to a target, slowing to a stop there.
 #[inline]
 pub fn arrive(from: Vec2, target: Vec2, pace: f32) -> Vec2 {
     seek(from, target, pace * (from.distance(target) / BRAKING).sqrt().clamp(CREEP, 1.0))

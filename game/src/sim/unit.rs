@@ -1,16 +1,18 @@
+//! A unit's state, and what it does outside a formation: following a path, standing, and returning to its post.
+
 use fogline_map::map::{Cell, Lattice};
 use glam::Vec2;
 
+use super::path_follower::PathFollower;
 use super::steering::{RADIUS, arrive};
-use super::walk::Walk;
 use super::{Body, Crowd, Digest, Order};
 use crate::nav::Costs;
 
-/// Patience is counted in the cells that a unit could have walked, so that it is the same at any speed.
-/// One that has made way goes back after this long in peace, if that is no farther than `FARTHEST_RETURN`.
-const PEACE: f32 = 2.0;
+// Waits are counted in the cells that a unit could have walked, so that they suit any speed.
+/// A unit that has made way returns to its post after this long undisturbed, unless that is too far.
+const RETURN_DELAY: f32 = 2.0;
 const FARTHEST_RETURN: f32 = 6.0;
-/// One that others keep from its place starts to settle for less after this long.
+/// A unit that others keep from its place starts to accept a nearby one after this long.
 const PERSISTENCE: f32 = 4.0;
 
 /// What sort of soldier a unit is.
@@ -71,7 +73,7 @@ impl Activity {
 }
 
 /// One soldier.
-// In this order, so that what each step needs lies together.
+// The fields that every step reads come first, to share cache lines.
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub struct Unit {
@@ -83,8 +85,8 @@ pub struct Unit {
     pub(super) previous: Vec2,
     /// The cell that its sight is counted from.
     pub(super) sees_from: Cell,
-    /// Whether its walk should be planned again, and whether it must stand until then.
-    pub(super) is_stale: bool,
+    /// Whether its path must be planned again, and whether it must stand until then.
+    pub(super) is_dirty: bool,
     pub(super) is_held: bool,
     /// Its index in its formation, if it has one.
     pub(super) member: usize,
@@ -92,7 +94,7 @@ pub struct Unit {
     pub(super) gathering: Option<u64>,
     order: Option<Order>,
     pub(super) aim: Cell,
-    walk: Walk,
+    path: PathFollower,
     /// Where it stands when it is left in peace.
     post: Vec2,
     /// How near it has come to where it is going, and how long it has waited since.
@@ -119,7 +121,7 @@ impl Unit {
             sees_from: lattice.ground_cell(position),
             member: usize::MAX,
             gathering: None,
-            is_stale: false,
+            is_dirty: false,
             is_held: false,
             lattice,
             kind,
@@ -127,7 +129,7 @@ impl Unit {
             activity: Activity::Idle,
             order: None,
             aim: Cell::default(),
-            walk: Walk::default(),
+            path: PathFollower::default(),
             post: position,
             nearest: f32::INFINITY,
             waited: 0.0,
@@ -140,7 +142,8 @@ impl Unit {
         self.body.position
     }
 
-    /// Where to draw it, `blend` of the way through the last tick.
+    /// Where to draw it: the interpolation of its last two positions, `blend` of the way through the tick.
+    #[doc(alias = "interpolated")]
     pub fn blended(&self, blend: f32) -> Vec2 {
         self.previous + (self.position() - self.previous) * blend
     }
@@ -182,36 +185,36 @@ impl Unit {
 
     /// While it walks alone, the cells whose centres it has yet to pass.
     pub fn route(&self) -> impl DoubleEndedIterator<Item = Cell> + ExactSizeIterator {
-        self.walk.cells.iter().rev().copied()
+        self.path.cells.iter().rev().copied()
     }
 
-    fn take_up(&mut self, activity: Activity, order: Option<Order>) {
+    fn begin(&mut self, activity: Activity, order: Option<Order>) {
         (self.activity, self.order, self.member) = (activity, order, usize::MAX);
-        (self.is_stale, self.is_held, self.nearest, self.waited) = (false, false, f32::INFINITY, 0.0);
+        (self.is_dirty, self.is_held, self.nearest, self.waited) = (false, false, f32::INFINITY, 0.0);
         self.cramped = 0.0;
         self.aim = order.map_or(self.aim, |order| order.to);
         (self.body.is_meek, self.body.is_unstoppable) = (false, false);
         if activity != Activity::Moving {
-            self.walk.cells.clear();
+            self.path.cells.clear();
         }
     }
 
     /// Sets out alone, on a route from its own cell.
     pub(super) fn set_out(&mut self, costs: &Costs, order: Order, route: Vec<Cell>) {
-        self.take_up(Activity::Moving, Some(order));
+        self.begin(Activity::Moving, Some(order));
         self.post = self.lattice.ground_centre(route[route.len() - 1]);
-        self.walk.follow(costs, self.position(), route);
+        self.path.follow(costs, self.position(), route);
     }
 
-    pub(super) fn enlist(&mut self, member: usize, order: Order) {
-        self.take_up(Activity::Forming, Some(order));
+    pub(super) fn join_formation(&mut self, member: usize, order: Order) {
+        self.begin(Activity::Forming, Some(order));
         self.member = member;
     }
 
     /// Ends its order. It keeps its index in its formation, which may still want it to swap.
     pub(super) fn stand(&mut self, post: Vec2, facing: Vec2) {
         let member = self.member;
-        self.take_up(Activity::Idle, None);
+        self.begin(Activity::Idle, None);
         (self.member, self.post, self.facing, self.body.wish) = (member, post, facing, Vec2::ZERO);
     }
 
@@ -224,14 +227,14 @@ impl Unit {
         }
     }
 
-    /// Takes note of a cell that has been blocked, or else opened.
-    pub(super) fn notice(&mut self, cell: Cell, is_blocked: bool) {
+    /// Marks its path as dirty if a cell beside it has been blocked, or any cell opened.
+    pub(super) fn on_cell_changed(&mut self, cell: Cell, is_blocked: bool) {
         let is_beside = |other: &Cell| (self.lattice.axial(*other) - self.lattice.axial(cell)).abs().max_element() <= 1;
-        self.is_held |= is_blocked && self.walk.cells.iter().chain([&self.cell()]).any(is_beside);
-        self.is_stale |= self.activity == Activity::Moving && (self.is_held || !is_blocked);
+        self.is_held |= is_blocked && self.path.cells.iter().chain([&self.cell()]).any(is_beside);
+        self.is_dirty |= self.activity == Activity::Moving && (self.is_held || !is_blocked);
     }
 
-    pub(super) fn put_at(&mut self, position: Vec2) {
+    pub(super) fn teleport(&mut self, position: Vec2) {
         self.body.position = position;
         if self.activity == Activity::Idle {
             self.post = position;
@@ -257,13 +260,13 @@ impl Unit {
 
     /// Sets its wish while it walks alone, and gives where that leads.
     pub(super) fn walk(&mut self, costs: &Costs, budget: f32) -> Vec2 {
-        let (at, was_moved) =
-            (self.position(), self.body.was_jostled || self.body.moved.distance(self.body.wish) > 1e-3);
-        if self.lattice == Lattice::Square && was_moved && !self.is_held && !self.walk.rejoin(costs, at) {
-            (self.is_stale, self.is_held) = (true, true);
+        let at = self.position();
+        let was_moved = self.body.was_jostled || self.body.moved.distance(self.body.wish) > 1e-3;
+        if self.lattice == Lattice::Square && was_moved && !self.is_held && !self.path.rejoin(costs, at) {
+            (self.is_dirty, self.is_held) = (true, true);
         }
-        self.body.is_unstoppable = self.lattice == Lattice::Square && self.walk.cuts_a_corner(costs, at);
-        let to = if self.is_held { at } else { self.walk.advance(costs, at, budget) };
+        self.body.is_unstoppable = self.lattice == Lattice::Square && self.path.cuts_a_corner(costs, at);
+        let to = if self.is_held { at } else { self.path.advance(costs, at, budget) };
         let length = self.lattice.length(to - at);
         self.facing = if length > 1e-5 { (to - at) / length } else { self.facing };
         (self.body.wish, self.body.pace) = (to - at, self.body.pace.max(length));
@@ -274,10 +277,10 @@ impl Unit {
     pub(super) fn end_walk(&mut self, is_exact: bool) {
         let gap = self.position().distance(self.post);
         let room = 2.0 + 0.5 * (self.waited / PERSISTENCE).sqrt();
-        if self.walk.cells.is_empty() && is_exact {
+        if self.path.cells.is_empty() && is_exact {
             self.body.position = self.post;
         }
-        if self.walk.cells.is_empty() || self.walk.cells.len() < 12 && self.is_crowded_out(gap, room) {
+        if self.path.cells.is_empty() || self.path.cells.len() < 12 && self.is_crowded_out(gap, room) {
             let facing = self.order.and_then(|order| order.facing).map(|way| way / self.lattice.length(way));
             self.stand(self.post, facing.filter(|way| way.is_finite()).unwrap_or(self.facing));
         }
@@ -294,11 +297,11 @@ impl Unit {
             return;
         }
         self.waited = if self.body.was_jostled && !was_returning { 0.0 } else { self.waited + self.body.pace };
-        if self.waited < PEACE {
+        if self.waited < RETURN_DELAY {
             return;
         }
         // Whoever is on its post may be about to go back too.
-        if self.waited > PEACE + 3.0 * FARTHEST_RETURN
+        if self.waited > RETURN_DELAY + 3.0 * FARTHEST_RETURN
             || at.distance(self.post) > FARTHEST_RETURN
             || !costs.is_clear(at, self.post, RADIUS)
         {
@@ -316,7 +319,7 @@ impl Unit {
     pub(super) fn digest(&self, digest: Digest) -> Digest {
         let points = [self.position(), self.facing, self.post, self.body.moved];
         let digest = points.into_iter().fold(digest, Digest::and_point).and_point(Vec2::new(self.waited, self.cramped));
-        let digest = digest.and(self.kind as u8).and(self.activity as u8).and(self.walk.cells.len() as u64);
+        let digest = digest.and(self.kind as u8).and(self.activity as u8).and(self.path.cells.len() as u64);
         self.route().fold(self.order.map_or(digest, |order| order.digest(digest)), Digest::and_cell)
     }
 }

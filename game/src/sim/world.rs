@@ -1,3 +1,5 @@
+//! The simulation's public face: commands go in, and each tick plans, moves and updates sight.
+
 use std::collections::BTreeSet;
 
 use fogline_map::clock::TICKS_PER_SECOND;
@@ -13,7 +15,7 @@ use crate::nav::{Costs, Route};
 /// A unit sees the cells within this distance on the ground of the cell that it is in.
 pub const SIGHT: u16 = 3;
 
-/// In cells searched: a few tenths of a millisecond. Counting work, not time, keeps replays exact.
+/// The budget for landmarks, in cells: a few tenths of a millisecond. Counting work, not time, is deterministic.
 const PREPARATION_PER_TICK: u64 = 10_000;
 
 /// What has happened to the orders of a [`World`], in all.
@@ -95,11 +97,8 @@ impl World {
         let mut gatherings = BTreeSet::new();
         let is_first =
             |formation: &&Formation| self.army.gathering_of(formation).is_none_or(|number| gatherings.insert(number));
-        let marching = self
-            .formations()
-            .iter()
-            .filter(is_first)
-            .map(|formation| (self.army.ids_with(formation), formation.order()));
+        let marching = self.formations().iter().filter(is_first);
+        let marching = marching.map(|formation| (self.army.ids_with(formation), formation.order()));
         let alone = self.units().iter().enumerate().filter(|(_, unit)| unit.activity() == Activity::Moving);
         let alone = alone.filter_map(|(id, unit)| Some((vec![id], unit.order()?)));
         marching.chain(alone).chain(self.queued().iter().cloned()).collect()
@@ -125,13 +124,13 @@ impl World {
     pub fn watch(&mut self, change: impl FnOnce(&mut Vision)) {
         let known = self.vision.change_count();
         change(&mut self.vision);
-        self.ground.look(&self.vision, self.vision.changes_since(known));
+        self.ground.reveal_changes(&self.vision, self.vision.changes_since(known));
     }
 
-    /// Says which cells have been blocked or opened since they were last seen, as when a saved game is opened.
+    /// Sets which cells have been blocked or opened since they were last seen, as when a saved game is opened.
     pub fn set_unseen_changes(&mut self, cells: &[Cell]) {
-        self.ground.set_unseen(cells.iter().copied().filter(|cell| cell.is_within(self.vision.size())).collect());
-        self.ground.look(&self.vision, cells.iter().copied());
+        self.ground.unseen = cells.iter().copied().filter(|cell| cell.is_within(self.vision.size())).collect();
+        self.ground.reveal_changes(&self.vision, cells.iter().copied());
     }
 
     /// Adds a rider who faces along x, and gives its id, unless the position is blocked or off the map.
@@ -148,13 +147,13 @@ impl World {
         if lattice == Lattice::Square && !costs.fits(position, Unit::RADIUS) {
             position = costs.pushed_clear(position, Unit::RADIUS);
         }
-        // One that has a length of 1 is kept to the bit, so that a saved game opens as it was.
+        // A facing of length 1 is kept to the bit, so that a saved game opens as it was.
         let length = Some(lattice.length(facing)).filter(|length| (length - 1.0).abs() > 1e-3).unwrap_or(1.0);
         let facing = Some(facing / length).filter(|way| way.is_finite());
         let unit = self.army.units.push_mut(Unit::new(lattice, kind, position, facing.unwrap_or(Vec2::X)));
         let sight = lattice.disc(unit.cell(), SIGHT);
         self.vision.add_viewer(sight.clone());
-        self.ground.look(&self.vision, sight);
+        self.ground.reveal_changes(&self.vision, sight);
         Ok(self.army.units.len() - 1)
     }
 
@@ -172,13 +171,15 @@ impl World {
                 self.army.queue(&mut self.ground, ids, *order)
             }
             Command::Stop(units) => {
-                self.army.stop(self.ground.costs(), &self.ids(units));
+                let ids = self.ids(units);
+                self.army.forget_queued(&ids);
+                self.army.halt(self.ground.costs(), &ids);
                 Ok(())
             }
             &(Command::Block(cell) | Command::Unblock(cell)) => {
                 if self.ground.set_blocked(cell, matches!(command, Command::Block(_)))? {
-                    self.ground.look(&self.vision, [cell]);
-                    self.army.notice(self.ground.costs(), cell);
+                    self.ground.reveal_changes(&self.vision, [cell]);
+                    self.army.on_cell_changed(self.ground.costs(), cell);
                     self.move_sight();
                 }
                 Ok(())
@@ -204,7 +205,7 @@ impl World {
         self.army.digest(self.ground.digest().and(self.speed.to_bits()).and(self.vision.explored_digest()))
     }
 
-    /// Those that there are, each once and in order.
+    /// The ids that exist, sorted and each once.
     fn ids(&self, units: &Option<Vec<usize>>) -> Vec<usize> {
         let mut ids = units.clone().unwrap_or_else(|| (0..self.army.units.len()).collect());
         ids.retain(|&id| id < self.army.units.len());
@@ -220,6 +221,6 @@ impl World {
             let cell = unit.cell();
             self.vision.move_disc(std::mem::replace(&mut unit.sees_from, cell), cell, SIGHT);
         }
-        self.ground.look(&self.vision, self.vision.changes_since(known));
+        self.ground.reveal_changes(&self.vision, self.vision.changes_since(known));
     }
 }

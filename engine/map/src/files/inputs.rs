@@ -32,10 +32,13 @@ pub struct Inputs {
 impl Inputs {
     /// Runs `work`, and notes each file that the engine reads for it on this thread.
     pub fn read_by<T, E>(work: impl FnOnce() -> Result<T, E>) -> Result<(T, Self), E> {
-        let outer = READ.replace(Some(BTreeSet::new()));
+        let mut outer = READ.replace(Some(BTreeSet::new()));
         let outcome = work();
-        let read = READ.replace(outer).unwrap_or_default();
-        READ.with_borrow_mut(|outer| outer.iter_mut().for_each(|outer| outer.extend(read.iter().cloned())));
+        let read = READ.take().unwrap_or_default();
+        if let Some(outer) = &mut outer {
+            outer.extend(read.iter().cloned());
+        }
+        READ.set(outer);
         Ok((outcome?, Self { read, outputs: BTreeSet::new() }))
     }
 

@@ -8,11 +8,14 @@ mod staged;
 mod temporary;
 mod watch;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
 
 use crate::terminal::Printable;
 
@@ -60,7 +63,7 @@ impl FileError {
         Self::new(path, format_args!("cannot be written: {cause}"))
     }
 
-    /// The fault at a place that was noted earlier, with only the start of a cause.
+    /// Appends to the cause. A place can thus be noted early, as a fault with only the start of its message.
     #[doc(hidden)]
     pub fn completed(&self, rest: impl Display) -> Self {
         Self { path: self.path.clone(), line: self.line, cause: format!("{}{rest}", self.cause) }
@@ -107,27 +110,23 @@ pub fn read(path: impl AsRef<Path>) -> Result<Vec<u8>, FileError> {
 }
 
 /// The text of the file at `path`: UTF-8, or UTF-16 behind a byte order mark.
-pub fn text<'a>(path: &Path, bytes: &'a [u8]) -> Result<std::borrow::Cow<'a, str>, FileError> {
+pub fn text<'a>(path: &Path, bytes: &'a [u8]) -> Result<Cow<'a, str>, FileError> {
     text_in(encoding_rs::UTF_8, path, bytes)
 }
 
 /// The text of a file in `encoding`, unless its byte order mark names another.
 pub(crate) fn text_in<'a>(
-    encoding: &'static encoding_rs::Encoding,
+    encoding: &'static Encoding,
     path: &Path,
     bytes: &'a [u8],
-) -> Result<std::borrow::Cow<'a, str>, FileError> {
-    match encoding.decode(bytes) {
-        (text, _, false) => Ok(text),
-        (text, encoding, true) => {
-            let line = text.chars().take_while(|&c| c != char::REPLACEMENT_CHARACTER).filter(|&c| c == '\n').count();
-            Err(FileError::at(
-                path,
-                line + 1,
-                format_args!("this is not {} text; save the file as UTF-8", encoding.name()),
-            ))
-        }
+) -> Result<Cow<'a, str>, FileError> {
+    let (text, encoding, is_malformed) = encoding.decode(bytes);
+    if is_malformed {
+        let line = 1 + text.chars().take_while(|&c| c != char::REPLACEMENT_CHARACTER).filter(|&c| c == '\n').count();
+        let cause = format!("this is not {} text; save the file as UTF-8", encoding.name());
+        return Err(FileError::at(path, line, cause));
     }
+    Ok(text)
 }
 
 /// Reads the JSON text of the file at `path`.
@@ -155,7 +154,7 @@ pub fn read_json<T: serde::de::DeserializeOwned>(
     }
 }
 
-/// Writes a JSON file as a [`StagedFile`]. NaN or infinity is an error, since it could not be read back.
+/// Writes a JSON file atomically, as a [`StagedFile`]. NaN or infinity is an error, since it could not be read back.
 pub fn write_json(path: impl AsRef<Path>, value: &impl serde::Serialize) -> Result<(), FileError> {
     let path = path.as_ref();
     let json = finite::require_finite(value).and_then(|()| serde_json::to_string_pretty(value));

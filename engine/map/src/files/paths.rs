@@ -1,18 +1,17 @@
-//! Paths, worked out from their names. Like Tiled, this follows `..` without asking the disk.
+//! Lexical path operations. Like Tiled, they follow `..` without asking the disk.
 
 use std::path::{Component, Path, PathBuf};
 
-#[doc(hidden)]
 pub fn absolute(path: &Path) -> PathBuf {
-    tidy(&std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.into()))
+    normalise(&std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.into()))
 }
 
-/// For a bare name, it is `.`.
+/// A file's folder: `.` for a bare name.
 pub(crate) fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-pub(crate) fn tidy(path: &Path) -> PathBuf {
+pub(crate) fn normalise(path: &Path) -> PathBuf {
     let mut tidied = PathBuf::new();
     for part in path.components() {
         match (part, tidied.components().next_back()) {
@@ -33,11 +32,8 @@ pub fn relative_path(target: &Path, file: &Path) -> String {
     // Out of a symbolic link, `..` means one thing to Tiled and another to the system.
     let is_misleading =
         folder.join(&up).canonicalize().is_ok_and(|reached| Some(reached) != ancestor.canonicalize().ok());
-    let way = if shared == 0 || is_misleading {
-        target
-    } else {
-        up.components().chain(target.components().skip(shared)).collect()
-    };
+    let relative = up.components().chain(target.components().skip(shared)).collect();
+    let way = if shared == 0 || is_misleading { target } else { relative };
     way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 

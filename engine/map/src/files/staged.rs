@@ -14,6 +14,7 @@ const RETRY_AFTER: [u64; 7] = [10, 20, 40, 80, 160, 320, 640];
 
 /// A file that is written beside its destination, and replaces it atomically on [`commit`](Self::commit).
 /// Dropped before that, it leaves nothing behind. What a killed program left is removed by the next write to that folder.
+#[doc(alias = "atomic write")]
 pub struct StagedFile {
     destination: PathBuf,
     out: BufWriter<File>,

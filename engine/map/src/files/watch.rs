@@ -1,9 +1,12 @@
+//! A polling file watcher for hot reload, debounced so that a half-saved file is not reported.
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-/// Tells when some files have been saved. Looking, rather than being told, also works where a file is saved by renaming,
-/// is not there yet, or is on a share.
+/// Tells when some files have been saved, for hot reload. It polls, which also works for a file that is saved by
+/// renaming, does not exist yet, or is on a network share.
+#[doc(alias = "hot reload")]
 #[derive(Default)]
 pub struct Watch {
     /// Each file as it was when it was last reported, and at the last look.
@@ -23,8 +26,8 @@ impl Watch {
 
     /// Watches these files and no others. A change to one that was watched before is not lost.
     pub fn set_files(&mut self, files: impl IntoIterator<Item = impl Into<PathBuf>>) {
-        let known = |file: PathBuf| (self.files.get(&file).copied().unwrap_or_else(|| [stamp(&file); 2]), file);
-        self.files = files.into_iter().map(|file| known(file.into())).map(|(stamps, file)| (file, stamps)).collect();
+        let stamps = |file: &Path| self.files.get(file).copied().unwrap_or_else(|| [stamp(file); 2]);
+        self.files = files.into_iter().map(Into::into).map(|file| (file.clone(), stamps(&file))).collect();
     }
 
     /// Whether a file has changed, and none since the last look: one that is still changing is only half saved.

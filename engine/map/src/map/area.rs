@@ -1,3 +1,5 @@
+//! Rectangles of cells.
+
 use glam::{IVec2, UVec2};
 
 use super::Cell;

@@ -1,3 +1,5 @@
+//! Integer grid coordinates.
+
 use std::fmt;
 
 use glam::{IVec2, UVec2, Vec2, ivec2};

@@ -24,7 +24,6 @@ pub enum ClassUse {
 #[derive(Default)]
 #[doc(hidden)]
 pub struct Classes {
-    #[doc(hidden)]
     pub file: PathBuf,
     pub(super) by_name: HashMap<String, Class>,
     /// Why the project could not be read. That stops only what needs a class's defaults.

@@ -1,3 +1,5 @@
+//! A dense 2D array with a value for each cell, and the limits on a map's size.
+
 use std::ops::{Index, IndexMut};
 
 use glam::UVec2;
@@ -80,7 +82,7 @@ impl<T> Grid<T> {
     }
 
     #[track_caller]
-    fn place_of(&self, cell: Cell) -> usize {
+    fn index_of(&self, cell: Cell) -> usize {
         assert!(cell.is_within(self.size), "the cell is outside the grid");
         cell.y as usize * self.size.x as usize + cell.x as usize
     }
@@ -91,14 +93,14 @@ impl<T> Index<Cell> for Grid<T> {
 
     #[track_caller]
     fn index(&self, cell: Cell) -> &T {
-        &self.values[self.place_of(cell)]
+        &self.values[self.index_of(cell)]
     }
 }
 
 impl<T> IndexMut<Cell> for Grid<T> {
     #[track_caller]
     fn index_mut(&mut self, cell: Cell) -> &mut T {
-        let place = self.place_of(cell);
-        &mut self.values[place]
+        let index = self.index_of(cell);
+        &mut self.values[index]
     }
 }

@@ -1,3 +1,5 @@
+//! Grid topology for squares, staggered diamonds and hexagons: axial coordinates, neighbours and distances.
+
 use std::ops::Range;
 
 use glam::{IVec2, Vec2, ivec2};
@@ -59,7 +61,7 @@ impl Lattice {
         }
     }
 
-    /// A cell's number along the two straight lines. Unlike cells, these can be subtracted to give a direction.
+    /// A cell's axial coordinates, along two straight lines of the grid. Unlike cells, they subtract to a direction.
     #[inline]
     pub fn axial(self, cell: Cell) -> IVec2 {
         let Some(stagger) = self.stagger() else { return cell.coordinates() };
@@ -68,7 +70,7 @@ impl Lattice {
         ivec2(down_right, row.wrapping_sub(down_right))
     }
 
-    /// The cell with these [`axial`](Self::axial) numbers.
+    /// The cell with these [`axial`](Self::axial) coordinates.
     #[inline]
     pub fn cell(self, axial: IVec2) -> Cell {
         let Some(stagger) = self.stagger() else { return axial.into() };
@@ -127,7 +129,7 @@ impl Lattice {
         self.disc_rows(radius).flat_map(move |(y, row)| row.map(move |x| self.cell(middle.saturating_add(ivec2(x, y)))))
     }
 
-    /// The same around the origin, as each axial y with its x.
+    /// The disc around the origin, as each axial y with its range of x.
     pub(crate) fn disc_rows(self, radius: u16) -> impl Iterator<Item = (i32, Range<i32>)> + Clone {
         let (radius, slant) = (i64::from(radius), i64::from(matches!(self, Self::Hexagonal(_))));
         // x² + slant·xy + y² ≤ radius², solved for x.

@@ -1,3 +1,5 @@
+//! A map's layers: tiles, objects, pictures and groups.
+
 use glam::{BVec2, Vec2};
 
 use super::tiled::{Image, Node};
@@ -50,7 +52,7 @@ pub enum Content {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Blend {
-    /// Covers it.
+    /// Covers what is behind it.
     #[default]
     Normal,
     /// Adds light.
@@ -150,15 +152,13 @@ impl<'a> LayerInMap<'a> {
     pub(super) fn new(layer: &'a Layer, group: Option<Self>) -> Self {
         let tint = glam::Vec4::from(layer.tint.0.map(f32::from)) / 255.0;
         let tint = tint.with_w(tint.w * layer.opacity.clamp(0.0, 1.0));
-        let alone =
-            Self { layer, depth: 0, visible: layer.visible, offset: layer.offset, parallax: layer.parallax, tint };
-        group.map_or(alone, |group| Self {
+        Self {
             layer,
-            depth: group.depth + 1,
-            visible: group.visible && alone.visible,
-            offset: group.offset + alone.offset,
-            parallax: group.parallax * alone.parallax,
-            tint: group.tint * alone.tint,
-        })
+            depth: group.map_or(0, |group| group.depth + 1),
+            visible: group.is_none_or(|group| group.visible) && layer.visible,
+            offset: group.map_or(layer.offset, |group| group.offset + layer.offset),
+            parallax: group.map_or(layer.parallax, |group| group.parallax * layer.parallax),
+            tint: group.map_or(tint, |group| group.tint * tint),
+        }
     }
 }

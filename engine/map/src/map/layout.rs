@@ -1,3 +1,5 @@
+//! Projections between cells and world pixels, for each of Tiled's orientations.
+
 use glam::{DAffine2, DVec2, IVec2, UVec2, Vec2, dvec2, ivec2};
 
 use super::{Area, Cell, Lattice, Stagger};
@@ -87,14 +89,14 @@ impl Layout {
         }
     }
 
-    /// The same cells, numbered from `first`, as when a game keeps a [`Grid`](crate::Grid) over an infinite map. On a
-    /// staggered or hexagonal map, `first` has even coordinates.
+    /// This layout with its cells numbered from `first`, as when a game keeps a [`Grid`](crate::Grid) over an infinite
+    /// map. On a staggered or hexagonal map, `first` has even coordinates.
     #[must_use]
     pub fn counted_from(self, first: Cell) -> Self {
         Self { origin: self.origin + self.cell_space().transform_vector2(first.coordinates().as_dvec2()), ..self }
     }
 
-    /// The same cells, moved in the world, as a layer's offset moves its tiles.
+    /// This layout moved in the world, as a layer's offset moves its tiles.
     #[must_use]
     pub fn moved(self, offset: Vec2) -> Self {
         Self { origin: self.origin + offset.as_dvec2(), ..self }
@@ -262,7 +264,7 @@ impl From<UVec2> for Layout {
     }
 }
 
-/// The lowest and the highest corner of the box around a transformed box.
+/// The AABB of a transformed box, as its lowest and its highest corner.
 pub(super) fn box_around(transform: DAffine2, low: DVec2, high: DVec2) -> (DVec2, DVec2) {
     let corners =
         [low, dvec2(low.x, high.y), dvec2(high.x, low.y), high].map(|corner| transform.transform_point2(corner));

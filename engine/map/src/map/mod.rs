@@ -14,7 +14,7 @@
 //! ```
 
 mod area;
-mod brush;
+mod autotile;
 mod cell;
 mod classes;
 mod grid;
@@ -35,7 +35,7 @@ pub mod walls;
 mod weights;
 
 pub use area::Area;
-pub use brush::{Terrain, TerrainBrush};
+pub use autotile::{Terrain, TerrainBrush};
 pub use cell::Cell;
 pub use classes::ClassUse;
 pub use grid::{Grid, MAX_CELLS, MAX_GRID_SIDE, check_grid_size};
@@ -48,15 +48,9 @@ pub use placement::PlacedShape;
 pub use properties::{Properties, Property, Value};
 pub use tile_layer::TileLayer;
 pub use tiled::{Bundle, Loader, World, WorldMap};
-#[doc(hidden)]
-pub use tiles::CHUNK_SIDE;
-#[doc(hidden)]
-pub use tiles::Chunk;
 pub use tiles::{Encoding, Tile, Tiles};
-#[doc(hidden)]
-pub use tileset::Tilesets;
 pub use tileset::{AnimationFrame, TileInfo, Tileset};
-#[doc(hidden)]
-pub use visible_cells::VisibleCells;
 pub use walls::{WallSources, Walls};
 pub use weights::{BLOCKED, Weights};
+#[doc(hidden)]
+pub use {tiles::CHUNK_SIDE, tiles::Chunk, tileset::Tilesets, visible_cells::VisibleCells};

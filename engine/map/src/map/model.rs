@@ -1,12 +1,13 @@
+//! The map itself, and look-ups of its layers, objects, tilesets and properties.
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 
-use super::ClassUse;
 use super::classes::Classes;
 use super::tiled::Node;
-use super::{Area, Content, Layer, LayerInMap, Layout, Object, Orientation, Properties, RenderOrder, Shape};
+use super::{Area, ClassUse, Content, Layer, LayerInMap, Layout, Object, Orientation, Properties, RenderOrder};
 use super::{Tile, TileInfo, Tiles, Tileset, Tilesets, Value, check_grid_size};
 use crate::colour::Colour;
 use crate::error::Error;
@@ -17,7 +18,7 @@ use crate::rect::Rect;
 /// [`save`](Self::save), which keeps all that its file held.
 #[derive(Clone)]
 pub struct Map {
-    /// From the back to the front.
+    /// Its layers, from the back to the front.
     pub layers: Vec<Layer>,
     /// Its class in the editor.
     pub class: String,
@@ -48,23 +49,21 @@ impl Map {
     }
 
     pub(super) fn bare(layout: Layout, size: UVec2) -> Self {
-        let (layers, class, properties, background, parallax_origin, render_order) = Default::default();
-        let (tilesets, classes, infinite, path, warnings, source) = Default::default();
         Self {
-            layers,
-            class,
-            properties,
-            background,
-            parallax_origin,
-            render_order,
-            tilesets,
-            classes,
+            layers: Vec::new(),
+            class: String::new(),
+            properties: Properties::default(),
+            background: None,
+            parallax_origin: Vec2::ZERO,
+            render_order: RenderOrder::default(),
+            tilesets: Tilesets::default(),
+            classes: Arc::default(),
             layout,
             size,
-            infinite,
-            path,
-            warnings,
-            source,
+            infinite: false,
+            path: PathBuf::new(),
+            warnings: Vec::new(),
+            source: Node::default(),
         }
     }
 
@@ -93,7 +92,7 @@ impl Map {
         if !self.infinite {
             return self.size.into();
         }
-        let blocks = self.all_layers().filter_map(|placed| placed.layer.tiles()).flat_map(Tiles::blocks);
+        let blocks = self.tile_layers().flat_map(Tiles::blocks);
         blocks.reduce(Area::union).unwrap_or(UVec2::ONE.into())
     }
 
@@ -126,6 +125,12 @@ impl Map {
         })
     }
 
+    /// The tiles of each tile layer, from the back to the front.
+    #[doc(hidden)]
+    pub fn tile_layers(&self) -> impl Iterator<Item = &Tiles> {
+        self.all_layers().filter_map(|placed| placed.layer.tiles())
+    }
+
     /// Visits the layers in the order of [`all_layers`](Self::all_layers), to change them.
     pub fn for_each_layer(&mut self, mut visit: impl FnMut(&mut Layer)) {
         let mut waiting: Vec<&mut Layer> = self.layers.iter_mut().rev().collect();
@@ -140,7 +145,7 @@ impl Map {
         self.all_layers().map(|placed| placed.layer).find(|layer| layer.name == name)
     }
 
-    /// The same layer, to change.
+    /// The first layer with this name, to change.
     pub fn layer_mut(&mut self, name: &str) -> Option<&mut Layer> {
         let mut waiting: Vec<&mut Layer> = self.layers.iter_mut().rev().collect();
         loop {
@@ -156,7 +161,7 @@ impl Map {
         self.layer(layer)?.tiles()
     }
 
-    /// The same tiles, to change.
+    /// The tiles of the layer with this name, to change.
     pub fn tiles_mut(&mut self, layer: &str) -> Option<&mut Tiles> {
         if let Content::Tiles(tiles) = &mut self.layer_mut(layer)?.content { Some(tiles) } else { None }
     }
@@ -168,9 +173,8 @@ impl Map {
 
     /// The tile of each cell and of each tile object, in all layers.
     pub(crate) fn used_tiles(&self) -> impl Iterator<Item = Tile> {
-        let laid = self.all_layers().filter_map(|placed| placed.layer.tiles()).flat_map(Tiles::iter);
-        let of_object = |object: &Object| if let Shape::Tile(tile) = object.shape { Some(tile) } else { None };
-        laid.map(|(_, tile)| tile).chain(self.objects().filter_map(of_object))
+        let laid = self.tile_layers().flat_map(Tiles::iter);
+        laid.map(|(_, tile)| tile).chain(self.objects().filter_map(Object::tile))
     }
 
     /// The object that a [`Value::Object`] names.
@@ -211,7 +215,7 @@ impl Map {
     }
 
     fn tile_info_of(&self, object: &Object) -> Option<&TileInfo> {
-        if let Shape::Tile(tile) = object.shape { self.tile_info(tile) } else { None }
+        self.tile_info(object.tile()?)
     }
 
     /// Each tileset, with the id that its first tile has in this map.

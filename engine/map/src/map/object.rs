@@ -1,3 +1,5 @@
+//! Tiled's objects: shapes, tiles and text that are placed freely.
+
 use std::path::Path;
 use std::sync::Arc;
 
@@ -44,20 +46,19 @@ impl Default for Object {
 impl Object {
     /// An object with no size.
     pub fn new(shape: Shape, position: Vec2) -> Self {
-        let (id, name, class, size, rotation, properties, template, source) = Default::default();
         Self {
-            id,
-            name,
-            class,
+            id: 0,
+            name: String::new(),
+            class: String::new(),
             position,
-            size,
-            rotation,
+            size: Vec2::ZERO,
+            rotation: 0.0,
             opacity: 1.0,
             visible: true,
             shape,
-            properties,
-            template,
-            source,
+            properties: Properties::default(),
+            template: None,
+            source: Node::default(),
         }
     }
 
@@ -69,6 +70,12 @@ impl Object {
     /// Its line in the file that it was read from.
     pub fn line(&self) -> Option<usize> {
         Some(self.source.line).filter(|&line| line > 0)
+    }
+
+    /// Its tile, if it is a tile object.
+    #[doc(hidden)]
+    pub fn tile(&self) -> Option<Tile> {
+        if let Shape::Tile(tile) = self.shape { Some(tile) } else { None }
     }
 
     /// For a tile's collision shape: whether it is the solid one, and not a named hitbox.
@@ -107,15 +114,15 @@ impl Object {
 pub enum Shape {
     /// A box of the object's size.
     Rectangle,
-    /// The ellipse in that box.
+    /// The ellipse that fills the object's box.
     Ellipse,
-    /// That box, with its ends rounded.
+    /// The object's box, with its ends rounded.
     Capsule,
     /// Only a position.
     Point,
     /// A closed line through these points, which are relative to the position.
     Polygon(Vec<Vec2>),
-    /// An open one.
+    /// An open line through these points, which are relative to the position.
     Polyline(Vec<Vec2>),
     /// A tile, scaled to the object's size.
     Tile(Tile),
@@ -160,29 +167,27 @@ pub struct Text {
     pub strikeout: bool,
     /// Whether pairs of letters are moved together.
     pub kerning: bool,
-    /// Across the box.
+    /// Its alignment across the box.
     pub horizontal: Align,
-    /// Down the box.
+    /// Its alignment down the box.
     pub vertical: Align,
 }
 
 impl Default for Text {
     fn default() -> Self {
-        let (text, wrap, bold, italic, underline, strikeout) = Default::default();
-        let (font, colour, horizontal, vertical) = ("sans-serif".into(), Colour::BLACK, Align::Start, Align::Start);
         Self {
-            text,
-            font,
+            text: String::new(),
+            font: "sans-serif".into(),
             size: 16,
-            colour,
-            wrap,
-            bold,
-            italic,
-            underline,
-            strikeout,
+            colour: Colour::BLACK,
+            wrap: false,
+            bold: false,
+            italic: false,
+            underline: false,
+            strikeout: false,
             kerning: true,
-            horizontal,
-            vertical,
+            horizontal: Align::Start,
+            vertical: Align::Start,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Where tiles, objects and their shapes lie in the world. Drawing and collisions both follow these rules.
+//! The transforms that put tiles, objects and their shapes in the world. Drawing and collisions both use them.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
@@ -81,7 +81,7 @@ impl Tileset {
         self.quad(shown, tile, if self.fills_cell { layout.tile_size().as_vec2() } else { self.size_of(id) }, layout)
     }
 
-    /// The same for a tile object.
+    /// From the unit square of the picture of `shown` to the world, for `tile` as a tile object.
     #[doc(hidden)]
     pub fn quad_of_object(&self, id: u32, shown: u32, tile: Tile, object: &Object, layout: &Layout) -> Affine2 {
         let size = self.object_size(id, object);
@@ -99,7 +99,7 @@ impl Tileset {
         upright(object, layout) * Affine2::from_translation(-anchor)
     }
 
-    /// `quad` is where the tile's picture lies.
+    /// A tile's collision shapes, where `quad` places its picture.
     fn shapes(&self, id: u32, quad: Affine2) -> impl Iterator<Item = PlacedShape<'_>> {
         let size = self.size_of(id);
         let (grid, lift) = match self.isometric_grid {
@@ -113,7 +113,7 @@ impl Tileset {
     }
 }
 
-/// By libm, since hitboxes are made from it, and platforms' sines differ in their last bits.
+/// A unit vector. It uses libm to be deterministic: hitboxes come from it, and platforms' sines differ.
 fn direction(radians: f32) -> Vec2 {
     let (sine, cosine) = libm::sincosf(radians);
     vec2(cosine, sine)
@@ -133,7 +133,7 @@ fn on_ground(object: &Object, layout: &Layout) -> Affine2 {
 }
 
 impl Map {
-    /// Where an object's own shape or box lies. Like the other two, it leaves out the layer's offset.
+    /// Where an object's own shape or box lies. It leaves out the layer's offset.
     pub fn object_shape<'a>(&self, object: &'a Object) -> PlacedShape<'a> {
         let transform = match object.shape {
             Shape::Tile(tile) if let Some((tileset, id)) = self.tileset_of(tile) => {
@@ -145,7 +145,7 @@ impl Map {
         PlacedShape { object, transform }
     }
 
-    /// The collision shapes of a tile in a cell, flipped, turned and scaled as it is drawn.
+    /// The collision shapes of a tile in a cell, flipped, turned and scaled as it is drawn, without the layer's offset.
     pub fn tile_shapes(&self, cell: Cell, tile: Tile) -> impl Iterator<Item = PlacedShape<'_>> {
         self.tileset_of(tile).into_iter().flat_map(move |(tileset, id)| {
             let anchor = Affine2::from_translation(self.layout.anchor(cell).as_vec2());
@@ -153,13 +153,12 @@ impl Map {
         })
     }
 
-    /// The collision shapes of a tile object's tile, likewise.
+    /// The collision shapes of a tile object, flipped, turned and scaled as it is drawn, without the layer's offset.
     pub fn object_tile_shapes<'a>(&'a self, object: &'a Object) -> impl Iterator<Item = PlacedShape<'a>> {
-        let tile = if let Shape::Tile(tile) = object.shape { tile } else { Tile::EMPTY };
-        self.frame_shapes(object, tile, None)
+        self.frame_shapes(object, object.tile().unwrap_or_default(), None)
     }
 
-    /// The same with `tile` for its own, or those of a frame that shows in place of that.
+    /// The collision shapes of an object if it showed `tile`, or those of one frame of that tile's animation.
     #[doc(hidden)]
     pub fn frame_shapes<'a>(
         &'a self,
@@ -167,14 +166,13 @@ impl Map {
         tile: Tile,
         frame: Option<u32>,
     ) -> impl Iterator<Item = PlacedShape<'a>> {
-        let shapes = move |(tileset, id): (&'a Tileset, u32)| {
+        self.tileset_of(tile).into_iter().flat_map(move |(tileset, id)| {
             let shown = frame.unwrap_or(id);
             tileset.shapes(shown, tileset.quad_of_object(id, shown, tile, object, &self.layout))
-        };
-        self.tileset_of(tile).into_iter().flat_map(shapes)
+        })
     }
 
-    /// The upright box around an object.
+    /// An object's AABB.
     #[doc(hidden)]
     pub fn object_box(&self, object: &Object) -> Rect {
         let corners = match object.shape {

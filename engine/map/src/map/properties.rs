@@ -1,3 +1,5 @@
+//! Tiled's custom properties, and their typed values.
+
 use std::path::PathBuf;
 
 use super::tiled::Node;
@@ -139,7 +141,7 @@ impl Properties {
         self.0.retain(|property| property.name != name);
     }
 
-    /// All of them.
+    /// All the properties, in the order of their file.
     pub fn iter(&self) -> impl Iterator<Item = &Property> {
         self.0.iter()
     }

@@ -1,3 +1,5 @@
+//! A tilemap of one layer and one sheet, for games that need no Tiled map.
+
 use std::sync::Arc;
 
 use glam::UVec2;
@@ -53,7 +55,7 @@ impl TileLayer {
         Ok(Self { layout: sheet.frame_size().into(), tiles, tilesets, sheet: sheet.clone(), size })
     }
 
-    /// The same on cells of another shape or size. As in Tiled, a frame stands on the bottom left of its cell's box.
+    /// Lays it out on cells of another shape or size. As in Tiled, a frame stands on the bottom left of its cell's box.
     #[must_use]
     pub fn laid_out(self, orientation: Orientation, cell_size: UVec2) -> Self {
         Self { layout: Layout::new(orientation, cell_size, self.size.y), ..self }

@@ -1,3 +1,5 @@
+//! A tile layer's storage: sparse chunks, each with a change count by which a renderer finds the dirty ones.
+
 use glam::{IVec2, UVec2, uvec2};
 
 use super::{Area, Cell, MAX_GRID_SIDE, check_grid_size};
@@ -75,7 +77,7 @@ pub struct Tiles {
     /// The chunks that `slots` covers.
     #[doc(hidden)]
     pub reach: Area,
-    /// For each of those, one more than its place in `chunks`, or 0.
+    /// For each chunk of `reach`, one more than its index in `chunks`, or 0 if it is empty.
     #[doc(hidden)]
     pub slots: Vec<u32>,
     /// Boxed, so that a layer grows without copying, and with no room to spare.
@@ -154,7 +156,7 @@ impl Tiles {
         y as usize * self.reach.size.x as usize + x as usize
     }
 
-    /// The slots of the chunks that changed after `changes` was `seen`.
+    /// The slots of the dirty chunks: those that changed after `changes` was `seen`.
     #[doc(hidden)]
     pub fn changed_since(&self, seen: u64) -> impl Iterator<Item = usize> {
         (0..if self.changes > seen { self.places.len() } else { 0 }).filter(move |&slot| self.places[slot].1 > seen)
@@ -168,8 +170,8 @@ impl Tiles {
         {
             return false;
         }
-        let lit = row.iter().position(|&tile| tile != 0).zip(row.iter().rposition(|&tile| tile != 0));
-        if let Some((left, right)) = lit {
+        let filled = row.iter().position(|&tile| tile != 0).zip(row.iter().rposition(|&tile| tile != 0));
+        if let Some((left, right)) = filled {
             let used = self.used.union(Area::spanning(first.offset(left as i32, 0), first.offset(right as i32, 0)));
             if used.size.max_element() > MAX_GRID_SIDE {
                 return false;

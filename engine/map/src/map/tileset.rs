@@ -1,3 +1,5 @@
+//! Tilesets, their tiles' animations and collision shapes, and the look-up from a global tile id (gid).
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -57,7 +59,7 @@ pub struct TileInfo {
 pub struct AnimationFrame {
     /// The tile to show, by its id in the same tileset.
     pub id: u32,
-    /// For how long. As in Tiled, the animation stops at a frame of 0.
+    /// How long it shows. As in Tiled, the animation stops at a frame of 0.
     pub milliseconds: u32,
 }
 
@@ -128,7 +130,6 @@ impl TileInfo {
 #[derive(Clone, Default)]
 #[doc(hidden)]
 pub struct Tilesets {
-    #[doc(hidden)]
     pub identity: Arc<Identity>,
     pub(super) entries: Vec<TilesetEntry>,
 }
@@ -160,7 +161,6 @@ impl Tilesets {
 
     /// A tile's tileset, and its id in that.
     #[inline]
-    #[doc(hidden)]
     pub fn find(&self, tile: Tile) -> Option<(&Tileset, u32)> {
         let entry = self.entry_of(tile)?;
         Some((&entry.tileset, tile.id() - entry.first_id))

@@ -1,4 +1,5 @@
-//! The order in which a layer's cells are drawn, in one form for every orientation.
+//! View culling: the cells of a layer that are in a box, in drawing order. Every orientation is iterated by an origin
+//! and three strides: column, row and row pair.
 
 use glam::{DVec2, IVec2, UVec2, ivec2, uvec2};
 
@@ -9,28 +10,22 @@ use super::{Area, Axis, Cell, Layout, Orientation, RenderOrder};
 #[derive(Clone, Copy)]
 #[doc(hidden)]
 pub struct VisibleCells {
-    #[doc(hidden)]
     pub first: Cell,
-    /// From `first` to the next cell of its row, to the start of the second row, and to the start of the third.
-    #[doc(hidden)]
+    /// The strides from `first`: to the next cell of its row, to the second row, and to the third.
     pub steps: [IVec2; 3],
     /// Cells in a row, and rows.
-    #[doc(hidden)]
     pub size: UVec2,
 }
 
 impl VisibleCells {
     /// Takes in each cell of `area` whose anchor lies strictly between the two points, and may take in others.
-    #[doc(hidden)]
     pub fn new(layout: &Layout, order: RenderOrder, (low, high): (DVec2, DVec2), area: Area) -> Option<Self> {
         let spare = if layout.lattice().stagger().is_some() { 1.0 } else { 0.0 };
         let anchor = layout.anchor(Cell::default());
         if layout.orientation() == Orientation::Isometric {
             let half_tile = layout.tile_size().as_dvec2() / 2.0;
-            return Self::isometric(
-                area_between((low - anchor - 1.0) / half_tile, (high - anchor + 1.0) / half_tile),
-                area,
-            );
+            let shown = area_between((low - anchor - 1.0) / half_tile, (high - anchor + 1.0) / half_tile);
+            return Self::isometric(shown, area);
         }
         let to_cells = glam::DAffine2::from_mat2(layout.cell_space().matrix2.inverse());
         let (low, high) = box_around(to_cells, low - anchor, high - anchor);
@@ -52,12 +47,9 @@ impl VisibleCells {
                     RenderOrder::LeftDown => ivec2(-1, 1),
                     RenderOrder::LeftUp => ivec2(-1, -1),
                 };
-                let first = IVec2::select(
-                    ivec2(x, y).cmpgt(IVec2::ZERO),
-                    cells.first.coordinates(),
-                    cells.last().coordinates(),
-                );
-                Self { first: first.into(), steps: [ivec2(x, 0), ivec2(0, y), ivec2(0, 2 * y)], size: cells.size }
+                let (low, high) = (cells.first, cells.last());
+                let first = Cell::new(if x > 0 { low.x } else { high.x }, if y > 0 { low.y } else { high.y });
+                Self { first, steps: [ivec2(x, 0), ivec2(0, y), ivec2(0, 2 * y)], size: cells.size }
             }
         })
     }
@@ -65,10 +57,8 @@ impl VisibleCells {
     /// `shown` holds the values of x − y and of x + y that are on the screen.
     fn isometric(shown: Area, area: Area) -> Option<Self> {
         let (first, last) = (area.first, area.last());
-        let held = Area::spanning(
-            Cell::new(first.x - last.y, first.x + first.y),
-            Cell::new(last.x - first.y, last.x + last.y),
-        );
+        let lowest = Cell::new(first.x - last.y, first.x + first.y);
+        let held = Area::spanning(lowest, Cell::new(last.x - first.y, last.x + last.y));
         let shown = Some(shown.intersection(held)).filter(|shown| !shown.is_empty() && !area.is_empty())?;
         let sum = shown.first.y;
         let difference = shown.first.x - ((shown.first.x ^ sum) & 1);
@@ -80,18 +70,15 @@ impl VisibleCells {
     }
 
     /// The moves in the world that go with `steps`.
-    #[doc(hidden)]
     pub fn moves(self, layout: &Layout) -> [DVec2; 3] {
         self.steps.map(|step| layout.anchor(self.first.offset(step.x, step.y)) - layout.anchor(self.first))
     }
 
-    #[doc(hidden)]
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         Cell::all(self.size).map(move |Cell { x, y }| self.cell(x, y))
     }
 
     /// An area that holds all its cells.
-    #[doc(hidden)]
     pub fn area(self) -> Area {
         let last = self.size.as_ivec2() - 1;
         let corners = [(0, 0), (last.x, 0), (0, last.y), (last.x, last.y), (last.x, 1.min(last.y))];

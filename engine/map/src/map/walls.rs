@@ -37,7 +37,6 @@ enum WallSource {
 
 /// What a tile, an object, a shape or a layer says of the ground under it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[doc(hidden)]
 pub enum Rule<'a> {
     /// Its `weight`, under 255.
     Weight(u8),
@@ -54,18 +53,6 @@ pub enum Rule<'a> {
 }
 
 impl Rule<'_> {
-    /// `None` unless it makes a wall.
-    fn source(self) -> Option<WallSource> {
-        match self {
-            Self::Weight(_) | Self::Open => None,
-            Self::Blocked => Some(WallSource::Property),
-            Self::WallLayer(name) => Some(WallSource::Layer(name.into())),
-            Self::WallClass(name) => Some(WallSource::Class(name.into())),
-            Self::WallShape => Some(WallSource::TileShapes),
-        }
-    }
-
-    #[doc(hidden)]
     pub fn is_wall(self) -> bool {
         !matches!(self, Self::Weight(_) | Self::Open)
     }
@@ -73,16 +60,13 @@ impl Rule<'_> {
 
 /// A layer, with its own rule or else its nearest group's.
 #[derive(Clone, Copy)]
-#[doc(hidden)]
 pub struct RuledLayer<'a> {
-    #[doc(hidden)]
     pub placed: LayerInMap<'a>,
-    #[doc(hidden)]
     pub rule: Option<Rule<'a>>,
 }
 
 impl Walls {
-    /// These names, in place of the usual ones.
+    /// Takes these names as walls, in place of the usual ones.
     pub fn named(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         Self { names: names.into_iter().map(|name| name.as_ref().trim().to_lowercase()).collect(), except: Vec::new() }
     }
@@ -99,7 +83,7 @@ impl Walls {
         !name.is_empty() && self.names.contains(&name.trim().to_lowercase())
     }
 
-    /// Those of its names that no layer and no object's class of a map has.
+    /// The wall names that no layer and no object's class of a map has.
     pub fn unused_in(&self, map: &Map) -> Vec<&str> {
         let layers = map.all_layers().map(|placed| placed.layer.name.as_str());
         let used: BTreeSet<&str> = layers.chain(map.objects().map(|object| map.class_of(object))).collect();
@@ -114,8 +98,10 @@ impl Walls {
         let mut of_groups: Vec<Option<Rule>> = Vec::new();
         for placed in map.all_layers() {
             let layer = placed.layer;
-            let own = stated([Some(&layer.properties), defaults(map, &layer.class, ClassUse::Layer)?])
-                .map_err(|cause| fault(map, layer.line(), format_args!("layer {:?} {cause}", layer.name)))?;
+            let own =
+                stated([Some(&layer.properties), defaults(map, &layer.class, ClassUse::Layer)?]).map_err(|cause| {
+                    FileError::near(map.path(), layer.line(), format_args!("layer {:?} {cause}", layer.name))
+                })?;
             of_groups.truncate(placed.depth);
             let by_name = self.has_name(&layer.name).then_some(Rule::WallLayer(&layer.name));
             let rule = own.or(by_name).or(of_groups.last().copied().flatten());
@@ -170,16 +156,15 @@ fn whole_shape<'a>(map: &'a Map, object: &'a Object) -> PlacedShape<'a> {
 
 pub(super) fn rule_of_map(map: &Map) -> Result<Option<Rule<'static>>, FileError> {
     stated([Some(&map.properties), defaults(map, &map.class, ClassUse::Map)?])
-        .map_err(|cause| fault(map, None, format_args!("the map {cause}")))
+        .map_err(|cause| FileError::near(map.path(), None, format_args!("the map {cause}")))
 }
 
 /// What a tile says itself, or through its class.
-#[doc(hidden)]
 pub fn rule_of_tile(map: &Map, tile: Tile) -> Result<Option<Rule<'static>>, FileError> {
     let Some(((tileset, id), info)) = map.tileset_of(tile).zip(map.tile_info(tile)) else { return Ok(None) };
-    stated([Some(&info.properties), defaults(map, &info.class, ClassUse::Tile)?]).map_err(|cause| FileError {
-        path: map.tileset_file(tile).unwrap_or(map.path()).into(),
-        ..fault(map, info.line(), format_args!("tile {id} of tileset {:?} {cause}", tileset.name))
+    let file = map.tileset_file(tile).unwrap_or(map.path());
+    stated([Some(&info.properties), defaults(map, &info.class, ClassUse::Tile)?]).map_err(|cause| {
+        FileError::near(file, info.line(), format_args!("tile {id} of tileset {:?} {cause}", tileset.name))
     })
 }
 
@@ -187,14 +172,13 @@ pub fn rule_of_tile(map: &Map, tile: Tile) -> Result<Option<Rule<'static>>, File
 pub(crate) fn rule_of_object(map: &Map, object: &Object) -> Result<Option<Rule<'static>>, FileError> {
     defaults(map, map.class_of(object), ClassUse::Object)?;
     stated(map.property_sources(object))
-        .map_err(|cause| fault(map, object.line(), format_args!("object {} {cause}", object.id)))
+        .map_err(|cause| FileError::near(map.path(), object.line(), format_args!("object {} {cause}", object.id)))
 }
 
 /// For one of a tile's collision shapes. A name makes it a hitbox, and the tile's own rule may have overruled it.
-#[doc(hidden)]
 pub fn rule_of_shape(map: &Map, shape: &Object, is_overruled: bool) -> Result<Option<Rule<'static>>, FileError> {
     let own = stated([Some(&shape.properties), defaults(map, &shape.class, ClassUse::Object)?])
-        .map_err(|cause| fault(map, None, format_args!("a tile's collision shape {cause}")))?;
+        .map_err(|cause| FileError::near(map.path(), None, format_args!("a tile's collision shape {cause}")))?;
     Ok(own.or((shape.is_default_hitbox() && !is_overruled).then_some(Rule::WallShape)))
 }
 
@@ -204,10 +188,6 @@ fn defaults<'a>(map: &'a Map, class: &str, used_as: ClassUse) -> Result<Option<&
         Some(fault) if !class.is_empty() => Err(fault.clone()),
         _ => Ok(map.class_defaults(class, used_as)),
     }
-}
-
-fn fault(map: &Map, line: Option<usize>, cause: impl fmt::Display) -> FileError {
-    FileError::near(map.path(), line, cause)
 }
 
 /// For each of the two properties, the first source that has it counts.
@@ -242,7 +222,13 @@ impl WallSources {
 
     #[doc(hidden)]
     pub fn extend(&mut self, rule: Option<Rule>) {
-        self.0.extend(rule.and_then(Rule::source));
+        self.0.insert(match rule {
+            None | Some(Rule::Weight(_) | Rule::Open) => return,
+            Some(Rule::Blocked) => WallSource::Property,
+            Some(Rule::WallLayer(name)) => WallSource::Layer(name.into()),
+            Some(Rule::WallClass(name)) => WallSource::Class(name.into()),
+            Some(Rule::WallShape) => WallSource::TileShapes,
+        });
     }
 }
 
@@ -252,10 +238,8 @@ impl fmt::Display for WallSources {
             return out.write_str("nothing");
         }
         for (index, source) in self.0.iter().enumerate() {
-            match index {
-                0 => {}
-                _ if index + 1 == self.0.len() => out.write_str(" and ")?,
-                _ => out.write_str(", ")?,
+            if index > 0 {
+                out.write_str(if index + 1 == self.0.len() { " and " } else { ", " })?;
             }
             match source {
                 WallSource::Layer(name) => write!(out, "layer {name:?}")?,

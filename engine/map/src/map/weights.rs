@@ -50,6 +50,7 @@ impl Map {
     /// # is_wall(fogline_engine::Cell::new(0, 0));
     /// # Ok::<(), fogline_engine::Error>(())
     /// ```
+    #[doc(alias("cost grid", "collision map"))]
     pub fn weights(&self, walls: &Walls) -> Result<Weights, FileError> {
         let area = self.area();
         check_grid_size(area.size).map_err(|error| FileError::new(self.path(), error))?;
@@ -58,7 +59,7 @@ impl Map {
             Some(Rule::Blocked) => BLOCKED,
             _ => 1,
         };
-        let mut raster = Raster {
+        let mut raster = Rasteriser {
             map: self,
             area,
             layout: self.layout.moved(self.ground_offset()),
@@ -85,7 +86,7 @@ impl Map {
     }
 }
 
-struct Raster<'a> {
+struct Rasteriser<'a> {
     map: &'a Map,
     area: Area,
     layout: Layout,
@@ -101,7 +102,7 @@ struct Raster<'a> {
 /// The cells that a tile's shapes cover, counted from its own.
 type Footprint = Vec<(IVec2, Rule<'static>)>;
 
-impl<'a> Raster<'a> {
+impl<'a> Rasteriser<'a> {
     fn lay_tiles(&mut self, layer: RuledLayer, tiles: &Tiles) -> Result<(), FileError> {
         let mut rules: FxHashMap<u32, Option<Rule>> = FxHashMap::default();
         let mut has_shapes = false;
@@ -178,7 +179,7 @@ impl<'a> Raster<'a> {
     fn lay_objects(&mut self, layer: RuledLayer<'a>, walls: &Walls) -> Result<(), FileError> {
         for object in layer.placed.layer.objects() {
             for (shape, rule) in walls.parts_of(self.map, layer, object)? {
-                let is_bridge = matches!(object.shape, Shape::Tile(_))
+                let is_bridge = object.tile().is_some()
                     && matches!(rule, Rule::Weight(_))
                     && rule_of_object(self.map, object)? == Some(rule);
                 let mut covers_any = false;

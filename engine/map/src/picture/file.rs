@@ -1,9 +1,11 @@
+//! Decoding and encoding picture files, with size limits and plain messages for damaged ones.
+
 use std::io::{Cursor, ErrorKind};
 use std::path::Path;
 
 use glam::U64Vec2;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
 use super::Picture;
 use crate::error::Error;
@@ -14,6 +16,8 @@ pub const MAX_SIDE: u32 = 65_535;
 /// The most pixels in a picture: 16,384 × 16,384.
 pub const MAX_PIXELS: u64 = 1 << 28;
 
+const FORMATS: &[ImageFormat] =
+    &[ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Bmp, ImageFormat::Gif, ImageFormat::WebP];
 const CUT_OFF: &str = "the picture is cut off: the file ends before its last pixel";
 
 /// Refuses a picture with no pixels, or one past [`MAX_SIDE`] or [`MAX_PIXELS`].
@@ -37,41 +41,29 @@ pub fn load(path: impl AsRef<Path>) -> Result<Picture, FileError> {
     decode(path.as_ref(), &files::read(path.as_ref())?)
 }
 
-/// As [`load`], from bytes already read. `path` is for messages.
+/// Decodes the bytes of a PNG, JPEG, BMP, GIF or WebP file. `path` is for messages.
 pub fn decode(path: &Path, bytes: &[u8]) -> Result<Picture, FileError> {
     decode_turned(path, bytes, true)
 }
 
-/// Tiled ignores a photograph's note of which way is up.
-pub(crate) fn decode_as_stored(path: &Path, bytes: &[u8]) -> Result<Picture, FileError> {
-    decode_turned(path, bytes, false)
-}
-
-fn decode_turned(path: &Path, bytes: &[u8], upright: bool) -> Result<Picture, FileError> {
-    let format = match image::guess_format(bytes) {
-        Ok(ImageFormat::Jpeg) if !jpeg_is_whole(bytes) => return Err(FileError::new(path, CUT_OFF)),
-        Ok(
-            format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Bmp | ImageFormat::Gif | ImageFormat::WebP),
-        ) => format,
-        Ok(other) => {
-            let name = format!("{other:?}").to_uppercase();
-            return Err(FileError::new(path, format_args!("this is a {name} picture; save it as PNG, JPEG or BMP")));
-        }
-        Err(_) => return Err(FileError::new(path, "this is not a PNG, JPEG or BMP picture")),
-    };
+/// `upright` applies the EXIF orientation, which Tiled ignores.
+pub(crate) fn decode_turned(path: &Path, bytes: &[u8], upright: bool) -> Result<Picture, FileError> {
+    let format = image::guess_format(bytes).or(Err(FileError::new(path, "this is not a PNG, JPEG or BMP picture")))?;
+    if !FORMATS.contains(&format) {
+        let name = format!("{format:?}").to_uppercase();
+        return Err(FileError::new(path, format_args!("this is a {name} picture; save it as PNG, JPEG or BMP")));
+    } else if format == ImageFormat::Jpeg && !jpeg_is_whole(bytes) {
+        return Err(FileError::new(path, CUT_OFF));
+    }
     let damaged = |error: ImageError| match error {
         ImageError::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => FileError::new(path, CUT_OFF),
         ImageError::Limits(_) => FileError::new(path, "the picture is too large to read"),
         _ => FileError::new(path, format_args!("the picture is damaged: {error}")),
     };
-    let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
+    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
     check_size(glam::UVec2::from(decoder.dimensions())).map_err(|error| FileError::new(path, error))?;
-    pixels(decoder, upright).map_err(damaged)
-}
-
-fn pixels(mut decoder: impl ImageDecoder, upright: bool) -> ImageResult<Picture> {
-    let orientation = decoder.orientation()?;
-    let mut picture = DynamicImage::from_decoder(decoder)?;
+    let orientation = decoder.orientation().map_err(damaged)?;
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     if upright {
         picture.apply_orientation(orientation);
     }
@@ -105,7 +97,7 @@ pub fn encode_png(picture: &Picture) -> Vec<u8> {
     bytes
 }
 
-/// Writes a PNG file beside `path`, then renames it.
+/// Writes a PNG file atomically.
 pub fn save_png(picture: &Picture, path: impl AsRef<Path>) -> Result<(), FileError> {
     check_size(super::size(picture)).map_err(|error| FileError::unwritable(&path, error))?;
     StagedFile::holding(path.as_ref(), &encode_png(picture))?.commit()

@@ -1,17 +1,14 @@
-//! Texels with premultiplied alpha, the only form that averages without dark fringes.
+//! Mipmaps by a box filter, in premultiplied alpha: the only form that averages without dark fringes.
 
 use glam::UVec2;
 
-#[doc(hidden)]
 pub type Texel = [u8; 4];
 
-#[doc(hidden)]
 pub fn premultiply([r, g, b, a]: [u8; 4]) -> Texel {
     let scale = |channel: u8| ((u16::from(channel) * u16::from(a) + 127) / 255) as u8;
     [scale(r), scale(g), scale(b), a]
 }
 
-#[doc(hidden)]
 pub fn unpremultiply([r, g, b, a]: Texel) -> [u8; 4] {
     if a == 0 || a == 255 {
         return [r, g, b, a];
@@ -21,7 +18,6 @@ pub fn unpremultiply([r, g, b, a]: Texel) -> [u8; 4] {
 }
 
 /// The next mip level of a block whose sides are even.
-#[doc(hidden)]
 pub fn halve(texels: &[Texel], size: UVec2) -> Vec<Texel> {
     let width = size.x as usize;
     let mut halved = Vec::with_capacity(texels.len() / 4);

@@ -5,10 +5,10 @@ mod file;
 pub mod mipmap;
 mod sheet;
 
-pub(crate) use file::decode_as_stored;
+pub(crate) use file::decode_turned;
 pub use file::{MAX_PIXELS, MAX_SIDE, check_size, decode, encode_png, is_picture, load, save_png};
 pub use sheet::{Animation, Sheet};
-pub(crate) use sheet::{Cut, WeakSheet};
+pub(crate) use sheet::{FrameLayout, Frames};
 
 /// Eight bits a channel, with alpha that is not premultiplied.
 pub type Picture = image::RgbaImage;

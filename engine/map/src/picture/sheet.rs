@@ -1,5 +1,7 @@
+//! Sprite sheets: a picture cut into frames, and animations over them.
+
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::{UVec2, uvec2};
 
@@ -12,12 +14,13 @@ const MAX_FRAMES: u32 = 1 << 24;
 
 /// A picture cut into frames, numbered in reading order: a tileset, or a sprite's poses. Clones share the picture.
 #[derive(Clone)]
-pub struct Sheet(Arc<Frames>);
+#[doc(alias("sprite sheet", "atlas"))]
+pub struct Sheet(pub(crate) Arc<Frames>);
 
-struct Frames {
+pub(crate) struct Frames {
     identity: Identity,
     picture: Arc<Picture>,
-    cut: Cut,
+    cut: FrameLayout,
     opaque: Vec<bool>,
     /// The frames that it lacks and has been asked for.
     missing: Mutex<Vec<u32>>,
@@ -25,14 +28,14 @@ struct Frames {
 
 /// Where the frames lie in a picture.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Cut {
+pub(crate) struct FrameLayout {
     start: UVec2,
     stride: UVec2,
     pub(crate) frame_size: UVec2,
     grid: UVec2,
 }
 
-impl Cut {
+impl FrameLayout {
     /// As many whole frames as fit, with a margin before the first and spacing between them.
     pub(crate) fn spaced(picture: UVec2, frame_size: UVec2, margin: u32, spacing: u32) -> Self {
         let (start, stride) = (UVec2::splat(margin), frame_size.saturating_add(UVec2::splat(spacing)).max(UVec2::ONE));
@@ -54,15 +57,6 @@ impl Cut {
     }
 }
 
-/// A sheet that this does not keep alive.
-pub(crate) struct WeakSheet(Weak<Frames>);
-
-impl WeakSheet {
-    pub(crate) fn upgrade(&self) -> Option<Sheet> {
-        self.0.upgrade().map(Sheet)
-    }
-}
-
 impl Sheet {
     /// A sheet of one frame. It may be larger than the adapter's textures.
     pub fn whole(picture: impl Into<Arc<Picture>>) -> Result<Self, Error> {
@@ -78,11 +72,11 @@ impl Sheet {
         super::check_size(size)?;
         super::check_size(frame_size)?;
         let grid = (size + frame_size - 1) / frame_size;
-        Self::new(picture, Cut { start: UVec2::ZERO, stride: frame_size, frame_size, grid })
+        Self::new(picture, FrameLayout { start: UVec2::ZERO, stride: frame_size, frame_size, grid })
     }
 
     /// `cut` has a frame, and each of its frames starts inside the picture.
-    pub(crate) fn new(picture: Arc<Picture>, cut: Cut) -> Result<Self, Error> {
+    pub(crate) fn new(picture: Arc<Picture>, cut: FrameLayout) -> Result<Self, Error> {
         let count = cut.frame_count();
         if count > MAX_FRAMES {
             return Err(Error::Size(format!("a sheet of {count} frames is past the limit of {MAX_FRAMES}")));
@@ -95,7 +89,7 @@ impl Sheet {
         Ok(Self(Arc::new(frames)))
     }
 
-    /// Says whether this is news. Only the first few numbers are, or a counter that runs away would flood the log.
+    /// Returns whether to warn of this frame: once each, and only for the first few, so as not to flood the log.
     #[doc(hidden)]
     pub fn note_missing_frame(&self, frame: u32) -> bool {
         const MOST_NOTED: usize = 8;
@@ -125,10 +119,6 @@ impl Sheet {
         self.0.cut.frame_count()
     }
 
-    pub(crate) fn downgrade(&self) -> WeakSheet {
-        WeakSheet(Arc::downgrade(&self.0))
-    }
-
     #[inline]
     #[doc(hidden)]
     pub fn identity(&self) -> &Identity {
@@ -150,7 +140,9 @@ impl Sheet {
     pub fn mean_colour(&self, frame: u32) -> Texel {
         let mut sums = [0u64; 4];
         for &pixel in self.0.rows(frame).flatten() {
-            sums.iter_mut().zip(premultiply(pixel)).for_each(|(sum, channel)| *sum += u64::from(channel));
+            for (sum, channel) in sums.iter_mut().zip(premultiply(pixel)) {
+                *sum += u64::from(channel);
+            }
         }
         let count = u64::from(self.bounds(frame).1.element_product());
         sums.map(|sum| ((sum + count / 2) / count) as u8)
@@ -159,7 +151,7 @@ impl Sheet {
 
 impl Frames {
     fn bounds(&self, frame: u32) -> (UVec2, UVec2) {
-        let Cut { start, stride, frame_size, grid } = self.cut;
+        let FrameLayout { start, stride, frame_size, grid } = self.cut;
         let start = start + uvec2(frame % grid.x, frame / grid.x) * stride;
         (start, frame_size.min(super::size(&self.picture) - start))
     }

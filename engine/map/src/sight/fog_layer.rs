@@ -1,7 +1,9 @@
+//! The fog of war's texture: each texel packs a visibility, the alpha at its last change, and the time of that change.
+
 use std::collections::VecDeque;
 
-use super::bits::Bits;
-use super::changes::Changes;
+use super::bit_grid::BitGrid;
+use super::dirty_chunks::DirtyChunks;
 use super::{Visibility, Vision};
 use crate::error::Error;
 use crate::identity::Identity;
@@ -26,7 +28,7 @@ pub struct FogLayer {
     #[doc(hidden)]
     pub texels: Grid<u32>,
     #[doc(hidden)]
-    pub changes: Changes,
+    pub changes: DirtyChunks,
     #[doc(hidden)]
     pub layout: Layout,
     /// How many cells past the edge of the map it reaches, to cover tall tiles that stand at the edge.
@@ -35,10 +37,10 @@ pub struct FogLayer {
     pub clock: f64,
     /// The cells that are not visible, or not yet quite clear.
     #[doc(hidden)]
-    pub foggy: Bits,
-    /// Those that have become visible, each once, with the clock at which to look at them again.
+    pub foggy: BitGrid,
+    /// The cells that have become visible, each once, with the clock at which to look at them again.
     clearing: VecDeque<(Cell, f64)>,
-    is_clearing: Bits,
+    is_clearing: BitGrid,
     /// The vision's count of changes when it was last followed.
     followed: u64,
 }
@@ -53,19 +55,19 @@ impl FogLayer {
             return Err(Error::Size(format!("the vision's lattice is {own:?}, but the fog's layout has {drawn:?}")));
         }
         let chunk_count = (size + FOG_CHUNK_SIDE - 1) / FOG_CHUNK_SIDE;
-        let mut foggy = Bits::new(size);
+        let mut foggy = BitGrid::new(size);
         Cell::all(size).for_each(|cell| _ = foggy.replace(cell, vision.get(cell) != Visibility::Visible));
         Ok(Self {
             identity: Identity::default(),
             texels: Grid::from_fn(size, |cell| vision.get(cell) as u32),
-            changes: Changes::new(chunk_count),
+            changes: DirtyChunks::new(chunk_count),
             // The edge of a staggered map is a zigzag.
             overhang: layout.lattice().stagger().is_some().into(),
             layout,
             clock: FADE_STEPS,
             foggy,
             clearing: VecDeque::new(),
-            is_clearing: Bits::new(size),
+            is_clearing: BitGrid::new(size),
             followed: vision.change_count(),
         })
     }
@@ -94,8 +96,7 @@ impl FogLayer {
         if self.clock >= CLOCK_LIMIT {
             self.texels.values_mut().iter_mut().for_each(|texel| *texel &= 3);
             self.clearing.iter_mut().for_each(|(_, due)| *due = 0.0);
-            Cell::all((self.texels.size() + FOG_CHUNK_SIDE - 1) / FOG_CHUNK_SIDE)
-                .for_each(|chunk| self.changes.mark(chunk));
+            self.changes.mark_all();
             self.clock = FADE_STEPS;
         }
         while let Some((cell, _)) = self.clearing.pop_front_if(|(_, due)| *due <= self.clock) {

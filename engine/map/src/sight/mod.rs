@@ -1,9 +1,9 @@
-//! Who sees which cell. Nothing here touches the GPU.
+//! Field of view and fog of war: who sees which cell. Nothing here touches the GPU.
 
-mod bits;
-mod changes;
+mod bit_grid;
+mod dirty_chunks;
 mod fog_layer;
-mod shadows;
+mod shadowcasting;
 mod vision;
 
 #[doc(hidden)]

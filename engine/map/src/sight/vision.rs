@@ -1,3 +1,5 @@
+//! Fog of war's state: a reference count of each cell's viewers, updated incrementally, with a log of dirty cells.
+
 use std::collections::BTreeMap;
 
 use glam::{IVec2, UVec2, ivec2};
@@ -15,11 +17,11 @@ pub enum Visibility {
     Visible = 2,
 }
 
-/// The changes that are remembered are between one and two times this share of the cells, and no fewer than these.
-const CHANGES_KEPT: (usize, usize) = (8, 1 << 14);
+/// The log of changes keeps at least this many, and at least one for every eight cells.
+const FEWEST_CHANGES_KEPT: usize = 1 << 14;
 
-/// Counts the viewers of each cell, so that any number can share it. Work follows the viewers that move, never the
-/// size of the map.
+/// What one side sees and has seen. It counts the viewers of each cell, so any number can share it. Its work is
+/// proportional to the viewers that move, never to the size of the map.
 ///
 /// ```
 /// # use fogline_map as fogline_engine;
@@ -35,6 +37,7 @@ const CHANGES_KEPT: (usize, usize) = (8, 1 << 14);
 /// # Ok::<(), fogline_engine::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias = "fog of war")]
 pub struct Vision {
     /// 0 where never seen, and otherwise one more than the number of viewers.
     counts: Grid<u32>,
@@ -80,13 +83,13 @@ impl Vision {
         if let Some(count @ 0) = self.counts.get_mut(cell) {
             *count = 1;
             self.explored += 1;
-            self.note(cell);
+            self.mark_dirty(cell);
             let mixed = ((cell.y as u64) << 32 | cell.x as u64 | 1 << 63).wrapping_mul(0x9e37_79b9_7f4a_7c15);
             self.explored_digest = self.explored_digest.wrapping_add((mixed ^ mixed >> 29).wrapping_mul(mixed | 1));
         }
     }
 
-    /// Says what the viewer with this number of your own sees now, such as a [`Lattice::sight`]. With no cells, it is gone.
+    /// Sets what a viewer sees now, such as a [`Lattice::sight`]. `viewer` is any id of yours. No cells removes it.
     pub fn set_sight(&mut self, viewer: u64, sees: impl IntoIterator<Item = Cell>) {
         let (saw, sees) = (self.sights.remove(&viewer), Vec::from_iter(sees));
         // In this order, cells that stay in sight do not change.
@@ -95,7 +98,7 @@ impl Vision {
         self.sights.extend((!sees.is_empty()).then_some((viewer, sees)));
     }
 
-    /// Adds a viewer of whom nothing is kept but the counts: one that stays, or one of thousands for [`move_disc`](Self::move_disc).
+    /// Adds a viewer with no id, which suits one that never moves, or thousands for [`move_disc`](Self::move_disc).
     pub fn add_viewer(&mut self, sees: impl IntoIterator<Item = Cell>) {
         sees.into_iter().for_each(|cell| {
             let was_explored = self.get(cell) == Visibility::Explored;
@@ -104,7 +107,7 @@ impl Vision {
                 *count += 1;
             }
             if was_explored {
-                self.note(cell);
+                self.mark_dirty(cell);
             }
         });
     }
@@ -115,7 +118,7 @@ impl Vision {
             if let Some(count @ 2..) = self.counts.get_mut(cell) {
                 *count -= 1;
                 if *count == 1 {
-                    self.note(cell);
+                    self.mark_dirty(cell);
                 }
             }
         });
@@ -150,8 +153,8 @@ impl Vision {
         self.rims = known;
     }
 
-    fn note(&mut self, cell: Cell) {
-        let kept = (self.counts.values().len() / CHANGES_KEPT.0).max(CHANGES_KEPT.1);
+    fn mark_dirty(&mut self, cell: Cell) {
+        let kept = (self.counts.values().len() / 8).max(FEWEST_CHANGES_KEPT);
         if self.changed.len() == 2 * kept {
             self.changed.drain(..kept);
             self.forgotten += kept as u64;

@@ -4,7 +4,7 @@ use fogline_map::map::Cell;
 use fogline_map::spatial_hash::SpatialHash;
 use glam::Vec2;
 
-use super::convex::Bounds;
+use super::convex::Aabb;
 
 /// A box over more cells of the hash than this stays out of it, and is tested against every other box.
 const MOST_CELLS: i64 = 64;
@@ -20,17 +20,17 @@ struct Entry {
 }
 
 #[derive(Default)]
-pub(super) struct BroadPhase {
+pub(crate) struct BroadPhase {
     boxes: Vec<Entry>,
     hash: SpatialHash<Entry>,
     /// The owners of overlapping boxes: sorted, each pair once, the lower first.
     pub(super) pairs: Vec<[u32; 2]>,
     /// How many pairs of boxes were compared.
-    pub(super) tests: u64,
+    pub(crate) tests: u64,
 }
 
 impl BroadPhase {
-    pub(super) fn add(&mut self, Bounds { min, max }: Bounds, owner: u32) {
+    pub(super) fn add(&mut self, Aabb { min, max }: Aabb, owner: u32) {
         self.boxes.push(Entry { min: min.as_vec2().map(f32::next_down), max: max.as_vec2().map(f32::next_up), owner });
     }
 

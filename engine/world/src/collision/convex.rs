@@ -1,4 +1,5 @@
-//! Convex pieces, and when two of them meet. All is in `f64`, so that the far end of a large map is as exact as the near.
+//! The narrow phase: AABBs and convex polygons, with static and swept tests by the separating axis theorem (SAT).
+//! It is all in `f64`, to keep its precision at the far end of a large map.
 
 use glam::DVec2;
 
@@ -6,18 +7,18 @@ use glam::DVec2;
 const TOUCHING: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Bounds {
+pub(super) struct Aabb {
     pub(super) min: DVec2,
     pub(super) max: DVec2,
 }
 
-impl Default for Bounds {
+impl Default for Aabb {
     fn default() -> Self {
         Self::NONE
     }
 }
 
-impl Bounds {
+impl Aabb {
     pub(super) const NONE: Self = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
 
     pub(super) fn union(self, other: Self) -> Self {
@@ -28,7 +29,7 @@ impl Bounds {
         Self { min: self.min + by, max: self.max + by }
     }
 
-    pub(super) fn meets(self, other: Self) -> bool {
+    pub(super) fn overlaps(self, other: Self) -> bool {
         (self.min.cmplt(other.max) & other.min.cmplt(self.max)).all()
     }
 
@@ -41,15 +42,15 @@ impl Bounds {
 #[derive(Debug)]
 pub(super) struct Convex {
     points: Vec<DVec2>,
-    /// The normals of its slanting edges, each with how far it reaches along that. An upright box has none.
-    slants: Vec<(DVec2, [f64; 2])>,
-    pub(super) bounds: Bounds,
+    /// The normals of its slanting edges, each with the polygon's projection onto it. An axis-aligned box has none.
+    axes: Vec<(DVec2, [f64; 2])>,
+    pub(super) bounds: Aabb,
 }
 
 /// Where a moving piece first meets another.
 #[derive(Clone, Copy)]
 pub(super) struct Contact {
-    /// The share of the move.
+    /// The time of impact, as a share of the move.
     pub(super) time: f64,
     /// Of length 1, away from the other.
     pub(super) normal: DVec2,
@@ -57,19 +58,19 @@ pub(super) struct Contact {
 
 impl Convex {
     pub(super) fn new(points: Vec<DVec2>) -> Self {
-        let bounds = points.iter().fold(Bounds::NONE, |bounds, &at| bounds.union(Bounds { min: at, max: at }));
-        let mut convex = Self { points, slants: Vec::new(), bounds };
+        let bounds = points.iter().fold(Aabb::NONE, |bounds, &at| bounds.union(Aabb { min: at, max: at }));
+        let mut convex = Self { points, axes: Vec::new(), bounds };
         for (index, &from) in convex.points.iter().enumerate() {
             let edge = convex.points[(index + 1) % convex.points.len()] - from;
-            if edge.x != 0.0 && edge.y != 0.0 && convex.slants.iter().all(|(axis, _)| axis.dot(edge).abs() > 1e-9) {
+            if edge.x != 0.0 && edge.y != 0.0 && convex.axes.iter().all(|(axis, _)| axis.dot(edge).abs() > 1e-9) {
                 let normal = edge.perp().normalize();
-                convex.slants.push((normal, convex.span(normal)));
+                convex.axes.push((normal, convex.projection(normal)));
             }
         }
         convex
     }
 
-    /// The convex pieces that are left when another is taken away: what lies beyond each of its edges in turn.
+    /// Polygon subtraction, as convex pieces: what lies beyond each edge of `other` in turn.
     pub(super) fn without(&self, other: &Self) -> Vec<Self> {
         let middle = other.points.iter().sum::<DVec2>() / other.points.len() as f64;
         let mut rest = self.points.clone();
@@ -85,20 +86,20 @@ impl Convex {
         pieces
     }
 
-    pub(super) fn span(&self, axis: DVec2) -> [f64; 2] {
+    pub(super) fn projection(&self, axis: DVec2) -> [f64; 2] {
         let along = self.points.iter().map(|point| point.dot(axis));
         along.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], along| [low.min(along), high.max(along)])
     }
 
-    /// For each axis that may part the two, with this one at `offset` from the other: how far this one is before the
-    /// other along it, and how far past. Both are below 0 where they overlap.
+    /// For each candidate separating axis, with this polygon at `offset` from the other: the axis, how far this one is
+    /// before the other along it, and how far past. Both are below 0 where they overlap.
     pub(super) fn gaps<'a>(&'a self, offset: DVec2, other: &'a Self) -> impl Iterator<Item = (DVec2, f64, f64)> + 'a {
         let (before, past) = (other.bounds.min - self.bounds.max - offset, self.bounds.min + offset - other.bounds.max);
         let gap = move |axis: DVec2, own: [f64; 2], its: [f64; 2]| {
             (axis, its[0] - own[1] - offset.dot(axis), own[0] + offset.dot(axis) - its[1])
         };
-        let theirs = other.slants.iter().map(move |&(axis, its)| gap(axis, self.span(axis), its));
-        let own = self.slants.iter().map(move |&(axis, own)| gap(axis, own, other.span(axis)));
+        let theirs = other.axes.iter().map(move |&(axis, its)| gap(axis, self.projection(axis), its));
+        let own = self.axes.iter().map(move |&(axis, own)| gap(axis, own, other.projection(axis)));
         [(DVec2::Y, before.y, past.y), (DVec2::X, before.x, past.x)].into_iter().chain(theirs).chain(own)
     }
 
@@ -107,7 +108,7 @@ impl Convex {
         self.gaps(offset, other).all(|(_, before, past)| before.max(past) < -TOUCHING)
     }
 
-    /// `None` if it misses, or overlaps the other from the start.
+    /// Swept SAT. `None` if it misses, or overlaps the other from the start.
     #[inline]
     pub(super) fn sweep(&self, offset: DVec2, step: DVec2, other: &Self) -> Option<Contact> {
         let (mut first, mut leaves) = (None::<Contact>, f64::INFINITY);

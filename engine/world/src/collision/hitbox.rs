@@ -1,13 +1,15 @@
+//! Hitboxes: Tiled's shapes as convex pieces. Concave polygons are triangulated by ear clipping.
+
 use std::rc::Rc;
 
 use fogline_map::map::{PlacedShape, Shape, Value};
 use glam::{DVec2, Vec2};
 
-use super::convex::{Bounds, Convex};
+use super::convex::{Aabb, Convex};
 
-/// Corners go to this many steps in a pixel, so that the edges of neighbours agree whatever rounding they went through.
+/// Corners snap to this many steps in a pixel, so that neighbouring tiles' edges agree whatever their rounding.
 const GRID: f64 = 256.0;
-/// Past this many corners, only every so many count.
+/// An outline with more corners than this is decimated.
 const MOST_CORNERS: usize = 1024;
 
 /// A named shape of Tiled's collision editor.
@@ -55,7 +57,7 @@ impl Hitbox {
         &self.outline
     }
 
-    /// With this one at `offset` from the other.
+    /// Whether it overlaps `other`, from which it is `offset`.
     #[inline]
     pub(super) fn overlaps(&self, offset: DVec2, other: &Self) -> bool {
         self.pieces.iter().any(|own| other.pieces.iter().any(|its| own.overlaps(offset, its)))
@@ -74,20 +76,20 @@ fn triangles(corners: &[DVec2]) -> Vec<Convex> {
     indices.chunks(3).map(|three| Convex::new(three.iter().map(|&index| corners[index as usize]).collect())).collect()
 }
 
-/// All those of a tile, or of an actor in one frame.
+/// All the hitboxes of a tile, or of an actor in one frame.
 pub(crate) struct Hitboxes {
     pub(crate) all: Vec<Hitbox>,
-    /// Of all, of the default ones, and of the others.
-    pub(super) bounds: Bounds,
-    pub(super) solid: Bounds,
-    pub(super) named: Bounds,
+    /// The AABBs of all, of the default ones, and of the named ones.
+    pub(super) bounds: Aabb,
+    pub(super) solid: Aabb,
+    pub(super) named: Aabb,
 }
 
 impl Hitboxes {
     pub(super) fn new(all: Vec<Hitbox>) -> Self {
         let [solid, named] = [true, false].map(|is_default| {
             let pieces = all.iter().filter(|own| own.is_default == is_default).flat_map(|own| &own.pieces);
-            pieces.fold(Bounds::NONE, |bounds, piece| bounds.union(piece.bounds))
+            pieces.fold(Aabb::NONE, |bounds, piece| bounds.union(piece.bounds))
         });
         Self { all, bounds: solid.union(named), solid, named }
     }

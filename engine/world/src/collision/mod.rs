@@ -1,26 +1,27 @@
-//! Hitboxes, and the three phases in which they meet.
+//! Collision detection. Each tick sweeps the actors against the map, tests them against its named hitboxes, and then
+//! against each other, by a broad phase and a narrow phase.
 
 mod broad_phase;
 mod convex;
 mod hitbox;
+mod hitbox_cache;
 mod slide;
 mod solids;
-mod terrain;
+mod static_geometry;
 mod walls;
-mod wardrobe;
 
 use std::rc::Rc;
 
 use broad_phase::BroadPhase;
-use convex::Bounds;
+use convex::Aabb;
 use fogline_map::files::FileError;
-use fogline_map::map::{Cell, Map, Tile, WallSources, Walls};
+use fogline_map::map::{Cell, Map, Tile, Walls};
 use fogline_map::rect::Rect;
 use glam::DVec2;
+use hitbox_cache::HitboxCache;
 use slide::Mover;
 use solids::Solids;
-use terrain::{Kind, Terrain};
-use wardrobe::Wardrobe;
+use static_geometry::{HitboxKind, StaticGeometry};
 
 use crate::RATE;
 use crate::actor::{Actor, ActorId};
@@ -57,20 +58,20 @@ pub enum Partner {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// Whose the first hitbox is.
+    /// The owner of the first hitbox.
     pub actor: ActorId,
-    /// Whose the second is.
+    /// The owner of the second hitbox.
     pub partner: Partner,
-    /// Their names.
+    /// The names of the two hitboxes.
     pub hitboxes: [Rc<str>; 2],
 }
 
-/// What collisions keep of an actor.
-pub(crate) struct Body {
+/// An actor's state for collisions.
+pub(crate) struct PhysicsState {
     pub(crate) hitboxes: Option<Rc<Hitboxes>>,
-    /// The frame and the flip that those are for.
-    dressed_for: Option<(u32, bool)>,
-    /// A place that is known to be free for those, while the tiles are as they were after this many changes.
+    /// The frame and the flip that `hitboxes` were made for.
+    hitboxes_for: Option<(u32, bool)>,
+    /// A position where `hitboxes` are known to overlap nothing, and the tiles' change count when that was so.
     free_at: Option<(DVec2, u64)>,
     pub(crate) shift: DVec2,
     pub(crate) ticks_in_air: u32,
@@ -78,17 +79,18 @@ pub(crate) struct Body {
     pub(crate) wall: i8,
 }
 
-impl Default for Body {
+impl Default for PhysicsState {
     fn default() -> Self {
-        Self { hitboxes: None, dressed_for: None, free_at: None, shift: DVec2::ZERO, ticks_in_air: u32::MAX, wall: 0 }
+        Self { hitboxes: None, hitboxes_for: None, free_at: None, shift: DVec2::ZERO, ticks_in_air: u32::MAX, wall: 0 }
     }
 }
 
+#[derive(Default)]
 pub(crate) struct Collider {
-    solids: Solids,
+    pub(crate) solids: Solids,
     walls: Walls,
-    pub(crate) wardrobe: Wardrobe,
-    broad_phase: BroadPhase,
+    pub(crate) hitbox_cache: HitboxCache,
+    pub(crate) broad_phase: BroadPhase,
     pub(crate) hits: Vec<Hit>,
     /// Whether the last tick had more than [`MOST_HITS`].
     pub(crate) has_overflowed: bool,
@@ -96,19 +98,12 @@ pub(crate) struct Collider {
 
 impl Collider {
     pub(crate) fn new(map: &Map, walls: &Walls) -> Result<Self, FileError> {
-        Ok(Self {
-            solids: Solids::new(map, walls)?,
-            walls: walls.clone(),
-            wardrobe: Wardrobe::default(),
-            broad_phase: BroadPhase::default(),
-            hits: Vec::new(),
-            has_overflowed: false,
-        })
+        Ok(Self { solids: Solids::new(map, walls)?, walls: walls.clone(), ..Self::default() })
     }
 
-    /// Takes note of a tile that has taken the place of another.
-    pub(crate) fn learn(&mut self, map: &Map, old: Tile, new: Tile) -> Result<(), FileError> {
-        self.solids.learn(map, new)?;
+    /// Call it after the tile `new` has replaced `old`.
+    pub(crate) fn on_tile_changed(&mut self, map: &Map, old: Tile, new: Tile) -> Result<(), FileError> {
+        self.solids.cache_tile(map, new)?;
         let [was_bridge, is_bridge] = [old, new].map(|tile| self.solids.bridges.contains(&tile.id()));
         if was_bridge != is_bridge && self.solids.has_wall_objects {
             self.solids.find_walls(map, &self.walls)?;
@@ -116,30 +111,23 @@ impl Collider {
         Ok(())
     }
 
-    pub(crate) fn wall_sources(&self) -> &WallSources {
-        &self.solids.sources
-    }
-
-    pub(crate) fn is_only_tile_shapes(&self) -> bool {
-        self.solids.is_only_tile_shapes
-    }
-
-    pub(crate) fn box_tests(&self) -> u64 {
-        self.broad_phase.tests
-    }
-
     pub(crate) fn run(&mut self, map: &Map, actors: &mut [Actor]) {
         self.hits.clear();
-        let (terrain, mut touches) = (Terrain::new(&self.solids, map), Vec::new());
+        let geometry = StaticGeometry::new(&self.solids, map);
+        let mut touches = Vec::new();
         for (index, actor) in (0..).zip(actors.iter_mut()) {
-            self.wardrobe.dress(map, actor);
-            let hitboxes = actor.body.hitboxes.take();
-            advance(&terrain, actor, hitboxes.as_deref(), &mut self.hits);
-            if let Some(own) = hitboxes.as_deref().filter(|_| !actor.is_dying) {
-                touch_tiles(&terrain, actor, own, &mut touches);
-                self.broad_phase.add(own.bounds.moved(actor.position), index);
+            self.hitbox_cache.update(map, actor);
+            let hitboxes = actor.physics.hitboxes.take();
+            move_actor(&geometry, actor, hitboxes.as_deref(), &mut self.hits);
+            actor.physics.hitboxes = hitboxes;
+            if let Some(own) = actor.physics.hitboxes.as_deref().filter(|_| !actor.is_dying) {
+                let bounds = own.bounds.moved(actor.position);
+                geometry.near(bounds, HitboxKind::Named, |tile| {
+                    let named = tile.hitboxes.all.iter().filter(|its| !its.is_default);
+                    narrow_phase(actor, tile.partner, tile.anchor, named, &mut touches);
+                });
+                self.broad_phase.add(bounds, index);
             }
-            actor.body.hitboxes = hitboxes;
         }
         self.hits.append(&mut touches);
         self.has_overflowed = !self.broad_phase.find_pairs();
@@ -150,79 +138,60 @@ impl Collider {
                 break;
             }
             let [first, second] = pair.map(|index| &actors[index as usize]);
-            let offset = first.position - second.position;
-            add_hits(
-                first,
-                offset,
-                second.hitboxes().iter(),
-                Partner::Actor(second.id),
-                first.hitboxes(),
-                &mut self.hits,
-            );
+            narrow_phase(first, Partner::Actor(second.id), second.position, second.hitboxes().iter(), &mut self.hits);
         }
     }
 
     pub(crate) fn tile_hitboxes(&self, map: &Map, within: Rect, mut visit: impl FnMut(&Hitbox, DVec2)) {
-        let (terrain, bounds) =
-            (Terrain::new(&self.solids, map), Bounds { min: within.min.as_dvec2(), max: within.max.as_dvec2() });
-        for (kind, is_default) in [(Kind::Solid, true), (Kind::Named, false)] {
-            terrain.near(bounds, kind, |laid| {
-                laid.hitboxes
-                    .all
-                    .iter()
-                    .filter(|own| own.is_default == is_default)
-                    .for_each(|own| visit(own, laid.anchor))
+        let geometry = StaticGeometry::new(&self.solids, map);
+        let bounds = Aabb { min: within.min.as_dvec2(), max: within.max.as_dvec2() };
+        for (kind, is_default) in [(HitboxKind::Solid, true), (HitboxKind::Named, false)] {
+            geometry.near(bounds, kind, |obstacle| {
+                for hitbox in obstacle.hitboxes.all.iter().filter(|own| own.is_default == is_default) {
+                    visit(hitbox, obstacle.anchor);
+                }
             });
         }
     }
 }
 
-/// Phase one.
-fn advance(terrain: &Terrain, actor: &mut Actor, hitboxes: Option<&Hitboxes>, hits: &mut Vec<Hit>) {
+/// Integrates an actor's velocity (semi-implicit Euler), and slides it along what it hits.
+fn move_actor(geometry: &StaticGeometry, actor: &mut Actor, hitboxes: Option<&Hitboxes>, hits: &mut Vec<Hit>) {
     let (speed, limit) = (actor.velocity.y, actor.fall_limit);
     actor.velocity.y = (speed + actor.gravity / RATE).clamp(speed.min(-limit), speed.max(limit));
-    let step = (actor.velocity / RATE + std::mem::take(&mut actor.body.shift)).clamp_length_max(LONGEST_STEP);
+    let step = (actor.velocity / RATE + std::mem::take(&mut actor.physics.shift)).clamp_length_max(LONGEST_STEP);
     if step == DVec2::ZERO || !step.is_finite() {
-        return actor.body.wall = 0;
+        return actor.physics.wall = 0;
     }
-    (actor.body.ticks_in_air, actor.body.wall) = (actor.body.ticks_in_air.saturating_add(1), 0);
+    (actor.physics.ticks_in_air, actor.physics.wall) = (actor.physics.ticks_in_air.saturating_add(1), 0);
     let Some(own) = hitboxes.filter(|own| actor.is_solid && !own.solid.is_none()) else {
         return actor.position += step;
     };
-    let (mover, id, first_new, is_dying) = (Mover { terrain, own }, actor.id, hits.len(), actor.is_dying);
-    let is_free = actor.body.free_at == Some((actor.position, terrain.changes));
-    let freed = if is_free { Ok(actor.position) } else { mover.freed(actor.position) };
+    let (mover, id, first_new, is_dying) = (Mover { geometry, own }, actor.id, hits.len(), actor.is_dying);
+    let is_free = actor.physics.free_at == Some((actor.position, geometry.changes));
+    let freed = if is_free { Ok(actor.position) } else { mover.depenetrated(actor.position) };
     actor.position = freed.unwrap_or_else(|higher| higher);
     mover.slide(actor, step, |stop| {
-        let partner = stop.laid.partner;
+        let partner = stop.obstacle.partner;
         if let Some(name) = own.defaults().next().map(|own| &own.name).filter(|_| !is_dying)
             && hits[first_new..].iter().all(|hit| hit.partner != partner)
         {
             hits.push(Hit { actor: id, partner, hitboxes: [name.clone(), name.clone()] });
         }
     });
-    actor.body.free_at = freed.ok().map(|_| (actor.position, terrain.changes));
+    actor.physics.free_at = freed.ok().map(|_| (actor.position, geometry.changes));
 }
 
-/// Phase two.
-fn touch_tiles(terrain: &Terrain, actor: &Actor, own: &Hitboxes, hits: &mut Vec<Hit>) {
-    terrain.near(own.bounds.moved(actor.position), Kind::Named, |laid| {
-        let named = laid.hitboxes.all.iter().filter(|its| !its.is_default);
-        add_hits(actor, actor.position - laid.anchor, named, laid.partner, &own.all, hits);
-    });
-}
-
-/// Several shapes of one name are one hitbox, and make one hit.
-fn add_hits<'a>(
+/// Adds a hit for each pair of hitboxes that overlap. Several shapes of one name are one hitbox, and make one hit.
+fn narrow_phase<'a>(
     actor: &Actor,
-    offset: DVec2,
-    others: impl Iterator<Item = &'a Hitbox> + Clone,
     partner: Partner,
-    own: &[Hitbox],
+    anchor: DVec2,
+    others: impl Iterator<Item = &'a Hitbox> + Clone,
     hits: &mut Vec<Hit>,
 ) {
-    let first_new = hits.len();
-    for mine in own {
+    let (offset, first_new) = (actor.position - anchor, hits.len());
+    for mine in actor.hitboxes() {
         for theirs in others.clone().filter(|theirs| mine.overlaps(offset, theirs)) {
             let hitboxes = [mine.name.clone(), theirs.name.clone()];
             if hits[first_new..].iter().all(|hit| hit.hitboxes != hitboxes) {

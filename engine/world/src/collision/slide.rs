@@ -1,13 +1,13 @@
-//! Moves an actor until tiles stop it, and on along them.
+//! Collide and slide: sweeps an actor until the map stops it, and moves it on along the surface.
 //!
 //! It is always kept a skin's width from what it meets. So along a floor or a wall it touches nothing, and the joints
 //! between tiles are never in its way.
 
 use glam::DVec2;
 
-use super::convex::{Bounds, Contact, Convex};
+use super::convex::{Aabb, Contact, Convex};
 use super::hitbox::{Hitbox, Hitboxes};
-use super::terrain::{Kind, Laid, Terrain};
+use super::static_geometry::{HitboxKind, Obstacle, StaticGeometry};
 use crate::actor::Actor;
 
 /// In pixels, as are the next two.
@@ -24,31 +24,34 @@ const MOST_SLIDES: usize = 6;
 #[derive(Clone, Copy)]
 pub(super) struct Stop<'a> {
     contact: Contact,
-    pub(super) laid: Laid<'a>,
+    pub(super) obstacle: Obstacle<'a>,
     pieces: [&'a Convex; 2],
 }
 
 pub(super) struct Mover<'a> {
-    pub(super) terrain: &'a Terrain<'a>,
+    pub(super) geometry: &'a StaticGeometry<'a>,
     pub(super) own: &'a Hitboxes,
 }
 
 impl<'a> Mover<'a> {
-    /// Each pair of one of its own default pieces and one of a tile's within a box.
+    /// Visits each pair of a solid piece of the actor and a solid piece of the map near `within`.
     #[inline]
-    fn pairs(&self, within: Bounds, mut visit: impl FnMut(Laid<'a>, &'a Hitbox, [&'a Convex; 2])) {
-        self.terrain.near(within, Kind::Solid, |laid| {
-            for hitbox in laid.hitboxes.defaults() {
+    fn pairs(&self, within: Aabb, mut visit: impl FnMut(Obstacle<'a>, &'a Hitbox, [&'a Convex; 2])) {
+        self.geometry.near(within, HitboxKind::Solid, |obstacle| {
+            for hitbox in obstacle.hitboxes.defaults() {
                 for own in self.own.defaults().flat_map(|own| &own.pieces) {
-                    hitbox.pieces.iter().for_each(|its| visit(laid, hitbox, [own, its]));
+                    for its in &hitbox.pieces {
+                        visit(obstacle, hitbox, [own, its]);
+                    }
                 }
             }
         });
     }
 
+    /// A shape cast: the first contact on the way, found a stretch at a time so that nothing tunnels.
     fn cast(&self, from: DVec2, step: DVec2) -> Option<Stop<'a>> {
         // Only the part of the way that is over the map needs searching, however long that way is.
-        let (body, map) = (self.own.solid.moved(from), self.terrain.bounds);
+        let (body, map) = (self.own.solid.moved(from), self.geometry.bounds);
         let [mut start, mut end] = [0.0f64, 1.0];
         for axis in (0..2).filter(|&axis| step[axis] != 0.0) {
             let times = [map.min[axis] - body.max[axis], map.max[axis] - body.min[axis]].map(|gap| gap / step[axis]);
@@ -57,11 +60,11 @@ impl<'a> Mover<'a> {
         let (mut first, stretch) = (None::<Stop>, (STRETCH / step.length()).max(1e-13));
         while start <= end && !map.is_none() && first.is_none_or(|first| first.contact.time > start) {
             let swept = body.moved(step * start).union(body.moved(step * end.min(start + stretch)));
-            self.pairs(Bounds { min: swept.min - SKIN, max: swept.max + SKIN }, |laid, hitbox, pieces| {
-                let contact = pieces[0].sweep(from - laid.anchor, step, pieces[1]);
+            self.pairs(Aabb { min: swept.min - SKIN, max: swept.max + SKIN }, |obstacle, hitbox, pieces| {
+                let contact = pieces[0].sweep(from - obstacle.anchor, step, pieces[1]);
                 let contact = contact.filter(|contact| !hitbox.is_one_way || contact.normal.y < -GROUND);
                 if let Some(contact) = contact.filter(|own| first.is_none_or(|first| own.time < first.contact.time)) {
-                    first = Some(Stop { contact, laid, pieces });
+                    first = Some(Stop { contact, obstacle, pieces });
                 }
             });
             start += stretch;
@@ -74,21 +77,21 @@ impl<'a> Mover<'a> {
         (stop.contact.time - SKIN / step.dot(stop.contact.normal).abs()).max(0.0)
     }
 
-    /// The ways out of each piece that it overlaps.
+    /// The translations that would separate it from each piece that it overlaps.
     fn ways_out(&self, at: DVec2) -> Vec<DVec2> {
         let mut ways = Vec::new();
-        self.pairs(self.own.solid.moved(at), |laid, hitbox, [own, its]| {
-            if !hitbox.is_one_way && own.overlaps(at - laid.anchor, its) {
-                let gaps = own.gaps(at - laid.anchor, its);
+        self.pairs(self.own.solid.moved(at), |obstacle, hitbox, [own, its]| {
+            if !hitbox.is_one_way && own.overlaps(at - obstacle.anchor, its) {
+                let gaps = own.gaps(at - obstacle.anchor, its);
                 ways.extend(gaps.flat_map(|(axis, before, past)| [axis * (before - SKIN), axis * (SKIN - past)]));
             }
         });
         ways
     }
 
-    /// The nearest free place for one that was put in a wall, or has grown into one. Deep in rock there is none, and the
-    /// error is a place higher up.
-    pub(super) fn freed(&self, at: DVec2) -> Result<DVec2, DVec2> {
+    /// The nearest free position for an actor that was put in a wall, or has grown into one. Deep in rock there is
+    /// none, and the error is a position higher up.
+    pub(super) fn depenetrated(&self, at: DVec2) -> Result<DVec2, DVec2> {
         let mut ways = self.ways_out(at);
         if ways.is_empty() {
             return Ok(at);
@@ -100,17 +103,15 @@ impl<'a> Mover<'a> {
         all.dedup();
         ways.retain(|way| way.x == 0.0);
         let up = ways.into_iter().map(|way| way.y).fold(0.0, f64::min);
-        all.into_iter()
-            .take(64)
-            .map(|way| at + way)
-            .find(|&place| self.ways_out(place).is_empty())
-            .ok_or(at + DVec2::Y * up)
+        let mut places = all.into_iter().take(64).map(|way| at + way);
+        places.find(|&place| self.ways_out(place).is_empty()).ok_or(at + DVec2::Y * up)
     }
 
     /// A small move to the side, if that takes it past what has stopped it.
-    fn past_lip(&self, at: DVec2, stop: &Stop) -> Option<DVec2> {
+    fn corner_correction(&self, at: DVec2, stop: &Stop) -> Option<DVec2> {
         let side = stop.contact.normal.perp();
-        let ([own, its], apart) = (stop.pieces.map(|piece| piece.span(side)), (at - stop.laid.anchor).dot(side));
+        let ([own, its], apart) =
+            (stop.pieces.map(|piece| piece.projection(side)), (at - stop.obstacle.anchor).dot(side));
         let ways = [its[1] - own[0] - apart + SKIN, its[0] - own[1] - apart - SKIN];
         let nudge = side * ways.into_iter().find(|way| way.abs() <= LIP + 2.0 * SKIN)?;
         // Farther than any lip is deep, or it would slip back into the hollow that it has just left.
@@ -119,7 +120,7 @@ impl<'a> Mover<'a> {
     }
 
     pub(super) fn slide(&self, actor: &mut Actor, mut step: DVec2, mut on_stop: impl FnMut(&Stop<'a>)) {
-        let (has_weight, start, was_in_air) = (actor.gravity > 0.0, actor.position, actor.body.ticks_in_air > 1);
+        let (has_weight, start, was_in_air) = (actor.gravity > 0.0, actor.position, actor.physics.ticks_in_air > 1);
         let mut last_normal = DVec2::ZERO;
         for _ in 0..MOST_SLIDES {
             if step.length_squared() < 1e-18 {
@@ -133,7 +134,7 @@ impl<'a> Mover<'a> {
             (actor.position, step) = (actor.position + step * share, step * (1.0 - share));
             let is_ground = normal.y < -GROUND;
             if !(has_weight && is_ground)
-                && let Some(nudge) = self.past_lip(actor.position, &stop)
+                && let Some(nudge) = self.corner_correction(actor.position, &stop)
             {
                 // Just onto the lip, or a move that presses sideways would put it back before that.
                 let onto = (normal * step.dot(normal)).clamp_length_max(3.0 * SKIN);
@@ -142,9 +143,9 @@ impl<'a> Mover<'a> {
             }
             on_stop(&stop);
             if is_ground {
-                actor.body.ticks_in_air = if actor.velocity.y < 0.0 { actor.body.ticks_in_air } else { 0 };
+                actor.physics.ticks_in_air = if actor.velocity.y < 0.0 { actor.physics.ticks_in_air } else { 0 };
             } else if normal.x.abs() > GROUND {
-                actor.body.wall = -normal.x.signum() as i8;
+                actor.physics.wall = -normal.x.signum() as i8;
             }
             if has_weight && is_ground {
                 // It keeps its pace across a slope, and does not slip down it.
@@ -163,13 +164,13 @@ impl<'a> Mover<'a> {
                 break;
             }
         }
-        // Over a crest or down a slope, it would otherwise leave the ground.
-        let may_be_off = actor.body.ticks_in_air > 0 || actor.position.y < start.y;
+        // Ground snapping: over a crest or down a slope, it would otherwise leave the ground.
+        let may_be_off = actor.physics.ticks_in_air > 0 || actor.position.y < start.y;
         if has_weight && !was_in_air && may_be_off && actor.velocity.y >= 0.0 {
             let down = DVec2::Y * (1.4 * (actor.position.x - start.x).abs() + LIP).min(STRETCH);
             if let Some(stop) = self.cast(actor.position, down).filter(|stop| stop.contact.normal.y < -GROUND) {
                 actor.position += down * Self::share(&stop, down);
-                (actor.velocity.y, actor.body.ticks_in_air) = (0.0, 0);
+                (actor.velocity.y, actor.physics.ticks_in_air) = (0.0, 0);
                 on_stop(&stop);
             }
         }

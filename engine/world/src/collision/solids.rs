@@ -6,9 +6,9 @@ use fogline_map::map::{Cell, Map, Object, PlacedShape, Shape, Tile, Value, WallS
 use glam::{Affine2, DVec2, Vec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::convex::Bounds;
+use super::convex::Aabb;
 use super::hitbox::{Hitbox, Hitboxes};
-use super::walls::{Wall, WallTree, cut_bridges};
+use super::walls::{Wall, WallBvh, cut_bridges};
 
 /// The most steps to take in cutting bridges out of walls.
 const MOST_CUTS: u64 = 1 << 27;
@@ -34,22 +34,22 @@ pub(super) struct SolidLayer {
 }
 
 #[derive(Default)]
-pub(super) struct Solids {
+pub(crate) struct Solids {
     /// For each of [`Map::all_layers`]: `None` unless it has tiles that can be hit.
     pub(super) layers: Vec<Option<SolidLayer>>,
     /// For each kind of layer, the hitboxes of each tile that is in use, with its flips, measured from its cell's anchor.
     pub(super) tiles: [FxHashMap<Tile, Option<Hitboxes>>; 3],
-    /// Around all their default hitboxes, and around all their others.
-    pub(super) reach: [Bounds; 2],
+    /// The AABB of all the tiles' default hitboxes, and that of all their named ones.
+    pub(super) reach: [Aabb; 2],
     /// The ids of the tiles that have a `weight`, and so open the walls behind them.
     pub(super) bridges: FxHashSet<u32>,
     /// The ids of the tiles that are `blocked` themselves.
     pub(super) blocked: FxHashSet<u32>,
-    pub(super) walls: WallTree,
+    pub(super) walls: WallBvh,
     pub(super) has_wall_objects: bool,
-    pub(super) sources: WallSources,
+    pub(crate) sources: WallSources,
     /// Whether the hitboxes of the tile layers are just their tiles' collision shapes.
-    pub(super) is_only_tile_shapes: bool,
+    pub(crate) is_only_tile_shapes: bool,
 }
 
 /// Whether it moves with the map, and its `solid` is not false.
@@ -80,24 +80,24 @@ impl Solids {
             solids.is_only_tile_shapes &= kind == LayerKind::Plain;
             solids.sources.extend(layer.rule);
             for (_, tile) in tiles.iter() {
-                solids.learn_as(map, tile, kind)?;
+                solids.cache_tile_as(map, tile, kind)?;
             }
         }
         solids.find_walls(map, walls)?;
         Ok(solids)
     }
 
-    /// For a tile that is laid in play.
-    pub(super) fn learn(&mut self, map: &Map, tile: Tile) -> Result<(), FileError> {
+    /// Makes the hitboxes of a tile that is laid in play.
+    pub(super) fn cache_tile(&mut self, map: &Map, tile: Tile) -> Result<(), FileError> {
         for kind in [LayerKind::Plain, LayerKind::Wall, LayerKind::Open] {
             if self.layers.iter().flatten().any(|layer| layer.kind == kind) && tile != Tile::EMPTY {
-                self.learn_as(map, tile, kind)?;
+                self.cache_tile_as(map, tile, kind)?;
             }
         }
         Ok(())
     }
 
-    fn learn_as(&mut self, map: &Map, tile: Tile, kind: LayerKind) -> Result<(), FileError> {
+    fn cache_tile_as(&mut self, map: &Map, tile: Tile, kind: LayerKind) -> Result<(), FileError> {
         if self.tiles[kind as usize].contains_key(&tile) {
             return Ok(());
         }
@@ -141,16 +141,18 @@ impl Solids {
         let layers = walls.layers(map)?;
         let mut found = Vec::new();
         let mut budget = MOST_CUTS;
+        let is_bridge = |tile: Tile| self.bridges.contains(&tile.id());
+        let too_many = || {
+            let cause = format!("its walls lie under more than the limit of {MOST_CUTS} cells with tiles");
+            FileError::new(map.path(), cause)
+        };
         for (index, layer) in layers.iter().enumerate().filter(|(_, layer)| can_be_hit(layer)) {
-            let is_bridging = |layer: &&RuledLayer| !self.bridges.is_empty() && can_be_hit(layer);
-            let in_front: Vec<_> = layers[index..]
-                .iter()
-                .filter(is_bridging)
+            let bridging = layers[index..].iter().filter(|front| !self.bridges.is_empty() && can_be_hit(front));
+            let in_front: Vec<_> = bridging
                 .filter_map(|front| Some((front.placed.layer.tiles()?, map.layout().moved(front.placed.offset))))
                 .collect();
-            for object in
-                layer.placed.layer.objects().iter().filter(|object| is_solid(map.property_of(object, "solid")))
-            {
+            let objects = layer.placed.layer.objects().iter();
+            for object in objects.filter(|object| is_solid(map.property_of(object, "solid"))) {
                 let mut all = Vec::new();
                 for (shape, rule) in walls.parts_of(map, *layer, object)? {
                     if !rule.is_wall() || shape.object.shape == Shape::Point {
@@ -159,13 +161,7 @@ impl Solids {
                     let wall = all.push_mut(Hitbox::new(shape, Hitbox::DEFAULT, DVec2::ZERO));
                     wall.is_one_way |= map.property_of(object, "one_way").and_then(Value::as_bool) == Some(true);
                     for &front in &in_front {
-                        cut_bridges(wall, front, |tile| self.bridges.contains(&tile.id()), &mut budget).ok_or_else(
-                            || {
-                                let cause =
-                                    format!("its walls lie under more than the limit of {MOST_CUTS} cells with tiles");
-                                FileError::new(map.path(), cause)
-                            },
-                        )?;
+                        cut_bridges(wall, front, is_bridge, &mut budget).ok_or_else(too_many)?;
                     }
                     self.sources.extend(Some(rule));
                     self.has_wall_objects = true;
@@ -176,7 +172,7 @@ impl Solids {
                 }
             }
         }
-        self.walls = WallTree::new(found);
+        self.walls = WallBvh::new(found);
         Ok(())
     }
 }

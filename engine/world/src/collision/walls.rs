@@ -1,10 +1,10 @@
-//! The walls that are objects, in a bounding volume hierarchy (BVH).
+//! A bounding volume hierarchy (BVH) of the walls that are objects, split at the median of the longer axis.
 
 use fogline_map::map::{Layout, Tile, Tiles};
 use fogline_map::rect::Rect;
 use glam::DVec2;
 
-use super::convex::{Bounds, Convex};
+use super::convex::{Aabb, Convex};
 use super::hitbox::{Hitbox, Hitboxes};
 
 /// A node with no more walls than this is searched one by one.
@@ -18,36 +18,37 @@ pub(super) struct Wall {
 
 /// A node has a run of the walls, and its two children have the halves of that.
 #[derive(Default)]
-pub(super) struct WallTree {
+pub(super) struct WallBvh {
     walls: Vec<Wall>,
     /// As in a binary heap: the root is at 1, and the children of n are at 2n and 2n + 1.
-    nodes: Vec<Bounds>,
+    nodes: Vec<Aabb>,
 }
 
-impl WallTree {
+impl WallBvh {
     pub(super) fn new(mut walls: Vec<Wall>) -> Self {
-        let mut nodes = vec![Bounds::NONE; 2 * walls.len().next_power_of_two()];
+        let mut nodes = vec![Aabb::NONE; 2 * walls.len().next_power_of_two()];
         build(&mut walls, &mut nodes, 1);
         Self { walls, nodes }
     }
 
-    pub(super) fn bounds(&self) -> Bounds {
-        self.nodes.get(1).copied().unwrap_or(Bounds::NONE)
+    pub(super) fn bounds(&self) -> Aabb {
+        self.nodes.get(1).copied().unwrap_or(Aabb::NONE)
     }
 
+    /// Visits the walls whose AABBs overlap `bounds`.
     #[inline]
-    pub(super) fn near<'a>(&'a self, bounds: Bounds, visit: &mut impl FnMut(&'a Wall)) {
+    pub(super) fn near<'a>(&'a self, bounds: Aabb, visit: &mut impl FnMut(&'a Wall)) {
         if !self.walls.is_empty() {
             self.search(&self.walls, 1, bounds, visit);
         }
     }
 
-    fn search<'a>(&self, walls: &'a [Wall], node: usize, bounds: Bounds, visit: &mut impl FnMut(&'a Wall)) {
-        if !self.nodes[node].meets(bounds) {
+    fn search<'a>(&self, walls: &'a [Wall], node: usize, bounds: Aabb, visit: &mut impl FnMut(&'a Wall)) {
+        if !self.nodes[node].overlaps(bounds) {
             return;
         }
         if walls.len() <= LEAF {
-            return walls.iter().filter(|wall| wall.hitboxes.solid.meets(bounds)).for_each(visit);
+            return walls.iter().filter(|wall| wall.hitboxes.solid.overlaps(bounds)).for_each(visit);
         }
         let (low, high) = walls.split_at(walls.len() / 2);
         self.search(low, 2 * node, bounds, visit);
@@ -55,8 +56,8 @@ impl WallTree {
     }
 }
 
-fn build(walls: &mut [Wall], nodes: &mut [Bounds], node: usize) {
-    let bounds = walls.iter().fold(Bounds::NONE, |all, wall| all.union(wall.hitboxes.solid));
+fn build(walls: &mut [Wall], nodes: &mut [Aabb], node: usize) {
+    let bounds = walls.iter().fold(Aabb::NONE, |all, wall| all.union(wall.hitboxes.solid));
     nodes[node] = bounds;
     if walls.len() > LEAF {
         let longer = (bounds.max - bounds.min).max_position();

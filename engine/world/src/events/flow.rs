@@ -1,4 +1,4 @@
-//! Time, order, choice and variables, in any scope.
+//! Events for control flow and variables, which run in any scope.
 
 use std::rc::Rc;
 
@@ -6,7 +6,7 @@ use crate::arguments::Arguments;
 use crate::context::Context;
 use crate::event::{Anywhere, Call, Event, Status};
 use crate::formula::Formula;
-use crate::script::Mention;
+use crate::script::Reference;
 use crate::variables::Variable;
 use crate::{RATE, register_event};
 
@@ -72,11 +72,11 @@ impl Event<Anywhere> for Cancel {
     const ABOUT: &str = "Takes an event out of the queue, with any sequence that it is a step of.";
 
     fn read(arguments: &mut Arguments) -> Self {
-        Self(arguments.required_name("event", Mention::EventName, "its name"))
+        Self(arguments.required_name("event", Reference::EventName, "its name"))
     }
 
     fn run(&mut self, context: &mut Context<Anywhere>) -> Status {
-        context.turn.stage.cancel(context.turn.owner, |definition| definition.name == self.0);
+        context.invocation.stage.cancel(context.invocation.owner, |definition| definition.name == self.0);
         Status::Done
     }
 }

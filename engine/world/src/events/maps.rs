@@ -1,4 +1,4 @@
-//! Tiles, and the stack of maps.
+//! Events that set tiles, and open and close maps.
 
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -11,7 +11,7 @@ use crate::event::{Event, Status};
 use crate::formula::Formula;
 use crate::level::Level;
 use crate::register_event;
-use crate::script::Mention;
+use crate::script::Reference;
 use crate::stage::Stage;
 
 #[derive(Clone)]
@@ -28,9 +28,9 @@ impl Event<Level> for SetTile {
 
     fn read(arguments: &mut Arguments) -> Self {
         Self {
-            layer: arguments.required_name("layer", Mention::Layer, "the tile layer's name"),
+            layer: arguments.required_name("layer", Reference::Layer, "the tile layer's name"),
             cell: [arguments.formula("column", "from 0"), arguments.formula("row", "from 0")],
-            tile: arguments.name("tile", Mention::Tile, "the tile's property `name`; none unless given"),
+            tile: arguments.name("tile", Reference::Tile, "the tile's property `name`; none unless given"),
         }
     }
 
@@ -60,11 +60,12 @@ impl Event<Stage> for LoadMap {
 
     fn run(&mut self, context: &mut Context<Stage>) -> Status {
         // Two hits in one tick must not open it twice.
-        let (from, stage) = (context.turn.cause.level, context.scope());
+        let (from, stage) = (context.invocation.cause.level, context.scope());
         let is_overtaken = stage.top().is_some_and(|top| top.serial != from && top.ticks == 0 && top.serial > from);
-        if let Some(path) = self.0.clone().or_else(|| Some(stage.top()?.map.path().into())).filter(|_| !is_overtaken) {
-            let opened = [Stage::replace, Stage::push, Stage::restart][self.1](stage, path);
-            opened.err().into_iter().for_each(|fault| context.report(fault));
+        if let Some(path) = self.0.clone().or_else(|| Some(stage.top()?.map.path().into())).filter(|_| !is_overtaken)
+            && let Err(fault) = [Stage::replace, Stage::push, Stage::restart][self.1](stage, path)
+        {
+            context.report(fault);
         }
         Status::Done
     }

@@ -1,7 +1,7 @@
 //! The built-in events. Each registers itself.
 
+mod actors;
 mod flow;
-mod life;
 mod maps;
 mod motion;
 mod sound;

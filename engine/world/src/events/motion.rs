@@ -1,4 +1,4 @@
-//! How actors move.
+//! Events that move actors: by a distance, by acceleration, by gravity, and by a jump with coyote time and buffering.
 
 use glam::DVec2;
 
@@ -122,7 +122,7 @@ impl Event<Actor> for Jump {
             // Gravity comes before the first move, and takes off half a tick's worth too much.
             let gravity = actor.gravity.max(0.0);
             actor.velocity.y = -(2.0 * gravity * self.height.max(0.0)).sqrt() - gravity / RATE / 2.0;
-            (actor.body.ticks_in_air, self.has_left) = (u32::MAX, true);
+            (actor.physics.ticks_in_air, self.has_left) = (u32::MAX, true);
         } else if !self.has_left {
             return if is_late { Status::Done } else { Status::Running };
         }

@@ -1,4 +1,4 @@
-//! Sounds. The rules only ask for them, so a game runs the same with no speaker.
+//! The event that plays a sound. It only queues a request, so a game runs the same with no speaker.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -12,7 +12,7 @@ use crate::register_event;
 use crate::sound::Sound;
 use crate::stage::Stage;
 
-/// Nobody may be listening.
+/// A limit for games with no speaker, where nothing takes the requests.
 const MOST_WAITING: usize = 32;
 
 #[derive(Default)]
@@ -30,9 +30,7 @@ impl Event<Anywhere> for PlaySound {
     const ABOUT: &str = "Starts a sound, and does not wait for its end.";
 
     fn read(arguments: &mut Arguments) -> Self {
-        let before = arguments.faults.len();
-        let file = arguments.sound_file("file", "WAV, Ogg Vorbis, MP3 or FLAC");
-        arguments.require("file", before, &file);
+        let file = arguments.required("file", |own| own.sound_file("file", "WAV, Ogg Vorbis, MP3 or FLAC"));
         let volume = arguments.number("volume", 1.0, "from 0 to 1");
         if !(0.0..=1.0).contains(&volume) {
             arguments.refuse("volume", "it must be from 0 to 1");
@@ -64,7 +62,7 @@ impl Stage {
         self.sounds.loaded.get(self.levels.iter().rev().find_map(|level| level.script.settings.music.as_ref())?)
     }
 
-    /// Reads those that it does not have yet, and gives the faults, each at the place that names the file.
+    /// Reads the sounds that it does not have yet, and gives the faults, each at the place that names the file.
     pub(crate) fn load_sounds(&mut self, named: Vec<(PathBuf, FileError)>) -> Vec<FileError> {
         let mut faults = Vec::new();
         for (path, place) in named {

@@ -1,4 +1,4 @@
-//! Follows each name in a map's logic, from whatever can start an event.
+//! Name resolution for a map's logic: a reachability walk from each callback, which checks every name on the way.
 //!
 //! A tileset's events may serve many maps, so those that a map cannot reach may name what it does not have.
 
@@ -9,29 +9,29 @@ use fogline_map::files::FileError;
 use fogline_map::map::{Map, Shape, Tile, Value};
 use fogline_map::suggest::Suggestions;
 
-use super::{Links, Mention, Script, Target};
+use super::{Links, Reference, Script, Target};
 use crate::actor::Actor;
 use crate::event::Scope;
 use crate::level::Level;
 use crate::variables::{Holder, Variable};
 
-pub(super) type Mentions = Vec<(Mention, FileError)>;
+pub(super) type References = Vec<(Reference, FileError)>;
 
 #[derive(Default)]
 pub(super) struct Pending {
-    pub(super) of_map: Mentions,
-    pub(super) of_events: BTreeMap<Rc<str>, Mentions>,
+    pub(super) of_map: References,
+    pub(super) of_events: BTreeMap<Rc<str>, References>,
     /// In the order of the roles, each with whether it is an object of the map.
-    pub(super) of_roles: Vec<(bool, Mentions)>,
+    pub(super) of_roles: Vec<(bool, References)>,
     /// By the tiles' ids.
-    pub(super) of_tiles: BTreeMap<u32, Mentions>,
+    pub(super) of_tiles: BTreeMap<u32, References>,
     /// The map's own events, which are checked even if nothing starts them.
     pub(super) always: Vec<Rc<str>>,
     /// The variables that some actor or tile has.
     pub(super) members: BTreeSet<Rc<str>>,
 }
 
-/// Who `self` is.
+/// Who `self` is in the event that is being checked.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Runner {
     Nobody,
@@ -40,12 +40,12 @@ enum Runner {
     WithTiles(usize),
 }
 
-struct Walk<'a> {
+struct Checker<'a> {
     first_tile_ids: Vec<u32>,
     script: &'a Script,
     pending: &'a Pending,
     links: Links,
-    waiting: VecDeque<(&'a Mentions, Runner)>,
+    waiting: VecDeque<(&'a References, Runner)>,
     seen: BTreeSet<(usize, Runner)>,
     members: BTreeSet<&'a str>,
     of_map: BTreeSet<&'a str>,
@@ -59,8 +59,8 @@ struct Walk<'a> {
 
 impl Pending {
     pub(super) fn check(&self, map: &Map, script: &Script, faults: Vec<FileError>) -> Links {
-        let written = self.of_events.values().flatten().filter_map(|(mention, _)| match mention {
-            Mention::Write(variable) => Some(variable),
+        let written = self.of_events.values().flatten().filter_map(|(reference, _)| match reference {
+            Reference::Write(variable) => Some(variable),
             _ => None,
         });
         let of_actors = written.clone().filter(|variable| !matches!(variable.holder, Holder::Game | Holder::Map));
@@ -77,7 +77,7 @@ impl Pending {
             }
         }
         let tile_layers = map.all_layers().filter(|placed| placed.layer.tiles().is_some());
-        let mut walk = Walk {
+        let mut checker = Checker {
             first_tile_ids: map.tilesets().map(|(first, _)| first).collect(),
             roles,
             visited_roles: BTreeSet::new(),
@@ -92,29 +92,34 @@ impl Pending {
             members: members.chain(Actor::SETTABLE).chain(Actor::READ_ONLY).collect(),
             of_map: of_map.chain(script.variables.keys()).map(|name| &**name).chain(Level::READ_ONLY).collect(),
         };
-        walk.visit(&self.of_map, Runner::Nobody);
-        (0..script.roles.len()).filter(|&role| self.of_roles[role].0).for_each(|role| walk.visit_role(role));
-        if !self.of_tiles.is_empty() {
-            let layers = map.all_layers().filter_map(|placed| placed.layer.tiles());
-            let laid: BTreeSet<u32> = layers.flat_map(|tiles| tiles.iter().map(|(_, tile)| tile.id())).collect();
-            laid.into_iter().for_each(|id| walk.visit_tile(Tile(id)));
+        checker.visit(&self.of_map, Runner::Nobody);
+        for role in (0..script.roles.len()).filter(|&role| self.of_roles[role].0) {
+            checker.visit_role(role);
         }
-        self.always.iter().for_each(|name| walk.visit(&self.of_events[name], Runner::Somebody));
-        while let Some((mentions, runner)) = walk.waiting.pop_front() {
-            for (mention, place) in mentions {
-                if let Err(cause) = walk.follow(mention, place, runner) {
-                    walk.links.faults.push(place.completed(cause));
+        if !self.of_tiles.is_empty() {
+            let laid = map.tile_layers().flat_map(|tiles| tiles.iter().map(|(_, tile)| tile.id()));
+            for id in laid.collect::<BTreeSet<u32>>() {
+                checker.visit_tile(Tile(id));
+            }
+        }
+        for name in &self.always {
+            checker.visit(&self.of_events[name], Runner::Somebody);
+        }
+        while let Some((references, runner)) = checker.waiting.pop_front() {
+            for (reference, place) in references {
+                if let Err(cause) = checker.follow(reference, place, runner) {
+                    checker.links.faults.push(place.completed(cause));
                 }
             }
         }
-        walk.links
+        checker.links
     }
 }
 
-impl<'a> Walk<'a> {
-    fn visit(&mut self, mentions: &'a Mentions, runner: Runner) {
-        if self.seen.insert((std::ptr::from_ref(mentions).addr(), runner)) {
-            self.waiting.push_back((mentions, runner));
+impl<'a> Checker<'a> {
+    fn visit(&mut self, references: &'a References, runner: Runner) {
+        if self.seen.insert((std::ptr::from_ref(references).addr(), runner)) {
+            self.waiting.push_back((references, runner));
         }
     }
 
@@ -129,8 +134,8 @@ impl<'a> Walk<'a> {
     }
 
     fn visit_tile(&mut self, tile: Tile) {
-        if let Some(mentions) = self.pending.of_tiles.get(&tile.id()) {
-            self.visit(mentions, Runner::Somebody);
+        if let Some(references) = self.pending.of_tiles.get(&tile.id()) {
+            self.visit(references, Runner::Somebody);
         }
     }
 
@@ -142,35 +147,37 @@ impl<'a> Walk<'a> {
         self.roles.get(name).ok_or_else(|| self.suggestions.unknown("actor", name, self.roles.keys().copied()))
     }
 
-    fn follow(&mut self, mention: &'a Mention, place: &FileError, runner: Runner) -> Result<(), String> {
+    fn follow(&mut self, reference: &'a Reference, place: &FileError, runner: Runner) -> Result<(), String> {
         let script = self.script;
-        match mention {
-            Mention::Event(name) | Mention::EventName(name) if !script.events.contains_key(name) => {
+        match reference {
+            Reference::Event(name) | Reference::EventName(name) if !script.events.contains_key(name) => {
                 return Err(self.suggestions.unknown("event", name, script.events.keys().map(|name| &**name)));
             }
-            Mention::EventName(_) => {}
-            Mention::Event(name) => {
-                let (definition, mentions) = (&script.events[name], &self.pending.of_events[name]);
+            Reference::EventName(_) => {}
+            Reference::Event(name) => {
+                let (definition, references) = (&script.events[name], &self.pending.of_events[name]);
                 match &definition.target {
                     Target::Usual if definition.scope == Actor::NAME && runner == Runner::Nobody => {
                         return Err(format!(
                             "{name:?} acts on an actor, and none starts it here. Name one in its `on`"
                         ));
                     }
-                    Target::Usual | Target::Scope(_) => self.visit(mentions, runner),
-                    Target::Other => self.visit(mentions, Runner::Somebody),
+                    Target::Usual | Target::Scope(_) => self.visit(references, runner),
+                    Target::Other => self.visit(references, Runner::Somebody),
                     Target::Named(actor) => {
                         let runner = self.roles.get(&**actor).map_or(Runner::Somebody, |roles| self.runner(roles[0]));
-                        self.visit(mentions, runner);
+                        self.visit(references, runner);
                     }
                 }
             }
-            Mention::Actor(name) if self.visited_roles.contains(&**name) => {}
-            Mention::Actor(name) => {
-                self.roles_named(name)?.clone().into_iter().for_each(|role| self.visit_role(role));
+            Reference::Actor(name) if self.visited_roles.contains(&**name) => {}
+            Reference::Actor(name) => {
+                for role in self.roles_named(name)?.clone() {
+                    self.visit_role(role);
+                }
                 self.visited_roles.insert(name);
             }
-            Mention::Animation(name) => {
+            Reference::Animation(name) => {
                 let is_own =
                     |tilesets: &BTreeSet<usize>| !matches!(runner, Runner::WithTiles(own) if !tilesets.contains(&own));
                 if !self.animations.get(&**name).is_some_and(is_own) {
@@ -178,19 +185,16 @@ impl<'a> Walk<'a> {
                     return Err(self.suggestions.unknown("tile in the actor's tileset with the name", name, names));
                 }
             }
-            Mention::Layer(name) => self.among("tile layer", name, &self.tile_layers)?,
-            Mention::Tile(name) => {
+            Reference::Layer(name) => self.among("tile layer", name, &self.tile_layers)?,
+            Reference::Tile(name) => {
                 let names = script.tiles.keys().map(|name| &**name);
-                let tile = script
-                    .tiles
-                    .get(name)
-                    .ok_or_else(|| self.suggestions.unknown("tile with the name", name, names))?;
-                self.visit_tile(*tile);
+                let unknown = || self.suggestions.unknown("tile with the name", name, names);
+                self.visit_tile(*script.tiles.get(name).ok_or_else(unknown)?);
             }
-            Mention::Map(path) => self.links.maps.push((path.clone(), place.clone())),
-            Mention::Sound(path) => self.links.sounds.push((path.clone(), place.clone())),
-            Mention::Read(variable) => self.variable(variable, place, runner, false)?,
-            Mention::Write(variable) => self.variable(variable, place, runner, true)?,
+            Reference::Map(path) => self.links.maps.push((path.clone(), place.clone())),
+            Reference::Sound(path) => self.links.sounds.push((path.clone(), place.clone())),
+            Reference::Read(variable) => self.variable(variable, place, runner, false)?,
+            Reference::Write(variable) => self.variable(variable, place, runner, true)?,
         }
         Ok(())
     }

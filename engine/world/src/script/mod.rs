@@ -1,8 +1,8 @@
-//! A map's logic, as it is read at load: its events, and the roles that its actors play.
+//! A map's logic, as it is read at load: its events, and the roles (prefabs) that its actors are made from.
 
+mod detect;
 mod links;
-mod logic;
-mod parts;
+mod properties;
 mod read;
 mod source;
 
@@ -20,9 +20,7 @@ use crate::event::{AnyEvent, Call};
 use crate::formula::Formula;
 use crate::variables::{Variable, Variables};
 
-#[doc(hidden)]
-pub use parts::Settings;
-pub(crate) use parts::{Callbacks, Common, Target, Traits};
+pub(crate) use properties::{ActorOptions, Callbacks, Common, Settings, Target};
 pub(crate) use read::{Links, read};
 pub(crate) use source::Source;
 
@@ -34,7 +32,6 @@ pub struct Script {
     /// The different callbacks that its roles have, to tell when a pass over all the actors would find nothing.
     pub(crate) role_callbacks: FxHashSet<Rc<Callbacks>>,
     pub(crate) callbacks: Callbacks,
-    #[doc(hidden)]
     pub settings: Settings,
     pub(crate) variables: Variables,
     /// The tiles that have a `name`, and those that have an `on_collision`, by their id in the map.
@@ -51,11 +48,11 @@ pub(crate) struct Definition {
     pub(crate) event: Box<dyn AnyEvent>,
     /// Where it was written, as the start of a message.
     pub(crate) place: FileError,
-    /// Set for good once it has run away.
-    pub(crate) is_stopped: Cell<bool>,
+    /// Set for good once it has been part of an infinite loop.
+    pub(crate) is_disabled: Cell<bool>,
 }
 
-/// What an actor starts as.
+/// A prefab: what an actor starts as.
 #[doc(hidden)]
 pub struct Role {
     /// Its shape, size and rotation, at the origin, and with nothing that refers to a file.
@@ -66,14 +63,12 @@ pub struct Role {
     pub(crate) position: DVec2,
     /// Its layer's place in [`Map::all_layers`](crate::Map::all_layers), and that layer's parallax.
     pub(crate) layer: Option<usize>,
-    #[doc(hidden)]
     pub parallax: Vec2,
     /// In a layer with parallax, that layer's offset, which moves the picture and is no part of the position.
-    #[doc(hidden)]
     pub drawn_offset: Vec2,
-    /// Roles that have the same share them.
+    /// Shared between the roles that have equal ones.
     pub(crate) callbacks: Rc<Callbacks>,
-    pub(crate) traits: Traits,
+    pub(crate) options: ActorOptions,
     pub(crate) variables: Variables,
     /// For text with formulas in it.
     pub(crate) text: Option<Formula>,
@@ -81,9 +76,9 @@ pub struct Role {
 
 /// A name that must exist.
 #[derive(Clone)]
-pub(crate) enum Mention {
-    /// One that is started, and one that is only named.
+pub(crate) enum Reference {
     Event(Rc<str>),
+    /// An event that is named but not started, as by `cancel`.
     EventName(Rc<str>),
     Actor(Rc<str>),
     Animation(Rc<str>),

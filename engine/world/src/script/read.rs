@@ -1,3 +1,5 @@
+//! Extracts a map's events and actors from its objects and tiles.
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -7,9 +9,9 @@ use fogline_map::map::{ClassUse, Content, LayerInMap, Map, Object, Shape, Tile, 
 use fogline_map::suggest::{is_slip, unknown};
 use glam::Vec2;
 
-use super::links::{Mentions, Pending};
-use super::logic::has_logic;
-use super::{Callbacks, Common, Definition, Mention, Role, Script, Settings, Source, Target, Traits};
+use super::detect::has_logic;
+use super::links::Pending;
+use super::{ActorOptions, Callbacks, Common, Definition, Reference, Role, Script, Settings, Source, Target};
 use crate::actor::Actor;
 use crate::arguments::Arguments;
 use crate::event::{Anywhere, EventType, Scope, event_types};
@@ -31,6 +33,9 @@ pub(crate) struct Links {
     pub(crate) has_logic: bool,
 }
 
+/// A layer, with its index in [`Map::all_layers`].
+type Placed<'a> = (usize, LayerInMap<'a>);
+
 struct Reader<'a> {
     map: &'a Map,
     walls: &'a Walls,
@@ -39,6 +44,8 @@ struct Reader<'a> {
     scopes: Vec<&'static str>,
     script: Script,
     pending: Pending,
+    /// The events that are objects of the map, with those objects' ids.
+    own_events: BTreeMap<Rc<str>, u32>,
     faults: Vec<FileError>,
 }
 
@@ -55,7 +62,8 @@ pub(crate) fn read(map: &mut Map, attached: &[&'static str], walls: &Walls) -> (
         types: event_types(),
         scopes: [&[Level::NAME, Stage::NAME], attached].concat(),
         script: Script { events, roles, role_callbacks, callbacks, settings, variables, tiles, tile_calls },
-        pending: Pending { of_map: arguments.mentions, ..Pending::default() },
+        pending: Pending { of_map: arguments.references, ..Pending::default() },
+        own_events: BTreeMap::new(),
         faults: arguments.faults,
     };
     for twins in reader.types.array_windows().filter(|[a, b]| a.name == b.name) {
@@ -66,13 +74,10 @@ pub(crate) fn read(map: &mut Map, attached: &[&'static str], walls: &Walls) -> (
         return without_logic(reader);
     }
     reader.read_tiles();
-    let mut own_events = BTreeMap::new();
-    let objects = map
-        .all_layers()
-        .enumerate()
-        .flat_map(|(index, placed)| placed.layer.objects().iter().map(move |object| (index, placed, object)));
-    let is_taken: Vec<bool> =
-        objects.map(|(index, placed, object)| reader.read_object((index, placed), object, &mut own_events)).collect();
+    let mut is_taken = Vec::new();
+    for (index, placed) in map.all_layers().enumerate() {
+        is_taken.extend(placed.layer.objects().iter().map(|object| reader.read_object((index, placed), object)));
+    }
     let Reader { script, pending, faults, .. } = reader;
     let links = Links { has_logic: true, ..pending.check(map, &script, faults) };
 
@@ -85,17 +90,17 @@ pub(crate) fn read(map: &mut Map, attached: &[&'static str], walls: &Walls) -> (
     (script, links)
 }
 
-/// Such a map keeps its music and its view, if they make sense, and has no faults.
+/// A map with no logic keeps its music and its view, if they make sense, and has no faults.
 fn without_logic(Reader { mut script, pending, faults, .. }: Reader) -> (Script, Links) {
     if !faults.is_empty() {
         script.settings = Settings::read(&mut Arguments::default());
     }
-    let sound = |(mention, place)| if let Mention::Sound(path) = mention { Some((path, place)) } else { None };
+    let sound = |(reference, place)| if let Reference::Sound(path) = reference { Some((path, place)) } else { None };
     (script, Links { sounds: pending.of_map.into_iter().filter_map(sound).collect(), ..Links::default() })
 }
 
 impl Reader<'_> {
-    /// Whether an object's class is meant as it stands, and is no slip for an event's: it is a wall's, or the project's.
+    /// Whether an object's class is meant as it stands, and is no typo of an event's: it is a wall's, or the project's.
     fn is_scenery(&self, object: &Object, layer: LayerInMap) -> bool {
         let has_rule = ["blocked", "weight"].iter().any(|name| object.properties.get_in_any_case(name).is_some());
         has_rule
@@ -115,7 +120,9 @@ impl Reader<'_> {
                 let tile = Tile(first.saturating_add(id));
                 let source = Source::of_tile(map, tile, id, info);
                 let name: Option<Rc<str>> = source.get("name").and_then(Value::as_str).map(|name| name.trim().into());
-                name.iter().for_each(|name| _ = self.script.tiles.entry(name.clone()).or_insert(tile));
+                if let Some(name) = &name {
+                    self.script.tiles.entry(name.clone()).or_insert(tile);
+                }
                 match (self.types.iter().find(|kind| kind.name == info.class), name) {
                     (Some(kind), Some(name)) if !self.script.events.contains_key(&name) => {
                         self.read_event(kind, name, &source)
@@ -125,7 +132,7 @@ impl Reader<'_> {
                     }
                     (None, Some(name)) if info.class == ACTOR => {
                         let mut role = self.read_role(&Object::new(Shape::Tile(tile), Vec2::ZERO), name, None, &source);
-                        role.traits.is_template = true;
+                        role.options.is_template = true;
                         self.script.roles.push(Rc::new(role));
                     }
                     // Other games' tilesets have classes of their own.
@@ -147,26 +154,21 @@ impl Reader<'_> {
         }
         if !call.0.is_empty() {
             self.script.tile_calls.insert(tile.id(), call);
-            self.pending.of_tiles.insert(tile.id(), arguments.mentions);
+            self.pending.of_tiles.insert(tile.id(), arguments.references);
         }
         self.faults.extend(arguments.faults);
         self.pending.members.extend(source.all_names().map(Rc::from));
     }
 
-    /// Says whether it is an event or an actor, and so no longer a part of the map.
-    fn read_object(
-        &mut self,
-        layer: (usize, LayerInMap),
-        object: &Object,
-        own_events: &mut BTreeMap<Rc<str>, u32>,
-    ) -> bool {
+    /// Returns whether the object is an event or an actor, and so no longer a part of the map.
+    fn read_object(&mut self, layer: Placed, object: &Object) -> bool {
         let (source, class) = (Source::of_object(self.map, object), self.map.class_of(object));
         let of_tile = source.get("name").and_then(Value::as_str).unwrap_or("");
         let name: Rc<str> = if object.name.trim().is_empty() { of_tile } else { &object.name }.trim().into();
         let has_formulas = matches!(&object.shape, Shape::Text(text) if text.text.contains('{'));
         match self.types.iter().find(|kind| kind.name == class) {
             Some(_) if name.is_empty() => self.faults.push(source.fault("an event needs a name")),
-            Some(kind) => match own_events.insert(name.clone(), object.id) {
+            Some(kind) => match self.own_events.insert(name.clone(), object.id) {
                 Some(other) => {
                     self.faults.push(source.fault(format_args!("object {other} is an event of the same name")))
                 }
@@ -185,10 +187,10 @@ impl Reader<'_> {
             None => {
                 // What a wall has, `other` may have in a hit.
                 self.pending.members.extend(source.all_names().map(Rc::from));
-                let callback = object.properties.iter().find(|property| property.name().starts_with("on_"));
-                self.faults.extend(
-                    callback.map(|own| source.fault_in(own.name(), "only an object of the class actor has callbacks")),
-                );
+                if let Some(callback) = object.properties.iter().find(|own| own.name().starts_with("on_")) {
+                    self.faults
+                        .push(source.fault_in(callback.name(), "only an object of the class actor has callbacks"));
+                }
                 return false;
             }
         }
@@ -202,12 +204,11 @@ impl Reader<'_> {
         for given in source.names().filter(|given| *given != "name" && !known.contains(given)) {
             arguments.refuse(given, unknown(&format!("argument of {}", kind.name), given, known.iter().copied()));
         }
-        let target = match on {
-            None => Target::Usual,
-            Some(on) if &*on == "self" => Target::Usual,
-            Some(on) if &*on == "other" => Target::Other,
-            Some(on) if self.scopes.contains(&&*on) => Target::Scope(on),
-            Some(on) => Target::Named(on),
+        let target = match on.as_deref() {
+            None | Some("self") => Target::Usual,
+            Some("other") => Target::Other,
+            Some(on) if self.scopes.contains(&on) => Target::Scope(on.into()),
+            Some(on) => Target::Named(on.into()),
         };
         match (&target, kind.scope) {
             (_, scope) if ![Anywhere::NAME, Actor::NAME].contains(&scope) && !self.scopes.contains(&scope) => {
@@ -217,25 +218,19 @@ impl Reader<'_> {
             (Target::Scope(on), scope) if scope != Anywhere::NAME && scope != &**on => {
                 arguments.refuse("on", format_args!("{} acts on the scope {scope}, not on {on}", kind.name));
             }
-            (Target::Named(actor), _) => arguments.mention("on", Mention::Actor(actor.clone())),
+            (Target::Named(actor), _) => arguments.refer("on", Reference::Actor(actor.clone())),
             _ => {}
         }
         self.faults.extend(arguments.faults);
-        self.pending.of_events.insert(name.clone(), arguments.mentions);
-        let (scope, place, is_stopped) = (kind.scope, source.fault(""), false.into());
-        let definition = Definition { name: name.clone(), scope, target, priority, holds, event, place, is_stopped };
+        self.pending.of_events.insert(name.clone(), arguments.references);
+        let (scope, place, is_disabled) = (kind.scope, source.fault(""), false.into());
+        let definition = Definition { name: name.clone(), scope, target, priority, holds, event, place, is_disabled };
         self.script.events.insert(name, Rc::new(definition));
     }
 
-    fn read_role(
-        &mut self,
-        object: &Object,
-        name: Rc<str>,
-        layer: Option<(usize, LayerInMap)>,
-        source: &Source,
-    ) -> Role {
+    fn read_role(&mut self, object: &Object, name: Rc<str>, layer: Option<Placed>, source: &Source) -> Role {
         let mut arguments = Arguments::new(self.map, source);
-        let (callbacks, traits) = (Callbacks::of_actor(&mut arguments), Traits::read(&mut arguments));
+        let (callbacks, options) = (Callbacks::of_actor(&mut arguments), ActorOptions::read(&mut arguments));
         let variables = own_variables(&mut arguments, source);
         for name in variables.keys().filter(|name| Actor::READ_ONLY.contains(&&***name)) {
             arguments.refuse(name, "an actor has this variable already, and it cannot be set");
@@ -247,11 +242,10 @@ impl Reader<'_> {
             _ => None,
         };
         for variable in text.iter().flat_map(Formula::variables) {
-            arguments.mention("text", Mention::Read(variable.clone()));
+            arguments.refer("text", Reference::Read(variable.clone()));
         }
-        let mentions: Mentions = arguments.mentions;
         self.faults.extend(arguments.faults);
-        self.pending.of_roles.push((layer.is_some(), mentions));
+        self.pending.of_roles.push((layer.is_some(), arguments.references));
         self.pending.members.extend(variables.keys().cloned());
 
         let callbacks = self.script.role_callbacks.get(&callbacks).cloned().unwrap_or_else(|| Rc::new(callbacks));
@@ -263,25 +257,13 @@ impl Reader<'_> {
             (object.size, object.rotation, object.opacity, object.visible);
         let (offset, parallax) = layer.map_or((Vec2::ZERO, Vec2::ONE), |(_, placed)| (placed.offset, placed.parallax));
         let drawn_offset = if parallax == Vec2::ONE { Vec2::ZERO } else { offset };
-        let (id, position) =
-            (object.id, (layout.object_to_world(object.position) + (offset - drawn_offset)).as_dvec2());
-        Role {
-            object: bare,
-            name,
-            id,
-            position,
-            layer: layer.map(|(index, _)| index),
-            parallax,
-            drawn_offset,
-            callbacks,
-            traits,
-            variables,
-            text,
-        }
+        let position = (layout.object_to_world(object.position) + (offset - drawn_offset)).as_dvec2();
+        let (id, layer) = (object.id, layer.map(|(index, _)| index));
+        Role { object: bare, name, id, position, layer, parallax, drawn_offset, callbacks, options, variables, text }
     }
 }
 
-/// The properties that nothing has asked for, unless they look like slips for those that have been.
+/// The properties that nothing has asked for, unless they look like typos of those that have been.
 fn own_variables(arguments: &mut Arguments, source: &Source) -> Variables {
     let known: Vec<&str> = arguments.fields.iter().map(|field| field.name).collect();
     let mut variables = Variables::new();

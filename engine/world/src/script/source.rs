@@ -1,17 +1,18 @@
+//! The properties of a map, an object or a tile, each with the file and line to report a fault at.
+
 use std::fmt::Display;
 use std::path::Path;
 
 use fogline_map::files::FileError;
-use fogline_map::map::{ClassUse, Map, Object, Property, Shape, Tile, TileInfo, Value};
+use fogline_map::map::{ClassUse, Map, Object, Property, Tile, TileInfo, Value};
 
-/// A map, an object or a tile: its properties, and where each was written.
 pub(crate) struct Source<'a> {
     label: String,
     /// For what an object has from its template or its tile.
     shared_label: String,
     file: &'a Path,
     line: Option<usize>,
-    /// Later ones count.
+    /// Of two with one name, the later counts.
     properties: Vec<(&'a Property, &'a Path)>,
     /// Its class's, from the Tiled project.
     defaults: Vec<(&'a Property, &'a Path)>,
@@ -21,14 +22,8 @@ impl<'a> Source<'a> {
     pub(super) fn of_map(map: &'a Map) -> Self {
         let properties = map.properties.iter().map(|property| (property, map.path())).collect();
         let defaults = defaults_of(map, &map.class, ClassUse::Map);
-        Self {
-            label: "the map".into(),
-            shared_label: String::new(),
-            file: map.path(),
-            line: None,
-            properties,
-            defaults,
-        }
+        let file = map.path();
+        Self { label: "the map".into(), shared_label: String::new(), file, line: None, properties, defaults }
     }
 
     pub(super) fn of_tile(map: &'a Map, tile: Tile, id: u32, info: &'a TileInfo) -> Self {
@@ -42,7 +37,7 @@ impl<'a> Source<'a> {
 
     /// With its tile's properties, if it has the same class as that.
     pub(super) fn of_object(map: &'a Map, object: &'a Object) -> Self {
-        let tile = if let Shape::Tile(tile) = object.shape { tile } else { Tile::EMPTY };
+        let tile = object.tile().unwrap_or_default();
         let info = map.tile_info(tile).filter(|info| info.class.is_empty() || info.class == map.class_of(object));
         let mut properties = info.map_or(Vec::new(), |info| Self::of_tile(map, tile, 0, info).properties);
         let file_of = |property: &Property| object.template().filter(|_| property.is_inherited()).unwrap_or(map.path());
@@ -84,7 +79,7 @@ impl<'a> Source<'a> {
     pub(crate) fn fault_in(&self, name: &str, cause: impl Display) -> FileError {
         let fault = self.fault(format_args!("`{name}`: {cause}"));
         match self.find(name) {
-            // The same for all that share it, so that it is reported once.
+            // All objects that share the property give one message, so it is reported once.
             Some((property, file)) if file != self.file => {
                 FileError::near(file, property.line(), format_args!("{}: `{name}`: {cause}", self.shared_label))
             }

@@ -1,4 +1,4 @@
-//! Who goes to which place.
+//! The assignment of units to slots: sorting into ranks, then pairwise swaps that lower the sum of squared distances.
 
 use glam::Vec2;
 
@@ -8,13 +8,14 @@ const MOST_PASSES: usize = 12;
 
 /// For each of `places`, the index of one of as many `walkers`. Both have x forward, and `files` stand side by side.
 ///
-/// The front ones go to the front and the left ones to the left. Then any two swap if that makes their ways shorter, in
-/// the sum of squares: two that would gain nothing by it never meet, if they set out and arrive together.
+/// Two walkers that would gain nothing by a swap never meet, if they set out and arrive together.
 pub fn assign(walkers: &[Vec2], places: &[Vec2], files: usize) -> Vec<usize> {
     let in_ranks = |points: &[Vec2]| {
         let mut order: Vec<usize> = (0..points.len()).collect();
         order.sort_by(|&a, &b| points[b].x.total_cmp(&points[a].x));
-        order.chunks_mut(files).for_each(|rank| rank.sort_by(|&a, &b| points[a].y.total_cmp(&points[b].y)));
+        for rank in order.chunks_mut(files) {
+            rank.sort_by(|&a, &b| points[a].y.total_cmp(&points[b].y));
+        }
         order.into_iter().map(|index| (index, points[index])).collect::<Vec<_>>()
     };
     let (mut walkers, places, count) = (in_ranks(walkers), in_ranks(places), places.len());
@@ -37,6 +38,8 @@ pub fn assign(walkers: &[Vec2], places: &[Vec2], files: usize) -> Vec<usize> {
         }
     }
     let mut chosen = vec![0; count];
-    places.iter().zip(walkers).for_each(|(&(place, _), (walker, _))| chosen[place] = walker);
+    for ((place, _), (walker, _)) in places.into_iter().zip(walkers) {
+        chosen[place] = walker;
+    }
     chosen
 }

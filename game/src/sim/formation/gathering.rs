@@ -8,7 +8,7 @@ use super::{Ranks, SPACING};
 use crate::nav::{Costs, Route};
 use crate::sim::{Order, Unit};
 
-/// A company's way of coming is taken from this many cells before the target.
+/// A company's direction of approach is measured from this many cells before the target.
 const LAST_STRETCH: usize = 12;
 
 /// Units that set off together.
@@ -42,14 +42,13 @@ pub fn gather(costs: &Costs, units: &[Unit], companies: &[Company], order: Order
     let places = ranks.fitted(costs, goal.centre(), facing);
 
     // Each company is imagined waiting outside the target, in the order of arrival.
-    let mut in_turn: Vec<usize> = (0..companies.len()).collect();
-    in_turn.sort_by(|&a, &b| companies[a].route.cost.total_cmp(&companies[b].route.cost));
+    let mut in_turn: Vec<_> = companies.iter().enumerate().collect();
+    in_turn.sort_by(|(_, a), (_, b)| a.route.cost.total_cmp(&b.route.cost));
     let turned = |offset: Vec2| facing.with_y(-facing.y).rotate(offset);
     let mut distance = ranks.half_size().length();
     let mut owners = Vec::new();
     let mut waiting = Vec::new();
-    for index in in_turn {
-        let company = &companies[index];
+    for (index, company) in in_turn {
         distance += SPACING * (company.ids.len() as f32).sqrt();
         let centre = -distance * company.arriving();
         waiting.extend(company.ids.iter().map(|&id| turned(centre + units[id].position() - company.start)));

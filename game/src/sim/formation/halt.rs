@@ -1,4 +1,4 @@
-//! Where a formation stands at the end of its march.
+//! Where a formation stands at the end of its march. Slots in or behind walls move to the nearest open ground.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -26,7 +26,7 @@ pub fn places(costs: &Costs, ranks: &Ranks, centre: Vec2, facing: Vec2) -> Vec<V
         return ranks.placed(centre, facing).collect();
     }
 
-    let mut ground = Flood::new(costs, Cell::containing(centre));
+    let mut nearest = NearestCells::new(costs, Cell::containing(centre));
     let mut taken = Taken::default();
     // Looking along a line is quicker than a flood only where few slots are spread far.
     let is_thin = half.min_element() < 8.0;
@@ -34,7 +34,7 @@ pub fn places(costs: &Costs, ranks: &Ranks, centre: Vec2, facing: Vec2) -> Vec<V
         // Steps of the grid are up to 8% longer than a line.
         let limit = 1.1 * place.distance(centre) + WAY_ROUND;
         if is_thin && costs.is_clear(centre, place, RADIUS)
-            || costs.fits(place, RADIUS) && ground.is_within(place, limit)
+            || costs.fits(place, RADIUS) && nearest.is_within(place, limit)
         {
             taken.take(costs.pushed_clear(place, WALL_ROOM));
         }
@@ -45,7 +45,7 @@ pub fn places(costs: &Costs, ranks: &Ranks, centre: Vec2, facing: Vec2) -> Vec<V
         origin + facing.rotate((along / SPACING).round() * SPACING)
     };
     let mut next = 0;
-    while let Some(cell) = ground.nth(next).filter(|_| taken.all.len() < count) {
+    while let Some(cell) = nearest.nth(next).filter(|_| taken.all.len() < count) {
         let is_open_ground = Cell::block(cell.offset(-1, -1), cell.offset(1, 1)).all(|cell| costs.is_open(cell));
         if costs.is_clear(cell.centre(), in_line(cell), WALL_ROOM) {
             taken.take(in_line(cell));
@@ -56,7 +56,7 @@ pub fn places(costs: &Costs, ranks: &Ranks, centre: Vec2, facing: Vec2) -> Vec<V
     }
     // In a pocket that is too small, they share.
     let mut places = taken.all;
-    let shared = ground.order.iter().cycle().map(|cell| cell.centre());
+    let shared = nearest.order.iter().cycle().map(|cell| cell.centre());
     places.extend(shared.take(count - places.len()));
     places
 }
@@ -78,23 +78,19 @@ impl Taken {
     }
 }
 
-/// Cells in the order of their distance on foot from one, found only as far as they are asked for.
-pub struct Flood<'a> {
+/// A lazy Dijkstra search that ignores weights: cells in the order of their distance on foot from a start.
+pub struct NearestCells<'a> {
     costs: &'a Costs,
     order: Vec<Cell>,
     /// In tenths of a cell.
     distances: FxHashMap<Cell, u32>,
-    edge: BinaryHeap<Reverse<(u32, Cell)>>,
+    frontier: BinaryHeap<Reverse<(u32, Cell)>>,
 }
 
-impl<'a> Flood<'a> {
+impl<'a> NearestCells<'a> {
     pub fn new(costs: &'a Costs, start: Cell) -> Self {
-        Self {
-            costs,
-            order: Vec::new(),
-            distances: [(start, 0)].into_iter().collect(),
-            edge: [Reverse((0, start))].into(),
-        }
+        let distances = FxHashMap::from_iter([(start, 0)]);
+        Self { costs, order: Vec::new(), distances, frontier: [Reverse((0, start))].into() }
     }
 
     pub fn nth(&mut self, index: usize) -> Option<Cell> {
@@ -104,22 +100,22 @@ impl<'a> Flood<'a> {
 
     fn is_within(&mut self, place: Vec2, limit: f32) -> bool {
         let (cell, limit) = (Cell::containing(place), (10.0 * limit) as u32);
-        while self.edge.peek().is_some_and(|edge| edge.0.0 < limit) && self.spread() {}
+        while self.frontier.peek().is_some_and(|frontier| frontier.0.0 < limit) && self.spread() {}
         self.distances.get(&cell).is_some_and(|&distance| distance <= limit)
     }
 
     fn spread(&mut self) -> bool {
-        let Some(Reverse((distance, cell))) = self.edge.pop() else { return false };
+        let Some(Reverse((distance, cell))) = self.frontier.pop() else { return false };
         if self.distances[&cell] == distance {
             self.order.push(cell);
             let lattice = self.costs.lattice();
             for next in self.costs.steps_from(cell) {
-                let farther = distance
-                    + (10.0 * lattice.length(lattice.ground_centre(next) - lattice.ground_centre(cell))).round() as u32;
+                let step = lattice.length(lattice.ground_centre(next) - lattice.ground_centre(cell));
+                let farther = distance + (10.0 * step).round() as u32;
                 let known = self.distances.entry(next).or_insert(u32::MAX);
                 if farther < *known {
                     *known = farther;
-                    self.edge.push(Reverse((farther, next)));
+                    self.frontier.push(Reverse((farther, next)));
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! The way that a formation's slots go: when each passes each section of the strip, and where.
+//! The lane: a corridor along a formation's route, with a schedule of when and where each slot passes each section.
 //!
 //! Time is counted in beats, and one rank passes any section in each beat. Where the strip is narrow, a rank breaks
 //! into several rows and covers more ground in a beat, as water runs faster in a narrow pipe. So the ranks before a gate
@@ -7,9 +7,9 @@
 use fogline_map::map::Cell;
 use glam::{FloatExt, Vec2, vec2};
 
-use super::room::{CLEARANCE, Room};
+use super::corridor::{Section, centre_line, cross_sections};
+use super::free_space::{CLEARANCE, FreeSpace};
 use super::shape::{Ranks, SPACING, Slot};
-use super::survey::{Section, spine, survey};
 use crate::nav::Costs;
 use crate::sim::steering::RADIUS;
 
@@ -57,7 +57,7 @@ pub struct Passing {
 impl Fold {
     fn new(files: u32, half_width: f32) -> Self {
         let rows = files.div_ceil(1 + (2.0 * half_width / TIGHT_FILES) as u32);
-        // The golden section, as in a sunflower.
+        // Skipping by the golden ratio spreads neighbouring files evenly over the rows.
         let skip = ((382 * u64::from(rows) + 500) / 1000).max(1) as u32;
         let round =
             (1..=rows).find(|&round| (u64::from(round) * u64::from(skip)).is_multiple_of(rows.into())).unwrap_or(rows);
@@ -73,13 +73,13 @@ impl Fold {
 }
 
 impl Lane {
-    /// Along a route's `corners`, of which no two in a row are the same.
-    pub fn new(ground: Room, corners: &[Vec2], ranks: &Ranks) -> Self {
+    /// A lane along a route's `corners`, of which no two in a row are the same.
+    pub fn new(space: FreeSpace, corners: &[Vec2], ranks: &Ranks) -> Self {
         let Vec2 { x: half_depth, y: half_width } = ranks.half_size();
-        let anchors = spine(ground, corners);
+        let anchors = centre_line(space, corners);
         let beyond = |end: usize, inner: usize, length: f32| {
             let (end, way) = (anchors[end], (anchors[end] - anchors[inner]).normalize_or(Vec2::X));
-            let length = ground.run(end, way, length.ceil()) as u32;
+            let length = space.ray_march(end, way, length.ceil()) as u32;
             (1..=length).map(move |step| end + way * step as f32)
         };
         let (last, near) = (anchors.len() - 1, (anchors.len() - 1).min(half_depth as usize + 3));
@@ -89,7 +89,7 @@ impl Lane {
 
         let is_narrow = |section: &Section| section.half_width < half_width - 0.01;
         let mut stations: Vec<Station> = Vec::with_capacity(anchors.len());
-        for stretch in survey(ground, &anchors, 2.0 * half_depth).chunk_by(|a, b| is_narrow(a) == is_narrow(b)) {
+        for stretch in cross_sections(space, &anchors, 2.0 * half_depth).chunk_by(|a, b| is_narrow(a) == is_narrow(b)) {
             let narrowest = stretch.iter().map(|section| section.half_width).fold(half_width, f32::min);
             let fold = Fold::new(ranks.files(), narrowest);
             let tight = if fold.rows == 1 { SPACING } else { TIGHT_ROWS * fold.rows as f32 };
@@ -173,7 +173,7 @@ impl Lane {
         offset(station) + vec2(station as f32, 0.0)
     }
 
-    /// Roughly, from afar.
+    /// Roughly the nearest station, without measuring to each.
     fn nearest(&self, place: Vec2, last: usize) -> usize {
         let distance = |station: usize| self.section(station).anchor.distance(place);
         // A first look at a few, so that the second can pass over most.

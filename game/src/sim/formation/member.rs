@@ -1,4 +1,4 @@
-//! One unit's part in a formation: where its slot is now, and how it gets there.
+//! A member of a formation: it steers to its moving slot, or follows the flow field while that is out of sight.
 
 use fogline_map::map::Cell;
 use glam::Vec2;
@@ -15,7 +15,7 @@ const IN_SLOT: f32 = 0.4;
 const WITHIN_REACH: f32 = 0.8;
 /// A unit this far from its slot closes the gap at its full pace.
 const SLACK: f32 = 0.5;
-/// Steps between a unit's looks for a way, when its slot is near.
+/// Steps between a unit's line-of-sight checks, when its slot is near.
 const LOOK_EVERY: u16 = 8;
 /// How many breadcrumbs ahead a unit looks.
 const CRUMBS_AHEAD: usize = 32;
@@ -29,7 +29,7 @@ pub struct Member {
     pub(super) halt: Vec2,
     pub(super) exit: f64,
     pub(super) station: usize,
-    /// At that station and at the next.
+    /// The slot at that station and at the next. Its place is interpolated between them.
     leg: [Passing; 2],
     /// The slot's move in one beat.
     pub(super) stride: Vec2,
@@ -53,7 +53,7 @@ pub(super) enum Plan {
     Arrived,
 }
 
-/// What all the members of a formation go by.
+/// What all the members of a formation share in one step.
 pub(super) struct March<'a> {
     pub(super) costs: &'a Costs,
     pub(super) lane: &'a Lane,
@@ -98,7 +98,7 @@ impl Member {
         self.slot
     }
 
-    /// Where that is now, on open ground.
+    /// Where its slot is now, on open ground.
     pub fn place(&self) -> Vec2 {
         self.place
     }
@@ -117,7 +117,7 @@ impl Member {
         }
     }
 
-    pub(super) fn look_again(&mut self) {
+    pub(super) fn look_now(&mut self) {
         self.next_look = 0;
     }
 
@@ -160,7 +160,7 @@ impl Member {
         if gap < WITHIN_REACH {
             self.plan = Plan::ToSlot;
         } else if self.next_look == 0 || matches!(self.plan, Plan::ToCrumb(crumb) if crumb.distance(at) < SLACK) {
-            self.plan = self.look(march, at, gap);
+            self.plan = self.choose_plan(march, at, gap);
             self.next_look = LOOK_EVERY + (gap / 2.0).min(24.0) as u16 + self.unit as u16 % 3;
         }
         let forward = if is_on_lane { march.lane.section(self.station).forward } else { march.facing };
@@ -194,7 +194,7 @@ impl Member {
         }
     }
 
-    fn look(&self, march: &March, at: Vec2, gap: f32) -> Plan {
+    fn choose_plan(&self, march: &March, at: Vec2, gap: f32) -> Plan {
         let (March { costs, lane, field, .. }, is_on_lane) = (march, march.beat < self.exit);
         let sees = |place: Vec2| costs.is_clear(at, place, RADIUS);
         let sees_slot = gap < CRUMBS_AHEAD as f32 + 2.0 * march.radius && sees(self.place);

@@ -1,13 +1,13 @@
-//! Units that march together: a lane for their slots to follow, and breadcrumbs for any that lose sight of theirs.
+//! Formation movement: slots flow along a lane, and a flow field guides any unit that loses sight of its slot.
 
 mod assign;
+mod corridor;
+mod free_space;
 mod gathering;
 mod halt;
 mod lane;
 mod member;
-mod room;
 mod shape;
-mod survey;
 
 use assign::assign;
 use fogline_map::map::Cell;
@@ -21,7 +21,7 @@ use super::{Digest, Order, Unit};
 use crate::nav::{Costs, FlowField, Route};
 
 pub(super) use gathering::{Company, Halts, gather};
-pub(super) use halt::Flood;
+pub(super) use halt::NearestCells;
 pub use member::Member;
 pub use shape::{Ranks, SPACING, Shape, Slot};
 
@@ -33,7 +33,7 @@ const STRAGGLING: f32 = 12.0;
 const CRAWL: f32 = 0.15;
 /// The cells over which a unit's effort is averaged.
 const EFFORT_OVER: f32 = 1.5;
-const CRUMBS_AT_A_TIME: u64 = 512;
+const FLOW_CELLS_AT_A_TIME: u64 = 512;
 
 /// Units on their way together: those of one order, or one company of them if they were scattered.
 pub struct Formation {
@@ -44,7 +44,7 @@ pub struct Formation {
     field: FlowField,
     /// How far the march has come. See [`lane`].
     beat: f64,
-    /// How many more cells the breadcrumbs spread over unasked, so that they are there when a unit needs them.
+    /// How many more cells the flow field spreads over ahead of need.
     to_spread: u64,
     /// Beats in a step.
     tempo: Option<f32>,
@@ -52,7 +52,7 @@ pub struct Formation {
     facing: Vec2,
     radius: f32,
     /// Whether the ground or its members have changed, so that it should be planned again.
-    pub(super) is_stale: bool,
+    pub(super) is_dirty: bool,
     /// Cells that have been opened, and may give it a better route.
     pub(super) opened: Vec<Cell>,
 }
@@ -68,13 +68,13 @@ impl Formation {
     ) -> Option<Self> {
         let Company { ref ids, start, route: Route { cells: route, .. } } = company;
         let (ranks, goal) = (Ranks::new(order.shape, ids.len(), order.files), route.last()?.centre());
-        let mut corners = costs.thinned(start, &route, room::CLEARANCE);
+        let mut corners = costs.thinned(start, &route, free_space::CLEARANCE);
         let length: f32 = corners.array_windows().map(|[from, to]| from.distance(*to)).sum();
         if length < 1.0 {
             let faced = ids.iter().map(|&id| units[id].facing()).sum::<Vec2>().normalize_or(Vec2::X);
             corners = vec![goal - 0.04 * faced, goal];
         }
-        let lane = Lane::new(room::Room::new(costs, &route, ranks.half_size().y), &corners, &ranks);
+        let lane = Lane::new(free_space::FreeSpace::new(costs, &route, ranks.half_size().y), &corners, &ranks);
         let arriving = lane.section(lane.goal).forward;
         let Halts { places: halts, facing } = halts.unwrap_or_else(|| {
             let facing = order.facing.and_then(Vec2::try_normalize).unwrap_or(arriving);
@@ -92,43 +92,42 @@ impl Formation {
             slowest: ids.iter().map(|&id| units[id].kind().speed()).fold(1.0, f32::min),
             facing,
             radius: halts.iter().map(|halt| halt.distance(goal)).fold(0.0, f32::max),
-            is_stale: false,
+            is_dirty: false,
             opened: Vec::new(),
         };
-        let standing: Vec<(usize, Vec2)> = ids.iter().map(|&id| (id, units[id].position())).collect();
         // A way that is hardly longer than the formation is not worth wheeling for.
         if length < formation.radius * if facing.dot(arriving) < 0.9 { 2.0 } else { 0.7 } {
-            formation.shuffle(costs, &ranks, &standing, &halts);
+            formation.assign_directly(costs, &ranks, units, ids, &halts);
         } else {
-            formation.form_up(costs, &ranks, &standing, start);
-            formation.share_out(costs, &ranks, &halts);
+            formation.form_up(costs, &ranks, units, ids, start);
+            formation.assign_halts(costs, &ranks, &halts);
         }
-        formation.members.iter().enumerate().for_each(|(index, member)| units[member.unit].enlist(index, order));
+        for (index, member) in formation.members.iter().enumerate() {
+            units[member.unit].join_formation(index, order);
+        }
         Some(formation)
     }
 
     /// Sends each unit straight to its place.
-    fn shuffle(&mut self, costs: &Costs, ranks: &Ranks, standing: &[(usize, Vec2)], halts: &[Vec2]) {
+    fn assign_directly(&mut self, costs: &Costs, ranks: &Ranks, units: &[Unit], ids: &[usize], halts: &[Vec2]) {
         let turned = |place: Vec2| self.facing.with_y(-self.facing.y).rotate(place - halts[0]);
-        let from: Vec<Vec2> = standing.iter().map(|&(_, place)| turned(place)).collect();
+        let from: Vec<Vec2> = ids.iter().map(|&id| turned(units[id].position())).collect();
         let holders = assign(&from, &halts.iter().copied().map(turned).collect::<Vec<_>>(), ranks.files() as usize);
         for ((holder, &slot), &halt) in holders.into_iter().zip(ranks.slots()).zip(halts) {
-            self.members.push_mut(Member::new(costs, &self.lane, standing[holder].0, slot)).halt = halt;
+            self.members.push_mut(Member::new(costs, &self.lane, ids[holder], slot)).halt = halt;
         }
     }
 
     /// Gives each unit a slot at the start of the lane.
-    fn form_up(&mut self, costs: &Costs, ranks: &Ranks, standing: &[(usize, Vec2)], start: Vec2) {
+    fn form_up(&mut self, costs: &Costs, ranks: &Ranks, units: &[Unit], ids: &[usize], start: Vec2) {
         let lane = &self.lane;
         // Not by a later part of the lane, which may pass on the other side of a wall.
-        let locate = |&(_, place): &(usize, Vec2)| {
-            lane.locate(place, lane.start, lane.start + (1.5 * place.distance(start)) as usize + 2)
-        };
-        let located: Vec<Vec2> = standing.iter().map(locate).collect();
+        let locate = |at: Vec2| lane.locate(at, lane.start, lane.start + (1.5 * at.distance(start)) as usize + 2);
+        let located: Vec<Vec2> = ids.iter().map(|&id| locate(units[id].position())).collect();
         let offsets: Vec<Vec2> = ranks.slots().iter().map(|slot| slot.offset).collect();
         let holders = assign(&located, &offsets, ranks.files() as usize);
         let slots = holders.iter().zip(ranks.slots());
-        self.members = slots.map(|(&holder, &slot)| Member::new(costs, lane, standing[holder].0, slot)).collect();
+        self.members = slots.map(|(&holder, &slot)| Member::new(costs, lane, ids[holder], slot)).collect();
 
         // The front rank forms where the foremost units stand, so that nobody has to step back.
         let front_rank = ranks.slots().iter().take_while(|slot| slot.rank == 0).count();
@@ -138,13 +137,12 @@ impl Formation {
     }
 
     /// Gives each slot a place at the end. The first to come go the farthest, so that none has to push past another.
-    fn share_out(&mut self, costs: &Costs, ranks: &Ranks, halts: &[Vec2]) {
+    fn assign_halts(&mut self, costs: &Costs, ranks: &Ranks, halts: &[Vec2]) {
         let turnings: Vec<(Vec2, f32)> = halts.iter().map(|&halt| self.turning_for(costs, halt)).collect();
         let (lane, offsets) = (&self.lane, ranks.slots().iter().map(|slot| slot.offset).collect::<Vec<_>>());
         let depths: Vec<Vec2> = turnings.iter().map(|&(turning, beyond)| turning + Vec2::X * beyond).collect();
-        for ((index, &halt), (turning, _)) in
-            assign(&offsets, &depths, ranks.files() as usize).into_iter().zip(halts).zip(turnings)
-        {
+        let holders = assign(&offsets, &depths, ranks.files() as usize);
+        for ((index, &halt), (turning, _)) in holders.into_iter().zip(halts).zip(turnings) {
             let (member, station) = (&mut self.members[index], (turning.x as usize).min(lane.last()));
             // A slot with far to go to the side sets off sooner.
             let level = lane.passing(costs, station, member.slot());
@@ -165,13 +163,9 @@ impl Formation {
             return (located, 0.0);
         }
         let cell = Cell::containing(place);
-        while !self.field.reaches(cell) && !self.field.spread(costs, &mut { CRUMBS_AT_A_TIME }) {}
-        let turning = self
-            .field
-            .breadcrumbs(cell)
-            .zip(1..)
-            .step_by(2)
-            .find_map(|(crumb, steps)| Some((beside(crumb.centre())?, steps as f32)));
+        while !self.field.reaches(cell) && !self.field.spread(costs, &mut { FLOW_CELLS_AT_A_TIME }) {}
+        let mut crumbs = self.field.breadcrumbs(cell).zip(1..).step_by(2);
+        let turning = crumbs.find_map(|(crumb, steps)| Some((beside(crumb.centre())?, steps as f32)));
         turning.unwrap_or((Vec2::X * self.lane.goal as f32, 0.0))
     }
 
@@ -180,7 +174,7 @@ impl Formation {
         self.order
     }
 
-    /// Those that have not yet arrived.
+    /// The members that have not yet arrived.
     pub fn members(&self) -> impl Iterator<Item = &Member> {
         self.members.iter().filter(|member| member.plan != Plan::Arrived)
     }
@@ -191,7 +185,7 @@ impl Formation {
         (rear.unwrap_or(usize::MAX)..=self.lane.goal).map(|station| self.lane.section(station).centre)
     }
 
-    /// The breadcrumbs that all its units share. They cover the ground near the route, and spread farther when a unit needs them.
+    /// The flow field that all its units share. It covers the ground near the route, and spreads on demand.
     pub fn field(&self) -> &FlowField {
         &self.field
     }
@@ -217,41 +211,41 @@ impl Formation {
         let before = self.members.len();
         self.members.retain(|member| !is_leaving[member.unit]);
         if self.members.len() < before {
-            self.members.iter().enumerate().for_each(|(index, member)| units[member.unit].member = index);
-            self.is_stale = true;
+            for (index, member) in self.members.iter().enumerate() {
+                units[member.unit].member = index;
+            }
+            self.is_dirty = true;
         }
     }
 
-    /// The order to plan it anew by. Near its end, so short a route would say nothing of which way to face.
-    pub(super) fn order_again(&self) -> Order {
+    /// The order to replan it by. Near its end, so short a route would say nothing of which way to face.
+    pub(super) fn order_for_replan(&self) -> Order {
         let is_near = self.route().count() as f32 <= 2.0 * self.radius + 2.0;
         if is_near && self.field.goal() == self.order.to { self.order.facing(self.facing) } else { self.order }
     }
 
-    /// Takes note of a cell that has been opened.
-    pub(super) fn consider(&mut self, cell: Cell) {
-        self.is_stale |= self.lane.passes(cell.centre(), self.rear());
+    pub(super) fn on_cell_opened(&mut self, cell: Cell) {
+        self.is_dirty |= self.will_pass(cell);
         self.opened.push(cell);
     }
 
-    fn rear(&self) -> usize {
-        self.members.iter().map(|member| member.station).min().unwrap_or(0)
+    fn will_pass(&self, cell: Cell) -> bool {
+        self.lane.passes(cell.centre(), self.members.iter().map(|member| member.station).min().unwrap_or(0))
     }
 
-    /// Takes note of a cell that has been blocked.
-    pub(super) fn avoid(&mut self, costs: &Costs, cell: Cell) {
-        self.is_stale |= self.lane.passes(cell.centre(), self.rear())
-            || self.members.iter().any(|member| member.halt.distance(cell.centre()) < 1.5);
-        if self.field.reaches(cell) && !self.is_stale {
+    pub(super) fn on_cell_blocked(&mut self, costs: &Costs, cell: Cell) {
+        self.is_dirty |=
+            self.will_pass(cell) || self.members.iter().any(|member| member.halt.distance(cell.centre()) < 1.5);
+        if self.field.reaches(cell) && !self.is_dirty {
             match FlowField::along(costs, &self.route) {
                 Some(field) => self.field = field,
-                None => self.is_stale = true,
+                None => self.is_dirty = true,
             }
         }
-        self.members.iter_mut().for_each(Member::look_again);
+        self.members.iter_mut().for_each(Member::look_now);
     }
 
-    /// Moves the slots on, and sets each unit's wish. Breadcrumbs that are missing take from `work`.
+    /// Moves the slots on, and sets each unit's wish. Spreading the flow field takes from the budget `work`.
     pub(super) fn step(&mut self, costs: &Costs, units: &mut [Unit], work: &mut u64) {
         let Self { beat, slowest, facing, radius, .. } = *self;
         let tempo = self.tempo.unwrap_or_else(|| 0.5 * slowest * units[self.members[0].unit].body.pace / SPACING);
@@ -259,8 +253,10 @@ impl Formation {
         let (mut effort, mut lags, mut worst_lag, mut count) = (0.0f32, 0.0, 0.0f32, 0);
         let (mut lost, mut blocked, mut latest, mut any_waits) = (Vec::new(), Vec::new(), (2.0, None), false);
         for index in 0..self.members.len() {
-            // The units lie in another order than their slots.
-            self.members.get(index + 8).iter().for_each(|later| prefetch_index(&*units, later.unit));
+            // Units are stored in another order than their slots, so the hardware cannot predict these loads.
+            if let Some(later) = self.members.get(index + 8) {
+                prefetch_index(&*units, later.unit);
+            }
             let member = &mut self.members[index];
             if member.plan == Plan::Arrived {
                 continue;
@@ -273,11 +269,8 @@ impl Formation {
             }
             blocked.extend(unit.body.blocker.map(|other| (index, other as usize)));
             if beat < member.exit {
-                let lag = if member.plan == Plan::Wait || member.along(beat) < 0.0 {
-                    0.0
-                } else {
-                    unit.position().distance(member.place)
-                };
+                let is_early = member.plan == Plan::Wait || member.along(beat) < 0.0;
+                let lag = if is_early { 0.0 } else { unit.position().distance(member.place) };
                 let section = march.lane.section(member.station);
                 // A slot that steps round an obstacle does not hold up the rest.
                 let stride = member.stride.length().min(1.3 * member.stride.dot(section.forward).abs());
@@ -292,16 +285,20 @@ impl Formation {
         }
         let readiness = (1.0 - 0.3 * (lags / count.max(1) as f32 - 0.3)).min(1.0 - 0.1 * (worst_lag - 1.0));
         let wanted = (EASE * readiness.clamp(CRAWL, 1.0) / effort).min(0.5);
-        // It gathers pace gently, and checks it sooner.
+        // Exponential smoothing: it speeds up gently, and slows down faster.
         let tempo = self.tempo.map_or(wanted, |tempo| tempo.lerp(wanted, if wanted < tempo { 0.12 } else { 0.05 }));
         (self.tempo, self.beat) = (Some(tempo), self.beat + f64::from(tempo));
-        blocked.into_iter().for_each(|(index, other)| self.untangle(costs, units, index, other));
-        latest.1.filter(|_| any_waits).into_iter().for_each(|index| self.relieve(costs, units, index));
-        self.lay_breadcrumbs(costs, &lost, work);
+        for (index, other) in blocked {
+            self.swap_with_blocker(costs, units, index, other);
+        }
+        if any_waits && let Some(index) = latest.1 {
+            self.swap_with_waiting(costs, units, index);
+        }
+        self.spread_field(costs, &lost, work);
     }
 
     /// Swaps two units' slots, if one is in the other's way and is better placed for that one's slot.
-    fn untangle(&mut self, costs: &Costs, units: &mut [Unit], index: usize, blocker: usize) {
+    fn swap_with_blocker(&mut self, costs: &Costs, units: &mut [Unit], index: usize, blocker: usize) {
         let other = units[blocker].member;
         let (behind, Some(ahead)) = (&self.members[index], self.members.get(other)) else { return };
         if ahead.unit != blocker || behind.plan == Plan::Arrived {
@@ -328,7 +325,7 @@ impl Formation {
     }
 
     /// Gives a slot whose unit is far behind to one that waits close by it.
-    fn relieve(&mut self, costs: &Costs, units: &mut [Unit], index: usize) {
+    fn swap_with_waiting(&mut self, costs: &Costs, units: &mut [Unit], index: usize) {
         let (late, at) = (&self.members[index], |member: &Member| units[member.unit].position());
         let is_spare = |member: &Member| member.plan == Plan::Wait && member.along(self.beat) < late.along(self.beat);
         let spare = self.members.iter().enumerate().filter(|(_, member)| is_spare(member));
@@ -346,34 +343,30 @@ impl Formation {
         for (index, unit) in [(a, self.members[b].unit), (b, self.members[a].unit)] {
             let member = &mut self.members[index];
             (member.unit, member.plan) = (unit, Plan::ToSlot);
-            member.look_again();
-            units[unit].enlist(index, self.order);
+            member.look_now();
+            units[unit].join_formation(index, self.order);
         }
     }
 
-    fn lay_breadcrumbs(&mut self, costs: &Costs, lost: &[(usize, Cell)], work: &mut u64) {
+    fn spread_field(&mut self, costs: &Costs, lost: &[(usize, Cell)], work: &mut u64) {
         for &(index, cell) in lost {
-            while !self.field.reaches(cell) && *work > 0 && !self.is_stale {
-                // If they can spread no farther, an obstacle has cut the unit off.
-                self.is_stale = self.field.spread(costs, &mut { CRUMBS_AT_A_TIME }) && !self.field.reaches(cell);
-                *work = work.saturating_sub(CRUMBS_AT_A_TIME);
+            while !self.field.reaches(cell) && *work > 0 && !self.is_dirty {
+                // If the field can spread no farther, an obstacle has cut the unit off.
+                self.is_dirty = self.field.spread(costs, &mut { FLOW_CELLS_AT_A_TIME }) && !self.field.reaches(cell);
+                *work = work.saturating_sub(FLOW_CELLS_AT_A_TIME);
             }
             if self.field.reaches(cell) {
-                self.members[index].look_again();
+                self.members[index].look_now();
             }
         }
-        let share = self.to_spread.min(*work / 8).min(CRUMBS_AT_A_TIME);
+        let share = self.to_spread.min(*work / 8).min(FLOW_CELLS_AT_A_TIME);
         self.field.spread(costs, &mut { share });
         (self.to_spread, *work) = (self.to_spread - share, *work - share);
     }
 
     pub(super) fn digest(&self, digest: Digest) -> Digest {
-        let digest = self
-            .order
-            .digest(digest)
-            .and(self.beat.to_bits())
-            .and(self.tempo.unwrap_or(0.0).to_bits())
-            .and(self.is_stale);
+        let digest = self.order.digest(digest).and(self.beat.to_bits());
+        let digest = digest.and(self.tempo.unwrap_or(0.0).to_bits()).and(self.is_dirty);
         self.members.iter().fold(digest, |digest, member| {
             let waypoint = member.waypoint().unwrap_or_default();
             digest.and(member.unit as u64).and_point(member.place).and_point(member.halt).and_point(waypoint)

@@ -1,8 +1,10 @@
+//! Formation shapes, and the slots that each gives a number of units.
+
 use glam::{Vec2, vec2};
 
 use crate::nav::Costs;
 
-/// Between neighbours in a rank or a file. Another formation's files fit in between.
+/// The distance between neighbours in a rank or a file. Another formation's files fit in between.
 pub const SPACING: f32 = 1.2;
 
 /// How a formation stands.
@@ -56,7 +58,7 @@ pub struct Ranks {
 }
 
 impl Ranks {
-    /// For `count` units, in no more than `files` if that is given.
+    /// Slots for `count` units, in no more than `files` if that is given.
     pub fn new(shape: Shape, count: usize, files: Option<u32>) -> Self {
         let count = count.max(1) as u32;
         let thin = ((count as f32 / 6.0).sqrt().round() as u32).max(1);
@@ -82,11 +84,13 @@ impl Ranks {
             slots.extend((0..length).map(|place| Slot { offset: offset(place), rank, file: first + place }));
         }
         let half_depth = -slots[slots.len() - 1].offset.x / 2.0;
-        slots.iter_mut().for_each(|slot| slot.offset.x += half_depth);
+        for slot in &mut slots {
+            slot.offset.x += half_depth;
+        }
         Self { slots, files }
     }
 
-    /// Rank by rank, each from the left.
+    /// The slots, rank by rank and each rank from the left.
     pub fn slots(&self) -> &[Slot] {
         &self.slots
     }
@@ -101,8 +105,8 @@ impl Ranks {
         vec2(self.slots[0].offset.x, (self.files - 1) as f32 * SPACING / 2.0)
     }
 
-    /// As many places on square cells. Slots that fall in a wall, or behind one, move to the open ground that is nearest
-    /// to the centre on foot. The centre's cell must be open.
+    /// The slots' places on square cells. Slots that fall in a wall, or behind one, move to the open ground that is
+    /// nearest to the centre on foot. The centre's cell must be open.
     pub fn fitted(&self, costs: &Costs, centre: Vec2, facing: Vec2) -> Vec<Vec2> {
         super::halt::places(costs, self, centre, facing)
     }

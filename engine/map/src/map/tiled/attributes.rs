@@ -84,12 +84,7 @@ attribute!(u32, "a whole number from 0 to 4294967295", whole, ToString::to_strin
 attribute!(i32, "a whole number within ±2147483647", whole, ToString::to_string);
 attribute!(i64, "a whole number", whole, ToString::to_string);
 attribute!(f64, "a number", number, ToString::to_string);
-attribute!(
-    f32,
-    "a number",
-    |text| number(text).map(|number| number as f32).filter(|number| number.is_finite()),
-    ToString::to_string
-);
+attribute!(f32, "a number", |text| Some(number(text)? as f32).filter(|own| own.is_finite()), ToString::to_string);
 attribute!(bool, "true or false", truth, |&truth| u8::from(truth).to_string());
 attribute!(String, "text", |text: &str| Some(text.into()), Clone::clone);
 attribute!(Option<Colour>, "a colour such as #ff8000", colour, show_colour);
@@ -133,7 +128,7 @@ words!(Align {
 pub(super) trait Attributes {
     /// Overwrites the fields that the element has.
     fn read(&mut self, node: &Node) -> Result<()>;
-    /// `implied` has the values that go without saying.
+    /// `implied` has the default values, which are not written.
     fn write(&self, implied: &Self, node: &mut Node);
 }
 

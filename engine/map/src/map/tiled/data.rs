@@ -42,21 +42,16 @@ pub(super) fn from_base64(text: &str) -> Result<Vec<u8>, String> {
 pub(super) fn read(data: &mut Node, name: &str, whole: Area, tiles: &mut Tiles) -> Result<()> {
     let [encoding, compression] = ["encoding", "compression"].map(|key| data.attribute(key).unwrap_or_default());
     let found = ENCODINGS.iter().find(|known| known.1 == encoding && (known.2 == compression || encoding != "base64"));
-    tiles.encoding = found.map(|known| known.0).ok_or_else(|| {
-        data.fault(format_args!(
-            "layer {} has the unknown encoding {}",
-            quoted(name),
-            quoted(format!("{encoding} {compression}").trim())
-        ))
-    })?;
+    let Some(&(known, ..)) = found else {
+        let encoding = quoted(format!("{encoding} {compression}").trim());
+        return Err(data.fault(format_args!("layer {} has the unknown encoding {encoding}", quoted(name))));
+    };
+    tiles.encoding = known;
     let mut read = |node: &mut Node, area: Area, holder: &str| {
         let text = std::mem::take(&mut node.text);
         read_area(&text, area, holder, tiles).map_err(|(at, cause)| {
-            FileError::at(
-                "",
-                node.line + count_lines(&text.as_bytes()[..at]),
-                format_args!("layer {} {cause}", quoted(name)),
-            )
+            let line = node.line + count_lines(&text.as_bytes()[..at]);
+            FileError::at("", line, format_args!("layer {} {cause}", quoted(name)))
         })
     };
     let mut chunks = data.children.iter_mut().filter(|child| child.name == "chunk").peekable();
@@ -74,11 +69,8 @@ fn read_area(text: &str, area: Area, holder: &str, tiles: &mut Tiles) -> Result<
     let wanted = area.size.element_product() as usize;
     let at_start = |cause: String| (0, cause);
     let damaged = |error: io::Error| at_start(format!("has damaged compressed data: {error}"));
-    let bytes = if matches!(tiles.encoding, Encoding::Xml | Encoding::Csv) {
-        Vec::new()
-    } else {
-        from_base64(text).map_err(at_start)?
-    };
+    let is_text = matches!(tiles.encoding, Encoding::Xml | Encoding::Csv);
+    let bytes = if is_text { Vec::new() } else { from_base64(text).map_err(at_start)? };
     let mut stream: Option<Box<dyn Read>> = match tiles.encoding {
         Encoding::Xml | Encoding::Csv => None,
         Encoding::Base64 => Some(Box::new(&bytes[..])),
@@ -136,10 +128,8 @@ fn unzstd(mut bytes: &[u8], limit: usize) -> io::Result<Vec<u8>> {
     let mut decoder = FrameDecoder::new();
     decoder.init(&mut bytes).map_err(io::Error::other)?;
     decoder.decode_blocks(&mut bytes, BlockDecodingStrategy::UptoBytes(limit + 1)).map_err(io::Error::other)?;
-    decoder
-        .collect()
-        .filter(|_| decoder.is_finished())
-        .ok_or_else(|| io::Error::other("it inflates past the layer's size"))
+    let whole = decoder.collect().filter(|_| decoder.is_finished());
+    whole.ok_or_else(|| io::Error::other("it inflates past the layer's size"))
 }
 
 struct Csv<'a> {
@@ -166,8 +156,8 @@ impl Csv<'_> {
         Ok(count)
     }
 
-    /// Reads numbers that are plain digits, up to the last gap. It has no branch that depends on them, since their
-    /// lengths cannot be foreseen. `None` if it met anything else.
+    /// The fast path, for plain digits up to the last gap. It is branchless, since the numbers' lengths are
+    /// unpredictable. `None` if it met anything else.
     fn fill_plain(&mut self, band: &mut [u32]) -> Option<usize> {
         let (mut count, mut number, mut in_number, mut too_high) = (0, 0u64, false, 0);
         let rest = &self.text[self.at..];
@@ -205,13 +195,12 @@ pub(super) fn write(data: &mut Node, tiles: &Tiles) {
         return write_area(data, tiles, area, encoding);
     }
     let mut uncovered = tiles.clone();
-    for area in data.children.iter().filter_map(|chunk| area_of(chunk).ok()) {
-        area.cells().for_each(|cell| _ = uncovered.set(cell, Tile::EMPTY));
+    for cell in data.children.iter().filter_map(|chunk| area_of(chunk).ok()).flat_map(Area::cells) {
+        uncovered.set(cell, Tile::EMPTY);
     }
     for Area { first, size } in uncovered.blocks() {
-        data.children.push(
-            Node::new("chunk", 0).with("x", first.x).with("y", first.y).with("width", size.x).with("height", size.y),
-        );
+        let chunk = Node::new("chunk", 0).with("x", first.x).with("y", first.y);
+        data.children.push(chunk.with("width", size.x).with("height", size.y));
     }
     for chunk in data.children.iter_mut().filter(|child| child.name == "chunk") {
         write_area(chunk, tiles, area_of(chunk).unwrap_or_default(), encoding);

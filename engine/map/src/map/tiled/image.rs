@@ -11,14 +11,14 @@ use super::{Loader, Node, Result, data};
 use crate::colour::Colour;
 use crate::files::FileError;
 use crate::files::paths::absolute;
-use crate::picture::{self, Cut, Picture, Sheet, WeakSheet};
+use crate::picture::{self, FrameLayout, Frames, Picture, Sheet};
 
 /// An `image` element, and the frames that are cut from its picture.
 #[derive(Clone, Default)]
 pub(crate) struct Image {
     /// `None` if the picture was not read.
     pub(crate) sheet: Option<Sheet>,
-    /// These two come from the picture if it was read, and otherwise from what the file says of it.
+    /// This and `frames` come from the picture if it was read, and otherwise from what the file says of it.
     pub(crate) frame_size: UVec2,
     pub(crate) frames: u32,
     /// Why the picture could not be read. That stops only a map that shows it.
@@ -28,14 +28,13 @@ pub(crate) struct Image {
 
 impl Image {
     pub(crate) fn of(sheet: &Sheet) -> Self {
-        Self {
-            sheet: Some(sheet.clone()),
-            frame_size: sheet.frame_size(),
-            frames: sheet.frame_count(),
-            ..Self::default()
-        }
+        let (frame_size, frames) = (sheet.frame_size(), sheet.frame_count());
+        Self { sheet: Some(sheet.clone()), frame_size, frames, ..Self::default() }
     }
 }
+
+/// Says where the frames are, in a picture of the size that it is given.
+pub(super) type LayOut<'a> = &'a dyn Fn(UVec2) -> FrameLayout;
 
 /// A file, and the colour that is made transparent in it.
 type PictureKey = (PathBuf, Option<Colour>);
@@ -44,48 +43,47 @@ type PictureKey = (PathBuf, Option<Colour>);
 pub(super) struct PictureCache {
     pictures: HashMap<PictureKey, Weak<Picture>>,
     /// Maps that each embed the same tileset share its room on the GPU through these.
-    sheets: HashMap<(PictureKey, Cut), WeakSheet>,
+    sheets: HashMap<(PictureKey, FrameLayout), Weak<Frames>>,
 }
 
 impl Loader<'_> {
-    /// Takes the image out of its owner. `cut` says where the frames are, in a picture of the size that it is given.
-    pub(super) fn take_image(&mut self, owner: &mut Node, cut: impl Fn(UVec2) -> Cut) -> Result<Option<Image>> {
+    /// Takes the image out of its owner.
+    pub(super) fn take_image(&mut self, owner: &mut Node, cut: LayOut) -> Result<Option<Image>> {
         let names_one = |image: &Node| image.reference.is_some() || image.child("data").is_some();
         let Some(source) = owner.child("image").filter(|image| names_one(image)).cloned() else { return Ok(None) };
         owner.take(&["image"]);
         let stated = cut(source.pair::<u32, _>("width", "height")?);
         // This colour alone is written without its `#`.
-        let key = source
-            .attribute("trans")
-            .and_then(|digits| <Option<Colour>>::parse(&format!("#{}", digits.trim_start_matches('#')))?);
+        let with_hash = |digits: &str| format!("#{}", digits.trim_start_matches('#'));
+        let key = source.attribute("trans").and_then(|digits| <Option<Colour>>::parse(&with_hash(digits))?);
         let mut image =
             Image { frame_size: stated.frame_size, frames: stated.frame_count(), source, ..Image::default() };
         if !self.skips_pictures {
             match self.sheet(&image.source, key, cut) {
                 Ok(Some(sheet)) => image = Image { source: image.source, ..Image::of(&sheet) },
                 Ok(None) => image.frames = 0,
-                Err(fault) => image.fault = Some(self.placed(fault)),
+                Err(fault) => image.fault = Some(self.with_path(fault)),
             }
         }
         Ok(Some(image))
     }
 
     /// `None` if the picture is too small for one frame.
-    fn sheet(&mut self, node: &Node, clear: Option<Colour>, cut: impl Fn(UVec2) -> Cut) -> Result<Option<Sheet>> {
+    fn sheet(&mut self, node: &Node, clear: Option<Colour>, cut: LayOut) -> Result<Option<Sheet>> {
         let key = node.reference.as_ref().map(|path| (absolute(path), clear));
         let picture = match key.as_ref().and_then(|key| self.pictures.pictures.get(key)?.upgrade()) {
             Some(picture) => picture,
             None => Arc::new(self.picture(node, clear)?),
         };
         let cut = cut(picture::size(&picture));
-        let known = key.clone().and_then(|key| self.pictures.sheets.get(&(key, cut))?.upgrade());
+        let known = key.clone().and_then(|key| self.pictures.sheets.get(&(key, cut))?.upgrade()).map(Sheet);
         if known.is_some() || cut.frame_count() == 0 {
             return Ok(known);
         }
         let sheet = Sheet::new(picture, cut).map_err(|error| node.fault(error))?;
         if let Some(key) = key {
             self.pictures.pictures.insert(key.clone(), Arc::downgrade(sheet.picture()));
-            self.pictures.sheets.insert((key, cut), sheet.downgrade());
+            self.pictures.sheets.insert((key, cut), Arc::downgrade(&sheet.0));
         }
         Ok(Some(sheet))
     }
@@ -95,13 +93,11 @@ impl Loader<'_> {
             (Some(path), _) => (path.as_path(), self.read_named(path, node)?),
             (None, data) => {
                 let bytes = data::from_base64(data.map_or("", |data| &data.text));
-                (
-                    Path::new("the embedded picture"),
-                    bytes.map_err(|cause| node.fault(format_args!("the embedded picture {cause}")))?,
-                )
+                let bytes = bytes.map_err(|cause| node.fault(format_args!("the embedded picture {cause}")))?;
+                (Path::new("the embedded picture"), bytes)
             }
         };
-        let mut picture = picture::decode_as_stored(name, &bytes).map_err(|error| node.fault(error))?;
+        let mut picture = picture::decode_turned(name, &bytes, false).map_err(|error| node.fault(error))?;
         if let Some(Colour([r, g, b, _])) = clear {
             picture.pixels_mut().filter(|pixel| pixel.0 == [r, g, b, 255]).for_each(|pixel| pixel.0 = [0; 4]);
         }

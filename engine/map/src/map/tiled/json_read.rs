@@ -113,15 +113,14 @@ impl<'a> Reader<'a> {
         let (mut node, members) = (self.start("", value, depth)?, self.members(value, "layer")?);
         let kind = members.get("type").map(|&kind| plain(kind)).unwrap_or_default();
         let Some((name, _)) = LAYERS.iter().find(|(_, known)| *known == kind) else {
-            return Err(node.fault(format_args!(
-                "the layer's type is {}, not tilelayer, objectgroup, imagelayer or group",
-                quoted(&kind)
-            )));
+            let known = "tilelayer, objectgroup, imagelayer or group";
+            return Err(node.fault(format_args!("the layer's type is {}, not {known}", quoted(&kind))));
         };
         node.name = name.to_string();
         self.filled(node, members, depth)
     }
 
+    /// Converts the members that the tables of `json_schema` cannot describe.
     fn irregular(&mut self, node: &mut Node, members: &mut Members<'a>, depth: usize) -> Result<()> {
         if matches!(node.name.as_str(), "tileset" | "tile" | "imagelayer") {
             node.children.extend(self.image(members));
@@ -148,9 +147,8 @@ impl<'a> Reader<'a> {
                     let mut pairs = Vec::new();
                     for point in self.items(Some(points), shape)? {
                         let point = self.members(point, "point")?;
-                        pairs.push(
-                            ["x", "y"].map(|axis| point.get(axis).map_or("0".into(), |&value| plain(value))).join(","),
-                        );
+                        let [x, y] = ["x", "y"].map(|axis| point.get(axis).map_or("0".into(), |&value| plain(value)));
+                        pairs.push(format!("{x},{y}"));
                     }
                     node.children.push(Node::new(shape, self.line(points)).with("points", pairs.join(" ")));
                 }
@@ -206,11 +204,10 @@ impl<'a> Reader<'a> {
             members.remove(key);
             for (id, value) in self.members(by_id, key)? {
                 let (_, tile) = tiles.entry((id.len(), id)).or_insert((value, Members::new()));
-                tile.extend(if member.is_empty() {
-                    self.members(value, "tile")?
-                } else {
-                    [(member.into(), value)].into()
-                });
+                match member {
+                    "" => tile.extend(self.members(value, "tile")?),
+                    _ => _ = tile.insert(member.into(), value),
+                }
             }
         }
         let tile = |((_, id), (value, mut members)): ((_, String), (_, Members<'a>))| {
@@ -255,7 +252,9 @@ impl<'a> Reader<'a> {
             node = self.valued(node, members.remove("type").map(plain), value, depth)?;
         }
         for key in ["type", "propertytype"] {
-            members.remove(key).into_iter().for_each(|value| node.set(key, &plain(value)));
+            if let Some(value) = members.remove(key) {
+                node.set(key, &plain(value));
+            }
         }
         node.json = members.into_iter().map(|(name, value)| (name, value.get().into())).collect();
         Ok(node)

@@ -48,6 +48,13 @@ pub(super) enum Form {
     Wrapped(&'static str),
 }
 
+impl Member {
+    /// The name of the element that stands for it in its parent.
+    pub(super) fn element(&self) -> &'static str {
+        if let Form::Wrapped(wrapper) = self.form { wrapper } else { self.child }
+    }
+}
+
 const fn member(parent: &'static str, key: &'static str, child: &'static str, form: Form) -> Member {
     Member { parent, key, child, form }
 }

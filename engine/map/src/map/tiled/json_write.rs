@@ -1,3 +1,5 @@
+//! Writes the element tree as Tiled's JSON, and reports what that format cannot hold.
+
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
@@ -5,6 +7,7 @@ use super::Node;
 use super::attributes::Attribute;
 use super::json_schema::{ATTRIBUTES, Form, IMAGE, Kind, LAYERS, MEMBERS, PLAIN_SHAPES, spelt_out};
 use super::node::{MARKUP, quoted};
+use super::wang::old_wang_id;
 use crate::files::FileError;
 use crate::map::Area;
 
@@ -41,18 +44,19 @@ impl Json {
 
     /// What is not of its kind stays text, so that nothing is lost.
     fn of(kind: Kind, text: &str) -> Self {
-        let number = || {
-            i64::parse(text)
-                .filter(|number| number.unsigned_abs() < 1 << 62)
-                .map(serde_json::Number::from)
-                .or_else(|| serde_json::Number::from_f64(f64::parse(text)?))
-        };
+        let whole = || Some(i64::parse(text).filter(|number| number.unsigned_abs() < 1 << 62)?.to_string());
         let written = match kind {
             Kind::Text => None,
-            Kind::Number => number().map(|number| number.to_string()),
+            Kind::Number => return whole().map_or_else(|| Self::float(text), Self::Written),
             Kind::Truth => bool::parse(text).map(|truth| truth.to_string()),
         };
         written.map_or_else(|| Self::text(text), Self::Written)
+    }
+
+    /// Always with its point, so that a class's member is still a float when it is read.
+    fn float(text: &str) -> Self {
+        let number = f64::parse(text).and_then(serde_json::Number::from_f64);
+        number.map_or_else(|| Self::text(text), |number| Self::Written(number.to_string()))
     }
 
     fn printed(self) -> Self {
@@ -74,16 +78,10 @@ impl Json {
         let gap = |depth: usize| if is_short { String::new() } else { format!("\n{:depth$}", "") };
         out.push(brackets[0]);
         for (index, (key, value)) in entries.into_iter().enumerate() {
-            out.extend([
-                if index == 0 {
-                    ""
-                } else if is_short {
-                    ", "
-                } else {
-                    ","
-                },
-                &gap(depth + 1),
-            ]);
+            if index > 0 {
+                out.push_str(if is_short { ", " } else { "," });
+            }
+            out.push_str(&gap(depth + 1));
             if let Some(key) = key {
                 Self::text(key).print(out, 0);
                 out.push_str(": ");
@@ -116,28 +114,23 @@ impl Writer<'_> {
         for (name, _) in node.attributes.iter().filter(|(name, _)| !known.contains(name)) {
             self.lose(node, format_args!("the attribute {name} of <{}>", node.name));
         }
-        node.children
-            .iter()
-            .filter(|child| !children.contains(&child.name.as_str()))
-            .for_each(|child| self.left_out(child));
+        for child in node.children.iter().filter(|child| !children.contains(&child.name.as_str())) {
+            self.left_out(child);
+        }
     }
 
     fn all(&mut self, parent: &Node, name: &str, each: impl Fn(&mut Self, &Node) -> Json) -> Json {
-        Json::Array(
-            parent
-                .children
-                .iter()
-                .filter(|child| child.name == name)
-                .map(|child| each(self, child).printed())
-                .collect(),
-        )
+        Json::Array(parent.children_named(name).map(|child| each(self, child).printed()).collect())
     }
 
     fn element(&mut self, node: &Node) -> Json {
         let mut members = Members::new();
         let mut put = |key: &str, value| _ = members.insert(key.into(), value);
         match node.name.as_str() {
-            "map" => ["layers", "tilesets"].into_iter().for_each(|key| put(key, Json::Array(Vec::new()))),
+            "map" => {
+                put("layers", Json::Array(Vec::new()));
+                put("tilesets", Json::Array(Vec::new()));
+            }
             "group" => put("layers", Json::Array(Vec::new())),
             "objectgroup" => put("objects", Json::Array(Vec::new())),
             "imagelayer" => put("image", Json::text("")),
@@ -148,27 +141,25 @@ impl Writer<'_> {
         if let Some((_, kind)) = LAYERS.iter().chain(&[("map", "map")]).find(|(name, _)| *name == node.name) {
             put("type", Json::text(kind));
         }
-        node.children.iter().for_each(|child| self.child(node, child, &mut members));
+        for child in &node.children {
+            self.child(node, child, &mut members);
+        }
         Json::Object(self.attributes(node, members))
     }
 
     fn attributes(&mut self, node: &Node, mut members: Members) -> Members {
         let implied = spelt_out(node).iter().copied().filter(|(name, _)| node.attribute(name).is_none());
         for (name, text) in node.attributes.iter().chain(implied) {
-            let numbers = |numbers: Vec<String>| {
-                Json::Array(numbers.iter().map(|number| Json::of(Kind::Number, number)).collect())
-            };
+            let numbers =
+                |texts: Vec<&str>| Json::Array(texts.iter().map(|text| Json::of(Kind::Number, text)).collect());
             let value = match (node.name.as_str(), name) {
                 ("tile", "terrain") => {
-                    numbers(text.split(',').map(|id| if id.is_empty() { "-1" } else { id }.into()).collect())
+                    numbers(text.split(',').map(|id| if id.is_empty() { "-1" } else { id }).collect())
                 }
-                // Before Tiled 1.5, this was one hexadecimal number with a digit for each side and corner.
-                ("wangtile", "wangid") => {
-                    numbers(match text.strip_prefix("0x").and_then(|hex| u32::from_str_radix(hex, 16).ok()) {
-                        Some(digits) => (0..8).map(|place| (digits >> (4 * place) & 15).to_string()).collect(),
-                        None => text.split(',').map(Into::into).collect(),
-                    })
+                ("wangtile", "wangid") if let Some(id) = old_wang_id(text) => {
+                    Json::Array(id.map(|colour| Json::Written(colour.to_string())).into())
                 }
+                ("wangtile", "wangid") => numbers(text.split(',').collect()),
                 // It was a number until 1.6. What is written here is the form of 1.2 and later.
                 (_, "version") if matches!(text, "1" | "1.0" | "1.1") => Json::of(Kind::Number, "1.2"),
                 (_, "version") if matches!(text, "1.2" | "1.3" | "1.4" | "1.5") => Json::of(Kind::Number, text),
@@ -208,25 +199,14 @@ impl Writer<'_> {
             }
             ("object", shape @ ("polygon" | "polyline")) => {
                 self.only(node, &["points"], &[]);
-                let pairs = node
-                    .attribute("points")
-                    .unwrap_or_default()
-                    .split_whitespace()
-                    .filter_map(|pair| pair.split_once(','));
-                let point = |(x, y)| {
-                    Json::Object(
-                        [("x", x), ("y", y)].map(|(axis, text)| (axis.into(), Json::of(Kind::Number, text))).into(),
-                    )
-                };
-                (shape, Json::Array(pairs.map(point).map(Json::printed).collect()), false)
+                let coordinate = |axis: &str, text| (axis.into(), Json::of(Kind::Number, text));
+                let point = |(x, y)| Json::Object([coordinate("x", x), coordinate("y", y)].into()).printed();
+                let pairs = node.attribute("points").unwrap_or_default().split_whitespace();
+                (shape, Json::Array(pairs.filter_map(|pair| pair.split_once(',')).map(point).collect()), false)
             }
             (parent, name) => {
-                let mut known = MEMBERS.iter().filter(|member| member.parent == parent);
-                let Some(member) = known.find(|member| {
-                    name == if let Form::Wrapped(wrapper) = member.form { wrapper } else { member.child }
-                }) else {
-                    return self.left_out(node);
-                };
+                let found = MEMBERS.iter().find(|member| member.parent == parent && member.element() == name);
+                let Some(member) = found else { return self.left_out(node) };
                 if let Form::Wrapped(_) = member.form {
                     self.only(node, &[], &[member.child]);
                     (member.key, self.all(node, member.child, Self::element), false)
@@ -253,8 +233,8 @@ impl Writer<'_> {
             }));
         }
         if let Some(data) = image.child("data") {
-            let (format, data) =
-                (image.attribute("format").unwrap_or("png"), data.text.split_whitespace().collect::<String>());
+            let format = image.attribute("format").unwrap_or("png");
+            let data: String = data.text.split_whitespace().collect();
             members.insert("image".into(), Json::text(&format!("data:image/{format};base64,{data}")));
             let cause =
                 "an embedded picture has no form in Tiled's JSON; it is kept as a data: URL, which Tiled may not show";
@@ -283,18 +263,12 @@ impl Writer<'_> {
             Json::Object(writer.attributes(chunk, [("data".into(), tiles(chunk))].into()))
         };
         members.insert("chunks".into(), self.all(data, "chunk", chunk));
-        let Area { first, size } = data
-            .children
-            .iter()
-            .filter_map(|chunk| super::data::area_of(chunk).ok())
-            .fold(Area::default(), Area::union);
-        let extent = [
-            ("startx", i64::from(first.x)),
-            ("starty", first.y.into()),
-            ("width", size.x.into()),
-            ("height", size.y.into()),
-        ];
-        members.extend(extent.map(|(key, number)| (key.into(), Json::Written(number.to_string()))));
+        let areas = data.children.iter().filter_map(|chunk| super::data::area_of(chunk).ok());
+        let Area { first, size } = areas.fold(Area::default(), Area::union);
+        let extent = [i64::from(first.x), first.y.into(), size.x.into(), size.y.into()];
+        for (key, number) in ["startx", "starty", "width", "height"].into_iter().zip(extent) {
+            members.insert(key.into(), Json::Written(number.to_string()));
+        }
     }
 
     fn property(&mut self, node: &Node) -> Json {
@@ -309,25 +283,19 @@ impl Writer<'_> {
         let text = node.attribute("value").unwrap_or(&node.text);
         let kind = node.attribute("type").unwrap_or_default();
         let holds = |child: &&Node| matches!((kind, child.name.as_str()), ("class", "properties") | ("list", "item"));
-        node.children.iter().filter(|child| !holds(child)).for_each(|child| self.left_out(child));
+        for child in node.children.iter().filter(|child| !holds(child)) {
+            self.left_out(child);
+        }
         match kind {
             "int" | "object" => Json::of(Kind::Number, text),
-            // With its point, so that a class's member is still a float when it is read.
-            "float" => f64::parse(text)
-                .and_then(serde_json::Number::from_f64)
-                .map_or_else(|| Json::text(text), |number| Json::Written(number.to_string())),
+            "float" => Json::float(text),
             "bool" => Json::of(Kind::Truth, text),
             "list" => self.all(node, "item", Self::property),
             "class" => {
                 let mut members = Members::new();
                 for list in node.children.iter().filter(holds) {
                     self.only(list, &[], &["property"]);
-                    members.extend(
-                        list.children
-                            .iter()
-                            .filter(|member| member.name == "property")
-                            .map(|member| self.member(member)),
-                    );
+                    members.extend(list.children_named("property").map(|member| self.member(member)));
                 }
                 Json::Object(members)
             }

@@ -1,3 +1,5 @@
+//! The loader: it reads a map's files, detects their format, and caches tilesets and pictures between maps.
+
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
@@ -15,6 +17,8 @@ use crate::map::{Map, Tileset};
 const MAX_TOTAL_CELLS: u64 = 1 << 28;
 /// A map names a template, which names a tileset, whose collision shapes name a template, and so on.
 const MAX_OPEN_FILES: usize = 8;
+const LDTK_ADVICE: &str =
+    "In LDtk's project settings, switch on the export of Tiled files, and open the .tmx that it writes";
 
 type ReadFile<'a> = Box<dyn FnMut(&Path) -> Result<Vec<u8>> + 'a>;
 
@@ -30,12 +34,12 @@ pub struct Loader<'a> {
     pub(super) project: Option<PathBuf>,
     pub(super) classes: Arc<Classes>,
     files: BTreeSet<PathBuf>,
-    pub(super) job: Job,
+    pub(super) state: LoadState,
 }
 
 /// What belongs to the reading of one map.
 #[derive(Default)]
-pub(super) struct Job {
+pub(super) struct LoadState {
     /// The files that are being read, from the map inwards.
     open: Vec<PathBuf>,
     pub(super) templates: HashMap<PathBuf, Arc<Template>>,
@@ -66,7 +70,7 @@ impl<'a> Loader<'a> {
     /// Reads a map that another map names, in whichever letter case the disk has it.
     #[doc(hidden)]
     pub fn map_in_any_case(&mut self, path: &Path) -> Result<Map> {
-        let found = self.as_spelt(path);
+        let found = self.resolve_case(path);
         let mut map = self.map(&found)?;
         map.warnings.extend(other_case(path, &found).map(|cause| FileError::new(&found, cause)));
         Ok(map)
@@ -84,7 +88,7 @@ impl<'a> Loader<'a> {
         let path = path.as_ref();
         let map = self.parse(path, bytes, "map", Self::read_map);
         let classes = self.classes_for(path);
-        let warnings = std::mem::take(&mut self.job).warnings;
+        let warnings = std::mem::take(&mut self.state).warnings;
         map.map(|map| Map { path: path.into(), classes, warnings, ..map })
     }
 
@@ -101,23 +105,23 @@ impl<'a> Loader<'a> {
     /// Reads a file that a map's property names.
     #[doc(hidden)]
     pub fn read_part(&mut self, path: &Path) -> Result<Vec<u8>> {
-        let found = self.as_spelt(path);
+        let found = self.resolve_case(path);
         self.refuse_special(&found).map_err(|cause| FileError::new(path, cause))?;
         self.read_given(&found)
     }
 
     /// Reads the file that an element names. A fault names both files.
     pub(super) fn read_named(&mut self, path: &Path, by: &Node) -> Result<Vec<u8>> {
-        let found = self.as_spelt(path);
+        let found = self.resolve_case(path);
         if let Some(cause) = other_case(path, &found) {
             self.warn(by.fault(cause));
         }
-        self.refuse_special(&found).map_err(|cause| self.placed(by.fault(cause)))?;
-        self.read_given(&found).map_err(|error| self.placed(by.fault(error)))
+        self.refuse_special(&found).map_err(|cause| self.with_path(by.fault(cause)))?;
+        self.read_given(&found).map_err(|error| self.with_path(by.fault(error)))
     }
 
     /// The path in the letter case that the disk has. The one that was asked for is watched too.
-    fn as_spelt(&mut self, path: &Path) -> PathBuf {
+    fn resolve_case(&mut self, path: &Path) -> PathBuf {
         self.files.insert(path.into());
         self.reads_disk().then(|| in_any_case(path)).flatten().unwrap_or_else(|| path.into())
     }
@@ -128,7 +132,7 @@ impl<'a> Loader<'a> {
 
     /// Whether there is no such file, in any letter case.
     pub(super) fn is_missing(&mut self, path: &Path) -> bool {
-        self.reads_disk() && !self.as_spelt(path).exists()
+        self.reads_disk() && !self.resolve_case(path).exists()
     }
 
     /// A pipe or a device might never end.
@@ -138,17 +142,17 @@ impl<'a> Loader<'a> {
     }
 
     /// Hands the root element of a file that `by` names to `build`, with the file's size.
-    pub(super) fn follow<T>(
+    pub(super) fn load_referenced<T>(
         &mut self,
         path: &Path,
         by: &Node,
         root: &str,
         build: impl FnOnce(&mut Self, Node, usize) -> Result<T>,
     ) -> Result<T> {
-        if self.job.open.iter().any(|open| absolute(open) == absolute(path)) {
+        if self.state.open.iter().any(|open| absolute(open) == absolute(path)) {
             return Err(by.fault(format_args!("{} refers to itself", path.display())));
         }
-        if self.job.open.len() == MAX_OPEN_FILES {
+        if self.state.open.len() == MAX_OPEN_FILES {
             return Err(by.fault(format_args!("files name each other deeper than the limit of {MAX_OPEN_FILES}")));
         }
         let bytes = self.read_named(path, by)?;
@@ -164,12 +168,12 @@ impl<'a> Loader<'a> {
         root: &str,
         build: impl FnOnce(&mut Self, Node) -> Result<T>,
     ) -> Result<T> {
-        self.job.open.push(path.into());
+        self.state.open.push(path.into());
         let document = self.document(path, bytes.as_ref(), root);
-        // Their room is better used for the tiles.
+        // Freed now, to lower the peak memory while the tiles are decoded.
         drop(bytes);
-        let built = document.and_then(|document| build(self, document)).map_err(|error| self.placed(error));
-        self.job.open.pop();
+        let built = document.and_then(|document| build(self, document)).map_err(|error| self.with_path(error));
+        self.state.open.pop();
         built
     }
 
@@ -178,51 +182,45 @@ impl<'a> Loader<'a> {
             return Err(FileError::new(path, format_args!("this is a picture, not a Tiled {root}")));
         }
         let text = files::text_in(xml_read::declared_encoding(bytes), path, bytes)?;
+        let refuse = |cause: std::fmt::Arguments| Err(FileError::new(path, cause));
         let mut document = match text.trim_start().as_bytes().first() {
             Some(b'<') => xml_read::parse(text.trim_start_matches('\u{feff}'))?,
             Some(b'{') if is_ldtk(&text) => {
-                let advice =
-                    "In LDtk's project settings, switch on the export of Tiled files, and open the .tmx that it writes";
-                return Err(FileError::new(path, format_args!("this is an LDtk file, not a Tiled {root}. {advice}")));
+                return refuse(format_args!("this is an LDtk file, not a Tiled {root}. {LDTK_ADVICE}"));
             }
             Some(b'{') => json_read::parse(&text, root)?,
-            _ => {
-                return Err(FileError::new(
-                    path,
-                    format_args!("this is not a Tiled {root}: it is neither XML nor JSON"),
-                ));
-            }
+            _ => return refuse(format_args!("this is not a Tiled {root}: it is neither XML nor JSON")),
         };
         drop(text);
         match document.children.iter().filter(|child| child.name != MARKUP).collect::<Vec<_>>()[..] {
             [found] if found.name == root => {}
             [found] if matches!(found.name.as_str(), "map" | "tileset" | "template" | "world") => {
-                return Err(FileError::new(path, format_args!("this is a Tiled {}, not a {root}", found.name)));
+                return refuse(format_args!("this is a Tiled {}, not a {root}", found.name));
             }
-            _ => return Err(FileError::new(path, format_args!("this is not a Tiled {root}"))),
+            _ => return refuse(format_args!("this is not a Tiled {root}")),
         }
         paths::resolve_all(&mut document, path);
         Ok(document)
     }
 
     /// Gives a fault the path of the file that is being read, unless it has one.
-    pub(super) fn placed(&self, mut error: FileError) -> FileError {
-        if let Some(open) = self.job.open.last().filter(|_| error.path.as_os_str().is_empty()) {
+    pub(super) fn with_path(&self, mut error: FileError) -> FileError {
+        if let Some(open) = self.state.open.last().filter(|_| error.path.as_os_str().is_empty()) {
             error.path = open.clone();
         }
         error
     }
 
     pub(super) fn warn(&mut self, warning: FileError) {
-        self.job.warnings.push(self.placed(warning));
+        self.state.warnings.push(self.with_path(warning));
     }
 
-    /// Counts what a few bytes of a file can make large.
-    pub(super) fn spend(&mut self, node: &Node, cells: u64) -> Result<()> {
-        self.job.cells += cells;
+    /// Guards against decompression bombs: counts what a few bytes of a file can make large.
+    pub(super) fn count_cells(&mut self, node: &Node, cells: u64) -> Result<()> {
+        self.state.cells += cells;
         let fault =
             || node.fault(format_args!("the map is past the limit of {MAX_TOTAL_CELLS} cells in all its layers"));
-        if self.job.cells > MAX_TOTAL_CELLS { Err(fault()) } else { Ok(()) }
+        if self.state.cells > MAX_TOTAL_CELLS { Err(fault()) } else { Ok(()) }
     }
 }
 
@@ -232,7 +230,7 @@ fn other_case(wanted: &Path, found: &Path) -> Option<String> {
         .then(|| format!("{wanted_name} is missing; using {found_name}, which differs only in letter case"))
 }
 
-/// By the keys of its projects and its levels. A minified project has no header.
+/// Recognises LDtk by the keys of its projects and its levels, since a minified project has no header.
 fn is_ldtk(json: &str) -> bool {
     #[derive(serde::Deserialize)]
     #[serde(rename_all = "camelCase")]

@@ -1,3 +1,5 @@
+//! The element tree (a DOM) that both of Tiled's formats are read into and written from.
+
 use std::fmt::Display;
 use std::path::PathBuf;
 
@@ -69,7 +71,7 @@ impl Node {
         }
     }
 
-    /// As [`set`](Self::set), but adds no attribute that would say only what goes without saying.
+    /// As [`set`](Self::set), but adds no attribute for the default value, `implied`.
     pub(super) fn set_unless<T: Attribute>(&mut self, name: &str, value: &T, implied: &T) {
         if value != implied || self.attribute(name).is_some() {
             self.set(name, value);
@@ -87,6 +89,15 @@ impl Node {
 
     pub(super) fn child(&self, name: &str) -> Option<&Self> {
         self.children.iter().find(|child| child.name == name)
+    }
+
+    pub(super) fn children_named(&self, name: &str) -> impl Iterator<Item = &Self> {
+        self.children.iter().filter(move |child| child.name == name)
+    }
+
+    /// A copy of a child to fill in for saving, or else a new one.
+    pub(super) fn child_or_new(&self, name: &str) -> Self {
+        self.child(name).cloned().unwrap_or_else(|| Self::new(name, self.line))
     }
 
     pub(super) fn child_mut(&mut self, name: &str) -> Option<&mut Self> {
@@ -126,7 +137,9 @@ impl Node {
     /// Visits it and all that it holds.
     pub(super) fn visit(&mut self, visit: &mut impl FnMut(&mut Self)) {
         visit(self);
-        self.children.iter_mut().for_each(|child| child.visit(visit));
+        for child in &mut self.children {
+            child.visit(visit);
+        }
     }
 }
 

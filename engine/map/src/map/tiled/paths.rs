@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Node;
-use crate::files::paths::{absolute, folder_of, relative_path, tidy};
+use crate::files::paths::{absolute, folder_of, normalise, relative_path};
 
 /// The attribute with which an element names a file.
 fn naming(node: &Node) -> Option<&'static str> {
@@ -27,11 +27,9 @@ pub(super) fn resolve_all(document: &mut Node, file: &Path) {
 /// Rewrites the names that would not lead to their files from `file`.
 pub(super) fn rebase_all(document: &mut Node, file: &Path) {
     document.visit(&mut |node| {
-        if let Some((name, target)) = naming(node).zip(node.reference.take())
-            && node
-                .attribute(name)
-                .is_none_or(|text| !is_elsewhere(text) && absolute(&resolve(file, text)) != absolute(&target))
-        {
+        let Some((name, target)) = naming(node).zip(node.reference.take()) else { return };
+        let still_leads_there = |text: &str| is_elsewhere(text) || absolute(&resolve(file, text)) == absolute(&target);
+        if !node.attribute(name).is_some_and(still_leads_there) {
             node.set(name, &relative_path(&target, file));
         }
     });
@@ -44,5 +42,5 @@ fn is_elsewhere(text: &str) -> bool {
 
 /// What `text` names, when it stands in `file`.
 pub(super) fn resolve(file: &Path, text: &str) -> PathBuf {
-    if is_elsewhere(text) { text.into() } else { tidy(&folder_of(file).join(text.replace('\\', "/"))) }
+    if is_elsewhere(text) { text.into() } else { normalise(&folder_of(file).join(text.replace('\\', "/"))) }
 }

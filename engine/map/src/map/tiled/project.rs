@@ -90,12 +90,8 @@ impl Map {
             |name: &&String| self.classes.by_name.get(*name).is_some_and(|class| !class.defaults.0.is_empty());
         let class = used.find(has_defaults).filter(|_| nearest_project(path).as_ref() != Some(&self.classes.file))?;
         let project = self.classes.file.display();
-        Some(FileError::new(
-            "",
-            format_args!(
-                "the copy is outside the project {project}, and so lacks the defaults of classes such as {class:?}"
-            ),
-        ))
+        let lack = format!("lacks the defaults of classes such as {class:?}");
+        Some(FileError::new("", format_args!("the copy is outside the project {project}, and so {lack}")))
     }
 }
 

@@ -18,9 +18,7 @@ fn read(node: &Node) -> Result<Property> {
         let fault = || node.fault(format_args!("the property {name} is {}, not {}", quoted(text), T::wanted()));
         if text.is_empty() { Ok(T::default()) } else { T::parse(text).ok_or_else(fault) }
     }
-    let all = |parent: &Node, name: &str| {
-        parent.children.iter().filter(|child| child.name == name).map(read).collect::<Result<Vec<_>>>()
-    };
+    let all = |parent: &Node, name: &str| parent.children_named(name).map(read).collect::<Result<Vec<_>>>();
     // Text of several lines is the element's content.
     let text = node.attribute("value").unwrap_or(&node.text);
     let value = match node.attribute("type").unwrap_or_default() {
@@ -43,9 +41,9 @@ fn read(node: &Node) -> Result<Property> {
 /// Puts properties back. Those of a template are left to it, unless the owner is `detached` from that.
 pub(super) fn put(owner: &mut Node, properties: &Properties, detached: bool) {
     let own = properties.iter().filter(|property| detached || !property.inherited);
-    let mut nodes = own
-        .map(|property| property.source.as_deref().cloned().unwrap_or_else(|| write(property, "property")))
-        .peekable();
+    let node_of =
+        |property: &Property| property.source.as_deref().cloned().unwrap_or_else(|| write(property, "property"));
+    let mut nodes = own.map(node_of).peekable();
     if owner.child("properties").is_none() && nodes.peek().is_some() {
         owner.children.insert(0, Node::new("properties", owner.line));
     }

@@ -1,3 +1,5 @@
+//! Builds a map and its layers from their elements, and checks that its tilesets and pictures are there.
+
 use std::collections::HashSet;
 
 use glam::{BVec2, IVec2, UVec2, Vec2};
@@ -7,11 +9,9 @@ use super::node::quoted;
 use super::{Image, Loader, Node, Result, data, properties};
 use crate::files::FileError;
 use crate::map::tileset::TilesetEntry;
-use crate::map::{
-    Area, Axis, Content, Layer, Layout, Map, ObjectLayer, Orientation, PictureLayer, Shape, Stagger, Tile, Tiles,
-    check_grid_size,
-};
-use crate::picture::{self, Cut, Picture, Sheet};
+use crate::map::{Area, Axis, Content, Layer, Layout, Map, Object, ObjectLayer, Orientation, PictureLayer};
+use crate::map::{Stagger, Tile, TileInfo, Tiles, check_grid_size};
+use crate::picture::{self, FrameLayout, MAX_SIDE, Picture, Sheet};
 
 pub(super) const LAYERS: [&str; 4] = ["layer", "objectgroup", "imagelayer", "group"];
 /// A repeating picture is drawn in pieces of at least this side.
@@ -26,16 +26,15 @@ impl Loader<'_> {
         if !map.infinite {
             check_grid_size(size).map_err(|error| node.fault(error))?;
         }
-        self.spend_on_layers(&node, &map)?;
+        self.count_layer_cells(&node, &map)?;
         map.read(&node)?;
         map.properties = properties::take(&mut node)?;
         let mut missing = Vec::new();
         for tileset in node.take(&["tileset"]) {
             let first_id = tileset.required("firstgid")?;
             if !(1..Tile::TURN_120).contains(&first_id) {
-                return Err(
-                    tileset.fault(format_args!("the tileset's firstgid must be from 1 to {}", Tile::TURN_120 - 1))
-                );
+                let last = Tile::TURN_120 - 1;
+                return Err(tileset.fault(format_args!("the tileset's firstgid must be from 1 to {last}")));
             }
             let absent = tileset.reference.as_ref().is_some_and(|path| self.is_missing(path)).then(|| tileset.clone());
             let (tileset, link) = match (self.tileset(tileset), absent) {
@@ -59,18 +58,16 @@ impl Loader<'_> {
     }
 
     /// Counts the cells of all the layers before any is read, so that a map past the limit takes no memory.
-    fn spend_on_layers(&mut self, parent: &Node, map: &Map) -> Result<()> {
+    fn count_layer_cells(&mut self, parent: &Node, map: &Map) -> Result<()> {
         for node in &parent.children {
             if node.name == "group" {
-                self.spend_on_layers(node, map)?;
+                self.count_layer_cells(node, map)?;
             } else if let Some(data) = node.child("data").filter(|_| node.name == "layer") {
-                let chunks = data.children.iter().filter(|child| child.name == "chunk");
+                let chunks = data.children_named("chunk").map(|chunk| (chunk, data::area_of(chunk)));
                 let whole = Some(unchunked_area(node, map)?).filter(|whole| !whole.is_empty());
-                for (holder, area) in
-                    chunks.map(|chunk| (chunk, data::area_of(chunk))).chain(whole.map(|whole| (data, Ok(whole))))
-                {
+                for (holder, area) in chunks.chain(whole.map(|whole| (data, Ok(whole)))) {
                     // A chunk of one cell still takes the room of a whole one.
-                    self.spend(holder, area?.size.max(UVec2::splat(16)).as_u64vec2().element_product())?;
+                    self.count_cells(holder, area?.size.max(UVec2::splat(16)).as_u64vec2().element_product())?;
                 }
             }
         }
@@ -102,11 +99,8 @@ impl Loader<'_> {
         layer.read(&node)?;
         layer.properties = properties::take(&mut node)?;
         if let Some(mode) = node.attribute("mode").filter(|&mode| mode != layer.blend.show() && !self.skips_pictures) {
-            self.warn(node.fault(format_args!(
-                "layer {} has the blend mode {}, which is drawn as normal",
-                quoted(&layer.name),
-                quoted(mode)
-            )));
+            let [name, mode] = [&layer.name, mode].map(quoted);
+            self.warn(node.fault(format_args!("layer {name} has the blend mode {mode}, which is drawn as normal")));
         }
         layer.content = match node.name.as_str() {
             "layer" => Content::Tiles(self.read_tiles(&mut node, &layer.name, map)?),
@@ -127,7 +121,7 @@ impl Loader<'_> {
                     node.attributes.retain(|name, _| layer.offset == Vec2::ZERO || name != "x" && name != "y");
                 }
                 let repeats = BVec2::from(node.pair::<bool, [bool; 2]>("repeatx", "repeaty")?);
-                let image = self.take_image(&mut node, |size| Cut::part(size, UVec2::ZERO, size))?;
+                let image = self.take_image(&mut node, &|size| FrameLayout::part(size, UVec2::ZERO, size))?;
                 let drawn = image.as_ref().and_then(|image| image.sheet.as_ref()).map(|sheet| repeated(sheet, repeats));
                 Content::Picture(PictureLayer { image, repeats, drawn })
             }
@@ -144,7 +138,7 @@ impl Loader<'_> {
         if let Some(data) = node.child_mut("data") {
             data::read(data, name, whole, &mut tiles)?;
         }
-        self.spend(node, tiles.slots.len() as u64).map(|()| tiles)
+        self.count_cells(node, tiles.slots.len() as u64).map(|()| tiles)
     }
 
     /// A picture that cannot be read is an error if the map shows it, and otherwise a warning.
@@ -153,11 +147,11 @@ impl Loader<'_> {
         for placed in map.all_layers() {
             let layer = placed.layer;
             let mut unknown = None;
-            let mut check = |tile: Tile| {
+            let check = |tile: Tile| {
                 let found = map.tileset_of(tile);
-                for (tileset, id) in
-                    found.iter().flat_map(|&(tileset, id)| tileset.timeline(id).map(move |(shown, _)| (tileset, shown)))
-                {
+                let shown =
+                    found.iter().flat_map(|&(tileset, id)| tileset.timeline(id).map(move |(id, _)| (tileset, id)));
+                for (tileset, id) in shown {
                     match tileset.image_of(id).map(|(image, _)| image).or(tileset.image.as_ref()) {
                         Some(Image { fault: Some(fault), .. }) if placed.visible => return Err(fault.clone()),
                         _ if tileset.image_of(id).is_none() => unknown = Some(tile.id()),
@@ -169,30 +163,21 @@ impl Loader<'_> {
             };
             match &layer.content {
                 Content::Tiles(tiles) => doubtful_tiles(tiles, first_doubtful).try_for_each(check)?,
-                Content::Objects(objects) => objects
-                    .objects
-                    .iter()
-                    .try_for_each(|object| if let Shape::Tile(tile) = object.shape { check(tile) } else { Ok(()) })?,
-                Content::Picture(PictureLayer { image: Some(Image { fault: Some(fault), .. }), .. })
-                    if placed.visible =>
-                {
-                    return Err(fault.clone());
-                }
-                Content::Picture(picture) => self.job.warnings.extend(picture.image.as_ref().and_then(not_shown)),
+                Content::Objects(objects) => objects.objects.iter().filter_map(Object::tile).try_for_each(check)?,
+                Content::Picture(picture) => match &picture.image {
+                    Some(Image { fault: Some(fault), .. }) if placed.visible => return Err(fault.clone()),
+                    image => self.state.warnings.extend(image.as_ref().and_then(not_shown)),
+                },
                 Content::Group(_) => {}
             }
             if let Some(id) = unknown {
-                self.warn(
-                    layer.source.fault(format_args!(
-                        "layer {} has tiles that no tileset has, such as {id}",
-                        quoted(&layer.name)
-                    )),
-                );
+                let cause = format!("layer {} has tiles that no tileset has, such as {id}", quoted(&layer.name));
+                self.warn(layer.source.fault(cause));
             }
         }
         for (_, tileset) in map.tilesets() {
             let images = tileset.tiles.values().filter_map(|tile| tile.image.as_ref()).chain(&tileset.image);
-            self.job.warnings.extend(images.filter_map(not_shown));
+            self.state.warnings.extend(images.filter_map(not_shown));
         }
         Ok(())
     }
@@ -212,7 +197,7 @@ fn unchunked_area(layer: &Node, map: &Map) -> Result<Area> {
 }
 
 fn not_shown(image: &Image) -> Option<FileError> {
-    image.fault.clone().map(|fault| FileError { cause: format!("{}; the map does not show it", fault.cause), ..fault })
+    image.fault.as_ref().map(|fault| fault.completed("; the map does not show it"))
 }
 
 /// Every tile with a lower id is known to have its picture. In most maps that is all of them.
@@ -220,12 +205,10 @@ fn first_doubtful_id(map: &Map) -> u32 {
     let mut next = 1;
     for (first_id, tileset) in map.tilesets() {
         let has_picture = |id| tileset.frame(id).is_some();
+        let has_frames = |tile: &TileInfo| tile.animation.iter().all(|frame| has_picture(frame.id));
         let is_whole =
             tileset.image.as_ref().is_some_and(|image| image.sheet.is_some() && image.frames == tileset.id_count())
-                && tileset
-                    .tiles
-                    .iter()
-                    .all(|(&id, tile)| has_picture(id) && tile.animation.iter().all(|frame| has_picture(frame.id)));
+                && tileset.tiles.iter().all(|(&id, tile)| has_picture(id) && has_frames(tile));
         if first_id != next || !is_whole {
             return next.min(first_id);
         }
@@ -237,10 +220,8 @@ fn first_doubtful_id(map: &Map) -> u32 {
 /// Each of a layer's tiles from the id `first` up. A few may come more than once.
 fn doubtful_tiles(tiles: &Tiles, first: u32) -> impl Iterator<Item = Tile> {
     let mut seen = [0; 1 << 10];
-    let chunks = tiles
-        .chunks
-        .iter()
-        .filter(move |chunk| chunk.iter().fold(false, |any, &tile| any | (Tile(tile).id() >= first)));
+    let has_any = move |chunk: &[u32]| chunk.iter().fold(false, |any, &tile| any | (Tile(tile).id() >= first));
+    let chunks = tiles.chunks.iter().filter(move |chunk| has_any(&chunk[..]));
     let ids = chunks.flat_map(|chunk| chunk.iter().map(|&tile| Tile(tile).id()));
     ids.filter(move |&id| id >= first && std::mem::replace(&mut seen[id as usize % (1 << 10)], id) != id).map(Tile)
 }
@@ -254,10 +235,8 @@ fn repeated(sheet: &Sheet, repeats: BVec2) -> Sheet {
 
 fn layout_of(map: &Node, rows: u32) -> Result<Layout> {
     let tile_size = UVec2::new(map.required("tilewidth")?, map.required("tileheight")?);
-    if tile_size.min_element() == 0 || tile_size.max_element() > picture::MAX_SIDE {
-        return Err(
-            map.fault(format_args!("the map's tilewidth and tileheight must be from 1 to {}", picture::MAX_SIDE))
-        );
+    if tile_size.min_element() == 0 || tile_size.max_element() > MAX_SIDE {
+        return Err(map.fault(format_args!("the map's tilewidth and tileheight must be from 1 to {MAX_SIDE}")));
     }
     let axis = if map.attribute("staggeraxis") == Some("x") { Axis::X } else { Axis::Y };
     let stagger = Stagger { axis, even: map.attribute("staggerindex") == Some("even") };

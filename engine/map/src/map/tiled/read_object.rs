@@ -1,3 +1,5 @@
+//! Builds objects from their elements, and fills in what they inherit from templates.
+
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -44,12 +46,12 @@ impl Loader<'_> {
     fn template_object(&mut self, node: &Node, tilesets: &mut Tilesets) -> Result<Arc<Object>> {
         let path = node.reference.clone().unwrap_or_default();
         let key = absolute(&path);
-        let template = match self.job.templates.get(&key) {
+        let template = match self.state.templates.get(&key) {
             Some(template) => template.clone(),
-            None => Arc::new(self.follow(&path, node, "template", Self::read_template)?),
+            None => Arc::new(self.load_referenced(&path, node, "template", Self::read_template)?),
         };
-        self.job.templates.insert(key, template.clone());
-        self.spend(node, 4 * template.file_size as u64)?;
+        self.state.templates.insert(key, template.clone());
+        self.count_cells(node, 4 * template.file_size as u64)?;
         let (Shape::Tile(tile), Some((own_first_id, tileset, link))) = (&template.object.shape, &template.tileset)
         else {
             return Ok(template.object.clone());
@@ -65,10 +67,8 @@ impl Loader<'_> {
 
     fn read_template(&mut self, mut root: Node, file_size: usize) -> Result<Template> {
         let node = root.take(&["object"]).into_iter().next().ok_or_else(|| root.fault("the template has no object"))?;
-        if let Some(other) = &node.reference {
-            return Err(
-                node.fault(format_args!("the template refers to itself or to another template, {}", other.display()))
-            );
+        if let Some(other) = node.reference.as_ref().map(|path| path.display()) {
+            return Err(node.fault(format_args!("the template refers to itself or to another template, {other}")));
         }
         let object = Object { id: 0, position: Vec2::ZERO, ..self.read_object(node, &mut Tilesets::default())? };
         let mut tileset = None;

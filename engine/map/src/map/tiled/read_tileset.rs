@@ -1,3 +1,5 @@
+//! Builds tilesets and their tiles from their elements.
+
 use std::sync::Arc;
 
 use glam::UVec2;
@@ -6,7 +8,7 @@ use super::attributes::Attributes;
 use super::{Loader, Node, Result, properties};
 use crate::files::paths::absolute;
 use crate::map::{AnimationFrame, Map, Properties, TileInfo, Tileset};
-use crate::picture::Cut;
+use crate::picture::FrameLayout;
 
 /// The shader looks for the frame that shows by counting through them.
 const MAX_ANIMATION_FRAMES: usize = 1024;
@@ -22,7 +24,9 @@ impl Loader<'_> {
         let key = absolute(path);
         let tileset = match self.tilesets.get(&key).and_then(|known| known.upgrade()) {
             Some(tileset) => tileset,
-            None => Arc::new(self.follow(path, &node, "tileset", |loader, root, _| loader.read_tileset(root))?),
+            None => {
+                Arc::new(self.load_referenced(path, &node, "tileset", |loader, root, _| loader.read_tileset(root))?)
+            }
         };
         self.tilesets.insert(key, Arc::downgrade(&tileset));
         Ok((tileset, Some(node)))
@@ -38,7 +42,7 @@ impl Loader<'_> {
         }
         let (tile_size, [margin, spacing]) = (tileset.tile_size, node.pair::<u32, [u32; 2]>("margin", "spacing")?);
         // The picture decides how many tiles there are. `tilecount` and `columns` are often stale, or missing.
-        tileset.image = self.take_image(&mut node, |size| Cut::spaced(size, tile_size, margin, spacing))?;
+        tileset.image = self.take_image(&mut node, &|size| FrameLayout::spaced(size, tile_size, margin, spacing))?;
         if tileset.image.is_some() && tile_size.min_element() == 0 {
             return Err(node.fault("a tileset that is cut from a picture needs a tilewidth and a tileheight above 0"));
         }
@@ -53,15 +57,10 @@ impl Loader<'_> {
         let mut tile = TileInfo { properties: properties::take(&mut node)?, ..TileInfo::default() };
         tile.read(&node)?;
         let (start, size): (UVec2, UVec2) = (node.pair::<u32, _>("x", "y")?, node.pair::<u32, _>("width", "height")?);
-        tile.image = self.take_image(&mut node, |whole| Cut::part(whole, start, size))?;
-        for frame in node
-            .child("animation")
-            .iter()
-            .flat_map(|animation| &animation.children)
-            .filter(|frame| frame.name == "frame")
-        {
-            tile.animation
-                .push(AnimationFrame { id: frame.required("tileid")?, milliseconds: frame.required("duration")? });
+        tile.image = self.take_image(&mut node, &|whole| FrameLayout::part(whole, start, size))?;
+        for frame in node.child("animation").iter().flat_map(|animation| animation.children_named("frame")) {
+            let (id, milliseconds) = (frame.required("tileid")?, frame.required("duration")?);
+            tile.animation.push(AnimationFrame { id, milliseconds });
         }
         if tile.animation.is_empty() {
             tile.animation = animation_in(&tile.properties);

@@ -12,14 +12,14 @@ const OLD_TERRAINS: &str = "Terrains";
 const COLOURS: [&str; 3] = ["wangcolor", "wangcornercolor", "wangedgecolor"];
 
 pub(crate) struct WangSet {
-    pub(crate) terrains: Vec<Terrain>,
+    pub(crate) terrains: Vec<WangColour>,
     /// Each with its id in the tileset, and its own probability.
     pub(crate) tiles: Vec<(u32, WangId, f32)>,
     /// Whether tiles may be mirrored across, mirrored down and turned, and whether those that are not come first.
     pub(crate) transformations: [bool; 4],
 }
 
-pub(crate) struct Terrain {
+pub(crate) struct WangColour {
     pub(crate) name: String,
     pub(crate) probability: f32,
     /// The tile that stands for it in the editor.
@@ -28,8 +28,8 @@ pub(crate) struct Terrain {
 
 impl Tileset {
     fn wang_nodes(&self) -> impl Iterator<Item = (&str, &Node)> {
-        let sets = self.source.child("wangsets").into_iter().flat_map(|sets| &sets.children);
-        let sets = sets.filter(|set| set.name == "wangset").map(|set| (set.attribute("name").unwrap_or(""), set));
+        let sets = self.source.child("wangsets").into_iter().flat_map(|sets| sets.children_named("wangset"));
+        let sets = sets.map(|set| (set.attribute("name").unwrap_or(""), set));
         sets.chain(self.source.child("terraintypes").map(|types| (OLD_TERRAINS, types)))
     }
 
@@ -48,10 +48,10 @@ impl Tileset {
         let colours: Vec<&Node> = set.children.iter().filter(is_terrain).collect();
         let terrains = colours.iter().map(|colour| {
             let (name, icon) = (colour.attribute("name").unwrap_or("").into(), colour.get::<i32>("tile")?);
-            Ok(Terrain { name, probability: probability(colour)?, icon: icon.and_then(|id| id.try_into().ok()) })
+            Ok(WangColour { name, probability: probability(colour)?, icon: icon.and_then(|id| id.try_into().ok()) })
         });
         let mut ids = Vec::new();
-        for tile in set.children.iter().filter(|child| child.name == "wangtile") {
+        for tile in set.children_named("wangtile") {
             // Old files list a tile again for each of its flips.
             if ["hflip", "vflip", "dflip"].iter().all(|flip| !matches!(tile.attribute(flip), Some("1" | "true"))) {
                 ids.push((tile.required("tileid")?, parsed(tile, "wangid", |text| wang_id(text, &colours))?));
@@ -62,18 +62,14 @@ impl Tileset {
                 ids.push((id, parsed(&tile.source, "terrain", |text| old_corners(text, colours.len()))?));
             }
         }
-        let tiles = ids
-            .into_iter()
-            .map(|(id, wang)| Ok((id, wang, self.tiles.get(&id).map_or(Ok(1.0), |tile| probability(&tile.source))?)));
+        let probability_of = |id: u32| self.tiles.get(&id).map_or(Ok(1.0), |tile| probability(&tile.source));
+        let tiles = ids.into_iter().map(|(id, wang)| Ok((id, wang, probability_of(id)?)));
         let mut transformations = [false; 4];
         for (allowed, name) in transformations.iter_mut().zip(["hflip", "vflip", "rotate", "preferuntransformed"]) {
             *allowed = self.source.child("transformations").map_or(Ok(None), |node| node.get(name))?.unwrap_or(false);
         }
-        Ok(WangSet {
-            terrains: terrains.collect::<Result<_>>()?,
-            tiles: tiles.collect::<Result<_>>()?,
-            transformations,
-        })
+        let terrains = terrains.collect::<Result<_>>()?;
+        Ok(WangSet { terrains, tiles: tiles.collect::<Result<_>>()?, transformations })
     }
 }
 
@@ -82,13 +78,15 @@ fn parsed(node: &Node, name: &str, parse: impl Fn(&str) -> Option<WangId>) -> Re
     parse(text).ok_or_else(|| node.fault(format_args!("the {name} {} does not fit its set's terrains", quoted(text))))
 }
 
+/// Before Tiled 1.5, a Wang id was one hexadecimal number, with a digit for each side and corner.
+pub(super) fn old_wang_id(text: &str) -> Option<WangId> {
+    let bits = u32::from_str_radix(text.strip_prefix("0x")?, 16).ok()?;
+    Some(std::array::from_fn(|at| (bits >> (4 * at)) as u8 & 15))
+}
+
 fn wang_id(text: &str, colours: &[&Node]) -> Option<WangId> {
-    let mut id: WangId = match text.strip_prefix("0x") {
-        Some(digits) => {
-            u32::from_str_radix(digits, 16).ok().map(|bits| std::array::from_fn(|at| (bits >> (4 * at)) as u8 & 15))?
-        }
-        None => text.split(',').map(|part| part.trim().parse().ok()).collect::<Option<Vec<u8>>>()?.try_into().ok()?,
-    };
+    let listed = || text.split(',').map(|part| part.trim().parse().ok()).collect::<Option<Vec<u8>>>()?.try_into().ok();
+    let mut id = old_wang_id(text).or_else(listed)?;
     // Before version 1.5, corners and edges each counted colours of their own.
     for (place, colour) in id.iter_mut().enumerate().filter(|(_, colour)| **colour > 0) {
         let other_kind = COLOURS[1 + place % 2];

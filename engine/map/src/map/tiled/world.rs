@@ -15,7 +15,7 @@ use crate::rect::Rect;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct World {
-    /// Those that are listed, then those that patterns find, by name.
+    /// The maps that are listed, then those that patterns find, by name.
     pub maps: Vec<WorldMap>,
 }
 
@@ -102,10 +102,8 @@ impl Pattern {
             let groups = regex.captures(name)?;
             let [x, y] = [1, 2].map(|group| groups.get(group)?.as_str().parse().ok());
             let corner = vec2(x?, y?) * step + pair(self.offset_x, self.offset_y, Vec2::ZERO);
-            Some(WorldMap {
-                path: paths::resolve(world, name),
-                place: Rect::new(corner, pair(self.map_width, self.map_height, step.abs())),
-            })
+            let size = pair(self.map_width, self.map_height, step.abs());
+            Some(WorldMap { path: paths::resolve(world, name), place: Rect::new(corner, size) })
         };
         Ok(names.iter().filter_map(place).collect())
     }

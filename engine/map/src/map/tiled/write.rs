@@ -1,4 +1,4 @@
-//! From the model back to elements, and to a file.
+//! Saving: writes the model back into the elements that it was read from, and those to a file.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -27,7 +27,7 @@ pub struct Bundle {
 }
 
 impl Map {
-    /// Writes the map beside `path`, then renames it: as XML for `.tmx` or `.xml`, as JSON for `.tmj` or `.json`.
+    /// Writes the map atomically: as XML for `.tmx` or `.xml`, as JSON for `.tmj` or `.json`.
     /// The names of its other files are rewritten to hold from there.
     ///
     /// In the format that it was read from, nothing is lost. Otherwise the result lists what had no form.
@@ -63,10 +63,8 @@ impl Map {
         let mut told = HashSet::new();
         losses.retain(|loss| told.insert(loss.cause.clone()));
         let origin = if self.path.as_os_str().is_empty() { path } else { &self.path };
-        Ok(losses
-            .into_iter()
-            .map(|loss| FileError { path: origin.into(), line: loss.line.filter(|&line| line > 0), ..loss })
-            .collect())
+        let at_origin = |loss: FileError| FileError::near(origin, loss.line.filter(|&line| line > 0), loss.cause);
+        Ok(losses.into_iter().map(at_origin).collect())
     }
 
     /// The map as it would be saved at `path`, with its tilesets embedded, its templates filled in, and its pictures as
@@ -84,7 +82,7 @@ type NamePicture<'a> = &'a mut dyn FnMut(&str, &[u8]) -> String;
 
 struct Writer<'a> {
     map: &'a Map,
-    /// There is one when bundling.
+    /// `Some` when bundling.
     name_picture: Option<NamePicture<'a>>,
     pictures: Vec<(String, Vec<u8>)>,
     named: HashMap<*const Picture, String>,
@@ -102,15 +100,8 @@ impl<'a> Writer<'a> {
         let stated =
             ["nextlayerid", "nextobjectid"].map(|name| map.source.child("map")?.get::<u32>(name).ok()??.checked_sub(1));
         let last_ids = [0, 1].map(|kind| highest[kind].max(stated[kind]).unwrap_or(0));
-        Self {
-            map,
-            name_picture,
-            pictures: Vec::new(),
-            named: HashMap::new(),
-            last_ids,
-            has_grown: false,
-            is_json: false,
-        }
+        let (pictures, named) = (Vec::new(), HashMap::new());
+        Self { map, name_picture, pictures, named, last_ids, has_grown: false, is_json: false }
     }
 
     fn document(&mut self) -> Node {
@@ -138,18 +129,9 @@ impl<'a> Writer<'a> {
 
     /// Whether a tileset that came with a template has tiles that the map itself must number.
     fn is_needed(&self, entry: &TilesetEntry) -> bool {
-        let own_tile = |object: &Object| match object.shape {
-            Shape::Tile(tile) if self.template_of(object).is_none_or(|template| template.shape != object.shape) => {
-                Some(tile)
-            }
-            _ => None,
-        };
-        let in_layers = self
-            .map
-            .all_layers()
-            .filter_map(|placed| placed.layer.tiles())
-            .flat_map(|tiles| tiles.iter().map(|(_, tile)| tile));
-        let mut tiles = self.map.objects().filter_map(own_tile).chain(in_layers);
+        let is_own = |object: &&Object| self.template_of(object).is_none_or(|template| template.shape != object.shape);
+        let in_layers = self.map.tile_layers().flat_map(|tiles| tiles.iter().map(|(_, tile)| tile));
+        let mut tiles = self.map.objects().filter(is_own).filter_map(Object::tile).chain(in_layers);
         tiles.any(|tile| self.map.tilesets.entry_of(tile).is_some_and(|found| found.first_id == entry.first_id))
     }
 
@@ -168,13 +150,13 @@ impl<'a> Writer<'a> {
     fn tileset(&mut self, tileset: &Tileset) -> Node {
         let mut node = tileset.source.or_new("tileset");
         tileset.write(&Tileset::default(), &mut node);
-        if let Some(Image { sheet: Some(sheet), .. }) =
-            tileset.image.as_ref().filter(|_| tileset.source.name.is_empty())
+        if tileset.source.name.is_empty()
+            && let Some(Image { sheet: Some(sheet), .. }) = &tileset.image
         {
             node = node.with("tilecount", sheet.frame_count()).with("columns", sheet.grid().x);
         }
         if tileset.offset != IVec2::ZERO || node.child("tileoffset").is_some() {
-            let offset = node.child("tileoffset").cloned().unwrap_or(Node::new("tileoffset", 0));
+            let offset = node.child_or_new("tileoffset");
             node.refill(&["tileoffset"], [offset.with("x", tileset.offset.x).with("y", tileset.offset.y)]);
         }
         properties::put(&mut node, &tileset.properties, true);
@@ -195,14 +177,11 @@ impl<'a> Writer<'a> {
         if node.child("animation").is_none() && tile.animation == animation_in(&tile.properties) {
             return node;
         }
-        let mut animation = node.child("animation").cloned().unwrap_or(Node::new("animation", 0));
+        let mut animation = node.child_or_new("animation");
         let mut old_frames = animation.take(&["frame"]).into_iter();
         let frames = tile.animation.iter().map(|frame| {
-            old_frames
-                .next()
-                .unwrap_or(Node::new("frame", 0))
-                .with("tileid", frame.id)
-                .with("duration", frame.milliseconds)
+            let old = old_frames.next().unwrap_or(Node::new("frame", 0));
+            old.with("tileid", frame.id).with("duration", frame.milliseconds)
         });
         animation.refill(&["frame"], frames);
         node.refill(&["animation"], Some(animation).filter(|animation| !animation.children.is_empty()));
@@ -212,9 +191,8 @@ impl<'a> Writer<'a> {
     fn image(&mut self, owner: &mut Node, image: Option<&Image>, owner_name: &str) {
         let Some(image) = image else { return };
         let mut node = image.source.or_new("image");
-        if let Some(sheet) =
-            image.sheet.as_ref().filter(|_| self.name_picture.is_some() || image.source.name.is_empty())
-        {
+        let is_new = self.name_picture.is_some() || image.source.name.is_empty();
+        if is_new && let Some(sheet) = &image.sheet {
             let picture = whole_frames(sheet);
             (node.reference, node.children) = Default::default();
             node.remove("format");
@@ -228,10 +206,8 @@ impl<'a> Writer<'a> {
                 }
                 None => {
                     let text = base64::engine::general_purpose::STANDARD.encode(picture::encode_png(&picture));
-                    node = Node {
-                        children: vec![Node { text, ..Node::new("data", 0).with("encoding", "base64") }],
-                        ..node.with("format", "png")
-                    };
+                    let data = Node { text, ..Node::new("data", 0).with("encoding", "base64") };
+                    node = Node { children: vec![data], ..node.with("format", "png") };
                 }
             }
             node = node.with("width", picture.width()).with("height", picture.height());
@@ -254,7 +230,7 @@ impl<'a> Writer<'a> {
                 if tiles.limit.is_some() || node.attribute("width").is_none() {
                     node = node.with("width", size.x).with("height", size.y);
                 }
-                let mut data = node.child("data").cloned().unwrap_or(Node::new("data", node.line));
+                let mut data = node.child_or_new("data");
                 data::write(&mut data, tiles);
                 node.refill(&["data"], [data]);
                 "layer"
@@ -321,7 +297,7 @@ impl<'a> Writer<'a> {
 }
 
 fn write_shape(shape: &Shape, object: &mut Node) {
-    let element = |name: &str| object.child(name).cloned().unwrap_or(Node::new(name, object.line));
+    let element = |name: &str| object.child_or_new(name);
     let element = match shape {
         Shape::Rectangle | Shape::Tile(_) => None,
         Shape::Ellipse => Some(element("ellipse")),
@@ -336,17 +312,12 @@ fn write_shape(shape: &Shape, object: &mut Node) {
             let mut node = Node { text: text.text.clone(), ..element("text") };
             text.write(&Text::default(), &mut node);
             // The two directions share their values, but not their words.
-            if node.attribute("valign").is_some() {
-                node = node.with(
-                    "valign",
-                    match text.vertical {
-                        Align::Centre => "center",
-                        Align::End => "bottom",
-                        _ => "top",
-                    },
-                );
-            }
-            Some(node)
+            let valign = match text.vertical {
+                Align::Centre => "center",
+                Align::End => "bottom",
+                _ => "top",
+            };
+            Some(if node.attribute("valign").is_some() { node.with("valign", valign) } else { node })
         }
     };
     object.refill(&SHAPES, element);

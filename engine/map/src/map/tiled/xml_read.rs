@@ -5,7 +5,7 @@ use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::json_schema::{Form, MEMBERS};
+use super::json_schema::MEMBERS;
 use super::node::{MARKUP, check_limits, count_lines, quoted};
 use super::read_map::LAYERS;
 use super::read_object::SHAPES;
@@ -54,13 +54,13 @@ pub(super) fn parse(text: &str) -> Result<Node> {
             }
             Event::Text(text) => current.text.push_str(&text.xml10_content()),
             Event::CData(text) => current.text.push_str(&text.xml10_content()),
-            Event::GeneralRef(entity) => match entity.resolve_char_ref().map_err(|error| fault(&error))? {
-                Some(letter) => current.text.push(letter),
-                None => current.text.push_str(
-                    resolve_xml_entity(&entity)
-                        .ok_or_else(|| fault(&format_args!("the entity {} is unknown", quoted(&entity))))?,
-                ),
-            },
+            Event::GeneralRef(entity) => {
+                let unknown = || fault(&format_args!("the entity {} is unknown", quoted(&entity)));
+                match entity.resolve_char_ref().map_err(|error| fault(&error))? {
+                    Some(letter) => current.text.push(letter),
+                    None => current.text.push_str(resolve_xml_entity(&entity).ok_or_else(unknown)?),
+                }
+            }
             event @ (Event::Start(_) | Event::Comment(_) | Event::PI(_) | Event::DocType(_)) => {
                 if let Event::Start(unknown) = event {
                     reader.read_to_end(unknown.name()).map_err(|error| fault(&error))?;
@@ -78,15 +78,9 @@ pub(super) fn parse(text: &str) -> Result<Node> {
 }
 
 fn is_known(name: &str) -> bool {
-    ["data", "chunk", "image", "properties", "property", "item"]
-        .iter()
-        .chain(&LAYERS)
-        .chain(&SHAPES)
-        .any(|known| *known == name)
-        || MEMBERS.iter().any(|member| {
-            [member.parent, member.child].contains(&name)
-                || matches!(member.form, Form::Wrapped(wrapper) if wrapper == name)
-        })
+    let others = ["data", "chunk", "image", "properties", "property", "item"];
+    others.iter().chain(&LAYERS).chain(&SHAPES).any(|known| *known == name)
+        || MEMBERS.iter().any(|member| [member.parent, member.child, member.element()].contains(&name))
 }
 
 fn element(tag: &BytesStart, line: usize) -> quick_xml::Result<Node> {

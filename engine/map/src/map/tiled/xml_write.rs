@@ -1,3 +1,5 @@
+//! Writes the element tree as Tiled's XML, and reports what that format cannot hold.
+
 use std::fmt::Write;
 
 use super::Node;
@@ -7,7 +9,9 @@ use crate::files::FileError;
 /// The text of a document, and what could not be put in it.
 pub(super) fn write(document: &Node, losses: &mut Vec<FileError>) -> String {
     let mut writer = Writer { out: "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n".into(), losses };
-    document.children.iter().for_each(|node| writer.element(node, 0, false));
+    for node in &document.children {
+        writer.element(node, 0, false);
+    }
     writer.out
 }
 
@@ -25,17 +29,16 @@ impl Writer<'_> {
             return;
         }
         _ = write!(self.out, "{:depth$}<{}", "", node.name);
-        node.attributes.iter().for_each(|(name, value)| self.attribute(node, name, value));
+        for (name, value) in node.attributes.iter() {
+            self.attribute(node, name, value);
+        }
         for (name, json) in &node.json {
             let is_plain = !json.starts_with(['{', '[', 'n']) && is_name(name) && node.attribute(name).is_none();
             if is_plain {
                 self.attribute(node, name, &serde_json::from_str(json).unwrap_or(json.clone()));
             } else {
-                self.losses.push(node.fault(format_args!(
-                    "the {}'s member {} has no form in XML, and is left out",
-                    node.name,
-                    quoted(name)
-                )));
+                let member = format!("the {}'s member {}", node.name, quoted(name));
+                self.losses.push(node.fault(format_args!("{member} has no form in XML, and is left out")));
             }
         }
         if node.children.is_empty() && node.text.is_empty() {

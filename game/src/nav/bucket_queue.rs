@@ -1,25 +1,22 @@
-/// A priority queue for keys that only grow, and never by much at a time. It orders them only to a bucket's width.
+//! Bucket queues, as in Dial's algorithm: the open lists of Dijkstra, flow fields and A*.
+
+/// A monotone priority queue: keys only grow, and by a bounded amount. Keys within one bucket are not ordered.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Buckets<T> {
+pub(super) struct BucketQueue<T> {
     /// A ring whose length is a power of two.
     ring: Vec<Vec<T>>,
-    /// Keys lose this many bits.
+    /// A bucket is 2 to this power wide.
     shift: u32,
     current: u64,
     count: usize,
 }
 
-impl<T> Buckets<T> {
+impl<T> BucketQueue<T> {
     /// Empties it for keys from `first` on, in buckets up to `width` wide. No key is more than `reach` past the least.
     pub(super) fn restart(&mut self, first: u64, width: u64, reach: u64) {
-        for bucket in (self.current..).take(self.ring.len()) {
-            if self.count == 0 {
-                break;
-            }
-            let bucket = self.bucket(bucket);
-            let length = bucket.len();
-            bucket.clear();
-            self.count -= length;
+        if self.count > 0 {
+            self.ring.iter_mut().for_each(Vec::clear);
+            self.count = 0;
         }
         self.shift = width.max(1).ilog2();
         self.ring.resize_with(((reach >> self.shift) as usize + 2).next_power_of_two(), Vec::new);
@@ -48,7 +45,7 @@ impl<T> Buckets<T> {
 
     /// Up to `most` items of the lowest bucket.
     #[inline]
-    pub(super) fn pop_equals(&mut self, most: usize) -> impl Iterator<Item = T> {
+    pub(super) fn pop_batch(&mut self, most: usize) -> impl Iterator<Item = T> {
         while self.count > 0 && self.bucket(self.current).is_empty() {
             self.current += 1;
         }
@@ -73,10 +70,10 @@ impl<T> Buckets<T> {
     }
 }
 
-/// The same with so many buckets that most hold one key, so nothing needs sorting. Each is a linked list, and a bit
-/// says whether it has anything in it.
+/// A bucket queue so fine that most buckets hold one key. Each is a linked list, and a bitmap finds the next that is
+/// not empty.
 #[derive(Default)]
-pub(super) struct FineBuckets {
+pub(super) struct FineBucketQueue {
     /// A ring of each bucket's newest entry, which counts only where its bit is set.
     heads: Vec<u32>,
     filled: Vec<u64>,
@@ -86,8 +83,8 @@ pub(super) struct FineBuckets {
     count: usize,
 }
 
-impl FineBuckets {
-    /// Keys lose this many bits. Sums of a few dozen steps that differ at all differ by more.
+impl FineBucketQueue {
+    /// A bucket is 2 to this power wide. Sums of a few dozen steps that differ at all differ by more.
     const SHIFT: u32 = 6;
     const NONE: u32 = u32::MAX;
 

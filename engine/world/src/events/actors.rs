@@ -1,4 +1,4 @@
-//! How actors come, look and go.
+//! Events that spawn, animate, activate and remove actors.
 
 use std::rc::Rc;
 
@@ -11,9 +11,9 @@ use crate::collision::Partner;
 use crate::context::Context;
 use crate::event::{Event, Status};
 use crate::level::Level;
-use crate::queue::{Cause, Owner};
+use crate::queue::Cause;
 use crate::register_event;
-use crate::script::Mention;
+use crate::script::Reference;
 
 const MOST_ACTORS: usize = 100_000;
 
@@ -26,7 +26,7 @@ impl Event<Actor> for Animate {
     const ABOUT: &str = "Shows another tile of the actor's tileset, with its animation.";
 
     fn read(arguments: &mut Arguments) -> Self {
-        let name = arguments.required_name("animation", Mention::Animation, "the tile's property `name`");
+        let name = arguments.required_name("animation", Reference::Animation, "the tile's property `name`");
         Self(name, arguments.flag("loops", true, "if not, it plays once, and the event lasts as long"))
     }
 
@@ -82,11 +82,11 @@ impl Event<Actor> for Remove {
             if let Some(level) = context.level() {
                 level.has_dying = true;
             }
-            let stage = &mut *context.turn.stage;
-            if let Some(level) = stage.level(context.turn.cause.level).filter(|_| role.traits.stays_dead) {
+            let stage = &mut *context.invocation.stage;
+            if let Some(level) = stage.level(context.invocation.cause.level).filter(|_| role.options.stays_dead) {
                 stage.memory.dead.entry(stage.key_of(level)).or_default().insert(role.id);
             }
-            stage.cancel(context.turn.owner, |_| true);
+            stage.cancel(context.invocation.owner, |_| true);
             context.start(&role.callbacks.death);
         }
         Status::Done
@@ -102,11 +102,9 @@ impl Event<Level> for Spawn {
     const ABOUT: &str = "Adds an actor, facing as `self` does. In its `on_spawn`, `other` is `self`.";
 
     fn read(arguments: &mut Arguments) -> Self {
-        let name = arguments.required_name("actor", Mention::Actor, "the name of the object or the tile to copy");
-        Self(
-            name,
-            Pair::read(arguments, ["pixels from `self`, or with none, from where the object stands", "the same, down"]),
-        )
+        let name = arguments.required_name("actor", Reference::Actor, "the name of the object or the tile to copy");
+        let about = ["pixels from `self`, or with none, from where the object stands", "the same, down"];
+        Self(name, Pair::read(arguments, about))
     }
 
     fn run(&mut self, context: &mut Context<Level>) -> Status {
@@ -114,21 +112,19 @@ impl Event<Level> for Spawn {
         let parent = context.actor().map(|parent| (parent.id, parent.position, parent.is_flipped, parent.layer));
         let level = context.scope();
         if level.actors.len() >= MOST_ACTORS {
-            let message = context.turn.place.completed(format_args!("the map is at its limit of {MOST_ACTORS} actors"));
+            let message =
+                context.invocation.place.completed(format_args!("the map is at its limit of {MOST_ACTORS} actors"));
             context.stage().messages.tell_once(message);
         } else if let Some(role) = level.script.roles.iter().rfind(|role| role.name == self.0).cloned() {
             let (serial, actor) = (level.serial, level.add(&role));
             if let Some((_, position, is_flipped, layer)) = parent {
                 (actor.position, actor.is_flipped, actor.layer) = (position, is_flipped, actor.layer.or(layer));
             }
-            (actor.position, actor.previous, actor.is_visible) =
-                (actor.position + offset, actor.position + offset, true);
-            let (id, other) = (actor.id, parent.map(|(id, ..)| Partner::Actor(id)));
-            context.stage().start(
-                &role.callbacks.spawn,
-                Owner::Actor(serial, id),
-                Cause { other, ..Cause::of(serial, Some(id)) },
-            );
+            actor.position += offset;
+            actor.previous = actor.position;
+            actor.is_visible = true;
+            let cause = Cause { other: parent.map(|(id, ..)| Partner::Actor(id)), ..Cause::of(serial, Some(actor.id)) };
+            context.stage().trigger(&role.callbacks.spawn, cause);
         }
         Status::Done
     }

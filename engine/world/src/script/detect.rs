@@ -12,11 +12,8 @@ use crate::formula::Formula;
 /// A class alone is no sign of an event, since `spawn` and `move` are common words in maps.
 pub(super) fn has_logic(map: &Map, types: &[&EventType]) -> bool {
     let callbacks = Arguments::fields_of(|arguments| (Callbacks::of_actor(arguments), Callbacks::of_map(arguments)));
-    let has_callback = |source: &Source| {
-        source
-            .all_names()
-            .any(|name| name.starts_with("on_") && is_slip(name, callbacks.iter().map(|field| field.name)))
-    };
+    let is_callback = |name: &str| name.starts_with("on_") && is_slip(name, callbacks.iter().map(|field| field.name));
+    let has_callback = |source: &Source| source.all_names().any(is_callback);
     let common = Arguments::fields_of(Common::read);
     let arguments: Vec<_> = types.iter().map(|kind| (kind.name, [kind.fields(), common.clone()].concat())).collect();
     let is_event = |class: &str, source: &Source| {
@@ -25,9 +22,10 @@ pub(super) fn has_logic(map: &Map, types: &[&EventType]) -> bool {
         given.peek().is_some() && given.all(|name| is_slip(name, fields.iter().map(|field| field.name)))
     };
     let is_logic = |class: &str, source: Source| class == ACTOR || has_callback(&source) || is_event(class, &source);
+    let is_formula = |text: &str| text.contains('{') && Formula::parse_text(text).is_ok();
     let in_objects = map.objects().any(|object| {
-        let has_formulas = matches!(&object.shape, Shape::Text(text) if text.text.contains('{') && Formula::parse_text(&text.text).is_ok());
-        has_formulas || is_logic(map.class_of(object), Source::of_object(map, object))
+        matches!(&object.shape, Shape::Text(text) if is_formula(&text.text))
+            || is_logic(map.class_of(object), Source::of_object(map, object))
     });
     let in_tiles = || {
         let mut tiles = map.tilesets().flat_map(|(first, tileset)| tileset.tiles.iter().map(move |tile| (first, tile)));

@@ -1,10 +1,10 @@
-//! The properties that are no one type of event's: those of all events, of actors, and of maps.
+//! The properties that all events, all actors or all maps have: targets, callbacks, options and settings.
 
 use std::rc::Rc;
 
 use glam::{Vec2, vec2};
 
-use super::Mention;
+use super::Reference;
 use crate::arguments::Arguments;
 use crate::event::Call;
 use crate::keys::Control;
@@ -12,12 +12,12 @@ use crate::keys::Control;
 /// Whose queue an event goes to.
 #[derive(Clone, PartialEq)]
 pub(crate) enum Target {
-    /// That of its type's scope.
+    /// The queue of its type's scope.
     Usual,
     Other,
     /// The map's, the game's, or that of a scope that has been attached.
     Scope(Rc<str>),
-    /// That of each actor with this name.
+    /// The queue of each actor with this name.
     Named(Rc<str>),
 }
 
@@ -94,22 +94,19 @@ impl Callbacks {
 
 /// What an actor is, besides its callbacks.
 #[derive(Default)]
-pub(crate) struct Traits {
+pub(crate) struct ActorOptions {
     pub(crate) is_template: bool,
     pub(crate) stays_dead: bool,
     pub(crate) is_solid: bool,
     pub(crate) hitbox: Option<Rc<str>>,
 }
 
-impl Traits {
+impl ActorOptions {
     pub(crate) fn read(arguments: &mut Arguments) -> Self {
+        let about_death = "whether, once removed, it is gone when the map opens again";
         Self {
             is_template: arguments.flag("template", false, "whether it appears only by `spawn`"),
-            stays_dead: arguments.flag(
-                "stays_dead",
-                false,
-                "whether, once removed, it is gone when the map opens again",
-            ),
+            stays_dead: arguments.flag("stays_dead", false, about_death),
             is_solid: arguments.flag("solid", true, "whether tiles stop it"),
             hitbox: arguments.text("hitbox", "for an actor that is a shape, the name of that"),
         }
@@ -118,11 +115,8 @@ impl Traits {
 
 #[doc(hidden)]
 pub struct Settings {
-    #[doc(hidden)]
     pub camera: Option<Rc<str>>,
-    #[doc(hidden)]
     pub view: Vec2,
-    #[doc(hidden)]
     pub shows_below: bool,
     pub(crate) music: Option<std::path::PathBuf>,
 }
@@ -137,7 +131,7 @@ impl Settings {
             side as f32
         });
         Self {
-            camera: arguments.name("camera", Mention::Actor, "the actor to follow"),
+            camera: arguments.name("camera", Reference::Actor, "the actor to follow"),
             view: vec2(width, height),
             shows_below: arguments.flag("shows_below", false, "whether the map under it is drawn"),
             music: arguments.sound_file("music", "what plays in a loop while it is open"),

@@ -1,16 +1,16 @@
-//! What walls hide.
+//! Field of view by symmetric shadowcasting, over eight octants on squares and six sextants on hexagons.
 
 use glam::{IVec2, ivec2};
 
 use crate::map::{Cell, Lattice};
 
-/// The steps to a cell's neighbours, in order round it. Between each two lies a wedge that is looked over row by row.
+/// The steps to a cell's neighbours, in order round it. Between each two lies a sector that is scanned row by row.
 const SQUARE: [[i32; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
 const HEXAGON: [[i32; 2]; 6] = [[1, 0], [0, 1], [-1, 1], [-1, 0], [0, -1], [1, -1]];
 
 impl Lattice {
-    /// The cells of the [`disc`](Self::disc) around `from` that no wall hides, walls among them, in order and each once.
-    /// Of two open cells, either each sees the other or neither does.
+    /// The field of view: the cells of the [`disc`](Self::disc) around `from` that no wall hides, walls among them,
+    /// sorted and each once. The shadowcasting is symmetric: if one open cell sees another, it is seen by it.
     ///
     /// ```
     /// # use fogline_map as fogline_engine;
@@ -21,6 +21,7 @@ impl Lattice {
     /// assert_eq!(vision.get(Cell::new(4, 4)), Visibility::Visible);
     /// assert_eq!(vision.get(Cell::new(5, 4)), Visibility::Unseen);
     /// ```
+    #[doc(alias("fov", "field of view", "shadowcasting"))]
     pub fn sight(self, from: Cell, radius: u16, mut is_wall: impl FnMut(Cell) -> bool) -> Vec<Cell> {
         let is_hexagonal = matches!(self, Self::Hexagonal(_));
         let steps: &[_] = if is_hexagonal { &HEXAGON } else { &SQUARE };
@@ -30,7 +31,7 @@ impl Lattice {
         };
         let mut seen = vec![from];
         for (&[left_x, left_y], &[right_x, right_y]) in steps.iter().zip(steps.iter().cycle().skip(1)) {
-            // Rays go from 0 at the wedge's left to 1 at its right. Equal fractions of whole numbers divide to equal floats.
+            // Slopes go from 0 at the sector's left to 1 at its right. Equal fractions divide to equal floats.
             let mut lit = vec![(0.0, 1.0)];
             for row in 1..=2 * i32::from(radius) {
                 let ray = |column: f64| column / f64::from(row);

@@ -1,17 +1,18 @@
+//! Path following for a lone unit: from cell centre to cell centre of its route, on cells of any shape.
+
 use fogline_map::map::{Cell, Lattice};
 use glam::Vec2;
 
 use super::steering::RADIUS;
 use crate::nav::{Corners, Costs};
 
-/// A lone unit's way, from cell to cell of its cheapest route, on cells of any shape.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Walk {
+pub(super) struct PathFollower {
     /// The cells still to reach, the next one last.
     pub(super) cells: Vec<Cell>,
 }
 
-impl Walk {
+impl PathFollower {
     /// `route` starts in the cell that holds `from`.
     pub(super) fn follow(&mut self, costs: &Costs, from: Vec2, route: Vec<Cell>) {
         // In mid-step it turns on the spot, unless its body would then clip a wall: then it goes by its cell's centre.
@@ -38,11 +39,8 @@ impl Walk {
                 at += (centre - at) * (budget / weight / distance);
                 // Rounding at a cut corner must not leave it in one of the walls beside it.
                 let corner = centre - 0.5;
-                return if costs.is_open(lattice.ground_cell(at)) {
-                    at
-                } else {
-                    at.clamp(corner, (corner + 1.0).map(f32::next_down))
-                };
+                let is_open = costs.is_open(lattice.ground_cell(at));
+                return if is_open { at } else { at.clamp(corner, (corner + 1.0).map(f32::next_down)) };
             }
             (at, budget) = (centre, budget - distance * weight);
             self.cells.pop();
@@ -55,12 +53,8 @@ impl Walk {
         let here = Cell::containing(at);
         let brushes =
             |next: &Cell| !costs.is_open(Cell::new(here.x, next.y)) || !costs.is_open(Cell::new(next.x, here.y));
-        let next = self
-            .cells
-            .iter()
-            .rev()
-            .find(|&&next| next != here)
-            .filter(|next| next.centre().distance(here.centre()) < 1.5);
+        let next = self.cells.iter().rfind(|&&next| next != here);
+        let next = next.filter(|next| next.centre().distance(here.centre()) < 1.5);
         costs.corners() == Corners::Cut && (!costs.fits(at, RADIUS) || next.is_some_and(brushes))
     }
 
@@ -87,10 +81,8 @@ impl Walk {
 fn has_room(costs: &Costs, from: Vec2, next: Cell) -> bool {
     let (lattice, ahead) = (costs.lattice(), costs.lattice().ground_centre(next));
     if let Lattice::Hexagonal(_) = lattice {
-        let mut beside = lattice
-            .neighbours(lattice.ground_cell(from))
-            .filter(|&cell| lattice.neighbours(next).any(|other| other == cell));
-        return beside.all(|cell| costs.is_open(cell));
+        let is_beside = |cell: &Cell| lattice.neighbours(next).any(|other| other == *cell);
+        return lattice.neighbours(lattice.ground_cell(from)).filter(is_beside).all(|cell| costs.is_open(cell));
     }
     let [first, last] = [(from - RADIUS).min(ahead), (from + RADIUS).max(ahead)];
     Cell::block(Cell::containing(first), Cell::containing(last))

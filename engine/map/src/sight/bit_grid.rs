@@ -1,31 +1,31 @@
+//! A bitset over a grid, whose rows are searched 64 cells at a time.
+
 use std::ops::Range;
 
 use glam::{IVec2, UVec2};
 
 use crate::map::Cell;
 
-/// A bit for each cell of a grid, so that a row can be searched 64 cells at a time.
 #[doc(hidden)]
-pub struct Bits {
+pub struct BitGrid {
     words_per_row: usize,
     words: Vec<u64>,
 }
 
-impl Bits {
+impl BitGrid {
     pub(crate) fn new(size: UVec2) -> Self {
         let words_per_row = size.x.div_ceil(64) as usize;
         Self { words_per_row, words: vec![0; words_per_row * size.y as usize] }
     }
 
-    /// Gives what it was before.
+    /// Sets a cell's bit, and returns what it was before.
     pub(crate) fn replace(&mut self, cell: Cell, is_set: bool) -> bool {
-        let (word, bit) =
-            (&mut self.words[cell.y as usize * self.words_per_row + cell.x as usize / 64], 1 << (cell.x % 64));
+        let word = &mut self.words[cell.y as usize * self.words_per_row + cell.x as usize / 64];
+        let bit = 1 << (cell.x % 64);
         std::mem::replace(word, if is_set { *word | bit } else { *word & !bit }) & bit != 0
     }
 
     /// The runs of columns from `first` to `last` in which any of those rows has a bit. `band` is scratch.
-    #[doc(hidden)]
     pub fn runs(&self, first: IVec2, last: IVec2, band: &mut Vec<u64>) -> impl Iterator<Item = Range<i32>> {
         let words = first.x as usize / 64..last.x as usize / 64 + 1;
         band.clear();

@@ -1,4 +1,4 @@
-//! Painting terrain at run time.
+//! Autotiling with Wang tiles: painting terrain at run time.
 
 use glam::{IVec2, ivec2};
 use rustc_hash::FxHashMap;
@@ -12,7 +12,7 @@ use crate::suggest::unknown;
 const PARTS: [IVec2; 8] =
     [ivec2(0, -1), ivec2(1, -1), ivec2(1, 0), ivec2(1, 1), ivec2(0, 1), ivec2(-1, 1), ivec2(-1, 0), ivec2(-1, -1)];
 
-/// Paints terrain on a tile layer with a Wang set, which Tiled's editor calls a terrain set.
+/// An autotiler: it paints terrain on a tile layer with a Wang set, which Tiled's editor calls a terrain set.
 ///
 /// It keeps a terrain for each cell, and picks each tile from the terrains around it and from its place alone. Cells can
 /// therefore be painted in any order, with the same result.
@@ -33,6 +33,7 @@ const PARTS: [IVec2; 8] =
 /// brush.paint(&mut map, Cell::new(12, 7), Some(water));
 /// # Ok::<(), fogline_engine::Error>(())
 /// ```
+#[doc(alias("autotile", "Wang tiles"))]
 pub struct TerrainBrush {
     place: FileError,
     layer: String,
@@ -43,7 +44,7 @@ pub struct TerrainBrush {
     has_corners: bool,
     /// Every tile of the set in each flip that is allowed, with its weight.
     choices: Vec<(Tile, WangId, f32)>,
-    /// The places in `choices` of the best for what has been wanted so far.
+    /// A cache: for each Wang id that has been wanted, the indices of the `choices` that fit it best.
     best: FxHashMap<WangId, Vec<usize>>,
     terrains: FxHashMap<Cell, u8>,
     /// The tiles from outside the set, which come back where terrain is wiped away.
@@ -87,7 +88,9 @@ impl TerrainBrush {
                 self.set.terrains.iter().position(|own| !self.is_of_corners && id.is_some() && own.icon == id);
             match (id.and_then(|id| ids.get(&id)).map(|&wang| flipped(wang, tile)), as_icon) {
                 (Some(wang), _) if self.is_of_corners => {
-                    (1..8).step_by(2).for_each(|part| self.raise(self.beside(cell, (PARTS[part] + 1) / 2), wang[part]))
+                    for part in [1, 3, 5, 7] {
+                        self.raise(self.beside(cell, (PARTS[part] + 1) / 2), wang[part]);
+                    }
                 }
                 (Some(wang), _) => self.raise(cell, wang.into_iter().fold(0, u8::max)),
                 (None, Some(index)) => self.raise(cell, (index + 1) as u8),
@@ -107,11 +110,8 @@ impl TerrainBrush {
     /// On a staggered or hexagonal map, Tiled takes a tile's top right side for its top, as on an isometric one.
     fn beside(&self, cell: Cell, step: IVec2) -> Cell {
         let is_mirrored = self.lattice.stagger().is_some_and(|stagger| stagger.axis == Axis::X);
-        self.lattice.cell(self.lattice.axial(cell).saturating_add(if is_mirrored {
-            step.with_y(-step.y)
-        } else {
-            step
-        }))
+        let step = if is_mirrored { step.with_y(-step.y) } else { step };
+        self.lattice.cell(self.lattice.axial(cell).saturating_add(step))
     }
 
     /// The terrain with this name.
@@ -207,7 +207,7 @@ fn flipped(wang: WangId, tile: Tile) -> WangId {
     })
 }
 
-/// From 0 to 1, and always the same for a cell.
+/// A hash of a cell, from 0 to 1, so that the choice of tile is deterministic.
 fn chance(cell: Cell) -> f32 {
     let mix = |bits: u64| (bits ^ bits >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (mix(mix(mix(u64::from(cell.y as u32) << 32 | u64::from(cell.x as u32)) + 1)) >> 40) as f32 / (1 << 24) as f32

@@ -1,17 +1,20 @@
+//! Flow fields: a time-sliced Dijkstra search from the goal, which leaves a direction in each cell.
+
 use fogline_map::map::{Cell, Lattice};
 use glam::{IVec2, UVec2};
 
-use super::buckets::Buckets;
+use super::bucket_queue::BucketQueue;
 use super::costs::{STEPS, index_of};
 use super::{BLOCKED, Costs};
 
 const BATCH: usize = 64;
 
-/// Breadcrumbs to one destination, for any number of units: in each cell, two bits say which of the four cells beside
-/// it to go to next.
+/// Directions to one destination, for any number of units. Two bits in each cell, its breadcrumb, say which of its four
+/// neighbours to go to next.
 ///
-/// Each cell points to one that had its breadcrumb earlier, so there is no dead end and no circle. With no diagonal
-/// steps, no corner is ever cut. It holds until a cell that it [reaches](Self::reaches) is blocked.
+/// Each cell points to one that was reached earlier, so there are no dead ends and no cycles. With no diagonal steps,
+/// no corner is ever cut. The field is valid until a cell that it [reaches](Self::reaches) is blocked.
+#[doc(alias("vector field", "Dijkstra map"))]
 #[derive(Clone, Debug)]
 pub struct FlowField {
     goal: Cell,
@@ -21,8 +24,8 @@ pub struct FlowField {
     steps: Vec<u8>,
     /// A bit for each cell that has a way.
     reached: Vec<u8>,
-    /// The cells to spread from, by what it costs to go on by way of them.
-    edge: Buckets<u32>,
+    /// The cells to expand, keyed by the cost of a route through them.
+    frontier: BucketQueue<u32>,
 }
 
 impl FlowField {
@@ -33,34 +36,35 @@ impl FlowField {
         Some(field)
     }
 
-    /// Breadcrumbs on a route that cuts no corners, and as yet nowhere else. As they [`spread`](Self::spread), they
-    /// lead to the route by the cheapest way, and then along it. So all who follow them take the same bridge.
+    /// A field that covers only `route`, which must cut no corners. As it [spreads](Self::spread), it leads to the
+    /// route by the cheapest way and then along it, so all who follow it take the same bridge.
     pub fn along(costs: &Costs, route: &[Cell]) -> Option<Self> {
         let goal = *route.last().filter(|_| costs.has_diagonals() && route.iter().all(|&cell| costs.is_open(cell)))?;
-        let (count, lattice) = (costs.cell_count(), costs.lattice());
-        let (steps, reached) = (vec![0; count.div_ceil(4)], vec![0; count.div_ceil(8)]);
-        let mut field = Self { goal, size: costs.size(), lattice, steps, reached, edge: Buckets::default() };
-        field.edge.restart(0, 1, BLOCKED.into());
-        field.lay(costs, costs.index(goal)?, 0);
+        let lattice = costs.lattice();
+        let steps = vec![0; costs.cell_count().div_ceil(4)];
+        let reached = vec![0; costs.cell_count().div_ceil(8)];
+        let mut field = Self { goal, size: costs.size(), lattice, steps, reached, frontier: BucketQueue::default() };
+        field.frontier.restart(0, 1, BLOCKED.into());
+        field.seed(costs, costs.index(goal)?, 0);
         for &[from, to] in route.array_windows().rev() {
             let [from, to] = [from, to].map(|cell| lattice.axial(cell));
             let beside = [IVec2::new(from.x, to.y), IVec2::new(to.x, from.y)];
             let by = beside.into_iter().min_by_key(|&axial| costs.weight(lattice.cell(axial)))?;
             for (from, to) in [(by, to), (from, by)].into_iter().filter(|(from, to)| from != to) {
                 let step = STEPS[..4].iter().position(|&step| from + IVec2::from(step) == to)?;
-                field.lay(costs, costs.index(lattice.cell(from)).filter(|_| costs.is_open(lattice.cell(from)))?, step);
+                field.seed(costs, costs.open_index(lattice.cell(from))?, step);
             }
         }
         Some(field)
     }
 
-    /// Goes on through up to `work` cells, and takes them off it. Says whether every cell that has a way is reached.
+    /// Expands up to `work` cells, and subtracts them from it. Returns whether every cell that has a route is reached.
     pub fn spread(&mut self, costs: &Costs, work: &mut u64) -> bool {
-        // No processor can foresee which neighbours are new, so those of a batch are gathered with no branch.
+        // Branchless: whether a neighbour is new is unpredictable, so a batch of them is gathered first.
         let mut found = [0u32; 4 * BATCH];
         while *work > 0 {
             let mut count = 0;
-            for cell in self.edge.pop_equals((*work).min(BATCH as u64) as usize) {
+            for cell in self.frontier.pop_batch((*work).min(BATCH as u64) as usize) {
                 *work -= 1;
                 // A step costs the same from every side, so the first way into a cell is the cheapest.
                 for (step, next) in (0..).zip(costs.beside(cell as usize)) {
@@ -71,27 +75,29 @@ impl FlowField {
                     *byte |= bit;
                 }
             }
-            found[..count].iter().for_each(|&both| self.point(costs, both as usize >> 2, both as usize & 3));
-            if self.edge.is_empty() {
+            for &packed in &found[..count] {
+                self.set_direction(costs, packed as usize >> 2, packed as usize & 3);
+            }
+            if self.frontier.is_empty() {
                 return true;
             }
         }
         false
     }
 
-    /// Where it leads.
+    /// The destination.
     pub fn goal(&self) -> Cell {
         self.goal
     }
 
     /// Whether a cell has a breadcrumb, or is the goal.
     pub fn reaches(&self, cell: Cell) -> bool {
-        index_of(self.size, cell).is_some_and(|index| self.has(index))
+        index_of(self.size, cell).is_some_and(|index| self.is_reached(index))
     }
 
     /// The cell to go to from this one. `None` at the goal, and where it does not reach.
     pub fn next(&self, cell: Cell) -> Option<Cell> {
-        let index = index_of(self.size, cell).filter(|&index| self.has(index) && cell != self.goal)?;
+        let index = index_of(self.size, cell).filter(|&index| self.is_reached(index) && cell != self.goal)?;
         let step = STEPS[usize::from(self.steps[index / 4] >> (2 * (index % 4)) & 3)];
         Some(self.lattice.cell(self.lattice.axial(cell) + IVec2::from(step)))
     }
@@ -102,20 +108,20 @@ impl FlowField {
     }
 
     #[inline]
-    fn has(&self, index: usize) -> bool {
+    fn is_reached(&self, index: usize) -> bool {
         self.reached[index / 8] >> (index % 8) & 1 == 1
     }
 
-    fn lay(&mut self, costs: &Costs, index: usize, step: usize) {
-        if !self.has(index) {
+    fn seed(&mut self, costs: &Costs, index: usize, step: usize) {
+        if !self.is_reached(index) {
             self.reached[index / 8] |= 1 << (index % 8);
-            self.point(costs, index, step);
+            self.set_direction(costs, index, step);
         }
     }
 
     #[inline(always)]
-    fn point(&mut self, costs: &Costs, index: usize, step: usize) {
+    fn set_direction(&mut self, costs: &Costs, index: usize, step: usize) {
         self.steps[index / 4] |= (step as u8) << (2 * (index % 4));
-        self.edge.push(self.edge.least() + u64::from(costs.weights().values()[index]), index as u32);
+        self.frontier.push(self.frontier.least() + u64::from(costs.weights().values()[index]), index as u32);
     }
 }

@@ -1,4 +1,4 @@
-//! How much room there is for a formation beside its route.
+//! Free space beside a formation's route, measured by ray marching from it to either side.
 
 use fogline_map::map::Cell;
 use glam::{FloatExt, Vec2};
@@ -17,35 +17,35 @@ const STRIDE: f32 = 0.5;
 
 /// The ground as one formation sees it.
 #[derive(Clone, Copy)]
-pub struct Room<'a> {
+pub struct FreeSpace<'a> {
     pub costs: &'a Costs,
     pub half_width: f32,
     heaviest: u8,
 }
 
-impl<'a> Room<'a> {
+impl<'a> FreeSpace<'a> {
     pub fn new(costs: &'a Costs, route: &[Cell], half_width: f32) -> Self {
         let mut weights: Vec<u8> = route.iter().map(|&cell| costs.weight(cell)).collect();
         let usual = *weights.select_nth_unstable(route.len() / 2).1;
         Self { costs, half_width, heaviest: usual.saturating_mul(TOO_HEAVY) }
     }
 
-    /// How far it reaches to the left and to the right of each point, with funnels before the gaps. It looks far enough
-    /// to fit a strip of half width `wanted` on either side.
+    /// The free space to the left and to the right of each point, tapered before gaps. It looks far enough to fit a
+    /// corridor of half width `wanted` on either side.
     pub fn beside(self, points: &[Vec2], forward: &[Vec2], wanted: f32) -> Vec<[f32; 2]> {
         let reach = |index: usize| {
             let turn = forward[index.saturating_sub(1)].perp_dot(forward[(index + 1).min(points.len() - 1)]) / 2.0;
             // On the inside of a bend, the ranks would run into each other.
             let limit = |side: f32| (2.0 * wanted + 1.0).min(0.6 / (turn * side).max(1e-6));
-            [-1.0, 1.0].map(|side| self.run(points[index], forward[index].perp() * side, limit(side)))
+            [-1.0, 1.0].map(|side| self.ray_march(points[index], forward[index].perp() * side, limit(side)))
         };
         let mut room: Vec<_> = (0..points.len()).map(reach).collect();
-        funnel(&mut room, |own, other| [0, 1].map(|side| own[side].min(other[side] + FUNNEL)));
+        taper(&mut room, |own, other| [0, 1].map(|side| own[side].min(other[side] + FUNNEL)));
         room
     }
 
-    /// How far it reaches one way, up to `limit`, past what the ranks can part for or wade through.
-    pub fn run(self, from: Vec2, way: Vec2, limit: f32) -> f32 {
+    /// How far free space reaches one way, up to `limit`, past what the ranks can part for or wade through.
+    pub fn ray_march(self, from: Vec2, way: Vec2, limit: f32) -> f32 {
         let (costs, own) = (self.costs, self.costs.weight_at(from));
         let heaviest =
             if own == BLOCKED || own <= self.heaviest { self.heaviest } else { own.saturating_mul(TOO_HEAVY) };
@@ -69,6 +69,7 @@ impl<'a> Room<'a> {
                 open = if tried == limit && !costs.fits(at, CLEARANCE) { limit } else { open };
             }
         }
+        // Bisection finds the edge.
         let mut shut = limit.min(open + STRIDE);
         for _ in 0..if open < limit { 4 } else { 0 } {
             let middle = open.lerp(shut, 0.5);
@@ -99,8 +100,12 @@ impl<'a> Room<'a> {
     }
 }
 
-/// Lets each value bear on its neighbours, in both directions.
-pub fn funnel(values: &mut [[f32; 2]], bear: impl Fn([f32; 2], [f32; 2]) -> [f32; 2]) {
-    (1..values.len()).for_each(|index| values[index] = bear(values[index], values[index - 1]));
-    (1..values.len()).rev().for_each(|index| values[index - 1] = bear(values[index - 1], values[index]));
+/// A sweep forwards and one backwards, which limit each value by its neighbour and so taper sudden changes.
+pub fn taper(values: &mut [[f32; 2]], limit: impl Fn([f32; 2], [f32; 2]) -> [f32; 2]) {
+    for index in 1..values.len() {
+        values[index] = limit(values[index], values[index - 1]);
+    }
+    for index in (1..values.len()).rev() {
+        values[index - 1] = limit(values[index - 1], values[index]);
+    }
 }
