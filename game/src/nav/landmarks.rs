@@ -98,9 +98,11 @@ impl Landmarks {
         while let Some(build) = self.build.as_mut().filter(|_| budget > 0) {
             let (base, column) = (&self.base, self.dirty.len());
             if build.is_searching {
-                // Even columns hold costs from the landmark, and odd ones costs to it.
-                let entered = |nearer, farther| if column.is_multiple_of(2) { farther } else { nearer };
-                build.is_searching = !build.search.advance(base, &mut budget, entered);
+                // Costs from the landmark, or to it. Two closures, so that the inner loop has no branch on the column.
+                build.is_searching = !match column.is_multiple_of(2) {
+                    true => build.search.advance(base, &mut budget, |_, farther| farther),
+                    false => build.search.advance(base, &mut budget, |nearer, _| nearer),
+                };
             } else if build.store(self.table[self.first_row..].as_chunks_mut().0, column, &mut budget) {
                 (build.source, build.is_searching, build.stored) = (std::mem::take(&mut build.remotest).1, true, 0);
                 build.search.start(base, build.source);
