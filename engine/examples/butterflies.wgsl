@@ -1,3 +1,5 @@
+// A butterfly for each instance: the vertex shader flies it, and the fragment shader draws its wings.
+
 struct Flight {
     seconds: f32,
     range: f32,

@@ -9,7 +9,7 @@ fn nearest<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> Option<(
 }
 
 /// Whether a name that is not `valid` looks like a typo of one that is.
-pub fn is_slip<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> bool {
+pub fn is_typo<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> bool {
     nearest(name, valid).is_some_and(|(edits, own)| edits <= own.len() / 5)
 }
 

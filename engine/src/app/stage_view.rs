@@ -100,8 +100,9 @@ impl StageView {
         let (level, &LevelCamera { camera, drawn: view, .. }) =
             stage.top().zip(self.cameras.last()).filter(|(level, own)| level.serial == own.serial)?;
         let found = level.actors().iter().rfind(|actor| {
-            let shift = (1.0 - actor.role.parallax) * (view.centre - level.map().parallax_origin);
-            let inside = view.to_world(at, camera.screen) - shift - actor.role.drawn_offset - actor.position.as_vec2();
+            let shift = (1.0 - actor.prefab.parallax) * (view.centre - level.map().parallax_origin);
+            let inside =
+                view.to_world(at, camera.screen) - shift - actor.prefab.drawn_offset - actor.position.as_vec2();
             actor.takes_clicks() && level.map().object_box(actor.object()).contains(inside)
         });
         let found = found.map(Actor::id);

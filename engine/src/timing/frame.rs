@@ -14,7 +14,7 @@ pub struct Stats {
     pub instances: u64,
     /// Chunks of tile layers that are in view.
     pub chunks: u32,
-    /// Those that are not, and cost nothing.
+    /// Chunks that are out of view, and cost nothing.
     pub culled_chunks: u32,
     /// Bytes written to the GPU's buffers and textures.
     pub upload_bytes: u64,

@@ -21,7 +21,7 @@ pub enum Timing {
     Off,
     /// Spans on the CPU. The GPU's work stays the same.
     Cpu,
-    /// Those, and each kind of layer on the GPU, which takes a render pass for each.
+    /// Spans on the CPU, and each kind of layer on the GPU, which takes a render pass for each.
     CpuAndGpu,
 }
 

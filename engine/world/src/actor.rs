@@ -10,7 +10,7 @@ use glam::DVec2;
 use crate::RATE;
 use crate::collision::{Hitbox, PhysicsState};
 use crate::queue::Queue;
-use crate::script::{Callbacks, Role};
+use crate::script::{Callbacks, Prefab};
 use crate::variables::{Datum, Variables};
 
 /// A longer change of position is a teleport, and is drawn without interpolation.
@@ -47,11 +47,11 @@ pub struct Actor {
     #[doc(hidden)]
     pub layer: Option<usize>,
     #[doc(hidden)]
-    pub role: Rc<Role>,
-    /// This and `first_tile` are copies from its role: each tick reads them, and thousands of roles miss the cache.
+    pub prefab: Rc<Prefab>,
+    /// This and `first_tile` are copies from its prefab: each tick reads them, and thousands of prefabs miss the cache.
     pub(crate) callbacks: Rc<Callbacks>,
     first_tile: Option<Tile>,
-    /// The variables that it has set. The rest are its role's, which thousands may share.
+    /// The variables that it has set. The rest are its prefab's, which thousands may share.
     variables: Variables,
     pub(crate) queue: Queue,
 }
@@ -72,32 +72,32 @@ impl Actor {
     pub(crate) const SETTABLE: [&str; 8] = ["x", "y", "vx", "vy", "facing", "visible", "solid", "opacity"];
     pub(crate) const READ_ONLY: [&str; 8] = ["name", "id", "grounded", "wall", "animation", "playing", "column", "row"];
 
-    pub(crate) fn new(id: ActorId, role: &Rc<Role>, map: &Map) -> Self {
-        let tile = role.object.tile().unwrap_or_default();
+    pub(crate) fn new(id: ActorId, prefab: &Rc<Prefab>, map: &Map) -> Self {
+        let tile = prefab.object.tile().unwrap_or_default();
         let own = map.tileset_of(tile).map_or(0, |(_, id)| id);
         let mut actor = Self {
-            position: role.position,
+            position: prefab.position,
             velocity: DVec2::ZERO,
             gravity: 0.0,
             fall_limit: 0.0,
             is_flipped: tile.has(Tile::FLIP_X),
-            is_visible: role.object.visible,
-            opacity: role.object.opacity,
-            is_solid: role.options.is_solid,
+            is_visible: prefab.object.visible,
+            opacity: prefab.object.opacity,
+            is_solid: prefab.options.is_solid,
             physics: PhysicsState::default(),
             id,
-            previous: role.position,
+            previous: prefab.position,
             animation: Animation { name: "".into(), tile: own, ticks: 0, loops: true, frame: own, is_playing: false },
             is_dying: false,
-            layer: role.layer,
-            role: role.clone(),
-            callbacks: role.callbacks.clone(),
-            first_tile: role.object.tile(),
+            layer: prefab.layer,
+            prefab: prefab.clone(),
+            callbacks: prefab.callbacks.clone(),
+            first_tile: prefab.object.tile(),
             variables: Variables::new(),
             queue: Queue::default(),
         };
         for name in Self::SETTABLE {
-            if let Some(datum) = role.variables.get(name) {
+            if let Some(datum) = prefab.variables.get(name) {
                 actor.set(name, datum.clone());
             }
         }
@@ -111,7 +111,7 @@ impl Actor {
 
     /// Its object's name. Others may have the same.
     pub fn name(&self) -> &str {
-        &self.role.name
+        &self.prefab.name
     }
 
     /// Where to draw it: the interpolation of its last two positions, `blend` of the way through the tick.
@@ -151,13 +151,13 @@ impl Actor {
             "visible" => self.is_visible.into(),
             "solid" => self.is_solid.into(),
             "opacity" => f64::from(self.opacity).into(),
-            "name" => Datum::Text(self.role.name.clone()),
-            "id" => f64::from(self.role.id).into(),
+            "name" => Datum::Text(self.prefab.name.clone()),
+            "id" => f64::from(self.prefab.id).into(),
             "grounded" => (self.physics.ticks_in_air == 0).into(),
             "wall" => f64::from(self.physics.wall).into(),
             "animation" => Datum::Text(self.animation.name.clone()),
             "playing" => self.animation.is_playing.into(),
-            _ => self.variables.get(name).or_else(|| self.role.variables.get(name)).cloned().unwrap_or_default(),
+            _ => self.variables.get(name).or_else(|| self.prefab.variables.get(name)).cloned().unwrap_or_default(),
         }
     }
 
@@ -196,7 +196,7 @@ impl Actor {
     }
 
     pub fn object(&self) -> &Object {
-        &self.role.object
+        &self.prefab.object
     }
 
     pub fn takes_clicks(&self) -> bool {
@@ -233,9 +233,9 @@ impl Hash for Actor {
     fn hash<H: Hasher>(&self, state: &mut H) {
         let vectors = [self.position, self.velocity, self.physics.shift, DVec2::new(self.gravity, self.fall_limit)];
         vectors.iter().flat_map(DVec2::to_array).for_each(|number| number.to_bits().hash(state));
-        (self.id, self.role.id, self.opacity.to_bits(), self.physics.ticks_in_air, self.physics.wall).hash(state);
+        (self.id, self.prefab.id, self.opacity.to_bits(), self.physics.ticks_in_air, self.physics.wall).hash(state);
         (self.is_flipped, self.is_visible, self.is_solid, self.is_dying).hash(state);
-        let given = self.role.variables.iter().filter(|(name, _)| !Self::SETTABLE.contains(&&***name));
+        let given = self.prefab.variables.iter().filter(|(name, _)| !Self::SETTABLE.contains(&&***name));
         let variables: BTreeMap<_, _> = given.chain(&self.variables).collect();
         (&self.animation, variables, &self.queue).hash(state);
     }

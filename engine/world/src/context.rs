@@ -173,10 +173,10 @@ impl Stage {
 
     /// What a text actor says now, if it has formulas in it.
     pub fn text_of(&self, level: &Level, actor: &Actor) -> Option<String> {
-        let formula = actor.role.text.as_ref()?;
+        let formula = actor.prefab.text.as_ref()?;
         let cause = Cause::of(level.serial, Some(actor.id));
         let cut = || {
-            let cause = format!("object {}: {}", actor.role.id, Formula::CUT);
+            let cause = format!("object {}: {}", actor.prefab.id, Formula::CUT);
             self.messages.tell_once(FileError::new(level.map.path(), cause));
         };
         Some(formula.value(&|variable| self.get(variable, &cause).unwrap_or_default(), &cut).to_string())

@@ -14,7 +14,7 @@ use crate::actor::{Actor, ActorId};
 use crate::collision::{Collider, Hit, Hitbox};
 use crate::keys::Control;
 use crate::queue::Queue;
-use crate::script::{Role, Script};
+use crate::script::{Prefab, Script};
 use crate::variables::{Datum, Variables};
 
 /// An open map, with its actors and its variables.
@@ -182,11 +182,11 @@ impl Level {
         self.collider.tile_hitboxes(&self.map, within, visit);
     }
 
-    pub(crate) fn add(&mut self, role: &Rc<Role>) -> &mut Actor {
+    pub(crate) fn add(&mut self, prefab: &Rc<Prefab>) -> &mut Actor {
         let id = ActorId(self.next_id);
         self.next_id += 1;
-        self.named.insert((role.name.clone(), id));
-        let actor = self.actors.push_mut(Actor::new(id, role, &self.map));
+        self.named.insert((prefab.name.clone(), id));
+        let actor = self.actors.push_mut(Actor::new(id, prefab, &self.map));
         self.collider.hitbox_cache.update(&self.map, actor);
         actor
     }
@@ -199,7 +199,7 @@ impl Level {
         self.actors.retain(|actor| {
             let is_gone = actor.is_dying && actor.queue.is_empty();
             if is_gone {
-                self.named.remove(&(actor.role.name.clone(), actor.id));
+                self.named.remove(&(actor.prefab.name.clone(), actor.id));
             }
             self.has_dying |= actor.is_dying && !is_gone;
             !is_gone

@@ -163,16 +163,16 @@ impl Stage {
         self.home.get_or_insert_with(|| map.path().into());
         let mut level = Level::new(self.opened, map, script, collider);
         let (script, dead) = (level.script.clone(), self.memory.dead.get(&self.key_of(&level)));
-        for role in script.roles.iter().filter(|role| !role.options.is_template) {
-            if !role.options.stays_dead || dead.is_none_or(|dead| !dead.contains(&role.id)) {
-                level.add(role);
+        for prefab in script.prefabs.iter().filter(|prefab| !prefab.options.is_template) {
+            if !prefab.options.stays_dead || dead.is_none_or(|dead| !dead.contains(&prefab.id)) {
+                level.add(prefab);
             }
         }
-        let actors: Vec<_> = level.actors.iter().map(|actor| (actor.id, actor.role.clone())).collect();
+        let actors: Vec<_> = level.actors.iter().map(|actor| (actor.id, actor.prefab.clone())).collect();
         self.levels.push(level);
         self.trigger(&script.callbacks.spawn, Cause::of(self.opened, None));
-        for (id, role) in actors {
-            self.trigger(&role.callbacks.spawn, Cause::of(self.opened, Some(id)));
+        for (id, prefab) in actors {
+            self.trigger(&prefab.callbacks.spawn, Cause::of(self.opened, Some(id)));
         }
         self.run_pending();
         Ok(())

@@ -82,10 +82,10 @@ impl Stage {
         }
         let pointed_at = level.pointed_at.and_then(|id| level.actor(id));
         let Some(actor) = pointed_at.filter(|actor| !actor.is_dying) else { return };
-        let (id, role) = (actor.id, actor.role.clone());
+        let (id, prefab) = (actor.id, actor.prefab.clone());
         let call = match command {
-            Command::Point(_) => &role.callbacks.point,
-            Command::Press(Control::CLICK) => &role.callbacks.activate,
+            Command::Point(_) => &prefab.callbacks.point,
+            Command::Press(Control::CLICK) => &prefab.callbacks.activate,
             _ => return,
         };
         self.trigger(call, Cause::of(serial, Some(id)));

@@ -32,7 +32,7 @@ impl HitboxCache {
         }
         actor.physics.free_at = None;
         let object = actor.object();
-        let name = &actor.role.options.hitbox;
+        let name = &actor.prefab.options.hitbox;
         let of_shape = || {
             let hitbox = Hitbox::new(map.object_shape(object), name.as_deref().unwrap_or(""), DVec2::ZERO);
             Rc::new(Hitboxes::new(vec![hitbox]))
@@ -55,6 +55,7 @@ impl HitboxCache {
             }
         };
         // What does not move with the map is only a picture.
-        actor.physics.hitboxes = Some(hitboxes).filter(|own| !own.bounds.is_none() && actor.role.parallax == Vec2::ONE);
+        actor.physics.hitboxes =
+            Some(hitboxes).filter(|own| !own.bounds.is_none() && actor.prefab.parallax == Vec2::ONE);
     }
 }

@@ -57,7 +57,7 @@ impl Event<Actor> for Activate {
 
     fn run(&mut self, context: &mut Context<Actor>) -> Status {
         if !context.scope().is_dying {
-            let call = context.scope().role.callbacks.activate.clone();
+            let call = context.scope().prefab.callbacks.activate.clone();
             context.start(&call);
         }
         Status::Done
@@ -77,17 +77,17 @@ impl Event<Actor> for Remove {
     }
 
     fn run(&mut self, context: &mut Context<Actor>) -> Status {
-        let role = context.scope().role.clone();
+        let prefab = context.scope().prefab.clone();
         if !std::mem::replace(&mut context.scope().is_dying, true) {
             if let Some(level) = context.level() {
                 level.has_dying = true;
             }
             let stage = &mut *context.invocation.stage;
-            if let Some(level) = stage.level(context.invocation.cause.level).filter(|_| role.options.stays_dead) {
-                stage.memory.dead.entry(stage.key_of(level)).or_default().insert(role.id);
+            if let Some(level) = stage.level(context.invocation.cause.level).filter(|_| prefab.options.stays_dead) {
+                stage.memory.dead.entry(stage.key_of(level)).or_default().insert(prefab.id);
             }
             stage.cancel(context.invocation.owner, |_| true);
-            context.start(&role.callbacks.death);
+            context.start(&prefab.callbacks.death);
         }
         Status::Done
     }
@@ -115,8 +115,8 @@ impl Event<Level> for Spawn {
             let message =
                 context.invocation.place.completed(format_args!("the map is at its limit of {MOST_ACTORS} actors"));
             context.stage().messages.tell_once(message);
-        } else if let Some(role) = level.script.roles.iter().rfind(|role| role.name == self.0).cloned() {
-            let (serial, actor) = (level.serial, level.add(&role));
+        } else if let Some(prefab) = level.script.prefabs.iter().rfind(|prefab| prefab.name == self.0).cloned() {
+            let (serial, actor) = (level.serial, level.add(&prefab));
             if let Some((_, position, is_flipped, layer)) = parent {
                 (actor.position, actor.is_flipped, actor.layer) = (position, is_flipped, actor.layer.or(layer));
             }
@@ -124,7 +124,7 @@ impl Event<Level> for Spawn {
             actor.previous = actor.position;
             actor.is_visible = true;
             let cause = Cause { other: parent.map(|(id, ..)| Partner::Actor(id)), ..Cause::of(serial, Some(actor.id)) };
-            context.stage().trigger(&role.callbacks.spawn, cause);
+            context.stage().trigger(&prefab.callbacks.spawn, cause);
         }
         Status::Done
     }

@@ -21,7 +21,7 @@ pub(super) type References = Vec<(Reference, FileError)>;
 pub(super) struct Pending {
     pub(super) of_map: References,
     pub(super) of_events: BTreeMap<Rc<str>, References>,
-    /// In the order of the roles, each with whether it is an object of the map.
+    /// In the order of the prefabs, each with whether it is an object of the map.
     pub(super) of_roles: Vec<(bool, References)>,
     /// By the tiles' ids.
     pub(super) of_tiles: BTreeMap<u32, References>,
@@ -49,7 +49,7 @@ struct Checker<'a> {
     seen: BTreeSet<(usize, Runner)>,
     members: BTreeSet<&'a str>,
     of_map: BTreeSet<&'a str>,
-    roles: BTreeMap<&'a str, Vec<usize>>,
+    prefabs: BTreeMap<&'a str, Vec<usize>>,
     visited_roles: BTreeSet<&'a str>,
     /// The names of tiles, each with the indices of the tilesets that have one.
     animations: BTreeMap<&'a str, BTreeSet<usize>>,
@@ -66,9 +66,9 @@ impl Pending {
         let of_actors = written.clone().filter(|variable| !matches!(variable.holder, Holder::Game | Holder::Map));
         let of_map = written.filter(|variable| variable.holder == Holder::Map).map(|variable| &variable.name);
         let members = of_actors.map(|variable| &variable.name).chain(&self.members).map(|name| &**name);
-        let mut roles: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-        for (index, role) in script.roles.iter().enumerate().filter(|(_, role)| !role.name.is_empty()) {
-            roles.entry(&role.name).or_default().push(index);
+        let mut prefabs: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for (index, prefab) in script.prefabs.iter().enumerate().filter(|(_, prefab)| !prefab.name.is_empty()) {
+            prefabs.entry(&prefab.name).or_default().push(index);
         }
         let mut animations: BTreeMap<&str, BTreeSet<usize>> = BTreeMap::new();
         for (index, (_, tileset)) in map.tilesets().enumerate() {
@@ -79,7 +79,7 @@ impl Pending {
         let tile_layers = map.all_layers().filter(|placed| placed.layer.tiles().is_some());
         let mut checker = Checker {
             first_tile_ids: map.tilesets().map(|(first, _)| first).collect(),
-            roles,
+            prefabs,
             visited_roles: BTreeSet::new(),
             animations,
             tile_layers: tile_layers.map(|placed| &*placed.layer.name).collect(),
@@ -93,8 +93,8 @@ impl Pending {
             of_map: of_map.chain(script.variables.keys()).map(|name| &**name).chain(Level::READ_ONLY).collect(),
         };
         checker.visit(&self.of_map, Runner::Nobody);
-        for role in (0..script.roles.len()).filter(|&role| self.of_roles[role].0) {
-            checker.visit_role(role);
+        for prefab in (0..script.prefabs.len()).filter(|&prefab| self.of_roles[prefab].0) {
+            checker.visit_role(prefab);
         }
         if !self.of_tiles.is_empty() {
             let laid = map.tile_layers().flat_map(|tiles| tiles.iter().map(|(_, tile)| tile.id()));
@@ -123,14 +123,14 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn runner(&self, role: usize) -> Runner {
-        let Shape::Tile(tile) = self.script.roles[role].object.shape else { return Runner::Somebody };
+    fn runner(&self, prefab: usize) -> Runner {
+        let Shape::Tile(tile) = self.script.prefabs[prefab].object.shape else { return Runner::Somebody };
         let before = self.first_tile_ids.partition_point(|&first| first <= tile.id());
         before.checked_sub(1).map_or(Runner::Somebody, Runner::WithTiles)
     }
 
-    fn visit_role(&mut self, role: usize) {
-        self.visit(&self.pending.of_roles[role].1, self.runner(role));
+    fn visit_role(&mut self, prefab: usize) {
+        self.visit(&self.pending.of_roles[prefab].1, self.runner(prefab));
     }
 
     fn visit_tile(&mut self, tile: Tile) {
@@ -144,7 +144,7 @@ impl<'a> Checker<'a> {
     }
 
     fn roles_named(&self, name: &str) -> Result<&Vec<usize>, String> {
-        self.roles.get(name).ok_or_else(|| self.suggestions.unknown("actor", name, self.roles.keys().copied()))
+        self.prefabs.get(name).ok_or_else(|| self.suggestions.unknown("actor", name, self.prefabs.keys().copied()))
     }
 
     fn follow(&mut self, reference: &'a Reference, place: &FileError, runner: Runner) -> Result<(), String> {
@@ -165,15 +165,16 @@ impl<'a> Checker<'a> {
                     Target::Usual | Target::Scope(_) => self.visit(references, runner),
                     Target::Other => self.visit(references, Runner::Somebody),
                     Target::Named(actor) => {
-                        let runner = self.roles.get(&**actor).map_or(Runner::Somebody, |roles| self.runner(roles[0]));
+                        let runner =
+                            self.prefabs.get(&**actor).map_or(Runner::Somebody, |prefabs| self.runner(prefabs[0]));
                         self.visit(references, runner);
                     }
                 }
             }
             Reference::Actor(name) if self.visited_roles.contains(&**name) => {}
             Reference::Actor(name) => {
-                for role in self.roles_named(name)?.clone() {
-                    self.visit_role(role);
+                for prefab in self.roles_named(name)?.clone() {
+                    self.visit_role(prefab);
                 }
                 self.visited_roles.insert(name);
             }

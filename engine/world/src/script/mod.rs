@@ -1,4 +1,4 @@
-//! A map's logic, as it is read at load: its events, and the roles (prefabs) that its actors are made from.
+//! A map's logic, as it is read at load: its events, and the prefabs (prefabs) that its actors are made from.
 
 mod detect;
 mod links;
@@ -28,8 +28,8 @@ pub(crate) use source::Source;
 #[doc(hidden)]
 pub struct Script {
     pub(crate) events: BTreeMap<Rc<str>, Rc<Definition>>,
-    pub(crate) roles: Vec<Rc<Role>>,
-    /// The different callbacks that its roles have, to tell when a pass over all the actors would find nothing.
+    pub(crate) prefabs: Vec<Rc<Prefab>>,
+    /// The different callbacks that its prefabs have, to tell when a pass over all the actors would find nothing.
     pub(crate) role_callbacks: FxHashSet<Rc<Callbacks>>,
     pub(crate) callbacks: Callbacks,
     pub settings: Settings,
@@ -52,9 +52,9 @@ pub(crate) struct Definition {
     pub(crate) is_disabled: Cell<bool>,
 }
 
-/// A prefab: what an actor starts as.
+/// What an actor starts as.
 #[doc(hidden)]
-pub struct Role {
+pub struct Prefab {
     /// Its shape, size and rotation, at the origin, and with nothing that refers to a file.
     pub(crate) object: Object,
     pub(crate) name: Rc<str>,
@@ -66,7 +66,7 @@ pub struct Role {
     pub parallax: Vec2,
     /// In a layer with parallax, that layer's offset, which moves the picture and is no part of the position.
     pub drawn_offset: Vec2,
-    /// Shared between the roles that have equal ones.
+    /// Shared between the prefabs that have equal ones.
     pub(crate) callbacks: Rc<Callbacks>,
     pub(crate) options: ActorOptions,
     pub(crate) variables: Variables,

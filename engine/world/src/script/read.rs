@@ -6,12 +6,12 @@ use std::rc::Rc;
 
 use fogline_map::files::FileError;
 use fogline_map::map::{ClassUse, Content, LayerInMap, Map, Object, Shape, Tile, Value, Walls};
-use fogline_map::suggest::{is_slip, unknown};
+use fogline_map::suggest::{is_typo, unknown};
 use glam::Vec2;
 
 use super::detect::has_logic;
 use super::links::Pending;
-use super::{ActorOptions, Callbacks, Common, Definition, Reference, Role, Script, Settings, Source, Target};
+use super::{ActorOptions, Callbacks, Common, Definition, Prefab, Reference, Script, Settings, Source, Target};
 use crate::actor::Actor;
 use crate::arguments::Arguments;
 use crate::event::{Anywhere, EventType, Scope, event_types};
@@ -55,13 +55,13 @@ pub(crate) fn read(map: &mut Map, attached: &[&'static str], walls: &Walls) -> (
     let mut arguments = Arguments::new(map, &source);
     let (callbacks, settings) = (Callbacks::of_map(&mut arguments), Settings::read(&mut arguments));
     let variables = own_variables(&mut arguments, &source);
-    let (events, roles, role_callbacks, tiles, tile_calls) = Default::default();
+    let (events, prefabs, role_callbacks, tiles, tile_calls) = Default::default();
     let mut reader = Reader {
         map,
         walls,
         types: event_types(),
         scopes: [&[Level::NAME, Stage::NAME], attached].concat(),
-        script: Script { events, roles, role_callbacks, callbacks, settings, variables, tiles, tile_calls },
+        script: Script { events, prefabs, role_callbacks, callbacks, settings, variables, tiles, tile_calls },
         pending: Pending { of_map: arguments.references, ..Pending::default() },
         own_events: BTreeMap::new(),
         faults: arguments.faults,
@@ -131,12 +131,13 @@ impl Reader<'_> {
                         self.faults.push(source.fault(format_args!("another tile is the event {name:?}")))
                     }
                     (None, Some(name)) if info.class == ACTOR => {
-                        let mut role = self.read_role(&Object::new(Shape::Tile(tile), Vec2::ZERO), name, None, &source);
-                        role.options.is_template = true;
-                        self.script.roles.push(Rc::new(role));
+                        let mut prefab =
+                            self.read_role(&Object::new(Shape::Tile(tile), Vec2::ZERO), name, None, &source);
+                        prefab.options.is_template = true;
+                        self.script.prefabs.push(Rc::new(prefab));
                     }
                     // Other games' tilesets have classes of their own.
-                    (None, Some(_)) if !info.class.is_empty() && is_slip(&info.class, self.classes()) => {
+                    (None, Some(_)) if !info.class.is_empty() && is_typo(&info.class, self.classes()) => {
                         self.faults.push(source.fault(unknown("class", &info.class, self.classes())));
                     }
                     (None, _) if info.class != ACTOR => self.read_ground(tile, &source),
@@ -178,8 +179,8 @@ impl Reader<'_> {
                 }
             },
             None if class == ACTOR || class.is_empty() && has_formulas => {
-                let role = self.read_role(object, name, Some(layer), &source);
-                self.script.roles.push(Rc::new(role));
+                let prefab = self.read_role(object, name, Some(layer), &source);
+                self.script.prefabs.push(Rc::new(prefab));
             }
             None if !object.class.is_empty() && !self.is_scenery(object, layer.1) => {
                 self.faults.push(source.fault(unknown("class", class, self.classes())))
@@ -228,7 +229,7 @@ impl Reader<'_> {
         self.script.events.insert(name, Rc::new(definition));
     }
 
-    fn read_role(&mut self, object: &Object, name: Rc<str>, layer: Option<Placed>, source: &Source) -> Role {
+    fn read_role(&mut self, object: &Object, name: Rc<str>, layer: Option<Placed>, source: &Source) -> Prefab {
         let mut arguments = Arguments::new(self.map, source);
         let (callbacks, options) = (Callbacks::of_actor(&mut arguments), ActorOptions::read(&mut arguments));
         let variables = own_variables(&mut arguments, source);
@@ -259,7 +260,7 @@ impl Reader<'_> {
         let drawn_offset = if parallax == Vec2::ONE { Vec2::ZERO } else { offset };
         let position = (layout.object_to_world(object.position) + (offset - drawn_offset)).as_dvec2();
         let (id, layer) = (object.id, layer.map(|(index, _)| index));
-        Role { object: bare, name, id, position, layer, parallax, drawn_offset, callbacks, options, variables, text }
+        Prefab { object: bare, name, id, position, layer, parallax, drawn_offset, callbacks, options, variables, text }
     }
 }
 
@@ -269,7 +270,7 @@ fn own_variables(arguments: &mut Arguments, source: &Source) -> Variables {
     let mut variables = Variables::new();
     let is_unasked = |name: &&str| *name != "name" && !known.contains(name);
     for name in source.names().filter(is_unasked) {
-        if name.starts_with("on_") || is_slip(name, known.iter().copied()) {
+        if name.starts_with("on_") || is_typo(name, known.iter().copied()) {
             arguments.refuse(name, unknown("property", name, known.iter().copied()));
         }
     }

@@ -122,7 +122,7 @@ impl Plans {
 
 fn around_formation(war: &War, board: &Board, formation: &Formation, to: Vec2) -> Option<Ellipse> {
     let order = formation.order();
-    // One that stops short does so because of the ground.
+    // A route that stops short does so because of the ground.
     if formation.field().goal() != order.to {
         return None;
     }

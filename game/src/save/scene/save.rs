@@ -83,6 +83,6 @@ fn remove_unused_pictures(folder: &Path) -> Option<()> {
         let text = fs::read_to_string(map).ok()?;
         unused.retain(|picture| !text.contains(&name_of(picture)));
     }
-    // One that stays wastes a little room, and harms nothing.
+    // A leftover file wastes a little room, and harms nothing.
     unused.into_iter().try_for_each(|picture| fs::remove_file(picture).ok())
 }
