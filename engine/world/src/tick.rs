@@ -31,8 +31,8 @@ impl Stage {
             self.dispatch_pointer(serial, command);
         }
         self.dispatch_keys(&script.callbacks, Cause::of(serial, None), &commands);
-        let any_role = |has: fn(&Callbacks) -> bool| script.role_callbacks.iter().any(|callbacks| has(callbacks));
-        if any_role(Callbacks::has_keys) {
+        let any_prefab = |has: fn(&Callbacks) -> bool| script.prefab_callbacks.iter().any(|callbacks| has(callbacks));
+        if any_prefab(Callbacks::has_keys) {
             let actors = self.levels.last().into_iter().flat_map(|level| &level.actors);
             let bound = actors.filter(|actor| !actor.is_dying && actor.callbacks.has_keys());
             for (id, callbacks) in bound.map(|actor| (actor.id, actor.callbacks.clone())).collect::<Vec<_>>() {
@@ -41,7 +41,7 @@ impl Stage {
         }
         self.trigger(&script.callbacks.tick, Cause::of(serial, None));
         self.call_actors(serial, |actor| Some(&actor.callbacks.tick));
-        if any_role(|callbacks| !callbacks.idle.0.is_empty()) {
+        if any_prefab(|callbacks| !callbacks.idle.0.is_empty()) {
             self.call_actors(serial, |actor| actor.queue.is_empty().then_some(&actor.callbacks.idle));
         }
 

@@ -22,7 +22,7 @@ pub(super) struct Pending {
     pub(super) of_map: References,
     pub(super) of_events: BTreeMap<Rc<str>, References>,
     /// In the order of the prefabs, each with whether it is an object of the map.
-    pub(super) of_roles: Vec<(bool, References)>,
+    pub(super) of_prefabs: Vec<(bool, References)>,
     /// By the tiles' ids.
     pub(super) of_tiles: BTreeMap<u32, References>,
     /// The map's own events, which are checked even if nothing starts them.
@@ -50,7 +50,7 @@ struct Checker<'a> {
     members: BTreeSet<&'a str>,
     of_map: BTreeSet<&'a str>,
     prefabs: BTreeMap<&'a str, Vec<usize>>,
-    visited_roles: BTreeSet<&'a str>,
+    visited_prefabs: BTreeSet<&'a str>,
     /// The names of tiles, each with the indices of the tilesets that have one.
     animations: BTreeMap<&'a str, BTreeSet<usize>>,
     tile_layers: BTreeSet<&'a str>,
@@ -80,7 +80,7 @@ impl Pending {
         let mut checker = Checker {
             first_tile_ids: map.tilesets().map(|(first, _)| first).collect(),
             prefabs,
-            visited_roles: BTreeSet::new(),
+            visited_prefabs: BTreeSet::new(),
             animations,
             tile_layers: tile_layers.map(|placed| &*placed.layer.name).collect(),
             suggestions: Suggestions::default(),
@@ -93,8 +93,8 @@ impl Pending {
             of_map: of_map.chain(script.variables.keys()).map(|name| &**name).chain(Level::READ_ONLY).collect(),
         };
         checker.visit(&self.of_map, Runner::Nobody);
-        for prefab in (0..script.prefabs.len()).filter(|&prefab| self.of_roles[prefab].0) {
-            checker.visit_role(prefab);
+        for prefab in (0..script.prefabs.len()).filter(|&prefab| self.of_prefabs[prefab].0) {
+            checker.visit_prefab(prefab);
         }
         if !self.of_tiles.is_empty() {
             let laid = map.tile_layers().flat_map(|tiles| tiles.iter().map(|(_, tile)| tile.id()));
@@ -129,8 +129,8 @@ impl<'a> Checker<'a> {
         before.checked_sub(1).map_or(Runner::Somebody, Runner::WithTiles)
     }
 
-    fn visit_role(&mut self, prefab: usize) {
-        self.visit(&self.pending.of_roles[prefab].1, self.runner(prefab));
+    fn visit_prefab(&mut self, prefab: usize) {
+        self.visit(&self.pending.of_prefabs[prefab].1, self.runner(prefab));
     }
 
     fn visit_tile(&mut self, tile: Tile) {
@@ -171,12 +171,12 @@ impl<'a> Checker<'a> {
                     }
                 }
             }
-            Reference::Actor(name) if self.visited_roles.contains(&**name) => {}
+            Reference::Actor(name) if self.visited_prefabs.contains(&**name) => {}
             Reference::Actor(name) => {
                 for prefab in self.roles_named(name)?.clone() {
-                    self.visit_role(prefab);
+                    self.visit_prefab(prefab);
                 }
-                self.visited_roles.insert(name);
+                self.visited_prefabs.insert(name);
             }
             Reference::Animation(name) => {
                 let is_own =

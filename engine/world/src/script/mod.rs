@@ -30,7 +30,7 @@ pub struct Script {
     pub(crate) events: BTreeMap<Rc<str>, Rc<Definition>>,
     pub(crate) prefabs: Vec<Rc<Prefab>>,
     /// The different callbacks that its prefabs have, to tell when a pass over all the actors would find nothing.
-    pub(crate) role_callbacks: FxHashSet<Rc<Callbacks>>,
+    pub(crate) prefab_callbacks: FxHashSet<Rc<Callbacks>>,
     pub(crate) callbacks: Callbacks,
     pub settings: Settings,
     pub(crate) variables: Variables,

@@ -55,13 +55,13 @@ pub(crate) fn read(map: &mut Map, attached: &[&'static str], walls: &Walls) -> (
     let mut arguments = Arguments::new(map, &source);
     let (callbacks, settings) = (Callbacks::of_map(&mut arguments), Settings::read(&mut arguments));
     let variables = own_variables(&mut arguments, &source);
-    let (events, prefabs, role_callbacks, tiles, tile_calls) = Default::default();
+    let (events, prefabs, prefab_callbacks, tiles, tile_calls) = Default::default();
     let mut reader = Reader {
         map,
         walls,
         types: event_types(),
         scopes: [&[Level::NAME, Stage::NAME], attached].concat(),
-        script: Script { events, prefabs, role_callbacks, callbacks, settings, variables, tiles, tile_calls },
+        script: Script { events, prefabs, prefab_callbacks, callbacks, settings, variables, tiles, tile_calls },
         pending: Pending { of_map: arguments.references, ..Pending::default() },
         own_events: BTreeMap::new(),
         faults: arguments.faults,
@@ -132,7 +132,7 @@ impl Reader<'_> {
                     }
                     (None, Some(name)) if info.class == ACTOR => {
                         let mut prefab =
-                            self.read_role(&Object::new(Shape::Tile(tile), Vec2::ZERO), name, None, &source);
+                            self.read_prefab(&Object::new(Shape::Tile(tile), Vec2::ZERO), name, None, &source);
                         prefab.options.is_template = true;
                         self.script.prefabs.push(Rc::new(prefab));
                     }
@@ -179,7 +179,7 @@ impl Reader<'_> {
                 }
             },
             None if class == ACTOR || class.is_empty() && has_formulas => {
-                let prefab = self.read_role(object, name, Some(layer), &source);
+                let prefab = self.read_prefab(object, name, Some(layer), &source);
                 self.script.prefabs.push(Rc::new(prefab));
             }
             None if !object.class.is_empty() && !self.is_scenery(object, layer.1) => {
@@ -229,7 +229,7 @@ impl Reader<'_> {
         self.script.events.insert(name, Rc::new(definition));
     }
 
-    fn read_role(&mut self, object: &Object, name: Rc<str>, layer: Option<Placed>, source: &Source) -> Prefab {
+    fn read_prefab(&mut self, object: &Object, name: Rc<str>, layer: Option<Placed>, source: &Source) -> Prefab {
         let mut arguments = Arguments::new(self.map, source);
         let (callbacks, options) = (Callbacks::of_actor(&mut arguments), ActorOptions::read(&mut arguments));
         let variables = own_variables(&mut arguments, source);
@@ -246,11 +246,11 @@ impl Reader<'_> {
             arguments.refer("text", Reference::Read(variable.clone()));
         }
         self.faults.extend(arguments.faults);
-        self.pending.of_roles.push((layer.is_some(), arguments.references));
+        self.pending.of_prefabs.push((layer.is_some(), arguments.references));
         self.pending.members.extend(variables.keys().cloned());
 
-        let callbacks = self.script.role_callbacks.get(&callbacks).cloned().unwrap_or_else(|| Rc::new(callbacks));
-        self.script.role_callbacks.insert(callbacks.clone());
+        let callbacks = self.script.prefab_callbacks.get(&callbacks).cloned().unwrap_or_else(|| Rc::new(callbacks));
+        self.script.prefab_callbacks.insert(callbacks.clone());
 
         let layout = self.map.layout();
         let mut bare = Object::new(object.shape.clone(), layout.world_to_object(Vec2::ZERO));
