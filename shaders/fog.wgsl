@@ -1,4 +1,6 @@
 // Fog of war from a visibility texture. An instance is a run of cells with fog, so clear ground costs nothing.
+//
+// On a square grid, a small pass first works out each cell's alpha, so that a pixel needs only one bilinear sample.
 
 // Mirrored by `FogUniforms` in the engine.
 struct FogUniforms {
@@ -10,18 +12,22 @@ struct FogUniforms {
     grid_size: vec2u,
     clock: f32,
     lattice: u32,
+    // For the alphas: the size of their texture, and how many cells each way one of its texels stands for.
+    alphas_size: vec2f,
+    stride: f32,
 }
 
 @group(0) @binding(1) var<uniform> fog: FogUniforms;
 
-override STAGGERED = false;
 // For the debug view of the texture itself.
 override RAW = false;
 
 // Mirrored by `FogLayer` in the engine. A texel holds the cell's visibility (2 bits), the alpha that it had
 // when that last changed (8 bits), and the clock at that moment (22 bits).
 @group(1) @binding(0) var visibility: texture_2d<u32>;
-@group(1) @binding(1) var nearest: sampler;
+// In place of that, for `smooth_fragment`. The first texel is for the cell before `first_cell`.
+@group(1) @binding(0) var alphas: texture_2d<f32>;
+@group(1) @binding(1) var bilinear: sampler;
 
 const UNSEEN = 0u;
 const EXPLORED = 1u;
@@ -37,11 +43,17 @@ struct Varyings {
     @location(0) cell: vec2f,
 }
 
-@vertex
-fn vertex(@builtin(vertex_index) index: u32, @location(0) start_and_size: vec4f) -> Varyings {
+// `cell` counts from `first_cell`.
+fn corner_of_run(index: u32, start_and_size: vec4f) -> Varyings {
     let in_view = start_and_size.xy + vec2f(corner_of(index)) * start_and_size.zw;
     let world = in_view.x * fog.column_move + in_view.y * fog.row_move;
-    return Varyings(to_clip(fog.origin + world * draw.zoom), vec2f(fog.first_cell) + in_view);
+    return Varyings(to_clip(fog.origin + world * draw.zoom), in_view);
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, @location(0) start_and_size: vec4f) -> Varyings {
+    let corner = corner_of_run(index, start_and_size);
+    return Varyings(corner.position, vec2f(fog.first_cell) + corner.cell);
 }
 
 fn alpha_of(texels: vec4u) -> vec4f {
@@ -91,14 +103,33 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     if RAW {
         return raw_colour(in.cell);
     }
-    if STAGGERED {
-        return vec4f(0.0, 0.0, 0.0, staggered_alpha(in.cell));
-    }
-    let nearest_corner = floor(in.cell + 0.5);
-    // Bottom left, bottom right, top right, top left.
-    let alpha = alpha_of(textureGather(0, visibility, nearest, nearest_corner / vec2f(fog.grid_size)));
-    // Flat at each cell's centre, so the cell's own value holds there.
-    let blend = smoothstep(vec2f(0.0), vec2f(1.0), in.cell + 0.5 - nearest_corner);
-    let columns = mix(alpha.wz, alpha.xy, blend.y);
-    return vec4f(0.0, 0.0, 0.0, mix(columns.x, columns.y, blend.x));
+    return vec4f(0.0, 0.0, 0.0, staggered_alpha(in.cell));
+}
+
+@vertex
+fn resolve_vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4f(vec2f(corner_of(index)) * 2.0 - 1.0, 0.0, 1.0);
+}
+
+@fragment
+fn resolve_fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let cell = fog.first_cell + vec2i(floor((position.xy - 1.0) * fog.stride));
+    let texel = textureLoad(visibility, clamp(cell, vec2i(0), vec2i(fog.grid_size) - 1), 0).x;
+    return vec4f(0.0, 0.0, 0.0, alpha_of(vec4u(texel)).x);
+}
+
+// `cell` is in texels of the alphas, from the middle of the first.
+@vertex
+fn smooth_vertex(@builtin(vertex_index) index: u32, @location(0) start_and_size: vec4f) -> Varyings {
+    let corner = corner_of_run(index, start_and_size);
+    return Varyings(corner.position, corner.cell / fog.stride + 0.5);
+}
+
+@fragment
+fn smooth_fragment(in: Varyings) -> @location(0) vec4f {
+    // A smoothstep between the cells' centres is flat at each, so the cell's own value holds there.
+    let first = floor(in.cell);
+    let part = in.cell - first;
+    let point = first + 0.5 + part * part * (3.0 - 2.0 * part);
+    return textureSample(alphas, bilinear, point * (1.0 / fog.alphas_size));
 }

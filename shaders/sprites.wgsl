@@ -1,10 +1,14 @@
-// Sprites and glyphs: an instanced quad for each.
+// Sprites, glyphs and shapes: an instanced quad for each.
 
-override TINTED = false;
+override TINTED = true;
+// What a draw holds, and whether its pictures need filtering.
+override PICTURES = true;
+override SHAPES = false;
+override FILTERED = true;
 
-// Mirrored by `SpriteInstance` in the engine. Lengths are in target pixels.
+// Mirrored by `Instance` in the engine. Lengths are in target pixels.
 struct Sprite {
-    // Where the picture's top left corner is, and its two sides from there.
+    // Where the picture's top left corner is, and its two sides from there. shapes.wgsl says what a shape has here.
     @location(0) corner: vec2f,
     @location(1) across: vec2f,
     @location(2) down: vec2f,
@@ -40,7 +44,7 @@ struct Exact {
 fn exact(vertex: u32, sprite: Sprite) -> Exact {
     let corner = corner_of(vertex);
     let region = unpack_region(sprite.region);
-    return Exact(sprite_to_clip(sprite, corner), atlas_point(region, corner * region.size), premultiply(sprite.tint));
+    return Exact(sprite_to_clip(sprite, corner), atlas_point(region, vec2f(corner)), premultiply(sprite.tint));
 }
 
 @vertex
@@ -67,10 +71,13 @@ struct Filtered {
 }
 
 fn filtered(vertex: u32, sprite: Sprite) -> Filtered {
+    if SHAPES && (sprite.region.y & SHAPE) != 0u {
+        return shape(vertex, sprite);
+    }
     let corner = corner_of(vertex);
     let region = unpack_region(sprite.region);
     let filtering = filtering_for(region, sprite.across, sprite.down);
-    let point = atlas_point(region, corner * region.size);
+    let point = atlas_point(region, vec2f(corner)) - filtering.bias;
     return Filtered(sprite_to_clip(sprite, corner), point, premultiply(sprite.tint), filtering.bounds, filtering.detail);
 }
 
@@ -86,5 +93,14 @@ fn filtered_plain_vertex(@builtin(vertex_index) vertex: u32, plain: Plain) -> Fi
 
 @fragment
 fn filtered_fragment(in: Filtered) -> @location(0) vec4f {
-    return sample_filtered(in.point, in.bounds, in.detail) * select(vec4f(1.0), in.tint, TINTED);
+    var colour = vec4f(0.0);
+    if PICTURES && FILTERED {
+        colour = sample_filtered(in.point, in.bounds, in.detail);
+    } else if PICTURES {
+        colour = sample_exact(in.point);
+    }
+    if SHAPES {
+        colour = select(colour, vec4f(coverage(in.point.xy, in.bounds)), in.detail.x < 0.0);
+    }
+    return colour * in.tint;
 }

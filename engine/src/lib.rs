@@ -21,6 +21,9 @@ pub use fogline_map::{
 pub use fogline_world::{self as world, Sound, register_event};
 pub use gpu::Gpu;
 pub use logger::log_to_stderr;
-pub use render::{Canvas, DebugView, Effect, MapStyle, Offscreen, Paint, Renderer, Sprite, TextStyle, View, layer};
+pub use render::{
+    Canvas, DebugView, Effect, MapStyle, Offscreen, Paint, Renderer, Sprite, SpriteId, SpriteSet, TextStyle, View,
+    layer,
+};
 pub use timing::Stats;
 pub use {bytemuck, glam, image, log, wgpu, winit};

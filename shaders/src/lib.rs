@@ -18,21 +18,16 @@ macro_rules! module {
     };
 }
 
-/// A tile layer, a quad for each cell in view.
-pub const TILES: Module = module!("draw.wgsl", "tile_uniforms.wgsl", "atlas.wgsl", "cells.wgsl", "tiles.wgsl");
-/// A tile layer whose tiles are small on the screen, as a quad for each chunk, whose pixels look up their cells.
-pub const SMALL_TILES: Module =
-    module!("draw.wgsl", "tile_uniforms.wgsl", "atlas.wgsl", "cells.wgsl", "small_tiles.wgsl");
-/// A tile layer from far away, a texel for each cell.
-pub const FAR_TILES: Module = module!("draw.wgsl", "tile_uniforms.wgsl", "far_tiles.wgsl");
-/// Tile layers that were drawn in earlier frames, copied to the screen.
-pub const BACKDROP: Module = module!("draw.wgsl", "tile_uniforms.wgsl", "backdrop.wgsl");
-/// Sprites and glyphs.
-pub const SPRITES: Module = module!("draw.wgsl", "atlas.wgsl", "sprites.wgsl");
+/// Tiles, onto the cached pages of their layers.
+pub const TILES: Module = module!("draw.wgsl", "quads.wgsl", "tile_uniforms.wgsl", "atlas.wgsl", "tiles.wgsl");
+/// Those pages, onto the screen.
+pub const PAGES: Module = module!("draw.wgsl", "quads.wgsl", "tile_uniforms.wgsl", "pages.wgsl");
+/// Sprites, glyphs and shapes.
+pub const SPRITES: Module = module!("draw.wgsl", "quads.wgsl", "atlas.wgsl", "shapes.wgsl", "sprites.wgsl");
+/// Sprites that are kept on the GPU, and those that are sorted among them.
+pub const KEPT: Module = module!("draw.wgsl", "quads.wgsl", "atlas.wgsl", "shapes.wgsl", "sprites.wgsl", "kept.wgsl");
 /// Fog of war, from a visibility texture.
 pub const FOG: Module = module!("draw.wgsl", "fog.wgsl");
-/// Lines, rectangles and circles.
-pub const SHAPES: Module = module!("draw.wgsl", "shapes.wgsl");
 
 /// What a game's own kind of layer is joined to.
 pub const PRELUDE: Module = module!("draw.wgsl");
@@ -40,4 +35,4 @@ pub const PRELUDE: Module = module!("draw.wgsl");
 pub const EFFECT: Module = module!("draw.wgsl", "effect.wgsl");
 
 /// Every module that is complete.
-pub const ALL: &[Module] = &[TILES, SMALL_TILES, FAR_TILES, BACKDROP, SPRITES, FOG, SHAPES];
+pub const ALL: &[Module] = &[TILES, PAGES, SPRITES, KEPT, FOG];

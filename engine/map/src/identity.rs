@@ -41,6 +41,10 @@ impl<T> GpuCache<T> {
         self.0.values().map(|(_, copy)| copy)
     }
 
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.0.values_mut().map(|(_, copy)| copy)
+    }
+
     pub fn remove(&mut self, of: &Identity) -> Option<T> {
         self.0.remove(&of.key()).map(|(_, copy)| copy)
     }

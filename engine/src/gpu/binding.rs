@@ -57,6 +57,7 @@ impl TextureBinding {
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
             mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            lod_max_clamp: (texture.mip_level_count() - 1) as f32,
             ..Default::default()
         };
         let sampler = gpu.device.create_sampler(if filtered { &trilinear } else { &nearest });

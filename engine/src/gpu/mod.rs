@@ -63,15 +63,10 @@ impl Gpu {
         Self::open(&wgpu::Instance::new(descriptor), None, |_| {})
     }
 
-    /// A device that you have opened, to draw with a [`Renderer`](crate::Renderer) in a loop of your own. wgpu's default
+    /// A device that you have opened, to draw with a [`Renderer`](crate::Renderer) in a loop of your own. WebGL2's
     /// limits will do, and `TIMESTAMP_QUERY` gives the profiler the GPU's times. Its faults stay yours to handle.
     pub fn shared(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, Error> {
-        check_adapter(adapter).map(|()| Self {
-            adapter: adapter.clone(),
-            device: device.clone(),
-            queue: queue.clone(),
-            own: None,
-        })
+        Ok(Self { adapter: adapter.clone(), device: device.clone(), queue: queue.clone(), own: None })
     }
 
     pub(crate) fn is_lost(&self) -> bool {
@@ -97,7 +92,6 @@ impl Gpu {
             ..Default::default()
         }))
         .map_err(|error| Error::NoAdapter(error.to_string()))?;
-        check_adapter(&adapter)?;
         let mut limits = adapter.limits();
         lower(&mut limits);
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
@@ -126,7 +120,7 @@ impl Gpu {
     }
 
     /// Whether it draws on the CPU. The `noop` backend stands in for a GPU.
-    pub(crate) fn is_software(&self) -> bool {
+    fn is_software(&self) -> bool {
         let info = self.adapter.get_info();
         info.device_type == wgpu::DeviceType::Cpu && info.backend != wgpu::Backend::Noop
     }
@@ -163,13 +157,6 @@ impl Gpu {
             return Err(format!("{what} of {x}×{y} pixels is outside this adapter's 1 to {limit} a side"));
         }
         Ok(())
-    }
-
-    /// The size for a storage buffer that holds `what`: as near to `wanted` as the adapter allows, and at least `needed`.
-    pub(crate) fn storage_size(&self, needed: u64, wanted: u64, what: &str) -> Result<u64, Error> {
-        let limit = self.device.limits().max_storage_buffer_binding_size & !3;
-        let fault = || Error::Size(format!("{what} need {needed} bytes, past this adapter's {limit} for one buffer"));
-        if needed <= limit { Ok(wanted.clamp(needed, limit)) } else { Err(fault()) }
     }
 
     pub(crate) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
@@ -220,15 +207,6 @@ impl Gpu {
         let mut encoder = self.encoder(label);
         record(&mut encoder);
         self.queue.submit([encoder.finish()]);
-    }
-}
-
-fn check_adapter(adapter: &wgpu::Adapter) -> Result<(), Error> {
-    match adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE) {
-        true => Ok(()),
-        false => {
-            Err(Error::NoAdapter(format!("{} cannot read storage buffers in a vertex shader", adapter.get_info().name)))
-        }
     }
 }
 

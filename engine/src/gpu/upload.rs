@@ -78,6 +78,10 @@ impl GrowingBuffer {
         self.buffer.size()
     }
 
+    pub(crate) fn raw(&self) -> &wgpu::Buffer {
+        &self.buffer
+    }
+
     pub(crate) fn bind(&self, pass: &mut wgpu::RenderPass, offset: u64) {
         pass.set_vertex_buffer(0, self.buffer.slice(offset..));
     }

@@ -5,13 +5,12 @@ use std::rc::Rc;
 use etagere::{AllocId, AllocatorOptions, AtlasAllocator, size2};
 use fogline_map::error::Error;
 use fogline_map::identity::GpuCache;
-use fogline_map::map::{Blend, Cell};
+use fogline_map::map::Cell;
 use fogline_map::picture::Sheet;
 use fogline_map::picture::mipmap::{Texel, premultiply};
 use fogline_map::spans::{self, span};
 use glam::{BVec2, UVec2, UVec3, uvec2, uvec3};
 
-use super::layer::Variant;
 use crate::gpu::binding::TextureBinding;
 use crate::gpu::{Gpu, Uploader};
 
@@ -32,21 +31,18 @@ const BLOCK_SIDE: u32 = 512;
 pub(crate) struct Region(UVec2);
 
 impl Region {
-    // The flags after its size and level. The first three are mirrored in atlas.wgsl.
+    // The flags after its size and level. All but `OPAQUE` are mirrored in atlas.wgsl.
     const FLIP_X: u32 = 1 << 27;
     const FLIP_Y: u32 = 1 << 28;
-    pub(crate) const TRANSPOSED: u32 = 1 << 29;
+    /// Each pixel takes the nearest texel.
+    pub(crate) const NEAREST: u32 = 1 << 29;
     pub(crate) const OPAQUE: u32 = 1 << 30;
+    /// For a tile: its soft edge is made firmer, so that the background does not show between it and its neighbours.
+    pub(crate) const FIRM_EDGE: u32 = 1 << 31;
 
     /// `start.z` is the page.
     pub(crate) fn new(start: UVec3, size: UVec2, coarsest_level: u32) -> Self {
         Self(uvec2(start.x | start.y << 11 | start.z << 22, size.x | size.y << 12 | coarsest_level << 24))
-    }
-
-    /// One of its corners, from (0, 0) to (1, 1), with its page, in the form that `exact_vertex` in tiles.wgsl reads.
-    pub(crate) fn corner_bits(self, corner: UVec2) -> u32 {
-        let texel = (uvec2(self.0.x, self.0.x >> 11) & 0x7ff) + corner * self.size();
-        texel.x | texel.y << 12 | self.0.x >> 22 << 24
     }
 
     #[inline]
@@ -69,47 +65,17 @@ impl Region {
     }
 
     #[inline]
+    pub(crate) fn without(self, flag: u32) -> Self {
+        Self(self.0.with_y(self.0.y & !flag))
+    }
+
+    #[inline]
     pub(crate) fn flipped(self, flips: BVec2) -> Self {
         self.with(Self::FLIP_X, flips.x).with(Self::FLIP_Y, flips.y)
     }
 
     pub(crate) fn flips(self) -> BVec2 {
         BVec2::new(self.0.y & Self::FLIP_X != 0, self.0.y & Self::FLIP_Y != 0)
-    }
-}
-
-/// How a draw samples the atlas.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Sampling {
-    /// Texels cover whole pixels, so there is nothing to filter.
-    Exact,
-    Nearest,
-    Filtered,
-}
-
-impl Sampling {
-    pub(crate) fn new(is_exact: bool, smooth: bool) -> Self {
-        match (is_exact, smooth) {
-            (true, _) => Self::Exact,
-            (false, true) => Self::Filtered,
-            (false, false) => Self::Nearest,
-        }
-    }
-
-    /// The value of the `override` in atlas.wgsl.
-    pub(crate) fn flag(self) -> (&'static str, bool) {
-        ("NEAREST", self == Self::Nearest)
-    }
-
-    /// The cheapest pipeline that samples in this way and gives the right picture.
-    pub(crate) fn variant<'a>(self, blend: Blend, is_opaque: bool, flags: &'a [(&'static str, bool)]) -> Variant<'a> {
-        let prefix = if self == Self::Exact { "exact_" } else { "filtered_" };
-        Variant {
-            blend: Some(blend).filter(|&blend| blend != Blend::Normal || !is_opaque),
-            flags,
-            prefix,
-            format: None,
-        }
     }
 }
 
@@ -121,8 +87,9 @@ pub(crate) struct AtlasGroups {
 }
 
 impl AtlasGroups {
-    pub(crate) fn bind(&self, pass: &mut wgpu::RenderPass, sampling: Sampling) {
-        pass.set_bind_group(1, if sampling == Sampling::Filtered { &self.filtered } else { &self.nearest }, &[]);
+    /// `is_exact` says that texels cover whole pixels, so that there is nothing to filter.
+    pub(crate) fn bind(&self, pass: &mut wgpu::RenderPass, is_exact: bool) {
+        pass.set_bind_group(1, if is_exact { &self.nearest } else { &self.filtered }, &[]);
     }
 }
 
@@ -147,6 +114,12 @@ impl Packed {
     pub(crate) fn frame(&self, frame: u32) -> &[Region] {
         let count = self.pieces.element_product() as usize;
         &self.regions[frame as usize * count..][..count]
+    }
+
+    /// The pieces of a frame that are not empty, each with its first texel in the frame.
+    pub(crate) fn pieces(&self, frame: u32) -> impl Iterator<Item = (UVec2, Region)> {
+        let starts = Cell::all(self.pieces).map(|piece| piece.coordinates().as_uvec2() * PAGE_SIDE);
+        starts.zip(self.frame(frame).iter().copied()).filter(|(_, region)| region.size().min_element() > 0)
     }
 }
 

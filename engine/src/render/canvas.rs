@@ -14,16 +14,15 @@ use super::effect::EffectRenderer;
 use super::fog::FogRenderer;
 use super::layer::{FrameState, LayerRenderer, Projection, Scissor};
 use super::renderer::Viewport;
-use super::shapes::{ShapeInstance, ShapeRenderer};
-use super::sprites::{SpriteInput, SpriteRenderer};
-use super::text::{TextInput, TextRenderer};
-use super::{Effect, Paint, Renderer, Sprite, TextStyle, View};
+use super::sprites::{Depth, SpriteInput, SpriteRenderer};
+use super::{Effect, Renderer, Sprite, SpriteSet, View};
 use crate::timing::Profiler;
 
 /// Collects one frame. What is drawn later is in front.
 ///
-/// Calls of one kind that follow each other become one draw, whatever their sheets or colours. Sprites among them are
-/// sorted by layer, then by y to a sixteenth of a world pixel, and otherwise keep their order. Lengths are in world
+/// Sprites, shapes and text that follow each other become one draw, in any order and whatever their sheets or colours.
+/// Sprites with nothing between them are sorted by layer, then by y to a sixteenth of a world pixel, and otherwise keep their
+/// order. [`sorted`](Self::sorted) sorts shapes and text with them. Lengths are in world
 /// pixels, under the current [`View`], which starts as the screen's own pixels.
 ///
 /// ```
@@ -65,6 +64,19 @@ impl<'a> Canvas<'a> {
     #[inline]
     pub(super) fn state(&mut self) -> &mut FrameState {
         &mut self.renderer.context.frame
+    }
+
+    /// Sets a part of the state that a batch depends on. The same value again ends nothing.
+    pub(super) fn change<T: PartialEq>(&mut self, part: fn(&mut FrameState) -> &mut T, value: T) {
+        if *part(self.state()) != value {
+            self.end_batch();
+            *part(self.state()) = value;
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn sprite_renderer(&mut self) -> &mut SpriteRenderer {
+        self.renderer.layers.get(&mut self.renderer.context)
     }
 
     /// The width and height, in screen pixels.
@@ -109,27 +121,24 @@ impl<'a> Canvas<'a> {
             return self
                 .fail(Error::Size(format!("{view:?} needs a finite centre and rotation, and a finite zoom above 0")));
         }
-        self.end_batch();
         self.view = view;
-        self.state().projection =
-            Projection::new(view, self.size()).cropped(self.viewport.start, self.viewport.target_size);
+        let projection = Projection::new(view, self.size()).cropped(self.viewport.start, self.viewport.target_size);
+        self.change(|state| &mut state.projection, projection);
     }
 
     /// Keeps later calls inside a rectangle of screen pixels, or with `None` lets them draw anywhere again.
     #[doc(alias = "scissor")]
     pub fn set_clip(&mut self, clip: Option<Rect>) {
-        self.end_batch();
         let Viewport { start, target_size: size, .. } = self.viewport;
         let on_target = |at: Vec2| (at.round() - start.as_vec2()).as_uvec2().min(size);
         let [low, high] = clip.map_or([UVec2::ZERO, size], |clip| [clip.min, clip.max].map(on_target));
-        self.state().scissor = Scissor { corner: low, size: high.saturating_sub(low) };
+        self.change(|state| &mut state.scissor, Scissor { corner: low, size: high.saturating_sub(low) });
     }
 
     /// Chooses how later tiles and sprites are scaled and turned: smoothly, which is the default and does not
     /// shimmer, or with the nearest texel for each pixel, as in the pictures that Tiled exports.
     pub fn set_smoothing(&mut self, smooth: bool) {
-        self.end_batch();
-        self.state().smooth = smooth;
+        self.change(|state| &mut state.smooth, smooth);
     }
 
     /// Sets the time that later animated tiles show. A [`Frame`](crate::Frame) starts with the time since the first.
@@ -173,42 +182,53 @@ impl<'a> Canvas<'a> {
         while let Some(sprite) = next {
             self.sprite(sheet, sprite);
             let Renderer { layers, context, .. } = self.renderer;
-            next = match sprite.is_plain() {
-                true => layers.get::<SpriteRenderer>(context).extend_plain(sheet, &mut all, &context.frame.projection),
-                false => all.next(),
-            };
+            next = layers.get::<SpriteRenderer>(context).extend(sheet, &mut all, &context.frame);
         }
     }
 
-    /// Draws one or more lines of text.
-    pub fn text(&mut self, text: &str, at: Vec2, style: TextStyle) {
-        self.layer::<TextRenderer>(TextInput::Label { text, at, style });
+    /// Draws the sprites that a set keeps, `blend` of the way from where its last tick found them to where it left them.
+    /// Pass [`Frame::blend`](crate::Frame::blend), or 1 for a set that never moves.
+    ///
+    /// They are sorted, by where the tick left them, with the sprites and the sets that are drawn just before and after, and so
+    /// with [a map's upright tiles](Self::map_with). At equal depths they lie behind sprites that are not kept.
+    pub fn sprite_set(&mut self, set: &SpriteSet, blend: f32) {
+        self.layer::<SpriteRenderer>(SpriteInput::Set(set, blend));
     }
 
-    /// The size that [`text`](Self::text) would cover.
-    pub fn text_size(&self, text: &str, style: TextStyle) -> Vec2 {
-        style.measure(text, self.view.zoom) / self.view.zoom
+    /// Sorts all the sprites, shapes and text that `draw` draws together. A shape or text takes the depth of the sprite before
+    /// it, and so travels with that, unless [`set_depth`](Self::set_depth) has given another since.
+    ///
+    /// ```
+    /// # use fogline_engine::{Canvas, Colour, Rect, Sheet, Sprite, TextStyle, glam::{Vec2, vec2}};
+    /// # fn draw(canvas: &mut Canvas, sheet: &Sheet, units: &[(Vec2, &str)], style: TextStyle) {
+    /// canvas.sorted(|canvas| {
+    ///     for &(feet, name) in units {
+    ///         canvas.sprite(sheet, Sprite::new(0, feet).anchor(vec2(0.5, 1.0)));
+    ///         // A unit in front of this one covers its bar,
+    ///         canvas.rect(Rect::around(feet, vec2(16.0, 2.0)), Colour::hex(0x40d040));
+    ///         // but its name lies above all of layer 0.
+    ///         canvas.set_depth(1, feet.y);
+    ///         canvas.text(name, feet, style);
+    ///     }
+    /// });
+    /// # }
+    /// ```
+    ///
+    /// Any other kind of layer, or a change of the view or the clip, still lies in front of all that came before it.
+    #[doc(alias("y-sort", "z-order"))]
+    pub fn sorted(&mut self, draw: impl FnOnce(&mut Self)) {
+        let before = std::mem::replace(&mut self.sprite_renderer().sorts_all, true);
+        if !before {
+            self.sprite_renderer().set_depth(Depth::BACK);
+        }
+        draw(self);
+        self.sprite_renderer().sorts_all = before;
     }
 
-    /// Draws a line with round ends.
-    pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, colour: Colour) {
-        let line = ShapeInstance::line([from, to], width, colour, self.state().projection);
-        self.layer::<ShapeRenderer>(line);
-    }
-
-    /// Draws a rectangle.
-    pub fn rect(&mut self, rect: Rect, paint: impl Into<Paint>) {
-        self.shape(rect.centre(), rect.size(), paint.into());
-    }
-
-    /// Draws a disc or a ring.
-    pub fn circle(&mut self, centre: Vec2, radius: f32, paint: impl Into<Paint>) {
-        self.shape(centre, Vec2::splat(2.0 * radius), paint.into().rounded(radius));
-    }
-
-    fn shape(&mut self, centre: Vec2, size: Vec2, paint: Paint) {
-        let shape = ShapeInstance::new(centre, size, Vec2::X, paint, self.state().projection);
-        self.layer::<ShapeRenderer>(shape);
+    /// Inside [`sorted`](Self::sorted), sorts the shapes and text from here to the next sprite as a sprite with this
+    /// [layer](Sprite::layer) and y would be. Until the first sprite or such a call, they lie behind all.
+    pub fn set_depth(&mut self, layer: i8, y: f32) {
+        self.sprite_renderer().set_depth(Depth::new(layer, y.clamp(-Depth::MOST_Y, Depth::MOST_Y)));
     }
 
     pub(super) fn end_batch(&mut self) {

@@ -6,7 +6,6 @@ use glam::{DVec2, Vec2};
 
 use super::Canvas;
 use super::layer::{Projection, Scissor};
-use super::shapes::{ShapeInstance, ShapeRenderer};
 use super::tiles::TileDraw;
 
 const BORDER: Colour = Colour::hex(0x30f0ff);
@@ -40,11 +39,11 @@ impl Canvas<'_> {
         if side * f64::from(draw.projection.zoom) < SMALLEST_CHUNK {
             return;
         }
-        for chunk in draw.chunks_in(visible.area()) {
+        for chunk in draw.tiles.chunks_in(visible.area()) {
             let first = Area::from(chunk).of_blocks(CHUNK_SIDE).first.coordinates().as_dvec2();
             let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y, DVec2::ZERO]
                 .map(|corner| cells.transform_point2(first + corner * f64::from(CHUNK_SIDE)).as_vec2());
-            self.borders.extend(corners.array_windows().map(|&ends| Border(ends, draw.projection, scissor)));
+            self.borders.extend(corners.array_windows().map(|&ends| Border(ends, draw.with_offset(), scissor)));
         }
     }
 
@@ -53,11 +52,9 @@ impl Canvas<'_> {
         let before = (self.state().projection, self.state().scissor);
         for (width, colour) in [(4.0, Colour::BLACK), (2.0, BORDER)] {
             for &Border(ends, projection, scissor) in &borders {
-                if (projection, scissor) != (self.state().projection, self.state().scissor) {
-                    self.end_batch();
-                    (self.state().projection, self.state().scissor) = (projection, scissor);
-                }
-                self.layer::<ShapeRenderer>(ShapeInstance::line(ends, width / projection.zoom, colour, projection));
+                self.change(|state| &mut state.projection, projection);
+                self.change(|state| &mut state.scissor, scissor);
+                self.line_under(projection, ends, width / projection.zoom, colour);
             }
         }
         self.end_batch();

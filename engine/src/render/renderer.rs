@@ -10,8 +10,8 @@ use glam::{UVec2, uvec2};
 
 use super::fog::FogRenderer;
 use super::layer::{LayerContext, Layers, Passes, UniformArena};
-use super::shapes::ShapeRenderer;
-use super::text::TextRenderer;
+use super::sprites::Instance;
+use super::text::TextCache;
 use super::tiles::TileRenderer;
 use super::{Canvas, DebugView};
 use crate::gpu::{Gpu, texture_bytes};
@@ -39,6 +39,10 @@ pub struct Renderer {
     pub(super) context: LayerContext,
     pub(super) layers: Layers,
     pub(super) profiler: Profiler,
+    pub(super) text: TextCache,
+    /// Scratch memory, for a label's glyphs and a layer's tiles.
+    pub(super) instances: Vec<Instance>,
+    pub(super) tiles: Vec<(Instance, f32)>,
     uniforms: UniformArena,
     shader_folder: Option<PathBuf>,
 }
@@ -66,19 +70,16 @@ impl Renderer {
         let mut layers = Layers::new(&mut context);
         // Made now, so that no frame stalls while their pipelines compile.
         layers.get::<TileRenderer>(&mut context);
-        layers.get::<TextRenderer>(&mut context);
-        layers.get::<ShapeRenderer>(&mut context);
         layers.get::<FogRenderer>(&mut context);
-        Self { context, layers, profiler: Profiler::new(gpu), uniforms, shader_folder: None }
+        let (text, instances, tiles) = Default::default();
+        Self { context, layers, profiler: Profiler::new(gpu), text, instances, tiles, uniforms, shader_folder: None }
     }
 
     /// Goes on with another device, as after [`Error::DeviceLost`]. Its settings stay, and whatever is drawn next is
     /// uploaded again from the values that the game holds.
     pub fn move_to(&mut self, gpu: &Gpu, format: wgpu::TextureFormat) {
         let old = std::mem::replace(self, Self::new(gpu, format));
-        if old.context.keeps_backdrop != old.gpu().is_software() {
-            self.keep_backdrop(old.context.keeps_backdrop);
-        }
+        self.keep_backdrop(old.context.keeps_backdrop);
         self.set_debug_view(old.context.debug_view);
         self.profiler.take_over(&old.profiler);
         if let Some(folder) = old.shader_folder {
@@ -91,9 +92,9 @@ impl Renderer {
         self.context.gpu()
     }
 
-    /// Chooses whether the tile layers at the back of a frame are cached in a texture while they do not change, so that
-    /// scrolling draws only what comes into view. The picture is the same. It is on for software drivers, where it
-    /// saves most of their time, and off for GPUs, where it has not been measured.
+    /// Chooses whether tile layers are composited into textures that are kept between frames, so that a frame draws only
+    /// the tiles that have changed or come into view. It is on by default. With it off, each tile in view is drawn in each
+    /// frame, unless it is only a few pixels wide. That saves memory, and costs time.
     pub fn keep_backdrop(&mut self, keep: bool) {
         self.context.keeps_backdrop = keep;
     }
@@ -163,6 +164,7 @@ impl Renderer {
         let _span = span(spans::BATCHING);
         self.profiler.note_submission();
         self.context.atlas.free_dropped_sheets(&self.context.uploader.gpu);
+        self.text.begin_frame(&mut self.context.atlas);
         let mut canvas = Canvas::begin(self, viewport);
         draw(&mut canvas);
         // A lost device makes other things fail, and is the cause.

@@ -1,17 +1,23 @@
 //! Lines, rectangles and circles. Each is a rounded box, anti-aliased by its signed distance.
 
 use fogline_map::colour::Colour;
-use fogline_map::error::Error;
+use fogline_map::rect::Rect;
 use glam::Vec2;
 
-use super::layer::{Draw, LayerContext, LayerRenderer, Projection, Shader, ShaderDescriptor, Variant};
+use super::Canvas;
+use super::layer::Projection;
+use super::quad::Quad;
+use super::sprites::{Instance, SpriteInput, SpriteRenderer, Traits};
 
-/// How a rectangle or a circle is drawn. A [`Colour`] converts to a fill.
+/// In the second word of an instance's region, this marks a shape, and in the first too, a triangle. Mirrored in shapes.wgsl.
+pub(super) const SHAPE: u32 = 1 << 31;
+
+/// How a rectangle, a circle or a polygon is drawn. A [`Colour`] converts to a fill.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Paint {
-    colour: Colour,
-    outline: f32,
+    pub(super) colour: Colour,
+    pub(super) outline: f32,
     corner_radius: f32,
 }
 
@@ -38,67 +44,45 @@ impl From<Colour> for Paint {
     }
 }
 
-/// Mirrors `Shape` in shapes.wgsl.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub(crate) struct ShapeInstance {
-    centre: Vec2,
-    half_size: Vec2,
-    axis: Vec2,
-    corner_radius: f32,
-    outline: f32,
-    colour: Colour,
-}
-
-impl ShapeInstance {
-    /// A box of `size` around `centre` in the world, whose width lies along the unit vector `axis`.
-    pub(crate) fn new(centre: Vec2, size: Vec2, axis: Vec2, paint: Paint, projection: Projection) -> Self {
-        let half_size = size.abs() * projection.zoom / 2.0;
-        let corner_radius = (paint.corner_radius * projection.zoom).min(half_size.min_element());
-        let outline = paint.outline * projection.zoom;
-        Self { centre: projection.to_target(centre), half_size, axis, corner_radius, outline, colour: paint.colour }
+impl Canvas<'_> {
+    /// Draws a line with round ends.
+    pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, colour: Colour) {
+        let projection = self.state().projection;
+        self.line_under(projection, [from, to], width, colour);
     }
 
-    pub(crate) fn line([from, to]: [Vec2; 2], width: f32, colour: Colour, projection: Projection) -> Self {
+    /// Draws a rectangle.
+    pub fn rect(&mut self, rect: Rect, paint: impl Into<Paint>) {
+        let projection = self.state().projection;
+        self.rounded_box(projection, (rect.centre(), rect.size(), Vec2::X), paint.into());
+    }
+
+    /// Draws a disc or a ring.
+    pub fn circle(&mut self, centre: Vec2, radius: f32, paint: impl Into<Paint>) {
+        let projection = self.state().projection;
+        self.rounded_box(projection, (centre, Vec2::splat(2.0 * radius), Vec2::X), paint.into().rounded(radius));
+    }
+
+    pub(super) fn line_under(&mut self, projection: Projection, [from, to]: [Vec2; 2], width: f32, colour: Colour) {
         let (axis, length) = (to - from).normalize_and_length();
-        Self::new(
-            from.midpoint(to),
-            Vec2::new(length + width, width),
-            axis,
-            Paint::fill(colour).rounded(width),
-            projection,
-        )
-    }
-}
-
-pub(crate) struct ShapeRenderer {
-    shader: Shader,
-}
-
-impl LayerRenderer for ShapeRenderer {
-    const NAME: &'static str = "shapes";
-    type Input<'a> = ShapeInstance;
-    type Uniforms = ();
-    type Batch = ();
-
-    fn new(context: &mut LayerContext) -> Self {
-        let attributes =
-            wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32x2, 4 => Unorm8x4];
-        let mut shader = Shader::new(ShaderDescriptor::built_in(fogline_shaders::SHAPES).instances(&attributes));
-        shader.warm_up(context, Variant::BLENDED);
-        Self { shader }
+        let size = Vec2::new(length + width, width);
+        self.rounded_box(projection, (from.midpoint(to), size, axis), Paint::fill(colour).rounded(width));
     }
 
-    fn queue(&mut self, context: &mut LayerContext, shape: ShapeInstance) -> Result<Option<Draw<Self>>, Error> {
-        let ShapeInstance { centre, half_size, axis, .. } = shape;
-        if context.projection().shows(centre, half_size.x * axis.abs() + half_size.y * axis.perp().abs() + 1.0) {
-            context.push_instance(shape);
-        }
-        Ok(None)
-    }
-
-    fn end_batch(&mut self, context: &mut LayerContext) -> Result<Option<Draw<Self>>, Error> {
-        let pipeline = self.shader.pipeline(context, Variant::BLENDED)?;
-        Ok(context.draw_pushed(pipeline, (), ()))
+    /// Draws a box of `size` around `centre` in the world, whose width lies along the unit vector `axis`.
+    pub(super) fn rounded_box(
+        &mut self,
+        projection: Projection,
+        (centre, size, axis): (Vec2, Vec2, Vec2),
+        paint: Paint,
+    ) {
+        let (centre, half_size) = (projection.to_target(centre), size.abs() * projection.zoom / 2.0);
+        let radius = (paint.corner_radius * projection.zoom).min(half_size.min_element());
+        let [radius, outline] =
+            [radius, paint.outline * projection.zoom].map(|length| length.max(0.0).to_bits() & !SHAPE);
+        let quad = Quad { corner: centre, across: axis, down: half_size };
+        let instance = [Instance { quad, region: bytemuck::cast([radius, outline | SHAPE]), tint: paint.colour }];
+        let shows = projection.shows(centre, half_size.x * axis.abs() + half_size.y * axis.perp().abs() + 1.0);
+        self.layer::<SpriteRenderer>(SpriteInput::Unsorted(&instance[..shows.into()], Traits::SHAPE));
     }
 }

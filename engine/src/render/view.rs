@@ -64,8 +64,7 @@ impl View {
 
     /// The part of the world that is on the screen, or for a turned view, the box around that.
     pub fn visible(self, screen: UVec2) -> Rect {
-        let (min, max) = Projection::new(self, screen).shown();
-        Rect { min: min.as_vec2(), max: max.as_vec2() }
+        Projection::new(self, screen).visible()
     }
 }
 
@@ -77,7 +76,7 @@ impl View {
 pub struct Projection {
     pub(crate) zoom: f32,
     pub(crate) target_size: Vec2,
-    /// Where the world's origin lands: on a whole pixel, unless it is turned.
+    /// Where the world's origin lands. For a view that is not turned, that is on a whole pixel.
     pub(crate) origin: DVec2,
     pub(crate) turn: Option<Turn>,
 }
@@ -142,9 +141,25 @@ impl Projection {
         (self.to_world(Vec2::ZERO), self.to_world(self.target_size))
     }
 
+    /// The part of the world that is on the target.
+    pub fn visible(self) -> Rect {
+        let (min, max) = self.shown();
+        Rect { min: min.as_vec2(), max: max.as_vec2() }
+    }
+
     /// With the world moved by `offset`, to the nearest target pixel.
     pub(crate) fn shifted(self, offset: DVec2) -> Self {
         Self { origin: self.origin + (offset * f64::from(self.zoom) + 0.5).floor(), ..self }
+    }
+
+    /// With the world moved by `offset`, whose whole world pixels are not rounded. So maps that touch leave no gap.
+    pub(crate) fn moved(self, offset: DVec2) -> Self {
+        Self { origin: self.origin + offset.round() * f64::from(self.zoom), ..self }.shifted(offset - offset.round())
+    }
+
+    /// For a target of this size whose pixels are the world's.
+    pub(crate) fn identity(size: UVec2) -> Self {
+        Self { zoom: 1.0, target_size: size.as_vec2(), origin: DVec2::ZERO, turn: None }
     }
 
     /// Whether world pixels cover whole target pixels, so that no filtering is needed.

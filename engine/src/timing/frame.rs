@@ -10,7 +10,7 @@ use fogline_map::spans::{PHASES, Timed};
 pub struct Stats {
     /// Draw calls.
     pub draws: u32,
-    /// Quads sent to the vertex shader: cells of tile layers in view, sprites, glyphs, shapes and runs of fog.
+    /// Quads sent to the vertex shader: tiles and their cached pages, sprites, glyphs, shapes and runs of fog.
     pub instances: u64,
     /// Chunks of tile layers that are in view.
     pub chunks: u32,
@@ -20,6 +20,9 @@ pub struct Stats {
     pub upload_bytes: u64,
     /// Bytes in the renderer's buffers and textures, without the target and what the driver adds.
     pub gpu_bytes: u64,
+    /// Render pipelines that were compiled for this frame, each of which stalls it. Those of the built-in layers are
+    /// compiled with the renderer.
+    pub pipelines_compiled: u32,
 }
 
 /// What one frame cost.

@@ -71,10 +71,11 @@ impl Trace {
             let times = after(times(pass), &mut self.gpu_end);
             self.event(&span_event(pass.name, GPU, times));
         }
-        let Stats { draws, instances, chunks, culled_chunks, upload_bytes, gpu_bytes } = frame.stats;
+        let Stats { draws, instances, chunks, culled_chunks, upload_bytes, gpu_bytes, pipelines_compiled } =
+            frame.stats;
         let counters = json!({
             "draws": draws, "instances": instances, "chunks": chunks, "culled_chunks": culled_chunks,
-            "upload_bytes": upload_bytes, "gpu_bytes": gpu_bytes,
+            "upload_bytes": upload_bytes, "gpu_bytes": gpu_bytes, "pipelines_compiled": pipelines_compiled,
         });
         self.event(&json!({"ph": "C", "name": "frame", "pid": 1, "ts": micros(whole[0]), "args": counters}));
     }

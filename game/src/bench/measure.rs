@@ -8,11 +8,11 @@ use fogline_engine::profile::{FrameTimes, Timing, Trace, span};
 use fogline_engine::{Error, Gpu, Offscreen, Stats};
 use serde::{Deserialize, Serialize};
 
-use super::{SCREEN, Scene};
+use super::Scene;
 
 /// Scenes take turns of this many frames, so that a busy moment of the machine falls on all of them alike.
 const TURN: u32 = 10;
-/// These upload the map and fill the backdrop. The scene stands still in them, and they are not counted.
+/// These upload the sheets and fill the first pages of tiles. The scene stands still in them, and they are not counted.
 const WARM_UP: u32 = 8;
 const TIMED_FRAMES: usize = 7;
 
@@ -22,6 +22,9 @@ const TIMED_FRAMES: usize = 7;
 pub struct Spread {
     /// The median.
     pub p50: f64,
+    /// The 95th percentile.
+    #[serde(default)]
+    pub p95: f64,
     /// The 99th percentile.
     pub p99: f64,
     /// The longest.
@@ -36,8 +39,8 @@ impl Spread {
     pub(super) fn of(times: impl IntoIterator<Item = Duration>) -> Self {
         let times: FrameTimes = times.into_iter().collect();
         let millis = |time: Duration| time.as_nanos() as f64 / 1e6;
-        let [p50, p99, worst] = [50, 99, 100].map(|percent| millis(times.percentile(percent)));
-        Self { p50, p99, worst, noise: millis(times.percentile(75) - times.percentile(25)) }
+        let [p50, p95, p99, worst] = [50, 95, 99, 100].map(|percent| millis(times.percentile(percent)));
+        Self { p50, p95, p99, worst, noise: millis(times.percentile(75) - times.percentile(25)) }
     }
 }
 
@@ -47,7 +50,7 @@ impl Spread {
 pub struct SceneReport {
     /// As on the command line.
     pub name: String,
-    /// The engine's time to build, upload and submit.
+    /// The engine's time to change the scene, and to build, upload and submit the frame.
     pub cpu_ms: Spread,
     /// The engine's time, and the wait for the GPU.
     pub frame_ms: Spread,
@@ -69,8 +72,8 @@ pub(crate) struct Bench<'a> {
     pub gpu: &'a Gpu,
     /// Of each scene: at least one.
     pub frames: u32,
-    /// In place of the renderer's own choice of [backdrop](fogline_engine::Renderer::keep_backdrop).
-    pub keep_backdrop: Option<bool>,
+    /// Whether tile layers are [cached](fogline_engine::Renderer::keep_backdrop).
+    pub keep_backdrop: bool,
     pub shaders: Option<&'a Path>,
     pub trace: Option<&'a mut Trace>,
 }
@@ -97,15 +100,15 @@ impl Bench<'_> {
         for scene in scenes {
             next(&scene);
             let run = runs.push_mut(Run { screen: Offscreen::new(self.gpu), scene, samples: Vec::new() });
-            self.keep_backdrop.into_iter().for_each(|keep| run.screen.renderer().keep_backdrop(keep));
+            run.screen.renderer().keep_backdrop(self.keep_backdrop);
             self.shaders.into_iter().for_each(|folder| run.screen.renderer().load_shaders(folder));
-            (0..WARM_UP).try_for_each(|_| self.sample(run).map(drop))?;
+            (0..WARM_UP).try_for_each(|_| self.sample(run, false).map(drop))?;
         }
         for done in (0..self.frames).step_by(TURN as usize) {
             for run in &mut runs {
                 next(&run.scene);
                 // This frame refills the processor's caches.
-                self.sample(run)?;
+                self.sample(run, false)?;
                 self.take_turn(run, TURN.min(self.frames - done))?;
             }
         }
@@ -115,10 +118,7 @@ impl Bench<'_> {
     fn take_turn(&mut self, run: &mut Run, frames: u32) -> Result<(), Error> {
         run.screen.renderer().profiler().set_timing(if self.trace.is_some() { Timing::CpuAndGpu } else { Timing::Off });
         for _ in 0..frames {
-            let stepping = span("ticks");
-            run.scene.step();
-            drop(stepping);
-            let sample = self.sample(run)?;
+            let sample = self.sample(run, true)?;
             run.samples.push(sample);
         }
         let profiler = run.screen.renderer().profiler();
@@ -129,9 +129,15 @@ impl Bench<'_> {
         Ok(())
     }
 
-    fn sample(&self, run: &mut Run) -> Result<Sample, Error> {
-        let start = Instant::now();
-        let stats = run.screen.draw(SCREEN, |canvas| run.scene.draw(canvas))?;
+    fn sample(&self, run: &mut Run, steps: bool) -> Result<Sample, Error> {
+        let mut start = Instant::now();
+        if steps {
+            let _span = span("ticks");
+            run.scene.play();
+            start = Instant::now();
+            run.scene.apply();
+        }
+        let stats = run.screen.draw(run.scene.size(), |canvas| run.scene.draw(canvas))?;
         let cpu = start.elapsed();
         if let Some(fault) = run.screen.renderer().shader_fault() {
             return Err(fault.clone().into());
@@ -164,8 +170,7 @@ impl Bench<'_> {
         }
         run.screen.renderer().profiler().set_timing(Timing::CpuAndGpu);
         for _ in 0..TIMED_FRAMES {
-            run.scene.step();
-            self.sample(run)?;
+            self.sample(run, true)?;
         }
         let profiler = run.screen.renderer().profiler();
         profiler.set_timing(Timing::Off);

@@ -7,7 +7,7 @@ use fogline_engine::Printable;
 use fogline_engine::files::{self, FileError};
 use serde::{Deserialize, Serialize};
 
-use super::{LogicReport, SCREEN, SceneReport, Spread};
+use super::{LogicReport, SCREEN, SceneReport, Setup, Spread};
 
 const FORMAT_VERSION: u32 = 1;
 /// Two runs of one program differ by more than the frames within a run do. A change under this share is not reported.
@@ -26,15 +26,28 @@ pub(crate) struct Report {
     map: Option<String>,
     #[serde(default)]
     frames: u32,
+    #[serde(default = "usual_size")]
+    size: [u32; 2],
+    #[serde(default = "usual_zoom")]
+    zoom: f32,
     pub scenes: Vec<SceneReport>,
     #[serde(default)]
     pub logic: Vec<LogicReport>,
 }
 
+fn usual_size() -> [u32; 2] {
+    SCREEN.into()
+}
+
+fn usual_zoom() -> f32 {
+    Setup::default().zoom
+}
+
 impl Report {
-    pub fn new(adapter: String, map: Option<&Path>, frames: u32) -> Self {
+    pub fn new(adapter: String, map: Option<&Path>, frames: u32, setup: &Setup) -> Self {
+        let (size, zoom) = (setup.size.into(), setup.zoom);
         let map = map.map(|map| map.display().to_string());
-        Self { version: FORMAT_VERSION, adapter, map, frames, scenes: Vec::new(), logic: Vec::new() }
+        Self { version: FORMAT_VERSION, adapter, map, frames, size, zoom, scenes: Vec::new(), logic: Vec::new() }
     }
 
     pub fn load(path: &Path) -> Result<Self, FileError> {
@@ -45,8 +58,13 @@ impl Report {
         }
     }
 
+    fn picture(&self) -> String {
+        let zoom = if self.zoom == usual_zoom() { String::new() } else { format!(" at zoom {}", self.zoom) };
+        format!("{}×{}{zoom}", self.size[0], self.size[1])
+    }
+
     pub fn write_table(&self, out: &mut impl Write) -> io::Result<()> {
-        writeln!(out, "{}, {}×{}. Times in ms: median / p99.", self.adapter, SCREEN.x, SCREEN.y)?;
+        writeln!(out, "{}, {}. Times in ms: median / p99.", self.adapter, self.picture())?;
         let floor = self.scenes.iter().find(|scene| scene.name == "floor").map(|floor| floor.frame_ms.p50);
         let pair = |spread: Spread, places: usize| format!("{:.places$} / {:.places$}", spread.p50, spread.p99);
         let mut row = |[name, frame, ratio, worst, cpu, draws, instances, bytes, gpu]: [&str; 9]| {
@@ -81,6 +99,9 @@ impl Report {
         if old.map != self.map {
             let map = Printable(old.map.as_deref().unwrap_or("the generated one"));
             writeln!(out, "The earlier run was over another map: {map}.")?;
+        }
+        if old.picture() != self.picture() {
+            writeln!(out, "The earlier run drew another picture: {}.", old.picture())?;
         }
         if old.frames != self.frames {
             writeln!(out, "The earlier run had another number of frames, so its counters are not compared.")?;

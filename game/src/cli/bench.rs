@@ -7,10 +7,11 @@ use std::rc::Rc;
 use anyhow::{Result, bail};
 use clap::builder::PossibleValuesParser;
 use fogline_engine::files::Inputs;
+use fogline_engine::glam::UVec2;
 use fogline_engine::profile::Trace;
 use fogline_engine::{Gpu, tell};
 
-use crate::bench::{self, Bench, LogicReport, Report, Scene, SceneName};
+use crate::bench::{self, Bench, LogicReport, Report, Scene, SceneName, Setup};
 use crate::maps::{Maps, print_warnings};
 
 type Measure = fn() -> LogicReport;
@@ -34,9 +35,15 @@ pub struct Arguments {
     /// How long `soak` plays at random. The map and the window's size change every 1,000 ticks
     #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = clap::value_parser!(u64).range(1..))]
     ticks: u64,
-    /// Keep still tile layers in a texture between frames [default: true on a software driver, false on a GPU]
-    #[arg(long, value_name = "BOOL")]
-    backdrop: Option<bool>,
+    /// The picture's size
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
+    size: UVec2,
+    /// The zoom of the map, in the scenes that have a fixed one
+    #[arg(long, value_name = "Z", default_value_t = 1.0, value_parser = zoom)]
+    zoom: f32,
+    /// Keep composited tile layers in textures between frames
+    #[arg(long, value_name = "BOOL", default_value_t = true, action = clap::ArgAction::Set)]
+    backdrop: bool,
     /// Draw the scenes over this Tiled map or world, not the generated map
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
@@ -52,6 +59,19 @@ pub struct Arguments {
     /// Draw with the WGSL files in this folder, and with the built-in ones for any that it lacks
     #[arg(long, value_name = "DIR")]
     shaders: Option<PathBuf>,
+}
+
+fn size(text: &str) -> Result<UVec2, String> {
+    let side = |text: &str| text.parse().ok().filter(|&side| side > 0);
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
+    sides.map(UVec2::from).ok_or("it must be a width and a height in pixels, such as 3840x2160".into())
+}
+
+fn zoom(text: &str) -> Result<f32, String> {
+    text.parse()
+        .ok()
+        .filter(|zoom| (0.001..=1000.0).contains(zoom))
+        .ok_or("it must be a number from 0.001 to 1000".into())
 }
 
 fn names() -> PossibleValuesParser {
@@ -85,10 +105,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let gpu = arguments.gpu()?;
     let mut trace = arguments.profile.as_ref().map(|path| Trace::create(path, &gpu.describe())).transpose()?;
 
-    let mut report = Report::new(gpu.describe(), arguments.map.as_deref(), arguments.frames);
+    let setup = Setup { size: arguments.size, zoom: arguments.zoom, maps };
+    let mut report = Report::new(gpu.describe(), arguments.map.as_deref(), arguments.frames, &setup);
     let status = Status;
     let scenes = names.into_iter().inspect(|name| status.show(format_args!("building {}", name.text())));
-    let scenes = scenes.map(|name| Scene::over(maps.clone(), name)).collect::<Result<_, _>>()?;
+    let scenes = scenes.map(|name| Scene::with(name, setup.clone())).collect::<Result<_, _>>()?;
     let (frames, keep_backdrop, shaders) = (arguments.frames, arguments.backdrop, arguments.shaders.as_deref());
     let mut bench = Bench { gpu: &gpu, frames, keep_backdrop, shaders, trace: trace.as_mut() };
     report.scenes = bench.measure(scenes, |name, done| status.show_bar(name, done))?;

@@ -62,6 +62,13 @@ impl Area {
         Self::spanning(first.into(), self.last().coordinates().min(other.last().coordinates()).into())
     }
 
+    /// With this many more cells on each side, or for a negative number, fewer.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn grown(self, cells: i32) -> Self {
+        Self::spanning(self.first.offset(-cells, -cells), self.last().offset(cells, cells))
+    }
+
     /// The aligned blocks of `side` cells that it touches, counted in blocks.
     #[doc(hidden)]
     pub fn in_blocks(self, side: u32) -> Self {

@@ -16,6 +16,7 @@
 mod area;
 mod autotile;
 mod cell;
+mod chunk;
 mod classes;
 mod grid;
 mod lattice;
@@ -53,4 +54,4 @@ pub use tileset::{AnimationFrame, TileInfo, Tileset};
 pub use walls::{WallSources, Walls};
 pub use weights::{BLOCKED, Weights};
 #[doc(hidden)]
-pub use {tiles::CHUNK_SIDE, tiles::Chunk, tileset::Tilesets, visible_cells::VisibleCells};
+pub use {chunk::CHUNK_SIDE, tileset::Tilesets, visible_cells::VisibleCells};

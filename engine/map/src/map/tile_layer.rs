@@ -8,7 +8,7 @@ use super::{Cell, Layout, Orientation, Tile, Tiles, Tileset, Tilesets};
 use crate::error::Error;
 use crate::picture::{Picture, Sheet};
 
-/// A plain grid of a sheet's frames. It takes one draw, whatever its size. For more than that, there is
+/// A plain grid of a sheet's frames. Its cost follows the pixels that it covers, whatever its size. For more than that, there is
 /// [`Map`](super::Map).
 ///
 /// ```
@@ -87,7 +87,7 @@ impl TileLayer {
     }
 
     /// Puts a frame in a cell, or empties it. A cell outside the layer is ignored, and a frame that the sheet lacks
-    /// counts as empty. Only the cell's chunk is uploaded again.
+    /// counts as empty. Only that cell is drawn again.
     pub fn set(&mut self, cell: Cell, frame: Option<u32>) {
         self.tiles.set(cell, tile_of(&self.sheet, frame));
     }

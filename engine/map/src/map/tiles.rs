@@ -1,19 +1,19 @@
-//! A tile layer's storage: sparse chunks, each with a change count by which a renderer finds the dirty ones.
+//! A tile layer's storage: sparse, copy-on-write chunks, and a log of edits by which a renderer finds the dirty cells.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
 
 use glam::{IVec2, UVec2, uvec2};
 
+use super::chunk::{CHUNK_SIDE, Chunk};
 use super::{Area, Cell, MAX_GRID_SIDE, check_grid_size};
 use crate::error::Error;
 use crate::identity::Identity;
 
-#[doc(hidden)]
-pub const CHUNK_SIDE: u32 = 32;
 /// How far from the origin an infinite map may have a tile, in cells.
 pub(crate) const MAX_REACH: u32 = 1 << 20;
-
-/// Tiles in reading order.
-#[doc(hidden)]
-pub type Chunk = [u32; (CHUNK_SIDE * CHUNK_SIDE) as usize];
+/// Older edits are known only by their chunks.
+const LOGGED_EDITS: usize = 4096;
 
 /// What is in a cell: a tile's id in its map (Tiled's gid), with its flips in the top four bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -74,18 +74,6 @@ pub struct Tiles {
     pub encoding: Encoding,
     #[doc(hidden)]
     pub identity: Identity,
-    /// The chunks that `slots` covers.
-    #[doc(hidden)]
-    pub reach: Area,
-    /// For each chunk of `reach`, one more than its index in `chunks`, or 0 if it is empty.
-    #[doc(hidden)]
-    pub slots: Vec<u32>,
-    /// Boxed, so that a layer grows without copying, and with no room to spare.
-    #[doc(hidden)]
-    pub chunks: Vec<Box<Chunk>>,
-    /// Where each of `chunks` lies, and the value of `changes` when it last changed.
-    #[doc(hidden)]
-    pub places: Vec<(Cell, u64)>,
     #[doc(hidden)]
     pub changes: u64,
     /// Holds every cell that has had a tile.
@@ -93,12 +81,31 @@ pub struct Tiles {
     pub used: Area,
     /// `None` on an infinite map.
     pub(crate) limit: Option<Area>,
+    /// Clones share it until one of them changes.
+    storage: Arc<Storage>,
+}
+
+#[derive(Clone, Default)]
+struct Storage {
+    /// The chunks that `slots` covers.
+    reach: Area,
+    /// For each chunk of `reach`, one more than its index in `chunks`, or 0 if it is empty.
+    slots: Vec<u32>,
+    chunks: Vec<Chunk>,
+    /// Where each of `chunks` lies, and the layer's change count when it last changed.
+    places: Vec<(Cell, u64)>,
+    /// The cell of each of the last changes, as far back as each changed only one.
+    edits: VecDeque<Cell>,
 }
 
 impl Tiles {
+    pub(crate) fn within(limit: Option<Area>) -> Self {
+        Self { limit, ..Self::default() }
+    }
+
     /// Empty cells, this many across and down. The default has no edge, for an infinite map.
     pub fn new(size: UVec2) -> Result<Self, Error> {
-        check_grid_size(size).map(|()| Self { limit: Some(size.into()), ..Self::default() })
+        check_grid_size(size).map(|()| Self::within(Some(size.into())))
     }
 
     /// The tile that `tile` gives for each cell.
@@ -116,10 +123,10 @@ impl Tiles {
     #[inline]
     pub fn get(&self, cell: Cell) -> Tile {
         let (chunk, place) = locate(cell);
-        Tile(self.slot(chunk).map_or(0, |slot| self.chunks[slot][place]))
+        self.storage.chunk(chunk).map_or(Tile::EMPTY, |chunk| chunk.get(place))
     }
 
-    /// Puts a tile in a cell, and says whether the layer has that cell. Only its chunk is uploaded again.
+    /// Puts a tile in a cell, and says whether the layer has that cell. Only that cell is drawn again.
     ///
     /// An infinite layer takes any cell within 2²⁰ of the origin, until its tiles span [`MAX_GRID_SIDE`].
     pub fn set(&mut self, cell: Cell, tile: Tile) -> bool {
@@ -128,38 +135,75 @@ impl Tiles {
 
     /// Each cell that has a tile, a chunk at a time.
     pub fn iter(&self) -> impl Iterator<Item = (Cell, Tile)> {
-        self.chunks.iter().zip(&self.places).flat_map(|(chunk, &(place, _))| {
+        self.storage.chunks.iter().zip(&self.storage.places).flat_map(|(chunk, &(place, _))| {
             let cells = Area::from(place).of_blocks(CHUNK_SIDE).cells();
-            cells.zip(chunk.iter().copied().map(Tile)).filter(|&(_, tile)| tile != Tile::EMPTY)
+            cells.zip(chunk.iter()).filter(|&(_, tile)| tile != Tile::EMPTY)
         })
     }
 
     /// The blocks of 16×16 cells that hold a tile, in reading order. Tiled frames and saves infinite maps by them.
     pub(crate) fn blocks(&self) -> Vec<Area> {
-        let quarters = self.places.iter().flat_map(|&(place, _)| Area::from(place).of_blocks(2).cells());
+        let quarters = self.storage.places.iter().flat_map(|&(place, _)| Area::from(place).of_blocks(2).cells());
         let mut blocks: Vec<Area> = quarters.map(|quarter| Area::from(quarter).of_blocks(CHUNK_SIDE / 2)).collect();
         blocks.retain(|block| block.cells().any(|cell| self.get(cell) != Tile::EMPTY));
         blocks.sort_by_key(|block| (block.first.y, block.first.x));
         blocks
     }
 
+    /// The tiles of each chunk that has an id from `first` up.
+    pub(crate) fn in_chunks_from_id(&self, first: u32) -> impl Iterator<Item = Tile> {
+        self.storage.chunks.iter().filter(move |chunk| chunk.highest_id() >= first).flat_map(Chunk::iter)
+    }
+
+    /// How many chunks its index has room for.
+    pub(crate) fn slot_count(&self) -> usize {
+        self.storage.slots.len()
+    }
+
+    #[doc(hidden)]
+    pub fn chunk_count(&self) -> usize {
+        self.storage.chunks.len()
+    }
+
+    /// The chunks that it has among these cells.
+    #[doc(hidden)]
+    pub fn chunks_in(&self, cells: Area) -> impl Iterator<Item = Cell> {
+        cells.intersection(self.used).in_blocks(CHUNK_SIDE).cells().filter(|&chunk| self.storage.slot(chunk).is_some())
+    }
+
+    /// Visits the tiles of `count` cells in a line, each with its index in that. Empty chunks cost one step.
     #[inline]
     #[doc(hidden)]
-    pub fn slot(&self, chunk: Cell) -> Option<usize> {
-        let slot = self.reach.contains(chunk).then(|| self.slots[self.slot_index(chunk)])?;
-        (slot as usize).checked_sub(1)
+    pub fn for_each_along(&self, first: Cell, step: IVec2, count: u32, mut visit: impl FnMut(u32, Tile)) {
+        const LAST: i32 = CHUNK_SIDE as i32 - 1;
+        let steps_left = |at: i32, step: i32| match step {
+            0 => LAST,
+            1.. => (LAST - (at & LAST)) / step,
+            _ => (at & LAST) / -step,
+        };
+        let mut done = 0;
+        while done < count {
+            let cell = first.coordinates() + step * done as i32;
+            let length = (count - done).min(1 + steps_left(cell.x, step.x).min(steps_left(cell.y, step.y)) as u32);
+            let (chunk, place) = locate(cell.into());
+            if let Some(chunk) = self.storage.chunk(chunk) {
+                let stride = step.y * CHUNK_SIDE as i32 + step.x;
+                chunk.for_each_along(place, stride, length, |index, tile| visit(done + index, tile));
+            }
+            done += length;
+        }
     }
 
+    /// Areas that hold every cell that changed after `changes` was `seen`: those cells if they are few, or else their chunks.
     #[doc(hidden)]
-    pub fn slot_index(&self, chunk: Cell) -> usize {
-        let Cell { x, y } = self.reach.relative(chunk);
-        y as usize * self.reach.size.x as usize + x as usize
-    }
-
-    /// The slots of the dirty chunks: those that changed after `changes` was `seen`.
-    #[doc(hidden)]
-    pub fn changed_since(&self, seen: u64) -> impl Iterator<Item = usize> {
-        (0..if self.changes > seen { self.places.len() } else { 0 }).filter(move |&slot| self.places[slot].1 > seen)
+    pub fn changed_since(&self, seen: u64) -> impl Iterator<Item = Area> {
+        let Storage { edits, places, .. } = &*self.storage;
+        let (cells, chunks) = match (edits.len() as u64).checked_sub(self.changes - seen) {
+            Some(first) => (edits.range(first as usize..), &[][..]),
+            None => (edits.range(..0), &places[..]),
+        };
+        let chunks = chunks.iter().filter(move |&&(_, changed)| changed > seen);
+        cells.map(|&cell| cell.into()).chain(chunks.map(|&(chunk, _)| Area::from(chunk).of_blocks(CHUNK_SIDE)))
     }
 
     /// Sets cells from `first` on to the right. If any is outside the layer, it sets none.
@@ -178,41 +222,70 @@ impl Tiles {
             }
             self.used = used;
         }
+        let storage = Arc::make_mut(&mut self.storage);
         let (mut cell, mut rest) = (first, row);
         while !rest.is_empty() {
             let (chunk, place) = locate(cell);
             let part;
             (part, rest) = rest.split_at(rest.len().min(CHUNK_SIDE as usize - place % CHUNK_SIDE as usize));
             cell.x += part.len() as i32;
-            let slot = match self.slot(chunk) {
+            let slot = match storage.slot(chunk) {
                 Some(slot) => slot,
                 None if part.iter().all(|&tile| tile == 0) => continue,
-                None => self.add_chunk(chunk),
+                None => storage.add_chunk(chunk, self.used, self.limit),
             };
-            let stored = &mut self.chunks[slot][place..][..part.len()];
-            if stored != part {
-                stored.copy_from_slice(part);
+            if storage.chunks[slot].set(place, part) {
                 self.changes += 1;
-                self.places[slot].1 = self.changes;
+                storage.places[slot].1 = self.changes;
+                storage.log_edit(run);
             }
         }
         true
     }
+}
 
-    fn add_chunk(&mut self, chunk: Cell) -> usize {
+impl Storage {
+    #[inline]
+    fn slot(&self, chunk: Cell) -> Option<usize> {
+        let slot = self.reach.contains(chunk).then(|| self.slots[self.slot_index(chunk)])?;
+        (slot as usize).checked_sub(1)
+    }
+
+    #[inline]
+    fn chunk(&self, chunk: Cell) -> Option<&Chunk> {
+        self.slot(chunk).map(|slot| &self.chunks[slot])
+    }
+
+    #[inline]
+    fn slot_index(&self, chunk: Cell) -> usize {
+        let Cell { x, y } = self.reach.relative(chunk);
+        y as usize * self.reach.size.x as usize + x as usize
+    }
+
+    fn log_edit(&mut self, cells: Area) {
+        if cells.size != UVec2::ONE {
+            return self.edits.clear();
+        }
+        if self.edits.len() == LOGGED_EDITS {
+            self.edits.pop_front();
+        }
+        self.edits.push_back(cells.first);
+    }
+
+    fn add_chunk(&mut self, chunk: Cell, used: Area, limit: Option<Area>) -> usize {
         if !self.reach.contains(chunk) {
             // Room to spare, so that a layer that grows steadily is seldom laid out anew.
-            let needed = self.used.in_blocks(CHUNK_SIDE);
+            let needed = used.in_blocks(CHUNK_SIDE);
             let spare = (needed.size / 4 + 1).as_ivec2();
             let roomy = Area::spanning(needed.first.offset(-spare.x, -spare.y), needed.last().offset(spare.x, spare.y));
-            self.reach = self.limit.map_or(roomy, |limit| limit.in_blocks(CHUNK_SIDE));
+            self.reach = limit.map_or(roomy, |limit| limit.in_blocks(CHUNK_SIDE));
             self.slots = vec![0; self.reach.size.element_product() as usize];
             for slot in 0..self.places.len() {
                 let index = self.slot_index(self.places[slot].0);
                 self.slots[index] = slot as u32 + 1;
             }
         }
-        self.chunks.push(Box::new([0; _]));
+        self.chunks.push(Chunk::empty());
         self.places.push((chunk, 0));
         let index = self.slot_index(chunk);
         self.slots[index] = self.chunks.len() as u32;

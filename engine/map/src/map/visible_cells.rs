@@ -4,9 +4,9 @@
 use glam::{DVec2, IVec2, UVec2, ivec2, uvec2};
 
 use super::layout::{area_between, box_around};
-use super::{Area, Axis, Cell, Layout, Orientation, RenderOrder};
+use super::{Area, Axis, Cell, Layout, Orientation, RenderOrder, Tile, Tiles};
 
-/// Rows of cells across the screen. Mirrored by `cell_of` in tiles.wgsl.
+/// Rows of cells across the screen.
 #[derive(Clone, Copy)]
 #[doc(hidden)]
 pub struct VisibleCells {
@@ -69,9 +69,18 @@ impl VisibleCells {
         })
     }
 
-    /// The moves in the world that go with `steps`.
-    pub fn moves(self, layout: &Layout) -> [DVec2; 3] {
-        self.steps.map(|step| layout.anchor(self.first.offset(step.x, step.y)) - layout.anchor(self.first))
+    /// Visits its cells that have a tile, each with its anchor in the world.
+    #[inline]
+    pub fn for_each_tile(self, tiles: &Tiles, layout: &Layout, mut visit: impl FnMut(DVec2, Tile)) {
+        let step = self.steps[0];
+        let stride = layout.anchor(self.first.offset(step.x, step.y)) - layout.anchor(self.first);
+        for row in 0..self.size.y as i32 {
+            let first = self.cell(0, row);
+            let anchor = layout.anchor(first);
+            tiles.for_each_along(first, step, self.size.x, |column, tile| {
+                visit(anchor + stride * f64::from(column), tile)
+            });
+        }
     }
 
     pub fn cells(self) -> impl Iterator<Item = Cell> {

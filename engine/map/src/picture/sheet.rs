@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::{UVec2, uvec2};
 
 use super::Picture;
-use super::mipmap::{Texel, premultiply};
 use crate::error::Error;
 use crate::identity::Identity;
 
@@ -136,16 +135,10 @@ impl Sheet {
         self.0.bounds(frame)
     }
 
+    /// How many pixels of a frame are opaque.
     #[doc(hidden)]
-    pub fn mean_colour(&self, frame: u32) -> Texel {
-        let mut sums = [0u64; 4];
-        for &pixel in self.0.rows(frame).flatten() {
-            for (sum, channel) in sums.iter_mut().zip(premultiply(pixel)) {
-                *sum += u64::from(channel);
-            }
-        }
-        let count = u64::from(self.bounds(frame).1.element_product());
-        sums.map(|sum| ((sum + count / 2) / count) as u8)
+    pub fn opaque_pixels(&self, frame: u32) -> usize {
+        self.0.rows(frame).flatten().filter(|pixel| pixel[3] == 255).count()
     }
 }
 

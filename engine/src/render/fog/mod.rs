@@ -1,19 +1,20 @@
 //! Fog of war: a visibility texture that the shader fades and smooths, drawn over only the cells that have fog.
 
+mod alphas;
 mod cover;
 
 use fogline_map::error::Error;
 use fogline_map::identity::GpuCache;
 use fogline_map::map::{Area, Axis, Cell, Lattice};
-use fogline_map::rect::Rect;
 use fogline_map::sight::{FOG_CHUNK_SIDE, FogLayer};
 use fogline_map::spans::{self, span};
 use glam::{IVec2, UVec2, Vec2, uvec2};
 
 use super::DebugView;
-use super::layer::{Draw, LayerContext, LayerRenderer, Shader, ShaderDescriptor, Variant};
+use super::layer::{Draw, LayerContext, LayerRenderer, Passes, Scissor, Shader, ShaderDescriptor, Variant};
 use crate::gpu::binding::TextureBinding;
 use crate::gpu::{Uploader, texture_bytes};
+use alphas::Alphas;
 use cover::Cover;
 
 /// Bounds the work for a view that is far outside the map.
@@ -30,11 +31,20 @@ pub(crate) struct FogUniforms {
     grid_size: UVec2,
     clock: f32,
     lattice: u32,
+    alphas_size: Vec2,
+    stride: f32,
 }
 
 pub(crate) struct FogRenderer {
+    /// These read the visibility, and the last the alphas.
     shader: Shader,
+    resolve_shader: Shader,
+    smooth_shader: Shader,
     binding: TextureBinding,
+    alphas_binding: TextureBinding,
+    /// The first `alphas_used` are this frame's.
+    alphas: Vec<Alphas>,
+    alphas_used: usize,
     layers: GpuCache<Resident>,
     cover: Cover,
     scratch: Vec<u32>,
@@ -47,9 +57,9 @@ struct Resident {
     seen: u64,
 }
 
-fn flags(is_staggered: bool, is_raw: bool) -> [(&'static str, bool); 2] {
-    [("STAGGERED", is_staggered), ("RAW", is_raw)]
-}
+const RAW: Variant = Variant { flags: &[("RAW", true)], ..Variant::BLENDED };
+const SMOOTH: Variant = Variant { prefix: "smooth_", ..Variant::BLENDED };
+const RESOLVE: Variant = Variant { prefix: "resolve_", format: Some(alphas::FORMAT), ..Variant::OPAQUE };
 
 impl LayerRenderer for FogRenderer {
     const NAME: &'static str = "fog";
@@ -60,14 +70,34 @@ impl LayerRenderer for FogRenderer {
     fn new(context: &mut LayerContext) -> Self {
         let binding =
             TextureBinding::new(context.gpu(), "fog", wgpu::TextureSampleType::Uint, wgpu::TextureViewDimension::D2);
-        let descriptor = ShaderDescriptor::built_in(fogline_shaders::FOG).group(&binding.layout);
-        let mut shader = Shader::new(descriptor.instances(&wgpu::vertex_attr_array![0 => Float32x4]));
-        shader.warm_up(context, Variant { flags: &flags(false, false), ..Variant::BLENDED });
-        Self { shader, binding, layers: GpuCache::default(), cover: Cover::default(), scratch: Vec::new() }
+        let alphas_binding = TextureBinding::colour(context.gpu(), "fog alphas");
+        let reading =
+            |binding: &TextureBinding| ShaderDescriptor::built_in(fogline_shaders::FOG).group(&binding.layout);
+        let runs = wgpu::vertex_attr_array![0 => Float32x4];
+        let mut shader = Shader::new(reading(&binding).instances(&runs));
+        let mut resolve_shader = Shader::new(reading(&binding));
+        let mut smooth_shader = Shader::new(reading(&alphas_binding).instances(&runs));
+        shader.warm_up(context, Variant::BLENDED);
+        resolve_shader.warm_up(context, RESOLVE);
+        smooth_shader.warm_up(context, SMOOTH);
+        let (alphas, alphas_used, layers, cover, scratch) = Default::default();
+        Self {
+            shader,
+            resolve_shader,
+            smooth_shader,
+            binding,
+            alphas_binding,
+            alphas,
+            alphas_used,
+            layers,
+            cover,
+            scratch,
+        }
     }
 
     fn begin_frame(&mut self, _: &mut LayerContext) {
         self.layers.take_orphans().for_each(drop);
+        self.alphas.truncate(std::mem::take(&mut self.alphas_used).max(1));
     }
 
     fn queue(&mut self, context: &mut LayerContext, layer: &FogLayer) -> Result<Option<Draw<Self>>, Error> {
@@ -75,11 +105,15 @@ impl LayerRenderer for FogRenderer {
         let (projection, size) = (context.projection(), layer.texels.size());
         let overhang = i32::from(layer.overhang.min(MOST_OVERHANG));
         let covered = Area::spanning(Cell::new(-overhang, -overhang), Cell::from(size - 1).offset(overhang, overhang));
-        let (low, high) = projection.shown();
-        let shown = layer.layout.cells_around(Rect { min: low.as_vec2(), max: high.as_vec2() }).intersection(covered);
+        let shown = layer.layout.cells_around(projection.visible()).intersection(covered);
         if shown.is_empty() {
             return Ok(None);
         }
+        // Cells that are smaller than a pixel share a texel of the alphas. Which do must not depend on the camera.
+        let cell_pixels = layer.layout.tile_size().min_element() as f32 * projection.zoom;
+        let to_fit = shown.size.max_element().div_ceil(context.gpu().max_texture_side() - 4);
+        let stride = (cell_pixels.recip() as u32).clamp(1, size.max_element()).max(to_fit);
+        let shown = shown.in_blocks(stride).of_blocks(stride);
         let is_raw = context.debug_view == DebugView::Visibility;
         if is_raw {
             context.push_instance([0.0, 0.0, shown.size.x as f32, shown.size.y as f32]);
@@ -103,10 +137,21 @@ impl LayerRenderer for FogRenderer {
             grid_size: size,
             clock: layer.clock as f32,
             lattice: lattice_bits.unwrap_or(0),
+            alphas_size: Vec2::ONE,
+            stride: stride as f32,
         };
-        let variant = Variant { flags: &flags(lattice_bits.is_some(), is_raw), ..Variant::BLENDED };
-        let pipeline = self.shader.pipeline(context, variant)?;
-        Ok(context.draw_pushed(pipeline, uniforms, group))
+        if is_raw || lattice_bits.is_some() {
+            let pipeline = self.shader.pipeline(context, if is_raw { RAW } else { Variant::BLENDED })?;
+            return Ok(context.draw_pushed(pipeline, uniforms, group));
+        }
+        self.draw_smooth(context, uniforms, group, shown.size / stride + 2)
+    }
+
+    fn prepare(&mut self, context: &mut LayerContext, passes: &mut Passes, _: &mut [Draw<Self>]) -> Result<(), Error> {
+        for alphas in &self.alphas[..self.alphas_used] {
+            passes.render(context, self, &alphas.view, None, alphas.resolve.as_slice());
+        }
+        Ok(())
     }
 
     fn draw(&self, pass: &mut wgpu::RenderPass, draw: &Draw<Self>) {
@@ -115,11 +160,37 @@ impl LayerRenderer for FogRenderer {
     }
 
     fn gpu_bytes(&self) -> u64 {
-        self.layers.iter().map(|layer| texture_bytes(&layer.texture)).sum()
+        let alphas = self.alphas.iter().map(|alphas| alphas.view.texture());
+        self.layers.iter().map(|layer| &layer.texture).chain(alphas).map(texture_bytes).sum()
     }
 }
 
 impl FogRenderer {
+    /// Draws the pushed runs from a texture of alphas, and has `size` texels of that worked out from the `visibility`.
+    fn draw_smooth(
+        &mut self,
+        context: &mut LayerContext,
+        uniforms: FogUniforms,
+        visibility: wgpu::BindGroup,
+        size: UVec2,
+    ) -> Result<Option<Draw<Self>>, Error> {
+        if self.alphas.get(self.alphas_used).is_none_or(|alphas| alphas.size.cmplt(size).any()) {
+            self.alphas.truncate(self.alphas_used);
+            self.alphas.push(Alphas::new(context.gpu(), &self.alphas_binding, size));
+        }
+        let alphas = &mut self.alphas[self.alphas_used];
+        let uniforms = FogUniforms { alphas_size: alphas.size.as_vec2(), ..uniforms };
+        let pipeline = self.smooth_shader.pipeline(context, SMOOTH)?;
+        let draw = context.draw_pushed(pipeline, uniforms, alphas.group.clone());
+        if draw.is_some() {
+            let pipeline = self.resolve_shader.pipeline(context, RESOLVE)?;
+            let scissor = Scissor { corner: UVec2::ZERO, size };
+            alphas.resolve = Some(Draw { scissor, ..context.draw(pipeline, 1, uniforms, visibility) });
+            self.alphas_used += 1;
+        }
+        Ok(draw)
+    }
+
     /// Uploads the layer's dirty chunks, or all of it on first use.
     fn upload_changes(&mut self, uploader: &mut Uploader, layer: &FogLayer) -> Result<wgpu::BindGroup, Error> {
         let _span = span(spans::UPLOAD);

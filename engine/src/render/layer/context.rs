@@ -10,8 +10,8 @@ use glam::UVec2;
 use super::source::Sources;
 use super::{Draw, LayerRenderer, Projection, Uploader};
 use crate::gpu::{Gpu, GrowingBuffer};
+use crate::render::DebugView;
 use crate::render::atlas::Atlas;
-use crate::render::{DebugView, View};
 use crate::timing::Stats;
 
 /// A rectangle of the target, in its pixels.
@@ -60,7 +60,7 @@ pub(crate) struct FrameState {
 impl FrameState {
     pub(crate) fn new(target_size: UVec2) -> Self {
         Self {
-            projection: Projection::new(View::from_corner(1.0, target_size), target_size),
+            projection: Projection::identity(target_size),
             scissor: Scissor { corner: UVec2::ZERO, size: target_size },
             smooth: true,
             milliseconds: 0,
@@ -85,7 +85,7 @@ impl LayerContext {
             sources: Sources::default(),
             shader_fault: None,
             debug_view: DebugView::Off,
-            keeps_backdrop: gpu.is_software(),
+            keeps_backdrop: true,
             instances: Vec::new(),
             instance_buffer: GrowingBuffer::new(gpu, "instances"),
             frame: FrameState::new(UVec2::ONE),
@@ -116,9 +116,15 @@ impl LayerContext {
     /// Adds an instance for the next [`draw_pushed`](Self::draw_pushed). Call it in `queue` or `end_batch`.
     #[inline]
     pub fn push_instance<T: bytemuck::Pod>(&mut self, instance: T) {
+        self.push_instances(&[instance]);
+    }
+
+    /// Adds many instances for the next [`draw_pushed`](Self::draw_pushed).
+    #[inline]
+    pub fn push_instances<T: bytemuck::Pod>(&mut self, instances: &[T]) {
         const { assert!(size_of::<T>().is_multiple_of(4), "an instance's size must be a multiple of 4 bytes") };
-        self.instances.extend_from_slice(bytemuck::bytes_of(&instance));
-        self.frame.pushed.1 += 1;
+        self.instances.extend_from_slice(bytemuck::cast_slice(instances));
+        self.frame.pushed.1 += instances.len() as u32;
     }
 
     /// A draw of the instances that have been pushed since the last, if there are any. They are its vertex buffer 0.

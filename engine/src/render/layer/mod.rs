@@ -19,6 +19,7 @@ pub(crate) use context::FrameState;
 pub use context::{LayerContext, Scissor};
 pub use passes::Passes;
 pub(crate) use registry::Layers;
+pub(crate) use shader::SPECIAL_BLENDS;
 pub use shader::{Shader, ShaderDescriptor, Variant};
 pub(crate) use uniforms::UniformArena;
 
@@ -30,7 +31,7 @@ pub(crate) use uniforms::UniformArena;
 /// 1. [`begin_frame`](Self::begin_frame);
 /// 2. [`queue`](Self::queue) for each of the game's calls, and [`end_batch`](Self::end_batch) after each run of them;
 /// 3. [`prepare`](Self::prepare), before the frame's render pass begins;
-/// 4. [`draw`](Self::draw) for each [`Draw`] that step 2 returned, in its place among those of the other kinds.
+/// 4. [`draw`](Self::draw) for each [`Draw`] from step 2, in its place among those of the other kinds.
 pub trait LayerRenderer: Sized + 'static {
     /// The name that the profiler gives its GPU time.
     const NAME: &'static str;
@@ -52,11 +53,11 @@ pub trait LayerRenderer: Sized + 'static {
     /// Takes one call from the game. It returns that call's draw, or only [pushes instances](LayerContext::push_instance).
     fn queue(&mut self, context: &mut LayerContext, input: Self::Input<'_>) -> Result<Option<Draw<Self>>, Error>;
 
-    /// Returns one draw for the instances of a run of calls. This is called before another kind of layer is drawn, before the
+    /// Adds the draws for a run of calls to `draws`. This is called before another kind of layer is drawn, before the
     /// view or the scissor changes, and at the end of the frame.
-    fn end_batch(&mut self, context: &mut LayerContext) -> Result<Option<Draw<Self>>, Error> {
-        let _ = context;
-        Ok(None)
+    fn end_batch(&mut self, context: &mut LayerContext, draws: &mut Vec<Draw<Self>>) -> Result<(), Error> {
+        let _ = (context, draws);
+        Ok(())
     }
 
     /// Uploads to its own buffers and textures, and runs any passes of its own. It may still change the frame's `draws`.

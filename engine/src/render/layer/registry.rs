@@ -36,7 +36,7 @@ struct Slot<L: LayerRenderer> {
 /// A [`Slot`] with its type erased.
 trait AnySlot: Any {
     fn begin_frame(&mut self, context: &mut LayerContext);
-    fn end_batch(&mut self, context: &mut LayerContext, kind: usize) -> Result<Option<Queued>, Error>;
+    fn end_batch(&mut self, context: &mut LayerContext, kind: usize, order: &mut Vec<Queued>) -> Result<(), Error>;
     fn prepare(&mut self, context: &mut LayerContext, passes: &mut Passes) -> Result<(), Error>;
     fn is_skipped(&self, index: usize) -> bool;
     fn draw(&self, pass: &mut Pass, queued: &Queued);
@@ -48,10 +48,11 @@ impl<L: LayerRenderer> Slot<L> {
         Self { layer: L::new(context), draws: Vec::new() }
     }
 
-    fn push(&mut self, context: &mut LayerContext, kind: usize, draw: Draw<L>) -> Queued {
-        self.draws.push(draw);
-        context.frame.draws_queued += 1;
-        Queued { name: if context.frame.is_overlay { OVERLAY } else { L::NAME }, kind, index: self.draws.len() - 1 }
+    /// Gives its draws from `first` on their places in the frame.
+    fn enqueue(&self, context: &mut LayerContext, kind: usize, first: usize, order: &mut Vec<Queued>) {
+        let name = if context.frame.is_overlay { OVERLAY } else { L::NAME };
+        order.extend((first..self.draws.len()).map(|index| Queued { name, kind, index }));
+        context.frame.draws_queued = order.len();
     }
 }
 
@@ -61,8 +62,13 @@ impl<L: LayerRenderer> AnySlot for Slot<L> {
         self.layer.begin_frame(context);
     }
 
-    fn end_batch(&mut self, context: &mut LayerContext, kind: usize) -> Result<Option<Queued>, Error> {
-        Ok(self.layer.end_batch(context)?.map(|draw| self.push(context, kind, draw)))
+    fn end_batch(&mut self, context: &mut LayerContext, kind: usize, order: &mut Vec<Queued>) -> Result<(), Error> {
+        let first = self.draws.len();
+        let ended = self.layer.end_batch(context, &mut self.draws);
+        self.enqueue(context, kind, first, order);
+        // Instances that it has left undrawn must not join the next kind's.
+        context.frame.pushed = (context.instances.len(), 0);
+        ended
     }
 
     fn prepare(&mut self, context: &mut LayerContext, passes: &mut Passes) -> Result<(), Error> {
@@ -144,42 +150,21 @@ impl Layers {
             self.end_batch(context)?;
             self.open = Some(kind);
         }
-        self.queue_as::<L>(kind, context, input)
-    }
-
-    /// Leaves the open batch open, so that a draw which `L` returns goes behind it.
-    pub(crate) fn queue_behind<L: LayerRenderer>(
-        &mut self,
-        context: &mut LayerContext,
-        input: L::Input<'_>,
-    ) -> Result<(), Error> {
-        let kind = self.kind_of::<L>(context);
-        self.queue_as::<L>(kind, context, input)
-    }
-
-    #[inline(always)]
-    fn queue_as<L: LayerRenderer>(
-        &mut self,
-        kind: usize,
-        context: &mut LayerContext,
-        input: L::Input<'_>,
-    ) -> Result<(), Error> {
         let slot = self.typed_slot::<L>(kind);
         if let Some(draw) = slot.layer.queue(context, input)? {
-            let queued = slot.push(context, kind, draw);
-            self.order.push(queued);
+            let first = slot.draws.len();
+            slot.draws.push(draw);
+            let mut order = std::mem::take(&mut self.order);
+            self.typed_slot::<L>(kind).enqueue(context, kind, first, &mut order);
+            self.order = order;
         }
         Ok(())
     }
 
     pub(crate) fn end_batch(&mut self, context: &mut LayerContext) -> Result<(), Error> {
-        if let Some(kind) = self.open.take() {
-            let queued = self.slot_mut(kind).end_batch(context, kind)?;
-            self.order.extend(queued);
-            // Instances that it has left undrawn must not join the next kind's.
-            context.frame.pushed = (context.instances.len(), 0);
-        }
-        Ok(())
+        let Some(kind) = self.open.take() else { return Ok(()) };
+        let slot: &mut dyn AnySlot = if kind == SPRITES { &mut self.sprites } else { &mut *self.others[kind - 1] };
+        slot.end_batch(context, kind, &mut self.order)
     }
 
     pub(crate) fn prepare(&mut self, context: &mut LayerContext, passes: &mut Passes) -> Result<(), Error> {

@@ -89,6 +89,9 @@ impl Variant<'_> {
     pub const OPAQUE: Self = Self { blend: None, ..Self::BLENDED };
 }
 
+/// The blend modes that have a blend state of their own. The others are drawn as `Normal`.
+pub(crate) const SPECIAL_BLENDS: [Blend; 4] = [Blend::Add, Blend::Multiply, Blend::Screen, Blend::Exclusion];
+
 /// A shader and its pipelines, each compiled when it is first asked for. They follow the overdraw view and hot reloading.
 pub struct Shader {
     descriptor: ShaderDescriptor,
@@ -131,6 +134,7 @@ impl Shader {
 
         let stale = found.map(|index| self.pipelines.swap_remove(index).pipeline);
         let module = self.module(context);
+        context.frame.stats.pipelines_compiled += 1;
         let pipeline = match module.and_then(|module| self.link(context, &module, variant, is_overdraw)) {
             Ok(pipeline) => pipeline,
             Err(fault) if generation == 0 => return Err(fault.into()),

@@ -3,19 +3,17 @@
 mod level;
 mod outlines;
 mod text;
+mod tile_layers;
 
 use fogline_map::colour::Colour;
-use fogline_map::map::{
-    Blend, Cell, Content, Layer, LayerInMap, Map, Object, PictureLayer, RenderOrder, Shape, Tile, TileLayer,
-    VisibleCells,
-};
+use fogline_map::map::{Blend, Cell, Content, Layer, LayerInMap, Map, Object, PictureLayer, Shape, Tile};
 use fogline_map::picture::Sheet;
 use glam::{Affine2, BVec2, DAffine2, DVec2, UVec2, Vec2};
 
+use super::Canvas;
 use super::layer::{Projection, Scissor};
 use super::sprites::{PlacedFrame, SpriteInput, SpriteRenderer};
-use super::tiles::{TileDraw, TilePlan, TileRenderer};
-use super::{Canvas, DebugView, Renderer};
+use super::tiles::TileDraw;
 
 /// A repeating picture is never drawn smaller than this many pixels a side, which bounds the number of quads.
 const SMALLEST_REPEAT: f64 = 12.0;
@@ -77,16 +75,8 @@ impl LayerDraw<'_> {
 }
 
 impl Canvas<'_> {
-    /// Draws the part of a tile layer that is in view.
-    pub fn tiles(&mut self, layer: &TileLayer) {
-        self.end_batch();
-        let (TileLayer { tiles, tilesets, .. }, layout) = (layer, layer.layout());
-        let (order, tint, blend, projection) =
-            (RenderOrder::RightDown, Colour::WHITE, Blend::Normal, self.state().projection);
-        self.tile_layer(TileDraw { tiles, tilesets, layout, order, tint, blend, projection }, None);
-    }
-
-    /// Draws a map as Tiled shows it, but for its shape objects. Each visible layer takes one draw.
+    /// Draws a map as Tiled shows it, but for its shape objects. Tile layers that follow each other are composited once, and
+    /// then cost as much as one.
     pub fn map(&mut self, map: &Map) {
         self.map_with(map, MapStyle::default(), |_, _| {});
     }
@@ -118,14 +108,14 @@ impl Canvas<'_> {
         mut visit: impl FnMut(&mut Self, &Layer),
         mut add: impl FnMut(usize, Vec2, &mut Vec<ObjectDraw<'a>>),
     ) {
-        self.end_batch();
+        self.end_sprites();
         if let Some(colour) = map.background.filter(|_| style.background) {
             self.fill(colour);
         }
         let middle =
             self.view().to_world(self.size().as_vec2() / 2.0, self.size()) - style.origin - map.parallax_origin;
-        let projection = self.state().projection;
-        let shift = |placed: &LayerInMap| style.origin + (1.0 - placed.parallax) * middle * f32::from(style.parallax);
+        let projection = self.state().projection.moved(style.origin.as_dvec2());
+        let shift = |placed: &LayerInMap| (1.0 - placed.parallax) * middle * f32::from(style.parallax);
         let layers = || {
             let visible = map.all_layers().enumerate().filter(|(_, placed)| placed.visible);
             visible.map(|(index, placed)| {
@@ -144,12 +134,12 @@ impl Canvas<'_> {
             visit(self, draw.placed.layer);
             let layer = draw.placed.layer;
             // Sprites cannot join a layer with a blend mode, since they would take that on.
-            let joins_sprites = self.renderer.layers.has_open_sprites() && layer.blend == Blend::Normal;
-            draw.among_sprites = joins_sprites.then(|| shift(&draw.placed).y + draw.placed.offset.y);
+            let joins_sprites = self.sprite_renderer().has_open_group() && layer.blend == Blend::Normal;
+            draw.among_sprites = joins_sprites.then(|| style.origin.y + shift(&draw.placed).y + draw.placed.offset.y);
             if !joins_sprites {
-                self.end_batch();
+                self.end_sprites();
             }
-            self.state().blend = layer.blend;
+            self.change(|state| &mut state.blend, layer.blend);
             match &layer.content {
                 Content::Tiles(_) => {
                     draw.tiles().into_iter().for_each(|tiles| self.tile_layer(tiles, draw.among_sprites))
@@ -169,54 +159,31 @@ impl Canvas<'_> {
                 Content::Picture(picture) => self.picture_layer(draw, picture),
                 Content::Group(_) => {}
             }
-            self.end_batch();
-            self.state().blend = Blend::Normal;
+            self.end_sprites();
+            self.change(|state| &mut state.blend, Blend::Normal);
         }
+        // What a game draws next may come and go, and must not be a reason to composite the map again.
+        self.end_batch();
         if style.shapes || style.collision_shapes {
             layers().for_each(|(_, draw)| self.outlines(draw, style));
         }
     }
 
+    /// Ends a batch of sprites, but not a stack of tile layers.
+    fn end_sprites(&mut self) {
+        if self.renderer.layers.has_open_sprites() {
+            self.end_batch();
+        }
+    }
+
     fn fill(&mut self, colour: Colour) {
+        self.end_batch();
         let is_clipped =
             self.renderer.context.frame.scissor != Scissor { corner: UVec2::ZERO, size: self.viewport.target_size };
         if self.state().draws_queued == 0 && !is_clipped && colour.0[3] == 255 {
             return self.set_background(colour);
         }
         self.rect(self.view().visible(self.size()).grown(2.0 / self.view().zoom), colour);
-        self.end_batch();
-    }
-
-    fn tile_layer(&mut self, draw: TileDraw, among_sprites: Option<f32>) {
-        if draw.tiles.chunks.is_empty() {
-            return;
-        }
-        let Renderer { layers, context, .. } = self.renderer;
-        let plan = layers.get::<TileRenderer>(context).plan(context, draw, among_sprites.is_some());
-        let Some(TilePlan { visible, job }) = self.check(plan) else { return };
-        if let Some(job) = job {
-            // Any sprites that were to be among its tiles stay open, and so end up in front.
-            let Renderer { layers, context, .. } = self.renderer;
-            let queued = layers.queue_behind::<TileRenderer>(context, (job, visible, draw.projection));
-            self.check(queued);
-        } else if let Some(visible) = visible {
-            self.tiles_as_sprites(draw, visible, among_sprites);
-        }
-        if let Some(visible) = visible.filter(|_| self.renderer.context.debug_view == DebugView::Chunks) {
-            self.note_chunk_borders(draw, visible);
-        }
-    }
-
-    fn tiles_as_sprites(&mut self, draw: TileDraw, visible: VisibleCells, among_sprites: Option<f32>) {
-        for cell in visible.cells() {
-            let tile = draw.tiles.get(cell);
-            let Some((tileset, id)) = draw.tilesets.find(tile) else { continue };
-            let shown = tileset.shown_at(id, self.state().milliseconds);
-            let place = DAffine2::from_translation(draw.layout.anchor(cell))
-                * tileset.quad_in_cell(id, shown, tile, draw.layout).as_daffine2();
-            let y = among_sprites.map_or(0.0, |shift| shift + draw.layout.centre(cell).y);
-            self.placed(tileset.frame(shown), place, draw.tint, y, draw.projection);
-        }
         self.end_batch();
     }
 
@@ -230,7 +197,7 @@ impl Canvas<'_> {
             let key = |drawn: &ObjectDraw| if has_actors { y_of(drawn) } else { drawn.object.position.y };
             objects.sort_by(|a, b| key(a).total_cmp(&key(b)));
         }
-        // Text would end the batch that the sprites are sorted in.
+        // Text would end the group that the sprites are sorted in.
         if draw.among_sprites.is_some() {
             objects.sort_by_key(|drawn| matches!(drawn.object.shape, Shape::Text(_)));
         }
@@ -298,7 +265,9 @@ impl<'a> LayerDraw<'a> {
             order,
             tint: self.tint(1.0),
             blend: layer.blend,
-            projection: self.with_offset(),
+            offset: self.placed.offset,
+            parallax: self.placed.parallax,
+            projection: self.projection,
         })
     }
 }

@@ -5,9 +5,7 @@ use fogline_map::map::{Content, PlacedShape, Shape};
 
 use super::LayerDraw;
 use crate::render::layer::Projection;
-use crate::render::shapes::{ShapeInstance, ShapeRenderer};
-use crate::render::tiles::TileRenderer;
-use crate::render::{Canvas, MapStyle, Renderer};
+use crate::render::{Canvas, MapStyle};
 
 /// Tiled's colour for a layer that has none of its own.
 const OBJECTS: Colour = Colour::hex(0xa0a0a4);
@@ -31,10 +29,8 @@ impl Canvas<'_> {
             }
         }
         let is_legible = map.layout().tile_size().max_element() as f32 * projection.zoom >= SMALLEST_CELL;
-        let Renderer { layers, context, .. } = self.renderer;
-        if let Some(tiles) =
-            draw.tiles().filter(|tiles| style.collision_shapes && is_legible && !tiles.tiles.chunks.is_empty())
-            && let Ok(Some(visible)) = layers.get::<TileRenderer>(context).visible_cells(context, tiles)
+        if let Some(tiles) = draw.tiles().filter(|_| style.collision_shapes && is_legible)
+            && let Some(visible) = self.tile_source(tiles).and_then(|source| source.visible(projection))
         {
             for cell in visible.cells() {
                 map.tile_shapes(cell, tiles.tiles.get(cell))
@@ -54,7 +50,7 @@ impl Canvas<'_> {
         // A dark edge, so that it shows on any ground.
         for (colour, width) in [(Colour::BLACK.faded(0.6), width + 1.5), (colour, width)] {
             for &[from, to] in points.array_windows::<2>() {
-                self.layer::<ShapeRenderer>(ShapeInstance::line([from, to], width * pixel, colour, projection));
+                self.line_under(projection, [from, to], width * pixel, colour);
             }
         }
     }

@@ -6,8 +6,7 @@ use glam::{Mat2, Vec2, Vec4, vec2};
 
 use super::{LayerDraw, ObjectDraw};
 use crate::render::quad::nearest_pixel;
-use crate::render::shapes::{ShapeInstance, ShapeRenderer};
-use crate::render::text::{LayoutOptions, MAX_PIXELS, TextInput, TextLayout, TextRenderer};
+use crate::render::text::{LayoutOptions, MAX_PIXELS, TextLayout};
 use crate::render::{Canvas, TextStyle};
 
 /// How far italics lean, for each unit of height.
@@ -53,7 +52,7 @@ impl Canvas<'_> {
                 let pen = projection.to_target(place.transform_point2(line.start + Vec2::X * x));
                 if projection.shows(pen, Vec2::splat(2.0 * em * projection.zoom)) {
                     let pen = if object.rotation == 0.0 { nearest_pixel(pen) } else { pen };
-                    self.layer::<TextRenderer>(TextInput::Glyph { glyph, style, pen, transform });
+                    self.glyph(glyph, style, pen, transform);
                 }
             }
         }
@@ -61,7 +60,7 @@ impl Canvas<'_> {
             for line in layout.lines(object.size, align) {
                 let middle = place.transform_point2(line.start + vec2(line.width / 2.0, drop * em));
                 let size = vec2(line.width, (RULE * em).max(1.0));
-                self.layer::<ShapeRenderer>(ShapeInstance::new(middle, size, place.x_axis, colour.into(), projection));
+                self.rounded_box(projection, (middle, size, place.x_axis), colour.into());
             }
         }
     }

@@ -1,7 +1,13 @@
-//! The sprite batcher. Sprites are culled and put in target pixels as they come, then sorted and drawn as instances.
+//! The batcher for sprites, shapes and text, which share one shader and so one draw.
+//!
+//! A batch is a row of groups. Each group is sorted by depth, and lies in front of those before it.
 
+mod group;
+mod instance;
+mod kept;
+mod pipelines;
 mod placeholder;
-mod plain;
+mod placer;
 mod sort;
 mod sprite;
 
@@ -9,44 +15,39 @@ use std::rc::Rc;
 
 use fogline_map::colour::Colour;
 use fogline_map::error::Error;
-use fogline_map::map::{Blend, Cell};
 use fogline_map::picture::Sheet;
-use glam::{DAffine2, Vec2};
+use glam::DAffine2;
 
-use super::atlas::{AtlasGroups, PAGE_SIDE, Packed, Region, Sampling};
-use super::layer::{Draw, LayerContext, LayerRenderer, Passes, Projection, Shader, ShaderDescriptor};
-use super::quad::{Quad, nearest_pixel};
-use plain::{Placer, PlainSprites};
-use sort::DepthSort;
+use super::atlas::{AtlasGroups, Packed};
+use super::layer::{Draw, FrameState, LayerContext, LayerRenderer, Passes, Projection};
+use super::quad::Quad;
+use group::Group;
+use instance::PlainInstance;
+pub(crate) use instance::{Instance, Traits};
+use kept::{KeptSprites, KeptUniforms};
+pub use kept::{SpriteId, SpriteSet};
+use pipelines::{Form, Pipelines};
+use placer::{Placer, quad_of};
+pub(crate) use sort::Depth;
 pub use sprite::Sprite;
 
-/// Mirrors `Sprite` in sprites.wgsl.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub(crate) struct SpriteInstance {
-    pub(crate) quad: Quad,
-    pub(crate) region: Region,
-    pub(crate) tint: Colour,
-}
-
-impl SpriteInstance {
-    pub(crate) fn shader(context: &LayerContext) -> Shader {
-        let attributes =
-            wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Uint32x2, 4 => Unorm8x4];
-        Shader::new(
-            ShaderDescriptor::built_in(fogline_shaders::SPRITES)
-                .group(&context.atlas.binding.layout)
-                .instances(&attributes),
-        )
-    }
-}
+/// A group of this many plain sprites has a draw of its own, since the shader for a mixed batch costs more for each.
+const PLAIN_ALONE: usize = 4096;
 
 pub(crate) enum SpriteInput<'a> {
     Sprite(&'a Sheet, Sprite),
+    /// With how far it is between its last two ticks.
+    Set(&'a SpriteSet, f32),
     Placed(PlacedFrame<'a>),
+    /// Tiles in target pixels, each with the y to sort it by.
+    Tiles(&'a [(Instance, f32)]),
+    /// Shapes or glyphs. They end the open group, unless the game sorts them.
+    Unsorted(&'a [Instance], Traits),
+    /// Goes on with a group that has been [held](SpriteRenderer::hold_group).
+    Resume,
 }
 
-/// A tile or a picture of a map, drawn as a sprite.
+/// An object or a picture of a map, drawn as a sprite.
 pub(crate) struct PlacedFrame<'a> {
     pub(crate) sheet: &'a Sheet,
     pub(crate) frame: u32,
@@ -60,50 +61,34 @@ pub(crate) struct PlacedFrame<'a> {
 }
 
 pub(crate) struct SpriteBatch {
-    sampling: Sampling,
-    /// Plain sprites have a buffer of their own, which spares them a copy.
-    first_plain: Option<u32>,
+    is_nearest: bool,
+    source: Source,
 }
 
-/// A frame that is in view, in target pixels.
-struct Placed {
-    quad: Quad,
-    is_exact: bool,
-    tint: Colour,
-    /// Its layer and its y, to sort by.
-    depth: (i8, f32),
-}
-
-/// The bitwise AND of a batch's tints, and of its regions' flags. It tells whether all are untinted, or opaque.
-#[derive(Clone, Copy)]
-pub(crate) struct Shared {
-    tint: u32,
-    flags: u32,
-}
-
-impl Shared {
-    const ALL: Self = Self { tint: !0, flags: !0 };
-
-    #[inline]
-    pub(crate) fn add(&mut self, tint: Colour, region: Region) {
-        self.tint &= u32::from_le_bytes(tint.0);
-        self.flags &= region.flags();
-    }
+/// A draw's vertex buffer.
+enum Source {
+    /// A list, from this instance on.
+    Plain(u32),
+    General(u32),
+    /// The indices of a set's sprites, or with `None` pushed ones.
+    Kept(Option<wgpu::Buffer>),
 }
 
 pub(crate) struct SpriteRenderer {
-    shader: Shader,
-    plain_shader: Shader,
+    pipelines: Pipelines,
     atlas: AtlasGroups,
-    /// The open batch's sprites are either all here or all in `plain`.
-    unsorted: Vec<SpriteInstance>,
-    plain: PlainSprites,
-    depths: DepthSort,
-    order: Vec<u32>,
-    /// Whether the open batch can do without filtering.
-    all_exact: bool,
-    shared: Shared,
     recent: Recent,
+    group: Group,
+    kept: KeptSprites,
+    /// Whether the last call was one that the next sprite is sorted with.
+    has_open_group: bool,
+    is_held: bool,
+    /// Whether shapes and text join the open group.
+    pub(crate) sorts_all: bool,
+    /// Of the general instances that are in order, and in no draw yet.
+    traits: Traits,
+    /// The open batch's draws so far.
+    draws: Vec<Draw<Self>>,
 }
 
 /// A direct-mapped cache of sheets, by their identities. It spares a hash look-up for each sprite.
@@ -115,224 +100,259 @@ fn recent_place(key: usize) -> usize {
 }
 
 #[inline(always)]
-fn placer_for<'a>(recent: &'a Recent, sheet: &Sheet, projection: &Projection) -> Option<Placer<'a>> {
+fn placer_for<'a>(recent: &'a Recent, sheet: &Sheet, frame: &'a FrameState) -> Option<Placer<'a>> {
     let key = sheet.identity().key();
-    Placer::new(&recent[recent_place(key)].as_ref().filter(|(known, _)| *known == key)?.1, projection)
+    Placer::new(&recent[recent_place(key)].as_ref().filter(|(known, _)| *known == key)?.1, frame)
 }
 
 impl LayerRenderer for SpriteRenderer {
     const NAME: &'static str = "sprites";
     type Input<'a> = SpriteInput<'a>;
-    type Uniforms = ();
+    type Uniforms = KeptUniforms;
     type Batch = SpriteBatch;
 
     fn new(context: &mut LayerContext) -> Self {
-        let plain = ShaderDescriptor::built_in(fogline_shaders::SPRITES).group(&context.atlas.binding.layout);
-        let plain = plain
-            .vertex("plain_vertex")
-            .instances(&wgpu::vertex_attr_array![0 => Sint16x2, 1 => Uint32x2, 2 => Unorm8x4]);
-        let (mut shader, mut plain_shader) = (SpriteInstance::shader(context), Shader::new(plain));
-        for sampling in [Sampling::Exact, Sampling::Filtered] {
-            for flags in [false, true].map(|is_tinted| [sampling.flag(), ("TINTED", is_tinted)]) {
-                shader.warm_up(context, sampling.variant(Blend::Normal, false, &flags));
-                plain_shader.warm_up(context, sampling.variant(Blend::Normal, false, &flags));
-            }
-        }
+        let kept = KeptSprites::new(context.gpu());
         Self {
-            shader,
-            plain_shader,
+            pipelines: Pipelines::new(context, kept.layout()),
             atlas: context.atlas.groups.clone(),
-            unsorted: Vec::new(),
-            plain: PlainSprites::new(context.gpu()),
-            depths: DepthSort::default(),
-            order: Vec::new(),
-            all_exact: true,
-            shared: Shared::ALL,
             recent: Recent::default(),
+            group: Group::new(context.gpu()),
+            kept,
+            has_open_group: false,
+            is_held: false,
+            sorts_all: false,
+            traits: Traits::ALL,
+            draws: Vec::new(),
         }
     }
 
-    fn begin_frame(&mut self, _: &mut LayerContext) {
-        self.plain.begin_frame();
+    fn begin_frame(&mut self, context: &mut LayerContext) {
+        self.group.plain.clear();
+        self.group.general.clear();
+        self.kept.begin_frame(context.gpu());
         self.recent = Recent::default();
     }
 
     #[inline(always)]
     fn queue(&mut self, context: &mut LayerContext, input: SpriteInput) -> Result<Option<Draw<Self>>, Error> {
         match input {
-            SpriteInput::Sprite(sheet, sprite) if self.push_plain(sheet, sprite, &context.frame.projection) => {}
-            SpriteInput::Sprite(sheet, sprite) => self.push(context, sheet, sprite)?,
+            SpriteInput::Unsorted(instances, traits) if !self.sorts_all => {
+                return self.push_in_front(context, instances, traits).map(|()| None);
+            }
+            SpriteInput::Unsorted(instances, traits) => {
+                self.group.check_room(instances.len())?;
+                for &instance in instances {
+                    self.group.push_instance(instance, traits, &context.frame);
+                }
+            }
+            SpriteInput::Sprite(sheet, sprite) => {
+                let placer = placer_for(&self.recent, sheet, &context.frame);
+                if !placer.is_some_and(|placer| self.group.push(placer, sprite, &context.frame)) {
+                    self.push_slowly(context, sheet, sprite)?;
+                }
+            }
+            SpriteInput::Set(set, blend) => self.push_set(context, set, blend)?,
             SpriteInput::Placed(placed) => self.push_placed(context, placed)?,
+            SpriteInput::Tiles(tiles) => self.push_tiles(context, tiles)?,
+            SpriteInput::Resume => self.is_held = false,
         }
+        self.has_open_group = true;
         Ok(None)
     }
 
-    fn end_batch(&mut self, context: &mut LayerContext) -> Result<Option<Draw<Self>>, Error> {
-        let (projection, is_plain) = (context.projection(), self.plain.has_open_batch());
-        let all_exact = std::mem::replace(&mut self.all_exact, true);
-        let sampling = Sampling::new(
-            all_exact && if is_plain { projection.is_exact() } else { projection.turn.is_none() },
-            context.frame.smooth,
-        );
-        let shared = std::mem::replace(&mut self.shared, Shared::ALL);
-        let is_opaque = shared.tint >> 24 == 255 && shared.flags & Region::OPAQUE != 0;
-        let flags = [sampling.flag(), ("TINTED", shared.tint != !0)];
-        let variant = sampling.variant(context.frame.blend, is_opaque, &flags);
-        if is_plain {
-            let sprites = self.plain.end_batch(&mut self.depths);
-            let pipeline = self.plain_shader.pipeline(context, variant)?;
-            return Ok(Some(context.draw(
-                pipeline,
-                sprites.len() as u32,
-                (),
-                SpriteBatch { sampling, first_plain: Some(sprites.start) },
-            )));
-        }
-        if self.unsorted.is_empty() {
-            return Ok(None);
-        }
-        self.depths.drain_into(&mut self.order);
-        for index in self.order.drain(..) {
-            context.push_instance(self.unsorted[index as usize]);
-        }
-        self.unsorted.clear();
-        let pipeline = self.shader.pipeline(context, variant)?;
-        Ok(context.draw_pushed(pipeline, (), SpriteBatch { sampling, first_plain: None }))
+    fn end_batch(&mut self, context: &mut LayerContext, draws: &mut Vec<Draw<Self>>) -> Result<(), Error> {
+        let closed = if self.is_held { Ok(()) } else { self.close_group(context, true) };
+        let drawn = self.draw_general(context);
+        draws.append(&mut self.draws);
+        closed.and(drawn)
     }
 
     fn prepare(&mut self, context: &mut LayerContext, _: &mut Passes, _: &mut [Draw<Self>]) -> Result<(), Error> {
         self.atlas = context.atlas.groups.clone();
-        self.plain.upload(&mut context.uploader);
+        self.group.plain.upload::<{ size_of::<PlainInstance>() }>(&mut context.uploader);
+        self.group.general.upload::<{ size_of::<Instance>() }>(&mut context.uploader);
         Ok(())
     }
 
     fn draw(&self, pass: &mut wgpu::RenderPass, draw: &Draw<Self>) {
-        self.atlas.bind(pass, draw.batch.sampling);
-        if let Some(first) = draw.batch.first_plain {
-            self.plain.bind(pass, first);
+        self.atlas.bind(pass, draw.batch.is_nearest);
+        match &draw.batch.source {
+            Source::Plain(first) => self.group.plain.bind(pass, *first),
+            Source::General(first) => self.group.general.bind(pass, *first),
+            Source::Kept(indices) => self.kept.bind(pass, indices.as_ref()),
         }
         pass.draw(0..4, 0..draw.instances);
     }
 
     fn gpu_bytes(&self) -> u64 {
-        self.plain.buffer.size()
+        self.group.plain.buffer.size() + self.group.general.buffer.size() + self.kept.gpu_bytes()
     }
 }
 
 impl SpriteRenderer {
-    /// The fast path, for a plain sprite in a batch of such. False if it has to go through [`push`](Self::push).
+    /// The fast path for many sprites. Gives the first that has to be queued by itself.
     #[inline(always)]
-    fn push_plain(&mut self, sheet: &Sheet, sprite: Sprite, projection: &Projection) -> bool {
-        let is_open = self.unsorted.is_empty() && self.depths.has_room_for(1);
-        let placer = placer_for(&self.recent, sheet, projection).filter(|_| is_open);
-        placer.is_some_and(|placer| self.plain.push(placer, sprite, &mut self.depths, &mut self.shared))
-    }
-
-    /// The fast path for many sprites. Gives the first that has to go through [`push`](Self::push).
-    #[inline(always)]
-    pub(crate) fn extend_plain(
+    pub(crate) fn extend(
         &mut self,
         sheet: &Sheet,
         sprites: &mut impl Iterator<Item = Sprite>,
-        projection: &Projection,
+        frame: &FrameState,
     ) -> Option<Sprite> {
-        match placer_for(&self.recent, sheet, projection).filter(|_| self.unsorted.is_empty()) {
-            Some(placer) => self.plain.extend(placer, sprites, &mut self.depths, &mut self.shared),
+        match placer_for(&self.recent, sheet, frame) {
+            Some(placer) => self.group.extend(placer, sprites, frame),
             None => sprites.next(),
         }
     }
 
-    fn push(&mut self, context: &mut LayerContext, sheet: &Sheet, sprite: Sprite) -> Result<(), Error> {
-        let projection = context.projection();
-        if sprite.frame >= sheet.frame_count() {
-            let (sheet, sprite) = placeholder::in_place_of(sheet, sprite);
-            return self.push(context, sheet, sprite);
-        }
-        if self.make_recent(context, sheet)? && self.push_plain(sheet, sprite, &projection) {
-            return Ok(());
-        }
-        self.add(sheet, sprite.frame, projection, |texels| {
-            let size = texels * sprite.scale * projection.zoom;
-            let axis = if sprite.rotation == 0.0 { Vec2::X } else { Vec2::from_angle(sprite.rotation) };
-            let (across, down) = (axis * size.x, axis.perp() * size.y);
-            let corner = projection.to_target(sprite.position) - across * sprite.anchor.x - down * sprite.anchor.y;
-            let mut quad = Some(Quad { corner, across, down }).filter(|quad| quad.shows(projection))?;
-            let plain = sprite.is_plain() && projection.turn.is_none();
-            if plain {
-                quad.corner = nearest_pixel(corner);
-            }
-            let (quad, is_exact) = (quad.flipped(sprite.flip), plain && projection.is_exact());
-            Some(Placed { quad, is_exact, tint: sprite.tint, depth: (sprite.layer, sprite.position.y) })
-        })
+    pub(crate) fn has_open_group(&self) -> bool {
+        self.has_open_group
     }
 
-    /// Puts the sheet in the atlas and in `recent`. Returns whether `recent` lacked it.
-    #[inline]
-    fn make_recent(&mut self, context: &mut LayerContext, sheet: &Sheet) -> Result<bool, Error> {
+    /// Keeps the open group out of the batch's end, so that what is drawn until it resumes lies behind it.
+    pub(crate) fn hold_group(&mut self) {
+        self.is_held = true;
+    }
+
+    pub(crate) fn set_depth(&mut self, depth: Depth) {
+        self.group.depth = depth;
+    }
+
+    fn packed(&mut self, context: &mut LayerContext, sheet: &Sheet) -> Result<Rc<Packed>, Error> {
         let key = sheet.identity().key();
         let place = &mut self.recent[recent_place(key)];
-        let is_new = place.as_ref().is_none_or(|(known, _)| *known != key);
-        if is_new {
-            *place = Some((key, context.atlas.place(&mut context.uploader, sheet)?));
+        match place {
+            Some((known, packed)) if *known == key => Ok(packed.clone()),
+            _ => Ok(place.insert((key, context.atlas.place(&mut context.uploader, sheet)?)).1.clone()),
         }
-        Ok(is_new)
     }
 
-    fn push_placed(&mut self, context: &mut LayerContext, placed: PlacedFrame) -> Result<(), Error> {
-        let PlacedFrame { sheet, frame, transform, tint, y, projection } = placed;
-        self.make_recent(context, sheet)?;
-        self.add(sheet, frame, projection, |texels| {
-            let [across, down] = [transform.x_axis, transform.y_axis].map(|side| side.as_vec2() * projection.zoom);
-            let quad =
-                Quad { corner: projection.to_target(transform.translation), across, down }.of_frame(sheet, texels);
-            let quad = Some(quad).filter(|quad| quad.shows(projection))?.snapped(texels);
-            Some(Placed { quad, is_exact: quad.is_exact(texels), tint, depth: (0, y) })
-        })
+    fn push_slowly(&mut self, context: &mut LayerContext, sheet: &Sheet, sprite: Sprite) -> Result<(), Error> {
+        let (sheet, sprite) = placeholder::if_missing(sheet, sprite);
+        let (packed, frame) = (self.packed(context, sheet)?, &context.frame);
+        if Placer::new(&packed, frame).is_some_and(|placer| self.group.push(placer, sprite, frame)) {
+            return Ok(());
+        }
+        self.group.depth = sprite.depth();
+        let texels = sheet.bounds(sprite.frame).1.as_vec2();
+        let (quad, true) = quad_of(sprite, texels, &frame.projection) else { return Ok(()) };
+        let is_exact = sprite.is_plain() && frame.projection.is_exact();
+        self.group.push_frame((&packed, sprite.frame, texels), (quad, is_exact), sprite.tint, frame)
     }
 
-    /// Adds a frame of a recent sheet. `place` is given its size, and says where it goes unless it is out of view.
-    #[inline]
-    fn add(
-        &mut self,
-        sheet: &Sheet,
-        frame: u32,
-        projection: Projection,
-        place: impl FnOnce(Vec2) -> Option<Placed>,
-    ) -> Result<(), Error> {
-        let (_, packed) = self.recent[recent_place(sheet.identity().key())].as_ref().expect("it was made recent");
-        if !self.depths.has_room_for(1) {
-            return Err(too_many());
-        }
-        let regions = packed.frame(frame);
-        let texels = if let [region] = regions { region.size() } else { sheet.bounds(frame).1 }.as_vec2();
-        let Some(Placed { quad, is_exact, tint, depth }) = place(texels) else { return Ok(()) };
-        if self.plain.has_open_batch() {
-            self.all_exact &= projection.is_exact();
-            self.unsorted.extend(self.plain.drain_widened(projection.zoom));
-        }
-        self.all_exact &= is_exact;
-        self.shared.add(tint, regions[0]);
-        let mut add = |quad, region| {
-            self.unsorted.push(SpriteInstance { quad, region, tint });
-            self.depths.push(depth.0, depth.1);
-        };
-        if let [region] = *regions {
-            add(quad, region);
-        } else {
-            for (piece, &region) in
-                Cell::all(packed.pieces).zip(regions).filter(|(_, region)| region.size().min_element() > 0)
-            {
-                add(
-                    quad.part(piece.coordinates().as_vec2() * PAGE_SIDE as f32, region.size().as_vec2(), texels),
-                    region,
-                );
+    fn push_set(&mut self, context: &mut LayerContext, set: &SpriteSet, blend: f32) -> Result<(), Error> {
+        if !self.kept.add(context, set, blend)? {
+            for sprite in set.near(context.projection(), blend) {
+                self.push_slowly(context, set.sheet(), sprite)?;
             }
         }
         Ok(())
     }
-}
 
-#[cold]
-fn too_many() -> Error {
-    Error::Size(format!("more than {} sprites are in view at once", sort::MOST_ITEMS))
+    fn push_placed(&mut self, context: &mut LayerContext, placed: PlacedFrame) -> Result<(), Error> {
+        let PlacedFrame { sheet, frame, transform, tint, y, projection } = placed;
+        let (packed, texels) = (self.packed(context, sheet)?, sheet.bounds(frame).1.as_vec2());
+        let [across, down] = [transform.x_axis, transform.y_axis].map(|side| side.as_vec2() * projection.zoom);
+        let quad = Quad { corner: projection.to_target(transform.translation), across, down }.of_frame(sheet, texels);
+        self.group.depth = Depth::new(0, y);
+        if !quad.shows(projection) {
+            return Ok(());
+        }
+        let quad = quad.snapped(texels);
+        self.group.push_frame((&packed, frame, texels), (quad, quad.is_exact(texels)), tint, &context.frame)
+    }
+
+    fn push_tiles(&mut self, context: &mut LayerContext, tiles: &[(Instance, f32)]) -> Result<(), Error> {
+        for &(tile, y) in tiles {
+            let texels = tile.region.size().as_vec2();
+            let quad = tile.quad.snapped(texels);
+            self.group.depth = Depth::new(0, y);
+            self.group.push_picture(Instance { quad, ..tile }, quad.is_exact(texels), &context.frame)?;
+        }
+        Ok(())
+    }
+
+    fn push_in_front(
+        &mut self,
+        context: &mut LayerContext,
+        instances: &[Instance],
+        traits: Traits,
+    ) -> Result<(), Error> {
+        if self.has_open_group {
+            self.close_group(context, false)?;
+        }
+        if !instances.is_empty() {
+            let list = &mut self.group.general;
+            list.instances.extend_from_slice(instances);
+            list.order.extend(list.order.len() as u32..list.instances.len() as u32);
+            self.traits &= traits;
+        }
+        Ok(())
+    }
+
+    /// Sorts the open group into its place. `is_last` says that the batch ends with it.
+    fn close_group(&mut self, context: &mut LayerContext, is_last: bool) -> Result<(), Error> {
+        self.has_open_group = false;
+        let plain = self.group.plain.unsorted_count();
+        let is_whole_batch = is_last && plain > 0 && self.group.general.undrawn().is_empty();
+        let stays_plain = self.kept.is_idle() && (plain >= PLAIN_ALONE || is_whole_batch);
+        if !stays_plain {
+            self.group.widen(&context.frame);
+        }
+        let mut traits = std::mem::replace(&mut self.group.traits, Traits::ALL);
+        if stays_plain {
+            traits.is_exact = context.projection().is_exact();
+            self.group.depths.drain_into(&mut self.group.plain.order);
+            let range = self.group.plain.take_undrawn();
+            self.draw_general(context)?;
+            return self.push_draw(context, (Form::Plain, traits), Source::Plain(range.start), range.len());
+        }
+        if self.kept.is_idle() {
+            self.group.depths.drain_into(&mut self.group.general.order);
+            self.traits &= traits;
+            return Ok(());
+        }
+        let merged =
+            self.kept.merge(context, &mut self.group.depths, self.group.general.drain_unsorted().as_slice())?;
+        self.draw_general(context)?;
+        traits &= merged.traits;
+        let (pipeline, is_nearest) = self.pipelines.get(context, Form::Kept, traits)?;
+        let (buffer, count) = merged.unchanged.unzip();
+        let batch = SpriteBatch { is_nearest, source: Source::Kept(buffer) };
+        self.draws.extend(match count {
+            Some(count) => Some(context.draw(pipeline, count, merged.uniforms, batch)),
+            None => context.draw_pushed(pipeline, merged.uniforms, batch),
+        });
+        Ok(())
+    }
+
+    /// Adds a draw of the general instances that are in order.
+    fn draw_general(&mut self, context: &mut LayerContext) -> Result<(), Error> {
+        let (range, traits) = (self.group.general.take_undrawn(), std::mem::replace(&mut self.traits, Traits::ALL));
+        if range.is_empty() {
+            return Ok(());
+        }
+        self.push_draw(context, (Form::General, traits), Source::General(range.start), range.len())
+    }
+
+    fn push_draw(
+        &mut self,
+        context: &mut LayerContext,
+        (form, traits): (Form, Traits),
+        source: Source,
+        count: usize,
+    ) -> Result<(), Error> {
+        if context.frame.is_overlay {
+            let size = if form == Form::Plain { size_of::<PlainInstance>() } else { size_of::<Instance>() };
+            context.frame.overlay_bytes += (count * size) as u64;
+        }
+        let (pipeline, is_nearest) = self.pipelines.get(context, form, traits)?;
+        self.draws.push(context.draw(
+            pipeline,
+            count as u32,
+            KeptUniforms::default(),
+            SpriteBatch { is_nearest, source },
+        ));
+        Ok(())
+    }
 }

@@ -14,9 +14,15 @@ static CHEQUER: LazyLock<Sheet> = LazyLock::new(|| {
     Sheet::whole(Picture::from_fn(SIDE, SIDE, |x, y| colour(x, y).into())).expect("it is within the limits")
 });
 
+/// The sprite as it is, or the chequer if the sheet lacks its frame.
+#[inline]
+pub(super) fn if_missing(sheet: &Sheet, sprite: Sprite) -> (&Sheet, Sprite) {
+    if sprite.frame < sheet.frame_count() { (sheet, sprite) } else { in_place_of(sheet, sprite) }
+}
+
 /// The chequer, where the frame would have been and as large. It also tells of the mistake, once.
 #[cold]
-pub(crate) fn in_place_of(sheet: &Sheet, sprite: Sprite) -> (&'static Sheet, Sprite) {
+fn in_place_of(sheet: &Sheet, sprite: Sprite) -> (&'static Sheet, Sprite) {
     let frame_size = sheet.frame_size();
     if sheet.note_missing_frame(sprite.frame) {
         let whole = picture::size(sheet.picture());

@@ -5,16 +5,36 @@ const STEPS_PER_PIXEL: f64 = 16.0;
 const INDEX_BITS: u32 = 24;
 const DIGIT_BITS: u32 = 8;
 
-/// The most items in one sort. It leaves room in an index for a last frame that is in pieces.
+/// The most items in one sort.
 pub(crate) const MOST_ITEMS: usize = 1 << (INDEX_BITS - 1);
 
 /// The counting sort is the faster while there are at most this many depths for each item.
 const DEPTHS_PER_ITEM: u64 = 8;
 
-/// A y in whole steps. The sum leaves them in its lowest bits, which is faster than a conversion.
-#[inline(always)]
-pub(crate) fn height(y: f32) -> i32 {
-    (f64::from(y) * STEPS_PER_PIXEL + (3u64 << 51) as f64).to_bits() as i32
+/// A place in the sort. A higher one is in front.
+#[derive(Clone, Copy)]
+pub(crate) struct Depth {
+    pub(super) layer: i8,
+    /// A y in whole steps.
+    pub(super) height: i32,
+}
+
+impl Depth {
+    pub(crate) const BACK: Self = Self { layer: i8::MIN, height: i32::MIN };
+    /// The largest y that fits in a height.
+    pub(crate) const MOST_Y: f32 = 1e8;
+
+    #[inline(always)]
+    pub(crate) fn new(layer: i8, y: f32) -> Self {
+        // The sum leaves the steps in its lowest bits, which is faster than a conversion.
+        Self { layer, height: (f64::from(y) * STEPS_PER_PIXEL + (3u64 << 51) as f64).to_bits() as i32 }
+    }
+
+    /// A number that compares as depths do.
+    #[inline]
+    pub(super) fn key(self) -> i64 {
+        (i64::from(self.layer) << 32) + i64::from(self.height)
+    }
 }
 
 /// A stable sort that compares nothing, and keeps its memory between frames.
@@ -34,9 +54,19 @@ impl DepthSort {
     }
 
     #[inline]
-    pub(crate) fn push(&mut self, layer: i8, y: f32) {
-        self.layers.push(layer);
-        self.heights.push(height(y));
+    pub(crate) fn push(&mut self, depth: Depth) {
+        self.layers.push(depth.layer);
+        self.heights.push(depth.height);
+    }
+
+    pub(super) fn extend_from_depths(&mut self, depths: &[Depth]) {
+        self.layers.extend(depths.iter().map(|depth| depth.layer));
+        self.heights.extend(depths.iter().map(|depth| depth.height));
+    }
+
+    /// Each item's depth, in the order that they came.
+    pub(super) fn iter(&self) -> impl Iterator<Item = Depth> {
+        self.layers.iter().zip(&self.heights).map(|(&layer, &height)| Depth { layer, height })
     }
 
     pub(crate) fn extend(&mut self, layers: &[i8], heights: &[i32]) {
@@ -51,6 +81,7 @@ impl DepthSort {
         let (layers, heights) = (u64::from(front.abs_diff(back)) + 1, u64::from(bottom.abs_diff(top)) + 1);
         order.extend(first as u32..(first + count) as u32);
         match layers * heights {
+            _ if count < 2 => {}
             1 => {}
             depths if depths <= DEPTHS_PER_ITEM * count as u64 => {
                 // Merge the layer and the y into one key.
@@ -129,7 +160,7 @@ mod tests {
             let items: Vec<(i8, f32)> = (0..count)
                 .map(|_| ((below(layers) as i8).wrapping_sub(1), (below(heights) as f32 - 9.0) / 4.0))
                 .collect();
-            items.iter().for_each(|&(layer, y)| sort.push(layer, y));
+            items.iter().for_each(|&(layer, y)| sort.push(Depth::new(layer, y)));
             let mut expected: Vec<u32> = (1..=count).collect();
             expected.sort_by(|&a, &b| items[a as usize - 1].partial_cmp(&items[b as usize - 1]).unwrap());
             let mut order = vec![7];

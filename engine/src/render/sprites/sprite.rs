@@ -3,6 +3,8 @@
 use fogline_map::colour::Colour;
 use glam::{BVec2, Vec2};
 
+use super::sort::Depth;
+
 /// One frame of a [`Sheet`](crate::Sheet), placed in the world.
 ///
 /// ```
@@ -78,7 +80,10 @@ impl Sprite {
         self
     }
 
-    /// A higher layer is in front, whatever the y. The default is 0.
+    /// Among the sprites that it is sorted with, a higher layer is in front, whatever the y. The default is 0.
+    ///
+    /// A sprite is sorted with those drawn just before and after it. A shape or text between them parts them, unless all are
+    /// drawn inside [`Canvas::sorted`](crate::Canvas::sorted).
     #[inline]
     pub const fn layer(self, layer: i8) -> Self {
         Self { layer, ..self }
@@ -89,6 +94,11 @@ impl Sprite {
     #[inline]
     pub const fn between_pixels(self) -> Self {
         Self { between_pixels: true, ..self }
+    }
+
+    #[inline(always)]
+    pub(super) fn depth(&self) -> Depth {
+        Depth::new(self.layer, self.position.y)
     }
 
     /// Whether it goes to the nearest pixel, in a view that is not turned.

@@ -26,11 +26,14 @@ pub(super) struct GlyphCache {
 }
 
 impl GlyphCache {
-    pub(super) fn evict_if_full(&mut self, atlas: &mut Atlas) {
-        if self.blocks.len() > BLOCKS_KEPT {
+    /// Says whether it did.
+    pub(super) fn evict_if_full(&mut self, atlas: &mut Atlas) -> bool {
+        let is_full = self.blocks.len() > BLOCKS_KEPT;
+        if is_full {
             self.known.clear();
             self.blocks.drain(..).for_each(|(block, _)| atlas.free(&block));
         }
+        is_full
     }
 
     pub(super) fn get(

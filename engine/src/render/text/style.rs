@@ -62,6 +62,17 @@ impl TextStyle {
         font.as_scaled(em * font.height_unscaled() / font.units_per_em().unwrap_or(1.0))
     }
 
+    /// Equal for styles that lay out a label alike.
+    pub(super) fn layout_key(self, zoom: f32) -> [u32; 4] {
+        let wrap = self.wrap.map_or(f32::INFINITY, |width| width * zoom);
+        [
+            u32::from(self.pixels(zoom)) << 1 | u32::from(self.bold),
+            self.anchor.x.to_bits(),
+            self.anchor.y.to_bits(),
+            wrap.to_bits(),
+        ]
+    }
+
     /// Lays out a label in target pixels.
     pub(super) fn lay_out(self, text: &str, zoom: f32, layout: &mut TextLayout) {
         let options =

@@ -1,164 +1,165 @@
-//! The lowest LOD of a tile layer: one quad, textured with each cell's mean colour. The cost follows the pixels, not the
-//! tiles, and cells smaller than a pixel are averaged by the mipmaps.
+//! Fills dirty blocks on the CPU, from the tiles' thumbnails, where cells are only a few texels wide. Where they are
+//! smaller than a texel, a finer picture is halved, so that they are averaged.
 
 use fogline_map::colour::Colour;
-use fogline_map::error::Error;
-use fogline_map::identity::GpuCache;
-use fogline_map::map::{Area, CHUNK_SIDE, Cell, MAX_CELLS, Tile, VisibleCells};
-use fogline_map::picture::mipmap::halve;
-use fogline_map::rect::Rect;
-use fogline_map::spans::{self, span};
-use glam::{UVec2, uvec2};
+use fogline_map::map::{Area, Cell};
+use fogline_map::picture::mipmap::{Texel, halve, premultiply};
+use glam::{DVec2, IVec2, UVec2};
 
-use super::TileDraw;
-use super::backdrop::BACKDROP_MARGIN;
-use super::chunks::Uploaded;
-use super::job::{Method, TileJob};
-use super::quad_table::TileQuadTable;
-use crate::gpu::binding::TextureBinding;
-use crate::gpu::{Uploader, texture_bytes};
-use crate::render::layer::{LayerContext, Shader, ShaderDescriptor, Variant};
+use super::cache::Redraw;
+use super::layer::TileSource;
+use super::near::texels_of;
+use super::page::{BLOCK, Page, covered};
+use super::stack::{SMALL_AREA, Scale, Stack};
+use super::thumbnail::{LEVELS, Thumbnail};
+use crate::gpu::Uploader;
 
-/// At fewer pixels a side than this, a tile shows little more than its mean colour.
-const SPECK: f32 = 2.5;
-/// Tiles that are much larger than their cells keep their shapes until there are this many cells in view.
-const MOST_QUADS: u32 = 1 << 20;
-/// From this many times the far zoom on, the texture is filled a little in each frame, so that zooming out never stalls.
-const APPROACH: f32 = 5.0;
-const CHUNKS_AHEAD_IN_A_FRAME: u32 = 32;
-const COARSEST_LEVEL: u32 = CHUNK_SIDE.ilog2();
+/// A picture that is to be halved is made in pieces of twice this side, which bounds its memory.
+const PIECE_SIDE: u32 = 128;
+const CLEAR: Texel = [0; 4];
 
-pub(super) struct FarTiles {
-    shader: Shader,
-    binding: TextureBinding,
-    layers: GpuCache<Resident>,
+/// A rectangle of a picture of the world.
+#[derive(Clone, Copy)]
+struct Window {
+    /// Its first texel, counted from the world's origin.
+    origin: DVec2,
+    size: UVec2,
+    /// Texels for each world pixel.
+    scale: f64,
 }
 
-struct Resident {
-    /// The serial of the quad table that gave its colours, and the chunks that it covers.
-    made_for: (u64, Area),
-    /// How often the cells are halved to fit the texture.
-    halvings: u32,
-    texture: wgpu::Texture,
-    group: wgpu::BindGroup,
-    /// For each slot of the layer, the change that the texture has.
-    seen: Vec<u64>,
-    /// Chunks that were all up to date, at this change of the layer.
-    fresh: (Area, u64),
+struct Painter<'a> {
+    stack: &'a Stack,
+    scale: Scale,
+    page: &'a mut Page,
 }
 
-impl FarTiles {
-    pub(super) fn new(context: &mut LayerContext) -> Self {
-        let binding = TextureBinding::colour(context.gpu(), "far tiles");
-        let mut shader = Shader::new(ShaderDescriptor::built_in(fogline_shaders::FAR_TILES).group(&binding.layout));
-        shader.warm_up(context, Variant { flags: &[("TINTED", false)], ..Variant::BLENDED });
-        Self { shader, binding, layers: GpuCache::default() }
-    }
-
-    /// The layer's job, if it is far enough away for this LOD.
-    pub(super) fn job(
-        &mut self,
-        context: &mut LayerContext,
-        draw: TileDraw,
-        &Uploaded { needs, table, .. }: &Uploaded,
-        visible: Option<VisibleCells>,
-    ) -> Result<Option<TileJob>, Error> {
-        let zoom = draw.projection.zoom;
-        let cell_side = draw.layout.cell_space().matrix2.determinant().abs().sqrt() as f32;
-        let tile_side = (needs.reach.1 - needs.reach.0).max_element();
-        let is_crowded = visible.is_some_and(|cells| cells.size.element_product() > MOST_QUADS);
-        let far_zoom = (SPECK / if is_crowded { cell_side } else { cell_side.max(tile_side / 4.0) }).min(1.0);
-        if zoom >= (APPROACH * far_zoom).min(1.0) {
-            return Ok(None);
+pub(super) fn fill(
+    uploader: &mut Uploader,
+    (stack, scale): (&Stack, Scale),
+    page: &mut Page,
+    redraw: &Redraw,
+    texture: &wgpu::Texture,
+) {
+    let mut painter = Painter { stack, scale, page };
+    for blocks in redraw.blocks.rectangles() {
+        let (start, _) = texels_of(blocks);
+        let window =
+            Window { origin: painter.page.origin() + start.as_dvec2(), size: blocks.size * BLOCK, scale: scale.texels };
+        let texels = painter.paint(window).unwrap_or_else(|| vec![CLEAR; window.size.element_product() as usize]);
+        for block in Cell::all(blocks.size) {
+            let corner = block.coordinates().as_uvec2() * BLOCK;
+            let row = |y| &texels[((corner.y + y) * window.size.x + corner.x) as usize..][..BLOCK as usize];
+            if (0..BLOCK).flat_map(row).any(|&texel| texel != CLEAR) {
+                painter.page.occupied.insert(blocks.first.offset(block.x, block.y).into());
+            }
         }
-        let (low, high) = draw.projection.shown();
-        let shown = Rect::around(((low + high) / 2.0).as_vec2(), draw.projection.target_size / zoom.min(far_zoom));
-        // One more chunk all round, since the coarsest level blends with it.
-        let wanted = draw.layout.cells_around(shown.grown(BACKDROP_MARGIN / zoom.min(far_zoom))).in_blocks(CHUNK_SIDE);
-        let wanted = Area::spanning(wanted.first.offset(-1, -1), wanted.last().offset(1, 1));
-        let resident = self.resident(&context.uploader, draw, table);
-        let budget = if zoom < far_zoom { u32::MAX } else { CHUNKS_AHEAD_IN_A_FRAME };
-        resident.refresh(&mut context.uploader, draw, table, wanted, budget);
-        if zoom >= far_zoom {
-            return Ok(None);
-        }
-        let method = Method::Far { texture: resident.group.clone(), cells: resident.made_for.1.of_blocks(CHUNK_SIDE) };
-        let flags = &[("TINTED", draw.tint != Colour::WHITE)];
-        let pipeline = self.shader.pipeline(context, Variant { blend: Some(draw.blend), flags, ..Variant::BLENDED })?;
-        Ok(Some(TileJob::new(draw, pipeline, method, None)))
-    }
-
-    fn resident(&mut self, uploader: &Uploader, draw: TileDraw, table: &TileQuadTable) -> &mut Resident {
-        let (made_for, identity) = ((table.serial, draw.tiles.used.in_blocks(CHUNK_SIDE)), &draw.tiles.identity);
-        if self.layers.get_mut(identity).is_some_and(|resident| resident.made_for != made_for) {
-            self.layers.remove(identity);
-        }
-        self.layers.get_or_insert_with(identity, || {
-            let cells = made_for.1.size * CHUNK_SIDE;
-            let fits = |size: UVec2| {
-                size.max_element() <= uploader.gpu.max_texture_side() && size.element_product() <= MAX_CELLS
-            };
-            let halvings = (0..COARSEST_LEVEL).find(|&halvings| fits(cells >> halvings)).unwrap_or(COARSEST_LEVEL);
-            let (format, size) = (wgpu::TextureFormat::Rgba8Unorm, cells >> halvings);
-            let texture = uploader.gpu.texture("far tiles", format, size.extend(1), COARSEST_LEVEL - halvings + 1);
-            let group = self.binding.bind(&uploader.gpu, &texture, true);
-            Resident { made_for, halvings, texture, group, seen: Vec::new(), fresh: Default::default() }
-        })
-    }
-
-    pub(super) fn gpu_bytes(&self) -> u64 {
-        self.layers.iter().map(|layer| texture_bytes(&layer.texture)).sum()
-    }
-
-    pub(super) fn free_dropped_layers(&mut self) {
-        self.layers.take_orphans().for_each(drop);
+        uploader.write_texels(texture, 0, (redraw.slot.corner + start.as_uvec2()).extend(0), window.size.x, &texels);
     }
 }
 
-impl Resident {
-    /// Uploads the chunks in `wanted` that have changed, until it has done `most`.
-    fn refresh(&mut self, uploader: &mut Uploader, draw: TileDraw, table: &TileQuadTable, wanted: Area, mut most: u32) {
-        let (tiles, wanted) = (draw.tiles, wanted.intersection(self.made_for.1));
-        if self.fresh == (self.fresh.0.union(wanted), tiles.changes) {
-            return;
+impl Painter<'_> {
+    /// `None` if it has no tiles.
+    fn paint(&mut self, window: Window) -> Option<Vec<Texel>> {
+        let bounds = (window.origin / window.scale, (window.origin + window.size.as_dvec2()) / window.scale);
+        if !self.stack.has_chunks_in(bounds, self.scale.texels) {
+            return None;
         }
-        let _span = span(spans::UPLOAD);
-        self.seen.resize(tiles.places.len(), 0);
-        // One upload for each row of chunks, since each takes a write for every mip level.
-        for y in 0..wanted.size.y {
-            let row = Area { first: wanted.first.offset(0, y as i32), size: uvec2(wanted.size.x, 1) };
-            let is_stale =
-                |&chunk: &Cell| tiles.slot(chunk).is_some_and(|slot| self.seen[slot] != tiles.places[slot].1);
-            let Some(stale) = row.cells().filter(is_stale).map(Area::from).reduce(Area::union) else { continue };
-            if most == 0 {
+        let mut texels = vec![CLEAR; window.size.element_product() as usize];
+        let is_under_a_texel =
+            |layer: &TileSource| f64::from(layer.layout.tile_size().min_element()) * window.scale < 1.0;
+        if self.scale.smooth && window.scale < 1.0 && self.stack.layers.iter().any(is_under_a_texel) {
+            self.paint_finer(window, &mut texels);
+        } else {
+            for layer in &self.stack.layers {
+                self.paint_layer(layer, window, &mut texels);
+            }
+        }
+        Some(texels)
+    }
+
+    fn paint_finer(&mut self, window: Window, texels: &mut [Texel]) {
+        for piece in Area::from(window.size).in_blocks(PIECE_SIDE).cells() {
+            let start = piece.coordinates().as_uvec2() * PIECE_SIDE;
+            let size = (window.size - start).min(UVec2::splat(PIECE_SIDE));
+            let finer =
+                Window { origin: 2.0 * (window.origin + start.as_dvec2()), size: 2 * size, scale: 2.0 * window.scale };
+            let Some(halved) = self.paint(finer).map(|fine| halve(&fine, finer.size)) else { continue };
+            let rows = texels.chunks_mut(window.size.x as usize).skip(start.y as usize);
+            for (row, own) in rows.zip(halved.chunks(size.x as usize)) {
+                row[start.x as usize..][..own.len()].copy_from_slice(own);
+            }
+        }
+    }
+
+    fn paint_layer(&mut self, layer: &TileSource, window: Window, texels: &mut [Texel]) {
+        let Window { size, scale, .. } = window;
+        let level = if self.scale.smooth { (-scale.log2()).clamp(0.0, LEVELS as f64 - 1.0) as usize } else { 0 };
+        let origin = (layer.offset_at(self.scale.texels) * scale).round() - window.origin;
+        let tint = Some(layer.key.tint).filter(|&tint| tint != Colour::WHITE).map(|tint| premultiply(tint.0));
+        let in_page = (window.origin - self.page.origin()).as_ivec2();
+        layer.for_each_quad((-origin / scale, (size.as_dvec2() - origin) / scale), |anchor, tile| {
+            let [start, end] = [tile.low, tile.high].map(|corner| (anchor + corner.as_dvec2()) * scale + origin);
+            let (low, high) = covered(start, end);
+            let (low, high) = (low.max(IVec2::ZERO), high.min(size.as_ivec2()));
+            if low.cmpge(high).any() {
                 return;
             }
-            self.upload(uploader, draw, table, stale);
-            stale.cells().filter_map(|chunk| tiles.slot(chunk)).for_each(|slot| self.seen[slot] = tiles.places[slot].1);
-            most = most.saturating_sub(stale.size.x);
-        }
-        self.fresh = (wanted, tiles.changes);
-    }
-
-    fn upload(&self, uploader: &mut Uploader, draw: TileDraw, table: &TileQuadTable, chunks: Area) {
-        let size = chunks.size * CHUNK_SIDE;
-        let mut texels = vec![[0; 4]; size.element_product() as usize];
-        for (column, slot) in
-            (0..).zip(chunks.cells()).filter_map(|(column, chunk)| Some((column, draw.tiles.slot(chunk)?)))
-        {
-            for (Cell { x, y }, &tile) in Cell::all(UVec2::splat(CHUNK_SIDE)).zip(draw.tiles.chunks[slot].iter()) {
-                let at = uvec2(column * CHUNK_SIDE + x as u32, y as u32);
-                texels[(at.y * size.x + at.x) as usize] = table.notes[table.find(Tile(tile)).unwrap_or(0) as usize].1;
+            if tile.is_animated() {
+                // Tiles that are shrunk to specks stay on their first frames.
+                let moves =
+                    scale == self.scale.texels && (scale >= 1.0 || (end - start).element_product() >= SMALL_AREA);
+                let (shows, right_for) = tile.phase(if moves { self.stack.milliseconds } else { 0 });
+                if moves {
+                    self.page.note_tile((low + in_page, high + in_page), Some(right_for));
+                }
+                if !shows {
+                    return;
+                }
             }
-        }
-        let texels = (0..self.halvings).fold(texels, |texels, done| halve(&texels, size >> done));
-        let start = (self.made_for.1.relative(chunks.first).coordinates().as_uvec2() * CHUNK_SIDE) >> self.halvings;
-        uploader.write_mipmapped(
-            &self.texture,
-            COARSEST_LEVEL - self.halvings,
-            start.extend(0),
-            size >> self.halvings,
-            texels,
-        );
+            blit(tile.thumbnail(level), (start, end), (low, high), tint, (texels, size.x as usize));
+        });
     }
+}
+
+/// Blends a thumbnail that lies from `start` to `end` onto the texels from `low` to `high`, by its nearest texels.
+#[inline]
+fn blit(
+    thumbnail: &Thumbnail,
+    (start, end): (DVec2, DVec2),
+    (low, high): (IVec2, IVec2),
+    tint: Option<Texel>,
+    (texels, width): (&mut [Texel], usize),
+) {
+    const FRACTION: u32 = 16;
+    let (mut step, mut first) = (DVec2::ONE, low.as_dvec2() + 0.5 - start);
+    if end - start != thumbnail.size.as_dvec2() {
+        step = thumbnail.size.as_dvec2() / (end - start);
+        first *= step;
+    }
+    // A texel that lies just between two takes the first, as in Tiled.
+    let [step, first] = [step, first - 1.0 / 256.0].map(|length| (length * f64::from(1 << FRACTION)).as_uvec2());
+    let (last, is_opaque) = (thumbnail.size - 1, thumbnail.is_opaque && tint.is_none());
+    let mut y = first.y;
+    for row in low.y as usize..high.y as usize {
+        let source = &thumbnail.texels[((y >> FRACTION).min(last.y) * thumbnail.size.x) as usize..][..=last.x as usize];
+        let mut x = first.x;
+        for texel in &mut texels[row * width..][low.x as usize..high.x as usize] {
+            let front = source[(x >> FRACTION).min(last.x) as usize];
+            *texel = if is_opaque { front } else { over(tint.map_or(front, |tint| multiply(front, tint)), *texel) };
+            x = x.wrapping_add(step.x);
+        }
+        y = y.wrapping_add(step.y);
+    }
+}
+
+#[inline]
+fn multiply(a: Texel, b: Texel) -> Texel {
+    std::array::from_fn(|channel| ((u16::from(a[channel]) * u16::from(b[channel]) + 127) / 255) as u8)
+}
+
+#[inline]
+fn over(front: Texel, back: Texel) -> Texel {
+    let shown = multiply(back, [255 - front[3]; 4]);
+    std::array::from_fn(|channel| front[channel].saturating_add(shown[channel]))
 }

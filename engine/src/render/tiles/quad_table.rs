@@ -1,214 +1,152 @@
-//! A look-up table with the quad of each tile that a map uses. Flips, offsets and scaling are baked in, so the shader
-//! knows none of Tiled's rules, and a tileset that no tile uses is never uploaded.
+//! A look-up table with the quads of each tile that a map uses. Flips, offsets and scaling are baked in, so what draws
+//! them knows none of Tiled's rules, and a tileset that no tile uses is never uploaded.
+
+use std::cell::OnceCell;
+use std::ops::Range;
 
 use fogline_map::error::Error;
 use fogline_map::map::{Layout, Orientation, Tile, Tilesets};
-use fogline_map::picture::mipmap::Texel;
-use glam::{BVec2, I16Vec2, UVec2, Vec2};
+use fogline_map::picture::Sheet;
+use glam::{UVec2, Vec2};
 use rustc_hash::FxHashMap;
 
-use crate::gpu::{Gpu, Uploader};
+use super::thumbnail::{LEVELS, Thumbnail};
 use crate::render::atlas::Region;
 use crate::render::layer::LayerContext;
 use crate::render::quad::Quad;
 
 /// Tiles below this are found by their number. Flipped ones, and any others, go through a hash table.
-const LISTED_TILES: u32 = 1 << 22;
+const LISTED_TILES: u32 = 1 << 20;
+/// A tile that is opaque over this share of a cell's area is taken to meet its neighbours.
+const FULL_COVER: f64 = 0.9;
 
-/// Mirrors `TileQuad` in cells.wgsl.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-struct TileQuad {
-    quad: Quad,
-    region: Region,
-    until: u32,
+/// One picture of a tile. A tile has several if it is animated, or larger than a page of the atlas.
+pub(super) struct TileQuad {
+    /// From the cell's anchor, in world pixels.
+    pub(super) quad: Quad,
+    /// The corners of the AABB of `quad`.
+    pub(super) low: Vec2,
+    pub(super) high: Vec2,
+    pub(super) region: Region,
+    /// How many mip levels, from the finest, lie texel for texel on the world at that level.
+    pub(super) exact_levels: u32,
+    /// The milliseconds of its animation's period in which it shows.
+    shown: Range<u32>,
     period: u32,
-    whole_corners: [WholeCorner; 4],
+    /// Its sheet, and its first pixel in that.
+    source: (Sheet, UVec2),
+    thumbnails: OnceCell<Box<[OnceCell<Thumbnail>; LEVELS]>>,
 }
 
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-struct WholeCorner {
-    place: I16Vec2,
-    texel_and_page: u32,
-}
+impl TileQuad {
+    #[inline]
+    pub(super) fn is_animated(&self) -> bool {
+        self.shown != (0..self.period)
+    }
 
-/// What a set of tiles needs of the draw that shows them.
-#[derive(Clone, Copy)]
-pub(super) struct Needs {
-    /// The corners of the AABB of them all, from a cell's anchor.
-    pub(super) reach: (Vec2, Vec2),
-    pub(super) blending: bool,
-    pub(super) filtering: bool,
-    pub(super) animation: bool,
-    /// Whether any is larger than a page of the atlas, and so has to be drawn as several sprites.
-    pub(super) sprites: bool,
-    pub(super) fill: Fill,
-}
-
-/// How some tiles fill their cells.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Fill {
-    /// There are no tiles.
-    Nothing,
-    /// Each covers its cell and no more, a texel to a world pixel.
-    Whole {
-        coarsest_level: u32,
-    },
-    Other,
-}
-
-/// The corners of an orthogonal cell, from its anchor.
-pub(super) fn cell_reach(layout: &Layout) -> (Vec2, Vec2) {
-    let size = layout.tile_size().as_vec2();
-    (-size * Vec2::Y, size * Vec2::X)
-}
-
-impl Needs {
-    pub(super) const NONE: Self = Self {
-        reach: (Vec2::INFINITY, Vec2::NEG_INFINITY),
-        blending: false,
-        filtering: false,
-        animation: false,
-        sprites: false,
-        fill: Fill::Nothing,
-    };
-
-    pub(super) fn add(&mut self, other: Self) {
-        self.reach = (self.reach.0.min(other.reach.0), self.reach.1.max(other.reach.1));
-        self.blending |= other.blending;
-        self.filtering |= other.filtering;
-        self.animation |= other.animation;
-        self.sprites |= other.sprites;
-        self.fill = match (self.fill, other.fill) {
-            (Fill::Nothing, fill) | (fill, Fill::Nothing) => fill,
-            (one, other) if one == other => one,
-            _ => Fill::Other,
+    /// Whether it shows at this time, and the times around that for which the same holds.
+    pub(super) fn phase(&self, milliseconds: u32) -> (bool, Range<u32>) {
+        let now = milliseconds % self.period;
+        let span = match now {
+            _ if now < self.shown.start => 0..self.shown.start,
+            _ if now < self.shown.end => self.shown.clone(),
+            _ => self.shown.end..self.period,
         };
+        let start = milliseconds - now;
+        (self.shown.contains(&now), start + span.start..start.saturating_add(span.end))
+    }
+
+    /// Its picture with one texel for each `2^level` world pixels.
+    #[inline]
+    pub(super) fn thumbnail(&self, level: usize) -> &Thumbnail {
+        let all = self.thumbnails.get_or_init(Default::default);
+        all[level].get_or_init(|| Thumbnail::new(&self.source.0, self.source.1, self.region, self.quad, level))
     }
 }
 
 pub(super) struct TileQuadTable {
-    /// Tells this table from all others of its renderer.
-    pub(super) serial: u64,
-    pub(super) buffer: wgpu::Buffer,
-    table: Vec<TileQuad>,
-    uploaded: usize,
-    /// For each entry of `table`: its needs, and the colour that it gives its cell when seen from afar.
-    pub(super) notes: Vec<(Needs, Texel)>,
-    /// One more than each tile's place in `table`, or 0 if it has none yet.
-    listed: Vec<u32>,
-    hashed: FxHashMap<Tile, u32>,
+    pub(super) layout: Layout,
+    quads: Vec<TileQuad>,
+    /// Each tile's range in `quads`, if it has been added.
+    listed: Vec<Option<Range<u32>>>,
+    hashed: FxHashMap<Tile, Range<u32>>,
 }
 
 impl TileQuadTable {
-    pub(super) fn new(gpu: &Gpu, serial: u64) -> Self {
-        let buffer = gpu.buffer("tile quads", 0, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_DST);
-        let table = vec![TileQuad { until: 1, period: 1, ..bytemuck::Zeroable::zeroed() }];
-        Self {
-            serial,
-            buffer,
-            table,
-            uploaded: 0,
-            notes: vec![(Needs::NONE, [0; 4])],
-            listed: vec![1],
-            hashed: FxHashMap::default(),
-        }
+    pub(super) fn new(layout: Layout) -> Self {
+        Self { layout, quads: Vec::new(), listed: Vec::new(), hashed: FxHashMap::default() }
     }
 
-    /// A tile's place in the table, if it has been added.
+    /// A tile's quads, if it has been added.
     #[inline]
-    pub(super) fn find(&self, tile: Tile) -> Option<u32> {
-        if tile.0 < LISTED_TILES {
-            self.listed.get(tile.0 as usize)?.checked_sub(1)
-        } else {
-            self.hashed.get(&tile).copied()
-        }
+    pub(super) fn find(&self, tile: Tile) -> Option<&[TileQuad]> {
+        let range =
+            if tile.0 < LISTED_TILES { self.listed.get(tile.0 as usize)?.as_ref() } else { self.hashed.get(&tile) }?;
+        Some(&self.quads[range.start as usize..range.end as usize])
     }
 
-    /// Adds a tile with its animation's frames, and gives its index. One that no tileset has gets 0, and is not drawn.
-    pub(super) fn add(
+    /// Adds a tile with its animation's frames. One that no tileset has gets no quads.
+    pub(super) fn add(&mut self, context: &mut LayerContext, tile: Tile, tilesets: &Tilesets) -> Result<(), Error> {
+        let first = self.quads.len() as u32;
+        if let Some((tileset, id)) = tilesets.find(tile) {
+            let period = tileset.timeline(id).last().map_or(1, |(_, until)| until);
+            let mut start = 0;
+            for (shown, until) in tileset.timeline(id) {
+                let times = std::mem::replace(&mut start, until)..until;
+                let Some((sheet, frame)) = tileset.frame(shown) else { continue };
+                let place = tileset.quad_in_cell(id, shown, tile, &self.layout);
+                let quad = Quad { corner: place.translation, across: place.x_axis, down: place.y_axis };
+                self.add_frame(context, (sheet, frame), quad, times, period)?;
+            }
+        }
+        let range = first..self.quads.len() as u32;
+        if tile.0 < LISTED_TILES {
+            self.listed.resize(self.listed.len().max(tile.0 as usize + 1), None);
+            self.listed[tile.0 as usize] = Some(range);
+        } else {
+            self.hashed.insert(tile, range);
+        }
+        Ok(())
+    }
+
+    fn add_frame(
         &mut self,
         context: &mut LayerContext,
-        tile: Tile,
-        tilesets: &Tilesets,
-        layout: &Layout,
-    ) -> Result<u32, Error> {
-        let mut place = 0;
-        if let Some((tileset, id)) = tilesets
-            .find(tile)
-            .filter(|(tileset, id)| tileset.timeline(*id).any(|(shown, _)| tileset.frame(shown).is_some()))
-        {
-            let (timeline, mut needs, mut entries, mut mean) = (tileset.timeline(id), Needs::NONE, Vec::new(), None);
-            let period = timeline.clone().last().map_or(1, |(_, until)| until);
-            for (shown, until) in timeline {
-                let entry = entries.push_mut(TileQuad { until, period, ..bytemuck::Zeroable::zeroed() });
-                let Some((sheet, frame)) = tileset.frame(shown) else { continue };
-                let (packed, texels) =
-                    (context.atlas.place(&mut context.uploader, sheet)?, sheet.bounds(frame).1.as_vec2());
-                let place = tileset.quad_in_cell(id, shown, tile, layout);
-                entry.quad = Quad { corner: place.translation, across: place.x_axis, down: place.y_axis }
-                    .of_frame(sheet, texels);
-                let (sides, is_transposed) = (entry.quad.across + entry.quad.down, entry.quad.across.x == 0.0);
-                let flips = BVec2::new(sides.x < 0.0, sides.y < 0.0);
-                entry.region = packed.frame(frame)[0].flipped(flips).with(Region::TRANSPOSED, is_transposed);
-                entry.whole_corners = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|corner| WholeCorner {
-                    place: (entry.quad.corner
-                        + entry.quad.across * corner.x as f32
-                        + entry.quad.down * corner.y as f32)
-                        .as_i16vec2(),
-                    texel_and_page: entry.region.corner_bits(corner),
-                });
-                let (centre, reach) = entry.quad.extent();
-                let fills_cell = layout.orientation() == Orientation::Orthogonal
-                    && (centre - reach, centre + reach) == cell_reach(layout)
-                    && texels == layout.tile_size().as_vec2()
-                    && entry.quad.is_exact(texels);
-                needs.add(Needs {
-                    fill: if fills_cell {
-                        Fill::Whole { coarsest_level: entry.region.coarsest_level() }
-                    } else {
-                        Fill::Other
-                    },
-                    reach: (centre - reach, centre + reach),
-                    blending: !sheet.is_opaque(frame),
-                    filtering: !entry.quad.is_exact(texels) || (centre.abs() + reach).max_element() > i16::MAX.into(),
-                    animation: until != period,
-                    sprites: packed.frame(frame).len() > 1,
-                });
-                mean.get_or_insert_with(|| spread_over_cell(sheet.mean_colour(frame), entry.quad, layout));
-            }
-            place = self.table.len() as u32;
-            self.table.extend(entries);
-            self.notes.resize(self.table.len(), (needs, mean.unwrap_or_default()));
-        }
-        if tile.0 < LISTED_TILES {
-            self.listed.resize(self.listed.len().max(tile.0 as usize + 1), 0);
-            self.listed[tile.0 as usize] = place + 1;
-        } else {
-            self.hashed.insert(tile, place);
-        }
-        Ok(place)
-    }
-
-    /// Uploads the entries that were added since the last call.
-    pub(super) fn upload(&mut self, uploader: &mut Uploader) -> Result<(), Error> {
-        let needed = size_of_val(&self.table[..]) as u64;
-        if needed > self.buffer.size() {
-            let size = uploader.gpu.storage_size(needed, 2 * needed, "the map's different tiles")?;
-            (self.buffer, self.uploaded) = (uploader.gpu.buffer("tile quads", size, self.buffer.usage()), 0);
-        }
-        if self.uploaded < self.table.len() {
-            uploader.write(&self.buffer, self.uploaded, &self.table[self.uploaded..]);
-            self.uploaded = self.table.len();
+        (sheet, frame): (&Sheet, u32),
+        quad: Quad,
+        shown: Range<u32>,
+        period: u32,
+    ) -> Result<(), Error> {
+        let (frame_start, texels) = sheet.bounds(frame);
+        let whole = quad.of_frame(sheet, texels.as_vec2());
+        let texel_area = f64::from(whole.across.perp_dot(whole.down).abs()) / texels.as_dvec2().element_product();
+        let meets_neighbours = self.layout.orientation() != Orientation::Orthogonal
+            && sheet.opaque_pixels(frame) as f64 * texel_area >= FULL_COVER * cell_area(&self.layout);
+        for (start, region) in context.atlas.place(&mut context.uploader, sheet)?.pieces(frame) {
+            let size = region.size();
+            let quad =
+                if size == texels { whole } else { whole.part(start.as_vec2(), size.as_vec2(), texels.as_vec2()) };
+            let (centre, reach) = quad.extent();
+            let is_unscaled = quad.is_exact(size.as_vec2()) && texel_area == 1.0;
+            let alignment = (quad.corner.x as i32 | quad.corner.y as i32 | (size.x | size.y) as i32).trailing_zeros();
+            let coarsest = if meets_neighbours { 0 } else { alignment.min(region.coarsest_level()) };
+            self.quads.push(TileQuad {
+                quad,
+                low: centre - reach,
+                high: centre + reach,
+                region: region.with(Region::FIRM_EDGE, meets_neighbours),
+                exact_levels: if is_unscaled { coarsest + 1 } else { 0 },
+                shown: shown.clone(),
+                period,
+                source: (sheet.clone(), frame_start + start),
+                thumbnails: OnceCell::new(),
+            });
         }
         Ok(())
     }
 }
 
-/// A diamond fills its cell although half of its picture is clear, and a small tile fills only a part.
-fn spread_over_cell(mean: Texel, quad: Quad, layout: &Layout) -> Texel {
-    let cells = quad.across.perp_dot(quad.down).abs() / layout.cell_space().matrix2.determinant().abs() as f32;
-    let gain = cells.min(255.0 / f32::from(mean[3].max(1)));
-    mean.map(|channel| (f32::from(channel) * gain).round() as u8)
+/// In world pixels.
+pub(super) fn cell_area(layout: &Layout) -> f64 {
+    layout.cell_space().matrix2.determinant().abs()
 }

@@ -133,12 +133,11 @@ impl Loader<'_> {
 
     fn read_tiles(&mut self, node: &mut Node, name: &str, map: &Map) -> Result<Tiles> {
         let whole = unchunked_area(node, map)?;
-        let mut tiles =
-            Tiles { limit: Some(whole).filter(|whole| !map.infinite && !whole.is_empty()), ..Tiles::default() };
+        let mut tiles = Tiles::within(Some(whole).filter(|whole| !map.infinite && !whole.is_empty()));
         if let Some(data) = node.child_mut("data") {
             data::read(data, name, whole, &mut tiles)?;
         }
-        self.count_cells(node, tiles.slots.len() as u64).map(|()| tiles)
+        self.count_cells(node, tiles.slot_count() as u64).map(|()| tiles)
     }
 
     /// A picture that cannot be read is an error if the map shows it, and otherwise a warning.
@@ -220,9 +219,7 @@ fn first_doubtful_id(map: &Map) -> u32 {
 /// Each of a layer's tiles from the id `first` up. A few may come more than once.
 fn doubtful_tiles(tiles: &Tiles, first: u32) -> impl Iterator<Item = Tile> {
     let mut seen = [0; 1 << 10];
-    let has_any = move |chunk: &[u32]| chunk.iter().fold(false, |any, &tile| any | (Tile(tile).id() >= first));
-    let chunks = tiles.chunks.iter().filter(move |chunk| has_any(&chunk[..]));
-    let ids = chunks.flat_map(|chunk| chunk.iter().map(|&tile| Tile(tile).id()));
+    let ids = tiles.in_chunks_from_id(first).map(Tile::id);
     ids.filter(move |&id| id >= first && std::mem::replace(&mut seen[id as usize % (1 << 10)], id) != id).map(Tile)
 }
 

@@ -1,0 +1,299 @@
+//! Kept sprites on the GPU, drawn by vertex pulling. A set's records are uploaded when they change, and a draw sends only
+//! their indices, in order. The frame's other sprites get records too when they are sorted among them.
+
+mod listing;
+mod records;
+mod regions;
+mod set;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use fogline_map::error::Error;
+use fogline_map::identity::GpuCache;
+use fogline_map::spans::{self, span};
+use glam::Vec2;
+
+use super::instance::{Instance, Traits};
+use super::placeholder;
+use super::sort::{Depth, DepthSort};
+use crate::gpu::Gpu;
+use crate::render::atlas::{PAGE_SIDE, Region};
+use crate::render::layer::LayerContext;
+use listing::{DrawList, Listing, Scratch};
+use records::{BANK, Records, Texel, record_of};
+use set::BLOCK;
+pub use set::{SpriteId, SpriteSet};
+
+/// The top four bits of an index say which set of the draw it is from. The last value is for the frame's own sprites.
+const SET_SHIFT: u32 = 28;
+const MOST_SETS: usize = 15;
+/// Sets leave room for this many records, for the frame's own sprites.
+const SPARE_RECORDS: usize = 1 << 17;
+/// In a kept record's region: the sprite goes to the nearest pixel. Mirrored in kept.wgsl.
+const SNAPS: u32 = 1 << 31;
+
+/// Mirrors `KeptUniforms` in kept.wgsl.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct KeptUniforms {
+    camera: Vec2,
+    camera_on_target: Vec2,
+    /// For each set, its tick and the bits of the share of that which is still to come. The last has the regions' flags to
+    /// keep, and those to add.
+    sets: [[u32; 2]; MOST_SETS + 1],
+}
+
+pub(super) struct KeptSprites {
+    records: Records,
+    sets: GpuCache<Resident>,
+    /// The sets in the open group.
+    open: Vec<(Rc<RefCell<Listing>>, [u32; 2])>,
+    traits: Traits,
+    /// The banks for the frame's own sprites, and how many records of them this frame has used.
+    frame_banks: Vec<u32>,
+    frame_records: usize,
+    // Scratch memory.
+    scratch: Scratch,
+    texels: Vec<Texel>,
+    own: DrawList,
+    depths: Vec<Depth>,
+    merged: [DrawList; 2],
+}
+
+#[derive(Default)]
+struct Resident {
+    banks: Vec<u32>,
+    /// The set's change count at the last upload.
+    seen: u64,
+    /// One for each time that a frame draws the set, and how many this frame has used.
+    listings: Vec<Rc<RefCell<Listing>>>,
+    uses: usize,
+}
+
+pub(super) struct Merged {
+    /// The buffer and the length of a listing that is drawn as it is. Otherwise the indices have been pushed.
+    pub(super) unchanged: Option<(wgpu::Buffer, u32)>,
+    pub(super) uniforms: KeptUniforms,
+    pub(super) traits: Traits,
+}
+
+impl KeptSprites {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        let (sets, open, frame_banks, scratch, texels, own, depths, merged) = Default::default();
+        let records = Records::new(gpu);
+        Self {
+            records,
+            sets,
+            open,
+            traits: Traits::ALL,
+            frame_banks,
+            frame_records: 0,
+            scratch,
+            texels,
+            own,
+            depths,
+            merged,
+        }
+    }
+
+    pub(super) fn layout(&self) -> &wgpu::BindGroupLayout {
+        &self.records.binding.layout
+    }
+
+    pub(super) fn begin_frame(&mut self, gpu: &Gpu) {
+        for resident in self.sets.take_orphans() {
+            self.records.release(resident.banks);
+        }
+        for resident in self.sets.iter_mut() {
+            resident.listings.truncate(std::mem::take(&mut resident.uses));
+        }
+        if self.records.has_grown() && self.sets.iter().next().is_none() {
+            *self = Self::new(gpu);
+        }
+        self.frame_records = 0;
+    }
+
+    /// Whether the open group has no set.
+    pub(super) fn is_idle(&self) -> bool {
+        self.open.is_empty()
+    }
+
+    /// Adds a set to the open group. False if its sprites have to be drawn one by one.
+    pub(super) fn add(&mut self, context: &mut LayerContext, set: &SpriteSet, blend: f32) -> Result<bool, Error> {
+        let resident = self.sets.get_or_insert_with(&set.identity, Resident::default);
+        if self.open.len() == MOST_SETS
+            || set.is_empty()
+            || set.sheet().frame_size().max_element() > PAGE_SIDE
+            || !self.records.reserve(context.gpu(), &mut resident.banks, set.motions.len(), SPARE_RECORDS)
+        {
+            return Ok(false);
+        }
+        if resident.seen != set.changes {
+            upload_changes(context, (set, resident), &self.records, &mut self.texels)?;
+        }
+        if resident.uses == resident.listings.len() {
+            resident.listings.push(Rc::new(RefCell::new(Listing::new(context.gpu()))));
+        }
+        let listing = &resident.listings[resident.uses];
+        resident.uses += 1;
+        if !listing.borrow_mut().update(set, &resident.banks, context.projection().visible(), &mut self.scratch) {
+            return Ok(false);
+        }
+        self.traits &= Traits::pictures(set.not_plain == 0 && context.projection().is_exact());
+        self.open.push((listing.clone(), [set.tick, (1.0 - blend.clamp(0.0, 1.0)).to_bits()]));
+        Ok(true)
+    }
+
+    /// Sorts the open group's sets with each other and with its `own` instances, which have `depths`, and starts afresh.
+    pub(super) fn merge(
+        &mut self,
+        context: &mut LayerContext,
+        depths: &mut DepthSort,
+        own: &[Instance],
+    ) -> Result<Merged, Error> {
+        let projection = context.projection();
+        let camera = projection.visible().centre().round();
+        let mut uniforms =
+            KeptUniforms { camera, camera_on_target: projection.to_target(camera), ..Default::default() };
+        let kept_flags = if projection.turn.is_some() { !SNAPS } else { !0 };
+        uniforms.sets[MOST_SETS] = [kept_flags, if context.frame.smooth { 0 } else { Region::NEAREST }];
+        for (uniform, (_, own)) in uniforms.sets.iter_mut().zip(&self.open) {
+            *uniform = *own;
+        }
+        let listed = self.list_own(context, depths, own);
+        let unchanged = match &self.open[..] {
+            _ if listed.is_err() => None,
+            [(listing, _)] if own.is_empty() => Some(listing.borrow_mut().uploaded(&mut context.uploader)),
+            _ => {
+                self.push_merged(context);
+                None
+            }
+        };
+        self.open.clear();
+        let traits = std::mem::replace(&mut self.traits, Traits::ALL);
+        listed.map(|()| Merged { unchanged, uniforms, traits })
+    }
+
+    /// Uploads records for the frame's own instances, and lists them in `self.own`.
+    fn list_own(
+        &mut self,
+        context: &mut LayerContext,
+        sort: &mut DepthSort,
+        instances: &[Instance],
+    ) -> Result<(), Error> {
+        self.depths.clear();
+        self.depths.extend(sort.iter());
+        self.own.records.clear();
+        sort.drain_into(&mut self.own.records);
+        self.own.keys.clear();
+        self.own.keys.extend(self.own.records.iter().map(|&index| self.depths[index as usize].key()));
+
+        let (first, end) = (self.frame_records, self.frame_records + instances.len());
+        if !self.records.reserve(context.gpu(), &mut self.frame_banks, end, 0) {
+            return Err(Error::Size(format!("this adapter has no room to sort {end} sprites among the kept ones")));
+        }
+        for index in &mut self.own.records {
+            *index = record_of(&self.frame_banks, first + *index as usize) | (MOST_SETS as u32) << SET_SHIFT;
+        }
+        while self.frame_records < end {
+            let part = &instances[self.frame_records - first..]
+                [..(end - self.frame_records).min(BANK - self.frame_records % BANK)];
+            let words = bytemuck::cast_slice::<Instance, [u32; 9]>(part);
+            self.texels.clear();
+            self.texels.extend(words.iter().map(|words| [words[0], words[1], words[2], words[3]]));
+            self.texels.extend(words.iter().map(|words| [words[4], words[5], words[6], words[7]]));
+            self.texels.extend(words.iter().map(|words| [words[8], 0, 0, 0]));
+            let first = record_of(&self.frame_banks, self.frame_records);
+            self.records.write(&mut context.uploader, (first, 0), part.len(), &self.texels);
+            self.frame_records += part.len();
+        }
+        Ok(())
+    }
+
+    /// Pushes the indices of the open sets and of `self.own`, from back to front.
+    fn push_merged(&mut self, context: &mut LayerContext) {
+        let [so_far, next] = &mut self.merged;
+        // From the last to the first, so that at equal depths a later one is in front. The final merge needs no keys.
+        let mut later = &self.own;
+        for (number, (listing, _)) in self.open.iter().enumerate().rev() {
+            let mut listing = listing.borrow_mut();
+            let list = listing.with_keys();
+            next.records.clear();
+            next.keys.clear();
+            list.merge(&later.keys, |run, other| {
+                next.records
+                    .extend(list.records[run.clone()].iter().map(|record| record | (number as u32) << SET_SHIFT));
+                next.records.extend(other.map(|index| later.records[index]));
+                if number > 0 {
+                    next.keys.extend_from_slice(&list.keys[run]);
+                    next.keys.extend(other.map(|index| later.keys[index]));
+                }
+            });
+            std::mem::swap(so_far, next);
+            later = so_far;
+        }
+        context.push_instances(&later.records);
+    }
+
+    pub(super) fn bind(&self, pass: &mut wgpu::RenderPass, indices: Option<&wgpu::Buffer>) {
+        pass.set_bind_group(2, &self.records.group, &[]);
+        if let Some(indices) = indices {
+            pass.set_vertex_buffer(0, indices.slice(..));
+        }
+    }
+
+    pub(super) fn gpu_bytes(&self) -> u64 {
+        let listings = self.sets.iter().flat_map(|resident| &resident.listings);
+        self.records.gpu_bytes() + listings.map(|listing| listing.borrow().buffer.size()).sum::<u64>()
+    }
+}
+
+fn upload_changes(
+    context: &mut LayerContext,
+    (set, resident): (&SpriteSet, &mut Resident),
+    records: &Records,
+    texels: &mut Vec<Texel>,
+) -> Result<(), Error> {
+    let _span = span(spans::UPLOAD);
+    for slots in dirty_runs(&set.moved, resident.seen, set.motions.len()) {
+        let first = record_of(&resident.banks, slots.start);
+        records.write(&mut context.uploader, (first, 0), slots.len(), bytemuck::cast_slice(&set.motions[slots]));
+    }
+    let packed = context.atlas.place(&mut context.uploader, set.sheet())?;
+    for slots in dirty_runs(&set.restyled, resident.seen, set.motions.len()) {
+        texels.resize(2 * slots.len(), Texel::default());
+        let (upper, lower) = texels.split_at_mut(slots.len());
+        for ((upper, lower), &sprite) in upper.iter_mut().zip(lower).zip(&set.looks[slots.clone()]) {
+            let (region, sprite) = match packed.regions.get(sprite.frame as usize) {
+                Some(&region) => (region, sprite),
+                None => {
+                    let (sheet, sprite) = placeholder::if_missing(set.sheet(), sprite);
+                    (context.atlas.place(&mut context.uploader, sheet)?.regions[0], sprite)
+                }
+            };
+            let [start, size]: [u32; 2] = bytemuck::cast(region.flipped(sprite.flip).with(SNAPS, sprite.is_plain()));
+            // A GPU's sine is accurate only near zero.
+            let rotation = sprite.rotation % std::f32::consts::TAU;
+            *upper = [start, size, u32::from_le_bytes(sprite.tint.0), rotation.to_bits()];
+            *lower = bytemuck::cast([sprite.scale, sprite.anchor]);
+        }
+        records.write(&mut context.uploader, (record_of(&resident.banks, slots.start), 1), slots.len(), texels);
+    }
+    resident.seen = set.changes;
+    Ok(())
+}
+
+/// The runs of slots in blocks that have changed since `seen`. None crosses from one bank to the next.
+fn dirty_runs(changed: &[u64], seen: u64, slots: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
+    let mut dirty =
+        (0..changed.len()).filter(move |&block| changed[block] > seen).map(|block| block * BLOCK).peekable();
+    std::iter::from_fn(move || {
+        let start = dirty.next()?;
+        let mut end = start + BLOCK;
+        while !end.is_multiple_of(BANK) && dirty.next_if_eq(&end).is_some() {
+            end += BLOCK;
+        }
+        Some(start..end.min(slots))
+    })
+}

@@ -1,0 +1,46 @@
+// Shows the cached pages of composited tile layers.
+
+@group(1) @binding(0) var pages: texture_2d<f32>;
+@group(1) @binding(1) var pages_sampler: sampler;
+
+// Whether only the background colour is behind them, so that the pipeline need not blend.
+override ON_BACKGROUND = false;
+
+// A rectangle of the target, and the one of the texture that it shows. Mirrored by `PartInstance` in the engine.
+struct Part {
+    @location(0) pixels: vec4f,
+    @location(1) texels: vec4f,
+}
+
+struct Varyings {
+    @builtin(position) position: vec4f,
+    @location(0) point: vec2f,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, part: Part) -> Varyings {
+    return Varyings(to_clip(corner_in(part.pixels, index)), corner_in(part.texels, index) / layer.texture_size);
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    return sample_page(in.point);
+}
+
+@vertex
+fn sharp_vertex(@builtin(vertex_index) index: u32, part: Part) -> Varyings {
+    return Varyings(to_clip(corner_in(part.pixels, index)), corner_in(part.texels, index));
+}
+
+@fragment
+fn sharp_fragment(in: Varyings) -> @location(0) vec4f {
+    return sample_page(sharpen(in.point, layer.sharpness) * (1.0 / layer.texture_size));
+}
+
+fn sample_page(uv: vec2f) -> vec4f {
+    let colour = textureSample(pages, pages_sampler, uv);
+    if ON_BACKGROUND {
+        return colour + (1.0 - colour.a) * premultiply(unpack4x8unorm(layer.background));
+    }
+    return colour;
+}
