@@ -95,3 +95,22 @@ fn a_plain_start_keeps_the_earlier_save_and_a_resumed_game_replaces_its_own() {
         assert_eq!(play(&format!("{mode} --map {kept}"), "F5"), 2);
     }
 }
+
+#[test]
+#[ignore = "opens a window: run scripts/test"]
+fn the_frame_latency_follows_the_present_mode_unless_it_is_given() {
+    for (flag, latencies) in [("", [1, 3, 2]), ("--frame-latency 4", [4, 4, 4])] {
+        let folder = Folder::new();
+        let mut window = open(&folder, &format!("--profile trace.json {flag}"));
+        for (mode, latency) in ["vsync", "mailbox", "immediate"].into_iter().zip(latencies) {
+            let line = format!("present mode {mode}, frame latency {latency},");
+            wait_for(&line, || window.messages().contains(&line).then_some(()));
+            window.xdotool("key F6");
+        }
+        assert!(window.quit_with("q").success());
+        assert!(!folder.text(SETTINGS).contains("latency"));
+    }
+    for latency in ["0", "-1", "16", "1.5"] {
+        Folder::new().refuses(&format!("play --frame-latency {latency}"), &["--frame-latency", "from 1 to 15"]);
+    }
+}

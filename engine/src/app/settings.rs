@@ -30,6 +30,11 @@ pub struct WindowOptions {
     pub fullscreen: bool,
     /// When frames go to the display. F6 switches.
     pub present: Present,
+    /// The most frames in flight, in any present mode. Fewer mean less input lag; with 1, the CPU and the GPU work in
+    /// turn. Unless it is set, it is 1 with vsync, 3 with mailbox and 2 with immediate. It is a hint, which the driver
+    /// clamps to what it can do.
+    #[doc(alias = "frames in flight")]
+    pub frame_latency: Option<NonZeroU32>,
     /// The most frames to draw in a second.
     pub fps_cap: Option<NonZeroU32>,
     /// The folder for F12's pictures: the current one unless it is set.
@@ -56,9 +61,19 @@ struct Settings {
 impl WindowOptions {
     /// A window of 1280×720 with vsync.
     pub fn new(title: impl Into<String>) -> Self {
-        let (fullscreen, present, fps_cap, screenshots, profile, shaders, backdrop, settings) = Default::default();
-        let (title, size) = (title.into(), uvec2(1280, 720));
-        Self { title, size, fullscreen, present, fps_cap, screenshots, profile, shaders, backdrop, settings }
+        Self {
+            title: title.into(),
+            size: uvec2(1280, 720),
+            fullscreen: false,
+            present: Present::Vsync,
+            frame_latency: None,
+            fps_cap: None,
+            screenshots: PathBuf::new(),
+            profile: None,
+            shaders: None,
+            backdrop: None,
+            settings: None,
+        }
     }
 
     /// Takes `size`, `fullscreen` and `present` from this JSON file, if it is there, and has them written to it when

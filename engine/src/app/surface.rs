@@ -1,5 +1,6 @@
 //! The window's swapchain, and its present modes.
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use fogline_map::error::Error;
@@ -8,7 +9,11 @@ use wgpu::{CurrentSurfaceTexture, PresentMode};
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
+use super::WindowOptions;
 use crate::gpu::Gpu;
+
+/// A DXGI swapchain has at most 16 buffers, and wgpu asks for one more than the latency.
+const HIGHEST_FRAME_LATENCY: u32 = 15;
 
 /// When finished frames go to the display. Where a mode is missing, the nearest one is used, with a message.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -32,6 +37,17 @@ impl Present {
             Self::Vsync => PresentMode::Fifo,
             Self::Mailbox => PresentMode::Mailbox,
             Self::Immediate => PresentMode::Immediate,
+        }
+    }
+
+    fn default_frame_latency(self) -> u32 {
+        match self {
+            // The queue is always full, so each frame in it is a refresh of input lag.
+            Self::Vsync => 1,
+            // With less, wgpu holds mailbox to the refresh rate times the latency.
+            Self::Mailbox => 3,
+            // The least with which the CPU and the GPU work at the same time.
+            Self::Immediate => 2,
         }
     }
 
@@ -61,6 +77,8 @@ pub(super) struct Surface {
     held_for: UVec2,
     pub(super) gpu: Gpu,
     pub(super) present: Present,
+    /// `None` follows the present mode.
+    wanted_latency: Option<NonZeroU32>,
     offered: Vec<PresentMode>,
     instance: wgpu::Instance,
     window: Arc<Window>,
@@ -75,20 +93,29 @@ impl Surface {
     /// A surface that fails this often without one good frame is not coming back.
     const PATIENCE: u32 = 200;
 
-    pub(super) fn new(display: OwnedDisplayHandle, window: Arc<Window>, present: Present) -> Result<Self, Error> {
+    pub(super) fn new(
+        display: OwnedDisplayHandle,
+        window: Arc<Window>,
+        options: &WindowOptions,
+    ) -> Result<Self, Error> {
         // Without the display's handle, GL finds no adapter for a window.
         let instance = crate::gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display)));
-        Self::on(instance, window, present)
+        Self::on(instance, window, options.present, options.frame_latency)
     }
 
     /// Starts again with a new device, after the last was lost.
     pub(super) fn reopen(&mut self) -> Result<(), Error> {
         self.release();
-        *self = Self::on(self.instance.clone(), self.window.clone(), self.present)?;
+        *self = Self::on(self.instance.clone(), self.window.clone(), self.present, self.wanted_latency)?;
         Ok(())
     }
 
-    fn on(instance: wgpu::Instance, window: Arc<Window>, present: Present) -> Result<Self, Error> {
+    fn on(
+        instance: wgpu::Instance,
+        window: Arc<Window>,
+        present: Present,
+        wanted_latency: Option<NonZeroU32>,
+    ) -> Result<Self, Error> {
         let surface = instance.create_surface(window.clone()).map_err(|error| Error::NoAdapter(error.to_string()))?;
         let gpu = Gpu::open(&instance, Some(&surface), |_| {})?;
         let mut config = surface
@@ -105,13 +132,12 @@ impl Surface {
         if nearest != present {
             log::info!("this display has no {present} mode; using {nearest}");
         }
-        // A frame that waits in a queue is a frame of input lag.
-        config.desired_maximum_frame_latency = 1;
         Ok(Self {
             held: None,
             held_for: UVec2::ZERO,
             gpu,
             present: nearest,
+            wanted_latency,
             offered: offered.present_modes,
             instance,
             window,
@@ -126,6 +152,11 @@ impl Surface {
     pub(super) fn switch_present(&mut self) {
         self.present = self.present.next(&self.offered);
         self.outdated = true;
+    }
+
+    /// The frame latency that the swapchain was last configured with.
+    pub(super) fn frame_latency(&self) -> u32 {
+        self.config.desired_maximum_frame_latency
     }
 
     pub(super) fn format(&self) -> wgpu::TextureFormat {
@@ -165,6 +196,8 @@ impl Surface {
         if std::mem::take(&mut self.outdated) || size != uvec2(self.config.width, self.config.height) {
             (self.config.width, self.config.height) = size.into();
             self.config.present_mode = self.present.mode();
+            let latency = self.wanted_latency.map_or(self.present.default_frame_latency(), NonZeroU32::get);
+            self.config.desired_maximum_frame_latency = latency.min(HIGHEST_FRAME_LATENCY);
             surface.configure(&self.gpu.device, &self.config);
             if let Err(error) = self.gpu.check() {
                 return self.start_over(error);

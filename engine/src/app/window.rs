@@ -10,7 +10,7 @@ use winit::event_loop::ActiveEventLoop;
 
 use super::platform::DesktopWindow;
 use super::surface::Surface;
-use super::{Driver, Game, Key, Pacer, WindowOptions};
+use super::{Driver, Game, Key, Pacer, Present, WindowOptions};
 use crate::gpu::view_of;
 use crate::render::Renderer;
 use crate::tools::{Pacing, Tools};
@@ -30,6 +30,8 @@ pub(super) struct OpenWindow {
     tools: Tools,
     pacer: Option<Pacer>,
     millihertz: Option<u32>,
+    /// The present mode, frame latency and refresh rate that were last logged.
+    logged: Option<(Present, u32, Option<u32>)>,
     /// What the loop is doing between two frames.
     phase: Option<Span>,
     size: UVec2,
@@ -47,7 +49,7 @@ pub(super) struct OpenWindow {
 impl OpenWindow {
     pub(super) fn new(events: &ActiveEventLoop, options: &WindowOptions) -> Result<Self, Error> {
         let desktop = DesktopWindow::open(events, options)?;
-        let surface = Surface::new(events.owned_display_handle(), desktop.window.clone(), options.present)?;
+        let surface = Surface::new(events.owned_display_handle(), desktop.window.clone(), options)?;
         let mut renderer = Renderer::new(&surface.gpu, surface.format());
         if let Some(keep) = options.backdrop {
             renderer.keep_backdrop(keep);
@@ -62,6 +64,7 @@ impl OpenWindow {
             )?,
             pacer: options.fps_cap.map(Pacer::new),
             millihertz: desktop.millihertz(),
+            logged: None,
             phase: None,
             size: desktop.size(),
             fullscreen: options.fullscreen,
@@ -162,11 +165,22 @@ impl OpenWindow {
         if !driver.wants_to_quit() && !self.surface.hold(self.size)? {
             return Ok(Some(Instant::now() + SURFACE_RETRY));
         }
+        self.log_pacing();
         let wake = self.next_frame(Instant::now());
         if wake.is_none() {
             self.request_redraw();
         }
         Ok(wake)
+    }
+
+    /// A profile's times mean little without the pacing that they were taken under.
+    fn log_pacing(&mut self) {
+        let pacing @ (present, latency, millihertz) =
+            (self.surface.present, self.surface.frame_latency(), self.millihertz);
+        if self.tools.is_profiling() && self.logged.replace(pacing) != Some(pacing) {
+            let rate = millihertz.map_or("unknown".into(), |rate| format!("{:.0} Hz", f64::from(rate) / 1e3));
+            log::info!("present mode {present}, frame latency {latency}, refresh rate {rate}");
+        }
     }
 
     fn draw(

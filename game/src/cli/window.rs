@@ -18,6 +18,9 @@ pub struct Options {
     /// When frames go to the display [default: as last time, or vsync]
     #[arg(long, value_name = "MODE", value_enum)]
     present: Option<PresentMode>,
+    /// The most frames in flight: fewer for less input lag [default: 1 with vsync, 3 with mailbox, 2 with immediate]
+    #[arg(long, value_name = "N", value_parser = frame_latency, allow_negative_numbers = true)]
+    frame_latency: Option<NonZeroU32>,
     /// The most frames to draw in a second
     #[arg(long, value_name = "N", value_parser = fps_cap, allow_negative_numbers = true)]
     fps_cap: Option<NonZeroU32>,
@@ -47,6 +50,14 @@ fn fps_cap(text: &str) -> Result<NonZeroU32, String> {
     cap.ok_or_else(|| format!("the cap is a whole number of frames a second, from {LOWEST_CAP} up"))
 }
 
+/// The most that every backend can take.
+const HIGHEST_LATENCY: u32 = 15;
+
+fn frame_latency(text: &str) -> Result<NonZeroU32, String> {
+    let latency = text.parse().ok().filter(|latency: &NonZeroU32| latency.get() <= HIGHEST_LATENCY);
+    latency.ok_or_else(|| format!("the latency is a whole number of frames, from 1 to {HIGHEST_LATENCY}"))
+}
+
 impl Options {
     /// `inputs` are the files that the command has read.
     pub fn titled(self, title: impl Into<String>, mut inputs: Inputs) -> Result<WindowOptions, FileError> {
@@ -66,6 +77,7 @@ impl Options {
             Some(PresentMode::Mailbox) => Present::Mailbox,
             Some(PresentMode::Immediate) => Present::Immediate,
         };
+        window.frame_latency = self.frame_latency;
         (window.fps_cap, window.profile, window.shaders) = (self.fps_cap, self.profile, self.shaders);
         Ok(window)
     }
