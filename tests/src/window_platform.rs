@@ -118,7 +118,7 @@ struct Wayland {
 }
 
 impl Wayland {
-    fn open(output: &str) -> Self {
+    fn open(output: &str, flags: &str) -> Self {
         let folder = Folder::new();
         folder.write(
             "sway.conf",
@@ -135,7 +135,7 @@ impl Wayland {
         let compositor = Process(sway.stderr(Stdio::null()).spawn().expect("sway is needed: scripts/test installs it"));
         wait_for("sway", || (folder.path("wayland-1").exists() && folder.path("ipc").exists()).then_some(()));
         folder.write_png("map.png", &noise(320, 320, 1));
-        let mut game = folder.command("play --map map.png --save-dir save");
+        let mut game = folder.command(&format!("play --map map.png --save-dir save {flags}"));
         game.env("WAYLAND_DISPLAY", "wayland-1").env("WAYLAND_DEBUG", "client");
         let game = Process(game.stderr(File::create(folder.path("log")).unwrap()).spawn().unwrap());
         let wayland = Self { game, compositor, folder };
@@ -143,10 +143,18 @@ impl Wayland {
         wayland
     }
 
+    /// How often `words` are in the program's messages and its log of the protocol.
+    fn count(&self, words: &str) -> usize {
+        self.folder.text("log").matches(words).count()
+    }
+
+    fn frames(&self) -> usize {
+        self.count(".attach(wl_buffer")
+    }
+
     fn wait_for_frames(&self) {
-        let frames = || self.folder.text("log").matches(".attach(wl_buffer").count();
-        let before = frames();
-        wait_for("frames", || (frames() > before + 12).then_some(()));
+        let before = self.frames();
+        wait_for("frames", || (self.frames() > before + 12).then_some(()));
     }
 
     /// Each scale that the window's frames were sent at, with their width, from the log of the protocol.
@@ -183,7 +191,7 @@ impl Wayland {
 #[test]
 #[ignore = "opens a window: run scripts/test"]
 fn on_wayland_a_window_fits_its_monitor_and_a_lost_compositor_is_named_after_the_save() {
-    let mut wayland = Wayland::open("resolution 800x600");
+    let mut wayland = Wayland::open("resolution 800x600", "");
     for scale in [2, 1, 3, 1] {
         wayland.tell(&format!("output * scale {scale}"));
         wayland.wait_for_frames();
@@ -201,4 +209,42 @@ fn on_wayland_a_window_fits_its_monitor_and_a_lost_compositor_is_named_after_the
 
     let output = wayland.folder.command("play").env("WAYLAND_DISPLAY", "wayland-1").output().unwrap();
     assert_refused(&output, &["Is the Wayland compositor \"wayland-1\" running?"]);
+}
+
+/// With no keyboard a window never has the focus, and only one that is profiled then draws at its full rate.
+const AT_FULL_RATE: &str = "--profile trace.json";
+
+#[test]
+#[ignore = "opens a window: run scripts/test"]
+fn on_wayland_mailbox_outruns_the_refresh_rate_and_stops_while_the_window_is_hidden() {
+    let mut wayland = Wayland::open("resolution 160x120@10Hz", &format!("--present mailbox {AT_FULL_RATE}"));
+    let outruns = || {
+        let refreshes = || wayland.count(".frame(new id");
+        let before = (wayland.frames(), refreshes());
+        wait_for("many more frames than refreshes", || {
+            (wayland.frames() - before.0 > refreshes() - before.1 + 100).then_some(())
+        });
+    };
+    outruns();
+
+    wayland.tell("workspace elsewhere");
+    let mut counts = Vec::new();
+    wait_for("the frames to stop", || {
+        counts.push(wayland.frames());
+        counts.last_chunk::<25>().filter(|last| last[0] == last[24]).map(drop)
+    });
+    wayland.tell("workspace back_and_forth");
+    outruns();
+
+    wayland.tell("kill");
+    assert!(wait_for("the program to end", || wayland.game.0.try_wait().unwrap()).success());
+}
+
+#[test]
+#[ignore = "opens a window: run scripts/test"]
+fn on_wayland_the_refresh_rate_is_learnt_and_followed() {
+    let wayland = Wayland::open("resolution 160x120@144Hz", AT_FULL_RATE);
+    wait_for("144 Hz", || (wayland.count("refresh rate 144 Hz") > 0).then_some(()));
+    wayland.tell("output * resolution 160x120@240Hz");
+    wait_for("240 Hz", || (wayland.count("refresh rate 240 Hz") > 0).then_some(()));
 }

@@ -4,6 +4,7 @@ mod actions;
 mod camera;
 mod clock;
 mod driver;
+mod frame_callbacks;
 #[cfg(feature = "gamepad")]
 mod gamepads;
 mod headless;

@@ -7,6 +7,7 @@ use glam::{UVec2, uvec2};
 use winit::dpi::LogicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::monitor::MonitorHandle;
+use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Fullscreen, Window};
 
 use super::WindowOptions;
@@ -14,6 +15,7 @@ use super::x11::{self, X11Window};
 
 pub(super) struct DesktopWindow {
     pub(super) window: Arc<Window>,
+    pub(super) is_wayland: bool,
     x11: Option<X11Window>,
 }
 
@@ -32,7 +34,9 @@ impl DesktopWindow {
         let attributes = winit::platform::macos::WindowAttributesExtMacOS::with_borderless_game(attributes, true);
         let window =
             Arc::new(events.create_window(attributes).map_err(|error| refused("the desktop refused it", error))?);
-        Ok(Self { x11: X11Window::of(&window), window })
+        let is_wayland =
+            window.window_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawWindowHandle::Wayland(_)));
+        Ok(Self { is_wayland, x11: X11Window::of(&window), window })
     }
 
     /// In pixels.

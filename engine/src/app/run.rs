@@ -61,6 +61,15 @@ impl<G: Game> App<'_, G> {
         events.run_app(self).map_err(|error| Error::DisplayLost(error.to_string()))
     }
 
+    fn redraw(&mut self, events: &ActiveEventLoop) {
+        let Some(open) = &mut self.open else { return };
+        match open.redraw_or_recover(&mut self.driver, self.game) {
+            Err(error) => self.fail(events, error),
+            Ok(_) if self.driver.wants_to_quit() => events.exit(),
+            Ok(wake) => events.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil)),
+        }
+    }
+
     fn fail(&mut self, events: &ActiveEventLoop, error: Error) {
         self.outcome = Err(error);
         events.exit();
@@ -81,7 +90,7 @@ impl<G: Game> App<'_, G> {
 
 impl<G: Game> ApplicationHandler<Interrupted> for App<'_, G> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        match &self.open {
+        match &mut self.open {
             Some(open) => open.request_redraw(),
             None => match OpenWindow::new(events, &self.options) {
                 Ok(open) => self.open = Some(open),
@@ -109,7 +118,10 @@ impl<G: Game> ApplicationHandler<Interrupted> for App<'_, G> {
         }
     }
 
-    fn about_to_wait(&mut self, _: &ActiveEventLoop) {
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        if !events.exiting() && self.open.as_mut().is_some_and(OpenWindow::take_due_frame) {
+            self.redraw(events);
+        }
         if let Some(open) = &mut self.open {
             open.enter(spans::WAITING);
         }
@@ -119,11 +131,7 @@ impl<G: Game> ApplicationHandler<Interrupted> for App<'_, G> {
         let Some(open) = self.open.as_mut().filter(|_| !events.exiting()) else { return };
         open.follow(&event);
         match event {
-            WindowEvent::RedrawRequested => match open.redraw_or_recover(&mut self.driver, self.game) {
-                Err(error) => self.fail(events, error),
-                Ok(_) if self.driver.wants_to_quit() => events.exit(),
-                Ok(wake) => events.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil)),
-            },
+            WindowEvent::RedrawRequested => self.redraw(events),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::Resized(_) => open.update_options(&mut self.options),
             _ => {

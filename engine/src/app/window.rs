@@ -8,6 +8,7 @@ use glam::{UVec2, uvec2};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 
+use super::frame_callbacks::FrameCallbacks;
 use super::platform::DesktopWindow;
 use super::surface::Surface;
 use super::{Driver, Game, Key, Pacer, Present, WindowOptions};
@@ -29,6 +30,7 @@ pub(super) struct OpenWindow {
     desktop: DesktopWindow,
     tools: Tools,
     pacer: Option<Pacer>,
+    callbacks: FrameCallbacks,
     millihertz: Option<u32>,
     /// The present mode, frame latency and refresh rate that were last logged.
     logged: Option<(Present, u32, Option<u32>)>,
@@ -63,6 +65,7 @@ impl OpenWindow {
                 &options.screenshots,
             )?,
             pacer: options.fps_cap.map(Pacer::new),
+            callbacks: FrameCallbacks::default(),
             millihertz: desktop.millihertz(),
             logged: None,
             phase: None,
@@ -87,8 +90,19 @@ impl OpenWindow {
         self.phase = Some(span(phase));
     }
 
-    pub(super) fn request_redraw(&self) {
+    pub(super) fn request_redraw(&mut self) {
         self.desktop.window.request_redraw();
+        self.callbacks.redraw_requested(Instant::now());
+    }
+
+    /// Whether frames must come faster than winit gives `RedrawRequested`.
+    fn outruns_callbacks(&self) -> bool {
+        self.desktop.is_wayland && self.surface.present != Present::Vsync
+    }
+
+    /// Whether to draw now, though no `RedrawRequested` has come.
+    pub(super) fn take_due_frame(&mut self) -> bool {
+        self.outruns_callbacks() && self.callbacks.take_due_frame(Instant::now())
     }
 
     pub(super) fn release_surface(&mut self) {
@@ -108,13 +122,18 @@ impl OpenWindow {
                 #[cfg(feature = "gamepad")]
                 self.gamepads.discard();
             }
+            WindowEvent::RedrawRequested if self.desktop.is_wayland => {
+                self.callbacks.redraw_granted();
+                // No event comes when the window enters a monitor, which is only after its first frame. Asking costs no
+                // round trip.
+                return self.millihertz = self.desktop.millihertz();
+            }
             WindowEvent::Occluded(occluded) => return self.occluded = occluded,
             WindowEvent::CursorMoved { .. } => return self.hovered = true,
             WindowEvent::CursorLeft { .. } => return self.hovered = false,
             WindowEvent::ModifiersChanged(modifiers) => return self.alt_held = modifiers.state().alt_key(),
             _ => return,
         }
-        // Wayland reports no moves, and names the monitor only once the window shows.
         self.millihertz = self.desktop.millihertz();
         self.fullscreen = self.desktop.is_fullscreen();
     }
@@ -166,7 +185,9 @@ impl OpenWindow {
             return Ok(Some(Instant::now() + SURFACE_RETRY));
         }
         self.log_pacing();
-        let wake = self.next_frame(Instant::now());
+        let now = Instant::now();
+        // A request that winit holds back would not wake the loop.
+        let wake = self.next_frame(now).or(self.outruns_callbacks().then_some(now));
         if wake.is_none() {
             self.request_redraw();
         }
