@@ -180,3 +180,24 @@ fn an_army_is_selected_grouped_and_ordered_with_the_mouse_and_the_keys() {
     folder.run("simulate game.json --save-dir replayed");
     assert_eq!(folder.text("replayed/wargame.tmx"), folder.text("save/wargame.tmx"));
 }
+
+#[test]
+#[ignore = "opens a window: run scripts/test"]
+fn a_game_that_fails_to_open_leaves_the_last_one_in_play() {
+    let folder = Folder::new();
+    // A folder takes the place of the recording of the menu's first game.
+    folder.write_png("map.png", &noise(320, 320, 1)).write("game.march.json/kept", "");
+    let arguments = "war --map map.png --save-dir save --record game.json";
+    let mut window = Window::open(folder.command(&format!("play {arguments}")));
+    window.see("the game", |shot| shot[(60, 40)].0 != BLACK);
+    window.xdotool("key p");
+    window.see("the pause menu", |shot| is_near(shot[(640, 209)].0, [0xfb, 0xe9, 0x8f, 255], 3));
+    window.xdotool("key --delay 150 Down Return");
+    wait_for("the notice", || window.messages().contains("Could not open march. game.march.json").then_some(()));
+    assert!(window.is_running() && !folder.path("save/wargame.tmx").exists());
+    assert!(window.quit_with("q").success() && folder.path("save/wargame.tmx").exists());
+
+    let mut headless = folder.command(&format!("play {arguments}"));
+    headless.env("FOGLINE_PICTURE", "shot.png").env("FOGLINE_KEYS", "KeyP ArrowDown Enter");
+    support::program::assert_refused(&headless.output().unwrap(), &["Could not open march"]);
+}

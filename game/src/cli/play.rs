@@ -91,7 +91,7 @@ fn start(mode: Option<Mode>, options: &Options) -> Result<Shell> {
     }
     let outputs = [&setup.record, &options.window.profile];
     super::keep_clear_of_save(&setup.save_folder()?, setup.mode, Inputs::default(), &outputs)?;
-    Shell::new(setup, || speaker(options.volume))
+    Ok(Shell::new(setup, || speaker(options.volume))?.with_window(super::window::headless_picture().is_none()))
 }
 
 fn new_game(mode: Mode, options: Options) -> Result<Setup> {

@@ -61,8 +61,7 @@ fn frame_latency(text: &str) -> Result<NonZeroU32, String> {
 impl Options {
     /// `inputs` are the files that the command has read.
     pub fn titled(self, title: impl Into<String>, mut inputs: Inputs) -> Result<WindowOptions, FileError> {
-        let picture = std::env::var_os("FOGLINE_PICTURE").filter(|path| !path.is_empty()).map(PathBuf::from);
-        [&self.profile, &picture].into_iter().flatten().try_for_each(|path| inputs.claim_output(path))?;
+        [&self.profile, &headless_picture()].into_iter().flatten().try_for_each(|path| inputs.claim_output(path))?;
         refuse_shader(self.profile.as_deref(), self.shaders.as_deref())?;
         let mut window = WindowOptions::new(title);
         let settings = dirs::config_dir().map(|folder| folder.join("fogline").join("settings.json"));
@@ -81,6 +80,11 @@ impl Options {
         (window.fps_cap, window.profile, window.shaders) = (self.fps_cap, self.profile, self.shaders);
         Ok(window)
     }
+}
+
+/// The file that takes the place of a window, in a headless run.
+pub fn headless_picture() -> Option<PathBuf> {
+    std::env::var_os("FOGLINE_PICTURE").filter(|path| !path.is_empty()).map(PathBuf::from)
 }
 
 /// The shaders are read later than the other inputs, and again whenever one is saved.

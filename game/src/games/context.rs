@@ -34,10 +34,9 @@ pub struct SessionContext {
 }
 
 impl SessionContext {
-    /// Starts a game for a window.
-    pub fn start(setup: &Setup) -> Result<(Box<dyn Session>, Self)> {
-        let Started { mut session, resumed, is_under_way, recording, start_file } = setup.start()?;
-        session.open_view()?;
+    /// Sets up the saves and the recording of a game that has started, and hands its session back.
+    pub fn open(setup: &Setup, started: Started) -> Result<(Box<dyn Session>, Self)> {
+        let Started { session, resumed, is_under_way, recording, start_file } = started;
         let recorder = setup.record.clone().map(|path| Recorder::new(path, start_file)).transpose()?;
         let context = Self {
             mode: setup.mode,
@@ -136,6 +135,10 @@ impl SessionContext {
         if let Some(reason) = self.wanted_save.filter(|_| !self.saver.is_busy()) {
             self.start_save(reason, session.snapshot());
         }
+    }
+
+    pub fn is_saving(&self) -> bool {
+        self.saver.is_busy()
     }
 
     /// Saves a game that gives way to a new map.

@@ -11,6 +11,7 @@
 
 mod context;
 mod gait;
+mod loader;
 mod map_view;
 pub mod quest;
 mod scenes;
@@ -31,7 +32,7 @@ use crate::json_lines::Line;
 use crate::save::{Snapshot, Step};
 use crate::sim::Digest;
 use context::SessionContext;
-use setup::Started;
+use setup::{SendSession, Start, Started};
 use shell::ShellAction;
 
 pub use setup::Setup;
@@ -55,7 +56,7 @@ pub struct GameInfo {
     pub refusal: fn(&str) -> Option<&'static str>,
     /// Whether Escape quits or pauses.
     escape: ShellAction,
-    start: fn(&Setup) -> Result<Started>,
+    start: Start,
 }
 
 /// A game in progress, with a window or without.

@@ -6,7 +6,7 @@ use fogline_engine::files::FileError;
 use fogline_engine::glam::Vec2;
 use serde::ser::SerializeMap;
 
-use super::{GAMES, Mode, Session, Setup, Started};
+use super::{GAMES, Mode, SendSession, Session, Setup, Started};
 use crate::json_lines::Line;
 use crate::nav::Corners;
 use crate::save::scene::{self, Flag, Origin, SAVE_NAMES, Scene, SceneUnit, SceneVisuals, State};
@@ -60,7 +60,11 @@ impl SceneSetup {
     }
 
     /// Loads the first scene, and has `new` make the game's session on it.
-    pub fn start<S: Session + 'static>(&self, setup: &Setup, new: impl Fn(&Scene) -> Result<S>) -> Result<Started> {
+    pub fn start<S: Session + Send + 'static>(
+        &self,
+        setup: &Setup,
+        new: impl Fn(&Scene) -> Result<S>,
+    ) -> Result<Started<SendSession>> {
         let (scene, origin) = self.load(setup)?;
         // With --units, or in another game, a save gives only the map.
         let is_resumed = origin == Origin::Resumed

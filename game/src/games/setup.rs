@@ -21,9 +21,19 @@ pub struct Setup {
     pub scenario: Option<Scenario<Mode>>,
 }
 
+pub type SendSession = dyn Session + Send;
+
+/// The function that starts a game.
+#[derive(Clone, Copy)]
+pub enum Start {
+    OnAnyThread(fn(&Setup) -> Result<Started<SendSession>>),
+    /// For a session that is not `Send`. The window waits for it, so it has to be quick.
+    OnThisThread(fn(&Setup) -> Result<Started>),
+}
+
 /// A game at its first tick, and what its saves and its recording need to know.
-pub struct Started {
-    pub session: Box<dyn Session>,
+pub struct Started<S: ?Sized = dyn Session> {
+    pub session: Box<S>,
     /// The save that it goes on from, and may replace.
     pub resumed: Option<Fingerprint>,
     /// Whether it will change with no input, and so is worth saving.
@@ -31,6 +41,19 @@ pub struct Started {
     /// A scenario with no commands that starts the same game.
     pub recording: Scenario<Mode>,
     pub start_file: Option<StartFile>,
+}
+
+impl<S: Session + ?Sized> Started<S> {
+    pub fn with_view(mut self) -> Result<Self> {
+        self.session.open_view()?;
+        Ok(self)
+    }
+}
+
+impl From<Started<SendSession>> for Started {
+    fn from(Started { session, resumed, is_under_way, recording, start_file }: Started<SendSession>) -> Self {
+        Self { session, resumed, is_under_way, recording, start_file }
+    }
 }
 
 impl Setup {
@@ -57,8 +80,15 @@ impl Setup {
     }
 
     pub fn start(&self) -> Result<Started> {
-        let Some(scenario) = &self.scenario else { return (self.mode.start)(self) };
-        let started = scenario.check_keys(self.mode.refusal).and_then(|()| (self.mode.start)(self));
+        match self.mode.start {
+            Start::OnAnyThread(start) => self.start_by(start).map(Into::into),
+            Start::OnThisThread(start) => self.start_by(start),
+        }
+    }
+
+    pub(super) fn start_by<T>(&self, start: fn(&Self) -> Result<T>) -> Result<T> {
+        let Some(scenario) = &self.scenario else { return start(self) };
+        let started = scenario.check_keys(self.mode.refusal).and_then(|()| start(self));
         Ok(started.map_err(|error| FileError::new(&scenario.path, error))?)
     }
 

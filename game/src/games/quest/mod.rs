@@ -13,7 +13,7 @@ use fogline_engine::files::relative_path;
 use fogline_engine::world::{Control, Findings, Stage};
 use fogline_engine::{Actions, Key, StageView, tell};
 
-use super::{GameInfo, Setup, ShellAction, Started};
+use super::{GameInfo, Setup, ShellAction, Start, Started};
 use crate::maps::print_warnings;
 use crate::save::scene::{Sources, terrain};
 use crate::save::{Fingerprint, Scenario, StartFile, Step};
@@ -27,7 +27,7 @@ pub const QUEST: GameInfo = GameInfo {
     save_names: &[SAVE_NAME],
     refusal: |_| Some("a quest takes all from its maps"),
     escape: ShellAction::Pause,
-    start,
+    start: Start::OnThisThread(start),
 };
 
 /// The built-in quest's first map.

@@ -10,7 +10,7 @@ mod session;
 mod setup;
 mod steps;
 
-use super::{GameInfo, ShellAction};
+use super::{GameInfo, ShellAction, Start};
 use crate::save::scene::SAVE_NAMES;
 use field::Field;
 
@@ -20,5 +20,5 @@ pub const TAG: GameInfo = GameInfo {
     save_names: &SAVE_NAMES,
     refusal: |key| (key == "flags").then_some("there are none in tag"),
     escape: ShellAction::Quit,
-    start: session::start,
+    start: Start::OnAnyThread(session::start),
 };

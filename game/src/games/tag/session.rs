@@ -10,7 +10,7 @@ use super::controls::Controls;
 use super::rules::{Tag, TagCommand, Variant};
 use super::setup::{SETUP, check_unit_count};
 use super::{Field, TAG, hud, overlay};
-use crate::games::{Session, SessionContext, Setup, ShellAction, Started, scenes};
+use crate::games::{SendSession, Session, SessionContext, Setup, ShellAction, Started, scenes};
 use crate::json_lines::Line;
 use crate::procgen::art::Cue;
 use crate::save::scene::SceneVisuals;
@@ -32,7 +32,7 @@ struct TagView {
     was_out_of_reach: bool,
 }
 
-pub fn start(setup: &Setup) -> Result<Started> {
+pub fn start(setup: &Setup) -> Result<Started<SendSession>> {
     SETUP.start(setup, |scene| {
         // A scenario may have replaced the map's units.
         check_unit_count(&scene.state).map_err(|error| anyhow!("units: {error}"))?;

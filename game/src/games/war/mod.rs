@@ -11,7 +11,7 @@ mod setup;
 mod steps;
 mod view;
 
-use super::{GameInfo, ShellAction};
+use super::{GameInfo, ShellAction, Start};
 use crate::save::scene::SAVE_NAMES;
 use crate::sim::Unreachable;
 use markers::Markers;
@@ -26,12 +26,12 @@ pub const WAR: GameInfo = GameInfo {
     save_names: &SAVE_NAMES,
     refusal: |key| (key == "spots").then_some("only tag has them"),
     escape: ShellAction::Quit,
-    start: |setup| session::start(setup, &setup::WAR, Unreachable::Refuse),
+    start: Start::OnAnyThread(|setup| session::start(setup, &setup::WAR, Unreachable::Refuse)),
 };
 
 pub const MARCH: GameInfo = GameInfo {
     name: "march",
     about: "March an army about in formation, and put obstacles in its way",
-    start: |setup| session::start(setup, &setup::MARCH, Unreachable::Approach),
+    start: Start::OnAnyThread(|setup| session::start(setup, &setup::MARCH, Unreachable::Approach)),
     ..WAR
 };

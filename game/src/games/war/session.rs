@@ -11,7 +11,7 @@ use super::markers::{Markers, Refusal};
 use super::rules::Progress;
 use super::{Board, Detail, Minimap, Plans, War, hud};
 use crate::games::scenes::{self, SceneSetup};
-use crate::games::{Mode, Session, SessionContext, Setup, Started};
+use crate::games::{Mode, SendSession, Session, SessionContext, Setup, Started};
 use crate::json_lines::Line;
 use crate::pan_zoom::PanZoom;
 use crate::procgen::art::Cue;
@@ -44,7 +44,7 @@ struct WarView {
     shows_weights: bool,
 }
 
-pub fn start(setup: &Setup, scene_setup: &SceneSetup, unreachable: Unreachable) -> Result<Started> {
+pub fn start(setup: &Setup, scene_setup: &SceneSetup, unreachable: Unreachable) -> Result<Started<SendSession>> {
     scene_setup.start(setup, |scene| {
         let war = War::new(&scene.state, unreachable);
         setup.check_steps(|step| step.for_army(war.world()))?;
