@@ -8,9 +8,10 @@ use glam::{UVec2, uvec2};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 
+use super::frame_callbacks::FrameCallbacks;
 use super::platform::DesktopWindow;
 use super::surface::Surface;
-use super::{Driver, Game, Key, Pacer, WindowOptions};
+use super::{Driver, Game, Key, Pacer, Present, WindowOptions};
 use crate::gpu::view_of;
 use crate::render::Renderer;
 use crate::tools::{Pacing, Tools};
@@ -29,7 +30,10 @@ pub(super) struct OpenWindow {
     desktop: DesktopWindow,
     tools: Tools,
     pacer: Option<Pacer>,
+    callbacks: FrameCallbacks,
     millihertz: Option<u32>,
+    /// The present mode, frame latency and refresh rate that were last logged.
+    logged: Option<(Present, u32, Option<u32>)>,
     /// What the loop is doing between two frames.
     phase: Option<Span>,
     size: UVec2,
@@ -47,7 +51,7 @@ pub(super) struct OpenWindow {
 impl OpenWindow {
     pub(super) fn new(events: &ActiveEventLoop, options: &WindowOptions) -> Result<Self, Error> {
         let desktop = DesktopWindow::open(events, options)?;
-        let surface = Surface::new(events.owned_display_handle(), desktop.window.clone(), options.present)?;
+        let surface = Surface::new(events.owned_display_handle(), desktop.window.clone(), options)?;
         let mut renderer = Renderer::new(&surface.gpu, surface.format());
         if let Some(keep) = options.backdrop {
             renderer.keep_backdrop(keep);
@@ -61,7 +65,9 @@ impl OpenWindow {
                 &options.screenshots,
             )?,
             pacer: options.fps_cap.map(Pacer::new),
+            callbacks: FrameCallbacks::default(),
             millihertz: desktop.millihertz(),
+            logged: None,
             phase: None,
             size: desktop.size(),
             fullscreen: options.fullscreen,
@@ -84,8 +90,19 @@ impl OpenWindow {
         self.phase = Some(span(phase));
     }
 
-    pub(super) fn request_redraw(&self) {
+    pub(super) fn request_redraw(&mut self) {
         self.desktop.window.request_redraw();
+        self.callbacks.redraw_requested(Instant::now());
+    }
+
+    /// Whether frames must come faster than winit gives `RedrawRequested`.
+    fn outruns_callbacks(&self) -> bool {
+        self.desktop.is_wayland && self.surface.present != Present::Vsync
+    }
+
+    /// Whether to draw now, though no `RedrawRequested` has come.
+    pub(super) fn take_due_frame(&mut self) -> bool {
+        self.outruns_callbacks() && self.callbacks.take_due_frame(Instant::now())
     }
 
     pub(super) fn release_surface(&mut self) {
@@ -105,13 +122,18 @@ impl OpenWindow {
                 #[cfg(feature = "gamepad")]
                 self.gamepads.discard();
             }
+            WindowEvent::RedrawRequested if self.desktop.is_wayland => {
+                self.callbacks.redraw_granted();
+                // No event comes when the window enters a monitor, which is only after its first frame. Asking costs no
+                // round trip.
+                return self.millihertz = self.desktop.millihertz();
+            }
             WindowEvent::Occluded(occluded) => return self.occluded = occluded,
             WindowEvent::CursorMoved { .. } => return self.hovered = true,
             WindowEvent::CursorLeft { .. } => return self.hovered = false,
             WindowEvent::ModifiersChanged(modifiers) => return self.alt_held = modifiers.state().alt_key(),
             _ => return,
         }
-        // Wayland reports no moves, and names the monitor only once the window shows.
         self.millihertz = self.desktop.millihertz();
         self.fullscreen = self.desktop.is_fullscreen();
     }
@@ -162,11 +184,24 @@ impl OpenWindow {
         if !driver.wants_to_quit() && !self.surface.hold(self.size)? {
             return Ok(Some(Instant::now() + SURFACE_RETRY));
         }
-        let wake = self.next_frame(Instant::now());
+        self.log_pacing();
+        let now = Instant::now();
+        // A request that winit holds back would not wake the loop.
+        let wake = self.next_frame(now).or(self.outruns_callbacks().then_some(now));
         if wake.is_none() {
             self.request_redraw();
         }
         Ok(wake)
+    }
+
+    /// A profile's times mean little without the pacing that they were taken under.
+    fn log_pacing(&mut self) {
+        let pacing @ (present, latency, millihertz) =
+            (self.surface.present, self.surface.frame_latency(), self.millihertz);
+        if self.tools.is_profiling() && self.logged.replace(pacing) != Some(pacing) {
+            let rate = millihertz.map_or("unknown".into(), |rate| format!("{:.0} Hz", f64::from(rate) / 1e3));
+            log::info!("present mode {present}, frame latency {latency}, refresh rate {rate}");
+        }
     }
 
     fn draw(

@@ -18,6 +18,9 @@ pub struct Options {
     /// When frames go to the display [default: as last time, or vsync]
     #[arg(long, value_name = "MODE", value_enum)]
     present: Option<PresentMode>,
+    /// The most frames in flight: fewer for less input lag [default: 1 with vsync, 3 with mailbox, 2 with immediate]
+    #[arg(long, value_name = "N", value_parser = frame_latency, allow_negative_numbers = true)]
+    frame_latency: Option<NonZeroU32>,
     /// The most frames to draw in a second
     #[arg(long, value_name = "N", value_parser = fps_cap, allow_negative_numbers = true)]
     fps_cap: Option<NonZeroU32>,
@@ -47,11 +50,18 @@ fn fps_cap(text: &str) -> Result<NonZeroU32, String> {
     cap.ok_or_else(|| format!("the cap is a whole number of frames a second, from {LOWEST_CAP} up"))
 }
 
+/// The most that every backend can take.
+const HIGHEST_LATENCY: u32 = 15;
+
+fn frame_latency(text: &str) -> Result<NonZeroU32, String> {
+    let latency = text.parse().ok().filter(|latency: &NonZeroU32| latency.get() <= HIGHEST_LATENCY);
+    latency.ok_or_else(|| format!("the latency is a whole number of frames, from 1 to {HIGHEST_LATENCY}"))
+}
+
 impl Options {
     /// `inputs` are the files that the command has read.
     pub fn titled(self, title: impl Into<String>, mut inputs: Inputs) -> Result<WindowOptions, FileError> {
-        let picture = std::env::var_os("FOGLINE_PICTURE").filter(|path| !path.is_empty()).map(PathBuf::from);
-        [&self.profile, &picture].into_iter().flatten().try_for_each(|path| inputs.claim_output(path))?;
+        [&self.profile, &headless_picture()].into_iter().flatten().try_for_each(|path| inputs.claim_output(path))?;
         refuse_shader(self.profile.as_deref(), self.shaders.as_deref())?;
         let mut window = WindowOptions::new(title);
         let settings = dirs::config_dir().map(|folder| folder.join("fogline").join("settings.json"));
@@ -66,9 +76,15 @@ impl Options {
             Some(PresentMode::Mailbox) => Present::Mailbox,
             Some(PresentMode::Immediate) => Present::Immediate,
         };
+        window.frame_latency = self.frame_latency;
         (window.fps_cap, window.profile, window.shaders) = (self.fps_cap, self.profile, self.shaders);
         Ok(window)
     }
+}
+
+/// The file that takes the place of a window, in a headless run.
+pub fn headless_picture() -> Option<PathBuf> {
+    std::env::var_os("FOGLINE_PICTURE").filter(|path| !path.is_empty()).map(PathBuf::from)
 }
 
 /// The shaders are read later than the other inputs, and again whenever one is saved.
