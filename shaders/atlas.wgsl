@@ -22,7 +22,7 @@ struct Region {
 fn unpack_region(bits: vec2u) -> Region {
     let start = vec2u(bits.x, bits.x >> 11u) & vec2u(0x7ffu);
     let size = vec2u(bits.y, bits.y >> 12u) & vec2u(0xfffu);
-    return Region(start, size, bits.x >> 22u, (bits.y >> 24u) & 7u, (bits.y & NEAREST) != 0u);
+    return Region(start, size, (bits.x >> 22u) & 0xffu, (bits.y >> 24u) & 7u, (bits.y & NEAREST) != 0u);
 }
 
 fn flips_of(bits: vec2u) -> vec2<bool> {

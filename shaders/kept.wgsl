@@ -27,30 +27,22 @@ fn pulled(index: u32) -> Sprite {
     let third = textureLoad(records, place + vec2i(0, 2), 0);
     let number = index >> 28u;
     if number == NOT_KEPT {
-        return Sprite(bitcast<vec2f>(first.xy), bitcast<vec2f>(first.zw), bitcast<vec2f>(second.xy), second.zw, unpack4x8unorm(third.x));
+        return unpack(General(bitcast<vec2f>(first.xy), bitcast<vec2f>(first.zw), second.xy, second.zw, unpack4x8unorm(third.x)));
     }
     let pair = kept.sets[number / 2u];
     return kept_sprite(first, second, bitcast<vec4f>(third), select(pair.xy, pair.zw, number % 2u == 1u));
 }
 
-// `motion` is the position, the step and its tick. `look` is the region, the tint and the rotation. Mirrors `quad_of`.
+// `motion` is the position, the step and its tick. `look` is the region, the tint and the rotation.
 fn kept_sprite(motion: vec4u, look: vec4u, scale_and_anchor: vec4f, clock: vec2u) -> Sprite {
-    let last_step = vec2f(bitcast<vec2i>(vec2u(motion.z << 16u, motion.z)) >> vec2u(16u)) / STEP_PARTS;
+    let last_step = signed_halves(motion.z) / STEP_PARTS;
     let to_come = select(0.0, bitcast<f32>(clock.y), motion.w == clock.x);
     let position = kept.camera_on_target + (bitcast<vec2f>(motion.xy) - kept.camera - last_step * to_come) * draw.zoom;
 
     let flags = (look.y & kept.sets[NOT_KEPT / 2u].z) | kept.sets[NOT_KEPT / 2u].w;
     let size = vec2f(unpack_region(look.xy).size) * scale_and_anchor.xy * draw.zoom;
-    let rotation = bitcast<f32>(look.w);
-    let axis = select(vec2f(cos(rotation), sin(rotation)), vec2f(1.0, 0.0), rotation == 0.0);
-    let sides = mat2x2f(axis * size.x, vec2f(-axis.y, axis.x) * size.y);
-    var corner = position - sides * scale_and_anchor.zw;
-    if (flags & SNAPS) != 0u {
-        corner = floor(corner + 0.5);
-    }
-    let flips = vec2f(flips_of(look.xy));
-    let signs = 1.0 - 2.0 * flips;
-    return Sprite(corner + sides * flips, sides[0] * signs.x, sides[1] * signs.y, vec2u(look.x, flags & ~SNAPS), unpack4x8unorm(look.z));
+    let region = vec2u(look.x, flags & ~SNAPS);
+    return placed(position, size, scale_and_anchor.zw, bitcast<f32>(look.w), (flags & SNAPS) != 0u, region, unpack4x8unorm(look.z));
 }
 
 @vertex

@@ -3,8 +3,8 @@
 @group(1) @binding(0) var pages: texture_2d<f32>;
 @group(1) @binding(1) var pages_sampler: sampler;
 
-// Whether only the background colour is behind them, so that the pipeline need not blend.
-override ON_BACKGROUND = false;
+// Whether only a black background is behind them, so that the pipeline need not blend.
+override ON_BLACK = false;
 
 // A rectangle of the target, and the one of the texture that it shows. Mirrored by `PartInstance` in the engine.
 struct Part {
@@ -19,7 +19,7 @@ struct Varyings {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, part: Part) -> Varyings {
-    return Varyings(to_clip(corner_in(part.pixels, index)), corner_in(part.texels, index) / layer.texture_size);
+    return Varyings(to_clip(corner_in(part.pixels, index)), corner_in(part.texels, index) * layer.texel_size);
 }
 
 @fragment
@@ -34,13 +34,10 @@ fn sharp_vertex(@builtin(vertex_index) index: u32, part: Part) -> Varyings {
 
 @fragment
 fn sharp_fragment(in: Varyings) -> @location(0) vec4f {
-    return sample_page(sharpen(in.point, layer.sharpness) * (1.0 / layer.texture_size));
+    return sample_page(sharpen(in.point, layer.sharpness) * layer.texel_size);
 }
 
 fn sample_page(uv: vec2f) -> vec4f {
     let colour = textureSample(pages, pages_sampler, uv);
-    if ON_BACKGROUND {
-        return colour + (1.0 - colour.a) * premultiply(unpack4x8unorm(layer.background));
-    }
-    return colour;
+    return vec4f(colour.rgb, select(colour.a, 1.0, ON_BLACK));
 }

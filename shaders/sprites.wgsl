@@ -6,14 +6,50 @@ override PICTURES = true;
 override SHAPES = false;
 override FILTERED = true;
 
-// Mirrored by `Instance` in the engine. Lengths are in target pixels.
+// Lengths are in target pixels.
 struct Sprite {
     // Where the picture's top left corner is, and its two sides from there. shapes.wgsl says what a shape has here.
+    corner: vec2f,
+    across: vec2f,
+    down: vec2f,
+    region: vec2u,
+    tint: vec4f,
+}
+
+// A sprite as it is sent, mirrored by `Instance` in the engine. If it is `TURNED`, its first three are its position, its
+// size, and its anchor and angle.
+struct General {
     @location(0) corner: vec2f,
     @location(1) across: vec2f,
-    @location(2) down: vec2f,
+    @location(2) down: vec2u,
     @location(3) region: vec2u,
     @location(4) tint: vec4f,
+}
+
+const TURNED = 1u << 30u;
+const ANCHOR_PARTS = 16384.0;
+const RADIANS_PER_PART = 6.2831853 / 4294967296.0;
+
+fn signed_halves(bits: u32) -> vec2f {
+    return vec2f(bitcast<vec2i>(vec2u(bits << 16u, bits)) >> vec2u(16u));
+}
+
+// Mirrors `quad_of` in the engine. With `snaps` its corner goes to the nearest pixel.
+fn placed(position: vec2f, size: vec2f, anchor: vec2f, angle: f32, snaps: bool, region: vec2u, tint: vec4f) -> Sprite {
+    let axis = select(vec2f(cos(angle), sin(angle)), vec2f(1.0, 0.0), angle == 0.0);
+    let sides = mat2x2f(axis * size.x, vec2f(-axis.y, axis.x) * size.y);
+    let corner = position - sides * anchor;
+    let flips = vec2f(flips_of(region));
+    let signs = 1.0 - 2.0 * flips;
+    return Sprite(select(corner, floor(corner + 0.5), snaps) + sides * flips, sides[0] * signs.x, sides[1] * signs.y, region, tint);
+}
+
+fn unpack(sent: General) -> Sprite {
+    if (sent.region.x & TURNED) != 0u && (sent.region.y & SHAPE) == 0u {
+        let angle = f32(bitcast<i32>(sent.down.y)) * RADIANS_PER_PART;
+        return placed(sent.corner, sent.across, signed_halves(sent.down.x) / ANCHOR_PARTS, angle, false, sent.region, sent.tint);
+    }
+    return Sprite(sent.corner, sent.across, bitcast<vec2f>(sent.down), sent.region, sent.tint);
 }
 
 // Mirrored by `PlainInstance` in the engine: a sprite that is neither scaled nor turned, on a whole pixel.
@@ -48,8 +84,8 @@ fn exact(vertex: u32, sprite: Sprite) -> Exact {
 }
 
 @vertex
-fn exact_vertex(@builtin(vertex_index) vertex: u32, sprite: Sprite) -> Exact {
-    return exact(vertex, sprite);
+fn exact_vertex(@builtin(vertex_index) vertex: u32, sent: General) -> Exact {
+    return exact(vertex, Sprite(sent.corner, sent.across, bitcast<vec2f>(sent.down), sent.region, sent.tint));
 }
 
 @vertex
@@ -82,8 +118,8 @@ fn filtered(vertex: u32, sprite: Sprite) -> Filtered {
 }
 
 @vertex
-fn filtered_vertex(@builtin(vertex_index) vertex: u32, sprite: Sprite) -> Filtered {
-    return filtered(vertex, sprite);
+fn filtered_vertex(@builtin(vertex_index) vertex: u32, sent: General) -> Filtered {
+    return filtered(vertex, unpack(sent));
 }
 
 @vertex

@@ -1,9 +1,8 @@
 // What the shaders of tile layers are given. Mirrored by `TileUniforms` in the engine.
 struct TileUniforms {
-    // For showing pages: the size of their texture, the pixels for each texel if over 1, and the colour behind them.
-    texture_size: vec2f,
+    // For showing pages: a texel's share of their texture, and its pixels if over 1.
+    texel_size: vec2f,
     sharpness: f32,
-    background: u32,
     // For filling pages: the mip level of the atlas that has their scale.
     level: u32,
 }

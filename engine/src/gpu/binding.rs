@@ -21,6 +21,7 @@ pub(crate) fn group<const N: usize>(
 }
 
 /// The layout of a group with one texture and its sampler.
+#[derive(Clone)]
 pub(crate) struct TextureBinding {
     label: &'static str,
     dimension: wgpu::TextureViewDimension,

@@ -64,6 +64,12 @@ impl Region {
         Self(self.0.with_y(self.0.y | if is_set { flag } else { 0 }))
     }
 
+    /// Marks an instance that the vertex shader turns. Mirrored by `TURNED` in sprites.wgsl.
+    #[inline]
+    pub(crate) fn turned(self) -> Self {
+        Self(self.0.with_x(self.0.x | 1 << 30))
+    }
+
     #[inline]
     pub(crate) fn without(self, flag: u32) -> Self {
         Self(self.0.with_y(self.0.y & !flag))

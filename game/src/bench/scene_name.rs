@@ -30,15 +30,17 @@ pub enum SceneName {
     Units,
     /// `Sprites100k`, with each sprite turned, scaled and tinted.
     Turned100k,
-    /// `Tiles`, a million kept sprites that stand all over the map, and 1,000 moving ones sorted among them.
+    /// `Tiles`, a million kept sprites that stand all over the map, and 1,000 more among them that move as in `Swarm`.
     Forest,
+    /// `Forest`, with the 1,000 not kept, but drawn anew in each frame.
+    ForestMixed,
     /// `Tiles`, and 100,000 kept sprites on the screen that all move in each tick, at four frames to a tick.
     Swarm,
 }
 
 impl SceneName {
     /// Every scene, with its name on the command line.
-    pub const ALL: [(Self, &str); 15] = [
+    pub const ALL: [(Self, &str); 16] = [
         (Self::Floor, "floor"),
         (Self::Tiles, "tiles"),
         (Self::Overview, "overview"),
@@ -53,6 +55,7 @@ impl SceneName {
         (Self::Units, "units"),
         (Self::Turned100k, "turned-100k"),
         (Self::Forest, "forest"),
+        (Self::ForestMixed, "forest-mixed"),
         (Self::Swarm, "swarm"),
     ];
 

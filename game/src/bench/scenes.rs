@@ -62,7 +62,8 @@ pub struct Scene {
     movers: Vec<(Vec2, Vec2)>,
     /// For each of those, if they are turned.
     figures: Vec<Figure>,
-    /// With an id for each of the movers, if those are what it keeps.
+    trees: Option<SpriteSet>,
+    /// The movers, if they are kept, with the id of each.
     kept: Option<(SpriteSet, Vec<SpriteId>)>,
     edits: Vec<(Cell, u32)>,
     sight: Option<Sight>,
@@ -103,7 +104,7 @@ impl Scene {
         }
         let ground = setup.maps.as_ref().map(|maps| maps.frame).or(town.as_ref().map(Map::bounds)).unwrap_or(GROUND);
         let sprites = match name {
-            SceneName::Forest => 1000,
+            SceneName::Forest | SceneName::ForestMixed => 1000,
             SceneName::Sprites10k | SceneName::Battle | SceneName::Units => 10_000,
             SceneName::Sprites100k | SceneName::Turned100k | SceneName::Swarm => 100_000,
             _ => 0,
@@ -116,28 +117,43 @@ impl Scene {
             let vision = Vision::new(Lattice::Square, size);
             FogLayer::new(&vision, UVec2::splat(TILE)).map(|fog| Sight { vision, fog, cells: vec![None; VIEWERS] })
         });
-        let (sight, (kept, edits, view, frame)) = (sight.transpose()?, Default::default());
-        let mut scene =
-            Self { name, setup, sheet, layers, town, ground, random, movers, figures, kept, edits, sight, view, frame };
+        let (sight, (trees, kept, edits, view, frame)) = (sight.transpose()?, Default::default());
+        let mut scene = Self {
+            name,
+            setup,
+            sheet,
+            layers,
+            town,
+            ground,
+            random,
+            movers,
+            figures,
+            trees,
+            kept,
+            edits,
+            sight,
+            view,
+            frame,
+        };
         scene.step();
-        scene.kept = scene.kept_sprites();
+        if matches!(name, SceneName::Forest | SceneName::ForestMixed) {
+            scene.trees = Some(scene.plant_trees());
+        }
+        if matches!(name, SceneName::Forest | SceneName::Swarm) {
+            let mut set = SpriteSet::new(&scene.sheet);
+            let ids = scene.sprites().map(|(frame, at)| set.insert(Sprite::new(frame, at))).collect();
+            scene.kept = Some((set, ids));
+        }
         Ok(scene)
     }
 
-    fn kept_sprites(&mut self) -> Option<(SpriteSet, Vec<SpriteId>)> {
-        let mut set = SpriteSet::new(&self.sheet);
-        let ids = match self.name {
-            SceneName::Swarm => self.sprites().map(|(frame, at)| set.insert(Sprite::new(frame, at))).collect(),
-            SceneName::Forest => {
-                for _ in 0..TREES {
-                    let share = vec2(self.random.between(0.0, 1.0), self.random.between(0.0, 1.0));
-                    set.insert(Sprite::new(16 + self.random.below(16), self.ground.min + share * self.ground.size()));
-                }
-                Vec::new()
-            }
-            _ => return None,
-        };
-        Some((set, ids))
+    fn plant_trees(&mut self) -> SpriteSet {
+        let mut trees = SpriteSet::new(&self.sheet);
+        for _ in 0..TREES {
+            let share = vec2(self.random.between(0.0, 1.0), self.random.between(0.0, 1.0));
+            trees.insert(Sprite::new(16 + self.random.below(16), self.ground.min + share * self.ground.size()));
+        }
+        trees
     }
 
     /// Moves the camera, the sprites and their sight on by a frame.
@@ -240,12 +256,15 @@ impl Scene {
         for layer in &self.layers {
             canvas.tiles(layer);
         }
+        if let Some(trees) = &self.trees {
+            canvas.sprite_set(trees, 1.0);
+        }
         if let Some((set, _)) = &self.kept {
             canvas.sprite_set(set, (self.frame % FRAMES_PER_TICK + 1) as f32 / FRAMES_PER_TICK as f32);
         }
         let (figures, spin) = (self.figures.iter().zip(self.sprites()), self.spin());
         match self.name {
-            SceneName::Swarm => {}
+            _ if self.kept.is_some() => {}
             SceneName::Units => canvas.sorted(|canvas| {
                 for (figure, sprite) in figures {
                     figure.draw_unit(canvas, &self.sheet, sprite, spin);

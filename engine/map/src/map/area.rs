@@ -15,27 +15,32 @@ pub struct Area {
 
 impl Area {
     /// The cells from `first` to `last`, both included.
+    #[inline]
     pub fn spanning(first: Cell, last: Cell) -> Self {
         let size = last.coordinates().as_i64vec2() - first.coordinates().as_i64vec2() + 1;
         Self { first, size: size.clamp(glam::I64Vec2::ZERO, glam::I64Vec2::splat(u32::MAX.into())).as_uvec2() }
     }
 
     /// The bottom right cell.
+    #[inline]
     pub fn last(self) -> Cell {
         self.first.coordinates().wrapping_add_unsigned(self.size).wrapping_sub(IVec2::ONE).into()
     }
 
     /// Whether it has no cell.
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.size.min_element() == 0
     }
 
     /// Whether it has this cell.
+    #[inline]
     pub fn contains(self, cell: Cell) -> bool {
         self.relative(cell).is_within(self.size)
     }
 
     /// A cell as counted from the first.
+    #[inline]
     pub fn relative(self, cell: Cell) -> Cell {
         cell.coordinates().wrapping_sub(self.first.coordinates()).into()
     }
@@ -47,6 +52,7 @@ impl Area {
 
     /// The smallest area that holds both.
     #[must_use]
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         if self.is_empty() || other.is_empty() {
             return if self.is_empty() { other } else { self };
@@ -57,6 +63,7 @@ impl Area {
 
     /// The cells that both have.
     #[must_use]
+    #[inline]
     pub fn intersection(self, other: Self) -> Self {
         let first = self.first.coordinates().max(other.first.coordinates());
         Self::spanning(first.into(), self.last().coordinates().min(other.last().coordinates()).into())

@@ -10,7 +10,7 @@ use crate::gpu::{Gpu, GrowingBuffer, Uploader};
 use crate::render::atlas::Region;
 use crate::render::quad::Quad;
 
-/// A sprite, a glyph or a shape, in target pixels. Mirrors `Sprite` in sprites.wgsl.
+/// A sprite, a glyph or a shape, in target pixels. Mirrors `General` in sprites.wgsl.
 #[derive(Clone, Copy, Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(crate) struct Instance {

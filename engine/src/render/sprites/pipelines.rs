@@ -26,7 +26,7 @@ impl Pipelines {
             .vertex("plain_vertex")
             .instances(&wgpu::vertex_attr_array![0 => Sint16x2, 1 => Uint32x2, 2 => Unorm8x4]);
         let general = descriptor(fogline_shaders::SPRITES).instances(
-            &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Uint32x2, 4 => Unorm8x4],
+            &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Uint32x2, 3 => Uint32x2, 4 => Unorm8x4],
         );
         let kept = descriptor(fogline_shaders::KEPT)
             .vertex("kept_vertex")

@@ -1,6 +1,6 @@
 //! The fast paths from a sprite to its instance, for sheets whose frames are all of one size.
 
-use std::f64::consts::{FRAC_1_PI, PI};
+use std::f64::consts::TAU;
 
 use glam::{DVec2, UVec2, Vec2};
 
@@ -12,6 +12,11 @@ use crate::render::quad::{Quad, nearest_pixel};
 
 /// Up to this zoom, the corner of any frame that is in view fits in 16 bits.
 const MOST_ZOOM: f32 = (1 << 15) as f32 / PAGE_SIDE as f32;
+/// A turned instance has its anchor in this many parts of the frame, and its angle in this many of a turn. Mirrored in
+/// sprites.wgsl.
+const ANCHOR_PARTS: f32 = 16_384.0;
+const ANGLE_PARTS: f64 = (1u64 << 32) as f64;
+const MOST_ANCHOR: f32 = i16::MAX as f32 / ANCHOR_PARTS;
 
 /// What the sprites of one sheet have in common, under one view.
 #[derive(Clone, Copy)]
@@ -58,20 +63,35 @@ impl<'a> Placer<'a> {
         Some((PlainInstance { corner: corner.into(), region, tint: sprite.tint }, shows))
     }
 
-    /// Its instance, and whether that is in view. `None` if the sheet lacks its frame.
+    /// Its instance, and whether that may be in view. `None` if the sheet lacks its frame, or its anchor is far outside that.
     #[inline(always)]
     pub(super) fn any(&self, sprite: Sprite) -> Option<(Instance, bool)> {
-        let (quad, shows) = quad_of(sprite, self.texels, self.projection);
-        Some((Instance { quad, region: self.region(&sprite)?, tint: sprite.tint }, shows))
+        let (region, projection) = (self.region(&sprite)?, self.projection);
+        if sprite.is_plain() {
+            let (quad, shows) = quad_of(sprite, self.texels, projection);
+            return Some((Instance { quad, region, tint: sprite.tint }, shows));
+        }
+        if !sprite.anchor.abs().cmplt(Vec2::splat(MOST_ANCHOR)).all() {
+            return None;
+        }
+        // The vertex shader turns it, so here it is culled by a box that holds it at any angle.
+        let (position, size) = (projection.to_target(sprite.position), sprite.scale * (self.texels * projection.zoom));
+        let reach = (size.abs() * ((sprite.anchor - 0.5).abs() + 0.5)).element_sum();
+        // These sums round with no conversion, and leave the whole parts in their lowest bits.
+        let [x, y] = (sprite.anchor * ANCHOR_PARTS + (3 << 22) as f32).to_array().map(f32::to_bits);
+        let angle = (f64::from(sprite.rotation) * (ANGLE_PARTS / TAU) + (3u64 << 51) as f64).to_bits() as u32;
+        let quad = Quad { corner: position, across: size, down: bytemuck::cast([x & 0xffff | y << 16, angle]) };
+        let instance = Instance { quad, region: region.flipped(sprite.flip).turned(), tint: sprite.tint };
+        Some((instance, projection.shows(position, Vec2::splat(reach))))
     }
 }
 
-/// Where a sprite with a frame of `texels` goes on the target, and whether that is in view. Mirrored by `kept_sprite` in
-/// kept.wgsl.
+/// Where a sprite with a frame of `texels` goes on the target, and whether that is in view. Mirrored by `placed` in
+/// sprites.wgsl.
 #[inline(always)]
 pub(super) fn quad_of(sprite: Sprite, texels: Vec2, projection: &Projection) -> (Quad, bool) {
     let size = texels * sprite.scale * projection.zoom;
-    let axis = if sprite.rotation == 0.0 { Vec2::X } else { unit_vector(sprite.rotation) };
+    let axis = if sprite.rotation == 0.0 { Vec2::X } else { Vec2::from_angle(sprite.rotation) };
     let (across, down) = (axis * size.x, axis.perp() * size.y);
     let corner = projection.to_target(sprite.position) - across * sprite.anchor.x - down * sprite.anchor.y;
     let mut quad = Quad { corner, across, down };
@@ -80,35 +100,4 @@ pub(super) fn quad_of(sprite: Sprite, texels: Vec2, projection: &Projection) -> 
         quad.corner = nearest_pixel(corner);
     }
     (quad.flipped(sprite.flip), shows)
-}
-
-/// The cosine and the sine by their Taylor series, to within 4 in a million. It is several times as fast as the library's.
-#[inline(always)]
-fn unit_vector(angle: f32) -> Vec2 {
-    // The sum rounds to whole half turns, and leaves their number in its lowest bits.
-    const ROUNDER: f64 = (3u64 << 51) as f64;
-    let rounded = f64::from(angle) * FRAC_1_PI + ROUNDER;
-    let rest = (f64::from(angle) - (rounded - ROUNDER) * PI) as f32;
-    let sign = f32::from_bits(1f32.to_bits() | (rounded.to_bits() as u32) << 31);
-    let terms = [
-        [-1.0 / 3_628_800.0, 0.0],
-        [1.0 / 40_320.0, 1.0 / 362_880.0],
-        [-1.0 / 720.0, -1.0 / 5040.0],
-        [1.0 / 24.0, 1.0 / 120.0],
-        [-0.5, -1.0 / 6.0],
-        [1.0, 1.0],
-    ];
-    let sums = terms.map(Vec2::from).into_iter().reduce(|sum, term| sum * (rest * rest) + term).unwrap_or_default();
-    sums * Vec2::new(sign, sign * rest)
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_series_agrees_with_the_library() {
-        for angle in (-20_000..20_000).map(|step| step as f32 * 0.0173).chain([1e6, -3e7]) {
-            let expected = glam::DVec2::from_angle(angle.into()).as_vec2();
-            assert!(super::unit_vector(angle).abs_diff_eq(expected, 4e-6), "{angle}");
-        }
-    }
 }

@@ -1,29 +1,25 @@
-//! The page cache: which pages each stack of layers has at each scale, which blocks of them are dirty, and LRU eviction.
+//! A page cache: the pages of some pictures of the world, in a pool of textures, with LRU eviction.
 
 use fogline_map::map::Area;
 use glam::UVec2;
 
 use super::block_mask::BlockMask;
-use super::layer::{Bounds, LayerKey, TileSource};
+use super::layer::Bounds;
 use super::page::{BLOCK, Page, blocks_in, bounds_of, pages_over};
 use super::pool::{Pool, Slot};
-use super::stack::{Scale, Stack};
+use super::stack::Stack;
 use crate::gpu::Gpu;
+use crate::gpu::binding::TextureBinding;
 
 /// A page that has not been used for this many frames is given back.
 const FRAMES_KEPT: u64 = 120;
 
-/// The pages of one stack at one scale.
-pub(super) struct Level {
-    layers: Vec<LayerKey>,
-    scale: Scale,
-    /// Each layer's change count, and the time, when the pages were last marked.
-    seen: Vec<u64>,
-    milliseconds: u32,
+/// The pages of one stack's picture at one scale. `K` says what else decides the picture.
+pub(super) struct Level<K> {
+    pub(super) key: K,
+    /// Texels for each world pixel.
+    pub(super) scale: f64,
     pub(super) pages: Vec<Page>,
-    last_used: u64,
-    /// The zoom that it was last shown at, and in which frame.
-    shown_at: Option<(f32, u64)>,
 }
 
 /// Blocks of a page that are to be drawn now.
@@ -33,19 +29,39 @@ pub(super) struct Redraw {
     pub(super) blocks: BlockMask,
 }
 
-pub(super) struct PageCache {
+pub(super) struct PageCache<K> {
     pub(super) pool: Pool,
-    pub(super) levels: Vec<Level>,
-    frame: u64,
-    /// The frame in which a stack was last drawn.
+    pub(super) levels: Vec<Level<K>>,
+    pub(super) frame: u64,
+    /// The frame in which a page was last wanted.
     last_used: u64,
     /// The texels in the pages that this frame has used so far.
     pub(super) texels_in_use: u64,
+    /// What the last [`request`](Self::request) found: the wanted pages, and their blocks to draw in order of their textures.
+    wanted: Vec<usize>,
+    pub(super) redraws: Vec<Redraw>,
 }
 
-impl PageCache {
-    pub(super) fn new(gpu: &Gpu) -> Self {
-        Self { pool: Pool::new(gpu), levels: Vec::new(), frame: 1, last_used: 0, texels_in_use: 0 }
+impl<K> Level<K> {
+    pub(super) fn new(key: K, scale: f64) -> Self {
+        Self { key, scale, pages: Vec::new() }
+    }
+
+    /// Marks parts of the world as dirty.
+    pub(super) fn invalidate(&mut self, parts: impl Iterator<Item = Bounds>) {
+        for part in parts {
+            let blocks = blocks_in(part, self.scale);
+            for page in self.pages.iter_mut().filter(|page| page.touches(blocks)) {
+                page.dirty.insert(page.own(blocks));
+            }
+        }
+    }
+}
+
+impl<K> PageCache<K> {
+    pub(super) fn new(gpu: &Gpu, binding: &TextureBinding) -> Self {
+        let (levels, last_used, texels_in_use, wanted, redraws) = Default::default();
+        Self { pool: Pool::new(gpu, binding), levels, frame: 1, last_used, texels_in_use, wanted, redraws }
     }
 
     pub(super) fn begin_frame(&mut self) {
@@ -56,67 +72,55 @@ impl PageCache {
         self.pool.shrink((self.last_used >= oldest).into());
     }
 
-    pub(super) fn remove_layer(&mut self, serial: u64) {
-        self.remove_pages(|layers, _| layers.iter().any(|layer| layer.serial == serial));
+    pub(super) fn clear(&mut self) {
+        self.levels.clear();
+        self.pool.textures.clear();
     }
 
-    pub(super) fn remove_pages(&mut self, is_unwanted: impl Fn(&[LayerKey], &Page) -> bool) {
-        for Level { layers, pages, .. } in &mut self.levels {
-            for slot in pages.extract_if(.., |page| is_unwanted(layers, page)).filter_map(|page| page.slot) {
+    pub(super) fn remove_pages(&mut self, is_unwanted: impl Fn(&K, &Page) -> bool) {
+        for Level { key, pages, .. } in &mut self.levels {
+            for slot in pages.extract_if(.., |page| is_unwanted(key, page)).filter_map(|page| page.slot) {
                 self.pool.free(slot);
             }
         }
         self.levels.retain(|level| !level.pages.is_empty());
     }
 
-    /// Finds or adds a level, and marks what has changed since it was last used.
-    pub(super) fn level_for(&mut self, stack: &Stack, scale: Scale) -> usize {
-        let seen = || stack.layers.iter().map(|layer| layer.tiles.changes);
-        // A frame shows its pages after it has drawn on them all, so two states of a stack in one frame need two levels.
-        let is_free = |level: &Level| {
-            level.last_used != self.frame
-                || level.milliseconds == stack.milliseconds && seen().eq(level.seen.iter().copied())
-        };
-        let found = self.levels.iter().position(|level| level.scale == scale && level.is_of(stack) && is_free(level));
-        let index = found.unwrap_or_else(|| {
-            let layers = stack.layers.iter().map(|layer| layer.key).collect();
-            let (seen, pages) = (seen().collect(), Vec::new());
-            self.levels.push(Level { layers, scale, seen, milliseconds: 0, pages, last_used: 0, shown_at: None });
-            self.levels.len() - 1
-        });
-        let level = &mut self.levels[index];
-        for (layer, seen) in stack.layers.iter().zip(&mut level.seen) {
-            mark_edits(&mut level.pages, layer, std::mem::replace(seen, layer.tiles.changes), scale.texels);
-        }
-        for page in &mut level.pages {
-            page.advance(stack.milliseconds);
-        }
-        (level.milliseconds, level.last_used, self.last_used) = (stack.milliseconds, self.frame, self.frame);
-        index
+    /// The pages that the last request for this level wanted.
+    pub(super) fn wanted(&self, level: usize) -> impl Iterator<Item = &Page> + Clone {
+        self.wanted.iter().map(move |&page| &self.levels[level].pages[page])
     }
 
-    /// Notes the zoom that a level is shown at, and gives the one that its stack had in the last frame.
-    pub(super) fn note_zoom(&mut self, level: usize, stack: &Stack, zoom: f32) -> Option<f32> {
-        let in_last_frame =
-            |level: &Level| level.shown_at.filter(|&(_, frame)| frame + 1 == self.frame && level.is_of(stack));
-        let before = in_last_frame(&self.levels[level]).or_else(|| self.levels.iter().find_map(in_last_frame));
-        self.levels[level].shown_at = Some((zoom, self.frame));
-        before.map(|(zoom, _)| zoom)
+    /// Gives a level pages for some of its blocks. It puts `share` of the dirty ones in `redraws`, which the caller must draw.
+    pub(super) fn request(&mut self, gpu: &Gpu, level: usize, stack: &Stack, blocks: Area, share: f64) {
+        self.find_pages(level, stack, blocks);
+        self.redraws.clear();
+        let dirty: u32 = self.wanted(level).map(|page| page.dirty_among(blocks).count()).sum();
+        let mut budget = share * f64::from(dirty);
+        for index in 0..if dirty > 0 { self.wanted.len() } else { 0 } {
+            if let Some(redraw) = self.take_dirty(gpu, (level, self.wanted[index]), stack, blocks) {
+                budget -= f64::from(self.redraws.push_mut(redraw).blocks.count());
+                if budget <= 0.0 && share < 1.0 {
+                    break;
+                }
+            }
+        }
+        self.redraws.sort_by_key(|redraw| redraw.slot.texture);
     }
 
-    /// Gives the level pages for a part of the world, and lists them in `pages`.
-    pub(super) fn find_pages(&mut self, level: usize, stack: &Stack, wanted: Area, pages: &mut Vec<usize>) {
-        let own = &mut self.levels[level];
+    fn find_pages(&mut self, level: usize, stack: &Stack, wanted: Area) {
+        let Level { scale, pages, .. } = &mut self.levels[level];
         // With a block more on each side, so that filtering finds clear texels there.
-        let all = blocks_in(stack.bounds(own.scale.texels), own.scale.texels).grown(1);
-        pages.clear();
+        let all = blocks_in(stack.bounds(), *scale).grown(1);
+        self.last_used = self.frame;
+        self.wanted.clear();
         for (index, whole) in pages_over(wanted.intersection(all)) {
             let blocks = whole.intersection(all);
-            let place = own.pages.iter().position(|page| page.index == index).unwrap_or_else(|| {
-                own.pages.push(Page::new(index, blocks));
-                own.pages.len() - 1
+            let place = pages.iter().position(|page| page.index == index).unwrap_or_else(|| {
+                pages.push(Page::new(index, blocks));
+                pages.len() - 1
             });
-            let page = &mut own.pages[place];
+            let page = &mut pages[place];
             if page.blocks != blocks
                 && let Some(slot) = std::mem::replace(page, Page::new(index, blocks)).slot
             {
@@ -125,27 +129,20 @@ impl PageCache {
             if std::mem::replace(&mut page.last_used, self.frame) != self.frame && page.slot.is_some() {
                 self.texels_in_use += u64::from((blocks.size * BLOCK).element_product());
             }
-            pages.push(place);
+            self.wanted.push(place);
         }
     }
 
-    /// Takes the dirty blocks among `wanted` from a page, to be drawn by the caller.
-    pub(super) fn take_dirty(
-        &mut self,
-        gpu: &Gpu,
-        (level, place): (usize, usize),
-        stack: &Stack,
-        wanted: Area,
-    ) -> Option<Redraw> {
-        let scale = self.levels[level].scale.texels;
-        let page = &mut self.levels[level].pages[place];
+    fn take_dirty(&mut self, gpu: &Gpu, (level, place): (usize, usize), stack: &Stack, wanted: Area) -> Option<Redraw> {
+        let Level { scale, pages, .. } = &mut self.levels[level];
+        let page = &mut pages[place];
         let mut blocks = page.dirty_among(wanted);
         if blocks.is_empty() {
             return None;
         }
         let slot = match page.slot {
             Some(slot) => slot,
-            None if !stack.has_chunks_in(bounds_of(page.blocks, scale), scale) => {
+            None if !stack.has_chunks_in(bounds_of(page.blocks, *scale)) => {
                 page.dirty = BlockMask::default();
                 return None;
             }
@@ -178,27 +175,6 @@ impl PageCache {
                 Some(slot) => self.pool.free(slot),
                 None => self.pool.grow(gpu),
             }
-        }
-    }
-}
-
-impl Level {
-    fn is_of(&self, stack: &Stack) -> bool {
-        self.layers.iter().eq(stack.layers.iter().map(|layer| &layer.key))
-    }
-}
-
-fn mark_edits(pages: &mut [Page], layer: &TileSource, seen: u64, scale: f64) {
-    if seen == layer.tiles.changes {
-        return;
-    }
-    let offset = layer.offset_at(scale);
-    let held = pages.iter().map(|page| page.blocks).fold(Area::default(), Area::union);
-    for cells in layer.tiles.changed_since(seen) {
-        let (low, high): Bounds = layer.bounds_of(cells);
-        let blocks = blocks_in((low + offset, high + offset), scale).intersection(held);
-        for page in pages.iter_mut().take_while(|_| !blocks.is_empty()) {
-            page.dirty.insert(page.own(blocks));
         }
     }
 }

@@ -8,14 +8,15 @@ use glam::{DVec2, IVec2, UVec2};
 
 use super::cache::Redraw;
 use super::layer::TileSource;
-use super::near::texels_of;
-use super::page::{BLOCK, Page, covered};
-use super::stack::{SMALL_AREA, Scale, Stack};
+use super::page::{BLOCK, Page, covered, texels_of};
+use super::stack::{SMALL_AREA, Stack};
 use super::thumbnail::{LEVELS, Thumbnail};
 use crate::gpu::Uploader;
 
 /// A picture that is to be halved is made in pieces of twice this side, which bounds its memory.
 const PIECE_SIDE: u32 = 128;
+/// A texel that lies just between two of a thumbnail takes the first, as in Tiled.
+const TIE: f64 = 1.0 / 256.0;
 const CLEAR: Texel = [0; 4];
 
 /// A rectangle of a picture of the world.
@@ -30,22 +31,18 @@ struct Window {
 
 struct Painter<'a> {
     stack: &'a Stack,
-    scale: Scale,
     page: &'a mut Page,
 }
 
-pub(super) fn fill(
-    uploader: &mut Uploader,
-    (stack, scale): (&Stack, Scale),
-    page: &mut Page,
-    redraw: &Redraw,
-    texture: &wgpu::Texture,
-) {
-    let mut painter = Painter { stack, scale, page };
+pub(super) fn fill(uploader: &mut Uploader, stack: &Stack, page: &mut Page, redraw: &Redraw, texture: &wgpu::Texture) {
+    let mut painter = Painter { stack, page };
     for blocks in redraw.blocks.rectangles() {
         let (start, _) = texels_of(blocks);
-        let window =
-            Window { origin: painter.page.origin() + start.as_dvec2(), size: blocks.size * BLOCK, scale: scale.texels };
+        let window = Window {
+            origin: painter.page.origin() + start.as_dvec2(),
+            size: blocks.size * BLOCK,
+            scale: stack.scale.texels,
+        };
         let texels = painter.paint(window).unwrap_or_else(|| vec![CLEAR; window.size.element_product() as usize]);
         for block in Cell::all(blocks.size) {
             let corner = block.coordinates().as_uvec2() * BLOCK;
@@ -62,13 +59,13 @@ impl Painter<'_> {
     /// `None` if it has no tiles.
     fn paint(&mut self, window: Window) -> Option<Vec<Texel>> {
         let bounds = (window.origin / window.scale, (window.origin + window.size.as_dvec2()) / window.scale);
-        if !self.stack.has_chunks_in(bounds, self.scale.texels) {
+        if !self.stack.has_chunks_in(bounds) {
             return None;
         }
         let mut texels = vec![CLEAR; window.size.element_product() as usize];
         let is_under_a_texel =
             |layer: &TileSource| f64::from(layer.layout.tile_size().min_element()) * window.scale < 1.0;
-        if self.scale.smooth && window.scale < 1.0 && self.stack.layers.iter().any(is_under_a_texel) {
+        if self.stack.scale.smooth && window.scale < 1.0 && self.stack.layers.iter().any(is_under_a_texel) {
             self.paint_finer(window, &mut texels);
         } else {
             for layer in &self.stack.layers {
@@ -94,8 +91,8 @@ impl Painter<'_> {
 
     fn paint_layer(&mut self, layer: &TileSource, window: Window, texels: &mut [Texel]) {
         let Window { size, scale, .. } = window;
-        let level = if self.scale.smooth { (-scale.log2()).clamp(0.0, LEVELS as f64 - 1.0) as usize } else { 0 };
-        let origin = (layer.offset_at(self.scale.texels) * scale).round() - window.origin;
+        let level = if self.stack.scale.smooth { (-scale.log2()).clamp(0.0, LEVELS as f64 - 1.0) as usize } else { 0 };
+        let origin = (layer.offset_at(self.stack.scale.texels) * scale).round() - window.origin;
         let tint = Some(layer.key.tint).filter(|&tint| tint != Colour::WHITE).map(|tint| premultiply(tint.0));
         let in_page = (window.origin - self.page.origin()).as_ivec2();
         layer.for_each_quad((-origin / scale, (size.as_dvec2() - origin) / scale), |anchor, tile| {
@@ -108,7 +105,7 @@ impl Painter<'_> {
             if tile.is_animated() {
                 // Tiles that are shrunk to specks stay on their first frames.
                 let moves =
-                    scale == self.scale.texels && (scale >= 1.0 || (end - start).element_product() >= SMALL_AREA);
+                    scale == self.stack.scale.texels && (scale >= 1.0 || (end - start).element_product() >= SMALL_AREA);
                 let (shows, right_for) = tile.phase(if moves { self.stack.milliseconds } else { 0 });
                 if moves {
                     self.page.note_tile((low + in_page, high + in_page), Some(right_for));
@@ -132,34 +129,48 @@ fn blit(
     (texels, width): (&mut [Texel], usize),
 ) {
     const FRACTION: u32 = 16;
-    let (mut step, mut first) = (DVec2::ONE, low.as_dvec2() + 0.5 - start);
-    if end - start != thumbnail.size.as_dvec2() {
-        step = thumbnail.size.as_dvec2() / (end - start);
-        first *= step;
+    let (rows, columns) = (low.y as usize..high.y as usize, low.x as usize..high.x as usize);
+    let (stride, first) = (thumbnail.size.x as usize, low.as_dvec2() + 0.5 - start);
+    let is_opaque = thumbnail.is_opaque && tint.is_none();
+    let blend = |front: Texel, back: Texel| {
+        if is_opaque { front } else { over(tint.map_or(front, |tint| multiply(front, tint)), back) }
+    };
+    if end - start == thumbnail.size.as_dvec2() {
+        let first = (first - TIE).as_ivec2();
+        let mut from = first.y as usize * stride + first.x as usize;
+        for row in rows {
+            for (texel, &front) in texels[row * width..][columns.clone()].iter_mut().zip(&thumbnail.texels[from..]) {
+                *texel = blend(front, *texel);
+            }
+            from += stride;
+        }
+        return;
     }
-    // A texel that lies just between two takes the first, as in Tiled.
-    let [step, first] = [step, first - 1.0 / 256.0].map(|length| (length * f64::from(1 << FRACTION)).as_uvec2());
-    let (last, is_opaque) = (thumbnail.size - 1, thumbnail.is_opaque && tint.is_none());
-    let mut y = first.y;
-    for row in low.y as usize..high.y as usize {
-        let source = &thumbnail.texels[((y >> FRACTION).min(last.y) * thumbnail.size.x) as usize..][..=last.x as usize];
-        let mut x = first.x;
-        for texel in &mut texels[row * width..][low.x as usize..high.x as usize] {
-            let front = source[(x >> FRACTION).min(last.x) as usize];
-            *texel = if is_opaque { front } else { over(tint.map_or(front, |tint| multiply(front, tint)), *texel) };
+    let step = thumbnail.size.as_dvec2() / (end - start);
+    let [step, first] = [step, first * step - TIE].map(|length| (length * f64::from(1 << FRACTION)).as_uvec2());
+    let (last, mut y) = (thumbnail.size - 1, first.y);
+    for row in rows {
+        let (source, mut x) = (&thumbnail.texels[(y >> FRACTION).min(last.y) as usize * stride..], first.x);
+        for texel in &mut texels[row * width..][columns.clone()] {
+            *texel = blend(source[(x >> FRACTION).min(last.x) as usize], *texel);
             x = x.wrapping_add(step.x);
         }
         y = y.wrapping_add(step.y);
     }
 }
 
-#[inline]
 fn multiply(a: Texel, b: Texel) -> Texel {
     std::array::from_fn(|channel| ((u16::from(a[channel]) * u16::from(b[channel]) + 127) / 255) as u8)
 }
 
+/// Premultiplied blending, of two channels in each multiplication.
 #[inline]
 fn over(front: Texel, back: Texel) -> Texel {
-    let shown = multiply(back, [255 - front[3]; 4]);
-    std::array::from_fn(|channel| front[channel].saturating_add(shown[channel]))
+    const EVEN: u32 = 0x00ff_00ff;
+    let shown = |channels: u32| {
+        let product = (channels & EVEN) * u32::from(255 - front[3]) + 0x0080_0080;
+        (product + (product >> 8 & EVEN)) >> 8 & EVEN
+    };
+    let back = u32::from_le_bytes(back);
+    (u32::from_le_bytes(front) + (shown(back) | shown(back >> 8) << 8)).to_le_bytes()
 }

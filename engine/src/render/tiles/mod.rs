@@ -4,31 +4,36 @@
 
 mod block_mask;
 mod cache;
+mod composite;
 mod display;
 mod far;
 mod layer;
 mod near;
 mod page;
+mod placement;
 mod pool;
 mod quad_table;
+mod resample;
 mod stack;
 mod thumbnail;
 
 use fogline_map::colour::Colour;
 use fogline_map::error::Error;
-use fogline_map::map::{Area, Blend, Cell, Layout, RenderOrder, Tiles, Tilesets, VisibleCells};
-use fogline_map::spans::{self, span};
-use glam::{DVec2, Vec2};
+use fogline_map::map::{Blend, Cell, Layout, RenderOrder, Tiles, Tilesets, VisibleCells};
+use glam::Vec2;
 
 use super::atlas::{AtlasGroups, Region};
 use super::layer::{Draw, LayerContext, LayerRenderer, Passes, Projection};
 use super::quad::Quad;
-use cache::{PageCache, Redraw};
-use display::{Display, Filter};
+use crate::gpu::binding::TextureBinding;
+use crate::gpu::texture_bytes;
+use composite::Compositor;
+use display::Display;
 pub(crate) use layer::TileSource;
 use layer::{Bounds, Layers};
-use near::NearFill;
-use page::blocks_in;
+use placement::{Filter, Placement};
+use pool::PoolTexture;
+use resample::Resampler;
 use stack::{Scale, Stack};
 
 /// Once a frame's pages have this many texels, its later layers are drawn tile by tile. It bounds the cache at about 512 MB.
@@ -67,33 +72,27 @@ impl TileDraw<'_> {
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(crate) struct TileUniforms {
-    texture_size: Vec2,
+    texel_size: Vec2,
     sharpness: f32,
-    background: [u8; 4],
     level: u32,
 }
 
 pub(crate) enum TileBatch {
     /// From the atlas onto pages.
     Tiles { is_exact: bool },
-    /// From a texture of the pool onto the frame.
-    Pages { texture: usize, filter: Filter, is_backmost: bool },
+    /// From a texture of pages, onto the frame or onto other pages.
+    Pages { group: wgpu::BindGroup, is_sharp: bool, is_backmost: bool },
 }
 
 pub(crate) struct TileRenderer {
     layers: Layers,
-    cache: PageCache,
-    near: NearFill,
+    compositor: Compositor,
+    resampler: Resampler,
     display: Display,
     atlas: AtlasGroups,
     open: Option<Stack>,
-    /// This frame's draws onto each texture of the pool, until they are recorded.
-    fills: Vec<Vec<Draw<Self>>>,
-    /// The shaders that drew the pages.
+    /// Of the shaders that drew the pages.
     generation: u32,
-    /// Scratch memory: the pages that are wanted, and their blocks to draw.
-    pages: Vec<usize>,
-    redraws: Vec<Redraw>,
 }
 
 impl TileSource {
@@ -144,78 +143,43 @@ impl TileRenderer {
     }
 
     pub(crate) fn has_room(&self, context: &LayerContext) -> bool {
-        context.keeps_backdrop && self.cache.texels_in_use < MOST_TEXELS
+        context.keeps_backdrop && self.compositor.cache.texels_in_use + self.resampler.cache.texels_in_use < MOST_TEXELS
     }
 
-    /// Redraws `share` of a level's dirty blocks that lie in a part of the world. It leaves their pages in `self.pages`.
-    fn refresh(
+    /// Both stages' textures, in the order that they are drawn on.
+    fn textures(&self) -> impl Iterator<Item = &PoolTexture> {
+        self.compositor.cache.pool.textures.iter().chain(&self.resampler.cache.pool.textures)
+    }
+
+    fn composite(
         &mut self,
         context: &mut LayerContext,
+        level: usize,
         stack: &Stack,
-        scale: Scale,
-        (low, high): Bounds,
+        part: Bounds,
         share: f64,
-    ) -> Result<usize, Error> {
-        let level = self.cache.level_for(stack, scale);
-        // Filtering reads a texel further.
-        let margin = 2.0 / scale.texels;
-        let wanted: Area = blocks_in((low - margin, high + margin), scale.texels);
-        self.cache.find_pages(level, stack, wanted, &mut self.pages);
-
-        let pages = &self.cache.levels[level].pages;
-        let dirty: u32 = self.pages.iter().map(|&page| pages[page].dirty_among(wanted).count()).sum();
-        if dirty == 0 {
-            return Ok(level);
-        }
-        let _span = span(spans::UPLOAD);
-        let mut budget = share * f64::from(dirty);
-        self.redraws.clear();
-        for &page in &self.pages {
-            if let Some(redraw) = self.cache.take_dirty(context.gpu(), (level, page), stack, wanted) {
-                budget -= f64::from(self.redraws.push_mut(redraw).blocks.count());
-                if budget <= 0.0 && share < 1.0 {
-                    break;
-                }
-            }
-        }
-
-        let PageCache { pool, levels, .. } = &mut self.cache;
-        let pages = &mut levels[level].pages;
-        if stack.layers.iter().any(|layer| scale.is_far(layer)) {
-            for redraw in &self.redraws {
-                let texture = pool.textures[redraw.slot.texture].view.texture();
-                far::fill(&mut context.uploader, (stack, scale), &mut pages[redraw.page], redraw, texture);
-            }
-            return Ok(level);
-        }
-        self.fills.resize_with(pool.textures.len(), Vec::new);
-        self.redraws.sort_by_key(|redraw| redraw.slot.texture);
-        for redraws in self.redraws.chunk_by(|a, b| a.slot.texture == b.slot.texture) {
-            let draws = self.near.draws(context, (stack, scale), pages, redraws, pool.texture_size)?;
-            self.fills[redraws[0].slot.texture].extend(draws);
-        }
-        Ok(level)
+    ) -> Result<(), Error> {
+        self.compositor.refresh(context, level, stack, part, share)?;
+        self.resampler.follow(&self.compositor, level);
+        Ok(())
     }
 
-    /// Fills a part of the level that a steady zoom is about to reach, so that no one frame has to fill all of it.
-    fn prefetch(
-        &mut self,
-        context: &mut LayerContext,
-        stack: &Stack,
-        scale: Scale,
-        last_zoom: f32,
-    ) -> Result<(), Error> {
-        let zoom = f64::from(stack.projection.zoom);
+    /// Fills a part of the level that the zoom is about to reach, so that no one frame has to fill all of it.
+    fn prefetch(&mut self, context: &mut LayerContext, mut stack: Stack, last_zoom: f32) -> Result<(), Error> {
+        let (zoom, scale) = (f64::from(stack.projection.zoom), stack.scale);
         let speed = (zoom / f64::from(last_zoom)).log2();
         let (switch, next) =
             if speed > 0.0 { (scale.texels, 2.0 * scale.texels) } else { (scale.texels / 2.0, scale.texels / 2.0) };
-        let (frames, next) = ((switch / zoom).log2() / speed, stack.scale_at(next as f32, true));
-        if next == scale || speed.abs() > FASTEST_ZOOM || !(0.0..FRAMES_AHEAD).contains(&frames) {
+        let frames = (switch / zoom).log2() / speed;
+        stack.scale = stack.scale_at(next as f32);
+        if !scale.smooth || stack.scale == scale || speed.abs() > FASTEST_ZOOM || !(0.0..FRAMES_AHEAD).contains(&frames)
+        {
             return Ok(());
         }
         let (low, high) = in_view(context, stack.projection);
-        let (middle, reach): (DVec2, DVec2) = (low.midpoint(high), (high - low) / 2.0 * zoom / switch);
-        self.refresh(context, stack, next, (middle - reach, middle + reach), 1.0 / (frames.floor() + 1.0)).map(drop)
+        let (middle, reach) = (low.midpoint(high), (high - low) / 2.0 * zoom / switch);
+        let level = self.compositor.level_for(&stack);
+        self.composite(context, level, &stack, (middle - reach, middle + reach), 1.0 / (frames.floor() + 1.0))
     }
 }
 
@@ -237,32 +201,30 @@ impl LayerRenderer for TileRenderer {
     type Batch = TileBatch;
 
     fn new(context: &mut LayerContext) -> Self {
-        let cache = PageCache::new(context.gpu());
+        let binding = TextureBinding::colour(context.gpu(), "tile pages");
         Self {
             layers: Layers::default(),
-            near: NearFill::new(context),
-            display: Display::new(context, &cache.pool),
-            cache,
+            compositor: Compositor::new(context, &binding),
+            resampler: Resampler::new(context, &binding),
+            display: Display::new(context, &binding),
             atlas: context.atlas.groups.clone(),
             open: None,
-            fills: Vec::new(),
             generation: context.sources.generation,
-            pages: Vec::new(),
-            redraws: Vec::new(),
         }
     }
 
     fn begin_frame(&mut self, context: &mut LayerContext) {
         // A frame that failed has left pages undrawn that count as clean.
-        let has_failed = self.fills.iter().any(|draws| !draws.is_empty());
+        let has_failed = self.textures().any(|texture| !texture.fills.is_empty());
         if std::mem::replace(&mut self.generation, context.sources.generation) != self.generation || has_failed {
-            self.fills.clear();
-            self.cache.remove_pages(|_, _| true);
+            self.compositor.cache.clear();
+            self.resampler.cache.clear();
         }
         for serial in self.layers.take_dropped() {
-            self.cache.remove_layer(serial);
+            self.compositor.remove_layer(serial);
         }
-        self.cache.begin_frame();
+        self.compositor.cache.begin_frame();
+        self.resampler.cache.begin_frame();
     }
 
     fn queue(
@@ -271,25 +233,40 @@ impl LayerRenderer for TileRenderer {
         (source, draw): Self::Input<'_>,
     ) -> Result<Option<Draw<Self>>, Error> {
         let TileDraw { projection, parallax, blend, .. } = draw;
-        let milliseconds = context.frame.milliseconds;
+        let (milliseconds, scale) = (context.frame.milliseconds, Scale { texels: 1.0, smooth: context.frame.smooth });
         self.open
-            .get_or_insert(Stack { layers: Vec::new(), projection, parallax, blend, milliseconds })
+            .get_or_insert(Stack { layers: Vec::new(), projection, parallax, blend, milliseconds, scale })
             .layers
             .push(source);
         Ok(None)
     }
 
     fn end_batch(&mut self, context: &mut LayerContext, draws: &mut Vec<Draw<Self>>) -> Result<(), Error> {
-        let Some(stack) = self.open.take() else { return Ok(()) };
-        let zoom = stack.projection.zoom;
-        let scale = stack.scale_at(zoom, context.frame.smooth);
-        let level = self.refresh(context, &stack, scale, in_view(context, stack.projection), 1.0)?;
-        let pages = self.pages.iter().map(|&page| &self.cache.levels[level].pages[page]);
-        self.display.show(context, (&stack, scale), (&self.cache.pool, pages), draws)?;
-        match self.cache.note_zoom(level, &stack, zoom) {
-            Some(last_zoom) if scale.smooth && last_zoom != zoom => self.prefetch(context, &stack, scale, last_zoom),
-            _ => Ok(()),
+        let Some(mut stack) = self.open.take() else { return Ok(()) };
+        let (zoom, shown) = (stack.projection.zoom, in_view(context, stack.projection));
+        stack.scale = stack.scale_at(zoom);
+        let (source, placement) = (self.compositor.level_for(&stack), Placement::of(&stack));
+        let last_zoom = self.compositor.note_zoom(source, &stack);
+
+        let id = self.compositor.cache.levels[source].key.id;
+        let needs_filter = placement.filter != Filter::Nearest && !placement.is_turned;
+        if needs_filter && let Some(level) = self.resampler.level_for(id, &stack, last_zoom == Some(zoom)) {
+            let (blocks, part) = self.resampler.blocks_for(level, shown);
+            self.composite(context, source, &stack, part, 1.0)?;
+            self.resampler.refresh(
+                context,
+                (level, blocks),
+                &stack,
+                (&mut self.compositor, source),
+                &mut self.display,
+            )?;
+            let (cache, placement) = (&self.resampler.cache, self.resampler.placement(level, &stack));
+            return self.display.onto_frame(context, (&stack, placement), (&cache.pool, cache.wanted(level)), draws);
         }
+        self.composite(context, source, &stack, shown, 1.0)?;
+        let cache = &self.compositor.cache;
+        self.display.onto_frame(context, (&stack, placement), (&cache.pool, cache.wanted(source)), draws)?;
+        last_zoom.filter(|&last| last != zoom).map_or(Ok(()), |last| self.prefetch(context, stack, last))
     }
 
     fn prepare(
@@ -299,30 +276,28 @@ impl LayerRenderer for TileRenderer {
         draws: &mut [Draw<Self>],
     ) -> Result<(), Error> {
         self.atlas = context.atlas.groups.clone();
-        for (texture, fills) in self.cache.pool.textures.iter().zip(&self.fills).filter(|(_, fills)| !fills.is_empty())
-        {
-            passes.render(context, self, &texture.view, None, fills);
+        for texture in self.textures().filter(|texture| !texture.fills.is_empty()) {
+            passes.render(context, self, &texture.view, None, &texture.fills);
         }
-        self.fills.iter_mut().for_each(Vec::clear);
-        context.frame.background.map_or(Ok(()), |background| self.display.lay_on(context, background, draws))
+        for texture in self.compositor.cache.pool.textures.iter_mut().chain(&mut self.resampler.cache.pool.textures) {
+            texture.fills.clear();
+        }
+        // A game may set the background at any time in the frame.
+        if context.frame.background == Some(Colour::BLACK) {
+            self.display.lay_on_black(context, draws)?;
+        }
+        Ok(())
     }
 
     fn draw(&self, pass: &mut wgpu::RenderPass, draw: &Draw<Self>) {
-        match draw.batch {
-            TileBatch::Tiles { is_exact } => self.atlas.bind(pass, is_exact),
-            TileBatch::Pages { texture, filter, .. } => {
-                let texture = &self.cache.pool.textures[texture];
-                pass.set_bind_group(
-                    1,
-                    if filter == Filter::Nearest { &texture.nearest } else { &texture.bilinear },
-                    &[],
-                );
-            }
+        match &draw.batch {
+            TileBatch::Tiles { is_exact } => self.atlas.bind(pass, *is_exact),
+            TileBatch::Pages { group, .. } => pass.set_bind_group(1, group, &[]),
         }
         pass.draw(0..4, 0..draw.instances);
     }
 
     fn gpu_bytes(&self) -> u64 {
-        self.cache.pool.gpu_bytes()
+        self.textures().map(|texture| texture_bytes(texture.view.texture())).sum()
     }
 }

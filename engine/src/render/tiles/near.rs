@@ -6,12 +6,12 @@ use fogline_map::map::Area;
 use glam::{IVec2, U16Vec2, UVec2};
 
 use super::cache::Redraw;
-use super::page::{BLOCK, Page, covered};
+use super::page::{Page, covered, texels_of};
 use super::pool::FORMAT;
 use super::stack::{Scale, Stack};
 use super::{TileBatch, TileRenderer, TileUniforms};
 use crate::render::atlas::Region;
-use crate::render::layer::{Draw, LayerContext, Projection, Scissor, Shader, ShaderDescriptor, Variant};
+use crate::render::layer::{Draw, LayerContext, Shader, ShaderDescriptor, Variant};
 use crate::render::quad::Quad;
 
 const EXACT: Variant = Variant { prefix: "exact_", format: Some(FORMAT), ..Variant::BLENDED };
@@ -33,12 +33,6 @@ pub(super) struct NearFill {
     clear_shader: Shader,
 }
 
-/// The first texel of some blocks, and the one past their last.
-pub(super) fn texels_of(blocks: Area) -> (IVec2, IVec2) {
-    let texels = blocks.of_blocks(BLOCK);
-    (texels.first.coordinates(), texels.last().coordinates() + 1)
-}
-
 impl NearFill {
     pub(super) fn new(context: &mut LayerContext) -> Self {
         let attributes = wgpu::vertex_attr_array![
@@ -53,50 +47,52 @@ impl NearFill {
         Self { tile_shader, clear_shader }
     }
 
-    /// The draws that clear some blocks and put their tiles on them. All lie in one texture, of `size`.
-    pub(super) fn draws(
+    /// The draw that clears some blocks, which lie in one texture.
+    pub(super) fn clear(
         &mut self,
         context: &mut LayerContext,
-        (stack, scale): (&Stack, Scale),
-        pages: &mut [Page],
         redraws: &[Redraw],
-        size: UVec2,
-    ) -> Result<impl Iterator<Item = Draw<TileRenderer>> + use<>, Error> {
-        let level = if scale.smooth { (-scale.texels.log2()).max(0.0) as u32 } else { 0 };
-        let uniforms = TileUniforms { level, ..Default::default() };
-
+    ) -> Result<Option<Draw<TileRenderer>>, Error> {
         let pipeline = self.clear_shader.pipeline(context, CLEAR)?;
         for Redraw { slot, blocks, .. } in redraws {
             for (low, high) in blocks.rectangles().map(texels_of) {
                 context.push_instance([low, high].map(|texel| (texel + slot.corner.as_ivec2()).as_u16vec2()));
             }
         }
-        let clear = context.draw_pushed(pipeline, uniforms, TileBatch::Tiles { is_exact: true });
+        Ok(context.draw_pushed(pipeline, TileUniforms::default(), TileBatch::Tiles { is_exact: true }))
+    }
 
-        let mut is_exact = scale.smooth || scale.texels.fract() == 0.0;
+    /// The draw that puts the tiles on those blocks.
+    pub(super) fn tiles(
+        &mut self,
+        context: &mut LayerContext,
+        stack: &Stack,
+        pages: &mut [Page],
+        redraws: &[Redraw],
+    ) -> Result<Option<Draw<TileRenderer>>, Error> {
+        let Scale { texels, smooth } = stack.scale;
+        let level = if smooth { (-texels.log2()).max(0.0) as u32 } else { 0 };
+        let mut is_exact = smooth || texels.fract() == 0.0;
         for Redraw { page, slot, blocks } in redraws {
             for blocks in blocks.rectangles() {
-                is_exact &= push_tiles(context, (stack, scale, level), &mut pages[*page], slot.corner, blocks);
+                is_exact &= push_tiles(context, (stack, level), &mut pages[*page], slot.corner, blocks);
             }
         }
         let pipeline = self.tile_shader.pipeline(context, if is_exact { EXACT } else { FILTERED })?;
-        let tiles = context.draw_pushed(pipeline, uniforms, TileBatch::Tiles { is_exact });
-
-        let (projection, scissor) = (Projection::identity(size), Scissor { corner: UVec2::ZERO, size });
-        Ok([clear, tiles].into_iter().flatten().map(move |draw| Draw { projection, scissor, ..draw }))
+        Ok(context.draw_pushed(pipeline, TileUniforms { level, ..Default::default() }, TileBatch::Tiles { is_exact }))
     }
 }
 
 /// Pushes the tiles on some blocks of a page that starts at `corner` of its texture. Says whether none needs filtering.
 fn push_tiles(
     context: &mut LayerContext,
-    (stack, scale, level): (&Stack, Scale, u32),
+    (stack, level): (&Stack, u32),
     page: &mut Page,
     corner: UVec2,
     blocks: Area,
 ) -> bool {
     let (clip_low, clip_high) = texels_of(blocks);
-    let mut is_exact = true;
+    let (scale, mut is_exact) = (stack.scale, true);
     for layer in &stack.layers {
         // From the layer's own pixels to the page's texels.
         let origin = (layer.offset_at(scale.texels) * scale.texels).round() - page.origin();

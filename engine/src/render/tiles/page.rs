@@ -30,6 +30,11 @@ pub(super) struct Page {
     pub(super) last_used: u64,
 }
 
+/// The blocks that filtering may read for a box.
+pub(super) fn blocks_around((low, high): Bounds, scale: f64) -> Area {
+    blocks_in((low - 2.0 / scale, high + 2.0 / scale), scale)
+}
+
 /// The blocks that a box touches, at `scale` texels for each world pixel.
 pub(super) fn blocks_in((low, high): Bounds, scale: f64) -> Area {
     // Far past any map, and small enough to add.
@@ -42,6 +47,12 @@ pub(super) fn blocks_in((low, high): Bounds, scale: f64) -> Area {
 pub(super) fn bounds_of(blocks: Area, scale: f64) -> Bounds {
     let (first, side) = (blocks.first.coordinates().as_dvec2(), f64::from(BLOCK) / scale);
     (first * side, (first + blocks.size.as_dvec2()) * side)
+}
+
+/// The first texel of some blocks, and the one past their last.
+pub(super) fn texels_of(blocks: Area) -> (IVec2, IVec2) {
+    let texels = blocks.of_blocks(BLOCK);
+    (texels.first.coordinates(), texels.last().coordinates() + 1)
 }
 
 /// The pages that have any of these blocks, each with all the blocks that it may have.
@@ -75,6 +86,12 @@ impl Page {
     /// Its first texel, counted from the world's origin.
     pub(super) fn origin(&self) -> DVec2 {
         self.blocks.first.coordinates().as_dvec2() * f64::from(BLOCK)
+    }
+
+    #[inline]
+    pub(super) fn touches(&self, blocks: Area) -> bool {
+        let from_first = blocks.first.coordinates() - self.blocks.first.coordinates();
+        (from_first.cmplt(self.blocks.size.as_ivec2()) & from_first.cmpgt(-blocks.size.as_ivec2())).all()
     }
 
     /// The part of some blocks that it has, counted from its first.

@@ -3,12 +3,14 @@
 use etagere::{AllocId, AtlasAllocator, size2};
 use glam::{UVec2, uvec2};
 
+use super::TileRenderer;
 use crate::gpu::binding::TextureBinding;
-use crate::gpu::{Gpu, texture_bytes, texture_descriptor, view_of};
+use crate::gpu::{Gpu, texture_descriptor, view_of};
+use crate::render::layer::{Draw, Projection, Scissor};
 
 pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// One holds a screen of 1920×1080 at zoom 1.
-const TEXTURE_SIZE: UVec2 = uvec2(4096, 2048);
+const TEXTURE_SIZE: UVec2 = uvec2(3584, 2048);
 
 #[derive(Clone, Copy)]
 pub(super) struct Slot {
@@ -21,19 +23,21 @@ pub(super) struct PoolTexture {
     pub(super) view: wgpu::TextureView,
     pub(super) nearest: wgpu::BindGroup,
     pub(super) bilinear: wgpu::BindGroup,
+    /// This frame's draws onto it, until they are recorded.
+    pub(super) fills: Vec<Draw<TileRenderer>>,
     allocator: AtlasAllocator,
 }
 
 pub(super) struct Pool {
-    pub(super) binding: TextureBinding,
+    binding: TextureBinding,
     pub(super) texture_size: UVec2,
     pub(super) textures: Vec<PoolTexture>,
 }
 
 impl Pool {
-    pub(super) fn new(gpu: &Gpu) -> Self {
+    pub(super) fn new(gpu: &Gpu, binding: &TextureBinding) -> Self {
         let texture_size = TEXTURE_SIZE.min(UVec2::splat(gpu.max_texture_side()));
-        Self { binding: TextureBinding::colour(gpu, "tile pages"), texture_size, textures: Vec::new() }
+        Self { binding: binding.clone(), texture_size, textures: Vec::new() }
     }
 
     /// Room in the first texture that has any, so that the last ones drain.
@@ -52,6 +56,13 @@ impl Pool {
         self.textures[slot.texture].allocator.deallocate(slot.id);
     }
 
+    /// Adds a draw, in texels, onto one of its textures.
+    pub(super) fn add_fill(&mut self, texture: usize, draw: Option<Draw<TileRenderer>>) {
+        let size = self.texture_size;
+        let (projection, scissor) = (Projection::identity(size), Scissor { corner: UVec2::ZERO, size });
+        self.textures[texture].fills.extend(draw.map(|draw| Draw { projection, scissor, ..draw }));
+    }
+
     pub(super) fn grow(&mut self, gpu: &Gpu) {
         use wgpu::TextureUsages as Usage;
         let usage = Usage::RENDER_ATTACHMENT | Usage::TEXTURE_BINDING | Usage::COPY_DST;
@@ -59,15 +70,17 @@ impl Pool {
             gpu.device.create_texture(&texture_descriptor("tile pages", FORMAT, self.texture_size.extend(1), 1, usage));
         let [nearest, bilinear] = [false, true].map(|filtered| self.binding.bind(gpu, &texture, filtered));
         let allocator = AtlasAllocator::new(size2(self.texture_size.x as i32, self.texture_size.y as i32));
-        self.textures.push(PoolTexture { view: view_of(&texture, "tile pages"), nearest, bilinear, allocator });
+        self.textures.push(PoolTexture {
+            view: view_of(&texture, "tile pages"),
+            nearest,
+            bilinear,
+            fills: Vec::new(),
+            allocator,
+        });
     }
 
     /// Gives back the last textures if they are empty, down to `kept` of them.
     pub(super) fn shrink(&mut self, kept: usize) {
         while self.textures.len() > kept && self.textures.pop_if(|texture| texture.allocator.is_empty()).is_some() {}
-    }
-
-    pub(super) fn gpu_bytes(&self) -> u64 {
-        self.textures.iter().map(|texture| texture_bytes(texture.view.texture())).sum()
     }
 }

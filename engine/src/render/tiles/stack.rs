@@ -27,6 +27,8 @@ pub(super) struct Stack {
     pub(super) parallax: Vec2,
     pub(super) blend: Blend,
     pub(super) milliseconds: u32,
+    /// What it is being composited at.
+    pub(super) scale: Scale,
 }
 
 impl Scale {
@@ -45,32 +47,33 @@ impl Scale {
 }
 
 impl Stack {
-    pub(super) fn scale_at(&self, zoom: f32, smooth: bool) -> Scale {
+    pub(super) fn scale_at(&self, zoom: f32) -> Scale {
         let is_exact = |layer: &TileSource| layer.extent.is_exact && layer.key.offset.fract() == Vec2::ZERO;
-        Scale::for_zoom(zoom, smooth, self.layers.iter().all(is_exact))
+        Scale::for_zoom(zoom, self.scale.smooth, self.layers.iter().all(is_exact))
     }
 
     /// The box that its tiles may cover.
-    pub(super) fn bounds(&self, scale: f64) -> Bounds {
-        self.union(scale, |layer| layer.bounds_of(layer.tiles.used))
+    pub(super) fn bounds(&self) -> Bounds {
+        self.union(|layer| layer.bounds_of(layer.tiles.used))
     }
 
     /// The box around its cells that have had a tile.
-    pub(super) fn cell_bounds(&self, scale: f64) -> Bounds {
-        self.union(scale, |layer| {
+    pub(super) fn cell_bounds(&self) -> Bounds {
+        self.union(|layer| {
             let cells = layer.layout.bounds(layer.tiles.used);
             (cells.min.as_dvec2(), cells.max.as_dvec2())
         })
     }
 
-    fn union(&self, scale: f64, bounds: impl Fn(&TileSource) -> Bounds) -> Bounds {
+    fn union(&self, bounds: impl Fn(&TileSource) -> Bounds) -> Bounds {
         self.layers.iter().fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), layer| {
-            let (own, offset) = (bounds(layer), layer.offset_at(scale));
+            let (own, offset) = (bounds(layer), layer.offset_at(self.scale.texels));
             (low.min(own.0 + offset), high.max(own.1 + offset))
         })
     }
 
-    pub(super) fn has_chunks_in(&self, (low, high): Bounds, scale: f64) -> bool {
+    pub(super) fn has_chunks_in(&self, (low, high): Bounds) -> bool {
+        let scale = self.scale.texels;
         self.layers
             .iter()
             .any(|layer| layer.has_chunks_in((low - layer.offset_at(scale), high - layer.offset_at(scale))))

@@ -2,6 +2,7 @@
 //! their indices, in order. The frame's other sprites get records too when they are sorted among them.
 
 mod listing;
+mod merge;
 mod records;
 mod regions;
 mod set;
@@ -20,13 +21,13 @@ use super::sort::{Depth, DepthSort};
 use crate::gpu::Gpu;
 use crate::render::atlas::{PAGE_SIDE, Region};
 use crate::render::layer::LayerContext;
-use listing::{DrawList, Listing, Scratch};
+use listing::{Listing, Scratch};
+use merge::{DrawList, MergedSets, SET_SHIFT};
 use records::{BANK, Records, Texel, record_of};
 use set::BLOCK;
 pub use set::{SpriteId, SpriteSet};
 
-/// The top four bits of an index say which set of the draw it is from. The last value is for the frame's own sprites.
-const SET_SHIFT: u32 = 28;
+/// In one group. This is also the set number of the frame's own sprites.
 const MOST_SETS: usize = 15;
 /// Sets leave room for this many records, for the frame's own sprites.
 const SPARE_RECORDS: usize = 1 << 17;
@@ -48,17 +49,20 @@ pub(super) struct KeptSprites {
     records: Records,
     sets: GpuCache<Resident>,
     /// The sets in the open group.
-    open: Vec<(Rc<RefCell<Listing>>, [u32; 2])>,
+    open: Vec<Rc<RefCell<Listing>>>,
+    uniforms: KeptUniforms,
     traits: Traits,
     /// The banks for the frame's own sprites, and how many records of them this frame has used.
     frame_banks: Vec<u32>,
     frame_records: usize,
+    /// One for each group with sets, and how many this frame has used.
+    groups: Vec<MergedSets>,
+    groups_used: usize,
     // Scratch memory.
     scratch: Scratch,
     texels: Vec<Texel>,
     own: DrawList,
     depths: Vec<Depth>,
-    merged: [DrawList; 2],
 }
 
 #[derive(Default)]
@@ -72,7 +76,7 @@ struct Resident {
 }
 
 pub(super) struct Merged {
-    /// The buffer and the length of a listing that is drawn as it is. Otherwise the indices have been pushed.
+    /// The buffer and the length of a list that is kept. Otherwise the indices have been pushed.
     pub(super) unchanged: Option<(wgpu::Buffer, u32)>,
     pub(super) uniforms: KeptUniforms,
     pub(super) traits: Traits,
@@ -80,20 +84,22 @@ pub(super) struct Merged {
 
 impl KeptSprites {
     pub(super) fn new(gpu: &Gpu) -> Self {
-        let (sets, open, frame_banks, scratch, texels, own, depths, merged) = Default::default();
-        let records = Records::new(gpu);
+        let (sets, open, uniforms, frame_banks, frame_records, groups, groups_used) = Default::default();
+        let (records, traits, (scratch, texels, own, depths)) = (Records::new(gpu), Traits::ALL, Default::default());
         Self {
             records,
             sets,
             open,
-            traits: Traits::ALL,
+            uniforms,
+            traits,
             frame_banks,
-            frame_records: 0,
+            frame_records,
+            groups,
+            groups_used,
             scratch,
             texels,
             own,
             depths,
-            merged,
         }
     }
 
@@ -111,6 +117,7 @@ impl KeptSprites {
         if self.records.has_grown() && self.sets.iter().next().is_none() {
             *self = Self::new(gpu);
         }
+        self.groups.truncate(std::mem::take(&mut self.groups_used));
         self.frame_records = 0;
     }
 
@@ -133,7 +140,7 @@ impl KeptSprites {
             upload_changes(context, (set, resident), &self.records, &mut self.texels)?;
         }
         if resident.uses == resident.listings.len() {
-            resident.listings.push(Rc::new(RefCell::new(Listing::new(context.gpu()))));
+            resident.listings.push(Rc::default());
         }
         let listing = &resident.listings[resident.uses];
         resident.uses += 1;
@@ -141,7 +148,8 @@ impl KeptSprites {
             return Ok(false);
         }
         self.traits &= Traits::pictures(set.not_plain == 0 && context.projection().is_exact());
-        self.open.push((listing.clone(), [set.tick, (1.0 - blend.clamp(0.0, 1.0)).to_bits()]));
+        self.uniforms.sets[self.open.len()] = [set.tick, (1.0 - blend.clamp(0.0, 1.0)).to_bits()];
+        self.open.push(listing.clone());
         Ok(true)
     }
 
@@ -154,22 +162,20 @@ impl KeptSprites {
     ) -> Result<Merged, Error> {
         let projection = context.projection();
         let camera = projection.visible().centre().round();
-        let mut uniforms =
-            KeptUniforms { camera, camera_on_target: projection.to_target(camera), ..Default::default() };
+        let mut uniforms = KeptUniforms { camera, camera_on_target: projection.to_target(camera), ..self.uniforms };
         let kept_flags = if projection.turn.is_some() { !SNAPS } else { !0 };
         uniforms.sets[MOST_SETS] = [kept_flags, if context.frame.smooth { 0 } else { Region::NEAREST }];
-        for (uniform, (_, own)) in uniforms.sets.iter_mut().zip(&self.open) {
-            *uniform = *own;
-        }
         let listed = self.list_own(context, depths, own);
-        let unchanged = match &self.open[..] {
-            _ if listed.is_err() => None,
-            [(listing, _)] if own.is_empty() => Some(listing.borrow_mut().uploaded(&mut context.uploader)),
-            _ => {
-                self.push_merged(context);
-                None
-            }
-        };
+        if self.groups_used == self.groups.len() {
+            self.groups.push(MergedSets::new(context.gpu()));
+        }
+        let sets = &mut self.groups[self.groups_used];
+        self.groups_used += 1;
+        sets.update(&self.open);
+        let unchanged = own.is_empty().then(|| sets.uploaded(&mut context.uploader, &self.open));
+        if unchanged.is_none() && listed.is_ok() {
+            context.push_instances(sets.with(&self.open, &self.own, (MOST_SETS as u32) << SET_SHIFT));
+        }
         self.open.clear();
         let traits = std::mem::replace(&mut self.traits, Traits::ALL);
         listed.map(|()| Merged { unchanged, uniforms, traits })
@@ -194,7 +200,7 @@ impl KeptSprites {
             return Err(Error::Size(format!("this adapter has no room to sort {end} sprites among the kept ones")));
         }
         for index in &mut self.own.records {
-            *index = record_of(&self.frame_banks, first + *index as usize) | (MOST_SETS as u32) << SET_SHIFT;
+            *index = record_of(&self.frame_banks, first + *index as usize);
         }
         while self.frame_records < end {
             let part = &instances[self.frame_records - first..]
@@ -211,31 +217,6 @@ impl KeptSprites {
         Ok(())
     }
 
-    /// Pushes the indices of the open sets and of `self.own`, from back to front.
-    fn push_merged(&mut self, context: &mut LayerContext) {
-        let [so_far, next] = &mut self.merged;
-        // From the last to the first, so that at equal depths a later one is in front. The final merge needs no keys.
-        let mut later = &self.own;
-        for (number, (listing, _)) in self.open.iter().enumerate().rev() {
-            let mut listing = listing.borrow_mut();
-            let list = listing.with_keys();
-            next.records.clear();
-            next.keys.clear();
-            list.merge(&later.keys, |run, other| {
-                next.records
-                    .extend(list.records[run.clone()].iter().map(|record| record | (number as u32) << SET_SHIFT));
-                next.records.extend(other.map(|index| later.records[index]));
-                if number > 0 {
-                    next.keys.extend_from_slice(&list.keys[run]);
-                    next.keys.extend(other.map(|index| later.keys[index]));
-                }
-            });
-            std::mem::swap(so_far, next);
-            later = so_far;
-        }
-        context.push_instances(&later.records);
-    }
-
     pub(super) fn bind(&self, pass: &mut wgpu::RenderPass, indices: Option<&wgpu::Buffer>) {
         pass.set_bind_group(2, &self.records.group, &[]);
         if let Some(indices) = indices {
@@ -244,8 +225,7 @@ impl KeptSprites {
     }
 
     pub(super) fn gpu_bytes(&self) -> u64 {
-        let listings = self.sets.iter().flat_map(|resident| &resident.listings);
-        self.records.gpu_bytes() + listings.map(|listing| listing.borrow().buffer.size()).sum::<u64>()
+        self.records.gpu_bytes() + self.groups.iter().map(|sets| sets.buffer.size()).sum::<u64>()
     }
 }
 

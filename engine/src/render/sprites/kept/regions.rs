@@ -1,4 +1,5 @@
-//! Culling by region: the slots of a set's sprites in square buckets, which they leave and join as they move.
+//! Culling by region: the slots of a set's still sprites in square buckets. Those that move are loose, and always tested,
+//! which costs less than keeping their buckets right.
 
 use fogline_map::map::Area;
 use fogline_map::rect::Rect;
@@ -13,6 +14,8 @@ pub(super) struct Regions {
     buckets: FxHashMap<IVec2, Vec<u32>>,
     /// Each slot's place in its bucket.
     places: Vec<u32>,
+    /// A bit for each slot.
+    loose: Vec<u64>,
 }
 
 #[inline]
@@ -25,10 +28,38 @@ impl Regions {
         let bucket = self.buckets.entry(region_of(position)).or_default();
         self.places.resize(self.places.len().max(slot as usize + 1), 0);
         self.places[slot as usize] = bucket.len() as u32;
+        self.loose.resize(self.places.len().div_ceil(64), 0);
+        self.loose[slot as usize / 64] &= !(1 << (slot % 64));
         bucket.push(slot);
     }
 
+    /// Takes a slot out of its bucket, if it is in one.
+    #[inline]
+    pub(super) fn loosen(&mut self, slot: u32, position: Vec2) {
+        if self.loose[slot as usize / 64] & 1 << (slot % 64) == 0 {
+            self.leave_bucket(slot, position);
+            self.loose[slot as usize / 64] |= 1 << (slot % 64);
+        }
+    }
+
     pub(super) fn remove(&mut self, slot: u32, position: Vec2) {
+        self.loosen(slot, position);
+        self.loose[slot as usize / 64] &= !(1 << (slot % 64));
+    }
+
+    /// Looks at one part in `parts` of the loose slots, and puts those in buckets for which `resting_place` gives one.
+    pub(super) fn settle(&mut self, (part, parts): (u32, u32), resting_place: impl Fn(usize) -> Option<Vec2>) {
+        for word in (part as usize..self.loose.len()).step_by(parts as usize) {
+            for_each_bit(word, self.loose[word], |slot| {
+                if let Some(position) = resting_place(slot) {
+                    self.insert(slot as u32, position);
+                }
+            });
+        }
+    }
+
+    #[cold]
+    fn leave_bucket(&mut self, slot: u32, position: Vec2) {
         let (region, place) = (region_of(position), self.places[slot as usize]);
         let bucket = self.buckets.get_mut(&region).expect("the slot was inserted there");
         bucket.swap_remove(place as usize);
@@ -39,14 +70,6 @@ impl Regions {
         }
     }
 
-    #[inline]
-    pub(super) fn relocate(&mut self, slot: u32, from: Vec2, to: Vec2) {
-        if region_of(from) != region_of(to) {
-            self.remove(slot, from);
-            self.insert(slot, to);
-        }
-    }
-
     /// Visits each slot in the regions that touch `rect`, and maybe others. They come in order, so that sprites of one depth
     /// keep theirs. `marks` is scratch memory.
     #[inline]
@@ -54,21 +77,23 @@ impl Regions {
         let area = Area::spanning(region_of(rect.min).into(), region_of(rect.max).into());
         let buckets = || area.cells().filter_map(|region| self.buckets.get(&region.coordinates()));
         let slots = self.places.len();
-        if area.size.as_u64vec2().element_product() > slots as u64 / 8
-            || buckets().map(Vec::len).sum::<usize>() > slots / 2
-        {
+        if area.size.as_u64vec2().element_product() > slots as u64 / 8 {
             return (0..slots).for_each(visit);
         }
-        marks.clear();
-        marks.resize(slots.div_ceil(64), 0);
+        marks.clone_from(&self.loose);
         for &slot in buckets().flatten() {
             marks[slot as usize / 64] |= 1 << (slot % 64);
         }
-        for (index, &(mut word)) in marks.iter().enumerate() {
-            while word != 0 {
-                visit(64 * index + word.trailing_zeros() as usize);
-                word &= word - 1;
-            }
+        for (word, &bits) in marks.iter().enumerate() {
+            for_each_bit(word, bits, &mut visit);
         }
+    }
+}
+
+#[inline(always)]
+fn for_each_bit(word: usize, mut bits: u64, mut visit: impl FnMut(usize)) {
+    while bits != 0 {
+        visit(64 * word + bits.trailing_zeros() as usize);
+        bits &= bits - 1;
     }
 }

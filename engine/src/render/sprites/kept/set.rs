@@ -13,6 +13,8 @@ use crate::render::layer::Projection;
 pub(super) const BLOCK: usize = 128;
 /// A step is stored in this many parts of a world pixel. Mirrored in kept.wgsl.
 const STEP_PARTS: f32 = 64.0;
+/// A sprite that has not moved for this many ticks is culled by region again.
+const TICKS_TO_SETTLE: u32 = 64;
 const LONGEST_STEP: f32 = i16::MAX as f32 / STEP_PARTS;
 
 /// A sprite in a [`SpriteSet`]. It stays valid until that sprite is removed, and never comes to mean another.
@@ -24,7 +26,7 @@ pub struct SpriteId {
 
 /// Sprites of one sheet that stay on the GPU between frames: trees, buildings, or an army.
 ///
-/// A frame uploads only those that have changed, and does no work for those that are far from the view. The GPU interpolates
+/// A frame uploads only those that have changed, and does no work for still ones that are far from the view. The GPU interpolates
 /// between their last two ticks, so a frame with no tick costs the same for a million as for one.
 /// [`Canvas::sprite_set`](crate::Canvas::sprite_set) draws them.
 ///
@@ -173,6 +175,11 @@ impl SpriteSet {
     pub fn start_tick(&mut self) {
         self.tick = self.tick.wrapping_add(1);
         self.longest_step = 0.0;
+        let resting_place = |slot: usize| {
+            let Motion { position, tick, .. } = self.motions[slot];
+            (self.tick.wrapping_sub(tick) > TICKS_TO_SETTLE).then_some(position)
+        };
+        self.regions.settle((self.tick % TICKS_TO_SETTLE, TICKS_TO_SETTLE), resting_place);
     }
 
     /// Changes a sprite. It moves as with [`move_to`](Self::move_to), and all else changes at once.
@@ -203,14 +210,15 @@ impl SpriteSet {
             motion = Motion { position, step: step.into(), tick: self.tick };
             self.longest_step = if length > self.longest_step { length } else { self.longest_step };
         }
-        self.regions.relocate(id.slot, before.position, position);
+        self.regions.loosen(id.slot, before.position);
         self.store_motion(slot, motion);
     }
 
     /// Puts a sprite somewhere else at once, with no interpolation.
     pub fn jump_to(&mut self, id: SpriteId, position: Vec2) {
         if let Some(slot) = self.slot(id) {
-            self.regions.relocate(id.slot, self.motions[slot].position, position);
+            self.regions.remove(id.slot, self.motions[slot].position);
+            self.regions.insert(id.slot, position);
             self.store_motion(slot, Motion::still(position));
         }
     }
