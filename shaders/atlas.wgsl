@@ -43,7 +43,8 @@ fn filtering_for(region: Region, across: vec2f, down: vec2f) -> Filtering {
     let scales = vec2f(length(across), length(down)) / vec2f(max(region.size, vec2u(1u)));
     let scale = select(min(scales.x, scales.y), 1e6, region.is_nearest);
     let level = clamp(-log2(max(scale, 1e-6)), 0.0, f32(region.coarsest_level));
-    let inset = 0.5 * exp2(ceil(level));
+    // A turned sprite's scale of 1 may come out a little less, which must not count as the next level.
+    let inset = 0.5 * exp2(ceil(level - 1.0 / 512.0));
     let bounds = vec4f(vec2f(region.start) + inset, vec2f(region.start + region.size) - inset);
     return Filtering(bounds, vec2f(max(scale, 1.0), level), vec3f(vec2f(f32(region.is_nearest) / 256.0), 0.0));
 }

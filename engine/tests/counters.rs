@@ -8,14 +8,20 @@ use support::pictures::*;
 const SMALL: UVec2 = uvec2(64, 64);
 
 #[test]
-fn a_changed_tile_uploads_one_chunk_once() {
-    let mut layer = TileLayer::from_fn(&swatches(8, &[RED, GREEN]), uvec2(1024, 1024), |_| Some(0)).unwrap();
+fn a_changed_tile_uploads_one_quad_once_if_it_is_in_view_and_otherwise_nothing() {
+    let mut layer = TileLayer::from_fn(&swatches(16, &[RED, GREEN]), uvec2(1024, 1024), |_| Some(0)).unwrap();
     let mut screen = screen();
-    let mut bytes = |layer: &TileLayer| screen.draw(SMALL, |canvas| canvas.tiles(layer)).unwrap().upload_bytes;
-    assert!(bytes(&layer) > 1024 * 1024);
-    let idle = bytes(&layer);
-    layer.set(Cell::new(700, 300), None);
-    assert_eq!([bytes(&layer), bytes(&layer)], [idle + 32 * 32 * 4, idle]);
+    let mut cost = |layer: &TileLayer| {
+        screen.draw(SMALL, |canvas| canvas.tiles(layer)).map(|stats| (stats.instances, stats.upload_bytes)).unwrap()
+    };
+    cost(&layer);
+    let idle = cost(&layer);
+    layer.set(Cell::new(700, 300), Some(1));
+    assert_eq!(cost(&layer), idle);
+    layer.set(Cell::new(2, 1), Some(1));
+    // One quad clears its block, and one draws it.
+    let (instances, bytes) = cost(&layer);
+    assert!(instances == idle.0 + 2 && bytes < 1024 && cost(&layer) == idle, "{instances}, {bytes}");
 }
 
 #[test]

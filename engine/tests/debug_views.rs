@@ -15,11 +15,11 @@ fn under(view: DebugView, size: UVec2, draw: impl FnMut(&mut Canvas)) -> Picture
 fn overdraw_counts_every_quad_over_a_pixel_even_a_clear_one() {
     let sheet = swatches(8, &[GREEN, [0; 4]]);
     let layer = TileLayer::from_fn(&sheet, uvec2(3, 1), |_| Some(0)).unwrap();
-    let picture = under(DebugView::Overdraw, uvec2(32, 8), |canvas| {
+    let picture = under(DebugView::Overdraw, uvec2(64, 8), |canvas| {
         canvas.tiles(&layer);
         [4.0, 4.0, 12.0].into_iter().for_each(|x| canvas.sprite(&sheet, Sprite::new(1, vec2(x, 4.0))));
     });
-    for (x, times) in [(4, 3), (12, 2), (20, 1), (28, 0)] {
+    for (x, times) in [(4, 3), (12, 2), (20, 1), (60, 0)] {
         assert_pixel(&picture, (x, 4), [64 * times, 24 * times, 8 * times, 255]);
     }
 }

@@ -153,6 +153,6 @@ fn a_frame_is_recorded_into_the_callers_encoder_and_each_kind_is_timed() {
     assert_eq!(renderer.profiler().frames().len(), 3);
     for frame in renderer.profiler().frames() {
         let passes: Vec<_> = frame.gpu.iter().flatten().map(|pass| pass.name).collect();
-        assert_eq!(passes, ["stamps", "stamps", "shapes", "stamps", "sprites"]);
+        assert_eq!(passes, ["stamps", "stamps", "sprites", "stamps", "sprites"]);
     }
 }

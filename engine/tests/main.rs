@@ -1,6 +1,6 @@
 //! Integration tests of `fogline-engine`, most of which draw off screen. They are one binary, to link once.
 
-mod backdrop;
+mod batches;
 mod camera;
 mod clock;
 mod counters;
@@ -16,6 +16,8 @@ mod map_objects;
 mod profiler;
 mod shaders;
 mod shapes_and_text;
+mod sprite_sets;
 mod sprites;
 mod stage_view;
+mod tile_cache;
 mod tiles;

@@ -70,7 +70,7 @@ fn large_tiles_keep_their_order_across_chunks_and_show_from_outside_the_view() {
             let expected = imageops::crop_imm(&expected, corner.x, corner.y, size.x, size.y).to_image();
             assert_same(&picture.unwrap(), &expected, 0, format!("{orientation:?}, {order:?}, from {corner}"));
         }
-        assert_eq!(screen.draw(whole.1, |canvas| canvas.map(&map)).unwrap().draws, 1);
+        assert_eq!(steady(whole.1, |canvas| canvas.map(&map)).draws, 1);
     }
 }
 
@@ -116,7 +116,7 @@ fn hexagonal_tiles_turn_by_sixths_after_their_flips() {
 }
 
 #[test]
-fn animations_keep_their_own_times_upload_nothing_and_stay_in_step_off_screen() {
+fn animations_keep_their_own_times_upload_nothing_between_steps_and_stay_in_step_off_screen() {
     let frames = |times: [u32; 3]| {
         (1..).zip(times).map(|(id, time)| format!(r#"<frame tileid="{id}" duration="{time}"/>"#)).collect::<String>()
     };
@@ -291,7 +291,7 @@ fn three_hundred_alternating_tilesets_take_one_draw_and_a_huge_tile_is_whole() {
         0,
         "shades",
     );
-    assert_eq!(screen().draw(uvec2(2400, 4), |canvas| canvas.map(&map)).unwrap().draws, 1);
+    assert_eq!(steady((2000, 4), |canvas| canvas.map(&map)).draws, 1);
 
     let wide = noise(2400, 4, 1);
     let first = map.add_tileset(Tileset::new("", &Sheet::whole(wide.clone()).unwrap())).unwrap();
@@ -342,7 +342,7 @@ fn diamonds_seen_from_afar_are_as_solid_as_they_are_close_up() {
     let picture = draw((96, 48), scene);
     [(48, 4), (8, 24), (88, 24), (48, 43)].into_iter().for_each(|inside| assert_pixel(&picture, inside, GREEN));
     [(20, 8), (76, 8), (20, 40), (76, 40)].into_iter().for_each(|outside| assert_pixel(&picture, outside, BLACK));
-    assert_eq!(screen().draw(uvec2(96, 48), scene).unwrap().instances, 1);
+    assert_eq!(steady((96, 48), scene).instances, 1);
 }
 
 #[test]

@@ -13,6 +13,8 @@ use support::pictures::*;
 use support::traces;
 
 const SIZE: UVec2 = uvec2(640, 480);
+/// Those of the scene's first frame. The first fills the tiles' pages, and the second works out the fog's alphas.
+const PASSES: [&str; 6] = ["tiles", "fog", "tiles", "sprites", "fog", "sprites"];
 
 /// Draws tiles, a sprite, fog and a shape.
 fn small_scene() -> impl Fn(&mut Canvas) {
@@ -31,7 +33,6 @@ fn small_scene() -> impl Fn(&mut Canvas) {
 /// Draws ten frames and collects their GPU times. The device is its own, or another test's poll could take the results.
 fn timed(gpu: Result<Gpu, Error>, timing: Timing) -> Offscreen {
     let (mut screen, scene) = (Offscreen::new(&gpu.unwrap()), small_scene());
-    screen.renderer().keep_backdrop(false);
     screen.renderer().profiler().set_timing(timing);
     for _ in 0..10 {
         screen.draw(SIZE, &scene).unwrap();
@@ -49,14 +50,14 @@ fn each_frame_has_its_phases_the_games_spans_and_a_time_for_each_layer() {
     assert_eq!(profiler.frames().map(|frame| frame.number).collect::<Vec<_>>(), Vec::from_iter(0..10));
     for frame in profiler.frames() {
         let passes = frame.gpu.as_ref().unwrap();
-        assert_eq!(passes.iter().map(|pass| pass.name).collect::<Vec<_>>(), ["tiles", "sprites", "fog", "shapes"]);
+        assert_eq!(passes.iter().map(|pass| pass.name).collect::<Vec<_>>(), PASSES[usize::from(frame.number > 0)..]);
         assert!(frame.gpu_time("tiles") > Some(Duration::ZERO));
         let phases = ["batching", "upload", "submit"].map(|phase| frame.cpu_time(phase));
         assert!(!phases.contains(&Duration::ZERO) && phases.iter().sum::<Duration>() <= frame.time, "{frame:?}");
         assert!(frame.cpu.iter().any(|span| span.name.contains("quoted")));
     }
     let stats = profiler.stats();
-    assert_eq!((stats.draws, stats.chunks, stats.culled_chunks), (4, 3 * 2, 100 - 6));
+    assert_eq!((stats.draws, stats.chunks, stats.culled_chunks), (5, 3 * 2, 100 - 6));
     assert!(stats.gpu_bytes > 320 * 320 * 4, "{stats:?}");
 }
 
@@ -86,7 +87,8 @@ fn gpu_memory_is_given_back_when_a_layer_is_dropped() {
     let layer = TileLayer::from_fn(&sheet, uvec2(512, 512), |_| Some(0)).unwrap();
     let with = screen.draw(SIZE, |canvas| canvas.tiles(&layer)).unwrap().gpu_bytes;
     drop(layer);
-    assert!(with - screen.draw(SIZE, |_| {}).unwrap().gpu_bytes >= 512 * 512 * 4);
+    let without = (0..125).map(|_| screen.draw(SIZE, |_| {}).unwrap().gpu_bytes).last().unwrap();
+    assert!(with - without >= 512 * 512 * 4);
 }
 
 #[test]
@@ -117,7 +119,7 @@ fn a_trace_is_whole_json_with_nested_spans_and_appears_only_when_it_is_finished(
     trace.finish().unwrap();
     let spans = traces::spans(&folder.text("trace.json"));
     assert_eq!(spans["frames"], ["frame"; 10]);
-    assert_eq!(spans["GPU"], ["tiles", "sprites", "fog", "shapes"].repeat(10));
+    assert_eq!(spans["GPU"], [&PASSES[..1], &PASSES[1..].repeat(10)].concat());
     assert_eq!(spans["CPU"].iter().filter(|name| *name == "a \"quoted\" name").count(), 10);
 }
 

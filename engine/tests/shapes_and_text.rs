@@ -67,3 +67,32 @@ fn text_is_the_same_after_its_glyphs_have_been_dropped_and_made_again() {
     assert_same(&write(14.0), &first, 0, "text");
     assert!(lit_bounds(&first)[2] > 150);
 }
+
+#[test]
+fn a_polygon_covers_its_area_once_either_way_round() {
+    let ell = [(10.3, 10.0), (70.0, 14.6), (70.0, 30.0), (30.0, 30.0), (30.0, 70.0), (10.3, 70.0)].map(Vec2::from);
+    let edges = || ell.iter().zip(ell.iter().cycle().skip(1));
+    let (area, perimeter): (f32, f32) =
+        (edges().map(|(a, b)| a.perp_dot(*b) / 2.0).sum(), edges().map(|(a, b)| a.distance(*b)).sum());
+    let half = Colour([255, 255, 255, 128]);
+    for (paint, expected) in [
+        (Paint::fill(half), area),
+        (Paint::outline(half, 3.0), 3.0 * perimeter - 36.0),
+        (Paint::outline(half, 0.5), 0.5 * perimeter),
+    ] {
+        for corners in [ell.to_vec(), ell.into_iter().rev().chain([ell[5]]).collect()] {
+            let picture = draw((80, 80), |canvas| canvas.polygon(corners.clone(), paint));
+            let found = picture.pixels().map(|pixel| f32::from(pixel[0]) / 128.0).sum::<f32>();
+            assert!((found / expected - 1.0).abs() < 0.02, "{found} against {expected}");
+            assert!(picture.pixels().all(|pixel| pixel[0] <= 129) && picture[(50, 50)].0 == BLACK);
+            assert!(picture.pixels().any(|pixel| (20..108).contains(&pixel[0])), "its edge is not soft");
+        }
+    }
+    let filled = draw((80, 80), |canvas| canvas.polygon(ell, half));
+    assert!((17..69).all(|y| (12..29).all(|x| is_near(filled[(x, y)].0, [128, 128, 128, 255], 1))));
+    for corners in
+        [&[][..], &[Vec2::ONE; 3], &[Vec2::ZERO, Vec2::ONE, Vec2::NAN], &[Vec2::ZERO, Vec2::ONE, Vec2::splat(9.0)]]
+    {
+        assert_eq!(lit_bounds(&draw((9, 9), |canvas| canvas.polygon(corners.iter().copied(), half)))[2], 0);
+    }
+}

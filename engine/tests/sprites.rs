@@ -146,3 +146,16 @@ fn many_at_once_are_as_one_by_one_whatever_is_among_them() {
     let frames = [0, 1, 4, 2].map(|frame| Sprite::new(frame, Vec2::ONE));
     assert_eq!(screen.draw(uvec2(8, 8), |canvas| canvas.sprites(&sheet, frames)).unwrap().instances, 4);
 }
+
+#[test]
+fn a_sprite_turns_about_its_anchor_at_any_angle_and_wherever_that_is() {
+    let (sheet, mut random, mut screen) = (swatches(4, &[WHITE]), Random::new(5), screen());
+    for _ in 0..40 {
+        let (anchor, angle) = (random.offset(4.0), random.between(-1.0, 1.0) * *random.pick(&[4.0, 40_000.0]));
+        let sprite = Sprite::new(0, Vec2::splat(60.0)).anchor(anchor).scale(Vec2::splat(2.0)).rotation(angle);
+        let picture = screen.picture(uvec2(120, 120), |canvas| canvas.sprite(&sheet, sprite)).unwrap();
+        let [left, top, right, bottom] = lit_bounds(&picture);
+        let middle = uvec2(left + right + 1, top + bottom + 1).as_vec2() / 2.0;
+        assert!(middle.distance(60.0 + Vec2::from_angle(angle).rotate(8.0 * (0.5 - anchor))) < 1.0, "{sprite:?}");
+    }
+}

@@ -162,9 +162,8 @@ fn a_turned_view_draws_each_cell_where_it_says_and_leaves_no_corner_bare() {
     let (colours, mut screen, mut random) = ([RED, GREEN, BLUE], screen(), Random::new(7));
     let colour_of = |cell: Cell| (cell.x + 2 * cell.y) as u32 % 3;
     let layer = TileLayer::from_fn(&swatches(16, &colours), uvec2(300, 300), |cell| Some(colour_of(cell))).unwrap();
-    screen.renderer().keep_backdrop(true);
     for frame in 0..24 {
-        // Some frames are plain, and the turned ones must not come from the backdrop that those leave.
+        // Some frames are plain, and the turned ones must not come from what those leave in the cache.
         let rotation = if frame < 8 { 0.0 } else { random.between(-7.0, 7.0) };
         let (view, size) = (View::new(vec2(2400.3, 2000.0), 2.0).turned(rotation), uvec2(431, 157));
         let picture = screen.picture(size, |canvas| {
@@ -188,32 +187,27 @@ fn a_turned_view_draws_each_cell_where_it_says_and_leaves_no_corner_bare() {
 }
 
 #[test]
-fn small_tiles_are_a_quad_for_each_chunk_and_look_as_a_quad_for_each_tile_does() {
-    let (mut random, mut screen, size) = (Random::new(8), screen(), uvec2(200, 100));
+fn small_tiles_that_the_cpu_composites_look_as_the_gpus_quads_do() {
+    let (mut random, mut screen, size) = (Random::new(8), screen(), uvec2(50, 40));
     let mut map = Map::new(Orientation::Orthogonal, size, UVec2::splat(16)).unwrap();
-    // Gradients, since the two paths round texture coordinates differently.
     let slopes =
         paint(64, 16, |x, y| [12 * (x % 16) as u8, 5 * y as u8, 60 * (x / 16) as u8, if x < 32 { 255 } else { 150 }]);
     map.add_tileset(Tileset::new("", &Sheet::cut(slopes, UVec2::splat(16)).unwrap())).unwrap();
-    map.add_tileset(Tileset::new("tall", &swatches(20, &[RED]))).unwrap();
-    let tiles = Tiles::from_fn(size, |_| Tile(random.below(5) | random.below(8) << 29)).unwrap();
-    map.layers.push(Layer::new("ground", Content::Tiles(tiles)));
-    let mut pictures = |map: &Map| {
-        [0.3125, 0.25, 0.1875].map(|zoom| {
-            let scene = |canvas: &mut Canvas| {
-                canvas.set_view(View::new(vec2(200.0, 150.0), zoom));
-                canvas.map(map);
-            };
-            (screen.picture(uvec2(160, 120), scene).unwrap(), screen.draw(uvec2(160, 120), scene).unwrap().instances)
-        })
-    };
-    let as_one = pictures(&map);
-    // Out of view, but the layer's tiles no longer all fill their cells.
-    map.tiles_mut("ground").unwrap().set(Cell::new(199, 99), Tile(5));
-    for ((found, one), (expected, many)) in as_one.into_iter().zip(pictures(&map)) {
-        assert!(one <= 4 && many > 500, "{one} and {many}");
-        assert_same(&found, &expected, 2, many);
+    map.add_tileset(Tileset::new("tall", &Sheet::whole(noise(32, 48, 1)).unwrap())).unwrap();
+    for (opacity, most) in [(1.0, 5), (0.6, 6)] {
+        let tiles = Tiles::from_fn(size, |_| Tile(random.below(most) | random.below(8) << 29)).unwrap();
+        map.layers.push_mut(Layer::new("", Content::Tiles(tiles))).opacity = opacity;
     }
+    // Just above this zoom, the picture comes from quads that are twice as large.
+    let [(found, few), (expected, many)] = [0.25f32, 0.25f32.next_up()].map(|zoom| {
+        let scene = |canvas: &mut Canvas| {
+            canvas.set_view(View::from_corner(zoom, canvas.size()));
+            canvas.map(&map.clone());
+        };
+        (screen.picture(uvec2(160, 120), scene).unwrap(), screen.draw(uvec2(160, 120), scene).unwrap().instances)
+    });
+    assert!(few <= 4 && many > 2000, "{few} and {many}");
+    assert_same(&found, &expected, 4, "at zoom 0.25");
 }
 
 #[test]
@@ -221,7 +215,6 @@ fn from_afar_the_picture_does_not_depend_on_where_the_camera_has_been() {
     let (sheet, size, mut random) = (swatches(4, &[RED, GREEN, BLUE]), uvec2(1500, 1500), Random::new(9));
     let mut layer = TileLayer::from_fn(&sheet, size, |cell| Some((cell.x / 7 + cell.y / 5) as u32 % 3)).unwrap();
     let (mut travelled, mut view) = (screen(), View::new(Vec2::splat(3000.0), 0.5));
-    travelled.renderer().keep_backdrop(true);
     for stay in 0..12 {
         view.zoom = *random.pick(&[0.75, 0.5, 0.25, 0.125]);
         (0..2000).for_each(|_| layer.set(random.cell(size), Some(0)));

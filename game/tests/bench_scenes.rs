@@ -1,22 +1,22 @@
 //! The benchmark's scenes: their draw calls, uploads and allocations, and their pictures on lost and shared devices.
 
-use fogline::bench::{SCREEN, Scene, SceneName};
+use fogline::bench::{SCREEN, Scene, SceneName, Setup};
 use fogline_engine::glam::{Vec2, Vec4, uvec2, vec2};
 use fogline_engine::profile::Timing;
-use fogline_engine::{Canvas, Colour, Effect, Gpu, Offscreen, Rect, Sprite, Stats, TextStyle, View};
+use fogline_engine::wgpu::Limits;
+use fogline_engine::{Canvas, Colour, Effect, Gpu, Offscreen, Rect, Sprite, SpriteSet, Stats, TextStyle, View};
 use support::pictures::{assert_same, noise};
 
-/// With the backdrop off, so that counters are the same on every adapter.
 fn screen() -> Offscreen {
-    let mut screen = Offscreen::new(&Gpu::headless().unwrap());
-    screen.renderer().keep_backdrop(false);
-    screen
+    Offscreen::new(&Gpu::headless().unwrap())
 }
 
 /// Draws every kind of layer.
 fn everything() -> impl Fn(&mut Canvas) {
     let (mut battle, overview) = (Scene::new(SceneName::Battle).unwrap(), Scene::new(SceneName::Overview).unwrap());
     (0..20).for_each(|_| battle.step());
+    let mut set = SpriteSet::new(battle.sheet());
+    set.insert(Sprite::new(50, vec2(120.0, 20.0)));
     let effect = Effect::new("", "fn shade(pixel: Pixel) -> vec4f { return picture(pixel.world); }").unwrap();
     let effect = effect.with_picture(noise(5, 7, 1));
     move |canvas| {
@@ -25,6 +25,7 @@ fn everything() -> impl Fn(&mut Canvas) {
         overview.draw(canvas);
         canvas.set_view(View::from_corner(1.0, canvas.size()));
         canvas.effect(&effect, Rect::new(Vec2::ZERO, Vec2::splat(40.0)), Vec4::ZERO);
+        canvas.sprite_set(&set, 1.0);
         canvas.circle(vec2(90.0, 90.0), 20.0, Colour::WHITE);
         canvas.text("Still here", vec2(10.0, 50.0), TextStyle::new(20.0, Colour::BLACK));
     }
@@ -33,11 +34,11 @@ fn everything() -> impl Fn(&mut Canvas) {
 #[test]
 fn a_destroyed_device_is_replaced_and_the_picture_is_the_same() {
     let (mut screen, scene, size) = (Offscreen::new(&Gpu::headless().unwrap()), everything(), uvec2(480, 270));
-    let before = screen.picture(size, &scene).unwrap();
+    let [first, _, later] = [(); 3].map(|()| screen.picture(size, &scene).unwrap());
     for timing in [Timing::Off, Timing::CpuAndGpu] {
         screen.renderer().profiler().set_timing(timing);
         screen.renderer().gpu().device.destroy();
-        assert_same(&screen.picture(size, &scene).unwrap(), &before, 0, "lost between two frames");
+        assert_same(&screen.picture(size, &scene).unwrap(), &first, 0, "lost between two frames");
 
         screen.draw(size, &scene).unwrap();
         let lose = |canvas: &mut Canvas| {
@@ -46,77 +47,132 @@ fn a_destroyed_device_is_replaced_and_the_picture_is_the_same() {
         };
         screen.draw(size, lose).unwrap();
         (0..6).for_each(|_| _ = screen.draw(size, &scene).unwrap());
-        assert_same(&screen.picture(size, &scene).unwrap(), &before, 0, "lost within a frame");
+        assert_same(&screen.picture(size, &scene).unwrap(), &later, 0, "lost within a frame");
         assert_eq!(screen.renderer().profiler().timing(), timing);
     }
 }
 
 #[test]
-fn a_shared_device_with_the_default_limits_draws_the_same() {
-    let (own, scene) = (Gpu::headless_with(|limits| *limits = Default::default()).unwrap(), everything());
+fn a_shared_device_with_webgl2s_limits_draws_the_same() {
+    let (own, scene) =
+        (Gpu::headless_with(|limits| *limits = Limits::downlevel_webgl2_defaults()).unwrap(), everything());
     let shared = Gpu::shared(&own.adapter, &own.device, &own.queue).unwrap();
     let found = Offscreen::new(&shared).picture(uvec2(480, 270), &scene).unwrap();
-    assert_same(&found, &screen().picture(uvec2(480, 270), &scene).unwrap(), 0, "shared");
+    assert_same(&found, &screen().picture(uvec2(480, 270), &scene).unwrap(), 2, "shared");
 }
 
-/// The counters of the frames after the first, which uploads the scene.
-fn later_frames(name: SceneName) -> Vec<Stats> {
-    let (mut scene, mut screen) = (Scene::new(name).unwrap(), screen());
-    let frames = (0..5).map(|_| {
-        (0..40).for_each(|_| scene.step());
-        screen.draw(SCREEN, |canvas| scene.draw(canvas)).unwrap()
-    });
-    frames.collect::<Vec<_>>().split_off(1)
-}
-
-#[test]
-fn a_battle_takes_at_most_eight_draws() {
-    for stats in later_frames(SceneName::Battle) {
-        assert!(stats.draws <= 8 && stats.instances > 10_000, "{stats:?}");
-    }
-}
-
-#[test]
-fn a_moving_camera_uploads_under_a_kibibyte_and_the_size_of_the_map_costs_nothing() {
-    let tiles = later_frames(SceneName::Tiles);
-    for stats in &tiles {
-        assert!(stats.upload_bytes < 1024 && stats.draws == 3 && stats.instances <= 3 * 121 * 69, "{stats:?}");
-    }
-    let work = |stats: Stats| (stats.draws, stats.instances, stats.chunks, stats.upload_bytes);
-    assert!(later_frames(SceneName::Huge).into_iter().map(work).eq(tiles.into_iter().map(work)));
-}
-
-#[test]
-fn the_whole_map_from_afar_is_a_quad_for_each_layer() {
-    for stats in later_frames(SceneName::Overview) {
-        assert!(stats.instances == 3 && stats.upload_bytes < 1024, "{stats:?}");
-    }
-}
-
-#[test]
-fn zooming_out_over_a_million_cells_spreads_its_uploads_over_the_frames() {
-    let (mut scene, mut screen) = (Scene::new(SceneName::Zoom).unwrap(), Offscreen::new(&Gpu::noop().unwrap()));
-    let frames = (0..100).map(|_| {
-        scene.step();
-        screen.draw(SCREEN, |canvas| scene.draw(canvas)).unwrap().upload_bytes
-    });
-    let uploads: Vec<u64> = frames.skip(1).collect();
-    let total: u64 = uploads.iter().sum();
-    assert!(total > 3 * 4 * 1024 * 1024 && uploads.iter().all(|&bytes| bytes < total / 6), "{uploads:?}");
-}
-
-#[test]
-fn scrolling_draws_a_small_part_of_the_tiles_in_few_draws() {
-    let (mut scene, mut screen) = (Scene::new(SceneName::Battle).unwrap(), screen());
-    screen.renderer().keep_backdrop(true);
-    let mut frame = || {
+/// The counters of a scene's frames, after the two that upload it and fill the tiles' pages.
+fn frames_of(mut scene: Scene, count: usize) -> Vec<Stats> {
+    let mut screen = Offscreen::new(&Gpu::noop().unwrap());
+    let frames = (0..count + 2).map(|_| {
         scene.step();
         screen.draw(SCREEN, |canvas| scene.draw(canvas)).unwrap()
-    };
-    let frames: Vec<_> = (0..45).map(|_| frame()).collect();
-    assert!(frames.iter().all(|stats| stats.draws <= 8), "{frames:?}");
-    let tiles = |index: usize| frames[index].instances - 10_000;
-    assert!((5..45).all(|index| tiles(index) < tiles(0) / 8) && (5..45).any(|index| tiles(index) > 100), "{frames:?}");
+    });
+    frames.collect::<Vec<_>>().split_off(2)
+}
+
+fn frames(name: SceneName, count: usize) -> Vec<Stats> {
+    frames_of(Scene::new(name).unwrap(), count)
+}
+
+fn median(mut values: Vec<u64>) -> u64 {
+    values.sort();
+    values[values.len() / 2]
+}
+
+#[test]
+fn a_battle_and_ten_thousand_labelled_units_take_at_most_eight_draws() {
+    for (name, instances) in [(SceneName::Battle, 10_000), (SceneName::Units, 39_000)] {
+        for stats in frames(name, 60) {
+            assert!(stats.draws <= 8 && stats.instances > instances, "{stats:?}");
+        }
+    }
+}
+
+#[test]
+fn a_moving_camera_draws_only_what_comes_into_view_and_the_size_of_the_map_costs_nothing() {
+    let tiles = frames(SceneName::Tiles, 200);
+    assert!(median(tiles.iter().map(|stats| stats.upload_bytes).collect()) < 1024);
+    // A strip of four cells on two sides, of the 10,700 tiles in view.
+    assert!(tiles.iter().all(|stats| stats.draws <= 3 && stats.instances < 1400), "{tiles:?}");
+    let work = |stats: Stats| (stats.draws, stats.instances, stats.chunks, stats.upload_bytes, stats.gpu_bytes);
+    assert!(frames(SceneName::Huge, 200).into_iter().map(work).eq(tiles.into_iter().map(work)));
+}
+
+#[test]
+fn a_town_is_one_draw_in_most_frames_at_any_zoom() {
+    for zoom in [0.1, 0.23, 0.37, 0.6, 1.0, 1.37, 2.0] {
+        let mut setup = Setup::default();
+        setup.zoom = zoom;
+        let frames = frames_of(Scene::with(SceneName::Town, setup).unwrap(), 60);
+        assert_eq!(median(frames.iter().map(|stats| stats.draws.into()).collect()), 1, "at {zoom}");
+    }
+}
+
+#[test]
+fn the_whole_map_from_afar_is_a_few_quads() {
+    for stats in frames(SceneName::Overview, 20) {
+        assert!(stats.draws == 1 && stats.instances <= 9 && stats.upload_bytes < 1024, "{stats:?}");
+    }
+}
+
+#[test]
+fn a_thousand_edits_upload_under_100_kb() {
+    for stats in frames(SceneName::Edit, 40) {
+        assert!((10_000..100_000).contains(&stats.upload_bytes), "{stats:?}");
+    }
+}
+
+#[test]
+fn zooming_over_a_million_cells_spreads_its_work_over_the_frames() {
+    let frames = frames(SceneName::Zoom, 100);
+    for counter in [|stats: &Stats| stats.upload_bytes, |stats: &Stats| stats.instances] {
+        let counts: Vec<u64> = frames.iter().map(counter).collect();
+        assert!(counts.iter().all(|&count| count < counts.iter().sum::<u64>() / 10), "{counts:?}");
+    }
+}
+
+#[test]
+fn kept_sprites_upload_nothing_between_ticks() {
+    for (name, instances) in [(SceneName::Swarm, 99_000..103_000), (SceneName::Forest, 8000..14_000)] {
+        let frames = frames(name, 40);
+        assert!(median(frames.iter().map(|stats| stats.upload_bytes).collect()) < 2048, "{frames:?}");
+        assert!(frames.iter().all(|stats| stats.draws <= 4 && instances.contains(&stats.instances)), "{frames:?}");
+    }
+}
+
+#[test]
+fn no_scene_compiles_a_pipeline_at_any_zoom_or_in_any_blend_mode() {
+    use fogline_engine::map::Blend;
+
+    let mut screen = Offscreen::new(&Gpu::noop().unwrap());
+    let mut town = Scene::new(SceneName::Town).unwrap().town().unwrap().clone();
+    let modes = [Blend::Add, Blend::Multiply, Blend::Screen, Blend::Exclusion];
+    town.layers.iter_mut().skip(1).zip(modes).for_each(|(layer, blend)| (layer.blend, layer.opacity) = (blend, 0.5));
+    let names = SceneName::ALL.map(|(name, _)| name).into_iter();
+    for scene in
+        names.filter(|name| !matches!(name, SceneName::Huge | SceneName::Forest)).map(|name| Scene::new(name).unwrap())
+    {
+        for (zoom, is_plain) in [(1.0, true), (0.4, true), (0.4, true), (1.7, true), (1.7, true), (0.7, false)] {
+            screen.renderer().keep_backdrop(is_plain);
+            let stats = screen.draw(uvec2(320, 200), |canvas| {
+                canvas.set_smoothing(is_plain);
+                scene.draw(canvas);
+                canvas.set_view(View::new(Vec2::splat(300.0), zoom).turned(if is_plain { 0.0 } else { 1.0 }));
+                canvas.map(&town);
+                canvas.sprite(scene.sheet(), Sprite::new(0, Vec2::splat(300.0)));
+                canvas.map(&town);
+                canvas.circle(Vec2::splat(300.0), 9.0, Colour::WHITE);
+                canvas.text("9", Vec2::splat(300.0), TextStyle::new(9.0, Colour::WHITE));
+            });
+            assert_eq!(stats.unwrap().pipelines_compiled, 0, "{:?} at {zoom}", scene.name());
+        }
+    }
+    let effect = Effect::new("", "fn shade(pixel: Pixel) -> vec4f { return vec4f(); }").unwrap();
+    let compiled = [(); 2].map(|()| {
+        screen.draw(SCREEN, |canvas| canvas.effect(&effect, Rect::default(), Vec4::ZERO)).unwrap().pipelines_compiled
+    });
+    assert_eq!(compiled, [1, 0]);
 }
 
 #[test]

@@ -10,10 +10,9 @@ fn bench_reports_every_scene_with_its_adapter() {
     let report: Value = serde_json::from_str(&Folder::new().run("bench --json --frames 1")).unwrap();
     let scenes = report["scenes"].as_array().unwrap();
     let names: Vec<_> = scenes.iter().map(|scene| scene["name"].as_str().unwrap()).collect();
-    assert_eq!(
-        names,
-        ["floor", "tiles", "overview", "huge", "sprites-10k", "sprites-100k", "battle", "scroll", "zoom", "edit"]
-    );
+    let expected = "floor tiles overview huge sprites-10k sprites-100k battle scroll zoom edit \
+        town units turned-100k forest forest-mixed swarm";
+    assert_eq!(names.join(" "), expected);
     assert!(!report["adapter"].as_str().unwrap().is_empty());
     for scene in scenes {
         assert!(scene["frame_ms"]["p99"].is_f64() && scene["cpu_ms"]["p50"].is_f64(), "{scene}");
@@ -33,6 +32,33 @@ fn the_engine_alone_needs_no_adapter() {
         "{report}"
     );
     assert!(report["scenes"][0]["instances"].as_u64() > Some(10_000));
+}
+
+#[test]
+fn the_size_and_the_zoom_change_what_is_drawn_and_bad_ones_are_refused() {
+    let folder = Folder::new();
+    let report = |flags: &str| -> Value {
+        serde_json::from_str(&folder.run(&format!("bench forest --noop --json --frames 2 {flags}"))).unwrap()
+    };
+    let trees = |flags| report(flags)["scenes"][0]["instances"].as_f64().unwrap() - 1000.0;
+    let usual = trees("");
+    for flags in ["--size 3840x2160", "--zoom 0.5"] {
+        assert!((3.6..4.4).contains(&(trees(flags) / usual)), "{flags}");
+    }
+    let told = folder
+        .write("old.json", report("--size 640x480 --zoom 2").to_string())
+        .run("bench floor --noop --frames 1 --compare old.json");
+    assert!(told.contains("another picture: 640×480 at zoom 2"), "{told}");
+    for (flags, word) in [
+        ("--size 0x9", "3840x2160"),
+        ("--size 1080p", "3840x2160"),
+        ("--zoom 0", "0.001"),
+        ("--zoom nan", "0.001"),
+        ("--size 99999x9", "99999×9"),
+    ] {
+        let output = folder.feed(&format!("bench floor --noop {flags}"), "");
+        assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains(word), "{output:?}");
+    }
 }
 
 #[test]
@@ -66,7 +92,7 @@ fn a_comparison_tells_what_changed_and_leaves_out_the_noise() {
     let changes: Vec<Vec<_>> =
         told.split_once("noise:\n").unwrap().1.lines().map(|line| line.split_whitespace().collect()).collect();
     assert!(changes.len() == 2 && changes[0][..2] == ["tiles", "frame"] && changes[0].ends_with(&["faster"]), "{told}");
-    assert_eq!(changes[1], ["tiles", "draws", "9", "→", "3"]);
+    assert_eq!(changes[1], ["tiles", "draws", "9", "→", "1"]);
 
     folder.write("table.json", "scene frame").refuses("bench --compare table.json", &["table.json:1"]);
     old["version"] = json!(99);

@@ -50,7 +50,7 @@ fn the_overlay_the_debug_views_the_present_mode_and_the_trace() {
     let spans = traces::spans(&folder.text("trace.json"));
     for (track, names) in [
         ("CPU", &["input", "ticks", "batching", "upload", "submit", "waiting", "movement", "interface"][..]),
-        ("GPU", &["tiles", "sprites", "fog", "text", "overlay"]),
+        ("GPU", &["tiles", "sprites", "fog", "overlay"]),
     ] {
         names
             .iter()
@@ -68,16 +68,16 @@ fn shaders_reload_on_save_and_a_broken_one_is_shown() {
     let folder = folder_with_map();
     let mut window = Window::open(folder.command(&format!("{PLAY} --shaders wgsl")));
     window.see("the ground", |shot| shot[NEAR].0 == GROUND);
-    let (tiles, sample) = (folder.text("wgsl/tiles.wgsl"), "tinted(sample_exact(in.point))");
+    let (pages, sample) = (folder.text("wgsl/pages.wgsl"), "textureSample(pages, pages_sampler, uv)");
     let swapped = [GROUND[2], GROUND[1], GROUND[0], 255];
-    folder.write("wgsl/tiles.wgsl", tiles.replace(sample, "sample_exact(in.point).bgra"));
+    folder.write("wgsl/pages.wgsl", pages.replace(sample, &format!("{sample}.bgra")));
     window.see("the new shader", |shot| shot[NEAR].0 == swapped);
-    folder.write("wgsl/tiles.wgsl", tiles.replace(sample, "oops"));
+    folder.write("wgsl/pages.wgsl", pages.replace(sample, "oops"));
     window.see("the error, and the last good shader", |shot| {
         has_banner(shot, [132, 27, 23, 255]) && shot[NEAR].0 == swapped
     });
-    wait_for("the message", || window.messages().contains("error: wgsl/tiles.wgsl:").then_some(()));
-    folder.write("wgsl/tiles.wgsl", tiles);
+    wait_for("the message", || window.messages().contains("error: wgsl/pages.wgsl:").then_some(()));
+    folder.write("wgsl/pages.wgsl", pages);
     window.see("the first shader again", |shot| shot[NEAR].0 == GROUND && !has_banner(shot, [132, 27, 23, 255]));
     assert!(window.quit_with("q").success(), "{}", window.messages());
 }

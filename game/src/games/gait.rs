@@ -8,7 +8,7 @@ use crate::procgen::art::Pose;
 /// How fast a figure turns to face its way, in radians a second.
 const TURN_RATE: f32 = 11.0;
 
-/// What a figure remembers between frames.
+/// What a figure remembers from one step to the next.
 pub struct Gait {
     /// On the ground.
     pub position: Vec2,

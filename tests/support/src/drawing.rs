@@ -3,15 +3,20 @@
 use std::sync::LazyLock;
 
 use fogline_engine::glam::{UVec2, Vec2};
-use fogline_engine::{Canvas, Gpu, Map, Offscreen, Picture, View};
+use fogline_engine::{Canvas, Gpu, Map, Offscreen, Picture, Stats, View, wgpu::Limits};
 
-/// An off-screen target on a device that the tests share. Without an adapter it panics, so no test is skipped.
+/// An off-screen target on a device that the tests share. It has WebGL2's limits, so every picture shows that those will do.
+/// Without an adapter it panics, so no test is skipped.
 pub fn screen() -> Offscreen {
-    static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
-    let mut screen = Offscreen::new(&GPU);
-    // So that counters are the same on every adapter. The backdrop has tests of its own.
-    screen.renderer().keep_backdrop(false);
-    screen
+    static GPU: LazyLock<Gpu> =
+        LazyLock::new(|| Gpu::headless_with(|limits| *limits = Limits::downlevel_webgl2_defaults()).unwrap());
+    Offscreen::new(&GPU)
+}
+
+/// The counters of a scene's third frame, when its tiles are cached.
+pub fn steady(size: impl Into<UVec2> + Copy, scene: impl Fn(&mut Canvas)) -> Stats {
+    let mut screen = screen();
+    [(); 3].map(|()| screen.draw(size.into(), &scene).unwrap())[2]
 }
 
 pub fn draw(size: impl Into<UVec2>, draw: impl FnMut(&mut Canvas)) -> Picture {

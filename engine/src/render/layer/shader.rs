@@ -89,7 +89,7 @@ impl Variant<'_> {
     pub const OPAQUE: Self = Self { blend: None, ..Self::BLENDED };
 }
 
-/// The blend modes that have a blend state of their own. The others are drawn as `Normal`.
+/// Every blend mode but `Normal`.
 pub(crate) const SPECIAL_BLENDS: [Blend; 4] = [Blend::Add, Blend::Multiply, Blend::Screen, Blend::Exclusion];
 
 /// A shader and its pipelines, each compiled when it is first asked for. They follow the overdraw view and hot reloading.

@@ -95,12 +95,13 @@ mod tests {
 
     #[test]
     fn rectangles_cover_each_block_once() {
-        let mut random = support::Random::new(1);
-        for count in 0..60 {
-            let mut mask = BlockMask::default();
-            for _ in 0..count {
-                mask.insert(Area::spanning(random.cell(uvec2(40, 40)).offset(-4, -4), random.cell(uvec2(40, 40))));
-            }
+        let mut state = 1u32;
+        for density in (0..60).map(|round| round % 4) {
+            let mut word = || {
+                state = state.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);
+                state ^ state >> 15
+            };
+            let mask = BlockMask(std::array::from_fn(|_| (0..density).fold(0, |row, _| row | word())));
             let mut covered = BlockMask::default();
             for area in mask.rectangles() {
                 assert!((covered & BlockMask::of(area)).is_empty());

@@ -44,11 +44,10 @@ impl Display {
         (pool, pages): (&Pool, impl Iterator<Item = &'a Page> + Clone),
         draws: &mut Vec<Draw<TileRenderer>>,
     ) -> Result<(), Error> {
-        let blend = if SPECIAL_BLENDS.contains(&stack.blend) { stack.blend } else { Blend::Normal };
-        let is_backmost = context.frame.draws_queued == 0 && blend == Blend::Normal;
+        let is_backmost = context.frame.draws_queued == 0 && stack.blend == Blend::Normal;
         for texture in 0..pool.textures.len() {
             placement.for_each_part(pages.clone(), texture, |part| context.push_instance(part));
-            let variant = Variant { blend: Some(blend), ..Variant::BLENDED };
+            let variant = Variant { blend: Some(stack.blend), ..Variant::BLENDED };
             let draw = self.draw_pushed(context, (variant, is_backmost), &placement, pool, texture)?;
             draws.extend(draw.map(|draw| Draw { projection: stack.projection, ..draw }));
         }

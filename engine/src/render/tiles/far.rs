@@ -136,7 +136,7 @@ fn blit(
         if is_opaque { front } else { over(tint.map_or(front, |tint| multiply(front, tint)), back) }
     };
     if end - start == thumbnail.size.as_dvec2() {
-        let first = (first - TIE).as_ivec2();
+        let first = first.as_ivec2();
         let mut from = first.y as usize * stride + first.x as usize;
         for row in rows {
             for (texel, &front) in texels[row * width..][columns.clone()].iter_mut().zip(&thumbnail.texels[from..]) {
@@ -147,12 +147,12 @@ fn blit(
         return;
     }
     let step = thumbnail.size.as_dvec2() / (end - start);
-    let [step, first] = [step, first * step - TIE].map(|length| (length * f64::from(1 << FRACTION)).as_uvec2());
-    let (last, mut y) = (thumbnail.size - 1, first.y);
+    let [step, first] = [step, first * step - TIE].map(|length| (length * f64::from(1 << FRACTION)).as_ivec2());
+    let (last, mut y) = (thumbnail.size.as_ivec2() - 1, first.y);
     for row in rows {
-        let (source, mut x) = (&thumbnail.texels[(y >> FRACTION).min(last.y) as usize * stride..], first.x);
+        let (source, mut x) = (&thumbnail.texels[(y >> FRACTION).clamp(0, last.y) as usize * stride..], first.x);
         for texel in &mut texels[row * width..][columns.clone()] {
-            *texel = blend(source[(x >> FRACTION).min(last.x) as usize], *texel);
+            *texel = blend(source[(x >> FRACTION).clamp(0, last.x) as usize], *texel);
             x = x.wrapping_add(step.x);
         }
         y = y.wrapping_add(step.y);

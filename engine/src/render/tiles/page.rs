@@ -13,6 +13,8 @@ use super::pool::Slot;
 pub(super) const BLOCK: u32 = 16;
 /// Neighbouring pages share a block, so that each can be filtered alone.
 const PITCH: i32 = PAGE_BLOCKS as i32 - 1;
+/// What comes into view is drawn in strips of this many blocks.
+const STRIP: u32 = 4;
 /// Where page (0, 0) starts, in blocks. A small map and its tall tiles then need only that one.
 const FIRST_BLOCK: i32 = -8;
 
@@ -30,9 +32,9 @@ pub(super) struct Page {
     pub(super) last_used: u64,
 }
 
-/// The blocks that filtering may read for a box.
+/// The blocks that filtering may read for a box, and a few more, so that a slow scroll draws tiles only now and then.
 pub(super) fn blocks_around((low, high): Bounds, scale: f64) -> Area {
-    blocks_in((low - 2.0 / scale, high + 2.0 / scale), scale)
+    blocks_in((low - 2.0 / scale, high + 2.0 / scale), scale).in_blocks(STRIP).of_blocks(STRIP)
 }
 
 /// The blocks that a box touches, at `scale` texels for each world pixel.

@@ -1,6 +1,7 @@
 //! The war game: reach the flags that are hidden in the fog, against the clock. `march` is the same rules with no flags.
 
 mod army;
+mod figures;
 mod hud;
 mod markers;
 mod minimap;

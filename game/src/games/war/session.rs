@@ -115,7 +115,7 @@ impl Session for WarSession {
     fn draw_map(&self, canvas: &mut Canvas) {
         let Some(view) = &self.view else { return };
         view.board.draw_land(canvas, &self.war, Detail::Whole);
-        view.board.draw_figures(canvas, &self.war);
+        view.board.draw_figures(canvas);
     }
 
     fn play(&mut self, input: &Input, context: &mut SessionContext) {
@@ -133,7 +133,7 @@ impl Session for WarSession {
         }
         let flags_left = war.flags_left();
         war.tick();
-        view.board.follow_sight(war);
+        view.board.follow(war);
         if (1..flags_left).contains(&war.flags_left()) {
             context.announce(format!("Flag taken! {} to go.", war.flags_left()), BLUE);
             context.cues.push(Cue::Gain);
@@ -241,7 +241,7 @@ impl WarView {
         }
         self.controls.draw_on_ground(frame, &shown, &markers, plans);
         markers.rumours(frame);
-        self.board.draw_figures(frame, war);
+        self.board.draw_figures(frame);
         if let Some(refusal) = self.refusal {
             markers.refusal(frame, refusal);
         }

@@ -1,19 +1,15 @@
 //! The view of the world: the map, the fog of war, the flags and the units. It is all that a screenshot shows.
 
-use fogline_engine::glam::{UVec2, Vec2, uvec2};
+use fogline_engine::glam::Vec2;
 use fogline_engine::map::{Layer, Layout, Value};
-use fogline_engine::{Canvas, Cell, Error, FogLayer, Picture, Rect, Sheet, Sprite, picture};
+use fogline_engine::{Canvas, Cell, Error, FogLayer, Rect, Sheet, Sprite, SpriteId, SpriteSet};
 
 use super::War;
-use crate::games::gait::Gait;
+use super::figures::Figures;
 use crate::games::map_view::MapView;
 use crate::nav::BLOCKED;
 use crate::procgen::art::{self, Banner, FEET};
 use crate::save::scene::{MapArt, SceneVisuals};
-use crate::sim::Unit;
-
-/// Frames of a player's own strip for each cell walked.
-const STRIP_FRAMES_PER_CELL: f64 = 2.5;
 
 /// What a drawing of the land is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,23 +35,16 @@ pub struct Board {
     pub cell: f32,
     /// Time for animations.
     pub seconds: f64,
-    figure: Figure,
-    banners: Sheet,
+    figures: Figures,
+    banners: SpriteSet,
+    /// For each flag, if it is shown.
+    banner_ids: Vec<Option<SpriteId>>,
     obstacle: Sheet,
     planks: Sheet,
-    gaits: Vec<Gait>,
-}
-
-enum Figure {
-    /// A sheet for each kind of unit.
-    Soldiers([Sheet; 2]),
-    /// The player's own: one frame, or a row of square ones, facing right.
-    Strip(Sheet),
 }
 
 impl Board {
     pub fn new(war: &War, visuals: &SceneVisuals) -> Result<Self, Error> {
-        let gait = |unit: &Unit| Gait::new(&visuals.layout, unit.position(), unit.facing(), unit.order().is_some());
         let is_upright = |layer: &Layer| layer.properties.get("upright").and_then(Value::as_bool) == Some(true);
         let upright_layer = match visuals.art()? {
             MapArt::Picture(_) => None,
@@ -67,8 +56,9 @@ impl Board {
         // Out to the map's frame, which cuts it off.
         fog.overhang = u16::MAX;
         let ground = MapView::new(visuals)?;
-        Ok(Self {
+        let mut board = Self {
             cell: ground.cell,
+            figures: Figures::new(war.world().units(), &ground)?,
             ground,
             upright_layer,
             fog,
@@ -76,19 +66,18 @@ impl Board {
             cheapest_seen: BLOCKED,
             sight_changes: 0,
             seconds: 0.0,
-            figure: match &visuals.unit {
-                Some(picture) => Figure::Strip(Sheet::cut(picture.clone(), strip_frame_size(picture))?),
-                None => Figure::Soldiers([art::rider()?, art::pikeman()?]),
-            },
-            banners: art::banners()?,
+            banners: SpriteSet::new(&art::banners()?),
+            banner_ids: vec![None; war.flags().len()],
             obstacle: art::obstacle()?,
             planks: art::planks()?,
-            gaits: war.world().units().iter().map(gait).collect(),
-        })
+        };
+        board.advance(war, 0.0, 1.0);
+        Ok(board)
     }
 
-    /// Updates the fog with the cells that have come into sight.
-    pub fn follow_sight(&mut self, war: &War) {
+    /// Call it after each tick. It moves the figures, and updates the fog with the cells that have come into sight.
+    pub fn follow(&mut self, war: &War) {
+        self.figures.follow(war.world().units(), &self.ground, self.seconds);
         let (vision, terrain) = (war.world().vision(), war.world().ground().terrain());
         self.fog.follow(vision);
         let seen = vision.changes_since(self.sight_changes).filter(|&cell| war.has_seen(cell));
@@ -96,12 +85,19 @@ impl Board {
         self.sight_changes = vision.change_count();
     }
 
-    /// Advances the fog's fades, and interpolates the figures between the last two ticks.
+    /// Call it in each frame. It advances the fog's fades and the flags' waving.
     pub fn advance(&mut self, war: &War, seconds: f32, blend: f32) {
         self.seconds += f64::from(seconds);
         self.fog.advance(seconds);
-        for (gait, unit) in self.gaits.iter_mut().zip(war.world().units()) {
-            gait.advance(&self.ground.visuals.layout, unit.blended(blend), unit.facing(), unit.kind().speed(), seconds);
+        self.figures.blend = blend;
+        for (index, flag) in war.flags().iter().enumerate() {
+            let frame = if flag.taken { Banner::Taken } else { Banner::Hidden }.frame(self.seconds);
+            let sprite = self.ground.scaled(Sprite::new(frame, self.layout().centre(flag.cell)).anchor(FEET));
+            match (self.banner_ids[index], self.shows(war, flag.cell)) {
+                (Some(id), true) => self.banners.set(id, sprite),
+                (None, true) => self.banner_ids[index] = Some(self.banners.insert(sprite)),
+                (_, false) => _ = self.banner_ids[index].take().map(|id| self.banners.remove(id)),
+            }
         }
     }
 
@@ -111,12 +107,12 @@ impl Board {
 
     /// Where each unit is drawn in the world.
     pub fn positions(&self) -> impl Iterator<Item = Vec2> {
-        self.gaits.iter().map(|gait| self.layout().to_world(gait.position))
+        (0..self.figures.len()).map(|id| self.position(id))
     }
 
     /// Where one unit is drawn in the world.
     pub fn position(&self, id: usize) -> Vec2 {
-        self.layout().to_world(self.gaits[id].position)
+        self.figures.position(id)
     }
 
     /// A cell's weight as far as the player knows.
@@ -141,7 +137,7 @@ impl Board {
         let mut layers = 0..;
         self.ground.draw(canvas, detail == Detail::Close, |canvas, _| {
             if layers.next() == self.upright_layer && detail != Detail::Minimap {
-                self.figures(canvas, war);
+                self.draw_sprites(canvas);
             }
         });
         let ground = war.world().ground();
@@ -157,38 +153,14 @@ impl Board {
     }
 
     /// Draws the figures over the fog, so that its edge cuts none in two. With an upright layer, `draw_land` has drawn them.
-    pub fn draw_figures(&self, canvas: &mut Canvas, war: &War) {
+    pub fn draw_figures(&self, canvas: &mut Canvas) {
         if self.upright_layer.is_none() {
-            self.figures(canvas, war);
+            self.draw_sprites(canvas);
         }
     }
 
-    fn figures(&self, canvas: &mut Canvas, war: &War) {
-        for flag in war.flags().iter().filter(|flag| self.shows(war, flag.cell)) {
-            let frame = if flag.taken { Banner::Taken } else { Banner::Hidden }.frame(self.seconds);
-            let sprite = Sprite::new(frame, self.layout().centre(flag.cell)).anchor(FEET);
-            canvas.sprite(&self.banners, self.ground.scaled(sprite));
-        }
-        for (gait, unit) in self.gaits.iter().zip(war.world().units()) {
-            let (at, walking) = (self.layout().to_world(gait.position), gait.is_walking());
-            let (sheet, sprite) = match &self.figure {
-                Figure::Soldiers(sheets) => {
-                    let sprite = Sprite::new(gait.pose(self.seconds).frame(gait.angle), at).anchor(FEET);
-                    (&sheets[unit.kind() as usize], self.ground.scaled(sprite))
-                }
-                Figure::Strip(sheet) => {
-                    let frame =
-                        u32::from(walking) * ((gait.cells_walked * STRIP_FRAMES_PER_CELL) as u32 % sheet.frame_count());
-                    let scale = self.cell / sheet.frame_size().max_element() as f32;
-                    (sheet, Sprite::new(frame, at).scale(Vec2::splat(scale)).flip_x(gait.faces_left))
-                }
-            };
-            canvas.sprite(sheet, if walking { sprite.between_pixels() } else { sprite });
-        }
+    fn draw_sprites(&self, canvas: &mut Canvas) {
+        canvas.sprite_set(&self.banners, 1.0);
+        self.figures.draw(canvas);
     }
-}
-
-fn strip_frame_size(picture: &Picture) -> UVec2 {
-    let size = picture::size(picture);
-    if size.x.is_multiple_of(size.y) { uvec2(size.y, size.y) } else { size }
 }

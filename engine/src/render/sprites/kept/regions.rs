@@ -50,11 +50,11 @@ impl Regions {
     /// Looks at one part in `parts` of the loose slots, and puts those in buckets for which `resting_place` gives one.
     pub(super) fn settle(&mut self, (part, parts): (u32, u32), resting_place: impl Fn(usize) -> Option<Vec2>) {
         for word in (part as usize..self.loose.len()).step_by(parts as usize) {
-            for_each_bit(word, self.loose[word], |slot| {
+            for slot in set_bits(word, self.loose[word]) {
                 if let Some(position) = resting_place(slot) {
                     self.insert(slot as u32, position);
                 }
-            });
+            }
         }
     }
 
@@ -85,15 +85,19 @@ impl Regions {
             marks[slot as usize / 64] |= 1 << (slot % 64);
         }
         for (word, &bits) in marks.iter().enumerate() {
-            for_each_bit(word, bits, &mut visit);
+            for slot in set_bits(word, bits) {
+                visit(slot);
+            }
         }
     }
 }
 
+/// The slots whose bits are set in one word.
 #[inline(always)]
-fn for_each_bit(word: usize, mut bits: u64, mut visit: impl FnMut(usize)) {
-    while bits != 0 {
-        visit(64 * word + bits.trailing_zeros() as usize);
+fn set_bits(word: usize, mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let slot = (bits != 0).then(|| 64 * word + bits.trailing_zeros() as usize)?;
         bits &= bits - 1;
-    }
+        Some(slot)
+    })
 }
