@@ -66,7 +66,7 @@ fn a_folder_replaces_the_shaders_and_a_broken_one_leaves_the_last_good_one() {
     assert_eq!(colour(&mut screen), RED);
 
     let built_in = std::fs::read_to_string(repository().join("shaders/tiles.wgsl")).unwrap();
-    let sample = "textureLoad(atlas, vec2i(in.point.xy), i32(in.point.z), i32(layer.level)) * in.tint";
+    let sample = "textureLoad(atlas, vec2i(texel), i32(in.place.z), i32(layer.level)) * in.tint";
     let line = 1 + built_in.lines().position(|line| line.contains(sample)).unwrap();
     let mut load = |name: &str, text: String| {
         folder.write(name, text);

@@ -264,3 +264,35 @@ fn a_layer_with_few_tiles_covers_few_pixels() {
     assert!((4 * 16 * 16..960 * 960 / 20).contains(&covered), "{covered}");
     assert_eq!(steady((960, 960), |canvas| canvas.tiles(&layer)).draws, 1);
 }
+
+#[test]
+fn a_sea_that_fills_the_view_is_redrawn_a_part_in_each_frame_and_still_steps_on_time() {
+    let (cells, size, mut random) = (uvec2(150, 150), uvec2(800, 700), Random::new(6));
+    let mut map = Map::new(Orientation::Orthogonal, cells, uvec2(16, 16)).unwrap();
+    let mut tileset = Tileset::new("", &Sheet::cut(noise(64, 16, 1), uvec2(16, 16)).unwrap());
+    for (tile, milliseconds) in [(0, 200), (1, 200), (2, 70)] {
+        let frames = (0..3).map(|step| AnimationFrame { id: (tile + step) % 4, milliseconds });
+        tileset.tiles.entry(tile).or_default().animation.extend(frames);
+    }
+    map.add_tileset(tileset).unwrap();
+    let sea = Tiles::from_fn(cells, |_| Tile(if random.below(200) == 0 { 3 } else { 1 + random.below(2) })).unwrap();
+    map.layers.push(Layer::new("sea", Content::Tiles(sea)));
+    for zoom in [1.0, 0.75] {
+        let (mut kept, mut afresh, mut instances) = (screen(), screen(), Vec::new());
+        for frame in 0..42 {
+            map.tiles_mut("sea").unwrap().set(random.cell(uvec2(40, 40)).offset(50, 50), Tile(4));
+            let scene = |canvas: &mut Canvas, map: &Map| {
+                canvas.set_view(View::new(Vec2::splat(1200.0 + frame as f32), zoom));
+                canvas.set_time(Duration::from_millis(17 * frame));
+                canvas.map(map);
+            };
+            instances.push(kept.draw(size, |canvas| scene(canvas, &map)).unwrap().instances);
+            if frame % 12 < 2 || frame % 12 == 11 {
+                let [found, expected] = [(&mut kept, &map), (&mut afresh, &map.clone())]
+                    .map(|(screen, map)| screen.picture(size, |canvas| scene(canvas, map)).unwrap());
+                assert_same(&found, &expected, 3, format!("zoom {zoom}, frame {frame}"));
+            }
+        }
+        assert!(instances[2..].iter().all(|&count| count < instances[0] / 2), "{instances:?}");
+    }
+}

@@ -70,6 +70,12 @@ impl Region {
         Self(self.0.with_x(self.0.x | 1 << 30))
     }
 
+    /// Marks a tile whose picture repeats past its quad. Mirrored by `REPEATS` in tiles.wgsl.
+    #[inline]
+    pub(crate) fn repeating(self, repeats: bool) -> Self {
+        Self(self.0.with_x(self.0.x | u32::from(repeats) << 31))
+    }
+
     #[inline]
     pub(crate) fn without(self, flag: u32) -> Self {
         Self(self.0.with_y(self.0.y & !flag))

@@ -54,4 +54,4 @@ pub use tileset::{AnimationFrame, TileInfo, Tileset};
 pub use walls::{WallSources, Walls};
 pub use weights::{BLOCKED, Weights};
 #[doc(hidden)]
-pub use {chunk::CHUNK_SIDE, tileset::Tilesets, visible_cells::VisibleCells};
+pub use {chunk::CHUNK_SIDE, tileset::Tilesets, visible_cells::Run, visible_cells::VisibleCells};

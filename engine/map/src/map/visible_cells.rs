@@ -1,6 +1,8 @@
 //! View culling: the cells of a layer that are in a box, in drawing order. Every orientation is iterated by an origin
 //! and three strides: column, row and row pair.
 
+use std::ops::Range;
+
 use glam::{DVec2, IVec2, UVec2, ivec2, uvec2};
 
 use super::layout::{area_between, box_around};
@@ -15,6 +17,22 @@ pub struct VisibleCells {
     pub steps: [IVec2; 3],
     /// Cells in a row, and rows.
     pub size: UVec2,
+}
+
+/// Cells that follow each other in a row and have the same tile, by their anchors in the world.
+#[derive(Clone, Copy)]
+#[doc(hidden)]
+pub struct Run {
+    pub first: DVec2,
+    pub stride: DVec2,
+    pub count: u32,
+}
+
+impl Run {
+    #[inline]
+    pub fn anchors(self) -> impl Iterator<Item = DVec2> {
+        (0..self.count).map(move |index| self.first + self.stride * f64::from(index))
+    }
 }
 
 impl VisibleCells {
@@ -69,17 +87,29 @@ impl VisibleCells {
         })
     }
 
-    /// Visits its cells that have a tile, each with its anchor in the world.
+    /// Visits its tiles in order, run-length encoded.
     #[inline]
-    pub fn for_each_tile(self, tiles: &Tiles, layout: &Layout, mut visit: impl FnMut(DVec2, Tile)) {
+    pub fn for_each_run(self, tiles: &Tiles, layout: &Layout, mut visit: impl FnMut(Tile, Run)) {
         let step = self.steps[0];
         let stride = layout.anchor(self.first.offset(step.x, step.y)) - layout.anchor(self.first);
         for row in 0..self.size.y as i32 {
             let first = self.cell(0, row);
             let anchor = layout.anchor(first);
+            let mut end_run = |tile, columns: Range<u32>| {
+                if tile != Tile::EMPTY {
+                    let first = anchor + stride * f64::from(columns.start);
+                    visit(tile, Run { first, stride, count: columns.end - columns.start });
+                }
+            };
+            let (mut open, mut columns) = (Tile::EMPTY, 0..0);
             tiles.for_each_along(first, step, self.size.x, |column, tile| {
-                visit(anchor + stride * f64::from(column), tile)
+                if (tile, column) != (open, columns.end) {
+                    end_run(std::mem::replace(&mut open, tile), columns.clone());
+                    columns.start = column;
+                }
+                columns.end = column + 1;
             });
+            end_run(open, columns);
         }
     }
 

@@ -91,7 +91,7 @@ impl<K> PageCache<K> {
         self.wanted.iter().map(move |&page| &self.levels[level].pages[page])
     }
 
-    /// Gives a level pages for some of its blocks. It puts `share` of the dirty ones in `redraws`, which the caller must draw.
+    /// Finds pages for some blocks of a level, and puts `share` of the dirty ones in `redraws`, which the caller must draw.
     pub(super) fn request(&mut self, gpu: &Gpu, level: usize, stack: &Stack, blocks: Area, share: f64) {
         self.find_pages(level, stack, blocks);
         self.redraws.clear();
@@ -108,7 +108,8 @@ impl<K> PageCache<K> {
         self.redraws.sort_by_key(|redraw| redraw.slot.texture);
     }
 
-    fn find_pages(&mut self, level: usize, stack: &Stack, wanted: Area) {
+    /// Gives a level pages for some of its blocks, and keeps those from being evicted.
+    pub(super) fn find_pages(&mut self, level: usize, stack: &Stack, wanted: Area) {
         let Level { scale, pages, .. } = &mut self.levels[level];
         // With a block more on each side, so that filtering finds clear texels there.
         let all = blocks_in(stack.bounds(), *scale).grown(1);

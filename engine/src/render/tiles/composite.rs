@@ -12,6 +12,9 @@ use super::stack::{Scale, Stack};
 use crate::gpu::binding::TextureBinding;
 use crate::render::layer::LayerContext;
 
+/// An animation that covers this many blocks in view is double buffered, since one frame would stall to redraw it.
+const LARGE_STEP: u32 = 2048;
+
 pub(super) struct CompositeKey {
     /// Tells the level from all others of the renderer.
     pub(super) id: u64,
@@ -21,8 +24,17 @@ pub(super) struct CompositeKey {
     seen: Vec<u64>,
     milliseconds: u32,
     marked_in: u64,
-    /// The zoom that it was last shown at, and in which frame.
-    shown_at: Option<(f32, u64)>,
+    /// How it was last shown, and in which frame.
+    shown_at: Option<(Shown, u64)>,
+    /// For a back buffer, which is drawn ahead of its time: the share of the view that is ready.
+    pub(super) ready: Option<f64>,
+}
+
+/// What the last frame showed of a stack.
+#[derive(Clone, Copy)]
+pub(super) struct Shown {
+    pub(super) zoom: f32,
+    pub(super) milliseconds: u32,
 }
 
 pub(super) struct Compositor {
@@ -32,6 +44,10 @@ pub(super) struct Compositor {
 }
 
 impl CompositeKey {
+    fn serves(&self, stack: &Stack, is_back: bool) -> bool {
+        self.scale == stack.scale && self.ready.is_some() == is_back && self.is_of(stack)
+    }
+
     fn is_of(&self, stack: &Stack) -> bool {
         self.layers.iter().eq(stack.layers.iter().map(|layer| &layer.key))
     }
@@ -47,15 +63,14 @@ impl Compositor {
     }
 
     /// Finds or adds the level for the stack's scale, and marks what has been edited or animated since it was last used.
-    pub(super) fn level_for(&mut self, stack: &Stack) -> usize {
+    pub(super) fn level_for(&mut self, stack: &Stack, is_back: bool) -> usize {
         let (PageCache { levels, frame, .. }, milliseconds) = (&mut self.cache, stack.milliseconds);
         let seen = || stack.layers.iter().map(|layer| layer.tiles.changes);
         // A frame shows its pages after it has drawn on them all, so two states of a stack in one frame need two levels.
         let is_free = |key: &CompositeKey| {
             key.marked_in != *frame || key.milliseconds == milliseconds && seen().eq(key.seen.iter().copied())
         };
-        let found =
-            levels.iter().position(|Level { key, .. }| key.scale == stack.scale && key.is_of(stack) && is_free(key));
+        let found = levels.iter().position(|Level { key, .. }| key.serves(stack, is_back) && is_free(key));
         let index = found.unwrap_or_else(|| {
             self.last_id += 1;
             let (layers, seen) = (stack.layers.iter().map(|layer| layer.key).collect(), seen().collect());
@@ -67,6 +82,7 @@ impl Compositor {
                 milliseconds,
                 marked_in: 0,
                 shown_at: None,
+                ready: is_back.then_some(0.0),
             };
             levels.push(Level::new(key, stack.scale.texels));
             levels.len() - 1
@@ -81,19 +97,51 @@ impl Compositor {
         for page in &mut level.pages {
             page.advance(milliseconds);
         }
+        if is_back && level.key.milliseconds != milliseconds {
+            level.key.ready = Some(0.0);
+        }
         (level.key.milliseconds, level.key.marked_in) = (milliseconds, *frame);
         index
     }
 
-    /// Notes the zoom that a level is shown at, and gives the one that its stack had in the last frame.
-    pub(super) fn note_zoom(&mut self, level: usize, stack: &Stack) -> Option<f32> {
+    /// Swaps the stack's level with its back buffer, if that is ready and its time has come.
+    pub(super) fn swap_if_due(&mut self, stack: &Stack) {
+        let PageCache { levels, frame, .. } = &mut self.cache;
+        let [front, back] =
+            [false, true].map(|is_back| levels.iter().position(|level| level.key.serves(stack, is_back)));
+        if let Some([front, back]) = front.zip(back).and_then(|both| levels.get_disjoint_mut(both.into()).ok())
+            && front.key.milliseconds < back.key.milliseconds
+            && back.key.milliseconds <= stack.milliseconds
+            && back.key.ready > Some(0.5)
+            && front.key.marked_in != *frame
+        {
+            (front.key.ready, back.key.ready) = (Some(0.0), None);
+        }
+    }
+
+    /// When the first animation steps that covers many of the wanted pages' blocks in a part of the world.
+    pub(super) fn next_large_step(&self, level: usize, part: Bounds) -> Option<u32> {
+        let blocks = blocks_around(part, self.cache.levels[level].scale);
+        let mut totals: Vec<(u32, u32)> = Vec::new();
+        for (time, count) in self.cache.wanted(level).flat_map(|page| page.next_steps(blocks)) {
+            match totals.iter_mut().find(|(own, _)| *own == time) {
+                Some((_, total)) => *total += count,
+                None => totals.push((time, count)),
+            }
+        }
+        totals.into_iter().filter(|&(_, total)| total >= LARGE_STEP).map(|(time, _)| time).min()
+    }
+
+    /// Notes how a level is shown, and gives how its stack was in the last frame.
+    pub(super) fn note_shown(&mut self, level: usize, stack: &Stack) -> Option<Shown> {
         let PageCache { levels, frame, .. } = &mut self.cache;
         let in_last_frame = |Level { key, .. }: &Level<CompositeKey>| {
             key.shown_at.filter(|&(_, shown_in)| shown_in + 1 == *frame && key.is_of(stack))
         };
         let before = in_last_frame(&levels[level]).or_else(|| levels.iter().find_map(in_last_frame));
-        levels[level].key.shown_at = Some((stack.projection.zoom, *frame));
-        before.map(|(zoom, _)| zoom)
+        levels[level].key.shown_at =
+            Some((Shown { zoom: stack.projection.zoom, milliseconds: stack.milliseconds }, *frame));
+        before.map(|(shown, _)| shown)
     }
 
     /// Redraws `share` of a level's dirty blocks in a part of the world.

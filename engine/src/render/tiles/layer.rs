@@ -6,7 +6,7 @@ use std::rc::Rc;
 use fogline_map::colour::Colour;
 use fogline_map::error::Error;
 use fogline_map::identity::GpuCache;
-use fogline_map::map::{Area, Cell, Layout, RenderOrder, Tile, Tiles, VisibleCells};
+use fogline_map::map::{Area, Cell, Layout, RenderOrder, Run, Tile, Tiles, VisibleCells};
 use glam::{DVec2, IVec2, Vec2};
 
 use super::TileDraw;
@@ -157,15 +157,21 @@ impl TileSource {
         self.cells_in(bounds).is_some_and(|cells| self.tiles.chunks_in(cells.area()).next().is_some())
     }
 
-    /// Visits the quads of the tiles in [`cells_in`](Self::cells_in) from back to front, each with its cell's anchor.
+    /// Visits the quads of the tiles in [`cells_in`](Self::cells_in) from back to front, each with the cells that have it.
     #[inline]
-    pub(super) fn for_each_quad(&self, bounds: Bounds, mut visit: impl FnMut(DVec2, &TileQuad)) {
+    pub(super) fn for_each_run(&self, bounds: Bounds, mut visit: impl FnMut(&TileQuad, Run)) {
         let Some(cells) = self.cells_in(bounds) else { return };
         let table = self.table.borrow();
-        cells.for_each_tile(&self.tiles, &self.layout, |anchor, tile| {
+        cells.for_each_run(&self.tiles, &self.layout, |tile, run| {
             for quad in table.find(tile).unwrap_or_default() {
-                visit(anchor, quad);
+                visit(quad, run);
             }
         });
+    }
+
+    /// Visits the same quads once for each cell, with its anchor.
+    #[inline]
+    pub(super) fn for_each_quad(&self, bounds: Bounds, mut visit: impl FnMut(DVec2, &TileQuad)) {
+        self.for_each_run(bounds, |quad, run| run.anchors().for_each(|anchor| visit(anchor, quad)));
     }
 }

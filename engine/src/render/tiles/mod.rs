@@ -2,6 +2,7 @@
 //! map viewer. A frame redraws the blocks that are new in view, edited or animated, and then shows the pages. So its cost
 //! follows the pixels, whatever the layers hold.
 
+mod ahead;
 mod block_mask;
 mod cache;
 mod composite;
@@ -42,10 +43,6 @@ const MOST_TEXELS: u64 = 1 << 27;
 const TALL_PIXELS: f32 = 24.0;
 /// That is unless more cells than this are in view.
 const MOST_SORTED: u32 = 1 << 20;
-/// A zoom that will reach the next scale within this many frames has that filled a part at a time.
-const FRAMES_AHEAD: f64 = 16.0;
-/// A larger change of zoom in one frame is a jump, which tells nothing of the next. In doublings.
-const FASTEST_ZOOM: f64 = 0.25;
 
 /// A layer's tiles, and all that decides how they are drawn.
 #[derive(Clone, Copy)]
@@ -164,22 +161,25 @@ impl TileRenderer {
         Ok(())
     }
 
-    /// Fills a part of the level that the zoom is about to reach, so that no one frame has to fill all of it.
-    fn prefetch(&mut self, context: &mut LayerContext, mut stack: Stack, last_zoom: f32) -> Result<(), Error> {
-        let (zoom, scale) = (f64::from(stack.projection.zoom), stack.scale);
-        let speed = (zoom / f64::from(last_zoom)).log2();
-        let (switch, next) =
-            if speed > 0.0 { (scale.texels, 2.0 * scale.texels) } else { (scale.texels / 2.0, scale.texels / 2.0) };
-        let frames = (switch / zoom).log2() / speed;
-        stack.scale = stack.scale_at(next as f32);
-        if !scale.smooth || stack.scale == scale || speed.abs() > FASTEST_ZOOM || !(0.0..FRAMES_AHEAD).contains(&frames)
-        {
-            return Ok(());
-        }
-        let (low, high) = in_view(context, stack.projection);
-        let (middle, reach) = (low.midpoint(high), (high - low) / 2.0 * zoom / switch);
-        let level = self.compositor.level_for(&stack);
-        self.composite(context, level, &stack, (middle - reach, middle + reach), 1.0 / (frames.floor() + 1.0))
+    /// The resampled level to show in place of a composited one, if its filter is worth saving.
+    fn resampled_level(&mut self, source: usize, stack: &Stack, is_steady: bool) -> Option<usize> {
+        let placement = Placement::of(stack);
+        let needs_filter = placement.filter != Filter::Nearest && !placement.is_turned;
+        needs_filter.then(|| self.resampler.level_for(self.compositor.cache.levels[source].key.id, stack, is_steady))?
+    }
+
+    /// Brings a part of the world up to date in a composited level, and in any that is resampled from it.
+    fn refresh(
+        &mut self,
+        context: &mut LayerContext,
+        stack: &Stack,
+        (source, resampled): (usize, Option<usize>),
+        part: Bounds,
+    ) -> Result<(), Error> {
+        let Some(level) = resampled else { return self.composite(context, source, stack, part, 1.0) };
+        let (blocks, part) = self.resampler.blocks_for(level, part);
+        self.composite(context, source, stack, part, 1.0)?;
+        self.resampler.refresh(context, (level, blocks), stack, (&mut self.compositor, source), &mut self.display)
     }
 }
 
@@ -245,28 +245,29 @@ impl LayerRenderer for TileRenderer {
         let Some(mut stack) = self.open.take() else { return Ok(()) };
         let (zoom, shown) = (stack.projection.zoom, in_view(context, stack.projection));
         stack.scale = stack.scale_at(zoom);
-        let (source, placement) = (self.compositor.level_for(&stack), Placement::of(&stack));
-        let last_zoom = self.compositor.note_zoom(source, &stack);
+        self.compositor.swap_if_due(&stack);
+        let source = self.compositor.level_for(&stack, false);
+        let last = self.compositor.note_shown(source, &stack);
+        let resampled = self.resampled_level(source, &stack, last.is_some_and(|last| last.zoom == zoom));
+        self.refresh(context, &stack, (source, resampled), shown)?;
 
-        let id = self.compositor.cache.levels[source].key.id;
-        let needs_filter = placement.filter != Filter::Nearest && !placement.is_turned;
-        if needs_filter && let Some(level) = self.resampler.level_for(id, &stack, last_zoom == Some(zoom)) {
-            let (blocks, part) = self.resampler.blocks_for(level, shown);
-            self.composite(context, source, &stack, part, 1.0)?;
-            self.resampler.refresh(
-                context,
-                (level, blocks),
-                &stack,
-                (&mut self.compositor, source),
-                &mut self.display,
-            )?;
+        if let Some(level) = resampled {
             let (cache, placement) = (&self.resampler.cache, self.resampler.placement(level, &stack));
-            return self.display.onto_frame(context, (&stack, placement), (&cache.pool, cache.wanted(level)), draws);
+            self.display.onto_frame(context, (&stack, placement), (&cache.pool, cache.wanted(level)), draws)?;
+        } else {
+            let cache = &self.compositor.cache;
+            self.display.onto_frame(
+                context,
+                (&stack, Placement::of(&stack)),
+                (&cache.pool, cache.wanted(source)),
+                draws,
+            )?;
         }
-        self.composite(context, source, &stack, shown, 1.0)?;
-        let cache = &self.compositor.cache;
-        self.display.onto_frame(context, (&stack, placement), (&cache.pool, cache.wanted(source)), draws)?;
-        last_zoom.filter(|&last| last != zoom).map_or(Ok(()), |last| self.prefetch(context, stack, last))
+        match last {
+            Some(last) if last.zoom == zoom => self.prefetch_step(context, stack, source, last.milliseconds),
+            Some(last) => self.prefetch_scale(context, stack, last.zoom),
+            None => Ok(()),
+        }
     }
 
     fn prepare(

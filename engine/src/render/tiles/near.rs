@@ -1,9 +1,9 @@
-//! Fills dirty blocks on the GPU, with an instanced quad for each tile that reaches them.
+//! Fills dirty blocks on the GPU, with an instanced quad for each tile, or run of equal tiles, that reaches them.
 
 use fogline_map::colour::Colour;
 use fogline_map::error::Error;
 use fogline_map::map::Area;
-use glam::{IVec2, U16Vec2, UVec2};
+use glam::{DVec2, IVec2, U16Vec2, UVec2, Vec2};
 
 use super::cache::Redraw;
 use super::page::{Page, covered, texels_of};
@@ -97,27 +97,42 @@ fn push_tiles(
         // From the layer's own pixels to the page's texels.
         let origin = (layer.offset_at(scale.texels) * scale.texels).round() - page.origin();
         let to_layer = |texel: IVec2| (texel.as_dvec2() - origin) / scale.texels;
-        layer.for_each_quad((to_layer(clip_low), to_layer(clip_high)), |anchor, tile| {
-            let to_page = |from_anchor: glam::Vec2| (anchor + from_anchor.as_dvec2()) * scale.texels + origin;
-            let (low, high) = covered(to_page(tile.low), to_page(tile.high));
-            let (low, high) = (low.max(clip_low), high.min(clip_high));
-            if low.cmpge(high).any() {
-                return;
-            }
+        layer.for_each_run((to_layer(clip_low), to_layer(clip_high)), |tile, run| {
+            let to_page = |anchor: DVec2, from_anchor: Vec2| (anchor + from_anchor.as_dvec2()) * scale.texels + origin;
+            let is_whole = |at: DVec2| at == at.as_ivec2().as_dvec2();
             let (shows, right_for) = tile.is_animated().then(|| tile.phase(stack.milliseconds)).unzip();
-            page.note_tile((low, high), right_for);
-            if shows == Some(false) {
-                return;
-            }
-            let start = to_page(tile.quad.corner);
-            is_exact &= level < tile.exact_levels && start == start.as_ivec2().as_dvec2();
             let [across, down] = [tile.quad.across, tile.quad.down].map(|side| side * scale.texels as f32);
-            context.push_instance(TileInstance {
-                clip: [low, high].map(|texel| (texel + corner.as_ivec2()).as_u16vec2()),
-                quad: Quad { corner: (start + corner.as_dvec2()).as_vec2(), across, down },
-                region: tile.region.with(Region::NEAREST, !scale.smooth),
-                tint: layer.key.tint,
-            });
+            // Draws the tile from the cell with one anchor to that with another, on its right.
+            let mut push = |left: DVec2, right: DVec2| {
+                let (low, high) = covered(to_page(left, tile.low), to_page(right, tile.high));
+                let (low, high) = (low.max(clip_low), high.min(clip_high));
+                if low.cmpge(high).any() {
+                    return;
+                }
+                page.note_tile((low, high), right_for.clone());
+                if shows != Some(false) {
+                    let start = to_page(left, tile.quad.corner);
+                    is_exact &= level < tile.exact_levels && is_whole(start);
+                    context.push_instance(TileInstance {
+                        clip: [low, high].map(|texel| (texel + corner.as_ivec2()).as_u16vec2()),
+                        quad: Quad { corner: (start + corner.as_dvec2()).as_vec2(), across, down },
+                        region: tile.region.with(Region::NEAREST, !scale.smooth).repeating(left != right),
+                        tint: layer.key.tint,
+                    });
+                }
+            };
+            // Tiles that join end to end on whole texels are one quad, over which the picture repeats.
+            let joins = run.count > 1
+                && run.stride.abs() == DVec2::X * f64::from(tile.high.x - tile.low.x)
+                && level < tile.exact_levels
+                && is_whole(run.stride * scale.texels)
+                && is_whole(to_page(run.first, tile.low));
+            if joins {
+                let last = run.first + run.stride * f64::from(run.count - 1);
+                push(run.first.min(last), run.first.max(last));
+            } else {
+                run.anchors().for_each(|anchor| push(anchor, anchor));
+            }
         });
     }
     is_exact

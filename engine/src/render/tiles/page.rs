@@ -113,6 +113,11 @@ impl Page {
         }
     }
 
+    /// For each of its animations, when it next steps, and how many of these blocks it covers.
+    pub(super) fn next_steps(&self, blocks: Area) -> impl Iterator<Item = (u32, u32)> {
+        self.animated.iter().map(move |(times, own)| (times.end, (*own & BlockMask::of(self.own(blocks))).count()))
+    }
+
     /// Notes a tile that has been drawn on these texels, of which there is at least one.
     #[inline]
     pub(super) fn note_tile(&mut self, (low, high): (IVec2, IVec2), right_for: Option<Range<u32>>) {
