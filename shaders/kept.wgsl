@@ -13,7 +13,6 @@ struct KeptUniforms {
 @group(2) @binding(0) var records: texture_2d<u32>;
 
 const BANK = 2048u;
-const STEP_PARTS = 64.0;
 // The set number of the frame's own sprites. Its entry in `sets` has the regions' flags to keep, and those to add.
 const NOT_KEPT = 15u;
 // In a kept region: the sprite goes to the nearest pixel.
@@ -35,7 +34,7 @@ fn pulled(index: u32) -> Sprite {
 
 // `motion` is the position, the step and its tick. `look` is the region, the tint and the rotation.
 fn kept_sprite(motion: vec4u, look: vec4u, scale_and_anchor: vec4f, clock: vec2u) -> Sprite {
-    let last_step = signed_halves(motion.z) / STEP_PARTS;
+    let last_step = bitcast<vec2f>(vec2u(motion.z << 16u, motion.z & 0xffff0000u));
     let to_come = select(0.0, bitcast<f32>(clock.y), motion.w == clock.x);
     let position = kept.camera_on_target + (bitcast<vec2f>(motion.xy) - kept.camera - last_step * to_come) * draw.zoom;
 

@@ -110,6 +110,16 @@ fn a_sprite_is_interpolated_through_its_tick_and_then_stands_still() {
 }
 
 #[test]
+fn a_step_is_as_exact_in_a_world_of_tiny_units_as_in_one_of_pixels() {
+    let mut set = SpriteSet::new(&swatches(4, &[RED]));
+    for step in [1e-4, 0.013, 7.7, 3000.3] {
+        let id = set.insert(Sprite::new(0, Vec2::ZERO));
+        set.move_to(id, vec2(step, -step));
+        assert!(set.position(id, 0.0).unwrap().abs().max_element() < step / 100.0, "{step}");
+    }
+}
+
+#[test]
 fn a_frame_uploads_only_what_has_changed_and_draws_only_what_is_near() {
     let (sheet, mut random, mut screen) = (swatches(4, &[RED]), Random::new(1), screen());
     let mut sets = [(); 2].map(|()| SpriteSet::new(&sheet));

@@ -194,7 +194,7 @@ fn small_tiles_that_the_cpu_composites_look_as_the_gpus_quads_do() {
         paint(64, 16, |x, y| [12 * (x % 16) as u8, 5 * y as u8, 60 * (x / 16) as u8, if x < 32 { 255 } else { 150 }]);
     map.add_tileset(Tileset::new("", &Sheet::cut(slopes, UVec2::splat(16)).unwrap())).unwrap();
     map.add_tileset(Tileset::new("tall", &Sheet::whole(noise(32, 48, 1)).unwrap())).unwrap();
-    for (opacity, most) in [(1.0, 5), (0.6, 6)] {
+    for (opacity, most) in [(1.0, 5), (1.0, 5), (0.6, 6)] {
         let tiles = Tiles::from_fn(size, |_| Tile(random.below(most) | random.below(8) << 29)).unwrap();
         map.layers.push_mut(Layer::new("", Content::Tiles(tiles))).opacity = opacity;
     }

@@ -34,11 +34,13 @@ fn everything() -> impl Fn(&mut Canvas) {
 #[test]
 fn a_destroyed_device_is_replaced_and_the_picture_is_the_same() {
     let (mut screen, scene, size) = (Offscreen::new(&Gpu::headless().unwrap()), everything(), uvec2(480, 270));
-    let [first, _, later] = [(); 3].map(|()| screen.picture(size, &scene).unwrap());
+    // The first frame at a zoom filters its tiles by another route, which may round differently.
+    let settled = |screen: &mut Offscreen| (0..3).map(|_| screen.picture(size, &scene).unwrap()).last().unwrap();
+    let before = settled(&mut screen);
     for timing in [Timing::Off, Timing::CpuAndGpu] {
         screen.renderer().profiler().set_timing(timing);
         screen.renderer().gpu().device.destroy();
-        assert_same(&screen.picture(size, &scene).unwrap(), &first, 0, "lost between two frames");
+        assert_same(&settled(&mut screen), &before, 0, "lost between two frames");
 
         screen.draw(size, &scene).unwrap();
         let lose = |canvas: &mut Canvas| {
@@ -47,7 +49,7 @@ fn a_destroyed_device_is_replaced_and_the_picture_is_the_same() {
         };
         screen.draw(size, lose).unwrap();
         (0..6).for_each(|_| _ = screen.draw(size, &scene).unwrap());
-        assert_same(&screen.picture(size, &scene).unwrap(), &later, 0, "lost within a frame");
+        assert_same(&settled(&mut screen), &before, 0, "lost within a frame");
         assert_eq!(screen.renderer().profiler().timing(), timing);
     }
 }
@@ -100,12 +102,13 @@ fn a_moving_camera_draws_only_what_comes_into_view_and_the_size_of_the_map_costs
 }
 
 #[test]
-fn a_town_is_one_draw_in_most_frames_at_any_zoom() {
+fn no_frame_of_a_town_draws_many_of_its_tiles_at_any_zoom() {
     for zoom in [0.1, 0.23, 0.37, 0.6, 1.0, 1.37, 2.0] {
         let mut setup = Setup::default();
         setup.zoom = zoom;
         let frames = frames_of(Scene::with(SceneName::Town, setup).unwrap(), 60);
-        assert_eq!(median(frames.iter().map(|stats| stats.draws.into()).collect()), 1, "at {zoom}");
+        let in_view = 2.0 * (SCREEN.as_vec2() / (32.0 * zoom)).min(Vec2::splat(256.0)).element_product();
+        assert!(frames.iter().all(|stats| (stats.instances as f32) < in_view / 3.0), "at {zoom}: {frames:?}");
     }
 }
 

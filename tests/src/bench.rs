@@ -16,6 +16,7 @@ fn bench_reports_every_scene_with_its_adapter() {
     assert!(!report["adapter"].as_str().unwrap().is_empty());
     for scene in scenes {
         assert!(scene["frame_ms"]["p99"].is_f64() && scene["cpu_ms"]["p50"].is_f64(), "{scene}");
+        assert!(scene["in_flight_ms"].as_f64() > Some(0.0), "{scene}");
         assert!(scene["draws"].as_u64() > Some(0) && scene["upload_bytes"].is_u64(), "{scene}");
     }
     let instances = |index: usize| scenes[index]["instances"].as_u64().unwrap();

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use fogline_engine::profile::{FrameTimes, Timing, Trace, span};
-use fogline_engine::{Error, Gpu, Offscreen, Stats};
+use fogline_engine::{Error, Gpu, Offscreen, Stats, wgpu};
 use serde::{Deserialize, Serialize};
 
 use super::Scene;
@@ -15,6 +15,9 @@ const TURN: u32 = 10;
 /// These upload the sheets and fill the first pages of tiles. The scene stands still in them, and they are not counted.
 const WARM_UP: u32 = 8;
 const TIMED_FRAMES: usize = 7;
+/// Throughput is the mean of up to this many frames: a whole cycle of `scroll` and `zoom`, or fewer if they take this long.
+const THROUGHPUT_FRAMES: u32 = 100;
+const THROUGHPUT_TIME: Duration = Duration::from_secs(3);
 
 /// Percentiles of some times, in milliseconds.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -54,6 +57,9 @@ pub struct SceneReport {
     pub cpu_ms: Spread,
     /// The engine's time, and the wait for the GPU.
     pub frame_ms: Spread,
+    /// The mean time of a frame when the CPU builds the next while the GPU draws.
+    #[serde(default)]
+    pub in_flight_ms: f64,
     /// The median for each kind of layer, where the adapter has timestamps.
     pub gpu_ms: Option<BTreeMap<String, f64>>,
     /// Draw calls.
@@ -148,19 +154,36 @@ impl Bench<'_> {
     }
 
     fn report(&self, run: &mut Run) -> Result<SceneReport, Error> {
-        let gpu_ms = self.gpu_times(run)?;
+        let (gpu_ms, in_flight_ms) = (self.gpu_times(run)?, self.throughput(run)?);
         let most =
             |counter: fn(&Stats) -> u64| run.samples.iter().map(|sample| counter(&sample.stats)).max().unwrap_or(0);
         Ok(SceneReport {
             name: run.scene.name().text().into(),
             cpu_ms: Spread::of(run.samples.iter().map(|sample| sample.cpu)),
             frame_ms: Spread::of(run.samples.iter().map(|sample| sample.frame)),
+            in_flight_ms,
             gpu_ms,
             draws: most(|stats| stats.draws.into()),
             instances: most(|stats| stats.instances),
             upload_bytes: most(|stats| stats.upload_bytes),
             gpu_bytes: most(|stats| stats.gpu_bytes),
         })
+    }
+
+    /// With two frames in flight, as in a window that has no vsync.
+    fn throughput(&self, run: &mut Run) -> Result<f64, Error> {
+        let (start, mut frames, mut last) = (Instant::now(), 0, None);
+        while frames < self.frames.min(THROUGHPUT_FRAMES) && start.elapsed() < THROUGHPUT_TIME {
+            run.scene.step();
+            run.screen.draw(run.scene.size(), |canvas| run.scene.draw(canvas))?;
+            if let submission_index @ Some(_) = last.replace(self.gpu.queue.submit([])) {
+                let waited = self.gpu.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
+                waited.map_err(|error| Error::Gpu(error.to_string()))?;
+            }
+            frames += 1;
+        }
+        self.gpu.wait()?;
+        Ok(start.elapsed().as_secs_f64() * 1e3 / f64::from(frames))
     }
 
     /// From frames of their own, since a pass for each layer costs more than the usual single one.

@@ -67,24 +67,36 @@ impl Report {
         writeln!(out, "{}, {}. Times in ms: median / p99.", self.adapter, self.picture())?;
         let floor = self.scenes.iter().find(|scene| scene.name == "floor").map(|floor| floor.frame_ms.p50);
         let pair = |spread: Spread, places: usize| format!("{:.places$} / {:.places$}", spread.p50, spread.p99);
-        let mut row = |[name, frame, ratio, worst, cpu, draws, instances, bytes, gpu]: [&str; 9]| {
+        let mut row = |[name, frame, ratio, worst, in_flight, cpu, draws, instances, bytes, gpu]: [&str; 10]| {
             writeln!(
                 out,
-                "{name:12} {frame:>17} {ratio:>8} {worst:>6} {cpu:>13} {draws:>6} {instances:>10} {bytes:>9}  {gpu}"
+                "{name:12} {frame:>17} {ratio:>8} {worst:>6} {in_flight:>9} {cpu:>13} {draws:>6} {instances:>10} {bytes:>9}  {gpu}"
             )
         };
         if !self.scenes.is_empty() {
-            row(["scene", "frame", "× floor", "worst", "cpu", "draws", "instances", "uploaded", "gpu"])?;
+            row(["scene", "frame", "× floor", "worst", "in flight", "cpu", "draws", "instances", "uploaded", "gpu"])?;
         }
         for scene in &self.scenes {
             let (frame, cpu) = (scene.frame_ms, scene.cpu_ms);
             let ratio = floor.map_or("-".into(), |floor| format!("{:.2}", frame.p50 / floor));
             let worst = format!("{:.1}×", frame.worst / frame.p50);
+            let in_flight = format!("{:.2}", scene.in_flight_ms);
             let layers = scene.gpu_ms.iter().flatten().map(|(layer, ms)| format!("{layer} {ms:.2}"));
             let gpu = layers.reduce(|all, one| format!("{all}, {one}")).unwrap_or("no timestamps".into());
             let [draws, instances, bytes] =
                 [scene.draws, scene.instances, scene.upload_bytes].map(|count| count.to_string());
-            row([&scene.name, &pair(frame, 2), &ratio, &worst, &pair(cpu, 2), &draws, &instances, &bytes, &gpu])?;
+            row([
+                &scene.name,
+                &pair(frame, 2),
+                &ratio,
+                &worst,
+                &in_flight,
+                &pair(cpu, 2),
+                &draws,
+                &instances,
+                &bytes,
+                &gpu,
+            ])?;
         }
         self.logic
             .iter()

@@ -5,10 +5,14 @@ use std::ops::{BitAndAssign, Range};
 use bytemuck::Pod;
 use fogline_map::colour::Colour;
 use glam::I16Vec2;
+use prefetch_index::prefetch_index;
 
 use crate::gpu::{Gpu, GrowingBuffer, Uploader};
 use crate::render::atlas::Region;
 use crate::render::quad::Quad;
+
+/// How many instances ahead the gather asks for their memory.
+const PREFETCH_AHEAD: usize = 24;
 
 /// A sprite, a glyph or a shape, in target pixels. Mirrors `General` in sprites.wgsl.
 #[derive(Clone, Copy, Pod, bytemuck::Zeroable)]
@@ -129,7 +133,11 @@ impl<T: Pod> InstanceList<T> {
     /// `N` is the size of an instance.
     pub(super) fn upload<const N: usize>(&mut self, uploader: &mut Uploader) {
         let instances: &[[u8; N]] = bytemuck::cast_slice::<_, u8>(&self.instances).as_chunks().0;
-        self.buffer.fill_each(uploader, self.order.iter().map(|&index| instances[index as usize]));
+        let gather = |(place, &index): (usize, &u32)| {
+            prefetch_index(instances, self.order.get(place + PREFETCH_AHEAD).map_or(0, |&later| later as usize));
+            instances[index as usize]
+        };
+        self.buffer.fill_each(uploader, self.order.iter().enumerate().map(gather));
     }
 
     pub(super) fn bind(&self, pass: &mut wgpu::RenderPass, first: u32) {

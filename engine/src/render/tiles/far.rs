@@ -4,19 +4,18 @@
 use fogline_map::colour::Colour;
 use fogline_map::map::{Area, Cell};
 use fogline_map::picture::mipmap::{Texel, halve, premultiply};
-use glam::{DVec2, IVec2, UVec2};
+use glam::{DVec2, IVec2, UVec2, Vec2};
 
+use super::blit::{blit, blit_square};
 use super::cache::Redraw;
-use super::layer::TileSource;
+use super::layer::{LayerKey, TileSource};
 use super::page::{BLOCK, Page, covered, texels_of};
 use super::stack::{SMALL_AREA, Stack};
-use super::thumbnail::{LEVELS, Thumbnail};
+use super::thumbnail::LEVELS;
 use crate::gpu::Uploader;
 
 /// A picture that is to be halved is made in pieces of twice this side, which bounds its memory.
 const PIECE_SIDE: u32 = 128;
-/// A texel that lies just between two of a thumbnail takes the first, as in Tiled.
-const TIE: f64 = 1.0 / 256.0;
 const CLEAR: Texel = [0; 4];
 
 /// A rectangle of a picture of the world.
@@ -55,6 +54,17 @@ pub(super) fn fill(uploader: &mut Uploader, stack: &Stack, page: &mut Page, redr
     }
 }
 
+/// The side of a layer's cells in texels, if they are whole squares that its tiles fill, and lie where they would in a plain grid.
+fn aligned_side(layer: &TileSource, window: Window) -> Option<u32> {
+    let (cell, LayerKey { tint, offset, .. }) = (layer.layout.tile_size(), layer.key);
+    let side = f64::from(cell.x) * window.scale;
+    let is_plain = layer.layout.anchor(Cell::default()) == DVec2::Y * f64::from(cell.y)
+        && (tint, offset) == (Colour::WHITE, Vec2::ZERO);
+    let is_shrunk = (1.0 / (1 << (LEVELS - 1)) as f64..1.0).contains(&window.scale);
+    (layer.extent.fills_cells && is_plain && is_shrunk && cell.x == cell.y && side.fract() == 0.0)
+        .then_some(side as u32)
+}
+
 impl Painter<'_> {
     /// `None` if it has no tiles.
     fn paint(&mut self, window: Window) -> Option<Vec<Texel>> {
@@ -69,7 +79,12 @@ impl Painter<'_> {
             self.paint_finer(window, &mut texels);
         } else {
             for layer in &self.stack.layers {
-                self.paint_layer(layer, window, &mut texels);
+                match aligned_side(layer, window).filter(|_| self.stack.scale.smooth) {
+                    Some(1) => self.paint_squares::<1>(layer, window, &mut texels),
+                    Some(2) => self.paint_squares::<2>(layer, window, &mut texels),
+                    Some(4) => self.paint_squares::<4>(layer, window, &mut texels),
+                    _ => self.paint_layer(layer, window, &mut texels),
+                }
             }
         }
         Some(texels)
@@ -87,6 +102,18 @@ impl Painter<'_> {
                 row[start.x as usize..][..own.len()].copy_from_slice(own);
             }
         }
+    }
+
+    /// The fast path, for the usual layer: each of its tiles fills a square cell of `N` texels.
+    fn paint_squares<const N: usize>(&self, layer: &TileSource, window: Window, texels: &mut [Texel]) {
+        let (level, width) = (-window.scale.log2() as usize, window.size.x as usize);
+        let first = Cell::from((window.origin / N as f64).as_ivec2());
+        layer.for_each_cell(Area { first, size: window.size / N as u32 }, |cell, tile| {
+            // Tiles that are shrunk to specks stay on their first frames.
+            if let Some(quad) = tile.iter().find(|quad| quad.is_first()) {
+                blit_square::<N>(quad.thumbnail(level), texels, N * (cell.y as usize * width + cell.x as usize), width);
+            }
+        });
     }
 
     fn paint_layer(&mut self, layer: &TileSource, window: Window, texels: &mut [Texel]) {
@@ -117,60 +144,4 @@ impl Painter<'_> {
             blit(tile.thumbnail(level), (start, end), (low, high), tint, (texels, size.x as usize));
         });
     }
-}
-
-/// Blends a thumbnail that lies from `start` to `end` onto the texels from `low` to `high`, by its nearest texels.
-#[inline]
-fn blit(
-    thumbnail: &Thumbnail,
-    (start, end): (DVec2, DVec2),
-    (low, high): (IVec2, IVec2),
-    tint: Option<Texel>,
-    (texels, width): (&mut [Texel], usize),
-) {
-    const FRACTION: u32 = 16;
-    let (rows, columns) = (low.y as usize..high.y as usize, low.x as usize..high.x as usize);
-    let (stride, first) = (thumbnail.size.x as usize, low.as_dvec2() + 0.5 - start);
-    let is_opaque = thumbnail.is_opaque && tint.is_none();
-    let blend = |front: Texel, back: Texel| {
-        if is_opaque { front } else { over(tint.map_or(front, |tint| multiply(front, tint)), back) }
-    };
-    if end - start == thumbnail.size.as_dvec2() {
-        let first = first.as_ivec2();
-        let mut from = first.y as usize * stride + first.x as usize;
-        for row in rows {
-            for (texel, &front) in texels[row * width..][columns.clone()].iter_mut().zip(&thumbnail.texels[from..]) {
-                *texel = blend(front, *texel);
-            }
-            from += stride;
-        }
-        return;
-    }
-    let step = thumbnail.size.as_dvec2() / (end - start);
-    let [step, first] = [step, first * step - TIE].map(|length| (length * f64::from(1 << FRACTION)).as_ivec2());
-    let (last, mut y) = (thumbnail.size.as_ivec2() - 1, first.y);
-    for row in rows {
-        let (source, mut x) = (&thumbnail.texels[(y >> FRACTION).clamp(0, last.y) as usize * stride..], first.x);
-        for texel in &mut texels[row * width..][columns.clone()] {
-            *texel = blend(source[(x >> FRACTION).clamp(0, last.x) as usize], *texel);
-            x = x.wrapping_add(step.x);
-        }
-        y = y.wrapping_add(step.y);
-    }
-}
-
-fn multiply(a: Texel, b: Texel) -> Texel {
-    std::array::from_fn(|channel| ((u16::from(a[channel]) * u16::from(b[channel]) + 127) / 255) as u8)
-}
-
-/// Premultiplied blending, of two channels in each multiplication.
-#[inline]
-fn over(front: Texel, back: Texel) -> Texel {
-    const EVEN: u32 = 0x00ff_00ff;
-    let shown = |channels: u32| {
-        let product = (channels & EVEN) * u32::from(255 - front[3]) + 0x0080_0080;
-        (product + (product >> 8 & EVEN)) >> 8 & EVEN
-    };
-    let back = u32::from_le_bytes(back);
-    (u32::from_le_bytes(front) + (shown(back) | shown(back >> 8) << 8)).to_le_bytes()
 }

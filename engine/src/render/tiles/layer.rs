@@ -6,7 +6,7 @@ use std::rc::Rc;
 use fogline_map::colour::Colour;
 use fogline_map::error::Error;
 use fogline_map::identity::GpuCache;
-use fogline_map::map::{Area, Cell, Layout, RenderOrder, Run, Tile, Tiles, VisibleCells};
+use fogline_map::map::{Area, Cell, Layout, Orientation, RenderOrder, Run, Tile, Tiles, VisibleCells};
 use glam::{DVec2, IVec2, Vec2};
 
 use super::TileDraw;
@@ -43,6 +43,8 @@ pub(super) struct Extent {
     pub(super) high: Vec2,
     /// Whether each has a texel for each world pixel.
     pub(super) is_exact: bool,
+    /// Whether the cells are orthogonal, and the box of each tile is that of its cell.
+    pub(super) fills_cells: bool,
 }
 
 #[derive(Default)]
@@ -80,7 +82,12 @@ impl Layers {
         }
         let known = self.known.get_or_insert_with(&tiles.identity, || {
             self.last_serial += 1;
-            let extent = Extent { low: Vec2::INFINITY, high: Vec2::NEG_INFINITY, is_exact: true };
+            let extent = Extent {
+                low: Vec2::INFINITY,
+                high: Vec2::NEG_INFINITY,
+                is_exact: true,
+                fills_cells: layout.orientation() == Orientation::Orthogonal,
+            };
             Known { serial: self.last_serial, table: table.clone(), seen: 0, extent }
         });
         if known.seen != tiles.changes {
@@ -95,7 +102,7 @@ impl Known {
     fn add_new_tiles(&mut self, context: &mut LayerContext, draw: TileDraw) -> Result<(), Error> {
         // A direct-mapped cache leaves few repeats.
         let (mut recent, mut found) = ([Tile::EMPTY; 1 << 10], Vec::new());
-        let mut table = self.table.borrow_mut();
+        let (mut table, cell) = (self.table.borrow_mut(), draw.layout.tile_size().as_vec2());
         for area in draw.tiles.changed_since(self.seen) {
             for row in 0..area.size.y as i32 {
                 draw.tiles.for_each_along(area.first.offset(0, row), IVec2::X, area.size.x, |_, tile| {
@@ -112,6 +119,7 @@ impl Known {
                     self.extent.low = self.extent.low.min(quad.low);
                     self.extent.high = self.extent.high.max(quad.high);
                     self.extent.is_exact &= quad.exact_levels > 0;
+                    self.extent.fills_cells &= (quad.low, quad.high) == (-cell * Vec2::Y, cell * Vec2::X);
                 }
             }
         }
@@ -155,6 +163,17 @@ impl TileSource {
 
     pub(super) fn has_chunks_in(&self, bounds: Bounds) -> bool {
         self.cells_in(bounds).is_some_and(|cells| self.tiles.chunks_in(cells.area()).next().is_some())
+    }
+
+    /// Visits the cells of an area that have a tile, counted from its first, each with that tile's quads.
+    #[inline]
+    pub(super) fn for_each_cell(&self, area: Area, mut visit: impl FnMut(Cell, &[TileQuad])) {
+        let table = self.table.borrow();
+        for row in 0..area.size.y as i32 {
+            self.tiles.for_each_along(area.first.offset(0, row), IVec2::X, area.size.x, |column, tile| {
+                visit(Cell::new(column as i32, row), table.find(tile).unwrap_or_default());
+            });
+        }
     }
 
     /// Visits the quads of the tiles in [`cells_in`](Self::cells_in) from back to front, each with the cells that have it.

@@ -3,6 +3,7 @@
 //! follows the pixels, whatever the layers hold.
 
 mod ahead;
+mod blit;
 mod block_mask;
 mod cache;
 mod composite;

@@ -44,6 +44,12 @@ impl TileQuad {
         self.shown != (0..self.period)
     }
 
+    /// Whether it shows when the clock starts.
+    #[inline]
+    pub(super) fn is_first(&self) -> bool {
+        self.shown.start == 0
+    }
+
     /// Whether it shows at this time, and the times around that for which the same holds.
     pub(super) fn phase(&self, milliseconds: u32) -> (bool, Range<u32>) {
         let now = milliseconds % self.period;

@@ -12,9 +12,9 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy::window::{PresentMode, WindowResolution};
 use bevy::winit::WinitSettings;
-use peer_scenes::{CELLS_OF_FOG, Player, SCREEN, SHEET_GRID, TILE, TITLE};
+use peer_scenes::{CELLS_OF_FOG, Player, SCREEN, SHEET_GRID, Shot, TILE, TITLE};
 
-const SPRITES_Z: f32 = 10.0;
+const SPRITES_Z: f32 = 20.0;
 const FOG_Z: f32 = 900.0;
 
 #[derive(Resource, Deref, DerefMut)]
@@ -24,24 +24,30 @@ struct Playing(Player);
 #[derive(Component)]
 struct Mover(usize);
 
+/// A health bar or a digit: its sprite's place in the lists, and how far it is from that.
+#[derive(Component)]
+struct Attached(usize, Vec3);
+
 #[derive(Component)]
 struct Fog(Handle<Image>);
 
 fn main() {
     let resolution = WindowResolution::new(SCREEN[0], SCREEN[1]).with_scale_factor_override(1.0);
     let window = Window { title: TITLE.into(), resolution, present_mode: PresentMode::AutoNoVsync, ..default() };
+    let player = Player::from_arguments();
+    let filter = if player.film.is_filtered { ImagePlugin::default_linear() } else { ImagePlugin::default_nearest() };
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(LogPlugin { level: Level::ERROR, ..default() })
-        .set(ImagePlugin::default_nearest());
+        .set(filter);
     let mut app = App::new();
     app.add_plugins((plugins, own_time::plugin))
         .insert_resource(WinitSettings::continuous())
         .insert_resource(ClearColor(Color::BLACK))
-        .insert_resource(Playing(Player::from_arguments()))
-        .add_systems(Startup, set_up)
+        .insert_resource(Playing(player))
+        .add_systems(Startup, (set_up, tiles::plant_trees))
         .add_systems(First, |mut player: ResMut<Playing>| player.advance(own_time::so_far))
-        .add_systems(Update, (move_camera, move_sprites, move_fog));
+        .add_systems(Update, (move_camera, move_sprites, move_marks, move_fog, tiles::step_water));
     match std::env::args().nth(2).as_deref() {
         Some("entities") => app.add_plugins(bevy_ecs_tilemap::TilemapPlugin).add_systems(Startup, tiles::as_entities),
         _ => app.add_systems(Startup, tiles::as_chunks),
@@ -54,9 +60,9 @@ fn place([x, y]: [f32; 2], z: f32) -> Vec3 {
     Vec3::new(x, -y, z)
 }
 
-fn sheet_of(player: &Player) -> Image {
+fn image_of(png: &[u8]) -> Image {
     let (kind, formats) = (ImageType::Extension("png"), CompressedImageFormats::NONE);
-    let sheet = Image::from_buffer(&player.film.sheet, kind, formats, true, ImageSampler::Default, default());
+    let sheet = Image::from_buffer(png, kind, formats, true, ImageSampler::Default, default());
     let mut sheet = sheet.expect("it is a PNG");
     sheet.data.iter_mut().flat_map(|bytes| bytes.as_chunks_mut::<4>().0).for_each(|texel| texel[3] = as_dark(texel[3]));
     sheet
@@ -76,7 +82,7 @@ fn set_up(
     let shot = player.shot();
     let projection = OrthographicProjection { scale: 1.0 / shot.zoom, ..OrthographicProjection::default_2d() };
     commands.spawn((Camera2d, Projection::from(projection), Msaa::Off, Tonemapping::None, DebandDither::Disabled));
-    let sheet = images.add(sheet_of(&player));
+    let sheet = images.add(image_of(&player.film.sheet));
     if player.film.layers.is_empty() {
         let custom_size = Some(UVec2::from(SCREEN).as_vec2() / shot.zoom);
         let middle = Transform::from_translation(place(shot.centre(), 0.0));
@@ -84,8 +90,29 @@ fn set_up(
     }
     let layout =
         layouts.add(TextureAtlasLayout::from_grid(UVec2::splat(TILE), SHEET_GRID[0], SHEET_GRID[1], None, None));
-    let sprite = Sprite::from_atlas_image(sheet, layout.into());
-    commands.spawn_batch((0..shot.places.len()).map(move |index| (sprite.clone(), Mover(index))));
+    for index in 0..shot.places.len() {
+        let (sprite, figure) =
+            (Sprite::from_atlas_image(sheet.clone(), layout.clone().into()), player.film.figures.get(index));
+        let colour = |[r, g, b]: [u8; 3]| Color::srgb_u8(r, g, b);
+        let (color, scale) = figure.map_or((Color::WHITE, 1.0), |figure| (colour(figure.tint), figure.scale));
+        commands.spawn((Sprite { color, ..sprite }, Transform::from_scale(Vec3::splat(scale)), Mover(index)));
+        for (order, mark) in
+            (1u8..).zip(figure.filter(|_| player.film.has_labels).into_iter().flat_map(|figure| figure.marks()))
+        {
+            let start = (UVec2::new(u32::from(mark.frame) % SHEET_GRID[0], u32::from(mark.frame) / SHEET_GRID[0])
+                * TILE)
+                .as_vec2();
+            let rect = Some(Rect::from_corners(start, start + Vec2::from(mark.source_size)));
+            let sprite = Sprite {
+                rect,
+                custom_size: Some(mark.size.into()),
+                color: colour(mark.tint),
+                ..Sprite::from_image(sheet.clone())
+            };
+            let middle = Vec2::from(mark.corner) + Vec2::from(mark.size) / 2.0;
+            commands.spawn((sprite, Attached(index, place(middle.into(), f32::from(order) / 4096.0))));
+        }
+    }
     if !shot.fog.is_empty() {
         let size = Extent3d { width: CELLS_OF_FOG[0], height: CELLS_OF_FOG[1], depth_or_array_layers: 1 };
         let format = TextureFormat::Rgba8UnormSrgb;
@@ -103,13 +130,26 @@ fn move_camera(player: Res<Playing>, mut camera: Single<&mut Transform, With<Cam
 fn move_sprites(player: Res<Playing>, mut sprites: Query<(&Mover, &mut Transform, &mut Sprite)>) {
     let shot = player.shot();
     for (&Mover(index), mut transform, mut sprite) in &mut sprites {
-        let (at, frame) = (shot.places[index], shot.frames[index].into());
-        transform.translation = place(at, SPRITES_Z + (at[1] - shot.corner[1]) / 2.0);
+        let frame = shot.frames[index].into();
+        transform.translation = place_of_sprite(shot, index);
+        if let Some(figure) = player.film.figures.get(index) {
+            transform.rotation = Quat::from_rotation_z(-figure.rotation - shot.spin);
+        }
         // Only a sprite whose frame changes is marked as changed.
         if sprite.texture_atlas.as_ref().is_some_and(|atlas| atlas.index != frame) {
             sprite.texture_atlas.iter_mut().for_each(|atlas| atlas.index = frame);
         }
     }
+}
+
+fn move_marks(player: Res<Playing>, mut marks: Query<(&Attached, &mut Transform)>) {
+    for (&Attached(index, offset), mut transform) in &mut marks {
+        transform.translation = place_of_sprite(player.shot(), index) + offset;
+    }
+}
+
+fn place_of_sprite(shot: &Shot, index: usize) -> Vec3 {
+    place(shot.places[index], SPRITES_Z + (shot.places[index][1] - shot.corner[1]) / 2.0)
 }
 
 fn move_fog(player: Res<Playing>, fog: Single<(&Fog, &mut Transform)>, mut images: ResMut<Assets<Image>>) {

@@ -1,11 +1,13 @@
-//! Plays a film with Fogline, through its public API. With `afresh` for the second argument, it keeps no backdrop.
+//! Plays a film with Fogline, through its public API. With `in-turn` for the second argument, its frame latency is 1.
 
+use std::num::NonZeroU32;
 use std::time::Duration;
 
+use fogline::bench::{Figure, Scene, SceneName};
 use fogline_engine::glam::{UVec2, Vec2};
 use fogline_engine::profile::Timing;
 use fogline_engine::{
-    Cell, Error, FogLayer, Frame, Game, Lattice, Present, Sheet, Sprite, TileLayer, View, Visibility, Vision,
+    Cell, Error, FogLayer, Frame, Game, Lattice, Map, Present, Sheet, Sprite, TileLayer, View, Visibility, Vision,
     WindowOptions, image, run,
 };
 use peer_scenes::{CELLS_OF_FOG, EMPTY, Player, SCREEN, TILE, TITLE};
@@ -14,6 +16,8 @@ struct Playing {
     player: Player,
     sheet: Sheet,
     layers: Vec<TileLayer>,
+    town: Option<Map>,
+    figures: Vec<Figure>,
     fog: Option<FogLayer>,
     own_time: Duration,
 }
@@ -23,18 +27,32 @@ impl Game for Playing {
         let profiler = frame.profiler_mut();
         profiler.set_timing(Timing::Cpu);
         if let Some(last) = profiler.frames().last() {
-            self.own_time += last.time.saturating_sub(last.cpu_time("waiting"));
+            self.own_time += last.cpu_time("batching") + last.cpu_time("upload");
         }
         self.player.advance(|| self.own_time);
         let shot = self.player.shot();
         frame.set_view(View::new(shot.centre().into(), shot.zoom));
-        if self.layers.is_empty() {
+        frame.set_time(Duration::from_secs_f32(shot.seconds));
+        if let Some(town) = &self.town {
+            frame.map(town);
+        } else if self.layers.is_empty() {
             frame.sprite(&self.sheet, Sprite::new(0, shot.corner.into()).anchor(Vec2::ZERO));
         }
         self.layers.iter().for_each(|layer| frame.tiles(layer));
-        let sprites =
-            shot.places.iter().zip(&shot.frames).map(|(&at, &picture)| Sprite::new(picture.into(), at.into()));
-        frame.sprites(&self.sheet, sprites);
+        let sprites = shot.places.iter().zip(&shot.frames).map(|(&at, &picture)| (u32::from(picture), Vec2::from(at)));
+        if self.figures.is_empty() {
+            frame.sprites(&self.sheet, sprites.map(|(picture, at)| Sprite::new(picture, at)));
+        } else if self.player.film.has_labels {
+            frame.sorted(|canvas| {
+                for (figure, sprite) in self.figures.iter().zip(sprites) {
+                    figure.draw_unit(canvas, &self.sheet, sprite, shot.spin);
+                }
+            });
+        } else {
+            let turned =
+                self.figures.iter().zip(sprites).map(|(figure, (picture, at))| figure.sprite(picture, at, shot.spin));
+            frame.sprites(&self.sheet, turned);
+        }
         if let Some(fog) = &mut self.fog {
             let [left, top] = shot.first_cell_of_fog();
             for (cell, &alpha) in Cell::all(CELLS_OF_FOG.into()).zip(&shot.fog) {
@@ -54,7 +72,12 @@ fn main() -> Result<(), Error> {
     let (film, size) = (&player.film, UVec2::splat(player.film.side));
     let picture = image::load_from_memory(&film.sheet).expect("it is a PNG").into_rgba8();
     let sheet = if film.layers.is_empty() { Sheet::whole(picture) } else { Sheet::cut(picture, UVec2::splat(TILE)) }?;
-    let layers = film.layers.iter().map(|layer| {
+    let town = if film.trees.is_empty() { None } else { Scene::new(SceneName::Town)?.town().cloned() };
+    let figures = match film.figures.len() {
+        0 => Vec::new(),
+        _ => Scene::new(if film.has_labels { SceneName::Units } else { SceneName::Turned100k })?.figures().to_vec(),
+    };
+    let layers = film.layers.iter().filter(|_| town.is_none()).map(|layer| {
         let frame = |cell: Cell| layer[cell.y as usize * size.x as usize + cell.x as usize];
         TileLayer::from_fn(&sheet, size, |cell| (frame(cell) != EMPTY).then(|| frame(cell).into()))
     });
@@ -64,6 +87,6 @@ fn main() -> Result<(), Error> {
         .transpose()?;
     let mut window = WindowOptions::new(TITLE);
     (window.size, window.present) = (SCREEN.into(), Present::Immediate);
-    window.backdrop = std::env::args().any(|argument| argument == "afresh").then_some(false);
-    run(window, &mut Playing { player, sheet, layers, fog, own_time: Duration::ZERO })
+    window.frame_latency = NonZeroU32::new(std::env::args().any(|argument| argument == "in-turn").into());
+    run(window, &mut Playing { player, sheet, layers, town, figures, fog, own_time: Duration::ZERO })
 }

@@ -3,7 +3,7 @@
 use fogline_map::identity::Identity;
 use fogline_map::picture::Sheet;
 use fogline_map::rect::Rect;
-use glam::{I16Vec2, Vec2};
+use glam::Vec2;
 
 use super::regions::Regions;
 use crate::render::Sprite;
@@ -11,11 +11,8 @@ use crate::render::layer::Projection;
 
 /// Changes are noted, and uploaded, in blocks of this many slots.
 pub(super) const BLOCK: usize = 128;
-/// A step is stored in this many parts of a world pixel. Mirrored in kept.wgsl.
-const STEP_PARTS: f32 = 64.0;
 /// A sprite that has not moved for this many ticks is culled by region again.
 const TICKS_TO_SETTLE: u32 = 64;
-const LONGEST_STEP: f32 = i16::MAX as f32 / STEP_PARTS;
 
 /// A sprite in a [`SpriteSet`]. It stays valid until that sprite is removed, and never comes to mean another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,19 +73,20 @@ pub struct SpriteSet {
 #[repr(C)]
 pub(super) struct Motion {
     pub(super) position: Vec2,
-    /// How far it moved in `tick`. In any later one it stands still, with no need to say so.
-    step: I16Vec2,
+    /// How far it moved in `tick`, as bfloat16: the upper half of an `f32`. In any later tick it stands still, with no
+    /// need to say so.
+    step: [u16; 2],
     tick: u32,
 }
 
 impl Motion {
     fn still(position: Vec2) -> Self {
-        Self { position, step: I16Vec2::ZERO, tick: 0 }
+        Self { position, step: [0; 2], tick: 0 }
     }
 
     #[inline]
     fn step_in(&self, tick: u32) -> Vec2 {
-        if self.tick == tick { self.step.as_vec2() / STEP_PARTS } else { Vec2::ZERO }
+        if self.tick == tick { self.step.map(|half| f32::from_bits(u32::from(half) << 16)).into() } else { Vec2::ZERO }
     }
 }
 
@@ -192,7 +190,7 @@ impl SpriteSet {
         self.move_to(id, sprite.position);
     }
 
-    /// Moves a sprite in the course of this tick. A move of 512 world pixels or more is a jump. The id of a sprite that has
+    /// Moves a sprite in the course of this tick. The id of a sprite that has
     /// been removed changes nothing.
     #[inline]
     pub fn move_to(&mut self, id: SpriteId, position: Vec2) {
@@ -204,10 +202,9 @@ impl SpriteSet {
         let step = position - before.position + before.step_in(self.tick);
         let length = step.x.abs() + step.y.abs();
         let mut motion = Motion::still(position);
-        if step.abs().cmplt(Vec2::splat(LONGEST_STEP)).all() {
-            // Rounded with no conversion: the sum leaves the whole parts in its lowest bits.
-            let step = (step * STEP_PARTS + (3 << 22) as f32).to_array().map(|part| part.to_bits() as i16);
-            motion = Motion { position, step: step.into(), tick: self.tick };
+        if length < f32::INFINITY {
+            motion =
+                Motion { position, step: step.to_array().map(|part| (part.to_bits() >> 16) as u16), tick: self.tick };
             self.longest_step = if length > self.longest_step { length } else { self.longest_step };
         }
         self.regions.loosen(id.slot, before.position);

@@ -4,16 +4,24 @@ use fogline::bench::SceneName;
 use fogline_engine::Picture;
 use fogline_engine::image::imageops;
 
+use crate::Case;
+
 /// Blending in linear light, and other ways to round and to soften the fog, stay under this.
 pub const MOST_DIFFERENCE: f64 = 4.0;
 
 /// The mean difference of two pictures' channels, from 0 to 255.
-pub fn difference(scene: SceneName, one: &Picture, other: &Picture) -> f64 {
+pub fn difference(case: &Case, one: &Picture, other: &Picture) -> f64 {
     if one.dimensions() != other.dimensions() {
         return 255.0;
     }
     // From afar the peers pick one texel of each tile where Fogline averages them, so only means can agree.
-    let block = if scene == SceneName::Overview { 12 } else { 1 };
+    let block = match case.scene {
+        SceneName::Overview => 12,
+        // Their filters blur enlarged texels, and bleed between frames.
+        SceneName::Units | SceneName::Turned100k => 4,
+        _ if case.zoom != 1.0 => 4,
+        _ => 1,
+    };
     let [one, other] =
         [one, other].map(|picture| imageops::thumbnail(picture, one.width() / block, one.height() / block));
     let channels =

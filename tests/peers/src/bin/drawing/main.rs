@@ -18,15 +18,30 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const ROUNDS: usize = 5;
 
-/// Each with the most frames that are timed in a round.
-const SCENES: [(SceneName, usize); 7] = [
-    (SceneName::Floor, 200),
-    (SceneName::Tiles, 200),
-    (SceneName::Overview, 200),
-    (SceneName::Huge, 200),
-    (SceneName::Sprites10k, 90),
-    (SceneName::Sprites100k, 16),
-    (SceneName::Battle, 90),
+struct Case {
+    name: &'static str,
+    scene: SceneName,
+    zoom: f32,
+    /// The most that are timed in a round.
+    frames: usize,
+}
+
+const fn case(name: &'static str, scene: SceneName, frames: usize) -> Case {
+    Case { name, scene, zoom: 1.0, frames }
+}
+
+const CASES: [Case; 11] = [
+    case("floor", SceneName::Floor, 200),
+    case("tiles", SceneName::Tiles, 200),
+    Case { zoom: 0.6, ..case("tiles-0.6", SceneName::Tiles, 200) },
+    case("overview", SceneName::Overview, 200),
+    case("huge", SceneName::Huge, 200),
+    case("town", SceneName::Town, 200),
+    case("sprites-10k", SceneName::Sprites10k, 90),
+    case("sprites-100k", SceneName::Sprites100k, 16),
+    case("turned-100k", SceneName::Turned100k, 16),
+    case("units", SceneName::Units, 30),
+    case("battle", SceneName::Battle, 90),
 ];
 
 struct Engine {
@@ -38,7 +53,7 @@ struct Engine {
 /// Fogline's two come first.
 const ENGINES: [Engine; 5] = [
     Engine { name: "Fogline", program: "peer-fogline", way: "usual" },
-    Engine { name: "Fogline, no backdrop", program: "peer-fogline", way: "afresh" },
+    Engine { name: "Fogline, frame latency 1", program: "peer-fogline", way: "in-turn" },
     Engine { name: "macroquad", program: "peer-macroquad", way: "usual" },
     Engine { name: "Bevy, TilemapChunk", program: "peer-bevy", way: "chunks" },
     Engine { name: "bevy_ecs_tilemap", program: "peer-bevy", way: "entities" },
@@ -46,14 +61,14 @@ const ENGINES: [Engine; 5] = [
 
 /// A scene's outcomes: for each of [`ENGINES`], one for each round.
 struct Row {
-    scene: SceneName,
+    case: &'static Case,
     outcomes: [Vec<Outcome>; ENGINES.len()],
 }
 
 fn main() -> Result<()> {
     let named: Vec<String> = std::env::args().skip(1).collect();
-    if let Some(name) = named.iter().find(|name| SCENES.iter().all(|(scene, _)| scene.text() != *name)) {
-        return Err(format!("`{name}` is none of {}", SCENES.map(|(scene, _)| scene.text()).join(", ")).into());
+    if let Some(name) = named.iter().find(|name| CASES.iter().all(|case| case.name != *name)) {
+        return Err(format!("`{name}` is none of {}", CASES.map(|case| case.name).join(", ")).into());
     }
     let rounds = std::env::var("ROUNDS").map_or(Ok(ROUNDS), |rounds| rounds.parse())?.max(1);
     let programs = std::env::current_exe()?.with_file_name("");
@@ -61,26 +76,26 @@ fn main() -> Result<()> {
     std::fs::create_dir_all(&pictures)?;
 
     let mut rows = Vec::new();
-    for (scene, frames) in SCENES {
+    for case in &CASES {
         // The floor is what the others are measured from.
-        if named.is_empty() || scene == SceneName::Floor || named.iter().any(|name| name == scene.text()) {
-            filming::film(scene, frames)?.save(&films.path().join(scene.text()))?;
-            rows.push(Row { scene, outcomes: Default::default() });
+        if named.is_empty() || case.scene == SceneName::Floor || named.iter().any(|name| name == case.name) {
+            filming::film(case)?.save(&films.path().join(case.name))?;
+            rows.push(Row { case, outcomes: Default::default() });
         }
     }
     let mut faults = Vec::new();
     for round in 0..rounds {
-        for Row { scene, outcomes } in &mut rows {
+        for Row { case, outcomes } in &mut rows {
             let mut first_picture = None;
             for (engine, outcomes) in ENGINES.iter().zip(outcomes) {
                 // An entity for each of 22 million tiles would take over 40 GB.
-                if (*scene, engine.way) == (SceneName::Huge, "entities") {
+                if (case.scene, engine.way) == (SceneName::Huge, "entities") {
                     continue;
                 }
-                eprint!("round {} of {rounds}: {}, {}: ", round + 1, scene.text(), engine.name);
-                let path = pictures.join(format!("{}-{}-{}.png", scene.text(), engine.program, engine.way));
-                let (outcome, picture) = play(&programs, engine, &films.path().join(scene.text()), &path)?;
-                let difference = likeness::difference(*scene, first_picture.get_or_insert(picture.clone()), &picture);
+                eprint!("round {} of {rounds}: {}, {}: ", round + 1, case.name, engine.name);
+                let path = pictures.join(format!("{}-{}-{}.png", case.name, engine.program, engine.way));
+                let (outcome, picture) = play(&programs, engine, &films.path().join(case.name), &path)?;
+                let difference = likeness::difference(case, first_picture.get_or_insert(picture.clone()), &picture);
                 eprintln!("{:.1} ms, and the picture differs by {difference:.2}", outcome.frame_ms);
                 if difference > likeness::MOST_DIFFERENCE {
                     faults.push(format!("{} differs from Fogline's picture by {difference:.1}", path.display()));

@@ -32,6 +32,6 @@ fn one(title: &str, places: usize, rows: &[Row], figure: impl Fn(&Row, usize) ->
         let best = figures[OURS..].iter().flatten().copied().fold(f64::INFINITY, f64::min);
         let cells = figures.iter().map(|figure| figure.map_or("not run".into(), |figure| format!("{figure:.places$}")));
         let ratio = best / figures[0].unwrap_or(f64::NAN);
-        println!("| `{}` | {} | {ratio:.2} |", row.scene.text(), cells.collect::<Vec<_>>().join(" | "));
+        println!("| `{}` | {} | {ratio:.2} |", row.case.name, cells.collect::<Vec<_>>().join(" | "));
     }
 }
