@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use fogline_engine::glam::{UVec2, Vec2, uvec2, vec2};
 use fogline_engine::map::{AnimationFrame, Content, Layer, Orientation, Tile, Tiles, Tileset};
-use fogline_engine::{Canvas, Cell, Colour, Gpu, Map, MapStyle, Offscreen, Rect, Sheet, Sprite, TileLayer, View};
+use fogline_engine::{
+    Canvas, Cell, Colour, Gpu, Map, MapStyle, Offscreen, Rect, Sheet, Sprite, SpriteSet, TileLayer, View,
+};
 use support::Random;
 use support::drawing::{screen, steady};
 use support::maps::orientations;
@@ -294,5 +296,31 @@ fn a_sea_that_fills_the_view_is_redrawn_a_part_in_each_frame_and_still_steps_on_
             }
         }
         assert!(instances[2..].iter().all(|&count| count < instances[0] / 2), "{instances:?}");
+    }
+}
+
+#[test]
+fn no_view_is_too_near_too_far_or_too_far_off() {
+    let (mut random, mut screen) = (Random::new(7), Offscreen::new(&Gpu::noop().unwrap()));
+    let mut set = SpriteSet::new(&swatches(4, &[RED]));
+    set.insert(Sprite::new(0, Vec2::ZERO));
+    for orientation in orientations() {
+        let mut map = layered(orientation, &mut random);
+        for _ in 0..150 {
+            let [zoom, far] =
+                [(); 2].map(|()| 10f32.powf(random.between(-1.0, 1.0) * *random.pick(&[3.0, 12.0, 36.0])));
+            let (view, smooth) =
+                (View::new(random.offset(far), zoom).turned(random.below(3) as f32), random.below(3) > 0);
+            map.layers[1].offset = random.offset(far) * random.below(2) as f32;
+            for step in [1.0, 1.0, 1.0, 1.1] {
+                let stats = screen.draw(uvec2(300, 200), |canvas| {
+                    canvas.set_view(View::new(view.centre, step * zoom).turned(view.rotation));
+                    canvas.set_smoothing(smooth);
+                    canvas.map(&map);
+                    canvas.sprite_set(&set, 0.5);
+                });
+                assert!(stats.unwrap().gpu_bytes < 300 << 20, "{view:?}");
+            }
+        }
     }
 }

@@ -44,7 +44,7 @@ pub struct WindowOptions {
     /// A folder of WGSL files to draw with, which are read again whenever one is saved. If it has none of the engine's,
     /// it is given copies.
     pub shaders: Option<PathBuf>,
-    /// In place of the renderer's own choice of whether to [keep a backdrop](crate::Renderer::keep_backdrop).
+    /// Whether tile layers are [cached](crate::Renderer::keep_backdrop). They are unless this says otherwise.
     pub backdrop: Option<bool>,
     settings: Option<PathBuf>,
 }

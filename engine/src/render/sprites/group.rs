@@ -13,7 +13,7 @@ use crate::render::atlas::{Packed, Region};
 use crate::render::layer::FrameState;
 use crate::render::quad::Quad;
 
-/// How many sprites are placed before they are stored, which lets the loop keep all that it needs in registers.
+/// How many sprites are placed before their depths are stored, which lets the loop keep more in registers.
 const BLOCK: usize = 128;
 
 pub(super) struct Group {
@@ -138,13 +138,13 @@ impl Group {
 
 /// `place` gives a sprite's instance, its traits and whether it is in view, or refuses it.
 #[inline(always)]
-fn extend_with<T: bytemuck::Pod>(
+fn extend_with<T>(
     instances: &mut Vec<T>,
     (depths, traits, last_depth): (&mut DepthSort, &mut Traits, &mut Depth),
     sprites: &mut impl Iterator<Item = Sprite>,
     place: impl Fn(Sprite) -> Option<(T, Traits, bool)>,
 ) -> Option<Sprite> {
-    let (mut block, mut layers, mut heights) = ([T::zeroed(); BLOCK], [0; BLOCK], [0; BLOCK]);
+    let (mut layers, mut heights) = ([0; BLOCK], [0; BLOCK]);
     while depths.has_room_for(BLOCK) {
         let (mut count, mut refused, mut in_common, mut depth) = (0, None, *traits, *last_depth);
         while count < BLOCK {
@@ -155,13 +155,13 @@ fn extend_with<T: bytemuck::Pod>(
             };
             depth = sprite.depth();
             if shows {
-                (block[count], layers[count], heights[count]) = (instance, depth.layer, depth.height);
+                instances.push(instance);
+                (layers[count], heights[count]) = (depth.layer, depth.height);
                 in_common &= own;
                 count += 1;
             }
         }
         (*traits, *last_depth) = (in_common, depth);
-        instances.extend_from_slice(&block[..count]);
         depths.extend(&layers[..count], &heights[..count]);
         if count < BLOCK {
             return refused;

@@ -136,10 +136,13 @@ impl LayerRenderer for SpriteRenderer {
 
     #[inline(always)]
     fn queue(&mut self, context: &mut LayerContext, input: SpriteInput) -> Result<Option<Draw<Self>>, Error> {
+        if let SpriteInput::Unsorted(instances, traits) = input
+            && !self.sorts_all
+        {
+            return self.push_in_front(context, instances, traits).map(|()| None);
+        }
+        self.has_open_group = true;
         match input {
-            SpriteInput::Unsorted(instances, traits) if !self.sorts_all => {
-                return self.push_in_front(context, instances, traits).map(|()| None);
-            }
             SpriteInput::Unsorted(instances, traits) => {
                 self.group.check_room(instances.len())?;
                 for &instance in instances {
@@ -157,7 +160,6 @@ impl LayerRenderer for SpriteRenderer {
             SpriteInput::Tiles(tiles) => self.push_tiles(context, tiles)?,
             SpriteInput::Resume => self.is_held = false,
         }
-        self.has_open_group = true;
         Ok(None)
     }
 
