@@ -5,8 +5,9 @@
 
 // Whether only a black background is behind them, so that the pipeline need not blend.
 override ON_BLACK = false;
+override TINTED = false;
 
-// A rectangle of the target, and the one of the texture that it shows. Mirrored by `PartInstance` in the engine.
+// A rectangle of the target, and the one of the texture that it shows. Mirrored by `Part` in the engine.
 struct Part {
     @location(0) pixels: vec4f,
     @location(1) texels: vec4f,
@@ -39,5 +40,8 @@ fn sharp_fragment(in: Varyings) -> @location(0) vec4f {
 
 fn sample_page(uv: vec2f) -> vec4f {
     let colour = textureSample(pages, pages_sampler, uv);
+    if TINTED {
+        return colour * premultiply(unpack4x8unorm(layer.tint));
+    }
     return vec4f(colour.rgb, select(colour.a, 1.0, ON_BLACK));
 }

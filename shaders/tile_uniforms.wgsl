@@ -5,6 +5,8 @@ struct TileUniforms {
     sharpness: f32,
     // For filling pages: the mip level of the atlas that has their scale.
     level: u32,
+    // For showing the pages of a layer that is fading.
+    tint: u32,
 }
 
 @group(0) @binding(1) var<uniform> layer: TileUniforms;

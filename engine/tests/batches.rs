@@ -31,8 +31,6 @@ fn any_order_is_one_draw_and_looks_as_a_draw_for_each_run_does() {
             let (mut random, view) = (Random::new(seed), View::from_corner(zoom, canvas.size()));
             for _ in 0..40 {
                 canvas.set_view(view);
-                canvas.set_clip(None);
-                canvas.set_smoothing(true);
                 let next_is_sprite = |mut random: Random| {
                     _ = (random.offset(30.0), random.bits());
                     random.below(8) < 3
@@ -40,6 +38,7 @@ fn any_order_is_one_draw_and_looks_as_a_draw_for_each_run_does() {
                 let both_are_sprites = something(canvas, &sheet, &mut random) && next_is_sprite(random.clone());
                 if is_split && !both_are_sprites {
                     canvas.set_clip(Some(Rect::default()));
+                    canvas.set_clip(None);
                 }
             }
         };
@@ -83,6 +82,31 @@ fn in_a_sort_a_shape_travels_with_its_sprite_or_lies_where_it_is_told() {
         canvas.rect(bar, Colour(BLUE));
     });
     assert_eq!(of_a_sprite_out_of_view, RED);
+}
+
+#[test]
+fn the_same_view_goes_on_with_a_sort_and_all_else_puts_later_sprites_in_front() {
+    let sheet = swatches(8, &[RED, GREEN]);
+    type Call = fn(&mut Canvas);
+    let cases: [(Call, _); 5] = [
+        (|canvas| canvas.set_view(canvas.view()), RED),
+        (|canvas| canvas.set_view(View::new(canvas.view().centre + 0.1, 1.0)), GREEN),
+        (|canvas| canvas.set_clip(None), GREEN),
+        (|canvas| canvas.set_smoothing(true), GREEN),
+        (|canvas| canvas.sorted(|_| {}), GREEN),
+    ];
+    for (index, (between, front)) in cases.into_iter().enumerate() {
+        let scene = |canvas: &mut Canvas| {
+            canvas.sprite(&sheet, Sprite::new(0, vec2(4.0, 5.0)));
+            between(canvas);
+            canvas.sprite(&sheet, Sprite::new(1, vec2(4.0, 3.0)));
+        };
+        assert_eq!(
+            (draw((8, 8), scene)[(4, 4)].0, screen().draw(uvec2(8, 8), scene).unwrap().draws),
+            (front, 1),
+            "{index}"
+        );
+    }
 }
 
 #[test]

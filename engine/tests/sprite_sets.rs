@@ -203,3 +203,18 @@ fn many_sets_a_huge_frame_a_missing_frame_and_two_views_all_draw() {
         assert_pixel(&picture, (99, y), GREEN);
     }
 }
+
+#[test]
+fn a_set_may_show_two_states_in_one_frame() {
+    let (mut set, mut screen) = (SpriteSet::new(&swatches(4, &[RED, GREEN])), screen());
+    let id = set.insert(Sprite::new(0, Vec2::ZERO));
+    for _ in 0..2 {
+        let picture = screen.picture(uvec2(8, 4), |canvas| {
+            for frame in 0..2 {
+                set.set(id, Sprite::new(frame, vec2(4.0 * frame as f32, 0.0)).anchor(Vec2::ZERO));
+                canvas.sprite_set(&set, 1.0);
+            }
+        });
+        assert_same(&picture.unwrap(), &paint(8, 4, |x, _| [RED, GREEN][x as usize / 4]), 0, "two states");
+    }
+}

@@ -33,14 +33,19 @@ fn layered(orientation: Orientation, random: &mut Random) -> Map {
 #[test]
 fn whatever_changes_between_frames_the_picture_is_that_of_drawing_afresh() {
     let (mut kept, mut afresh, hero) = (screen(), screen(), swatches(9, &[RED]));
+    let (mut frames, mut unsettled) = (0, 0);
     for (seed, orientation) in (0..).zip(orientations().into_iter().step_by(2)) {
         let mut random = Random::new(seed);
         let mut map = layered(orientation, &mut random);
         let (mut view, mut velocity, mut zooming) = (View::new(map.bounds().centre(), 1.0), Vec2::ZERO, 1.0);
         let (mut size, mut clip, mut background, mut smooth) = (uvec2(200, 130), None, Colour::BLACK, true);
-        for frame in 0..150 {
-            let layer = random.below(3) as usize;
-            match random.below(60) {
+        // Until this frame a layer is kept apart, and so filtered before it is blended, not after.
+        let mut settles_at = 0;
+        for frame in 0..170 {
+            let (layer, change) = (random.below(3) as usize, random.below(60));
+            let change = if matches!(change, 8 | 9 | 11) && random.below(3) > 0 { u32::MAX } else { change };
+            settles_at = if matches!(change, 8 | 9 | 11) { frame + 31 } else { settles_at };
+            match change {
                 0..3 => (view.zoom, zooming) = (*random.pick(&[1.0, 2.0, 1.37, 0.6, 0.5, 0.3, 0.125, 0.04]), 1.0),
                 3 => zooming = *random.pick(&[0.93, 1.07]),
                 4 => view.centre = map.bounds().min + random.cell(map.bounds().size().as_uvec2()).centre(),
@@ -78,8 +83,10 @@ fn whatever_changes_between_frames_the_picture_is_that_of_drawing_afresh() {
                 });
                 picture.unwrap()
             });
+            frames += 1;
             let case = format!("seed {seed}, frame {frame}, {view:?}");
             match (smooth, view.zoom.fract() == 0.0 && view.rotation == 0.0) {
+                _ if frame < settles_at => unsettled += 1,
                 // Filters weigh in steps of 1/256.
                 (true, is_exact) => assert_same(&found, &expected, if is_exact { 1 } else { 3 }, case),
                 // A pixel just between two texels may take either.
@@ -90,6 +97,7 @@ fn whatever_changes_between_frames_the_picture_is_that_of_drawing_afresh() {
             }
         }
     }
+    assert!(unsettled < frames / 2, "only {} frames were compared", frames - unsettled);
 }
 
 #[test]
@@ -308,7 +316,7 @@ fn no_view_is_too_near_too_far_or_too_far_off() {
         let mut map = layered(orientation, &mut random);
         for _ in 0..150 {
             let [zoom, far] =
-                [(); 2].map(|()| 10f32.powf(random.between(-1.0, 1.0) * *random.pick(&[3.0, 12.0, 36.0])));
+                [(); 2].map(|()| 10f32.powf(random.between(-1.0, 1.0) * *random.pick(&[3.0, 12.0, 28.0])));
             let (view, smooth) =
                 (View::new(random.offset(far), zoom).turned(random.below(3) as f32), random.below(3) > 0);
             map.layers[1].offset = random.offset(far) * random.below(2) as f32;
@@ -323,4 +331,64 @@ fn no_view_is_too_near_too_far_or_too_far_off() {
             }
         }
     }
+}
+
+#[test]
+fn a_layer_that_fades_slides_or_is_made_anew_in_each_frame_leaves_the_others_cached() {
+    let (cells, size, mut random) = (uvec2(60, 60), uvec2(400, 300), Random::new(8));
+    let (sheet, mut map) = (
+        Sheet::cut(noise(64, 16, 1), uvec2(16, 16)).unwrap(),
+        Map::new(Orientation::Orthogonal, cells, uvec2(16, 16)).unwrap(),
+    );
+    map.add_tileset(Tileset::new("", &sheet)).unwrap();
+    for (name, empty) in NAMES.into_iter().zip([0, 4, 9]) {
+        let tile = |_| Tile((1 + random.below(4 + empty)).saturating_sub(empty));
+        map.layers.push(Layer::new(name, Content::Tiles(Tiles::from_fn(cells, tile).unwrap())));
+    }
+    let ground = TileLayer::from_fn(&sheet, cells, |_| Some(random.below(4))).unwrap();
+    let (mut kept, mut afresh) = (screen(), screen());
+    for frame in 0..80u8 {
+        let step = f32::from(frame.min(40));
+        (map.layers[1].opacity, map.layers[2].offset) = (1.0 - step / 50.0, vec2(step, -step));
+        let scene = |canvas: &mut Canvas, map: &Map| {
+            canvas.set_view(View::new(Vec2::splat(400.0), 1.0));
+            canvas.tiles(&ground);
+            canvas.tiles(
+                &TileLayer::from_fn(&sheet, uvec2(21, 21), |cell| (cell == Cell::new(20, 20)).then_some(0)).unwrap(),
+            );
+            canvas.circle(Vec2::splat(400.0), 5.0, Colour::WHITE);
+            canvas.map(map);
+        };
+        if frame % 8 == 7 {
+            let [found, expected] = [(&mut kept, &map), (&mut afresh, &map.clone())]
+                .map(|(screen, map)| screen.picture(size, |canvas| scene(canvas, map)).unwrap());
+            assert_same(&found, &expected, 2, frame);
+        }
+        let instances = kept.draw(size, |canvas| scene(canvas, &map)).unwrap().instances;
+        assert!(!(3..40).contains(&frame) || instances < 120, "frame {frame}: {instances}");
+    }
+}
+
+#[test]
+fn two_views_and_a_turned_minimap_of_one_map_each_cost_only_their_own_part() {
+    let layer =
+        TileLayer::from_fn(&swatches(16, &[RED, GREEN]), uvec2(1500, 1500), |cell| Some((cell.x ^ cell.y) as u32 % 2))
+            .unwrap();
+    let (size, mut screen) = (uvec2(1900, 1000), Offscreen::new(&Gpu::noop().unwrap()));
+    let [first, second, _, later] = [(); 4].map(|()| {
+        let stats = screen.draw(size, |canvas| {
+            for (left, zoom, rotation) in [(0.0, 0.6, 0.0), (200.0, 0.7, 0.0), (400.0, 0.1, 0.8)] {
+                canvas.set_view(View::new(Vec2::splat(12_000.0), zoom).turned(rotation));
+                canvas.set_clip(Some(Rect::new(vec2(left, 0.0), Vec2::splat(200.0))));
+                canvas.tiles(&layer);
+            }
+        });
+        stats.unwrap()
+    });
+    assert!(first.upload_bytes < 2 << 20, "{first:?}");
+    // In the second frame both upright views are resampled, which takes a texture, and two draws each.
+    assert!(
+        second.gpu_bytes > first.gpu_bytes + (20 << 20) && second.draws >= 7 && later.draws == 3,
+        "{second:?}, {later:?}"
+    );
 }

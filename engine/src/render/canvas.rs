@@ -14,7 +14,7 @@ use super::effect::EffectRenderer;
 use super::fog::FogRenderer;
 use super::layer::{FrameState, LayerRenderer, Projection, Scissor};
 use super::renderer::Viewport;
-use super::sprites::{Depth, SpriteInput, SpriteRenderer};
+use super::sprites::{Depth, SpriteInput, SpriteRenderer, Traits};
 use super::{Effect, Renderer, Sprite, SpriteSet, View};
 use crate::timing::Profiler;
 
@@ -74,6 +74,13 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// Puts later sprites in front of those so far, unless all are being [`sorted`](Self::sorted). It need not end the draw.
+    fn end_sort(&mut self) {
+        if self.sprite_renderer().has_open_group() {
+            self.layer::<SpriteRenderer>(SpriteInput::Unsorted(&[], Traits::ALL));
+        }
+    }
+
     #[inline(always)]
     pub(super) fn sprite_renderer(&mut self) -> &mut SpriteRenderer {
         self.renderer.layers.get(&mut self.renderer.context)
@@ -115,13 +122,15 @@ impl<'a> Canvas<'a> {
         self.view
     }
 
-    /// Sets the view for later calls. Its zoom must be above zero.
+    /// Sets the view for later calls. Its zoom must be above zero. Setting the same view again ends neither a draw nor a sort.
     pub fn set_view(&mut self, view: View) {
         if !(view.zoom > 0.0 && view.zoom.is_finite() && view.centre.is_finite() && view.rotation.is_finite()) {
             return self
                 .fail(Error::Size(format!("{view:?} needs a finite centre and rotation, and a finite zoom above 0")));
         }
-        self.view = view;
+        if std::mem::replace(&mut self.view, view) != view {
+            self.end_sort();
+        }
         let projection = Projection::new(view, self.size()).cropped(self.viewport.start, self.viewport.target_size);
         self.change(|state| &mut state.projection, projection);
     }
@@ -129,6 +138,7 @@ impl<'a> Canvas<'a> {
     /// Keeps later calls inside a rectangle of screen pixels, or with `None` lets them draw anywhere again.
     #[doc(alias = "scissor")]
     pub fn set_clip(&mut self, clip: Option<Rect>) {
+        self.end_sort();
         let Viewport { start, target_size: size, .. } = self.viewport;
         let on_target = |at: Vec2| (at.round() - start.as_vec2()).as_uvec2().min(size);
         let [low, high] = clip.map_or([UVec2::ZERO, size], |clip| [clip.min, clip.max].map(on_target));
@@ -138,6 +148,7 @@ impl<'a> Canvas<'a> {
     /// Chooses how later tiles and sprites are scaled and turned: smoothly, which is the default and does not
     /// shimmer, or with the nearest texel for each pixel, as in the pictures that Tiled exports.
     pub fn set_smoothing(&mut self, smooth: bool) {
+        self.end_sort();
         self.change(|state| &mut state.smooth, smooth);
     }
 
@@ -214,9 +225,11 @@ impl<'a> Canvas<'a> {
     /// # }
     /// ```
     ///
-    /// Any other kind of layer, or a change of the view or the clip, still lies in front of all that came before it.
+    /// They lie in front of all that came before. Sprites that follow, and a map's upright tiles, are sorted among them. Any
+    /// other kind of layer, or a change of the view or the clip, ends the sort and begins another.
     #[doc(alias("y-sort", "z-order"))]
     pub fn sorted(&mut self, draw: impl FnOnce(&mut Self)) {
+        self.end_sort();
         let before = std::mem::replace(&mut self.sprite_renderer().sorts_all, true);
         if !before {
             self.sprite_renderer().set_depth(Depth::BACK);

@@ -19,6 +19,8 @@ use crate::timing::{Profiler, Stats};
 
 /// Turns what is drawn on a [`Canvas`] into render passes, for a window or for [`Offscreen`](crate::Offscreen).
 ///
+/// It keeps what its last frame used, so give each target that is drawn in every frame a renderer of its own.
+///
 /// In a loop and on a device of your own:
 ///
 /// ```no_run

@@ -58,8 +58,7 @@ impl View {
     /// The point of the world that is drawn at `at`.
     pub fn to_world(self, at: Vec2, screen: UVec2) -> Vec2 {
         let projection = Projection::new(self, screen);
-        let unturned = projection.turn.map_or(at, |turn| turn.axis.with_y(-turn.axis.y).rotate(at - turn.shift));
-        projection.to_world(unturned).as_vec2()
+        projection.to_world(projection.unturned(at)).as_vec2()
     }
 
     /// The part of the world that is on the screen, or for a turned view, the box around that.
@@ -134,6 +133,11 @@ impl Projection {
     #[inline]
     pub fn shows(self, centre: Vec2, reach: Vec2) -> bool {
         (centre - self.target_size / 2.0).abs().cmplt(self.target_size / 2.0 + reach).all()
+    }
+
+    /// From a pixel of the real target to the upright one.
+    pub(crate) fn unturned(self, at: Vec2) -> Vec2 {
+        self.turn.map_or(at, |turn| turn.axis.with_y(-turn.axis.y).rotate(at - turn.shift))
     }
 
     /// The corners of the part of the world that is on the target.

@@ -55,7 +55,7 @@ impl Canvas<'_> {
             return self.layer::<SpriteRenderer>(SpriteInput::Resume);
         }
         let Renderer { layers, context, .. } = self.renderer;
-        if !layers.get::<TileRenderer>(context).continues(context, draw) {
+        if !layers.get::<TileRenderer>(context).continues(context, &source, draw) {
             self.end_batch();
             let Renderer { layers, context, .. } = self.renderer;
             if !layers.get::<TileRenderer>(context).has_room(context) && !source.is_far(draw.with_offset()) {

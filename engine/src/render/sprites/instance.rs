@@ -56,7 +56,7 @@ pub(crate) struct Traits {
 
 impl Traits {
     /// Of no instances.
-    pub(super) const ALL: Self = Self { tint: !0, flags: !0, is_exact: true, all_pictures: true, all_shapes: true };
+    pub(crate) const ALL: Self = Self { tint: !0, flags: !0, is_exact: true, all_pictures: true, all_shapes: true };
     pub(crate) const SHAPE: Self = Self { tint: 0, flags: 0, all_pictures: false, ..Self::ALL };
 
     /// Of pictures that may be tinted and partly clear.

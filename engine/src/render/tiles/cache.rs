@@ -69,7 +69,12 @@ impl<K> PageCache<K> {
         let oldest = self.frame.saturating_sub(FRAMES_KEPT);
         self.remove_pages(|_, page| page.last_used < oldest);
         // One stays for a while, since a game may make a new layer in each frame.
-        self.pool.shrink((self.last_used >= oldest).into());
+        while let Some(freed) = self.pool.free_texture((self.last_used >= oldest).into()) {
+            for slot in self.levels.iter_mut().flat_map(|level| &mut level.pages).filter_map(|page| page.slot.as_mut())
+            {
+                slot.texture -= usize::from(slot.texture > freed);
+            }
+        }
     }
 
     pub(super) fn clear(&mut self) {

@@ -24,8 +24,8 @@ pub(super) struct CompositeKey {
     seen: Vec<u64>,
     milliseconds: u32,
     marked_in: u64,
-    /// How it was last shown, and in which frame.
-    shown_at: Option<(Shown, u64)>,
+    /// How it has been shown in this frame and the last, and in which.
+    shown: Vec<(Shown, u64)>,
     /// For a back buffer, which is drawn ahead of its time: the share of the view that is ready.
     pub(super) ready: Option<f64>,
 }
@@ -81,7 +81,7 @@ impl Compositor {
                 seen,
                 milliseconds,
                 marked_in: 0,
-                shown_at: None,
+                shown: Vec::new(),
                 ready: is_back.then_some(0.0),
             };
             levels.push(Level::new(key, stack.scale.texels));
@@ -132,16 +132,16 @@ impl Compositor {
         totals.into_iter().filter(|&(_, total)| total >= LARGE_STEP).map(|(time, _)| time).min()
     }
 
-    /// Notes how a level is shown, and gives how its stack was in the last frame.
+    /// Notes how a level is shown, and gives how its stack was in the last frame: of several views, the nearest in zoom.
     pub(super) fn note_shown(&mut self, level: usize, stack: &Stack) -> Option<Shown> {
         let PageCache { levels, frame, .. } = &mut self.cache;
-        let in_last_frame = |Level { key, .. }: &Level<CompositeKey>| {
-            key.shown_at.filter(|&(_, shown_in)| shown_in + 1 == *frame && key.is_of(stack))
-        };
-        let before = in_last_frame(&levels[level]).or_else(|| levels.iter().find_map(in_last_frame));
-        levels[level].key.shown_at =
-            Some((Shown { zoom: stack.projection.zoom, milliseconds: stack.milliseconds }, *frame));
-        before.map(|(shown, _)| shown)
+        let now = Shown { zoom: stack.projection.zoom, milliseconds: stack.milliseconds };
+        let own = &mut levels[level].key.shown;
+        own.retain(|&(_, shown_in)| shown_in + 1 >= *frame);
+        own.push((now, *frame));
+        let all = levels.iter().filter(|level| level.key.is_of(stack)).flat_map(|level| &level.key.shown);
+        let in_last_frame = all.filter(|&&(_, shown_in)| shown_in + 1 == *frame).map(|&(shown, _)| shown);
+        in_last_frame.min_by(|a, b| (a.zoom - now.zoom).abs().total_cmp(&(b.zoom - now.zoom).abs()))
     }
 
     /// Redraws `share` of a level's dirty blocks in a part of the world.

@@ -1,5 +1,6 @@
 //! The draws that show pages, on the frame or on other pages.
 
+use fogline_map::colour::Colour;
 use fogline_map::error::Error;
 use fogline_map::map::Blend;
 
@@ -18,18 +19,23 @@ pub(super) struct Display {
     shader: Shader,
 }
 
-/// The sharp filter serves for all in the special blend modes, which saves pipelines.
 fn filtered(variant: Variant, is_sharp: bool) -> Variant {
-    let is_special = variant.blend.is_some_and(|blend| blend != Blend::Normal);
-    Variant { prefix: if is_sharp || is_special { "sharp_" } else { "" }, ..variant }
+    Variant { prefix: if is_sharp { "sharp_" } else { "" }, ..variant }
+}
+
+/// The sharp filter with a tint. It also serves for all in the special blend modes, which saves pipelines.
+fn tinted(blend: Blend) -> Variant<'static> {
+    Variant { blend: Some(blend), flags: &[("TINTED", true)], prefix: "sharp_", format: None }
 }
 
 impl Display {
     pub(super) fn new(context: &mut LayerContext, binding: &TextureBinding) -> Self {
         let descriptor = ShaderDescriptor::built_in(fogline_shaders::PAGES).group(&binding.layout);
         let mut shader = Shader::new(descriptor.instances(&wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4]));
-        let special = SPECIAL_BLENDS.map(|blend| Variant { blend: Some(blend), ..Variant::BLENDED });
-        for variant in [Variant::BLENDED, ON_BLACK, ONTO_PAGE].into_iter().chain(special) {
+        for blend in SPECIAL_BLENDS.into_iter().chain([Blend::Normal]) {
+            shader.warm_up(context, tinted(blend));
+        }
+        for variant in [Variant::BLENDED, ON_BLACK, ONTO_PAGE] {
             shader.warm_up(context, filtered(variant, false));
             shader.warm_up(context, filtered(variant, true));
         }
@@ -44,12 +50,16 @@ impl Display {
         (pool, pages): (&Pool, impl Iterator<Item = &'a Page> + Clone),
         draws: &mut Vec<Draw<TileRenderer>>,
     ) -> Result<(), Error> {
-        let is_backmost = context.frame.draws_queued == 0 && stack.blend == Blend::Normal;
+        let is_plain = (stack.blend, stack.tint) == (Blend::Normal, Colour::WHITE);
+        let variant =
+            if is_plain { filtered(Variant::BLENDED, placement.filter == Filter::Sharp) } else { tinted(stack.blend) };
+        let is_backmost = is_plain && context.frame.draws_queued == 0;
         for texture in 0..pool.textures.len() {
             placement.for_each_part(pages.clone(), texture, |part| context.push_instance(part));
-            let variant = Variant { blend: Some(stack.blend), ..Variant::BLENDED };
-            let draw = self.draw_pushed(context, (variant, is_backmost), &placement, pool, texture)?;
-            draws.extend(draw.map(|draw| Draw { projection: stack.projection, ..draw }));
+            if let Some(draw) = self.draw_pushed(context, (variant, is_backmost), &placement, pool, texture)? {
+                let uniforms = TileUniforms { tint: stack.tint.0, ..draw.uniforms };
+                draws.push(Draw { projection: stack.projection, uniforms, ..draw });
+            }
         }
         Ok(())
     }
@@ -62,7 +72,13 @@ impl Display {
         pool: &Pool,
         texture: usize,
     ) -> Result<Option<Draw<TileRenderer>>, Error> {
-        self.draw_pushed(context, (ONTO_PAGE, false), placement, pool, texture)
+        self.draw_pushed(
+            context,
+            (filtered(ONTO_PAGE, placement.filter == Filter::Sharp), false),
+            placement,
+            pool,
+            texture,
+        )
     }
 
     fn draw_pushed(
@@ -76,10 +92,10 @@ impl Display {
         let (texture, is_sharp) = (&pool.textures[texture], placement.filter == Filter::Sharp);
         let group = if placement.filter == Filter::Nearest { &texture.nearest } else { &texture.bilinear }.clone();
         let (texel_size, sharpness) = (pool.texture_size.as_vec2().recip(), placement.pixels_per_texel.max(1.0) as f32);
-        let pipeline = self.shader.pipeline(context, filtered(variant, is_sharp))?;
+        let pipeline = self.shader.pipeline(context, variant)?;
         Ok(context.draw_pushed(
             pipeline,
-            TileUniforms { texel_size, sharpness, level: 0 },
+            TileUniforms { texel_size, sharpness, ..Default::default() },
             TileBatch::Pages { group, is_sharp, is_backmost },
         ))
     }

@@ -13,6 +13,9 @@ use super::TileDraw;
 use super::quad_table::{TileQuad, TileQuadTable};
 use crate::render::layer::LayerContext;
 
+/// A layer that is new, or has slid or faded, is kept apart from the others for this many frames.
+const FRAMES_TO_SETTLE: u64 = 30;
+
 /// A box in the world, as its lowest and its highest corner.
 pub(super) type Bounds = (DVec2, DVec2);
 
@@ -32,6 +35,10 @@ pub(crate) struct TileSource {
     pub(super) tiles: Tiles,
     pub(super) layout: Layout,
     pub(super) extent: Extent,
+    /// The frame in which it was first drawn, unless that is long ago.
+    pub(super) unsettled_since: Option<u64>,
+    /// Whether its tint or its offset has changed lately.
+    pub(super) is_restless: bool,
     table: Rc<RefCell<TileQuadTable>>,
 }
 
@@ -52,6 +59,7 @@ pub(super) struct Layers {
     tables: GpuCache<Rc<RefCell<TileQuadTable>>>,
     known: GpuCache<Known>,
     last_serial: u64,
+    frame: u64,
 }
 
 struct Known {
@@ -60,11 +68,16 @@ struct Known {
     /// The layer's change count when its tiles were last added to the table.
     seen: u64,
     extent: Extent,
+    first_frame: u64,
+    /// Its tint and offset, and the frame in which they last changed.
+    style: (Colour, Vec2),
+    restyled: Option<u64>,
 }
 
 impl Layers {
     /// Gives the serial of each layer that has been dropped.
-    pub(super) fn take_dropped(&mut self) -> impl Iterator<Item = u64> {
+    pub(super) fn begin_frame(&mut self) -> impl Iterator<Item = u64> {
+        self.frame += 1;
         self.tables.take_orphans().for_each(drop);
         self.known.take_orphans().map(|known| known.serial)
     }
@@ -88,13 +101,35 @@ impl Layers {
                 is_exact: true,
                 fills_cells: layout.orientation() == Orientation::Orthogonal,
             };
-            Known { serial: self.last_serial, table: table.clone(), seen: 0, extent }
+            Known {
+                serial: self.last_serial,
+                table: table.clone(),
+                seen: 0,
+                extent,
+                first_frame: self.frame,
+                style: (tint, offset),
+                restyled: None,
+            }
         });
         if known.seen != tiles.changes {
             known.add_new_tiles(context, draw)?;
         }
+        if std::mem::replace(&mut known.style, (tint, offset)) != (tint, offset) {
+            known.restyled = Some(self.frame);
+        }
+        let is_recent = |frame: &u64| frame + FRAMES_TO_SETTLE > self.frame;
+        let (unsettled_since, is_restless) =
+            (Some(known.first_frame).filter(is_recent), known.restyled.filter(is_recent).is_some());
         let key = LayerKey { serial: known.serial, order, tint, offset };
-        Ok(TileSource { key, tiles: tiles.clone(), layout: *layout, extent: known.extent, table: table.clone() })
+        Ok(TileSource {
+            key,
+            tiles: tiles.clone(),
+            layout: *layout,
+            extent: known.extent,
+            unsettled_since,
+            is_restless,
+            table: table.clone(),
+        })
     }
 }
 

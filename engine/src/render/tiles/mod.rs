@@ -22,7 +22,7 @@ mod thumbnail;
 use fogline_map::colour::Colour;
 use fogline_map::error::Error;
 use fogline_map::map::{Blend, Cell, Layout, RenderOrder, Tiles, Tilesets, VisibleCells};
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::atlas::{AtlasGroups, Region};
 use super::layer::{Draw, LayerContext, LayerRenderer, Passes, Projection};
@@ -38,7 +38,7 @@ use pool::PoolTexture;
 use resample::Resampler;
 use stack::{Scale, Stack};
 
-/// Once a frame's pages have this many texels, its later layers are drawn tile by tile. It bounds the cache at about 512 MB.
+/// Once a frame's pages have this many texels, its later layers are drawn tile by tile. That is 512 MB.
 const MOST_TEXELS: u64 = 1 << 27;
 /// Tiles that are larger than this on the screen are sorted with sprites, even where their cells are small.
 const TALL_PIXELS: f32 = 24.0;
@@ -73,6 +73,7 @@ pub(crate) struct TileUniforms {
     texel_size: Vec2,
     sharpness: f32,
     level: u32,
+    tint: [u8; 4],
 }
 
 pub(crate) enum TileBatch {
@@ -131,12 +132,15 @@ impl TileRenderer {
         Ok(Some(self.layers.source(context, draw)?).filter(|source| !source.is_blank()))
     }
 
-    /// Whether the layer can join the open stack.
-    pub(crate) fn continues(&self, context: &LayerContext, draw: TileDraw) -> bool {
+    /// Whether the layer can join the open stack. One that is new or changing would have all the others composited again.
+    pub(crate) fn continues(&self, context: &LayerContext, source: &TileSource, draw: TileDraw) -> bool {
         self.open.as_ref().is_some_and(|stack| {
             (stack.projection, stack.parallax, stack.milliseconds)
                 == (draw.projection, draw.parallax, context.frame.milliseconds)
                 && [stack.blend, draw.blend] == [Blend::Normal; 2]
+                && stack.layers[0].unsettled_since == source.unsettled_since
+                && !stack.layers[0].is_restless
+                && !source.is_restless
         })
     }
 
@@ -184,14 +188,12 @@ impl TileRenderer {
     }
 }
 
-/// The part of the world that is inside the scissor.
+/// The box around the part of the world that is inside the scissor.
 fn in_view(context: &LayerContext, projection: Projection) -> Bounds {
     let (corner, size) = (context.frame.scissor.corner.as_vec2(), context.frame.scissor.size.as_vec2());
-    if projection.turn.is_some() {
-        projection.shown()
-    } else {
-        (projection.to_world(corner), projection.to_world(corner + size))
-    }
+    let corners = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE]
+        .map(|part| projection.to_world(projection.unturned(corner + part * size)));
+    corners.into_iter().fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), at| (low.min(at), high.max(at)))
 }
 
 impl LayerRenderer for TileRenderer {
@@ -221,7 +223,7 @@ impl LayerRenderer for TileRenderer {
             self.compositor.cache.clear();
             self.resampler.cache.clear();
         }
-        for serial in self.layers.take_dropped() {
+        for serial in self.layers.begin_frame() {
             self.compositor.remove_layer(serial);
         }
         self.compositor.cache.begin_frame();
@@ -233,10 +235,19 @@ impl LayerRenderer for TileRenderer {
         context: &mut LayerContext,
         (source, draw): Self::Input<'_>,
     ) -> Result<Option<Draw<Self>>, Error> {
-        let TileDraw { projection, parallax, blend, .. } = draw;
+        let TileDraw { mut projection, parallax, blend, .. } = draw;
+        let (mut source, mut tint) = (source, Colour::WHITE);
+        // A layer that slides or fades keeps its pages, and is moved and tinted as they are shown.
+        if source.is_restless {
+            (projection, source.key.offset) = (draw.with_offset(), Vec2::ZERO);
+            // Tiles that overlap show through each other, as in Tiled, so those have to be composited with their tint.
+            if source.extent.fills_cells || source.is_far(projection) {
+                std::mem::swap(&mut tint, &mut source.key.tint);
+            }
+        }
         let (milliseconds, scale) = (context.frame.milliseconds, Scale { texels: 1.0, smooth: context.frame.smooth });
         self.open
-            .get_or_insert(Stack { layers: Vec::new(), projection, parallax, blend, milliseconds, scale })
+            .get_or_insert(Stack { layers: Vec::new(), projection, parallax, blend, tint, milliseconds, scale })
             .layers
             .push(source);
         Ok(None)
@@ -246,6 +257,10 @@ impl LayerRenderer for TileRenderer {
         let Some(mut stack) = self.open.take() else { return Ok(()) };
         let (zoom, shown) = (stack.projection.zoom, in_view(context, stack.projection));
         stack.scale = stack.scale_at(zoom);
+        let ((low, high), reach) = (stack.bounds(), 2.0 / f64::from(zoom).min(stack.scale.texels));
+        if (low - reach).cmpgt(shown.1).any() || (high + reach).cmplt(shown.0).any() {
+            return Ok(());
+        }
         self.compositor.swap_if_due(&stack);
         let source = self.compositor.level_for(&stack, false);
         let last = self.compositor.note_shown(source, &stack);

@@ -79,8 +79,14 @@ impl Pool {
         });
     }
 
-    /// Gives back the last textures if they are empty, down to `kept` of them.
-    pub(super) fn shrink(&mut self, kept: usize) {
-        while self.textures.len() > kept && self.textures.pop_if(|texture| texture.allocator.is_empty()).is_some() {}
+    /// Gives back an empty texture if it has more than `kept`, and says which. Those after it move down by one.
+    pub(super) fn free_texture(&mut self, kept: usize) -> Option<usize> {
+        let empty = self
+            .textures
+            .iter()
+            .rposition(|texture| texture.allocator.is_empty())
+            .filter(|_| self.textures.len() > kept)?;
+        self.textures.remove(empty);
+        Some(empty)
     }
 }

@@ -1,5 +1,6 @@
 //! A stack: tile layers that follow each other under one view, and so are composited into one picture. It picks their LOD.
 
+use fogline_map::colour::Colour;
 use fogline_map::map::Blend;
 use glam::{DVec2, Vec2};
 
@@ -26,6 +27,8 @@ pub(super) struct Stack {
     pub(super) projection: Projection,
     pub(super) parallax: Vec2,
     pub(super) blend: Blend,
+    /// For its pages as they are shown.
+    pub(super) tint: Colour,
     pub(super) milliseconds: u32,
     /// What it is being composited at.
     pub(super) scale: Scale,

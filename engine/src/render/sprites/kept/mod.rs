@@ -112,13 +112,12 @@ impl KeptSprites {
             self.records.release(resident.banks);
         }
         for resident in self.sets.iter_mut() {
-            resident.listings.truncate(std::mem::take(&mut resident.uses));
+            resident.uses = 0;
         }
         if self.records.has_grown() && self.sets.iter().next().is_none() {
             *self = Self::new(gpu);
         }
-        self.groups.truncate(std::mem::take(&mut self.groups_used));
-        self.frame_records = 0;
+        (self.groups_used, self.frame_records) = (0, 0);
     }
 
     /// Whether the open group has no set.
@@ -129,7 +128,10 @@ impl KeptSprites {
     /// Adds a set to the open group. False if its sprites have to be drawn one by one.
     pub(super) fn add(&mut self, context: &mut LayerContext, set: &SpriteSet, blend: f32) -> Result<bool, Error> {
         let resident = self.sets.get_or_insert_with(&set.identity, Resident::default);
-        if self.open.len() == MOST_SETS
+        // Its records can have only one state in a frame.
+        let has_changed_in_frame = resident.uses > 0 && resident.seen != set.changes;
+        if has_changed_in_frame
+            || self.open.len() == MOST_SETS
             || set.is_empty()
             || set.sheet().frame_size().max_element() > PAGE_SIDE
             || !self.records.reserve(context.gpu(), &mut resident.banks, set.motions.len(), SPARE_RECORDS)

@@ -24,7 +24,8 @@ pub struct SpriteId {
 /// Sprites of one sheet that stay on the GPU between frames: trees, buildings, or an army.
 ///
 /// A frame uploads only those that have changed, and does no work for still ones that are far from the view. The GPU interpolates
-/// between their last two ticks, so a frame with no tick costs the same for a million as for one.
+/// between their last two ticks, so a frame with no tick costs the same for a million as for one. Other sprites that are sorted
+/// among them cost a frame 4 bytes for each kept one in view.
 /// [`Canvas::sprite_set`](crate::Canvas::sprite_set) draws them.
 ///
 /// ```
@@ -62,9 +63,8 @@ pub struct SpriteSet {
     pub(super) restyled: Vec<u64>,
     /// Its value when the order of the sprites, or which are in view, may last have changed.
     pub(super) reordered: u64,
-    /// How far any sprite has reached from its position, and stepped in this tick.
+    /// How far any sprite has reached from its position.
     reach: f32,
-    longest_step: f32,
     pub(super) not_plain: usize,
 }
 
@@ -108,7 +108,6 @@ impl SpriteSet {
             restyled: Vec::new(),
             reordered: 0,
             reach: 0.0,
-            longest_step: 0.0,
             not_plain: 0,
         }
     }
@@ -172,7 +171,6 @@ impl SpriteSet {
     /// Begins a tick. Sprites that are moved from now on are interpolated from where they are now.
     pub fn start_tick(&mut self) {
         self.tick = self.tick.wrapping_add(1);
-        self.longest_step = 0.0;
         let resting_place = |slot: usize| {
             let Motion { position, tick, .. } = self.motions[slot];
             (self.tick.wrapping_sub(tick) > TICKS_TO_SETTLE).then_some(position)
@@ -200,13 +198,9 @@ impl SpriteSet {
             return;
         }
         let step = position - before.position + before.step_in(self.tick);
-        let length = step.x.abs() + step.y.abs();
-        let mut motion = Motion::still(position);
-        if length < f32::INFINITY {
-            motion =
-                Motion { position, step: step.to_array().map(|part| (part.to_bits() >> 16) as u16), tick: self.tick };
-            self.longest_step = if length > self.longest_step { length } else { self.longest_step };
-        }
+        let step = if step.is_finite() { step } else { Vec2::ZERO };
+        let motion =
+            Motion { position, step: step.to_array().map(|part| (part.to_bits() >> 16) as u16), tick: self.tick };
         self.regions.loosen(id.slot, before.position);
         self.store_motion(slot, motion);
     }
@@ -258,11 +252,13 @@ impl SpriteSet {
     /// is scratch memory.
     #[inline]
     pub(super) fn for_each_near(&self, shown: Rect, marks: &mut Vec<u64>, mut visit: impl FnMut(usize, Vec2)) {
-        let near = shown.grown(self.reach + self.longest_step + 1.0);
+        let near = shown.grown(self.reach + 1.0);
         self.regions.for_each_candidate(near, marks, |slot| {
-            let position = self.motions[slot].position;
-            if (position.cmpge(near.min) & position.cmple(near.max)).all() {
-                visit(slot, position);
+            let motion = &self.motions[slot];
+            let touches = |low: Vec2, high: Vec2| (high.cmpge(near.min) & low.cmple(near.max)).all();
+            let (end, start) = (motion.position, motion.position - motion.step_in(self.tick));
+            if touches(end, end) || motion.tick == self.tick && touches(start.min(end), start.max(end)) {
+                visit(slot, end);
             }
         });
     }
