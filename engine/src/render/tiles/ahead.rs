@@ -51,7 +51,9 @@ impl TileRenderer {
         last_time: u32,
     ) -> Result<(), Error> {
         let (low, high) = in_view(context, stack.projection);
-        let Some(step) = self.compositor.next_large_step(level, (low, high)) else { return Ok(()) };
+        let Some(step) = self.compositor.next_large_step(level, (low, high), stack.projection.zoom) else {
+            return Ok(());
+        };
         // While the time stands still, so does the work.
         let frame_time = stack.milliseconds.saturating_sub(last_time);
         let frames = (frame_time > 0).then(|| step.saturating_sub(stack.milliseconds).div_ceil(frame_time));

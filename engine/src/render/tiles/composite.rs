@@ -13,7 +13,7 @@ use crate::gpu::binding::TextureBinding;
 use crate::render::layer::LayerContext;
 
 /// An animation that covers this many blocks in view is double buffered, since one frame would stall to redraw it.
-const LARGE_STEP: u32 = 2048;
+const LARGE_STEP: f64 = 2048.0;
 
 pub(super) struct CompositeKey {
     /// Tells the level from all others of the renderer.
@@ -120,8 +120,12 @@ impl Compositor {
     }
 
     /// When the first animation steps that covers many of the wanted pages' blocks in a part of the world.
-    pub(super) fn next_large_step(&self, level: usize, part: Bounds) -> Option<u32> {
-        let blocks = blocks_around(part, self.cache.levels[level].scale);
+    pub(super) fn next_large_step(&self, level: usize, part: Bounds, zoom: f32) -> Option<u32> {
+        let scale = self.cache.levels[level].scale;
+        let blocks = blocks_around(part, scale);
+        // Blocks that are enlarged by a fraction are resampled too, which costs by the pixel.
+        let enlarged = f64::from(zoom) / scale;
+        let large = if enlarged.fract() == 0.0 { LARGE_STEP } else { LARGE_STEP / enlarged.max(1.0).powi(2) };
         let mut totals: Vec<(u32, u32)> = Vec::new();
         for (time, count) in self.cache.wanted(level).flat_map(|page| page.next_steps(blocks)) {
             match totals.iter_mut().find(|(own, _)| *own == time) {
@@ -129,7 +133,7 @@ impl Compositor {
                 None => totals.push((time, count)),
             }
         }
-        totals.into_iter().filter(|&(_, total)| total >= LARGE_STEP).map(|(time, _)| time).min()
+        totals.into_iter().filter(|&(_, total)| f64::from(total) >= large).map(|(time, _)| time).min()
     }
 
     /// Notes how a level is shown, and gives how its stack was in the last frame: of several views, the nearest in zoom.
