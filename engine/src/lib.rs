@@ -1,17 +1,20 @@
 #![doc = include_str!("../README.md")]
 
 mod app;
+pub mod bench;
 mod gpu;
+mod input;
 mod logger;
 pub mod profile;
 mod render;
 mod timing;
 mod tools;
+#[cfg(feature = "egui")]
+mod ui;
 
-pub use app::{
-    Actions, Button, Camera, Click, Driver, Frame, Game, Input, InputEvent, Key, Pacer, Pad, PixelCamera, Present,
-    Speaker, StageView, Stroke, Switch, Way, WindowOptions, run,
-};
+pub use app::{Camera, Driver, Frame, Game, Pacer, PixelCamera, Present, Speaker, StageView, WindowOptions, run};
+#[cfg(feature = "egui")]
+pub use egui;
 #[doc(inline)]
 pub use fogline_map::{
     Animation, Cell, Colour, Error, FogLayer, Grid, Lattice, Layout, Map, Orientation, Picture, Printable, Rect, Sheet,
@@ -20,6 +23,7 @@ pub use fogline_map::{
 #[doc(inline)]
 pub use fogline_world::{self as world, Sound, register_event};
 pub use gpu::Gpu;
+pub use input::{Actions, Button, Click, Input, InputEvent, Key, Pad, Stroke, Switch, Way};
 pub use logger::log_to_stderr;
 pub use render::{
     Canvas, DebugView, Effect, MapStyle, Offscreen, Paint, Renderer, Sprite, SpriteId, SpriteSet, TextStyle, View,

@@ -1,7 +1,8 @@
 //! Where a frame's time goes.
 //!
 //! In a window, F3 shows it, and [`WindowOptions::profile`](crate::WindowOptions::profile) writes it to a file. Mark a
-//! game's own work with [`span`], and it shows in both. A program reads the same figures from the [`Profiler`]:
+//! game's own work with [`span`] and [`event`], and its layers with [`Canvas::named`](crate::Canvas::named), and they show in
+//! both. [`bench`](crate::bench) measures a game with no window. A program reads the same figures from the [`Profiler`]:
 //!
 //! ```
 //! use fogline_engine::profile::{Timing, span};
@@ -19,7 +20,10 @@
 //! # Ok::<(), fogline_engine::Error>(())
 //! ```
 
-pub use fogline_map::spans::{PHASES, Span, Timed, span};
+pub use fogline_map::spans::{Event, PHASES, Span, Timed, event, span};
 
-pub use crate::timing::{FrameProfile, FrameTimes, Profiler, Stats, Timing, Trace};
+pub use crate::timing::{
+    BatchEnd, DrawCall, FrameProfile, FrameTimes, Latency, LayerCost, LayerMeans, Profiler, Stats, Timing, Trace,
+};
+#[cfg(feature = "egui")]
 pub use crate::tools::Overlay;

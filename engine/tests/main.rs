@@ -1,18 +1,23 @@
 //! Integration tests of `fogline-engine`, most of which draw off screen. They are one binary, to link once.
 
 mod batches;
+mod bench;
 mod camera;
 mod clock;
 mod counters;
 mod damaged_maps;
 mod debug_views;
 mod effects;
+mod faults;
 mod fog;
 mod input;
+#[cfg(feature = "egui")]
+mod interface;
 mod layers;
 mod map_files;
 mod map_layers;
 mod map_objects;
+mod named_layers;
 mod profiler;
 mod shaders;
 mod shapes_and_text;

@@ -1,12 +1,10 @@
-//! The profiler, its overlay and its traces, and the frame rate cap.
+//! The profiler, its traces, and the frame rate cap.
 
 use std::time::{Duration, Instant};
 
-use fogline_engine::glam::{UVec2, Vec2, uvec2, vec2};
-use fogline_engine::profile::{Overlay, Timing, Trace, span};
-use fogline_engine::{
-    Canvas, Colour, Error, FogLayer, Gpu, Lattice, Offscreen, Pacer, Sprite, TileLayer, View, Vision,
-};
+use fogline_engine::glam::{UVec2, Vec2, uvec2};
+use fogline_engine::profile::{Timing, Trace, span};
+use fogline_engine::{Canvas, Colour, Error, FogLayer, Gpu, Lattice, Offscreen, Pacer, Sprite, TileLayer, Vision};
 use support::drawing::screen;
 use support::folder::Folder;
 use support::pictures::*;
@@ -92,22 +90,31 @@ fn gpu_memory_is_given_back_when_a_layer_is_dropped() {
 }
 
 #[test]
-fn the_overlay_shows_at_any_size_and_is_not_in_its_own_counters() {
-    let (mut screen, scene) = (timed(Gpu::headless(), Timing::CpuAndGpu), small_scene());
-    let plain = screen.picture(SIZE, &scene).unwrap();
-    let mut overlay = Overlay::new(Duration::from_millis(4));
-    let mut with_overlay = |canvas: &mut Canvas| {
-        scene(canvas);
-        canvas.set_view(View::new(vec2(900.0, 900.0), 3.0).turned(1.0));
-        overlay.draw(canvas, 1.0);
+fn latency_runs_from_the_oldest_event_to_the_present_call_and_a_wait_belongs_to_the_frame_before_it() {
+    let mut screen = timed(Gpu::noop(), Timing::Cpu);
+    let mut frame = |has_input: bool, has_tick: bool| {
+        let before = Instant::now();
+        if has_input {
+            screen.renderer().profiler().note_input(Duration::from_millis(3));
+            screen.renderer().profiler().note_input(Duration::ZERO);
+        }
+        drop(has_tick.then(|| span("ticks")));
+        screen.draw(SIZE, |_| {}).unwrap();
+        let profiler = screen.renderer().profiler();
+        profiler.note_present();
+        let at_most = before.elapsed();
+        drop(span("waiting"));
+        profiler.end_wait();
+        let frame = profiler.frames().last().unwrap();
+        let wait = frame.cpu.last().unwrap();
+        assert!(wait.name == "waiting" && wait.end() == frame.start + frame.time);
+        assert!(frame.latency.drawn.is_none_or(|time| (frame.cpu_time("submit")..=at_most).contains(&time)));
+        frame.latency
     };
-    let shown = screen.picture(SIZE, &mut with_overlay).unwrap();
-    assert!(shown[(600, 16)] != plain[(600, 16)] && shown[(100, 100)] == plain[(100, 100)]);
-    let [with, without] = [screen.draw(SIZE, &mut with_overlay).unwrap(), screen.draw(SIZE, &scene).unwrap()];
-    assert_eq!((with.draws, with.instances), (without.draws, without.instances));
-    for size in [uvec2(1, 1), uvec2(3, 900), uvec2(200, 20)] {
-        assert!(screen.draw(size, &mut with_overlay).unwrap().draws > 0);
-    }
+    let [first, second, third] = [frame(true, false), frame(false, true), frame(false, true)];
+    assert!(first.drawn.is_some() && first.ticked.is_none() && first.unread == Duration::from_millis(3));
+    assert!(second.drawn.is_none() && second.ticked > first.drawn);
+    assert_eq!(third, Default::default());
 }
 
 #[test]

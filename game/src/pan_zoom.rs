@@ -18,8 +18,6 @@ const EDGE: f32 = 3.0;
 pub struct PanZoom {
     /// The buttons that drag the map.
     pub drag_buttons: &'static [Button],
-    /// Whether new clicks and the wheel belong to something else, such as a panel under the pointer.
-    pub ignores_pointer: bool,
     camera: Camera,
     scale: f32,
     closest_zoom: f32,
@@ -38,7 +36,6 @@ impl PanZoom {
         Self {
             camera: Camera::new(view, Some(map)),
             drag_buttons: &[Button::Middle],
-            ignores_pointer: false,
             scale: 1.0,
             closest_zoom,
             velocity: Vec2::ZERO,
@@ -82,9 +79,9 @@ impl PanZoom {
 
         let pressed_at =
             input.clicks().iter().rfind(|click| self.drag_buttons.contains(&click.button)).map(|click| click.at);
-        self.grip = pressed_at.filter(|_| !self.ignores_pointer).map(|at| self.to_world(at)).or(self.grip);
+        self.grip = pressed_at.map(|at| self.to_world(at)).or(self.grip);
         let pointer = input.pointer().unwrap_or(self.camera.screen.as_vec2() / 2.0);
-        self.zoom(if self.ignores_pointer { 0.0 } else { input.wheel() }, pointer, seconds);
+        self.zoom(input.wheel(), pointer, seconds);
 
         let at_edge =
             input.pointer().filter(|_| frame.is_fullscreen()).map_or(Vec2::ZERO, |at| self.edge_direction(at));

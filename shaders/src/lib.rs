@@ -28,6 +28,8 @@ pub const SPRITES: Module = module!("draw.wgsl", "quads.wgsl", "atlas.wgsl", "sh
 pub const KEPT: Module = module!("draw.wgsl", "quads.wgsl", "atlas.wgsl", "shapes.wgsl", "sprites.wgsl", "kept.wgsl");
 /// Fog of war, from a visibility texture.
 pub const FOG: Module = module!("draw.wgsl", "fog.wgsl");
+/// egui's meshes.
+pub const MESHES: Module = module!("draw.wgsl", "meshes.wgsl");
 
 /// What a game's own kind of layer is joined to.
 pub const PRELUDE: Module = module!("draw.wgsl");
@@ -35,4 +37,4 @@ pub const PRELUDE: Module = module!("draw.wgsl");
 pub const EFFECT: Module = module!("draw.wgsl", "effect.wgsl");
 
 /// Every module that is complete.
-pub const ALL: &[Module] = &[TILES, PAGES, SPRITES, KEPT, FOG];
+pub const ALL: &[Module] = &[TILES, PAGES, SPRITES, KEPT, FOG, MESHES];

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 use support::folder::{Folder, repository};
+use support::maps::{COLOURS, layer, project, tmx};
 use support::program::assert_refused;
 use support::traces;
 
@@ -79,21 +80,77 @@ fn a_map_of_ones_own_is_measured_and_traced() {
 }
 
 #[test]
-fn a_comparison_tells_what_changed_and_leaves_out_the_noise() {
+fn a_map_with_no_scene_is_swept_and_its_layers_have_their_names() {
+    let folder = project();
+    let content = format!("{COLOURS}{}{}", layer(r#"name="land""#, "1,2,3,4"), layer("name=\"a\u{9b}b\"", "0,1,0,1"));
+    folder.write("a.tmx", tmx(2, 2, "", &content));
+    let told = folder.run("bench --map a.tmx --noop --frames 1");
+    for words in ["\ntiles@0.26 ", "\nThe worst zoom is ", "one cache for 2 layers", "\n    land "] {
+        assert!(told.contains(words) && !told.contains('\u{9b}'), "{told}");
+    }
+    for flags in ["tiles", "--zoom 2"] {
+        assert!(!folder.run(&format!("bench --map a.tmx --noop --frames 1 {flags}")).contains("worst zoom"));
+    }
+    let layers = |flags: &str| {
+        let report: Value =
+            serde_json::from_str(&folder.run(&format!("bench tiles --map a.tmx --json --frames 2 {flags}"))).unwrap();
+        report["scenes"][0]["layers_ms"].as_object().unwrap().keys().cloned().collect::<Vec<_>>()
+    };
+    assert_eq!(layers(""), ["a\u{9b}b", "land", "land + a\u{9b}b"]);
+    assert_eq!(layers("--hide land"), ["a\u{9b}b", "land"]);
+}
+
+#[test]
+fn a_rate_that_is_not_held_is_named_and_fails() {
     let folder = Folder::new();
-    let bench = "bench floor tiles --noop --frames 3";
+    // No machine is as slow as the first, or as fast as the second.
+    assert!(folder.run("bench floor --noop --frames 2 --hz 1").contains("floor holds it"));
+    let output = folder.feed("bench battle --noop --frames 2 --hz 1000000 --json", "");
+    assert!(
+        output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("battle does not"),
+        "{output:?}"
+    );
+    assert!(serde_json::from_slice::<Value>(&output.stdout).is_ok());
+    folder.refuses("bench routes --hz 60", &["--hz"]);
+}
+
+#[test]
+fn a_recording_of_each_game_is_measured_with_its_interface_and_nothing_is_saved() {
+    let folder = Folder::new();
+    for (mode, layer) in [("war", "minimap"), ("march", "flags and units"), ("tag", "interface"), ("quest", "")] {
+        folder.write("game.json", json!({"mode": mode, "ticks": 11}).to_string());
+        let report: Value = serde_json::from_str(&folder.run("bench --replay game.json --noop --json")).unwrap();
+        let [scene] = &report["scenes"].as_array().unwrap()[..] else { panic!("{report}") };
+        assert_eq!((&scene["name"], &scene["frames"]), (&json!("replay"), &json!(10)));
+        assert!(
+            scene["layers"].as_array().unwrap().iter().any(|own| own["name"].as_str().unwrap().contains(layer)),
+            "{scene}"
+        );
+    }
+    assert_eq!(folder.files("").into_keys().collect::<Vec<_>>(), ["game.json"]);
+    folder.write("bad.json", r#"{"mode": "chess"}"#).refuses("bench --replay bad.json", &["bad.json:1", "chess"]);
+}
+
+#[test]
+fn a_comparison_tells_what_changed_and_when_it_cannot_tell() {
+    let folder = Folder::new();
+    let bench = "bench floor tiles --noop --frames 40";
     let mut old: Value = serde_json::from_str(&folder.run(&format!("{bench} --json"))).unwrap();
     // These times are so extreme that the result does not depend on the machine's speed.
-    let spread = |noise: f64| json!({"p50": 1e6, "p99": 1e6, "noise": noise});
-    for (scene, time) in [(0, "frame_ms"), (0, "cpu_ms"), (1, "cpu_ms")] {
-        old["scenes"][scene][time] = spread(1e7);
-    }
-    (old["scenes"][1]["frame_ms"], old["scenes"][1]["draws"]) = (spread(1.0), json!(9));
+    old["scenes"][0]["samples"] = json!({"frame": [], "cpu": [], "layers": {}});
+    old["scenes"][1]["samples"] =
+        json!({"frame": vec![[1e6, 1.0]; 8], "cpu": ([[1e6, 1.0], [0.0, 1.0]].repeat(4)), "layers": {}});
+    old["scenes"][1]["draws"] = json!(99);
     let told = folder.write("old.json", old.to_string()).run(&format!("{bench} --compare old.json"));
-    let changes: Vec<Vec<_>> =
-        told.split_once("noise:\n").unwrap().1.lines().map(|line| line.split_whitespace().collect()).collect();
-    assert!(changes.len() == 2 && changes[0][..2] == ["tiles", "frame"] && changes[0].ends_with(&["faster"]), "{told}");
-    assert_eq!(changes[1], ["tiles", "draws", "9", "→", "1"]);
+    let changes: Vec<_> = told.split_once("noise:\n").unwrap().1.lines().collect();
+    assert!(
+        changes.len() == 2 && changes[0].starts_with("tiles: the frame is ") && changes[0].ends_with("× faster"),
+        "{told}"
+    );
+    assert!(
+        changes[1].starts_with("tiles: draws 99 → ") && told.contains("Too few samples to compare the times of floor:"),
+        "{told}"
+    );
 
     folder.write("table.json", "scene frame").refuses("bench --compare table.json", &["table.json:1"]);
     old["version"] = json!(99);

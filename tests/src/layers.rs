@@ -8,7 +8,7 @@ use support::program::succeeded;
 
 /// Each crate's modules from the bottom up. A module may import those before it.
 const LAYERS: [(&str, &str); 2] = [
-    ("engine/src", "logger gpu timing render tools app profile"),
+    ("engine/src", "logger gpu timing render input ui tools app bench profile"),
     ("game/src", "nav sim json_lines procgen maps ui pan_zoom save games events viewer bench cli"),
 ];
 

@@ -34,7 +34,9 @@ fn the_overlay_the_debug_views_the_present_mode_and_the_trace() {
     let corner = (1260, 200);
     window.see("the fog to lift", |shot| shot[corner].0 == GROUND);
     window.xdotool("key F3");
-    window.see("the panel", |shot| is_near(shot[corner].0, [18, 26, 38, 255], 4));
+    window.see("the panel", |shot| shot[(15, 300)].0 == [0x10, 0x14, 0x1c, 255]);
+    // The game would take this for an order, and have something to save.
+    window.xdotool("mousemove 300 440 click 3");
     window.xdotool("key F3 key F2 key F4");
     window.see("overdraw", |shot| shot[(300, 200)].0 == [128, 48, 16, 255]);
     window.xdotool("key F4");
@@ -47,10 +49,14 @@ fn the_overlay_the_debug_views_the_present_mode_and_the_trace() {
     window.see("the new present mode", |shot| has_banner(shot, [18, 26, 38, 255]));
     assert!(window.quit_with("q").success(), "{}", window.messages());
 
+    assert!(window.messages().contains("Nothing was done"), "{}", window.messages());
+
     let spans = traces::spans(&folder.text("trace.json"));
     for (track, names) in [
         ("CPU", &["input", "ticks", "batching", "upload", "submit", "waiting", "movement", "interface"][..]),
-        ("GPU", &["tiles", "sprites", "fog", "overlay"]),
+        ("CPU", &["waiting for the GPU"]),
+        ("GPU", &["tiles", "flags and units", "fog", "minimap", "interface", "overlay"]),
+        ("input latency", &["input to present"]),
     ] {
         names
             .iter()

@@ -6,8 +6,10 @@ use std::time::Duration;
 use fogline_map::spans::{self, span};
 
 use super::clock::Clock;
-use super::{Input, InputEvent};
+use crate::input::{Input, InputEvent};
 use crate::render::Canvas;
+#[cfg(feature = "egui")]
+use crate::ui::Interface;
 
 /// A game: rules that run at a fixed rate, and a picture that is drawn as often as the display can show it.
 pub trait Game {
@@ -32,7 +34,10 @@ pub trait Game {
 pub struct Frame<'a, 'renderer> {
     canvas: &'a mut Canvas<'renderer>,
     input: &'a Input,
-    driver: &'a Driver,
+    #[cfg(feature = "egui")]
+    interface: &'a mut Interface,
+    scale: f32,
+    is_fullscreen: bool,
     seconds: f32,
     blend: f32,
     quit: bool,
@@ -58,22 +63,25 @@ impl<'a> Frame<'a, '_> {
 
     /// Screen pixels for each point of an interface: 2 on most HiDPI displays.
     pub fn scale(&self) -> f32 {
-        self.driver.scale
+        self.scale
     }
 
     /// Whether the window fills the screen.
     pub fn is_fullscreen(&self) -> bool {
-        self.driver.fullscreen
+        self.is_fullscreen
     }
 
     /// Draws with no input, no time passing and a blend of 1, as for a game behind its pause menu. The clock of animated
     /// tiles and of effects stops for as long as each frame calls this.
     pub fn frozen(&mut self, draw: impl FnOnce(&mut Frame)) {
-        let (input, driver) = (&Input::default(), self.driver);
+        let input = &Input::default();
         draw(&mut Frame {
             canvas: self.canvas,
             input,
-            driver,
+            #[cfg(feature = "egui")]
+            interface: self.interface,
+            scale: self.scale,
+            is_fullscreen: self.is_fullscreen,
             seconds: 0.0,
             blend: 1.0,
             quit: false,
@@ -85,6 +93,28 @@ impl<'a> Frame<'a, '_> {
     /// Sets the view for later calls. Unlike that of [`Canvas::set_view`], its argument may read the frame.
     pub fn set_view(&mut self, view: crate::render::View) {
         self.canvas.set_view(view);
+    }
+
+    /// Gives all that `draw` draws a name in the profiler, as [`Canvas::named`] does.
+    pub fn named<T>(&mut self, name: &str, draw: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.canvas.enter_name(name);
+        let outcome = draw(self);
+        self.canvas.leave_name(outer);
+        outcome
+    }
+
+    /// Adds [egui](https://docs.rs/egui)'s windows and panels, which are drawn over all else. The game does not get the
+    /// clicks and the wheel on them, nor what is typed into a field. It needs the feature `egui`, which is on by default.
+    ///
+    /// ```
+    /// # use fogline_engine::{Frame, egui};
+    /// # fn draw(frame: &mut Frame, speed: &mut f32) {
+    /// frame.ui(|ui| egui::Window::new("Tuning").show(ui, |ui| ui.add(egui::Slider::new(speed, 0.0..=9.0))));
+    /// # }
+    /// ```
+    #[cfg(feature = "egui")]
+    pub fn ui<T>(&mut self, add: impl FnOnce(&mut egui::Ui) -> T) -> T {
+        self.interface.add(self.canvas.size(), self.scale, add)
     }
 
     /// Closes the window after this frame.
@@ -139,6 +169,8 @@ pub struct Driver {
     tick_input: Input,
     frame_input: Input,
     wants_to_quit: bool,
+    #[cfg(feature = "egui")]
+    interface: Interface,
 }
 
 impl Default for Driver {
@@ -153,6 +185,8 @@ impl Default for Driver {
             tick_input,
             frame_input,
             wants_to_quit: false,
+            #[cfg(feature = "egui")]
+            interface: Default::default(),
         }
     }
 }
@@ -160,8 +194,14 @@ impl Default for Driver {
 impl Driver {
     /// Keeps an event for the next tick and the next frame.
     pub fn send(&mut self, event: InputEvent) {
-        self.tick_input.apply(event);
-        self.frame_input.apply(event);
+        let events = cfg_select! {
+            feature = "egui" => self.interface.send(event),
+            _ => [event],
+        };
+        for event in events {
+            self.tick_input.apply(event);
+            self.frame_input.apply(event);
+        }
     }
 
     /// Keeps an event of a winit loop of your own for the next tick and the next frame.
@@ -182,7 +222,7 @@ impl Driver {
     }
 
     /// Runs the ticks that are due, and returns the smoothed frame time.
-    pub(super) fn run_ticks(&mut self, game: &mut impl Game, elapsed: Duration) -> Duration {
+    pub(crate) fn run_ticks(&mut self, game: &mut impl Game, elapsed: Duration) -> Duration {
         let (shown, ticks) = self.clock.advance(elapsed);
         let _span = (ticks > 0).then(|| span(spans::TICKS));
         (0..ticks).for_each(|_| self.tick(game));
@@ -190,13 +230,16 @@ impl Driver {
         shown
     }
 
-    pub(super) fn draw(&mut self, game: &mut impl Game, shown: Duration, canvas: &mut Canvas) {
+    pub(crate) fn draw(&mut self, game: &mut impl Game, shown: Duration, canvas: &mut Canvas) {
         canvas.set_time(self.time_shown);
         (self.tick_input.screen, self.frame_input.screen) = (canvas.size(), canvas.size());
         let mut frame = Frame {
             canvas,
             input: &self.frame_input,
-            driver: self,
+            #[cfg(feature = "egui")]
+            interface: &mut self.interface,
+            scale: self.scale,
+            is_fullscreen: self.fullscreen,
             seconds: shown.as_secs_f32(),
             blend: self.clock.blend(),
             quit: false,
@@ -205,6 +248,8 @@ impl Driver {
         game.draw(&mut frame);
         (self.wants_to_quit, self.is_time_frozen) = (self.wants_to_quit || frame.quit, frame.has_frozen);
         self.frame_input.forget_events();
+        #[cfg(feature = "egui")]
+        self.interface.finish(canvas, shown);
     }
 
     /// Whether the game has called [`Frame::quit`].

@@ -2,7 +2,7 @@
 
 use gilrs::{Axis, Button, EventType, Gilrs};
 
-use super::{InputEvent, Pad, Way};
+use crate::input::{InputEvent, Pad, Way};
 
 /// Where the system has no gamepads to offer, it reports nothing.
 pub(super) struct Gamepads(Option<Gilrs>);
@@ -68,7 +68,7 @@ fn halves(axis: Axis, value: f32) -> Option<[InputEvent; 2]> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::Input;
+    use crate::input::Input;
 
     #[test]
     fn a_stick_that_is_pushed_up_and_then_down_points_that_way_on_the_screen() {

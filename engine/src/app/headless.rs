@@ -12,8 +12,9 @@ use fogline_map::picture;
 use serde::Deserialize;
 use serde::de::value::{Error as NameError, StrDeserializer};
 
-use super::{Button, Driver, Game, InputEvent, Key, Switch, WindowOptions};
+use super::{Driver, Game, WindowOptions};
 use crate::gpu::Gpu;
+use crate::input::{Button, InputEvent, Key, Switch};
 use crate::render::Offscreen;
 
 pub(super) const PICTURE: &str = "FOGLINE_PICTURE";

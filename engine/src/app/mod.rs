@@ -1,6 +1,5 @@
-//! The game loop: input, fixed ticks, frames, the camera, sound, and the window around them.
+//! The game loop: fixed ticks, frames, the camera, sound, and the window around them.
 
-mod actions;
 mod camera;
 mod clock;
 mod driver;
@@ -8,7 +7,6 @@ mod frame_callbacks;
 #[cfg(feature = "gamepad")]
 mod gamepads;
 mod headless;
-mod input;
 mod pacer;
 mod platform;
 mod run;
@@ -16,20 +14,15 @@ mod settings;
 mod speaker;
 mod stage_view;
 mod surface;
-mod switch;
-mod switch_names;
 mod window;
 #[cfg_attr(not(all(unix, not(target_vendor = "apple"), not(target_os = "android"))), path = "no_x11.rs")]
 mod x11;
 
-pub use actions::Actions;
 pub use camera::{Camera, PixelCamera};
 pub use driver::{Driver, Frame, Game};
-pub use input::{Click, Input, InputEvent, Stroke};
 pub use pacer::Pacer;
 pub use run::run;
 pub use settings::WindowOptions;
 pub use speaker::Speaker;
 pub use stage_view::StageView;
 pub use surface::Present;
-pub use switch::{Button, Key, Pad, Switch, Way};

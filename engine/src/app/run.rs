@@ -2,7 +2,6 @@
 
 use fogline_map::error::Error;
 use fogline_map::interrupt::Deferral;
-use fogline_map::spans;
 use winit::application::ApplicationHandler;
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
@@ -10,7 +9,8 @@ use winit::window::WindowId;
 
 use super::platform::{no_display, refused};
 use super::window::OpenWindow;
-use super::{Driver, Game, InputEvent, WindowOptions, headless, x11};
+use super::{Driver, Game, WindowOptions, headless, x11};
+use crate::input::InputEvent;
 
 /// Plays `game` in a window until it is closed. Call it once, on the main thread.
 ///
@@ -111,7 +111,7 @@ impl<G: Game> ApplicationHandler<Interrupted> for App<'_, G> {
 
     fn new_events(&mut self, events: &ActiveEventLoop, cause: StartCause) {
         let Some(open) = &mut self.open else { return };
-        open.enter(spans::INPUT);
+        open.begin_input();
         if let StartCause::ResumeTimeReached { .. } = cause {
             events.set_control_flow(ControlFlow::Wait);
             open.request_redraw();
@@ -123,7 +123,7 @@ impl<G: Game> ApplicationHandler<Interrupted> for App<'_, G> {
             self.redraw(events);
         }
         if let Some(open) = &mut self.open {
-            open.enter(spans::WAITING);
+            open.begin_sleep();
         }
     }
 
@@ -137,7 +137,9 @@ impl<G: Game> ApplicationHandler<Interrupted> for App<'_, G> {
             _ => {
                 let input = InputEvent::of_window(&event, self.driver.scale);
                 if !matches!(input.first(), Some(&InputEvent::KeyDown(key)) if open.handle_key(key)) {
-                    input.into_iter().for_each(|event| self.driver.send(event));
+                    for event in input {
+                        open.send(event, &mut self.driver);
+                    }
                 }
             }
         }

@@ -6,8 +6,8 @@ use fogline_map::rect::Rect;
 use fogline_world::{Actor, Command, Control, Level, Stage};
 use glam::{Vec2, vec2};
 
-use super::switch_names::all_switches;
-use super::{Actions, Camera, Frame, Input, InputEvent, Switch};
+use super::{Camera, Frame};
+use crate::input::{Actions, Input, InputEvent, Switch, all_switches};
 use crate::render::{Canvas, View};
 
 /// The camera's half-life in seconds: across, and down.

@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use fogline_map::error::Error;
+use fogline_map::spans::event;
 use glam::{UVec2, uvec2};
 use wgpu::{CurrentSurfaceTexture, PresentMode};
 use winit::event_loop::OwnedDisplayHandle;
@@ -198,6 +199,7 @@ impl Surface {
             self.config.present_mode = self.present.mode();
             let latency = self.wanted_latency.map_or(self.present.default_frame_latency(), NonZeroU32::get);
             self.config.desired_maximum_frame_latency = latency.min(HIGHEST_FRAME_LATENCY);
+            event(format_args!("made a swapchain of {}×{}", size.x, size.y));
             surface.configure(&self.gpu.device, &self.config);
             if let Err(error) = self.gpu.check() {
                 return self.start_over(error);

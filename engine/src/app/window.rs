@@ -11,9 +11,11 @@ use winit::event_loop::ActiveEventLoop;
 use super::frame_callbacks::FrameCallbacks;
 use super::platform::DesktopWindow;
 use super::surface::Surface;
-use super::{Driver, Game, Key, Pacer, Present, WindowOptions};
+use super::{Driver, Game, Pacer, Present, WindowOptions};
 use crate::gpu::view_of;
+use crate::input::{InputEvent, Key};
 use crate::render::Renderer;
+use crate::timing::{CAP_WAIT, PRESENT_WAIT};
 use crate::tools::{Pacing, Tools};
 
 /// Not every platform says when a hidden window shows again, so it is asked this often.
@@ -34,8 +36,12 @@ pub(super) struct OpenWindow {
     millihertz: Option<u32>,
     /// The present mode, frame latency and refresh rate that were last logged.
     logged: Option<(Present, u32, Option<u32>)>,
-    /// What the loop is doing between two frames.
-    phase: Option<Span>,
+    /// What the loop is doing between two frames: a span, and the one around that.
+    phase: Option<(Option<Span>, Span)>,
+    /// For how long the last frame kept the loop from reading events, until it next begins to.
+    busy: Duration,
+    /// The longest that the events which are being read can have waited for that.
+    unread: Duration,
     size: UVec2,
     fullscreen: bool,
     occluded: bool,
@@ -69,6 +75,8 @@ impl OpenWindow {
             millihertz: desktop.millihertz(),
             logged: None,
             phase: None,
+            busy: Duration::ZERO,
+            unread: Duration::ZERO,
             size: desktop.size(),
             fullscreen: options.fullscreen,
             occluded: false,
@@ -85,9 +93,29 @@ impl OpenWindow {
         })
     }
 
-    pub(super) fn enter(&mut self, phase: &'static str) {
+    pub(super) fn begin_input(&mut self) {
         self.phase = None;
-        self.phase = Some(span(phase));
+        self.phase = Some((None, span(spans::INPUT)));
+        self.unread = std::mem::take(&mut self.busy);
+    }
+
+    /// The loop is about to sleep, until the cap or the desktop lets it draw again.
+    pub(super) fn begin_sleep(&mut self) {
+        self.begin_wait(if self.next_frame(Instant::now()).is_some() { CAP_WAIT } else { PRESENT_WAIT });
+    }
+
+    fn begin_wait(&mut self, cause: &'static str) {
+        self.phase = None;
+        let waiting = span(spans::WAITING);
+        self.phase = Some((Some(span(cause)), waiting));
+    }
+
+    /// Gives an event to the tools, or else to the game.
+    pub(super) fn send(&mut self, event: InputEvent, driver: &mut Driver) {
+        self.renderer.profiler().note_input(self.unread);
+        for event in self.tools.send(event) {
+            driver.send(event);
+        }
     }
 
     pub(super) fn request_redraw(&mut self) {
@@ -148,11 +176,15 @@ impl OpenWindow {
     #[cfg(feature = "gamepad")]
     fn read_gamepads(&mut self, driver: &mut Driver) {
         if self.focused && self.last_frame.is_some() {
-            self.gamepads.poll(|event| driver.send(event));
+            let mut events = Vec::new();
+            self.gamepads.poll(|event| events.push(event));
+            for event in events {
+                self.send(event, driver);
+            }
         } else {
             self.gamepads.discard();
             // A release may have been among them.
-            driver.send(super::InputEvent::PadLost);
+            driver.send(InputEvent::PadLost);
         }
     }
 
@@ -173,18 +205,25 @@ impl OpenWindow {
         #[cfg(feature = "gamepad")]
         self.read_gamepads(driver);
         self.phase = None;
+        if self.last_frame.is_none() {
+            self.renderer.profiler().restart_frame();
+        }
+        self.tools.before_frame(&mut self.renderer);
         let held = self.surface.take_held(self.size)?;
         let drawn = held.map(|texture| self.draw(&texture, now, driver, game).map(|()| texture));
-        self.enter(spans::WAITING);
+        self.begin_wait(PRESENT_WAIT);
         if let Some(texture) = drawn.transpose()? {
+            self.renderer.profiler().note_present();
             self.desktop.window.pre_present_notify();
             self.surface.gpu.queue.present(texture);
+            profiling::finish_frame!();
         }
         self.tools.after_frame(&mut self.renderer);
         if !driver.wants_to_quit() && !self.surface.hold(self.size)? {
             return Ok(Some(Instant::now() + SURFACE_RETRY));
         }
         self.log_pacing();
+        self.busy = now.elapsed();
         let now = Instant::now();
         // A request that winit holds back would not wake the loop.
         let wake = self.next_frame(now).or(self.outruns_callbacks().then_some(now));
@@ -200,7 +239,9 @@ impl OpenWindow {
             (self.surface.present, self.surface.frame_latency(), self.millihertz);
         if self.tools.is_profiling() && self.logged.replace(pacing) != Some(pacing) {
             let rate = millihertz.map_or("unknown".into(), |rate| format!("{:.0} Hz", f64::from(rate) / 1e3));
-            log::info!("present mode {present}, frame latency {latency}, refresh rate {rate}");
+            let pacing = format!("present mode {present}, frame latency {latency}, refresh rate {rate}");
+            log::info!("{pacing}");
+            spans::event(pacing);
         }
     }
 
@@ -212,15 +253,18 @@ impl OpenWindow {
         game: &mut impl Game,
     ) -> Result<(), Error> {
         let last_frame = self.last_frame.replace(now);
-        if last_frame.is_none() {
-            self.renderer.profiler().restart_frame();
-        }
         self.pacer.iter_mut().for_each(|pacer| pacer.start_frame(now));
         driver.scale = self.desktop.window.scale_factor() as f32;
         driver.fullscreen = self.fullscreen;
-        let shown = driver.run_ticks(game, last_frame.map_or(Duration::ZERO, |last| now - last));
+        let elapsed = last_frame.map_or(Duration::ZERO, |last| now - last);
+        let shown = if self.tools.is_frozen() { Duration::ZERO } else { driver.run_ticks(game, elapsed) };
         let cap = self.pacer.map(|pacer| pacer.period());
-        let pacing = Pacing { present: &self.surface.present, millihertz: self.millihertz, cap };
+        let pacing = Pacing {
+            present: &self.surface.present,
+            frame_latency: self.surface.frame_latency(),
+            millihertz: self.millihertz,
+            cap,
+        };
         let drawn = self.renderer.draw(&view_of(&onto.texture, "window"), |canvas| {
             driver.draw(game, shown, canvas);
             self.tools.draw(canvas, driver.scale, pacing);
@@ -242,6 +286,7 @@ impl OpenWindow {
             Key::F11 | Key::Enter | Key::NumpadEnter if key == Key::F11 || self.alt_held => {
                 self.desktop.toggle_fullscreen()
             }
+            #[cfg(feature = "egui")]
             Key::F3 => self.tools.toggle_overlay(&mut self.renderer),
             Key::F4 if !self.alt_held => self.tools.next_debug_view(&mut self.renderer),
             Key::F6 => {

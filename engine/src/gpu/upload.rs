@@ -2,6 +2,7 @@
 
 use bytemuck::Pod;
 use fogline_map::picture::mipmap::{Texel, halve};
+use fogline_map::spans::event;
 use glam::{UVec2, UVec3};
 
 use super::Gpu;
@@ -111,6 +112,7 @@ impl GrowingBuffer {
     fn grow(&mut self, gpu: &Gpu, needed: u64) {
         if needed > self.buffer.size() {
             self.buffer = gpu.buffer(self.label, needed.next_power_of_two(), self.buffer.usage());
+            event(format_args!("grew the buffer of {} to {} KiB", self.label, self.size() >> 10));
         }
     }
 }

@@ -70,6 +70,10 @@ impl Region {
         Self(self.0.with_x(self.0.x | 1 << 30))
     }
 
+    pub(crate) fn is_turned(self) -> bool {
+        self.0.x == self.turned().0.x
+    }
+
     /// Marks a tile whose picture repeats past its quad. Mirrored by `REPEATS` in tiles.wgsl.
     #[inline]
     pub(crate) fn repeating(self, repeats: bool) -> Self {
@@ -158,6 +162,7 @@ impl Atlas {
             return Ok(packed.clone());
         }
         let _span = span(spans::UPLOAD);
+        spans::event(format_args!("uploaded a sheet of {}×{}", sheet.picture().width(), sheet.picture().height()));
         let frame_size = sheet.frame_size().min(fogline_map::picture::size(sheet.picture()));
         let pieces = (frame_size + PAGE_SIDE - 1) / PAGE_SIDE;
         let mut packed = Packed { pieces, regions: Vec::new(), even_size: None, blocks: Vec::new() };
@@ -253,6 +258,8 @@ impl Atlas {
     fn resize(&mut self, gpu: &Gpu, needed: u32) {
         // Powers of two: the GL backend takes a multiple of six square layers for a cube map.
         let count = needed.next_power_of_two().min(gpu.device.limits().max_texture_array_layers);
+        let verb = if count < self.texture.depth_or_array_layers() { "shrank" } else { "grew" };
+        spans::event(format_args!("{verb} the atlas to {count} pages"));
         let (resized, groups) = new_pages(gpu, &self.binding, count);
         let kept = if count < self.texture.depth_or_array_layers() { &resized } else { &self.texture }.size();
         gpu.submit("resize the atlas", |encoder| {

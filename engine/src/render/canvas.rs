@@ -14,9 +14,9 @@ use super::effect::EffectRenderer;
 use super::fog::FogRenderer;
 use super::layer::{FrameState, LayerRenderer, Projection, Scissor};
 use super::renderer::Viewport;
-use super::sprites::{Depth, SpriteInput, SpriteRenderer, Traits};
+use super::sprites::{Depth, SpriteInput, SpriteRenderer};
 use super::{Effect, Renderer, Sprite, SpriteSet, View};
-use crate::timing::Profiler;
+use crate::timing::{BatchEnd, Profiler};
 
 /// Collects one frame. What is drawn later is in front.
 ///
@@ -49,6 +49,7 @@ impl<'a> Canvas<'a> {
     pub(super) fn begin(renderer: &'a mut Renderer, viewport: Viewport) -> Self {
         renderer.context.frame = FrameState::new(viewport.target_size);
         renderer.context.instances.clear();
+        renderer.context.ledger = renderer.profiler.ledger();
         renderer.layers.begin_frame(&mut renderer.context);
         let view = View::from_corner(1.0, viewport.canvas_size);
         let mut canvas = Self { renderer, viewport, view, borders: Vec::new(), first_error: None };
@@ -67,18 +68,18 @@ impl<'a> Canvas<'a> {
     }
 
     /// Sets a part of the state that a batch depends on. The same value again ends nothing.
-    pub(super) fn change<T: PartialEq>(&mut self, part: fn(&mut FrameState) -> &mut T, value: T) {
+    pub(super) fn change<T: PartialEq>(&mut self, part: fn(&mut FrameState) -> &mut T, value: T, why: BatchEnd) {
         if *part(self.state()) != value {
-            self.end_batch();
+            self.end_batch(why);
             *part(self.state()) = value;
         }
     }
 
     /// Puts later sprites in front of those so far, unless all are being [`sorted`](Self::sorted). It need not end the draw.
     fn end_sort(&mut self) {
-        if self.sprite_renderer().has_open_group() {
-            self.layer::<SpriteRenderer>(SpriteInput::Unsorted(&[], Traits::ALL));
-        }
+        let Renderer { layers, context, .. } = self.renderer;
+        let ended = layers.get::<SpriteRenderer>(context).end_sort(context);
+        self.check(ended);
     }
 
     #[inline(always)]
@@ -111,10 +112,18 @@ impl<'a> Canvas<'a> {
         self.draw_chunk_borders();
         self.set_clip(None);
         self.set_view(View::from_corner(scale, self.size()));
-        self.state().is_overlay = true;
+        let context = &mut self.renderer.context;
+        context.frame.is_overlay = true;
+        let (ledger, before) = (context.ledger.take(), context.uploader.bytes);
         draw(self);
-        self.end_batch();
-        self.state().is_overlay = false;
+        self.end_batch(BatchEnd::Frame);
+        let context = &mut self.renderer.context;
+        let uploaded = context.uploader.bytes - before;
+        (context.ledger, context.frame.is_overlay) = (ledger, false);
+        context.frame.overlay_bytes += uploaded;
+        if let Some(ledger) = &mut context.ledger {
+            ledger.booked_bytes += uploaded;
+        }
     }
 
     /// The view that later calls draw under.
@@ -132,7 +141,7 @@ impl<'a> Canvas<'a> {
             self.end_sort();
         }
         let projection = Projection::new(view, self.size()).cropped(self.viewport.start, self.viewport.target_size);
-        self.change(|state| &mut state.projection, projection);
+        self.change(|state| &mut state.projection, projection, BatchEnd::View);
     }
 
     /// Keeps later calls inside a rectangle of screen pixels, or with `None` lets them draw anywhere again.
@@ -142,14 +151,18 @@ impl<'a> Canvas<'a> {
         let Viewport { start, target_size: size, .. } = self.viewport;
         let on_target = |at: Vec2| (at.round() - start.as_vec2()).as_uvec2().min(size);
         let [low, high] = clip.map_or([UVec2::ZERO, size], |clip| [clip.min, clip.max].map(on_target));
-        self.change(|state| &mut state.scissor, Scissor { corner: low, size: high.saturating_sub(low) });
+        self.change(
+            |state| &mut state.scissor,
+            Scissor { corner: low, size: high.saturating_sub(low) },
+            BatchEnd::Clip,
+        );
     }
 
     /// Chooses how later tiles and sprites are scaled and turned: smoothly, which is the default and does not
     /// shimmer, or with the nearest texel for each pixel, as in the pictures that Tiled exports.
     pub fn set_smoothing(&mut self, smooth: bool) {
         self.end_sort();
-        self.change(|state| &mut state.smooth, smooth);
+        self.change(|state| &mut state.smooth, smooth, BatchEnd::Smoothing);
     }
 
     /// Sets the time that later animated tiles show. A [`Frame`](crate::Frame) starts with the time since the first.
@@ -193,7 +206,10 @@ impl<'a> Canvas<'a> {
         while let Some(sprite) = next {
             self.sprite(sheet, sprite);
             let Renderer { layers, context, .. } = self.renderer;
-            next = layers.get::<SpriteRenderer>(context).extend(sheet, &mut all, &context.frame);
+            next = match layers.takes_sprites() {
+                true => layers.get::<SpriteRenderer>(context).extend(sheet, &mut all, &context.frame),
+                false => all.next(),
+            };
         }
     }
 
@@ -244,8 +260,8 @@ impl<'a> Canvas<'a> {
         self.sprite_renderer().set_depth(Depth::new(layer, y.clamp(-Depth::MOST_Y, Depth::MOST_Y)));
     }
 
-    pub(super) fn end_batch(&mut self) {
-        let ended = self.renderer.layers.end_batch(&mut self.renderer.context);
+    pub(super) fn end_batch(&mut self, why: BatchEnd) {
+        let ended = self.renderer.layers.end_batch(&mut self.renderer.context, why);
         self.check(ended);
     }
 

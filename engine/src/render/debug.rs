@@ -7,6 +7,7 @@ use glam::{DVec2, Vec2};
 use super::Canvas;
 use super::layer::{Projection, Scissor};
 use super::tiles::TileDraw;
+use crate::timing::BatchEnd;
 
 const BORDER: Colour = Colour::hex(0x30f0ff);
 /// Closer borders than this, in screen pixels, would hide the map.
@@ -52,12 +53,12 @@ impl Canvas<'_> {
         let before = (self.state().projection, self.state().scissor);
         for (width, colour) in [(4.0, Colour::BLACK), (2.0, BORDER)] {
             for &Border(ends, projection, scissor) in &borders {
-                self.change(|state| &mut state.projection, projection);
-                self.change(|state| &mut state.scissor, scissor);
+                self.change(|state| &mut state.projection, projection, BatchEnd::View);
+                self.change(|state| &mut state.scissor, scissor, BatchEnd::Clip);
                 self.line_under(projection, ends, width / projection.zoom, colour);
             }
         }
-        self.end_batch();
+        self.end_batch(BatchEnd::Frame);
         (self.state().projection, self.state().scissor) = before;
     }
 }

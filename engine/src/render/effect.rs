@@ -12,7 +12,7 @@ use fogline_map::rect::Rect;
 use glam::{UVec3, Vec2, Vec4};
 
 use super::layer::source::{Sources, Wgsl};
-use super::layer::{Draw, LayerContext, LayerRenderer, Shader, ShaderDescriptor, Variant};
+use super::layer::{Coverage, Draw, LayerContext, LayerRenderer, Shader, ShaderDescriptor, Variant};
 use crate::gpu::binding::TextureBinding;
 use crate::gpu::texture_bytes;
 
@@ -132,6 +132,11 @@ impl LayerRenderer for EffectRenderer {
     fn draw(&self, pass: &mut wgpu::RenderPass, draw: &Draw<Self>) {
         pass.set_bind_group(1, &draw.batch, &[]);
         pass.draw(0..4, 0..1);
+    }
+
+    fn cover(&self, draw: &Draw<Self>, coverage: &mut Coverage) {
+        let EffectUniforms { target_corner, size, .. } = draw.uniforms;
+        coverage.add_box(target_corner, target_corner + size * draw.projection.zoom);
     }
 
     fn gpu_bytes(&self) -> u64 {

@@ -9,6 +9,9 @@ mod effect;
 mod fog;
 pub mod layer;
 mod map;
+#[cfg(feature = "egui")]
+pub(crate) mod meshes;
+mod names;
 mod offscreen;
 mod polygon;
 mod quad;

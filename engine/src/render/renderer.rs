@@ -73,6 +73,8 @@ impl Renderer {
         // Made now, so that no frame stalls while their pipelines compile.
         layers.get::<TileRenderer>(&mut context);
         layers.get::<FogRenderer>(&mut context);
+        #[cfg(feature = "egui")]
+        layers.get::<super::meshes::MeshRenderer>(&mut context);
         let (text, instances, tiles) = Default::default();
         Self { context, layers, profiler: Profiler::new(gpu), text, instances, tiles, uniforms, shader_folder: None }
     }
@@ -178,23 +180,28 @@ impl Renderer {
         if context.debug_view == DebugView::Overdraw {
             context.frame.background = Some(Colour::BLACK);
         }
-        let mut passes = Passes { encoder, uniforms, timer: profiler.timer() };
+        let limit = profiler.draw_limit();
+        let mut passes = Passes { encoder, uniforms, timer: profiler.timer(context.is_timed()) };
+        let is_timed = passes.timer.is_some();
         let upload_span = span(spans::UPLOAD);
-        context.instance_buffer.fill(&mut context.uploader, &context.instances);
+        context.unbooked(|context| context.instance_buffer.fill(&mut context.uploader, &context.instances));
         let prepared = layers.prepare(context, &mut passes);
+        context.book_to(0);
         drop(upload_span);
 
         let _span = span(spans::SUBMIT);
         if prepared.is_ok() {
-            layers.record(context, &mut passes, target);
+            layers.record(context, &mut passes, target, limit);
         }
-        profiler.resolve_timestamps(encoder);
+        if is_timed {
+            profiler.resolve_timestamps(encoder);
+        }
         uniforms.upload(&mut context.uploader);
         prepared
     }
 
     fn end_frame(&mut self, outcome: Result<(), Error>) -> Result<Stats, Error> {
-        let LayerContext { uploader, atlas, instance_buffer, frame, .. } = &mut self.context;
+        let LayerContext { uploader, atlas, instance_buffer, frame, ledger, .. } = &mut self.context;
         let stats = Stats {
             upload_bytes: std::mem::take(&mut uploader.bytes).saturating_sub(frame.overlay_bytes),
             gpu_bytes: self.layers.gpu_bytes()
@@ -203,7 +210,7 @@ impl Renderer {
                 + texture_bytes(&atlas.texture),
             ..frame.stats
         };
-        self.profiler.end_frame(stats);
+        self.profiler.end_frame(stats, ledger.take());
         outcome.map(|()| stats)
     }
 }

@@ -1,5 +1,6 @@
 //! The developer tools of every window: the profiler's panel and trace, debug views, shader hot reloading, and screenshots.
 
+#[cfg(feature = "egui")]
 mod overlay;
 mod screenshots;
 
@@ -11,11 +12,14 @@ use fogline_map::colour::Colour;
 use fogline_map::error::Error;
 use fogline_map::files::Watch;
 use fogline_map::rect::Rect;
+use fogline_map::spans::span;
 use glam::{Vec2, vec2};
 
+use crate::input::InputEvent;
 use crate::render::layer::source;
 use crate::render::{Canvas, DebugView, Paint, Renderer, TextStyle};
-use crate::timing::{Timing, Trace};
+use crate::timing::{OVERLAY, Timing, Trace};
+#[cfg(feature = "egui")]
 pub use overlay::Overlay;
 use screenshots::Screenshots;
 
@@ -30,19 +34,22 @@ const DEBUG_VIEWS: [(DebugView, &str); 4] = [
     ),
 ];
 const NOTICE_TIME: Duration = Duration::from_secs(2);
-const ASSUMED_MILLIHERTZ: u32 = 60_000;
 
 /// How a window's frames reach the display.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "egui"), expect(dead_code, reason = "only the panel shows it"))]
 pub(crate) struct Pacing<'a> {
     pub(crate) present: &'a dyn Display,
+    pub(crate) frame_latency: u32,
     pub(crate) millihertz: Option<u32>,
     /// The time between frames under a cap.
     pub(crate) cap: Option<Duration>,
 }
 
 pub(crate) struct Tools {
-    overlay: Option<Overlay>,
+    #[cfg(feature = "egui")]
+    overlay: Overlay,
+    shows_overlay: bool,
     /// With the number of the first frame that it lacks.
     trace: Option<(Trace, u64)>,
     debug_view: usize,
@@ -67,7 +74,16 @@ impl Tools {
     ) -> Result<Self, Error> {
         let trace = profile.map(|path| Trace::create(path, &renderer.gpu().describe())).transpose()?;
         let (trace, screenshots) = (trace.map(|trace| (trace, 0)), Screenshots::new(screenshots));
-        let mut tools = Self { overlay: None, trace, debug_view: 0, shaders: None, notice: None, screenshots };
+        let mut tools = Self {
+            #[cfg(feature = "egui")]
+            overlay: Overlay::new(Duration::ZERO),
+            shows_overlay: false,
+            trace,
+            debug_view: 0,
+            shaders: None,
+            notice: None,
+            screenshots,
+        };
         if let Some(folder) = shaders {
             if source::fill_if_empty(&folder)? {
                 log::info!("{}: it had no shaders, and now has copies of the built-in ones", folder.display());
@@ -81,9 +97,27 @@ impl Tools {
         Ok(tools)
     }
 
+    #[cfg(feature = "egui")]
     pub(crate) fn toggle_overlay(&mut self, renderer: &mut Renderer) {
-        self.overlay = self.overlay.take().xor(Some(Overlay::new(Duration::ZERO)));
+        self.shows_overlay ^= true;
+        self.overlay.close(renderer.profiler());
         self.set_timing(renderer);
+    }
+
+    /// Returns what the game should get of an event.
+    pub(crate) fn send(&mut self, event: InputEvent) -> impl IntoIterator<Item = InputEvent> + use<> {
+        cfg_select! {
+            feature = "egui" => self.overlay.send(event),
+            _ => [event],
+        }
+    }
+
+    /// Whether the panel has paused the game.
+    pub(crate) fn is_frozen(&self) -> bool {
+        cfg_select! {
+            feature = "egui" => self.overlay.is_frozen(),
+            _ => false,
+        }
     }
 
     fn set_timing(&self, renderer: &mut Renderer) {
@@ -91,7 +125,7 @@ impl Tools {
     }
 
     pub(crate) fn is_profiling(&self) -> bool {
-        self.overlay.is_some() || self.trace.is_some()
+        self.shows_overlay || self.trace.is_some()
     }
 
     pub(crate) fn next_debug_view(&mut self, renderer: &mut Renderer) {
@@ -108,13 +142,25 @@ impl Tools {
         self.notice = Some((notice, Instant::now()));
     }
 
-    pub(crate) fn after_frame(&mut self, renderer: &mut Renderer) {
+    /// Call it once the wait after the last frame has ended, which makes that frame whole.
+    pub(crate) fn before_frame(&mut self, renderer: &mut Renderer) {
+        let profiler = renderer.profiler();
+        profiler.end_wait();
+        if !self.is_profiling() {
+            return;
+        }
+        let _span = span(OVERLAY);
+        #[cfg(feature = "egui")]
+        self.overlay.watch_for_spike(profiler);
         if let Some((trace, next)) = &mut self.trace {
-            for frame in renderer.profiler().frames().filter(|frame| frame.number >= *next).collect::<Vec<_>>() {
+            for frame in profiler.frames().filter(|frame| frame.number >= *next).collect::<Vec<_>>() {
                 trace.add("frame", frame);
                 *next = frame.number + 1;
             }
         }
+    }
+
+    pub(crate) fn after_frame(&mut self, renderer: &mut Renderer) {
         if let Some(news) = self.screenshots.news() {
             log::info!("{news}");
             self.notify(news);
@@ -139,19 +185,13 @@ impl Tools {
     }
 
     pub(crate) fn draw(&mut self, canvas: &mut Canvas, scale: f32, pacing: Pacing) {
-        if let Some(overlay) = &mut self.overlay {
-            let refresh = Duration::from_secs(1000) / pacing.millihertz.unwrap_or(ASSUMED_MILLIHERTZ);
-            overlay.budget = pacing.cap.map_or(refresh, |cap| cap.max(refresh));
-            let rate =
-                pacing.millihertz.map_or("60 Hz assumed".into(), |rate| format!("{:.0} Hz", f64::from(rate) / 1e3));
-            let cap = pacing.cap.map_or(String::new(), |cap| format!(", capped at {:.0}", 1.0 / cap.as_secs_f64()));
-            let size = canvas.size();
-            overlay.notes = vec![
-                format!("{}×{}, {}, {rate}{cap}", size.x, size.y, pacing.present),
-                "F3 close    F4 debug views    F6 present mode".into(),
-            ];
-            overlay.draw(canvas, scale);
+        #[cfg(feature = "egui")]
+        if self.shows_overlay {
+            self.overlay.describe(canvas.size(), pacing);
+            self.overlay.draw(canvas, scale);
         }
+        #[cfg(not(feature = "egui"))]
+        let _ = pacing;
         self.notice.take_if(|(_, since)| since.elapsed() > NOTICE_TIME);
         let fault = self.shaders.as_ref().and_then(|shaders| shaders.fault.as_deref());
         let notice = self.notice.as_ref().map(|(notice, _)| &notice[..]);
@@ -167,7 +207,7 @@ impl Tools {
     pub(crate) fn finish(mut self, renderer: &mut Renderer) -> Result<(), Error> {
         if self.trace.is_some() && renderer.gpu().wait().is_ok() {
             renderer.profiler().collect();
-            self.after_frame(renderer);
+            self.before_frame(renderer);
         }
         let Some((trace, _)) = self.trace else { return Ok(()) };
         if trace.is_full() {

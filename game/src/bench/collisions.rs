@@ -1,7 +1,7 @@
 //! The benchmark of collision detection between actors.
 
 use std::fmt::Write;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use fogline_engine::map::Loader;
 use fogline_engine::world::Stage;
@@ -10,8 +10,8 @@ use super::{LogicReport, Spread};
 use crate::sim::Random;
 
 const CELLS_PER_ACTOR: usize = 4;
-const ROUNDS: usize = 12;
-const TICKS_PER_ROUND: usize = 50;
+const ROUNDS: u32 = 12;
+const TICKS_PER_ROUND: u32 = 50;
 
 /// Actors with two hitboxes each, on a map of which a tenth is wall and a twentieth has a named hitbox.
 fn crowd(actors: usize, random: &mut Random) -> Stage {
@@ -45,20 +45,26 @@ fn crowd(actors: usize, random: &mut Random) -> Stage {
 /// Times the three phases for 10,000 moving actors, by turns with 1,000 at the same density.
 pub fn collisions() -> LogicReport {
     let random = &mut Random::new(1);
-    let (mut stages, mut times) = ([1000, 10_000].map(|actors| crowd(actors, random)), [Vec::new(), Vec::new()]);
-    for _ in 0..ROUNDS {
-        for (level, times) in stages.iter_mut().filter_map(Stage::top_mut).zip(&mut times) {
-            for _ in 0..TICKS_PER_ROUND {
-                for actor in level.actors_mut().filter(|actor| actor.velocity.abs().min_element() < 1.0) {
-                    actor.velocity = random.offset(150.0).as_dvec2();
-                }
-                let start = Instant::now();
-                level.collide();
-                times.push(start.elapsed());
-            }
+    let [mut small, mut large] = [1000, 10_000].map(|actors| crowd(actors, random));
+    let (mut few, mut ticks) = (Vec::new(), 0);
+    let mut report = LogicReport::measure("collisions", String::new(), ROUNDS * TICKS_PER_ROUND, || {
+        if ticks % TICKS_PER_ROUND == 0 {
+            few.extend((0..TICKS_PER_ROUND).map(|_| collide(&mut small, random)));
         }
+        ticks += 1;
+        collide(&mut large, random)
+    });
+    let ratio = report.ms.p50 / Spread::of(few).p50;
+    report.work = format!("the collision pass for 10000 moving actors: {ratio:.1} times that for 1000");
+    report
+}
+
+fn collide(stage: &mut Stage, random: &mut Random) -> Duration {
+    let level = stage.top_mut().expect("the stage has its map");
+    for actor in level.actors_mut().filter(|actor| actor.velocity.abs().min_element() < 1.0) {
+        actor.velocity = random.offset(150.0).as_dvec2();
     }
-    let [few, ms] = times.map(Spread::of);
-    let work = format!("the collision pass for 10000 moving actors: {:.1} times that for 1000", ms.p50 / few.p50);
-    LogicReport { name: "collisions".into(), work, ms }
+    let start = Instant::now();
+    level.collide();
+    start.elapsed()
 }

@@ -4,31 +4,18 @@ use std::time::{Duration, Instant};
 
 use fogline_engine::glam::{UVec2, Vec2};
 use fogline_engine::{Cell, Grid};
-use serde::{Deserialize, Serialize};
 
-use super::Spread;
+use super::LogicReport;
 use crate::nav::{BLOCKED, Corners, Costs, Router};
 use crate::procgen::noise::Noise;
 use crate::sim::{Command, Order, Random, Ranks, Shape, World};
 
 const SIDE: u32 = 512;
-const QUERIES: usize = 200;
+const QUERIES: u32 = 200;
 const UNITS: usize = 10_000;
 const COMPANY: usize = 100;
 const SPEED: f32 = 5.0;
-const TICKS: usize = 600;
-
-/// What a piece of a game's rules costs.
-#[derive(Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct LogicReport {
-    /// As on the command line.
-    pub name: String,
-    /// What was timed.
-    pub work: String,
-    /// The time for one.
-    pub ms: Spread,
-}
+const TICKS: u32 = 600;
 
 /// Rolling ground with weights from 16 to 128, and rocks: 512×512 cells, and those of its largest region.
 pub fn hills(random: &mut Random) -> (Costs, Vec<Cell>) {
@@ -55,9 +42,10 @@ pub fn routes() -> LogicReport {
     let mut router = Router::new(costs);
     router.route(region[0], region[0]);
     router.prepare(u64::MAX);
-    let ms = Spread::of((0..QUERIES).map(|_| timed(|| router.route(*random.pick(&region), *random.pick(&region)))));
     let work = format!("a route between random cells of {SIDE}×{SIDE} weighted ones, once prepared");
-    LogicReport { name: "routes".into(), work, ms }
+    LogicReport::measure("routes", work, QUERIES, || {
+        timed(|| router.route(*random.pick(&region), *random.pick(&region)))
+    })
 }
 
 /// Companies of 100 on [`hills`], each a minute's march or more from where it has been sent. Their ways cross, and lead
@@ -98,7 +86,6 @@ fn under_way(mut world: World) -> World {
 /// Times ticks of units that march and reveal fog.
 pub fn simulation() -> LogicReport {
     let mut world = companies(UNITS);
-    let ms = Spread::of((0..TICKS).map(|_| timed(|| world.tick())));
     let work = format!("a tick of {UNITS} units that march over hills in companies, with their sight");
-    LogicReport { name: "simulation".into(), work, ms }
+    LogicReport::measure("simulation", work, TICKS, || timed(|| world.tick()))
 }

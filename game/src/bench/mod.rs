@@ -2,8 +2,6 @@
 
 mod collisions;
 mod logic;
-mod measure;
-mod report;
 mod scene_name;
 mod scenes;
 mod soak;
@@ -11,10 +9,8 @@ mod town;
 mod units;
 
 pub use collisions::collisions;
-pub use logic::{LogicReport, companies, hills, host, routes, simulation};
-pub(crate) use measure::Bench;
-pub use measure::{SceneReport, Spread};
-pub(crate) use report::Report;
+pub use fogline_engine::bench::{LogicReport, SceneReport, Spread};
+pub use logic::{companies, hills, host, routes, simulation};
 pub use scene_name::SceneName;
 pub use scenes::{SCREEN, Scene, Setup};
 pub(crate) use soak::soak;

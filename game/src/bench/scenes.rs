@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
+use fogline_engine::bench::Subject;
 use fogline_engine::glam::{UVec2, Vec2, uvec2, vec2};
 use fogline_engine::image::imageops;
 use fogline_engine::{
@@ -75,6 +76,20 @@ struct Sight {
     vision: Vision,
     fog: FogLayer,
     cells: Vec<Option<Cell>>,
+}
+
+impl Subject for Scene {
+    fn play(&mut self) {
+        self.move_on();
+    }
+
+    fn update(&mut self) {
+        self.apply();
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas) {
+        Scene::draw(self, canvas);
+    }
 }
 
 impl Scene {
@@ -158,12 +173,12 @@ impl Scene {
 
     /// Moves the camera, the sprites and their sight on by a frame.
     pub fn step(&mut self) {
-        self.play();
+        self.move_on();
         self.apply();
     }
 
     /// The part of a step that is a game's own work.
-    pub(super) fn play(&mut self) {
+    fn move_on(&mut self) {
         self.frame += 1;
         self.view = self.next_view();
         let screen = self.setup.size.as_vec2();
@@ -185,7 +200,7 @@ impl Scene {
     }
 
     /// The part of a step that goes through the engine's API, and counts as its time.
-    pub(super) fn apply(&mut self) {
+    fn apply(&mut self) {
         for (cell, frame) in self.edits.drain(..) {
             self.layers[0].set(cell, Some(frame));
         }
@@ -253,11 +268,11 @@ impl Scene {
         if let Some(town) = &self.town {
             canvas.map(town);
         }
-        for layer in &self.layers {
-            canvas.tiles(layer);
+        for (layer, name) in self.layers.iter().zip(["ground", "plants", "stones"]) {
+            canvas.named(name, |canvas| canvas.tiles(layer));
         }
         if let Some(trees) = &self.trees {
-            canvas.sprite_set(trees, 1.0);
+            canvas.named("trees", |canvas| canvas.sprite_set(trees, 1.0));
         }
         if let Some((set, _)) = &self.kept {
             canvas.sprite_set(set, (self.frame % FRAMES_PER_TICK + 1) as f32 / FRAMES_PER_TICK as f32);

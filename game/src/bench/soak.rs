@@ -63,7 +63,7 @@ pub(crate) struct SoakReport {
 }
 
 /// `progress` is told the share that is done.
-pub(crate) fn soak(gpu: &Gpu, ticks: u64, progress: impl Fn(f32)) -> Result<SoakReport> {
+pub(crate) fn soak(gpu: &Gpu, ticks: u64, mut progress: impl FnMut(f32)) -> Result<SoakReport> {
     let (folder, games) = (tempfile::tempdir()?, ticks.div_ceil(TICKS_PER_GAME));
     let (mut random, mut screen, mut samples) = (Random::new(1), Offscreen::new(gpu), Vec::new());
     for game in 0..games {

@@ -7,6 +7,7 @@ mod costs;
 mod exit_guard;
 mod generate;
 mod play;
+mod progress;
 mod render;
 mod route;
 mod simulate;

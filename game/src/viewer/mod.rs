@@ -9,9 +9,8 @@ use std::sync::mpsc::Receiver;
 
 use fogline_engine::files::FileError;
 use fogline_engine::glam::{Vec2, vec2};
-use fogline_engine::map::Tile;
 use fogline_engine::{
-    Actions, Button, Canvas, Cell, Colour, Frame, Game, Key, Map, MapStyle, Rect, TextStyle, View, tell,
+    Actions, Button, Canvas, Cell, Colour, Frame, Game, Key, Map, MapStyle, Rect, TextStyle, View, egui, tell,
 };
 
 use self::layers::LayerList;
@@ -41,6 +40,8 @@ const KEYS: [(Action, &str, &str); 7] = [
     (Action::Parallax, "P", "parallax"),
 ];
 const BACKDROP: Colour = Colour::hex(0x2b2e38);
+/// In points.
+const PANEL_WIDTH: f32 = 250.0;
 const CLOSEST_ZOOM: f32 = 32.0;
 /// In screen pixels.
 const SMALLEST_GRID_CELL: f32 = 8.0;
@@ -54,6 +55,7 @@ pub struct Viewer {
     /// Made at the first frame, and by F, to fit the window.
     camera: Option<PanZoom>,
     layers: LayerList,
+    hides_layers: bool,
     style: MapStyle,
     shows_grid: bool,
     notice: Option<Notice>,
@@ -67,8 +69,9 @@ impl Viewer {
         for (action, letter, _) in KEYS {
             keys.bind(action, letter.chars());
         }
-        let (fault, camera, layers, style, shows_grid, notice, seconds) = Default::default();
-        let mut viewer = Self { keys, maps, reloads, fault, camera, layers, style, shows_grid, notice, seconds };
+        let (fault, camera, layers, hides_layers, style, shows_grid, notice, seconds) = Default::default();
+        let mut viewer =
+            Self { keys, maps, reloads, fault, camera, layers, hides_layers, style, shows_grid, notice, seconds };
         viewer.style.shapes = true;
         viewer.on_load(None);
         Ok(viewer)
@@ -102,20 +105,13 @@ impl Viewer {
             match action {
                 Action::Quit => frame.quit(),
                 Action::Fit => self.camera = None,
-                Action::Layers => self.layers.is_hidden ^= true,
+                Action::Layers => self.hides_layers ^= true,
                 Action::Grid => self.shows_grid ^= true,
                 Action::Shapes => self.style.shapes ^= true,
                 Action::Collisions => self.style.collision_shapes ^= true,
                 Action::Parallax => self.style.parallax ^= true,
             }
         }
-    }
-
-    /// The map and the cell at a point of the world.
-    fn cell_at(&self, world: Vec2) -> Option<(&Map, Vec2, Cell)> {
-        let cells = self.maps.placed.iter().map(|(map, origin)| (map, *origin, map.layout().cell_at(world - *origin)));
-        let mut inside = self.maps.areas.iter().zip(cells).filter(|(area, (_, _, cell))| area.contains(*cell));
-        inside.next_back().map(|(_, found)| found)
     }
 
     fn draw_world(&self, frame: &mut Frame, view: View, pointer: Option<Vec2>) {
@@ -129,7 +125,7 @@ impl Viewer {
                 ui::grid(frame, map.layout(), *area, Colour::BLACK.faded(0.45));
             }
         }
-        if let Some((map, origin, cell)) = pointer.and_then(|world| self.cell_at(world)) {
+        if let Some((map, origin, cell)) = pointer.and_then(|world| cell_at(&self.maps, world)) {
             frame.set_view(from(origin));
             for (width, colour) in [(3.5, ui::INK.faded(0.7)), (1.5, GOLD)] {
                 let width = width * frame.scale() / view.zoom;
@@ -138,24 +134,30 @@ impl Viewer {
         }
     }
 
-    fn draw_status(&self, canvas: &mut Canvas, zoom: f32, pointer: Option<Vec2>) {
-        let mut text = format!("{:.0}%", 100.0 * zoom);
-        if let Some((map, _, cell)) = pointer.and_then(|world| self.cell_at(world)) {
+    /// The zoom, the cell under the pointer and the list of layers.
+    fn show_panel(&mut self, frame: &mut Frame, zoom: f32, pointer: Option<Vec2>) {
+        let pointed_at = pointer.and_then(|world| cell_at(&self.maps, world)).map(|(map, _, cell)| (map, cell));
+        let mut title = format!("{:.0}%", 100.0 * zoom);
+        if let Some((map, cell)) = pointed_at {
             let name = map.path().file_name().filter(|_| self.maps.placed.len() > 1).unwrap_or_default();
-            _ = write!(text, "    cell {cell}    {}", name.display());
-            let layers: Vec<_> = map.all_layers().filter(|placed| placed.visible).collect();
-            for placed in layers.iter().rev() {
-                let tile = placed.layer.tiles().map_or(Tile::EMPTY, |tiles| tiles.get(cell));
-                if let Some((tileset, id)) = map.tileset_of(tile) {
-                    let flipped = if tile.0 == tile.id() { "" } else { ", flipped" };
-                    _ = write!(text, "\n{}:  tile {id} of {}{flipped}", placed.layer.name, tileset.name);
-                }
-            }
+            _ = write!(title, "    cell {cell}    {}", name.display());
         }
-        let style = TextStyle::new(13.0, PAPER);
-        let size = canvas.text_size(text.trim_end(), style) + vec2(24.0, 16.0);
-        ui::panel(canvas, Rect::new(Vec2::splat(MARGIN), size), 1.0);
-        canvas.text(&text, MARGIN + vec2(12.0, 8.0), style);
+        let is_switched = frame.ui(|ui| {
+            let screen = ui.content_rect();
+            let window =
+                egui::Window::new(egui::RichText::new(title.trim_end()).size(13.0)).id(egui::Id::unique("layers"));
+            let window = window.pivot(egui::Align2::RIGHT_TOP).default_pos([screen.right() - MARGIN, MARGIN]);
+            let shown = window.resizable(false).collapsible(false).show(ui, |ui| {
+                ui.set_width(PANEL_WIDTH);
+                let list = egui::ScrollArea::vertical().max_height(screen.height() - HELP_HEIGHT - 6.0 * MARGIN);
+                !self.hides_layers
+                    && list.min_scrolled_height(screen.height()).show(ui, |ui| self.layers.show(ui, pointed_at)).inner
+            });
+            shown.and_then(|shown| shown.inner)
+        });
+        if is_switched == Some(true) {
+            self.layers.apply(&mut self.maps);
+        }
     }
 
     fn draw_fault(&self, canvas: &mut Canvas, screen: Vec2, fault: &str) {
@@ -167,6 +169,13 @@ impl Viewer {
         canvas.text("Not reloaded. This is the last map that could be read.", rect.min + vec2(14.0, 10.0), styles[0]);
         canvas.text(fault, rect.min + vec2(14.0, 33.0), styles[1]);
     }
+}
+
+/// The map, its origin and the cell at a point of the world.
+fn cell_at(maps: &Maps, world: Vec2) -> Option<(&Map, Vec2, Cell)> {
+    let cells = maps.placed.iter().map(|(map, origin)| (map, *origin, map.layout().cell_at(world - *origin)));
+    let mut inside = maps.areas.iter().zip(cells).filter(|(area, (_, _, cell))| area.contains(*cell));
+    inside.next_back().map(|(_, found)| found)
 }
 
 /// The whole map, at a whole zoom if it is enlarged.
@@ -181,24 +190,19 @@ impl Game for Viewer {
         self.seconds += f64::from(frame.seconds());
         self.follow_files();
         self.press_keys(frame);
-        self.layers.update(frame, &mut self.maps);
 
         let (scale, screen) = (frame.scale(), frame.size().as_vec2() / frame.scale());
-        let over_map = frame.input().pointer().filter(|&at| !self.layers.covers(at / scale));
         let camera = self.camera.get_or_insert_with(|| fitted(self.maps.frame, frame));
         camera.drag_buttons = &[Button::Left, Button::Middle, Button::Right];
-        camera.ignores_pointer = over_map.is_none();
         // With room around it, for what hangs over the edge and for moving out from under the panels.
         camera.set_map(self.maps.frame.grown(0.6 * self.maps.frame.size().max_element()));
         camera.update(frame);
-        let (view, pointer) = (camera.view(), over_map.map(|at| camera.to_world(at)));
+        let (view, pointer) = (camera.view(), frame.input().pointer().map(|at| camera.to_world(at)));
         self.draw_world(frame, view, pointer);
 
         let interface = View::from_corner(scale, frame.size());
         frame.set_view(interface);
-        self.draw_status(frame, view.zoom / scale, pointer);
-        let pointer = frame.input().pointer().map(|at| at / scale);
-        self.layers.draw(frame, pointer);
+        self.show_panel(frame, view.zoom / scale, pointer);
         let letters = KEYS.map(|(_, letter, word)| (letter, word));
         ui::help(frame, screen, &[&[("Drag", "pan"), ("Wheel", "zoom")], &letters[..], &[("F3", "profiler")]].concat());
         match (&self.fault, &self.notice) {

@@ -11,7 +11,7 @@ use fogline_map::spans::{self, span};
 use glam::{IVec2, UVec2, Vec2, uvec2};
 
 use super::DebugView;
-use super::layer::{Draw, LayerContext, LayerRenderer, Passes, Scissor, Shader, ShaderDescriptor, Variant};
+use super::layer::{Coverage, Draw, LayerContext, LayerRenderer, Passes, Scissor, Shader, ShaderDescriptor, Variant};
 use crate::gpu::binding::TextureBinding;
 use crate::gpu::{Uploader, texture_bytes};
 use alphas::Alphas;
@@ -159,6 +159,17 @@ impl LayerRenderer for FogRenderer {
         pass.draw(0..4, 0..draw.instances);
     }
 
+    fn cover(&self, draw: &Draw<Self>, coverage: &mut Coverage) {
+        if draw.vertex_offset.is_none() {
+            return coverage.add_pixels(draw.scissor.size.as_dvec2().element_product());
+        }
+        let FogUniforms { origin, column_move, row_move, .. } = draw.uniforms;
+        let [across, down] = [column_move, row_move].map(|step| step * draw.projection.zoom);
+        for [start, size] in coverage.pushed::<[Vec2; 2]>() {
+            coverage.add_quad(origin + start.x * across + start.y * down, size.x * across, size.y * down);
+        }
+    }
+
     fn gpu_bytes(&self) -> u64 {
         let alphas = self.alphas.iter().map(|alphas| alphas.view.texture());
         self.layers.iter().map(|layer| &layer.texture).chain(alphas).map(texture_bytes).sum()
@@ -203,6 +214,7 @@ impl FogRenderer {
             )));
         }
         let resident = self.layers.get_or_insert_with(&layer.identity, || {
+            spans::event(format_args!("uploaded new fog of {}×{} cells", size.x, size.y));
             let texture = uploader.gpu.texture("visibility", wgpu::TextureFormat::R32Uint, size.extend(1), 1);
             uploader.write_texels(&texture, 0, glam::UVec3::ZERO, size.x, layer.texels.values());
             Resident { group: self.binding.bind(&uploader.gpu, &texture, false), texture, seen: layer.changes.latest() }

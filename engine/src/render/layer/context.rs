@@ -12,7 +12,7 @@ use super::{Draw, LayerRenderer, Projection, Uploader};
 use crate::gpu::{Gpu, GrowingBuffer};
 use crate::render::DebugView;
 use crate::render::atlas::Atlas;
-use crate::timing::Stats;
+use crate::timing::{Ledger, Row, Stats};
 
 /// A rectangle of the target, in its pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,6 +37,7 @@ pub struct LayerContext {
     pub(crate) instances: Vec<u8>,
     pub(crate) instance_buffer: GrowingBuffer,
     pub(crate) frame: FrameState,
+    pub(crate) ledger: Option<Ledger>,
 }
 
 /// The part of the context that each frame starts afresh.
@@ -89,6 +90,7 @@ impl LayerContext {
             instances: Vec::new(),
             instance_buffer: GrowingBuffer::new(gpu, "instances"),
             frame: FrameState::new(UVec2::ONE),
+            ledger: None,
         }
     }
 
@@ -135,10 +137,8 @@ impl LayerContext {
         batch: L::Batch,
     ) -> Option<Draw<L>> {
         let (start, count) = std::mem::replace(&mut self.frame.pushed, (self.instances.len(), 0));
-        if self.frame.is_overlay {
-            self.frame.overlay_bytes += (self.instances.len() - start) as u64;
-        }
-        (count > 0).then(|| Draw { vertex_offset: Some(start as u64), ..self.draw(pipeline, count, uniforms, batch) })
+        let (vertex_offset, bytes) = (Some(start as u64), (self.instances.len() - start) as u64);
+        (count > 0).then(|| Draw { vertex_offset, bytes, ..self.draw(pipeline, count, uniforms, batch) })
     }
 
     /// A draw under the current view and scissor, of instances that the shader places or the layer binds itself.
@@ -157,6 +157,40 @@ impl LayerContext {
             projection: self.frame.projection,
             scissor: self.frame.scissor,
             vertex_offset: None,
+            bytes: 0,
+            row: self.row(),
         }
+    }
+
+    /// Whether each named layer is being measured.
+    pub(crate) fn is_timed(&self) -> bool {
+        self.ledger.as_ref().is_some_and(|ledger| ledger.is_timed)
+    }
+
+    /// The named layer that uploads and draws are booked to. All are the same unless they are being measured.
+    pub(crate) fn row(&self) -> Row {
+        self.ledger.as_ref().filter(|ledger| ledger.is_timed).map_or(0, |ledger| ledger.current)
+    }
+
+    /// Books what follows to a layer.
+    pub(crate) fn book_to(&mut self, row: Row) {
+        if let Some(ledger) = &mut self.ledger {
+            ledger.book_to(row, self.uploader.bytes);
+        }
+    }
+
+    /// Books what follows to the current name, or else to that of a `kind`. False if the profiler hides that layer.
+    pub(crate) fn begin_call(&mut self, kind: &str) -> bool {
+        self.ledger.as_mut().is_none_or(|ledger| ledger.begin_call(kind, self.uploader.bytes))
+    }
+
+    /// Runs uploads that no layer is to be booked for here, since each draw books its own share.
+    pub(crate) fn unbooked<T>(&mut self, upload: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.uploader.bytes;
+        let outcome = upload(self);
+        if let Some(ledger) = &mut self.ledger {
+            ledger.booked_bytes += self.uploader.bytes - before;
+        }
+        outcome
     }
 }

@@ -5,6 +5,7 @@
 //! does so.
 
 mod context;
+mod coverage;
 mod passes;
 mod registry;
 mod shader;
@@ -15,8 +16,10 @@ use fogline_map::error::Error;
 
 pub use super::view::Projection;
 pub use crate::gpu::Uploader;
+use crate::timing::Row;
 pub(crate) use context::FrameState;
 pub use context::{LayerContext, Scissor};
+pub use coverage::Coverage;
 pub use passes::Passes;
 pub(crate) use registry::Layers;
 pub(crate) use shader::SPECIAL_BLENDS;
@@ -33,7 +36,7 @@ pub(crate) use uniforms::UniformArena;
 /// 3. [`prepare`](Self::prepare), before the frame's render pass begins;
 /// 4. [`draw`](Self::draw) for each [`Draw`] from step 2, in its place among those of the other kinds.
 pub trait LayerRenderer: Sized + 'static {
-    /// The name that the profiler gives its GPU time.
+    /// Its name in the profiler, for calls that are not [`named`](crate::Canvas::named).
     const NAME: &'static str;
     /// What a game passes to [`Canvas::layer`](crate::Canvas::layer).
     type Input<'a>;
@@ -52,6 +55,13 @@ pub trait LayerRenderer: Sized + 'static {
 
     /// Takes one call from the game. It returns that call's draw, or only [pushes instances](LayerContext::push_instance).
     fn queue(&mut self, context: &mut LayerContext, input: Self::Input<'_>) -> Result<Option<Draw<Self>>, Error>;
+
+    /// Whether the open batch could end before this call, with no change to the picture. The profiler then times the
+    /// two apart if their names differ.
+    fn may_split(&self, next: &Self::Input<'_>) -> bool {
+        let _ = next;
+        false
+    }
 
     /// Adds the draws for a run of calls to `draws`. This is called before another kind of layer is drawn, before the
     /// view or the scissor changes, and at the end of the frame.
@@ -77,6 +87,11 @@ pub trait LayerRenderer: Sized + 'static {
         pass.draw(0..4, 0..draw.instances);
     }
 
+    /// Tells the profiler where a draw's quads lie. Without this, the pixels that they cover are unknown.
+    fn cover(&self, draw: &Draw<Self>, coverage: &mut Coverage) {
+        let _ = (draw, coverage);
+    }
+
     /// The size of its buffers and textures, for [`Stats::gpu_bytes`](crate::Stats::gpu_bytes).
     fn gpu_bytes(&self) -> u64 {
         0
@@ -99,4 +114,8 @@ pub struct Draw<L: LayerRenderer> {
     pub scissor: Scissor,
     /// Where its pushed instances start in the shared vertex buffer.
     pub(crate) vertex_offset: Option<u64>,
+    /// The bytes of instances that are uploaded for it in this frame.
+    pub(crate) bytes: u64,
+    /// The named layer that it is booked to.
+    pub(crate) row: Row,
 }

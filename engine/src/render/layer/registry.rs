@@ -4,10 +4,10 @@ use std::any::{Any, TypeId};
 
 use fogline_map::error::Error;
 
-use super::passes::Pass;
+use super::passes::{Booking, Pass};
 use super::{Draw, LayerContext, LayerRenderer, Passes};
 use crate::render::sprites::SpriteRenderer;
-use crate::timing::OVERLAY;
+use crate::timing::{BatchEnd, OVERLAY, Row};
 
 const SPRITES: usize = 0;
 
@@ -18,6 +18,8 @@ pub(crate) struct Layers {
     others: Vec<Box<dyn AnySlot>>,
     /// The kind whose batch is open.
     open: Option<usize>,
+    /// The same, until the name changes that calls are booked to. So a call tests one thing, with the profiler on or off.
+    booked: Option<usize>,
     order: Vec<Queued>,
 }
 
@@ -26,17 +28,27 @@ struct Queued {
     kind: usize,
     /// Its place among the draws of its kind.
     index: usize,
+    row: Row,
+    ended: BatchEnd,
 }
 
 struct Slot<L: LayerRenderer> {
     layer: L,
     draws: Vec<Draw<L>>,
+    /// The named layer of its last call, which what it does in `prepare` is booked to.
+    row: Row,
 }
 
 /// A [`Slot`] with its type erased.
 trait AnySlot: Any {
     fn begin_frame(&mut self, context: &mut LayerContext);
-    fn end_batch(&mut self, context: &mut LayerContext, kind: usize, order: &mut Vec<Queued>) -> Result<(), Error>;
+    fn end_batch(
+        &mut self,
+        context: &mut LayerContext,
+        kind: usize,
+        order: &mut Vec<Queued>,
+        why: BatchEnd,
+    ) -> Result<(), Error>;
     fn prepare(&mut self, context: &mut LayerContext, passes: &mut Passes) -> Result<(), Error>;
     fn is_skipped(&self, index: usize) -> bool;
     fn draw(&self, pass: &mut Pass, queued: &Queued);
@@ -45,13 +57,29 @@ trait AnySlot: Any {
 
 impl<L: LayerRenderer> Slot<L> {
     fn new(context: &mut LayerContext) -> Self {
-        Self { layer: L::new(context), draws: Vec::new() }
+        Self { layer: L::new(context), draws: Vec::new(), row: 0 }
     }
 
     /// Gives its draws from `first` on their places in the frame.
-    fn enqueue(&self, context: &mut LayerContext, kind: usize, first: usize, order: &mut Vec<Queued>) {
-        let name = if context.frame.is_overlay { OVERLAY } else { L::NAME };
-        order.extend((first..self.draws.len()).map(|index| Queued { name, kind, index }));
+    fn enqueue(
+        &mut self,
+        context: &mut LayerContext,
+        (kind, first): (usize, usize),
+        order: &mut Vec<Queued>,
+        why: BatchEnd,
+    ) {
+        let (name, row) = if context.frame.is_overlay { (OVERLAY, Row::MAX) } else { (L::NAME, context.row()) };
+        let count = self.draws.len();
+        for (index, draw) in self.draws.iter_mut().enumerate().skip(first) {
+            draw.row = row;
+            order.push(Queued {
+                name,
+                kind,
+                index,
+                row,
+                ended: if index + 1 == count { why } else { BatchEnd::Pipeline },
+            });
+        }
         context.frame.draws_queued = order.len();
     }
 }
@@ -62,16 +90,28 @@ impl<L: LayerRenderer> AnySlot for Slot<L> {
         self.layer.begin_frame(context);
     }
 
-    fn end_batch(&mut self, context: &mut LayerContext, kind: usize, order: &mut Vec<Queued>) -> Result<(), Error> {
-        let first = self.draws.len();
+    fn end_batch(
+        &mut self,
+        context: &mut LayerContext,
+        kind: usize,
+        order: &mut Vec<Queued>,
+        why: BatchEnd,
+    ) -> Result<(), Error> {
+        let (first, next_row) = (self.draws.len(), context.row());
+        if let Some(ledger) = &mut context.ledger {
+            self.row = ledger.close_batch();
+            context.book_to(self.row);
+        }
         let ended = self.layer.end_batch(context, &mut self.draws);
-        self.enqueue(context, kind, first, order);
+        self.enqueue(context, (kind, first), order, why);
+        context.book_to(next_row);
         // Instances that it has left undrawn must not join the next kind's.
         context.frame.pushed = (context.instances.len(), 0);
         ended
     }
 
     fn prepare(&mut self, context: &mut LayerContext, passes: &mut Passes) -> Result<(), Error> {
+        context.book_to(self.row);
         self.layer.prepare(context, passes, &mut self.draws)
     }
 
@@ -80,7 +120,7 @@ impl<L: LayerRenderer> AnySlot for Slot<L> {
     }
 
     fn draw(&self, pass: &mut Pass, queued: &Queued) {
-        pass.draw(queued.name, &self.layer, &self.draws[queued.index]);
+        pass.draw(queued.name, &self.layer, &self.draws[queued.index], queued.ended);
     }
 
     fn gpu_bytes(&self) -> u64 {
@@ -90,7 +130,7 @@ impl<L: LayerRenderer> AnySlot for Slot<L> {
 
 impl Layers {
     pub(crate) fn new(context: &mut LayerContext) -> Self {
-        Self { sprites: Slot::new(context), others: Vec::new(), open: None, order: Vec::new() }
+        Self { sprites: Slot::new(context), others: Vec::new(), open: None, booked: None, order: Vec::new() }
     }
 
     /// The number of a kind, whose renderer is made on first use.
@@ -131,6 +171,22 @@ impl Layers {
         self.open == Some(SPRITES)
     }
 
+    /// Whether the next sprite may go straight into the open batch.
+    #[inline]
+    pub(crate) fn takes_sprites(&self) -> bool {
+        self.booked == Some(SPRITES)
+    }
+
+    /// Has the next call look up the layer that it is booked to.
+    pub(crate) fn forget_booking(&mut self) {
+        self.booked = None;
+    }
+
+    /// Opens the sprites' batch again, for a group that has been held.
+    pub(crate) fn reopen_sprites(&mut self) {
+        self.open = Some(SPRITES);
+    }
+
     pub(crate) fn begin_frame(&mut self, context: &mut LayerContext) {
         self.order.clear();
         for kind in 0..=self.others.len() {
@@ -146,41 +202,83 @@ impl Layers {
         input: L::Input<'_>,
     ) -> Result<(), Error> {
         let kind = self.kind_of::<L>(context);
-        if self.open != Some(kind) {
-            self.end_batch(context)?;
-            self.open = Some(kind);
+        if self.booked != Some(kind) {
+            let may_split = self.typed_slot::<L>(kind).layer.may_split(&input);
+            if !self.begin_run(context, kind, L::NAME, may_split)? {
+                return Ok(());
+            }
         }
         let slot = self.typed_slot::<L>(kind);
         if let Some(draw) = slot.layer.queue(context, input)? {
             let first = slot.draws.len();
             slot.draws.push(draw);
             let mut order = std::mem::take(&mut self.order);
-            self.typed_slot::<L>(kind).enqueue(context, kind, first, &mut order);
+            self.typed_slot::<L>(kind).enqueue(context, (kind, first), &mut order, BatchEnd::Call);
             self.order = order;
+            if let Some(ledger) = &mut context.ledger {
+                ledger.batch.clear();
+            }
         }
         Ok(())
     }
 
-    pub(crate) fn end_batch(&mut self, context: &mut LayerContext) -> Result<(), Error> {
+    /// Begins a run of calls that have one kind and one name. False if the profiler hides them.
+    fn begin_run(
+        &mut self,
+        context: &mut LayerContext,
+        kind: usize,
+        name: &str,
+        may_split: bool,
+    ) -> Result<bool, Error> {
+        self.booked = None;
+        if !context.begin_call(name) {
+            return Ok(false);
+        }
+        if self.open != Some(kind) {
+            self.end_batch(context, BatchEnd::Kind)?;
+        } else if may_split && context.ledger.as_mut().is_some_and(|ledger| ledger.take_split()) {
+            self.end_batch(context, BatchEnd::Profiler)?;
+        }
+        if let Some(ledger) = &mut context.ledger {
+            ledger.join_batch();
+        }
+        (self.open, self.booked) = (Some(kind), Some(kind));
+        Ok(true)
+    }
+
+    pub(crate) fn end_batch(&mut self, context: &mut LayerContext, why: BatchEnd) -> Result<(), Error> {
+        self.booked = None;
         let Some(kind) = self.open.take() else { return Ok(()) };
         let slot: &mut dyn AnySlot = if kind == SPRITES { &mut self.sprites } else { &mut *self.others[kind - 1] };
-        slot.end_batch(context, kind, &mut self.order)
+        slot.end_batch(context, kind, &mut self.order, why)
     }
 
     pub(crate) fn prepare(&mut self, context: &mut LayerContext, passes: &mut Passes) -> Result<(), Error> {
         (0..=self.others.len()).try_for_each(|kind| self.slot_mut(kind).prepare(context, passes))
     }
 
-    /// Records the frame: in one pass, or while the GPU is timed in one for each run of a kind.
-    pub(crate) fn record(&mut self, context: &mut LayerContext, passes: &mut Passes, target: &wgpu::TextureView) {
+    /// Records the frame: in one pass, or while the GPU is timed in one for each run of a layer. `limit` cuts it short.
+    pub(crate) fn record(
+        &mut self,
+        context: &mut LayerContext,
+        passes: &mut Passes,
+        target: &wgpu::TextureView,
+        limit: Option<usize>,
+    ) {
         let mut order = std::mem::take(&mut self.order);
         order.retain(|queued| !self.slot(queued.kind).is_skipped(queued.index));
+        if let Some(limit) = limit {
+            let mut places = 0..;
+            order.retain(|queued| queued.name == OVERLAY || places.next() < Some(limit));
+        }
         let is_timed = passes.timer.is_some();
         let mut clear = context.frame.background;
         // An empty frame still has to be cleared.
-        for run in order.chunk_by(|a, b| !is_timed || a.name == b.name).chain(order.is_empty().then_some(&[][..])) {
-            let name = run.first().filter(|_| is_timed).map_or("frame", |queued| queued.name);
-            passes.record(context, name, target, clear.take(), |pass| {
+        let share_a_pass = |a: &Queued, b: &Queued| !is_timed || (a.name, a.row) == (b.name, b.row);
+        for run in order.chunk_by(share_a_pass).chain(order.is_empty().then_some(&[][..])) {
+            let (kind, row) =
+                run.first().filter(|_| is_timed).map_or(("frame", Row::MAX), |first| (first.name, first.row));
+            passes.record(context, Booking { kind, row, is_fill: false }, target, clear.take(), |pass| {
                 for queued in run {
                     self.slot(queued.kind).draw(pass, queued);
                 }

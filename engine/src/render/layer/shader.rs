@@ -5,6 +5,7 @@ use std::path::Path;
 use fogline_map::error::Error;
 use fogline_map::files::FileError;
 use fogline_map::map::Blend;
+use fogline_map::spans::event;
 use fogline_shaders::Module;
 
 use super::LayerContext;
@@ -133,6 +134,7 @@ impl Shader {
         }
 
         let stale = found.map(|index| self.pipelines.swap_remove(index).pipeline);
+        event(format_args!("compiled a pipeline of {}", self.descriptor.wgsl.path(&context.sources).display()));
         let module = self.module(context);
         context.frame.stats.pipelines_compiled += 1;
         let pipeline = match module.and_then(|module| self.link(context, &module, variant, is_overdraw)) {

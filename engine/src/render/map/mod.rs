@@ -14,6 +14,7 @@ use super::Canvas;
 use super::layer::{Projection, Scissor};
 use super::sprites::{PlacedFrame, SpriteInput, SpriteRenderer};
 use super::tiles::TileDraw;
+use crate::timing::BatchEnd;
 
 /// A repeating picture is never drawn smaller than this many pixels a side, which bounds the number of quads.
 const SMALLEST_REPEAT: f64 = 12.0;
@@ -50,6 +51,12 @@ struct ObjectDraw<'a> {
     frame: Option<(Tile, u32)>,
     /// An actor's text, in place of the object's own.
     text: Option<String>,
+}
+
+impl<'a> ObjectDraw<'a> {
+    fn still(object: &'a Object) -> Self {
+        Self { object, shift: DVec2::ZERO, opacity: object.opacity, frame: None, text: None }
+    }
 }
 
 /// A layer of a map, as it is drawn in this frame.
@@ -139,31 +146,26 @@ impl Canvas<'_> {
             if !joins_sprites {
                 self.end_sprites();
             }
-            self.change(|state| &mut state.blend, layer.blend);
+            self.change(|state| &mut state.blend, layer.blend, BatchEnd::Blend);
+            let name = if layer.name.is_empty() { "(no name)" } else { &layer.name };
             match &layer.content {
-                Content::Tiles(_) => {
-                    draw.tiles().into_iter().for_each(|tiles| self.tile_layer(tiles, draw.among_sprites))
+                Content::Tiles(_) if let Some(tiles) = draw.tiles() => {
+                    self.named_by_default(name, |canvas| canvas.tile_layer(tiles, draw.among_sprites));
                 }
-                Content::Objects(own) => {
-                    let still = |object: &'a Object| ObjectDraw {
-                        object,
-                        shift: DVec2::ZERO,
-                        opacity: object.opacity,
-                        frame: None,
-                        text: None,
-                    };
-                    let mut objects = own.objects.iter().filter(|object| object.visible).map(still).collect();
+                Content::Objects(own) => self.named_by_default(name, |canvas| {
+                    let mut objects =
+                        own.objects.iter().filter(|object| object.visible).map(ObjectDraw::still).collect();
                     add(index, draw.placed.offset, &mut objects);
-                    self.object_layer(draw, objects, own.keeps_order);
-                }
-                Content::Picture(picture) => self.picture_layer(draw, picture),
-                Content::Group(_) => {}
+                    canvas.object_layer(draw, objects, own.keeps_order);
+                }),
+                Content::Picture(picture) => self.named_by_default(name, |canvas| canvas.picture_layer(draw, picture)),
+                Content::Tiles(_) | Content::Group(_) => {}
             }
             self.end_sprites();
-            self.change(|state| &mut state.blend, Blend::Normal);
+            self.change(|state| &mut state.blend, Blend::Normal, BatchEnd::Blend);
         }
         // What a game draws next may come and go, and must not be a reason to composite the map again.
-        self.end_batch();
+        self.end_batch(BatchEnd::Map);
         if style.shapes || style.collision_shapes {
             layers().for_each(|(_, draw)| self.outlines(draw, style));
         }
@@ -172,19 +174,19 @@ impl Canvas<'_> {
     /// Ends a batch of sprites, but not a stack of tile layers.
     fn end_sprites(&mut self) {
         if self.renderer.layers.has_open_sprites() {
-            self.end_batch();
+            self.end_batch(BatchEnd::Map);
         }
     }
 
     fn fill(&mut self, colour: Colour) {
-        self.end_batch();
+        self.end_batch(BatchEnd::Map);
         let is_clipped =
             self.renderer.context.frame.scissor != Scissor { corner: UVec2::ZERO, size: self.viewport.target_size };
         if self.state().draws_queued == 0 && !is_clipped && colour.0[3] == 255 {
             return self.set_background(colour);
         }
         self.rect(self.view().visible(self.size()).grown(2.0 / self.view().zoom), colour);
-        self.end_batch();
+        self.end_batch(BatchEnd::Map);
     }
 
     fn object_layer(&mut self, draw: LayerDraw, mut objects: Vec<ObjectDraw>, keeps_order: bool) {
@@ -219,7 +221,7 @@ impl Canvas<'_> {
 
     fn picture_layer(&mut self, draw: LayerDraw, layer: &PictureLayer) {
         let Some(sheet) = &layer.drawn else { return };
-        self.end_batch();
+        self.end_batch(BatchEnd::Map);
         let (projection, repeats) = (draw.with_offset(), layer.repeats);
         let on_screen = sheet.frame_size().as_dvec2() * f64::from(projection.zoom);
         let size =

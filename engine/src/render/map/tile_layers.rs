@@ -4,15 +4,16 @@ use fogline_map::colour::Colour;
 use fogline_map::map::{Blend, RenderOrder, TileLayer};
 use glam::Vec2;
 
+use crate::render::layer::LayerRenderer;
 use crate::render::sprites::{Instance, SpriteInput, SpriteRenderer};
 use crate::render::tiles::{TileDraw, TileRenderer, TileSource};
 use crate::render::{Canvas, DebugView, Renderer};
+use crate::timing::BatchEnd;
 
 impl Canvas<'_> {
     /// Draws the part of a tile layer that is in view. Layers that follow each other are composited once, and then cost as
     /// much as one.
     pub fn tiles(&mut self, layer: &TileLayer) {
-        self.end_sprites();
         let draw = TileDraw {
             tiles: &layer.tiles,
             tilesets: &layer.tilesets,
@@ -24,7 +25,12 @@ impl Canvas<'_> {
             parallax: Vec2::ONE,
             projection: self.state().projection,
         };
-        self.tile_layer(draw, None);
+        self.named_by_default(TileRenderer::NAME, |canvas| {
+            if canvas.renderer.layers.has_open_sprites() {
+                canvas.end_batch(BatchEnd::Kind);
+            }
+            canvas.tile_layer(draw, None);
+        });
     }
 
     /// `None` if the layer has nothing to draw.
@@ -50,19 +56,29 @@ impl Canvas<'_> {
                 return self.tiles_as_sprites(&source, draw, among_sprites);
             }
             // From afar, sprites in front of the whole layer look no different from sprites among its tiles.
-            self.sprite_renderer().hold_group();
-            self.layer::<TileRenderer>((source, draw));
-            return self.layer::<SpriteRenderer>(SpriteInput::Resume);
+            return self.behind_open_sprites(source, draw);
         }
         let Renderer { layers, context, .. } = self.renderer;
-        if !layers.get::<TileRenderer>(context).continues(context, &source, draw) {
-            self.end_batch();
+        if let Some(why) = layers.get::<TileRenderer>(context).stack_end(context, &source, draw) {
+            self.end_batch(why);
             let Renderer { layers, context, .. } = self.renderer;
             if !layers.get::<TileRenderer>(context).has_room(context) && !source.is_far(draw.with_offset()) {
                 return self.tiles_as_sprites(&source, draw, None);
             }
         }
         self.layer::<TileRenderer>((source, draw));
+    }
+
+    fn behind_open_sprites(&mut self, source: TileSource, draw: TileDraw) {
+        let names = self.renderer.context.ledger.as_ref().map(|ledger| ledger.batch.clone());
+        self.sprite_renderer().is_held = true;
+        self.layer::<TileRenderer>((source, draw));
+        self.end_batch(BatchEnd::Kind);
+        self.sprite_renderer().is_held = false;
+        self.renderer.layers.reopen_sprites();
+        if let Some((ledger, names)) = self.renderer.context.ledger.as_mut().zip(names) {
+            ledger.batch = names;
+        }
     }
 
     fn tiles_as_sprites(&mut self, source: &TileSource, draw: TileDraw, among_sprites: Option<f32>) {
@@ -72,7 +88,7 @@ impl Canvas<'_> {
             tiles.push((Instance { quad, region, tint: draw.tint }, among_sprites.map_or(0.0, |shift| shift + y)));
         });
         self.layer::<SpriteRenderer>(SpriteInput::Tiles(&tiles));
-        self.end_batch();
+        self.end_batch(BatchEnd::Map);
         self.renderer.tiles = tiles;
     }
 }

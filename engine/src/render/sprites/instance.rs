@@ -130,6 +130,10 @@ impl<T: Pod> InstanceList<T> {
         std::mem::replace(&mut self.drawn, self.order.len() as u32)..self.drawn
     }
 
+    pub(super) fn in_order(&self, first: u32, count: u32) -> impl Iterator<Item = T> {
+        self.order[first as usize..][..count as usize].iter().map(|&index| self.instances[index as usize])
+    }
+
     /// `N` is the size of an instance.
     pub(super) fn upload<const N: usize>(&mut self, uploader: &mut Uploader) {
         let instances: &[[u8; N]] = bytemuck::cast_slice::<_, u8>(&self.instances).as_chunks().0;

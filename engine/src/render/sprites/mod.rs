@@ -2,6 +2,7 @@
 //!
 //! A batch is a row of groups. Each group is sorted by depth, and lies in front of those before it.
 
+mod cover;
 mod group;
 mod instance;
 mod kept;
@@ -19,7 +20,7 @@ use fogline_map::picture::Sheet;
 use glam::DAffine2;
 
 use super::atlas::{AtlasGroups, Packed};
-use super::layer::{Draw, FrameState, LayerContext, LayerRenderer, Passes, Projection};
+use super::layer::{Coverage, Draw, FrameState, LayerContext, LayerRenderer, Passes, Projection};
 use super::quad::Quad;
 use group::Group;
 use instance::PlainInstance;
@@ -43,8 +44,6 @@ pub(crate) enum SpriteInput<'a> {
     Tiles(&'a [(Instance, f32)]),
     /// Shapes or glyphs. They end the open group, unless the game sorts them.
     Unsorted(&'a [Instance], Traits),
-    /// Goes on with a group that has been [held](SpriteRenderer::hold_group).
-    Resume,
 }
 
 /// An object or a picture of a map, drawn as a sprite.
@@ -63,6 +62,8 @@ pub(crate) struct PlacedFrame<'a> {
 pub(crate) struct SpriteBatch {
     is_nearest: bool,
     source: Source,
+    /// What a draw of kept sprites covers. Their places are not at hand later.
+    kept_pixels: f64,
 }
 
 /// A draw's vertex buffer.
@@ -80,9 +81,12 @@ pub(crate) struct SpriteRenderer {
     recent: Recent,
     group: Group,
     kept: KeptSprites,
+    /// What the sets in the open group cover, while the profiler counts that.
+    kept_pixels: f64,
     /// Whether the last call was one that the next sprite is sorted with.
     has_open_group: bool,
-    is_held: bool,
+    /// Keeps the open group out of the batch's end, so that what is drawn meanwhile lies behind it.
+    pub(crate) is_held: bool,
     /// Whether shapes and text join the open group.
     pub(crate) sorts_all: bool,
     /// Of the general instances that are in order, and in no draw yet.
@@ -119,6 +123,7 @@ impl LayerRenderer for SpriteRenderer {
             recent: Recent::default(),
             group: Group::new(context.gpu()),
             kept,
+            kept_pixels: 0.0,
             has_open_group: false,
             is_held: false,
             sorts_all: false,
@@ -158,9 +163,13 @@ impl LayerRenderer for SpriteRenderer {
             SpriteInput::Set(set, blend) => self.push_set(context, set, blend)?,
             SpriteInput::Placed(placed) => self.push_placed(context, placed)?,
             SpriteInput::Tiles(tiles) => self.push_tiles(context, tiles)?,
-            SpriteInput::Resume => self.is_held = false,
         }
         Ok(None)
+    }
+
+    #[inline(always)]
+    fn may_split(&self, next: &SpriteInput) -> bool {
+        !self.has_open_group || matches!(next, SpriteInput::Unsorted(..)) && !self.sorts_all
     }
 
     fn end_batch(&mut self, context: &mut LayerContext, draws: &mut Vec<Draw<Self>>) -> Result<(), Error> {
@@ -172,8 +181,10 @@ impl LayerRenderer for SpriteRenderer {
 
     fn prepare(&mut self, context: &mut LayerContext, _: &mut Passes, _: &mut [Draw<Self>]) -> Result<(), Error> {
         self.atlas = context.atlas.groups.clone();
-        self.group.plain.upload::<{ size_of::<PlainInstance>() }>(&mut context.uploader);
-        self.group.general.upload::<{ size_of::<Instance>() }>(&mut context.uploader);
+        context.unbooked(|context| {
+            self.group.plain.upload::<{ size_of::<PlainInstance>() }>(&mut context.uploader);
+            self.group.general.upload::<{ size_of::<Instance>() }>(&mut context.uploader);
+        });
         Ok(())
     }
 
@@ -185,6 +196,22 @@ impl LayerRenderer for SpriteRenderer {
             Source::Kept(indices) => self.kept.bind(pass, indices.as_ref()),
         }
         pass.draw(0..4, 0..draw.instances);
+    }
+
+    fn cover(&self, draw: &Draw<Self>, coverage: &mut Coverage) {
+        match draw.batch.source {
+            Source::Plain(first) => {
+                for plain in self.group.plain.in_order(first, draw.instances) {
+                    cover::instance(plain.widened(draw.projection.zoom), coverage);
+                }
+            }
+            Source::General(first) => {
+                for instance in self.group.general.in_order(first, draw.instances) {
+                    cover::instance(instance, coverage);
+                }
+            }
+            Source::Kept(_) => coverage.add_pixels(draw.batch.kept_pixels),
+        }
     }
 
     fn gpu_bytes(&self) -> u64 {
@@ -211,9 +238,9 @@ impl SpriteRenderer {
         self.has_open_group
     }
 
-    /// Keeps the open group out of the batch's end, so that what is drawn until it resumes lies behind it.
-    pub(crate) fn hold_group(&mut self) {
-        self.is_held = true;
+    /// Puts later sprites in front of those so far, unless all are being sorted.
+    pub(crate) fn end_sort(&mut self, context: &mut LayerContext) -> Result<(), Error> {
+        if self.has_open_group && !self.sorts_all { self.close_group(context, false) } else { Ok(()) }
     }
 
     pub(crate) fn set_depth(&mut self, depth: Depth) {
@@ -247,6 +274,8 @@ impl SpriteRenderer {
             for sprite in set.near(context.projection(), blend) {
                 self.push_slowly(context, set.sheet(), sprite)?;
             }
+        } else if context.is_timed() {
+            self.kept_pixels += cover::set(set, blend, context);
         }
         Ok(())
     }
@@ -314,13 +343,16 @@ impl SpriteRenderer {
             self.traits &= traits;
             return Ok(());
         }
-        let merged =
-            self.kept.merge(context, &mut self.group.depths, self.group.general.drain_unsorted().as_slice())?;
+        let own = self.group.general.drain_unsorted();
+        let own_pixels = if context.is_timed() { cover::instances(own.as_slice(), context) } else { 0.0 };
+        let kept_pixels = std::mem::take(&mut self.kept_pixels) + own_pixels;
+        let merged = self.kept.merge(context, &mut self.group.depths, own.as_slice())?;
+        drop(own);
         self.draw_general(context)?;
         traits &= merged.traits;
         let (pipeline, is_nearest) = self.pipelines.get(context, Form::Kept, traits)?;
         let (buffer, count) = merged.unchanged.unzip();
-        let batch = SpriteBatch { is_nearest, source: Source::Kept(buffer) };
+        let batch = SpriteBatch { is_nearest, source: Source::Kept(buffer), kept_pixels };
         self.draws.extend(match count {
             Some(count) => Some(context.draw(pipeline, count, merged.uniforms, batch)),
             None => context.draw_pushed(pipeline, merged.uniforms, batch),
@@ -344,17 +376,11 @@ impl SpriteRenderer {
         source: Source,
         count: usize,
     ) -> Result<(), Error> {
-        if context.frame.is_overlay {
-            let size = if form == Form::Plain { size_of::<PlainInstance>() } else { size_of::<Instance>() };
-            context.frame.overlay_bytes += (count * size) as u64;
-        }
         let (pipeline, is_nearest) = self.pipelines.get(context, form, traits)?;
-        self.draws.push(context.draw(
-            pipeline,
-            count as u32,
-            KeptUniforms::default(),
-            SpriteBatch { is_nearest, source },
-        ));
+        let batch = SpriteBatch { is_nearest, source, kept_pixels: 0.0 };
+        let size = if form == Form::Plain { size_of::<PlainInstance>() } else { size_of::<Instance>() };
+        let draw = context.draw(pipeline, count as u32, KeptUniforms::default(), batch);
+        self.draws.push(Draw { bytes: (count * size) as u64, ..draw });
         Ok(())
     }
 }

@@ -14,8 +14,8 @@ use crate::render::quad::{Quad, nearest_pixel};
 const MOST_ZOOM: f32 = (1 << 15) as f32 / PAGE_SIDE as f32;
 /// A turned instance has its anchor in this many parts of the frame, and its angle in this many of a turn. Mirrored in
 /// sprites.wgsl.
-const ANCHOR_PARTS: f32 = 16_384.0;
-const ANGLE_PARTS: f64 = (1u64 << 32) as f64;
+pub(super) const ANCHOR_PARTS: f32 = 16_384.0;
+pub(super) const ANGLE_PARTS: f64 = (1u64 << 32) as f64;
 const MOST_ANCHOR: f32 = i16::MAX as f32 / ANCHOR_PARTS;
 
 /// What the sprites of one sheet have in common, under one view.

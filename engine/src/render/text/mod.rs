@@ -8,6 +8,7 @@ mod style;
 use ab_glyph::GlyphId;
 use glam::{Mat2, Vec2};
 
+use super::layer::LayerRenderer;
 use super::quad::{Quad, nearest_pixel};
 use super::sprites::{Instance, SpriteInput, SpriteRenderer, Traits};
 use super::{Canvas, Renderer};
@@ -20,6 +21,10 @@ impl Canvas<'_> {
     /// Draws one or more lines of text.
     pub fn text(&mut self, text: &str, at: Vec2, style: TextStyle) {
         let Renderer { layers, context, text: cache, instances, .. } = self.renderer;
+        // New glyphs are uploaded before the call is queued, and are this layer's too.
+        if !layers.takes_sprites() && !context.begin_call(SpriteRenderer::NAME) {
+            return;
+        }
         let (projection, at) = (context.projection(), context.projection().to_target(at));
         instances.clear();
         let queued = cache.label(context, text, style, |size| {

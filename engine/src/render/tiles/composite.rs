@@ -10,7 +10,7 @@ use super::near::NearFill;
 use super::page::blocks_around;
 use super::stack::{Scale, Stack};
 use crate::gpu::binding::TextureBinding;
-use crate::render::layer::LayerContext;
+use crate::render::layer::{Draw, LayerContext};
 
 /// An animation that covers this many blocks in view is double buffered, since one frame would stall to redraw it.
 const LARGE_STEP: f64 = 2048.0;
@@ -170,7 +170,11 @@ impl Compositor {
         }
         for redraws in redraws.chunk_by(|a, b| a.slot.texture == b.slot.texture) {
             pool.add_fill(redraws[0].slot.texture, self.near.clear(context, redraws)?);
-            pool.add_fill(redraws[0].slot.texture, self.near.tiles(context, stack, pages, redraws)?);
+            // One draw for all, unless the profiler times each.
+            for layers in stack.layers.chunk_by(|a, b| a.row == b.row) {
+                let draw = self.near.tiles(context, (stack, layers), pages, redraws)?;
+                pool.add_fill(redraws[0].slot.texture, draw.map(|draw| Draw { row: layers[0].row, ..draw }));
+            }
         }
         Ok(())
     }

@@ -12,6 +12,7 @@ use glam::{DVec2, IVec2, Vec2};
 use super::TileDraw;
 use super::quad_table::{TileQuad, TileQuadTable};
 use crate::render::layer::LayerContext;
+use crate::timing::Row;
 
 /// A layer that is new, or has slid or faded, is kept apart from the others for this many frames.
 const FRAMES_TO_SETTLE: u64 = 30;
@@ -39,6 +40,8 @@ pub(crate) struct TileSource {
     pub(super) unsettled_since: Option<u64>,
     /// Whether its tint or its offset has changed lately.
     pub(super) is_restless: bool,
+    /// The named layer that filling pages with it is booked to.
+    pub(super) row: Row,
     table: Rc<RefCell<TileQuadTable>>,
 }
 
@@ -122,6 +125,7 @@ impl Layers {
             (Some(known.first_frame).filter(is_recent), known.restyled.filter(is_recent).is_some());
         let key = LayerKey { serial: known.serial, order, tint, offset };
         Ok(TileSource {
+            row: 0,
             key,
             tiles: tiles.clone(),
             layout: *layout,

@@ -22,18 +22,20 @@ mod thumbnail;
 use fogline_map::colour::Colour;
 use fogline_map::error::Error;
 use fogline_map::map::{Blend, Cell, Layout, RenderOrder, Tiles, Tilesets, VisibleCells};
-use glam::{DVec2, Vec2};
+use glam::{DVec2, U16Vec2, Vec2};
 
 use super::atlas::{AtlasGroups, Region};
-use super::layer::{Draw, LayerContext, LayerRenderer, Passes, Projection};
+use super::layer::{Coverage, Draw, LayerContext, LayerRenderer, Passes, Projection};
 use super::quad::Quad;
 use crate::gpu::binding::TextureBinding;
 use crate::gpu::texture_bytes;
+use crate::timing::BatchEnd;
 use composite::Compositor;
 use display::Display;
 pub(crate) use layer::TileSource;
 use layer::{Bounds, Layers};
-use placement::{Filter, Placement};
+use near::TileInstance;
+use placement::{Filter, Part, Placement};
 use pool::PoolTexture;
 use resample::Resampler;
 use stack::{Scale, Stack};
@@ -77,6 +79,8 @@ pub(crate) struct TileUniforms {
 }
 
 pub(crate) enum TileBatch {
+    /// Empties blocks of pages.
+    Clear,
     /// From the atlas onto pages.
     Tiles { is_exact: bool },
     /// From a texture of pages, onto the frame or onto other pages.
@@ -132,16 +136,22 @@ impl TileRenderer {
         Ok(Some(self.layers.source(context, draw)?).filter(|source| !source.is_blank()))
     }
 
-    /// Whether the layer can join the open stack. One that is new or changing would have all the others composited again.
-    pub(crate) fn continues(&self, context: &LayerContext, source: &TileSource, draw: TileDraw) -> bool {
-        self.open.as_ref().is_some_and(|stack| {
-            (stack.projection, stack.parallax, stack.milliseconds)
-                == (draw.projection, draw.parallax, context.frame.milliseconds)
-                && [stack.blend, draw.blend] == [Blend::Normal; 2]
-                && stack.layers[0].unsettled_since == source.unsettled_since
-                && !stack.layers[0].is_restless
-                && !source.is_restless
-        })
+    /// Why the layer cannot join the open stack, if it cannot.
+    pub(crate) fn stack_end(&self, context: &LayerContext, source: &TileSource, draw: TileDraw) -> Option<BatchEnd> {
+        let Some(stack) = &self.open else { return Some(BatchEnd::Kind) };
+        let first = &stack.layers[0];
+        if (stack.projection, stack.parallax, stack.milliseconds)
+            != (draw.projection, draw.parallax, context.frame.milliseconds)
+        {
+            Some(BatchEnd::Parallax)
+        } else if [stack.blend, draw.blend] != [Blend::Normal; 2] {
+            Some(BatchEnd::Blend)
+        } else {
+            // One that is new or changing would have all the others composited again.
+            let is_unsettled =
+                first.unsettled_since != source.unsettled_since || first.is_restless || source.is_restless;
+            is_unsettled.then_some(BatchEnd::Unsettled)
+        }
     }
 
     pub(crate) fn has_room(&self, context: &LayerContext) -> bool {
@@ -198,7 +208,7 @@ fn in_view(context: &LayerContext, projection: Projection) -> Bounds {
 
 impl LayerRenderer for TileRenderer {
     const NAME: &'static str = "tiles";
-    /// A layer that [continues](Self::continues) the open stack, if there is one.
+    /// A layer that [may join](Self::stack_end) the open stack, if there is one.
     type Input<'a> = (TileSource, TileDraw<'a>);
     type Uniforms = TileUniforms;
     type Batch = TileBatch;
@@ -237,6 +247,7 @@ impl LayerRenderer for TileRenderer {
     ) -> Result<Option<Draw<Self>>, Error> {
         let TileDraw { mut projection, parallax, blend, .. } = draw;
         let (mut source, mut tint) = (source, Colour::WHITE);
+        source.row = context.row();
         // A layer that slides or fades keeps its pages, and is moved and tinted as they are shown.
         if source.is_restless {
             (projection, source.key.offset) = (draw.with_offset(), Vec2::ZERO);
@@ -255,6 +266,9 @@ impl LayerRenderer for TileRenderer {
 
     fn end_batch(&mut self, context: &mut LayerContext, draws: &mut Vec<Draw<Self>>) -> Result<(), Error> {
         let Some(mut stack) = self.open.take() else { return Ok(()) };
+        if let Some(ledger) = &mut context.ledger {
+            ledger.mark_as_cache();
+        }
         let (zoom, shown) = (stack.projection.zoom, in_view(context, stack.projection));
         stack.scale = stack.scale_at(zoom);
         let ((low, high), reach) = (stack.bounds(), 2.0 / f64::from(zoom).min(stack.scale.texels));
@@ -308,10 +322,31 @@ impl LayerRenderer for TileRenderer {
 
     fn draw(&self, pass: &mut wgpu::RenderPass, draw: &Draw<Self>) {
         match &draw.batch {
+            TileBatch::Clear => self.atlas.bind(pass, true),
             TileBatch::Tiles { is_exact } => self.atlas.bind(pass, *is_exact),
             TileBatch::Pages { group, .. } => pass.set_bind_group(1, group, &[]),
         }
         pass.draw(0..4, 0..draw.instances);
+    }
+
+    fn cover(&self, draw: &Draw<Self>, coverage: &mut Coverage) {
+        match draw.batch {
+            TileBatch::Clear => {
+                for [low, high] in coverage.pushed::<[U16Vec2; 2]>() {
+                    coverage.add_box(low.as_vec2(), high.as_vec2());
+                }
+            }
+            TileBatch::Tiles { .. } => {
+                for TileInstance { clip: [low, high], .. } in coverage.pushed() {
+                    coverage.add_box(low.as_vec2(), high.as_vec2());
+                }
+            }
+            TileBatch::Pages { .. } => {
+                for Part { pixels: [low, high], .. } in coverage.pushed() {
+                    coverage.add_box(low, high);
+                }
+            }
+        }
     }
 
     fn gpu_bytes(&self) -> u64 {

@@ -9,7 +9,7 @@ use super::cache::Redraw;
 use super::page::{Page, covered, texels_of};
 use super::pool::FORMAT;
 use super::stack::{Scale, Stack};
-use super::{TileBatch, TileRenderer, TileUniforms};
+use super::{TileBatch, TileRenderer, TileSource, TileUniforms};
 use crate::render::atlas::Region;
 use crate::render::layer::{Draw, LayerContext, Shader, ShaderDescriptor, Variant};
 use crate::render::quad::Quad;
@@ -21,8 +21,8 @@ const CLEAR: Variant = Variant { prefix: "clear_", blend: None, ..EXACT };
 /// Mirrors `Tile` in tiles.wgsl.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-struct TileInstance {
-    clip: [U16Vec2; 2],
+pub(super) struct TileInstance {
+    pub(super) clip: [U16Vec2; 2],
     quad: Quad,
     region: Region,
     tint: Colour,
@@ -59,14 +59,14 @@ impl NearFill {
                 context.push_instance([low, high].map(|texel| (texel + slot.corner.as_ivec2()).as_u16vec2()));
             }
         }
-        Ok(context.draw_pushed(pipeline, TileUniforms::default(), TileBatch::Tiles { is_exact: true }))
+        Ok(context.draw_pushed(pipeline, TileUniforms::default(), TileBatch::Clear))
     }
 
-    /// The draw that puts the tiles on those blocks.
+    /// The draw that puts the tiles of some of a stack's layers on those blocks.
     pub(super) fn tiles(
         &mut self,
         context: &mut LayerContext,
-        stack: &Stack,
+        (stack, layers): (&Stack, &[TileSource]),
         pages: &mut [Page],
         redraws: &[Redraw],
     ) -> Result<Option<Draw<TileRenderer>>, Error> {
@@ -75,7 +75,7 @@ impl NearFill {
         let mut is_exact = smooth || texels.fract() == 0.0;
         for Redraw { page, slot, blocks } in redraws {
             for blocks in blocks.rectangles() {
-                is_exact &= push_tiles(context, (stack, level), &mut pages[*page], slot.corner, blocks);
+                is_exact &= push_tiles(context, (stack, layers, level), &mut pages[*page], slot.corner, blocks);
             }
         }
         let pipeline = self.tile_shader.pipeline(context, if is_exact { EXACT } else { FILTERED })?;
@@ -86,14 +86,14 @@ impl NearFill {
 /// Pushes the tiles on some blocks of a page that starts at `corner` of its texture. Says whether none needs filtering.
 fn push_tiles(
     context: &mut LayerContext,
-    (stack, level): (&Stack, u32),
+    (stack, layers, level): (&Stack, &[TileSource], u32),
     page: &mut Page,
     corner: UVec2,
     blocks: Area,
 ) -> bool {
     let (clip_low, clip_high) = texels_of(blocks);
     let (scale, mut is_exact) = (stack.scale, true);
-    for layer in &stack.layers {
+    for layer in layers {
         // From the layer's own pixels to the page's texels.
         let origin = (layer.offset_at(scale.texels) * scale.texels).round() - page.origin();
         let to_layer = |texel: IVec2| (texel.as_dvec2() - origin) / scale.texels;

@@ -1,6 +1,7 @@
 //! The textures that hold the pages, and the allocation of room in them.
 
 use etagere::{AllocId, AtlasAllocator, size2};
+use fogline_map::spans::event;
 use glam::{UVec2, uvec2};
 
 use super::TileRenderer;
@@ -65,6 +66,7 @@ impl Pool {
 
     pub(super) fn grow(&mut self, gpu: &Gpu) {
         use wgpu::TextureUsages as Usage;
+        event("made a texture for the tiles' cache");
         let usage = Usage::RENDER_ATTACHMENT | Usage::TEXTURE_BINDING | Usage::COPY_DST;
         let texture =
             gpu.device.create_texture(&texture_descriptor("tile pages", FORMAT, self.texture_size.extend(1), 1, usage));

@@ -142,8 +142,12 @@ impl TagView {
             ui::outline(frame, field.layout().corners(cell), width, INK.faded(0.4));
         }
         let least_cell = hud::LEAST_CELL * frame.scale();
-        field.draw_figures(frame, tag, least_cell);
+        frame.named("trees and penguins", |frame| field.draw_figures(frame, tag, least_cell));
+        frame.named("interface", |frame| self.draw_interface(frame, tag, context));
+    }
 
+    fn draw_interface(&mut self, frame: &mut Frame, tag: &Tag, context: &SessionContext) {
+        let (field, view) = (&self.field, self.rig.view);
         let screen = frame.size().as_vec2() / frame.scale();
         frame.set_view(View::from_corner(frame.scale(), frame.size()));
         if tag.variant == Variant::HideAndSeek {

@@ -160,7 +160,7 @@ impl Session for WarSession {
         view.move_camera(frame);
         let plans = Plans::known(war, &view.board);
         view.draw_world(frame, war, &plans, context);
-        view.draw_interface(frame, war, &plans, context);
+        frame.named("interface", |frame| view.draw_interface(frame, war, &plans, context));
     }
 
     fn has_clock(&self) -> bool {
@@ -234,13 +234,15 @@ impl WarView {
         frame.set_view(self.camera.view());
         self.board.draw_land(frame, war, Detail::Close);
         let markers = Markers { war, board: &self.board, point: frame.scale() / self.camera.view().zoom };
-        let weights_too_small = self.shows_weights && !markers.weights(frame);
+        let weights_too_small = self.shows_weights && !frame.named("weights", |frame| markers.weights(frame));
         let shown = PickContext::of(war, &self.board, &self.camera, self.minimap);
-        if let Some(cell) = frame.input().pointer().and_then(|at| self.controls.hovered(at, &shown)) {
-            markers.hover(frame, cell);
-        }
-        self.controls.draw_on_ground(frame, &shown, &markers, plans);
-        markers.rumours(frame);
+        frame.named("routes and marks", |frame| {
+            if let Some(cell) = frame.input().pointer().and_then(|at| self.controls.hovered(at, &shown)) {
+                markers.hover(frame, cell);
+            }
+            self.controls.draw_on_ground(frame, &shown, &markers, plans);
+            markers.rumours(frame);
+        });
         self.board.draw_figures(frame);
         if let Some(refusal) = self.refusal {
             markers.refusal(frame, refusal);
@@ -253,7 +255,7 @@ impl WarView {
     fn draw_interface(&mut self, frame: &mut Frame, war: &War, plans: &Plans, context: &SessionContext) {
         let _span = span("interface");
         let (screen, in_view) = (frame.size().as_vec2() / frame.scale(), self.camera.view().visible(frame.size()));
-        self.minimap.draw(frame, war, &self.board, plans, in_view);
+        frame.named("minimap", |frame| self.minimap.draw(frame, war, &self.board, plans, in_view));
         let has_army = war.world().units().len() > 1;
         ui::help(frame, screen, if has_army { &hud::ARMY_KEYS } else { &hud::KEYS });
         self.controls.draw_interface(frame, &PickContext::of(war, &self.board, &self.camera, self.minimap));

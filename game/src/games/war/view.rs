@@ -160,7 +160,9 @@ impl Board {
     }
 
     fn draw_sprites(&self, canvas: &mut Canvas) {
-        canvas.sprite_set(&self.banners, 1.0);
-        self.figures.draw(canvas);
+        canvas.named("flags and units", |canvas| {
+            canvas.sprite_set(&self.banners, 1.0);
+            self.figures.draw(canvas);
+        });
     }
 }

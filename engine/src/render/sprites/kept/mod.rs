@@ -238,6 +238,9 @@ fn upload_changes(
     texels: &mut Vec<Texel>,
 ) -> Result<(), Error> {
     let _span = span(spans::UPLOAD);
+    if resident.seen == 0 {
+        spans::event(format_args!("uploaded a new set of {} sprites", set.len()));
+    }
     for slots in dirty_runs(&set.moved, resident.seen, set.motions.len()) {
         let first = record_of(&resident.banks, slots.start);
         records.write(&mut context.uploader, (first, 0), slots.len(), bytemuck::cast_slice(&set.motions[slots]));

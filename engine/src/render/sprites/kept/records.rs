@@ -2,10 +2,12 @@
 //!
 //! A record is three texels, one above the other. So a bank of records is three rows, and motions upload without looks.
 
+use fogline_map::spans::event;
 use glam::{UVec3, uvec3};
 
 use crate::gpu::binding::TextureBinding;
 use crate::gpu::{Gpu, Uploader, texture_bytes};
+use crate::timing::bytes;
 
 /// The records in a bank. Mirrored in kept.wgsl.
 pub(super) const BANK: usize = 2048;
@@ -46,6 +48,7 @@ impl Records {
         }
         if needed > count {
             let larger = new_texture(gpu, (needed + needed / 8).max(2 * count).min(most));
+            event(format_args!("grew the texture of kept sprites to {}", bytes(texture_bytes(&larger) as f64)));
             gpu.submit("grow the kept sprites", |encoder| {
                 encoder.copy_texture_to_texture(
                     self.texture.as_image_copy(),

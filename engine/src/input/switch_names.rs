@@ -57,7 +57,7 @@ key_names! {
 }
 
 /// Every switch that a map may have a name for.
-pub(super) fn all_switches() -> impl Iterator<Item = Switch> {
+pub(crate) fn all_switches() -> impl Iterator<Item = Switch> {
     use Pad::*;
     let buttons = [South, East, West, North, LeftBumper, RightBumper, LeftTrigger, RightTrigger, Select, Start];
     let pads = buttons.into_iter().chain(Way::ALL.map(Cross)).chain(Way::ALL.map(LeftStick));

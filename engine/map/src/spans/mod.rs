@@ -1,6 +1,10 @@
-//! Profiler spans of CPU time. They are thread-local, so code at any depth can add one without being handed anything.
+//! Profiler spans of CPU time, and events. They are thread-local, so code at any depth can add one without being handed
+//! anything.
+
+mod forward;
 
 use std::cell::{Cell, RefCell};
+use std::fmt::Display;
 use std::marker::PhantomData;
 use std::time::{Duration, Instant};
 
@@ -44,23 +48,50 @@ impl Timed {
     }
 }
 
+/// Something that happened once, such as the upload of a sheet.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Event {
+    /// When it happened.
+    pub at: Instant,
+    /// What it was, in a few words.
+    pub what: String,
+}
+
 /// Later spans of a frame are dropped, so that a span in a hot loop cannot use up the memory.
 const MOST_SPANS: usize = 1 << 16;
+const MOST_EVENTS: usize = 64;
 
 thread_local! {
     static LISTENERS: Cell<u32> = const { Cell::new(0) };
     static ENDED: RefCell<Vec<Timed>> = const { RefCell::new(Vec::new()) };
+    static EVENTS: RefCell<Vec<Event>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Times the code from here until the result is dropped. It counts on a thread whose profiler
-/// is timing, and costs a few instructions anywhere else.
+/// is timing, and costs a few instructions anywhere else. It also goes to the `profiling` crate, for Tracy and puffin.
 ///
 /// ```
 /// # mod fogline_engine { pub use fogline_map::spans as profile; }
 /// let _span = fogline_engine::profile::span("routes");
 /// ```
 pub fn span(name: &'static str) -> Span {
-    Span { name, start: (LISTENERS.get() > 0).then(Instant::now), on_this_thread: PhantomData }
+    Span { name, _forwarded: forward::open(name), start: (LISTENERS.get() > 0).then(Instant::now) }
+}
+
+/// Notes something that may make this frame slow, for the profiler's panel and trace. It is formatted only on a thread
+/// whose profiler is timing. A frame keeps 64.
+///
+/// ```
+/// # mod fogline_engine { pub use fogline_map::spans as profile; }
+/// # let level = 2;
+/// fogline_engine::profile::event(format_args!("loaded level {level}"));
+/// ```
+pub fn event(what: impl Display) {
+    if LISTENERS.get() > 0 && EVENTS.with_borrow(Vec::len) < MOST_EVENTS {
+        let event = Event { at: Instant::now(), what: what.to_string() };
+        EVENTS.with_borrow_mut(|events| events.push(event));
+    }
 }
 
 /// A guard that ends its span when it is dropped. [`span`] makes it.
@@ -68,7 +99,7 @@ pub fn span(name: &'static str) -> Span {
 pub struct Span {
     name: &'static str,
     start: Option<Instant>,
-    on_this_thread: PhantomData<*const ()>,
+    _forwarded: Option<forward::Scope>,
 }
 
 impl Drop for Span {
@@ -92,6 +123,7 @@ impl Listener {
     pub fn new() -> Self {
         if LISTENERS.replace(LISTENERS.get() + 1) == 0 {
             ENDED.take();
+            EVENTS.take();
         }
         Self(PhantomData)
     }
@@ -101,6 +133,11 @@ impl Listener {
         let mut spans = ENDED.take();
         spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.time)));
         spans
+    }
+
+    /// The events since the last call.
+    pub fn take_events(&self) -> Vec<Event> {
+        EVENTS.take()
     }
 }
 

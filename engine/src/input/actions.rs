@@ -3,8 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::input::direction;
-use super::{Input, Stroke, Switch};
+use super::{Input, Stroke, Switch, direction};
 
 /// Which keys, mouse buttons and gamepad controls stand for a game's own actions. It can be changed in play, and stored
 /// with serde.

@@ -1,11 +1,17 @@
 //! The state of the keyboard, the mouse and the gamepads, and their events since the last tick or frame.
 
+mod actions;
+mod switch;
+mod switch_names;
+
 use glam::{UVec2, Vec2, vec2};
 use winit::event::{MouseScrollDelta, WindowEvent};
 use winit::keyboard::PhysicalKey;
 
-use super::switch_names::key_name;
-use super::{Button, Key, Pad, Switch, Way};
+pub use actions::Actions;
+pub use switch::{Button, Key, Pad, Switch, Way};
+pub(crate) use switch_names::all_switches;
+use switch_names::key_name;
 
 /// How far a touchpad scrolls for one notch of a wheel, in points.
 const POINTS_PER_NOTCH: f32 = 40.0;
@@ -44,7 +50,7 @@ pub enum InputEvent {
 
 impl InputEvent {
     /// What one of winit's events means to a game.
-    pub(super) fn of_window(event: &WindowEvent, scale: f32) -> Vec<Self> {
+    pub(crate) fn of_window(event: &WindowEvent, scale: f32) -> Vec<Self> {
         vec![match *event {
             WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => match event.physical_key {
                 PhysicalKey::Code(key) if !event.state.is_pressed() => Self::KeyUp(key),
@@ -109,7 +115,7 @@ impl Stroke {
     }
 
     /// The key, button or gamepad control that went down. For a character, it is the key that typed it.
-    pub(super) fn switch(&self) -> Option<Switch> {
+    fn switch(&self) -> Option<Switch> {
         match self.event {
             InputEvent::KeyDown(key) => Some(key.into()),
             InputEvent::ButtonDown(button) => Some(button.into()),
@@ -125,7 +131,7 @@ pub struct Input {
     held: Vec<Switch>,
     /// The parts of the gamepad that are not at rest.
     pads: Vec<(Pad, f32)>,
-    pub(super) screen: UVec2,
+    pub(crate) screen: UVec2,
     pointer: Vec2,
     pointer_inside: bool,
     lacks_focus: bool,
@@ -165,7 +171,7 @@ impl Input {
     }
 
     /// Whether the key with this letter on it went down, in any layout: see [`Stroke::shortcut`]. If the game also binds
-    /// keys by their place, as WASD, put both in one [`Actions`](super::Actions): on a French keyboard, `KeyA` types Q.
+    /// keys by their place, as WASD, put both in one [`Actions`]: on a French keyboard, `KeyA` types Q.
     pub fn shortcut(&self, letter: char) -> bool {
         self.strokes.iter().any(|stroke| stroke.shortcut() == Some(letter.to_ascii_lowercase()))
     }
@@ -211,7 +217,7 @@ impl Input {
         self.wheel
     }
 
-    pub(super) fn apply(&mut self, event: InputEvent) {
+    pub(crate) fn apply(&mut self, event: InputEvent) {
         let is_down = |keys: [Key; 2]| keys.iter().any(|key| self.held.contains(&Switch::Key(*key)));
         let mut stroke = Stroke {
             event,
@@ -277,7 +283,7 @@ impl Input {
         is_change
     }
 
-    pub(super) fn forget_events(&mut self) {
+    pub(crate) fn forget_events(&mut self) {
         self.presses.clear();
         self.typed.clear();
         self.clicks.clear();
@@ -286,6 +292,6 @@ impl Input {
     }
 }
 
-pub(super) fn direction([left, right, up, down]: [f32; 4]) -> Vec2 {
+fn direction([left, right, up, down]: [f32; 4]) -> Vec2 {
     vec2(right - left, down - up).clamp_length_max(1.0)
 }
