@@ -155,7 +155,7 @@ fn the_panel_switches_layers_freezes_steps_and_leaves_nothing_behind() {
     game.click(45.0, 226.0);
     assert!(game.overlay.is_frozen() && game.overlay.send(key).count() == 0);
     assert!(game.overlay.send(InputEvent::KeyUp(Key::Space)).count() == 1);
-    game.click(175.0, 253.0);
+    game.click(203.0, 253.0);
     assert_eq!([28.0, 28.0, 52.0].map(|x| game.click(x, 272.0)), [RED, BLACK, RED]);
 
     game.overlay.close(game.screen.renderer().profiler());

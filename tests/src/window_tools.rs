@@ -28,6 +28,7 @@ fn has_banner(shot: &Picture, colour: [u8; 4]) -> bool {
 #[ignore = "opens a window: run scripts/test"]
 fn the_overlay_the_debug_views_the_present_mode_and_the_trace() {
     let folder = folder_with_map();
+    folder.write("data/fogline/wargame.tmx", "an earlier save");
     let mut window = Window::open(folder.command(&format!("{PLAY} --profile trace.json --fps-cap 30")));
     window.see("the ground", |shot| shot[NEAR].0 == GROUND);
     window.xdotool("key F2");

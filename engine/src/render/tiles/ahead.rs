@@ -39,7 +39,8 @@ impl TileRenderer {
         let (low, high) = in_view(context, stack.projection);
         let (middle, reach) = (low.midpoint(high), (high - low) / 2.0 * zoom / switch);
         let level = self.compositor.level_for(&stack, false);
-        self.composite(context, level, &stack, (middle - reach, middle + reach), 1.0 / (frames.floor() + 1.0))
+        let blocks = blocks_around((middle - reach, middle + reach), stack.scale.texels);
+        self.composite(context, level, &stack, blocks, 1.0 / (frames.floor() + 1.0))
     }
 
     /// Draws a further band of the view on a back buffer. `level` is the one that has just been shown.

@@ -1,6 +1,7 @@
 //! The first stage: a stack's tiles are composited into pages, at a scale that suits the zoom. Only dirty blocks are drawn.
 
 use fogline_map::error::Error;
+use fogline_map::map::Area;
 use fogline_map::spans::{self, span};
 
 use super::cache::{Level, PageCache};
@@ -123,9 +124,8 @@ impl Compositor {
     pub(super) fn next_large_step(&self, level: usize, part: Bounds, zoom: f32) -> Option<u32> {
         let scale = self.cache.levels[level].scale;
         let blocks = blocks_around(part, scale);
-        // Blocks that are enlarged by a fraction are resampled too, which costs by the pixel.
-        let enlarged = f64::from(zoom) / scale;
-        let large = if enlarged.fract() == 0.0 { LARGE_STEP } else { LARGE_STEP / enlarged.max(1.0).powi(2) };
+        // Counted on the screen, since enlarged blocks may be resampled too.
+        let large = LARGE_STEP / (f64::from(zoom) / scale).max(1.0).powi(2);
         let mut totals: Vec<(u32, u32)> = Vec::new();
         for (time, count) in self.cache.wanted(level).flat_map(|page| page.next_steps(blocks)) {
             match totals.iter_mut().find(|(own, _)| *own == time) {
@@ -148,16 +148,16 @@ impl Compositor {
         in_last_frame.min_by(|a, b| (a.zoom - now.zoom).abs().total_cmp(&(b.zoom - now.zoom).abs()))
     }
 
-    /// Redraws `share` of a level's dirty blocks in a part of the world.
+    /// Redraws `share` of the dirty ones among some blocks of a level.
     pub(super) fn refresh(
         &mut self,
         context: &mut LayerContext,
         level: usize,
         stack: &Stack,
-        part: Bounds,
+        blocks: Area,
         share: f64,
     ) -> Result<(), Error> {
-        self.cache.request(context.gpu(), level, stack, blocks_around(part, stack.scale.texels), share);
+        self.cache.request(context.gpu(), level, stack, blocks, share);
         let PageCache { pool, levels, redraws, .. } = &mut self.cache;
         let pages = &mut levels[level].pages;
         let _span = (!redraws.is_empty()).then(|| span(spans::UPLOAD));

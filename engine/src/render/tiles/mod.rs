@@ -21,7 +21,7 @@ mod thumbnail;
 
 use fogline_map::colour::Colour;
 use fogline_map::error::Error;
-use fogline_map::map::{Blend, Cell, Layout, RenderOrder, Tiles, Tilesets, VisibleCells};
+use fogline_map::map::{Area, Blend, Cell, Layout, RenderOrder, Tiles, Tilesets, VisibleCells};
 use glam::{DVec2, U16Vec2, Vec2};
 
 use super::atlas::{AtlasGroups, Region};
@@ -35,6 +35,7 @@ use display::Display;
 pub(crate) use layer::TileSource;
 use layer::{Bounds, Layers};
 use near::TileInstance;
+use page::{blocks_around, blocks_to_filter};
 use placement::{Filter, Part, Placement};
 use pool::PoolTexture;
 use resample::Resampler;
@@ -168,10 +169,10 @@ impl TileRenderer {
         context: &mut LayerContext,
         level: usize,
         stack: &Stack,
-        part: Bounds,
+        blocks: Area,
         share: f64,
     ) -> Result<(), Error> {
-        self.compositor.refresh(context, level, stack, part, share)?;
+        self.compositor.refresh(context, level, stack, blocks, share)?;
         self.resampler.follow(&self.compositor, level);
         Ok(())
     }
@@ -191,9 +192,12 @@ impl TileRenderer {
         (source, resampled): (usize, Option<usize>),
         part: Bounds,
     ) -> Result<(), Error> {
-        let Some(level) = resampled else { return self.composite(context, source, stack, part, 1.0) };
+        let Some(level) = resampled else {
+            return self.composite(context, source, stack, blocks_around(part, stack.scale.texels), 1.0);
+        };
         let (blocks, part) = self.resampler.blocks_for(level, part);
-        self.composite(context, source, stack, part, 1.0)?;
+        // It is in strips already. Rounding it again would make some frames draw several.
+        self.composite(context, source, stack, blocks_to_filter(part, stack.scale.texels), 1.0)?;
         self.resampler.refresh(context, (level, blocks), stack, (&mut self.compositor, source), &mut self.display)
     }
 }

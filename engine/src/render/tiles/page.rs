@@ -33,8 +33,13 @@ pub(super) struct Page {
 }
 
 /// The blocks that filtering may read for a box, and a few more, so that a slow scroll draws tiles only now and then.
-pub(super) fn blocks_around((low, high): Bounds, scale: f64) -> Area {
-    blocks_in((low - 2.0 / scale, high + 2.0 / scale), scale).in_blocks(STRIP).of_blocks(STRIP)
+pub(super) fn blocks_around(part: Bounds, scale: f64) -> Area {
+    blocks_to_filter(part, scale).in_blocks(STRIP).of_blocks(STRIP)
+}
+
+/// The blocks that filtering may read for a box.
+pub(super) fn blocks_to_filter((low, high): Bounds, scale: f64) -> Area {
+    blocks_in((low - 2.0 / scale, high + 2.0 / scale), scale)
 }
 
 /// The blocks that a box touches, at `scale` texels for each world pixel.

@@ -24,7 +24,6 @@ use tabs::Tab;
 const WIDTH: f32 = 440.0;
 /// Until it is dragged.
 const HEIGHT: f32 = 384.0;
-const NOTE_HEIGHT: f32 = 15.0;
 const MARGIN: f32 = 12.0;
 /// Games keep their scores above this, and their toolbars and notices below the panel's end.
 const TOP: f32 = 96.0;
@@ -116,11 +115,13 @@ impl Overlay {
                     .show(ui, |ui| {
                         ui.set_width(WIDTH);
                         make_compact(ui);
-                        panel.show(ui, canvas.profiler_mut(), *budget, NOTE_HEIGHT * (notes.len() as f32 + 1.5));
-                        ui.separator();
-                        for note in [&adapter].into_iter().chain(&*notes) {
-                            ui.add(egui::Label::new(RichText::new(note).small().weak()).truncate());
-                        }
+                        let margin = egui::Margin { top: 4, ..egui::Margin::ZERO };
+                        egui::Panel::bottom("notes").frame(egui::Frame::new().inner_margin(margin)).show(ui, |ui| {
+                            for note in [&adapter].into_iter().chain(&*notes) {
+                                ui.add(egui::Label::new(RichText::new(note).small().weak()).truncate());
+                            }
+                        });
+                        panel.show(ui, canvas.profiler_mut(), *budget);
                     });
             });
             interface.finish(canvas, frame_time);
@@ -178,8 +179,7 @@ fn make_compact(ui: &mut Ui) {
 }
 
 impl Panel {
-    /// It leaves `footer` points of its height free.
-    fn show(&mut self, ui: &mut Ui, profiler: &mut Profiler, budget: Duration, footer: f32) {
+    fn show(&mut self, ui: &mut Ui, profiler: &mut Profiler, budget: Duration) {
         self.refresh(profiler, budget);
         let Some((_, figures)) = &self.figures else { return };
         ui.columns(figures.headline.len(), |columns| {
@@ -200,7 +200,7 @@ impl Panel {
         });
         self.refresh(profiler, budget);
         let area = egui::ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false);
-        area.max_height(ui.available_height() - footer).show(ui, |ui| self.show_tab(ui, profiler));
+        area.show(ui, |ui| self.show_tab(ui, profiler));
     }
 
     fn show_buttons(&mut self, ui: &mut Ui, profiler: &mut Profiler) {
