@@ -36,6 +36,7 @@ pub struct LayerCost {
 
 /// A line of a table of layers.
 pub(crate) struct Line<'a> {
+    #[cfg_attr(not(feature = "egui"), expect(dead_code, reason = "only the panel shows it"))]
     pub(crate) layer: &'a LayerCost,
     pub(crate) is_member: bool,
     pub(crate) title: String,
