@@ -126,9 +126,13 @@ fn write_frame(text: &mut String, frame: &FrameProfile) {
     let mut open = Vec::new();
     let worth_a_line = frame.cpu.iter().filter(|span| span.name != WAITING && span.time >= frame.time / 500);
     for span in worth_a_line.take(MOST_LINES) {
-        open.retain(|&end| end > span.start);
+        open.retain(|&(_, end)| end > span.start);
+        // A game's own ticks lie inside the benchmark's.
+        if open.last().is_some_and(|&(name, _)| name == span.name) {
+            continue;
+        }
         say!(text, "  {:>8} {:>8}  {}{}", at(span.start), millis(span.time), "  ".repeat(open.len()), span.name);
-        open.push(span.end());
+        open.push((span.name, span.end()));
     }
     for event in frame.events.iter().take(MOST_LINES) {
         say!(text, "  {:>8} {:>8}  {}", at(event.at), "", event.what);
