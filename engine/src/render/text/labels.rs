@@ -54,6 +54,7 @@ impl TextCache {
     }
 
     /// A label under the current view, if `shows` holds for its size.
+    #[inline(always)]
     pub(super) fn label(
         &mut self,
         context: &mut LayerContext,
