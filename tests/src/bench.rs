@@ -48,9 +48,9 @@ fn the_size_and_the_zoom_change_what_is_drawn_and_bad_ones_are_refused() {
         assert!((3.6..4.4).contains(&(trees(flags) / usual)), "{flags}");
     }
     let told = folder
-        .write("old.json", report("--size 640x480 --zoom 2").to_string())
+        .write("old.json", report("--size 640x480 --zoom 2 --hide fog").to_string())
         .run("bench floor --noop --frames 1 --compare old.json");
-    assert!(told.contains("another picture: 640×480 at zoom 2"), "{told}");
+    assert!(told.contains("another picture: 640×480 at zoom 2 without fog, not 1920×1080."), "{told}");
     for (flags, word) in [
         ("--size 0x9", "3840x2160"),
         ("--size 1080p", "3840x2160"),
@@ -73,6 +73,7 @@ fn a_map_of_ones_own_is_measured_and_traced() {
     let spans = traces::spans(&folder.text("trace.json"));
     assert_eq!(spans["frames"], ["tiles", "tiles", "tiles", "zoom", "zoom", "zoom"]);
     assert!(spans["GPU"].len() >= 6 && spans["CPU"].contains(&"submit".into()), "{spans:?}");
+    assert_eq!(spans["input latency"].len(), 6);
     folder.refuses(&format!("bench huge --map quest/{level}"), &["`huge`", "generated map"]);
     folder.write("wgsl/fog.wgsl", "\nfn").refuses("bench floor --noop --shaders wgsl", &["fog.wgsl:"]);
     folder.refuses("bench --map nowhere.tmx", &["nowhere.tmx"]);
@@ -88,6 +89,12 @@ fn a_map_with_no_scene_is_swept_and_its_layers_have_their_names() {
     for words in ["\ntiles@0.26 ", "\nThe worst zoom is ", "one cache for 2 layers", "\n    land "] {
         assert!(told.contains(words) && !told.contains('\u{9b}'), "{told}");
     }
+    let alone = folder.run("bench sweep --map a.tmx --noop --frames 1");
+    assert!(
+        alone.contains("\nThe worst zoom is ") && told.contains("\nswarm ") && !alone.contains("\nswarm "),
+        "{alone}"
+    );
+    folder.refuses("bench sweep --zoom 2", &["--zoom"]);
     for flags in ["tiles", "--zoom 2"] {
         assert!(!folder.run(&format!("bench --map a.tmx --noop --frames 1 {flags}")).contains("worst zoom"));
     }
@@ -128,6 +135,7 @@ fn a_recording_of_each_game_is_measured_with_its_interface_and_nothing_is_saved(
         );
     }
     assert_eq!(folder.files("").into_keys().collect::<Vec<_>>(), ["game.json"]);
+    folder.refuses("bench --replay game.json --zoom 2", &["--zoom"]);
     folder.write("bad.json", r#"{"mode": "chess"}"#).refuses("bench --replay bad.json", &["bad.json:1", "chess"]);
 }
 

@@ -93,7 +93,10 @@ impl Report {
         let notes = [
             (old.adapter != self.adapter, format!("The earlier run was on another adapter: {}.", old.adapter)),
             (old.map != self.map, format!("The earlier run was over another map: {map}.")),
-            (old.picture() != self.picture(), format!("The earlier run drew another picture: {}.", old.picture())),
+            (
+                old.picture() != self.picture(),
+                format!("The earlier run drew another picture: {}, not {}.", old.picture(), self.picture()),
+            ),
         ];
         notes.into_iter().filter_map(|(differs, note)| differs.then_some(note)).collect()
     }

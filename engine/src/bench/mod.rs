@@ -85,6 +85,7 @@ impl<'a> Bench<'a> {
     /// Measures them all. `progress` is told which is next, and the share of the frames that is done.
     pub fn run(mut self, mut progress: impl FnMut(&str, f32)) -> Result<Report, Error> {
         let (mut report, mut runs) = (Report::new(self.gpu.describe(), self.size), std::mem::take(&mut self.runs));
+        (report.has_no_backdrop, report.hidden) = (!self.keep_backdrop, self.hidden.clone());
         let Some(rounds) = runs.iter().map(Run::turns).max() else { return Ok(report) };
         let all = runs.iter().map(|run| 2 * run.turns() + 3).sum::<u32>() as f32;
         let mut steps = (0..).map(|steps| steps as f32 / all);

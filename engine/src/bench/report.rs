@@ -34,6 +34,10 @@ pub struct Report {
     /// The zoom that the scenes were drawn at: 1 unless it was chosen.
     #[serde(default = "usual_zoom")]
     pub zoom: f32,
+    #[serde(default)]
+    pub(super) has_no_backdrop: bool,
+    #[serde(default)]
+    pub(super) hidden: Vec<String>,
     /// The figures of each subject, in the order that they were added.
     pub scenes: Vec<SceneReport>,
     /// Those of work that draws nothing.
@@ -53,7 +57,8 @@ fn usual_zoom() -> f32 {
 impl Report {
     pub(super) fn new(adapter: String, size: UVec2) -> Self {
         let (size, zoom) = (size.into(), usual_zoom());
-        Self { version: FORMAT_VERSION, adapter, map: None, size, zoom, scenes: Vec::new(), logic: Vec::new() }
+        let (map, has_no_backdrop, hidden, scenes, logic) = Default::default();
+        Self { version: FORMAT_VERSION, adapter, map, size, zoom, has_no_backdrop, hidden, scenes, logic }
     }
 
     /// Reads one that was saved as JSON.
@@ -73,7 +78,10 @@ impl Report {
 
     pub(super) fn picture(&self) -> String {
         let zoom = if self.zoom == usual_zoom() { String::new() } else { format!(" at zoom {}", self.zoom) };
-        format!("{}×{}{zoom}", self.size[0], self.size[1])
+        let backdrop = if self.has_no_backdrop { " with no backdrop" } else { "" };
+        let hidden =
+            if self.hidden.is_empty() { String::new() } else { format!(" without {}", self.hidden.join(", ")) };
+        format!("{}×{}{zoom}{backdrop}{hidden}", self.size[0], self.size[1])
     }
 }
 
@@ -145,6 +153,9 @@ pub struct SceneReport {
     /// [Why](FrameProfile::cause) that was.
     #[serde(default)]
     pub slowest_cause: String,
+    /// The number of the frame that took the worst of `frame_ms`, and its time on the CPU.
+    #[serde(skip)]
+    pub(super) worst: (usize, Duration),
     #[serde(default)]
     pub(super) samples: Samples,
 }

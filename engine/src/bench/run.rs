@@ -134,10 +134,12 @@ impl<'a> Run<'a> {
             let _span = span(spans::TICKS);
             self.subject.play();
             start = Instant::now();
+            self.screen.renderer().profiler().note_input(Duration::ZERO);
             self.subject.update();
         }
         let stats = self.screen.draw(self.size, |canvas| self.subject.draw(canvas))?;
         let cpu = start.elapsed();
+        self.screen.renderer().profiler().note_present();
         if let Some(fault) = self.screen.renderer().shader_fault() {
             return Err(fault.clone().into());
         }
@@ -170,7 +172,9 @@ impl<'a> Run<'a> {
         let most =
             |counter: fn(&Stats) -> u64| self.frames.iter().map(|sample| counter(&sample.stats)).max().unwrap_or(0);
         let kinds = self.kinds.into_iter().map(|(kind, times)| (kind.into(), Spread::of(times).p50));
+        let worst = self.frames.iter().enumerate().max_by_key(|(_, sample)| sample.frame);
         Ok(SceneReport {
+            worst: worst.map(|(number, sample)| (number, sample.cpu)).unwrap_or_default(),
             name: self.name,
             frames: self.frames.len() as u32,
             cpu_ms: Spread::of(self.frames.iter().map(|sample| sample.cpu)),

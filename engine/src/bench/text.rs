@@ -30,11 +30,22 @@ impl Report {
         let mut row = |[name, frame, ratio, worst, in_flight, cpu, draws, instances, bytes, gpu]: [&str; 10]| {
             say!(
                 text,
-                "{name:width$} {frame:>17} {ratio:>8} {worst:>6} {in_flight:>9} {cpu:>13} {draws:>6} {instances:>10} {bytes:>9}  {gpu}"
+                "{name:width$} {frame:>17} {ratio:>8} {worst:>6} {in_flight:>12} {cpu:>13} {draws:>6} {instances:>10} {bytes:>9}  {gpu}"
             );
         };
         if !self.scenes.is_empty() {
-            row(["scene", "frame", "× floor", "worst", "in flight", "cpu", "draws", "instances", "uploaded", "gpu"]);
+            row([
+                "scene",
+                "frame",
+                "× floor",
+                "worst",
+                "2 in flight",
+                "cpu",
+                "draws",
+                "instances",
+                "uploaded",
+                "gpu, by kind of layer",
+            ]);
         }
         for scene in &self.scenes {
             let (frame, cpu) = (scene.frame_ms, scene.cpu_ms);
@@ -61,6 +72,9 @@ impl Report {
         for logic in &self.logic {
             say!(text, "{:width$} {:>17}  {}", logic.name, pair(logic.ms, 3), logic.work);
         }
+        if !self.scenes.is_empty() {
+            say!(text, "The worst frame is a multiple of the median. Counters are the highest of any frame.");
+        }
         text
     }
 
@@ -81,6 +95,9 @@ impl Report {
                 1e3 / p99
             );
         }
+        if self.scenes.iter().any(|scene| scene.frames < 100) {
+            say!(text, "With under 100 frames, p99 is only the worst of those, and a rare stall may be missed.");
+        }
         (text, missed.is_empty())
     }
 }
@@ -100,10 +117,16 @@ impl SceneReport {
             row(&format!("{}{}", if line.is_member { "    " } else { "  " }, line.title), line.cells);
         }
         row("  total", LayerCost::total(&self.layers).cells());
+        let ((number, cpu), worst) = (self.worst, self.frame_ms.worst);
+        say!(
+            text,
+            "\nThe table's worst is frame {number}, with {worst:.2} ms: {} on the CPU, and the rest on the GPU.",
+            millis(cpu)
+        );
         if let Some(frame) = &self.slowest {
             say!(
                 text,
-                "\nThe slowest that was profiled is frame {}, with {} ms. {}",
+                "In a second pass, with the profiler on, it is frame {}, with {} ms. {}",
                 frame.number,
                 millis(frame.time),
                 self.slowest_cause

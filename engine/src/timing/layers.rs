@@ -103,13 +103,15 @@ impl LayerCost {
             };
             let whole = Self::total(members().chain([layer]));
             lines.push(Line { layer, is_member: false, title, gpu_ms: whole.gpu_ms, cells: whole.cells() });
+            let shared = [if layer.is_cache { "cached" } else { "shared" }, "", "", "", "", ""];
             for layer in members() {
+                let has_own_cost = layer.draws > 0.0 || layer.upload_bytes > 0.0;
                 lines.push(Line {
                     layer,
                     is_member: true,
                     title: layer.name.to_string(),
                     gpu_ms: layer.gpu_ms,
-                    cells: layer.cells(),
+                    cells: if has_own_cost { layer.cells() } else { shared.map(String::from) },
                 });
             }
         }

@@ -24,6 +24,7 @@ const LOGIC: [(Measure, &str); 3] =
     [(bench::routes, "routes"), (bench::simulation, "simulation"), (bench::collisions, "collisions")];
 
 const SOAK: &str = "soak";
+const ZOOM_SWEEP: &str = "sweep";
 const REPLAY: &str = "replay";
 const USUAL_FRAMES: u32 = 100;
 const MOST_FRAMES: u32 = 1_000_000;
@@ -32,7 +33,7 @@ const SWEEP: [f32; 9] = [0.07, 0.13, 0.19, 0.26, 0.37, 0.51, 0.75, 1.37, 3.0];
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// What to measure [default: all but soak]
+    /// What to measure [default: all but sweep and soak]
     #[arg(value_name = "SCENE", value_parser = names())]
     scenes: Vec<String>,
     /// Print one JSON object, not a table
@@ -97,7 +98,7 @@ fn zoom(text: &str) -> Result<f32, String> {
 
 fn names() -> PossibleValuesParser {
     let scenes = SceneName::ALL.map(|(_, name)| name);
-    scenes.into_iter().chain(LOGIC.map(|(_, name)| name)).chain([SOAK]).into()
+    scenes.into_iter().chain(LOGIC.map(|(_, name)| name)).chain([ZOOM_SWEEP, SOAK]).into()
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -165,9 +166,11 @@ fn print(report: &Report, old: Option<&Report>, arguments: &Arguments) -> Result
     let but_floor = || report.scenes.iter().filter(|scene| scene.name != SceneName::Floor.text());
     let is_detailed = |scene: &&SceneReport| {
         arguments.details
-            || !arguments.json && (but_floor().count() == 1 || worst.is_some_and(|(own, _)| own.name == scene.name))
+            || !arguments.json
+                && (but_floor().map(|own| &own.name).eq([&scene.name])
+                    || worst.is_some_and(|(own, _)| own.name == scene.name))
     };
-    let mut parts: Vec<String> = but_floor().filter(is_detailed).map(SceneReport::details).collect();
+    let mut parts: Vec<String> = report.scenes.iter().filter(is_detailed).map(SceneReport::details).collect();
     if let Some((scene, zoom)) = worst {
         parts.push(format!(
             "The worst zoom is {zoom}, with {:.2} ms, and {:.2} at p99.\n",
@@ -256,13 +259,14 @@ impl Arguments {
     }
 
     fn sweeps(&self) -> bool {
-        self.wants_all() && self.map.is_some() && self.zoom.is_none()
+        self.is_named(ZOOM_SWEEP) || self.wants_all() && self.map.is_some() && self.zoom.is_none()
     }
 
     fn scene_names(&self) -> Result<Vec<SceneName>> {
         let mut names = Vec::new();
         for (name, text) in SceneName::ALL {
-            match (self.is_named(text), self.map.is_some() && !name.suits_any_map()) {
+            let is_swept = self.sweeps() && matches!(name, SceneName::Floor | SceneName::Tiles);
+            match (self.is_named(text) || is_swept, self.map.is_some() && !name.suits_any_map()) {
                 (true, true) => bail!("--map: the scene `{text}` needs the generated map"),
                 (is_named, false) if is_named || self.wants_all() => names.push(name),
                 _ => {}
@@ -272,6 +276,11 @@ impl Arguments {
             self.map.is_none() || self.replay.is_none() || !names.is_empty(),
             "--map: a recording names its own map"
         );
+        ensure!(
+            self.zoom.is_none() || self.replay.is_none() || !names.is_empty(),
+            "--zoom: a recorded game has its own camera"
+        );
+        ensure!(self.zoom.is_none() || !self.sweeps(), "--zoom: `sweep` goes through its own zooms");
         Ok(names)
     }
 

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use egui::{Align2, Color32, FontId, Mesh, Rect, Sense, Stroke, Ui, pos2, vec2};
+use egui::{Color32, FontId, Mesh, Rect, Sense, Stroke, Ui, pos2, vec2};
 
 use crate::timing::{FrameProfile, FrameTimes, HISTORY, PARTS, millis};
 
@@ -81,13 +81,11 @@ impl Graph {
         painter.add(mesh);
         painter.hline(rect.x_range(), y_of(budget), Stroke::new(1.0, Color32::from_white_alpha(160)));
         let label = format!("budget {} ms", millis(budget));
-        painter.text(
-            rect.left_top() + vec2(3.0, 1.0),
-            Align2::LEFT_TOP,
-            label,
-            FontId::proportional(10.0),
-            ui.visuals().text_color(),
-        );
+        let colour = ui.visuals().text_color();
+        let label = painter.layout_no_wrap(label, FontId::proportional(10.0), colour);
+        let backing = Rect::from_min_size(rect.left_top(), label.size() + vec2(6.0, 2.0));
+        painter.rect_filled(backing, 0.0, Color32::from_black_alpha(160));
+        painter.galley(backing.min + vec2(3.0, 1.0), label, colour);
         if let Some(age) = self.0.iter().rev().position(|bar| Some(bar.number) == picked) {
             let x = right_of(age) - width / 2.0;
             let arrow = vec![pos2(x - 4.0, rect.top()), pos2(x + 4.0, rect.top()), pos2(x, rect.top() + 6.0)];
