@@ -77,7 +77,22 @@ fn with_digits(sheet: &Sheet) -> Result<Vec<u8>, Error> {
         canvas.rect(Rect::new(corner(WHITE_FRAME) - vec2(2.0, 0.0), Vec2::splat(8.0)), Colour::WHITE);
     })?;
     imageops::replace(&mut all, &**sheet.picture(), 0, 0);
-    Ok(picture::encode_png(&all))
+    Ok(picture::encode_png(&with_alpha_bleeding(&all)))
+}
+
+/// Gives clear texels the colour of their neighbours. The peers filter with straight alpha, which would darken every edge.
+fn with_alpha_bleeding(sheet: &Picture) -> Picture {
+    Picture::from_fn(sheet.width(), sheet.height(), |x, y| {
+        if sheet[(x, y)][3] > 0 {
+            return sheet[(x, y)];
+        }
+        let around = [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)];
+        let texels = around
+            .iter()
+            .filter_map(|&(dx, dy)| sheet.get_pixel_checked(x.checked_add_signed(dx)?, y.checked_add_signed(dy)?));
+        let [r, g, b, _] = texels.map(|texel| texel.0).find(|texel| texel[3] > 0).unwrap_or_default();
+        [r, g, b, 0].into()
+    })
 }
 
 fn shot(scene: &Scene) -> Shot {
