@@ -64,13 +64,21 @@ fn image_of(png: &[u8]) -> Image {
     let (kind, formats) = (ImageType::Extension("png"), CompressedImageFormats::NONE);
     let sheet = Image::from_buffer(png, kind, formats, true, ImageSampler::Default, default());
     let mut sheet = sheet.expect("it is a PNG");
-    sheet.data.iter_mut().flat_map(|bytes| bytes.as_chunks_mut::<4>().0).for_each(|texel| texel[3] = as_dark(texel[3]));
+    for texel in sheet.data.iter_mut().flat_map(|bytes| bytes.as_chunks_mut::<4>().0) {
+        texel[3] = if texel[..3].iter().all(|&channel| channel > 200) { as_light(texel[3]) } else { as_dark(texel[3]) };
+    }
     sheet
 }
 
 /// Bevy blends in linear light, where a shadow needs more alpha to be as dark. Its tile maps can blend in no other way.
 fn as_dark(alpha: u8) -> u8 {
     (255.0 * (1.0 - (1.0 - f32::from(alpha) / 255.0).powf(2.2))).round() as u8
+}
+
+/// In linear light, white text needs less alpha to be as light over mid grey.
+fn as_light(alpha: u8) -> u8 {
+    let [grey, blended] = [0.5, 0.5 + f32::from(alpha) / 510.0].map(|value: f32| value.powf(2.2));
+    (255.0 * (blended - grey) / (1.0 - grey)).round() as u8
 }
 
 fn set_up(

@@ -80,7 +80,7 @@ fn with_digits(sheet: &Sheet) -> Result<Vec<u8>, Error> {
     Ok(picture::encode_png(&with_alpha_bleeding(&all)))
 }
 
-/// Gives clear texels the colour of their neighbours. The peers filter with straight alpha, which would darken every edge.
+/// Gives clear texels the colour of their most opaque neighbour. The peers filter with straight alpha, which would darken every edge.
 fn with_alpha_bleeding(sheet: &Picture) -> Picture {
     Picture::from_fn(sheet.width(), sheet.height(), |x, y| {
         if sheet[(x, y)][3] > 0 {
@@ -90,7 +90,7 @@ fn with_alpha_bleeding(sheet: &Picture) -> Picture {
         let texels = around
             .iter()
             .filter_map(|&(dx, dy)| sheet.get_pixel_checked(x.checked_add_signed(dx)?, y.checked_add_signed(dy)?));
-        let [r, g, b, _] = texels.map(|texel| texel.0).find(|texel| texel[3] > 0).unwrap_or_default();
+        let [r, g, b, _] = texels.map(|texel| texel.0).max_by_key(|texel| texel[3]).unwrap_or_default();
         [r, g, b, 0].into()
     })
 }

@@ -6,6 +6,11 @@ use crate::{ENGINES, Row};
 
 /// How many of the engines are Fogline's.
 const OURS: usize = 2;
+/// Whom Fogline is compared with: a name, and how many of the engines after its own.
+type Rival = (&'static str, usize);
+const BEST: Rival = ("best peer", ENGINES.len() - OURS);
+/// Bevy's own time is a difference of two runs, which is only noise on scenes with few sprites.
+const MACROQUAD: Rival = ("macroquad", 1);
 
 fn median(outcomes: &[Outcome], figure: fn(&Outcome) -> f64) -> Option<f64> {
     let mut figures: Vec<f64> = outcomes.iter().map(figure).collect();
@@ -15,21 +20,21 @@ fn median(outcomes: &[Outcome], figure: fn(&Outcome) -> f64) -> Option<f64> {
 
 /// The first row is the floor's.
 pub fn print(rows: &[Row]) {
-    one("frame, ms", 1, rows, |row, engine| median(&row.outcomes[engine], |outcome| outcome.frame_ms));
-    one("own CPU time, ms", 2, &rows[1..], |row, engine| {
+    one("frame, ms", 1, BEST, rows, |row, engine| median(&row.outcomes[engine], |outcome| outcome.frame_ms));
+    one("own CPU time, ms", 2, MACROQUAD, &rows[1..], |row, engine| {
         let own = |row: &Row| median(&row.outcomes[engine], |outcome| outcome.own_ms);
         // Bevy's threads also hand each frame to the display, which the others' figures leave out.
         Some(own(row)? - if ENGINES[engine].program == "peer-bevy" { own(&rows[0])? } else { 0.0 })
     });
-    one("peak memory, MB", 0, rows, |row, engine| median(&row.outcomes[engine], |outcome| outcome.peak_mb));
+    one("peak memory, MB", 0, BEST, rows, |row, engine| median(&row.outcomes[engine], |outcome| outcome.peak_mb));
 }
 
-fn one(title: &str, places: usize, rows: &[Row], figure: impl Fn(&Row, usize) -> Option<f64>) {
+fn one(title: &str, places: usize, (rival, count): Rival, rows: &[Row], figure: impl Fn(&Row, usize) -> Option<f64>) {
     let names = ENGINES.map(|engine| engine.name).join(" | ");
-    println!("\n| {title} | {names} | best peer ÷ Fogline |\n| --- |{}", " --: |".repeat(ENGINES.len() + 1));
+    println!("\n| {title} | {names} | {rival} ÷ Fogline |\n| --- |{}", " --: |".repeat(ENGINES.len() + 1));
     for row in rows {
         let figures: Vec<_> = (0..ENGINES.len()).map(|engine| figure(row, engine)).collect();
-        let best = figures[OURS..].iter().flatten().copied().fold(f64::INFINITY, f64::min);
+        let best = figures[OURS..][..count].iter().flatten().copied().fold(f64::INFINITY, f64::min);
         let cells = figures.iter().map(|figure| figure.map_or("not run".into(), |figure| format!("{figure:.places$}")));
         let ratio = best / figures[0].unwrap_or(f64::NAN);
         println!("| `{}` | {} | {ratio:.2} |", row.case.name, cells.collect::<Vec<_>>().join(" | "));
