@@ -18,7 +18,7 @@ pub(crate) struct Layers {
     others: Vec<Box<dyn AnySlot>>,
     /// The kind whose batch is open.
     open: Option<usize>,
-    /// The same, until the name changes that calls are booked to. So a call tests one thing, with the profiler on or off.
+    /// The open kind, or `None` once the name has changed. So a call tests one field, with the profiler on or off.
     booked: Option<usize>,
     order: Vec<Queued>,
 }
