@@ -16,6 +16,7 @@ is_installed() {
         vulkan-driver) compgen -G '/usr/share/vulkan/icd.d/*.json' || compgen -G '/etc/vulkan/icd.d/*.json' ;;
         software-driver) compgen -G '/usr/share/vulkan/icd.d/lvp_icd*.json' ;;
         gl-driver) compgen -G '/usr/lib*/*/dri/swrast_dri.so' || compgen -G '/usr/lib*/dri/swrast_dri.so' ;;
+        chinese-font) compgen -G '/usr/share/fonts/*/wqy*' || [[ -n $(fc-list :lang=zh) ]] ;;
         *.pc) pkg-config --exists "${1%.pc}" ;;
         *.so.*) [[ $(PATH="$PATH:/sbin:/usr/sbin" ldconfig -p) == *"$1 "* ]] ;;
         *) command -v "$1" ;;

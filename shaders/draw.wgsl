@@ -3,7 +3,7 @@
 // Mirrored by `ViewUniform` in the engine.
 struct Draw {
     target_size: vec2f,
-    // For a rotated view. Otherwise they are (1, 0) and 0, which change no bit.
+    // For a rotated view or a viewport. Otherwise they are (1, 0) and 0, which change no bit.
     turn_axis: vec2f,
     turn_shift: vec2f,
     // Where the world's origin is on the target.

@@ -10,7 +10,7 @@ struct Pixel {
     values: vec4f,
 }
 
-// Mirrored by `EffectUniforms` in the engine. The names here are long, so as not to clash with a game's.
+// Mirrored by `EffectUniforms` in the engine.
 struct EffectUniforms {
     values: vec4f,
     target_corner: vec2f,
@@ -20,12 +20,21 @@ struct EffectUniforms {
 }
 
 @group(0) @binding(1) var<uniform> effect_uniforms: EffectUniforms;
-@group(1) @binding(0) var effect_picture: texture_2d<f32>;
+@group(1) @binding(0) var bilinear: sampler;
+@group(1) @binding(1) var effect_picture: texture_2d<f32>;
+@group(1) @binding(2) var effect_source: texture_2d<f32>;
 
 // The texel of the effect's picture that holds this point. The picture repeats.
 fn picture(at: vec2f) -> vec4f {
-    let size = vec2f(textureDimensions(effect_picture));
-    return textureLoad(effect_picture, vec2i(min(floor(at - size * floor(at / size)), size - 1.0)), 0);
+    return texel(effect_picture, at);
+}
+
+fn source(inside: vec2f) -> vec4f {
+    return unpremultiply(sample(effect_source, inside));
+}
+
+fn source_size() -> vec2f {
+    return vec2f(textureDimensions(effect_source));
 }
 
 struct EffectCorner {

@@ -15,6 +15,7 @@ struct FogUniforms {
     // For the alphas: the size of their texture, and how many cells each way one of its texels stands for.
     alphas_size: vec2f,
     stride: f32,
+    colour: u32,
 }
 
 @group(0) @binding(1) var<uniform> fog: FogUniforms;
@@ -103,7 +104,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     if RAW {
         return raw_colour(in.cell);
     }
-    return vec4f(0.0, 0.0, 0.0, staggered_alpha(in.cell));
+    return premultiply(unpack4x8unorm(fog.colour)) * staggered_alpha(in.cell);
 }
 
 @vertex
@@ -115,7 +116,7 @@ fn resolve_vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f
 fn resolve_fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let cell = fog.first_cell + vec2i(floor((position.xy - 1.0) * fog.stride));
     let texel = textureLoad(visibility, clamp(cell, vec2i(0), vec2i(fog.grid_size) - 1), 0).x;
-    return vec4f(0.0, 0.0, 0.0, alpha_of(vec4u(texel)).x);
+    return premultiply(unpack4x8unorm(fog.colour)) * alpha_of(vec4u(texel)).x;
 }
 
 // `cell` is in texels of the alphas, from the middle of the first.

@@ -18,9 +18,12 @@ const NOT_KEPT = 15u;
 // In a kept region: the sprite goes to the nearest pixel.
 const SNAPS = 1u << 31u;
 
+fn place_of(record: u32) -> vec2i {
+    return vec2i(vec2u(record % BANK, 3u * (record / BANK)));
+}
+
 fn pulled(index: u32) -> Sprite {
-    let record = index & 0xfffffffu;
-    let place = vec2i(vec2u(record % BANK, 3u * (record / BANK)));
+    let place = place_of(index & 0xfffffffu);
     let first = textureLoad(records, place, 0);
     let second = textureLoad(records, place + vec2i(0, 1), 0);
     let third = textureLoad(records, place + vec2i(0, 2), 0);

@@ -5,6 +5,13 @@ override TINTED = true;
 override PICTURES = true;
 override SHAPES = false;
 override FILTERED = true;
+// Whether any of its sprites adds light or flashes.
+override STYLES = false;
+
+// In the first word of a region: the sprite adds light. With `SILHOUETTE` in the second, that is its tint wherever it is opaque,
+// which is how a flash is drawn. Mirrored by `Region::adding` in the engine.
+const ADDS = 1u << 31u;
+const SILHOUETTE = 1u << 30u;
 
 // Lengths are in target pixels.
 struct Sprite {
@@ -114,7 +121,12 @@ fn filtered(vertex: u32, sprite: Sprite) -> Filtered {
     let region = unpack_region(sprite.region);
     let filtering = filtering_for(region, sprite.across, sprite.down);
     let point = atlas_point(region, vec2f(corner)) - filtering.bias;
-    return Filtered(sprite_to_clip(sprite, corner), point, premultiply(sprite.tint), filtering.bounds, filtering.detail);
+    var tint = premultiply(sprite.tint);
+    // A premultiplied colour with no alpha adds to what is behind it.
+    if STYLES && (sprite.region.x & ADDS) != 0u {
+        tint.a = select(0.0, -1.0, (sprite.region.y & SILHOUETTE) != 0u);
+    }
+    return Filtered(sprite_to_clip(sprite, corner), point, tint, filtering.bounds, filtering.detail);
 }
 
 @vertex
@@ -127,8 +139,7 @@ fn filtered_plain_vertex(@builtin(vertex_index) vertex: u32, plain: Plain) -> Fi
     return filtered(vertex, widen(plain));
 }
 
-@fragment
-fn filtered_fragment(in: Filtered) -> @location(0) vec4f {
+fn colour_of(in: Filtered) -> vec4f {
     var colour = vec4f(0.0);
     if PICTURES && FILTERED {
         colour = sample_filtered(in.point, in.bounds, in.detail);
@@ -138,5 +149,13 @@ fn filtered_fragment(in: Filtered) -> @location(0) vec4f {
     if SHAPES {
         colour = select(colour, vec4f(coverage(in.point.xy, in.bounds)), in.detail.x < 0.0);
     }
+    if STYLES {
+        return select(colour, colour.aaaa, in.tint.a < -0.5) * max(in.tint, vec4f(0.0));
+    }
     return colour * in.tint;
+}
+
+@fragment
+fn filtered_fragment(in: Filtered) -> @location(0) vec4f {
+    return colour_of(in);
 }

@@ -12,22 +12,27 @@ mod tools;
 #[cfg(feature = "egui")]
 mod ui;
 
-pub use app::{Camera, Driver, Frame, Game, Pacer, PixelCamera, Present, Speaker, StageView, WindowOptions, run};
+pub use app::{
+    Camera, Cursor, Driver, Frame, Game, Pacer, PixelCamera, Present, Rumble, Speaker, StageView, WindowKey,
+    WindowOptions, run,
+};
 #[cfg(feature = "egui")]
 pub use egui;
 #[doc(inline)]
 pub use fogline_map::{
-    Animation, Cell, Colour, Error, FogLayer, Grid, Lattice, Layout, Map, Orientation, Picture, Printable, Rect, Sheet,
-    TICKS_PER_SECOND, TileLayer, Visibility, Vision, files, map, picture, tell,
+    Animation, Aseprite, Cell, Colour, Error, FogLayer, Grid, Lattice, Layout, Live, Map, Orientation, Picture,
+    Printable, Rect, Sheet, TICKS_PER_SECOND, TileLayer, Visibility, Vision, files, map, picture, tell,
 };
 #[doc(inline)]
-pub use fogline_world::{self as world, Sound, register_event};
+pub use fogline_world::{self as world, Figure, Obstacles, Sound, register_event};
 pub use gpu::Gpu;
-pub use input::{Actions, Button, Click, Input, InputEvent, Key, Pad, Stroke, Switch, Way};
+pub use input::{Actions, Button, Click, Input, InputEvent, Key, Pad, Stroke, Switch, Touch, Way};
 pub use logger::log_to_stderr;
 pub use render::{
-    Canvas, DebugView, Effect, MapStyle, Offscreen, Paint, Renderer, Sprite, SpriteId, SpriteSet, TextStyle, View,
-    layer,
+    Canvas, DebugView, Effect, Font, MapStyle, Material, Offscreen, Paint, Renderer, Sprite, SpriteId, SpriteSet,
+    Target, TextStyle, Uniform, View, layer,
 };
 pub use timing::Stats;
+#[cfg(feature = "egui")]
+pub use ui::UiSheets;
 pub use {bytemuck, glam, image, log, wgpu, winit};

@@ -2,6 +2,7 @@
 
 mod batches;
 mod bench;
+mod blend_modes;
 mod camera;
 mod clock;
 mod counters;
@@ -10,6 +11,7 @@ mod debug_views;
 mod effects;
 mod faults;
 mod fog;
+mod fonts;
 mod input;
 #[cfg(feature = "egui")]
 mod interface;
@@ -17,12 +19,18 @@ mod layers;
 mod map_files;
 mod map_layers;
 mod map_objects;
+mod materials;
+#[cfg(feature = "egui")]
+mod menus;
 mod named_layers;
+mod players;
 mod profiler;
 mod shaders;
 mod shapes_and_text;
 mod sprite_sets;
 mod sprites;
 mod stage_view;
+mod targets;
 mod tile_cache;
 mod tiles;
+mod viewports;

@@ -223,7 +223,7 @@ fn tiles_are_stretched_or_fitted_to_the_grid_when_their_tileset_says_so() {
 }
 
 #[test]
-fn blend_modes_mix_with_the_layers_behind_and_the_others_are_named() {
+fn blend_modes_mix_with_the_layers_behind_and_an_unknown_one_is_named() {
     let folder = project();
     folder.write_png("colours.png", swatches(4, &[[200, 100, 0, 255], [100, 100, 100, 255]]).picture());
     let map = |mode| {
@@ -234,10 +234,11 @@ fn blend_modes_mix_with_the_layers_behind_and_the_others_are_named() {
         ("multiply", [78, 39, 0]),
         ("screen", [222, 161, 100]),
         ("exclusion", [143, 122, 100]),
-        ("overlay", [100; 3]),
+        ("overlay", [188, 78, 0]),
+        ("hue", [100; 3]),
     ] {
         assert_pixel(&shot(&map(mode)), (1, 1), [r, g, b, 255]);
-        assert_eq!(map(mode).warnings().len(), usize::from(mode == "overlay"));
+        assert_eq!(map(mode).warnings().len(), usize::from(mode == "hue"));
     }
 }
 

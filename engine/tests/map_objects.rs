@@ -67,7 +67,7 @@ fn text_is_aligned_wrapped_and_turned_in_its_box() {
     assert!(near(left, 85) && near(top, 40) && near(right, 98) && near(bottom, 64), "{left} {top} {right} {bottom}");
 
     let words = "over the hills and far away";
-    assert!(lit_bounds(&text("", "", words))[2] > 290);
+    assert!((215..220).contains(&lit_bounds(&text("", "", words))[2]), "it is cut off at its box");
     assert_same(&text("", r#"wrap="1""#, words), &text("", "", "over the hills\nand far away"), 0, "wrapped");
     assert!(near(lit_bounds(&text("", r#"wrap="1" halign="justify""#, words))[2], 219));
     assert!(lit_bounds(&text("", r#"wrap="1""#, &"m".repeat(30)))[2] < 220);

@@ -48,7 +48,7 @@ fn every_shader_file_is_in_a_module() {
     let files: Vec<_> = files.filter(|path| path.extension().is_some_and(|kind| kind == "wgsl")).collect();
     assert!(files.len() >= fogline_shaders::ALL.len());
     for path in files {
-        let modules = fogline_shaders::ALL.iter().copied().chain([fogline_shaders::EFFECT]);
+        let modules = fogline_shaders::ALL.iter().copied().chain([fogline_shaders::EFFECT, fogline_shaders::MATERIAL]);
         assert!(modules.flatten().any(|file| path.ends_with(file.name)), "{path:?}");
     }
 }

@@ -187,7 +187,7 @@ fn in_war_a_group_with_no_route_refuses_and_keeps_its_order() {
     drill.send(&ids, Order::to([30, 15]));
     let before = drill.world.digest();
     for command in [Command::Move, Command::Queue] {
-        assert_eq!(drill.world.apply(&command(Some(ids.clone()), Order::to([50, 15]))), Err(Refused));
+        assert_eq!(drill.world.apply(&command(Some(ids.clone()), Order::to([50, 15]))), Err(Refused::NoRoute));
     }
     assert_eq!(drill.world.digest(), before);
     drill.world.apply(&Command::Move(None, Order::to([50, 25]))).unwrap();

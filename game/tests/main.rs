@@ -2,6 +2,7 @@
 
 #[cfg(feature = "program")]
 mod bench_scenes;
+mod bodies;
 mod chaos;
 mod clearance;
 mod drill;
@@ -13,6 +14,7 @@ mod pan_zoom;
 #[cfg(feature = "program")]
 mod quest;
 mod routes;
+mod teams;
 mod units;
 
 use fogline::nav::BLOCKED;

@@ -86,7 +86,10 @@ fn a_refused_order_leaves_the_last_one_standing() {
     let mut world = row(&[9, 9, 9, BLOCKED, 9]);
     order(&mut world, [2, 0]).unwrap();
     let before = world.digest();
-    assert_eq!([[3, 0], [4, 0], [5, 0], [-1, 0]].map(|cell| order(&mut world, cell)), [Err(Refused); 4]);
+    assert_eq!(
+        [[3, 0], [4, 0], [5, 0], [-1, 0]].map(|cell| order(&mut world, cell)),
+        [Refused::Blocked, Refused::NoRoute, Refused::OffMap, Refused::OffMap].map(Err)
+    );
     assert_eq!((world.digest(), world.units()[0].order()), (before, Some(Order::to([2, 0]))));
 }
 

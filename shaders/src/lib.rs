@@ -28,13 +28,26 @@ pub const SPRITES: Module = module!("draw.wgsl", "quads.wgsl", "atlas.wgsl", "sh
 pub const KEPT: Module = module!("draw.wgsl", "quads.wgsl", "atlas.wgsl", "shapes.wgsl", "sprites.wgsl", "kept.wgsl");
 /// Fog of war, from a visibility texture.
 pub const FOG: Module = module!("draw.wgsl", "fog.wgsl");
+/// Copies between textures, and the blend modes that read what is behind them.
+pub const TARGETS: Module = module!("draw.wgsl", "targets.wgsl");
 /// egui's meshes.
-pub const MESHES: Module = module!("draw.wgsl", "meshes.wgsl");
+pub const MESHES: Module = module!("draw.wgsl", "quads.wgsl", "atlas.wgsl", "meshes.wgsl");
 
 /// What a game's own kind of layer is joined to.
 pub const PRELUDE: Module = module!("draw.wgsl");
 /// An effect. It is complete only with that game's function `shade`.
-pub const EFFECT: Module = module!("draw.wgsl", "effect.wgsl");
+pub const EFFECT: Module = module!("draw.wgsl", "shading.wgsl", "effect.wgsl");
+/// A sprite's material. It too is complete only with `shade`.
+pub const MATERIAL: Module = module!(
+    "draw.wgsl",
+    "quads.wgsl",
+    "atlas.wgsl",
+    "shapes.wgsl",
+    "sprites.wgsl",
+    "kept.wgsl",
+    "shading.wgsl",
+    "material.wgsl"
+);
 
 /// Every module that is complete.
-pub const ALL: &[Module] = &[TILES, PAGES, SPRITES, KEPT, FOG, MESHES];
+pub const ALL: &[Module] = &[TILES, PAGES, SPRITES, KEPT, FOG, TARGETS, MESHES];

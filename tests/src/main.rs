@@ -3,6 +3,7 @@
 mod bad_input;
 mod bench;
 mod check;
+mod colony;
 #[cfg(target_os = "linux")]
 mod device;
 mod examples;
@@ -27,6 +28,8 @@ mod tiled_maps;
 mod walls;
 #[cfg(target_os = "linux")]
 mod window;
+#[cfg(target_os = "linux")]
+mod window_controls;
 #[cfg(target_os = "linux")]
 mod window_platform;
 #[cfg(target_os = "linux")]

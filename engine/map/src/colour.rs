@@ -1,7 +1,9 @@
 //! RGBA colours.
 
 /// Red, green, blue and alpha, as a picture stores them. Blending works on these values, as it does in Tiled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable, serde::Serialize, serde::Deserialize,
+)]
 #[repr(transparent)]
 pub struct Colour(pub [u8; 4]);
 

@@ -33,6 +33,10 @@ impl<T> Default for GpuCache<T> {
 }
 
 impl<T> GpuCache<T> {
+    pub fn get(&self, of: &Identity) -> Option<&T> {
+        self.0.get(&of.key()).map(|(_, copy)| copy)
+    }
+
     pub fn get_mut(&mut self, of: &Identity) -> Option<&mut T> {
         self.0.get_mut(&of.key()).map(|(_, copy)| copy)
     }

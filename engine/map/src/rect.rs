@@ -4,7 +4,7 @@ use glam::Vec2;
 
 /// An axis-aligned rectangle.
 #[doc(alias("AABB", "bounding box"))]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Rect {
     /// The top left corner.
     pub min: Vec2,
@@ -43,6 +43,36 @@ impl Rect {
     /// This rectangle with a margin on each side.
     pub fn grown(self, margin: f32) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// This rectangle, moved.
+    #[must_use]
+    pub fn moved(self, by: Vec2) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
+    /// This rectangle cut into equal parts from left to right, as for split screen.
+    pub fn columns(self, count: usize) -> impl Iterator<Item = Self> {
+        self.parts(count, 0)
+    }
+
+    /// This rectangle cut into equal parts from top to bottom.
+    pub fn rows(self, count: usize) -> impl Iterator<Item = Self> {
+        self.parts(count, 1)
+    }
+
+    fn parts(self, count: usize, axis: usize) -> impl Iterator<Item = Self> {
+        (0..count).map(move |index| {
+            let (mut part, edge) =
+                (self, |index: usize| self.min[axis] + self.size()[axis] * index as f32 / count as f32);
+            (part.min[axis], part.max[axis]) = (edge(index), edge(index + 1));
+            part
+        })
+    }
+
+    /// Whether it shares any area with another. Two that only touch do not.
+    pub fn overlaps(self, other: Self) -> bool {
+        (self.min.cmplt(other.max) & other.min.cmplt(self.max)).all()
     }
 
     /// Whether the point is inside. The top and left edges are; the others are not.

@@ -1,12 +1,13 @@
 //! The game loop with no window in it: fixed ticks, then a frame that interpolates between the last two.
 
-use std::ops::{Deref, DerefMut};
 use std::time::Duration;
 
 use fogline_map::spans::{self, span};
 
 use super::clock::Clock;
-use crate::input::{Input, InputEvent};
+use super::frame::FrameState;
+use super::{Frame, Rumble, WindowOptions};
+use crate::input::{FirstFinger, Input, InputEvent};
 use crate::render::Canvas;
 #[cfg(feature = "egui")]
 use crate::ui::Interface;
@@ -26,115 +27,6 @@ pub trait Game {
     ///
     /// A crash does not reach it, nor does the death of an X server, on which Xlib ends the process. So save now and then too.
     fn on_exit(&mut self) {}
-}
-
-/// A [`Canvas`], with the time and the input of this frame.
-///
-/// The canvas's calls are reached through `Deref`, so their arguments cannot read the frame: take such a value first.
-pub struct Frame<'a, 'renderer> {
-    canvas: &'a mut Canvas<'renderer>,
-    input: &'a Input,
-    #[cfg(feature = "egui")]
-    interface: &'a mut Interface,
-    scale: f32,
-    is_fullscreen: bool,
-    seconds: f32,
-    blend: f32,
-    quit: bool,
-    has_frozen: bool,
-}
-
-impl<'a> Frame<'a, '_> {
-    /// The input since the last frame.
-    pub fn input(&self) -> &'a Input {
-        self.input
-    }
-
-    /// The time since the last frame, with timing noise evened out. A stall counts as an eighth of a second.
-    pub fn seconds(&self) -> f32 {
-        self.seconds
-    }
-
-    /// The interpolation factor, from 0 to 1: how far to go from the state before the last tick to the state after it.
-    #[doc(alias = "interpolation", alias = "alpha")]
-    pub fn blend(&self) -> f32 {
-        self.blend
-    }
-
-    /// Screen pixels for each point of an interface: 2 on most HiDPI displays.
-    pub fn scale(&self) -> f32 {
-        self.scale
-    }
-
-    /// Whether the window fills the screen.
-    pub fn is_fullscreen(&self) -> bool {
-        self.is_fullscreen
-    }
-
-    /// Draws with no input, no time passing and a blend of 1, as for a game behind its pause menu. The clock of animated
-    /// tiles and of effects stops for as long as each frame calls this.
-    pub fn frozen(&mut self, draw: impl FnOnce(&mut Frame)) {
-        let input = &Input::default();
-        draw(&mut Frame {
-            canvas: self.canvas,
-            input,
-            #[cfg(feature = "egui")]
-            interface: self.interface,
-            scale: self.scale,
-            is_fullscreen: self.is_fullscreen,
-            seconds: 0.0,
-            blend: 1.0,
-            quit: false,
-            has_frozen: true,
-        });
-        self.has_frozen = true;
-    }
-
-    /// Sets the view for later calls. Unlike that of [`Canvas::set_view`], its argument may read the frame.
-    pub fn set_view(&mut self, view: crate::render::View) {
-        self.canvas.set_view(view);
-    }
-
-    /// Gives all that `draw` draws a name in the profiler, as [`Canvas::named`] does.
-    pub fn named<T>(&mut self, name: &str, draw: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.canvas.enter_name(name);
-        let outcome = draw(self);
-        self.canvas.leave_name(outer);
-        outcome
-    }
-
-    /// Adds [egui](https://docs.rs/egui)'s windows and panels, which are drawn over all else. The game does not get the
-    /// clicks and the wheel on them, nor what is typed into a field. It needs the feature `egui`, which is on by default.
-    ///
-    /// ```
-    /// # use fogline_engine::{Frame, egui};
-    /// # fn draw(frame: &mut Frame, speed: &mut f32) {
-    /// frame.ui(|ui| egui::Window::new("Tuning").show(ui, |ui| ui.add(egui::Slider::new(speed, 0.0..=9.0))));
-    /// # }
-    /// ```
-    #[cfg(feature = "egui")]
-    pub fn ui<T>(&mut self, add: impl FnOnce(&mut egui::Ui) -> T) -> T {
-        self.interface.add(self.canvas.size(), self.scale, add)
-    }
-
-    /// Closes the window after this frame.
-    pub fn quit(&mut self) {
-        self.quit = true;
-    }
-}
-
-impl<'renderer> Deref for Frame<'_, 'renderer> {
-    type Target = Canvas<'renderer>;
-
-    fn deref(&self) -> &Self::Target {
-        self.canvas
-    }
-}
-
-impl DerefMut for Frame<'_, '_> {
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        self.canvas
-    }
 }
 
 /// Runs a [`Game`] on the time and input that it is given. [`run`](crate::run) feeds it from a window; a test or a
@@ -163,6 +55,10 @@ pub struct Driver {
     pub scale: f32,
     /// What [`Frame::is_fullscreen`] reports.
     pub fullscreen: bool,
+    /// What [`Frame::window`] gives, and changes.
+    pub window: WindowOptions,
+    rumbles: Vec<Rumble>,
+    first_finger: FirstFinger,
     clock: Clock,
     time_shown: Duration,
     is_time_frozen: bool,
@@ -170,7 +66,7 @@ pub struct Driver {
     frame_input: Input,
     wants_to_quit: bool,
     #[cfg(feature = "egui")]
-    interface: Interface,
+    pub(super) interface: Interface,
 }
 
 impl Default for Driver {
@@ -179,6 +75,9 @@ impl Default for Driver {
         Self {
             scale: 1.0,
             fullscreen: false,
+            window: WindowOptions::new(""),
+            rumbles: Vec::new(),
+            first_finger: FirstFinger::default(),
             clock,
             time_shown,
             is_time_frozen,
@@ -194,6 +93,15 @@ impl Default for Driver {
 impl Driver {
     /// Keeps an event for the next tick and the next frame.
     pub fn send(&mut self, event: InputEvent) {
+        self.deliver(event);
+        for event in self.first_finger.as_mouse(event) {
+            if self.window.touch_is_mouse {
+                self.deliver(event);
+            }
+        }
+    }
+
+    fn deliver(&mut self, event: InputEvent) {
         let events = cfg_select! {
             feature = "egui" => self.interface.send(event),
             _ => [event],
@@ -206,6 +114,10 @@ impl Driver {
 
     /// Keeps an event of a winit loop of your own for the next tick and the next frame.
     pub fn send_window_event(&mut self, event: &winit::event::WindowEvent) {
+        #[cfg(feature = "egui")]
+        if let winit::event::WindowEvent::Ime(ime) = event {
+            self.interface.send_ime(ime);
+        }
         InputEvent::of_window(event, self.scale).into_iter().for_each(|event| self.send(event));
     }
 
@@ -233,23 +145,41 @@ impl Driver {
     pub(crate) fn draw(&mut self, game: &mut impl Game, shown: Duration, canvas: &mut Canvas) {
         canvas.set_time(self.time_shown);
         (self.tick_input.screen, self.frame_input.screen) = (canvas.size(), canvas.size());
+        let state = FrameState {
+            screen: canvas.size(),
+            scale: self.scale,
+            is_fullscreen: self.fullscreen,
+            seconds: shown.as_secs_f32(),
+            blend: self.clock.blend(),
+            ..FrameState::default()
+        };
         let mut frame = Frame {
             canvas,
             input: &self.frame_input,
             #[cfg(feature = "egui")]
             interface: &mut self.interface,
-            scale: self.scale,
-            is_fullscreen: self.fullscreen,
-            seconds: shown.as_secs_f32(),
-            blend: self.clock.blend(),
-            quit: false,
-            has_frozen: false,
+            window: &mut self.window,
+            rumbles: &mut self.rumbles,
+            state,
         };
         game.draw(&mut frame);
-        (self.wants_to_quit, self.is_time_frozen) = (self.wants_to_quit || frame.quit, frame.has_frozen);
+        (self.wants_to_quit, self.is_time_frozen) = (self.wants_to_quit || frame.state.quit, frame.state.has_frozen);
         self.frame_input.forget_events();
         #[cfg(feature = "egui")]
         self.interface.finish(canvas, shown);
+    }
+
+    /// The rumbles that the game has asked for since the last call: the latest for each gamepad.
+    pub fn take_rumbles(&mut self) -> Vec<Rumble> {
+        std::mem::take(&mut self.rumbles)
+    }
+
+    /// Whether one of egui's text fields has the keys.
+    pub(super) fn is_typing(&self) -> bool {
+        cfg_select! {
+            feature = "egui" => self.interface.is_typing(),
+            _ => false,
+        }
     }
 
     /// Whether the game has called [`Frame::quit`].

@@ -12,12 +12,12 @@ use fogline_map::picture;
 use serde::Deserialize;
 use serde::de::value::{Error as NameError, StrDeserializer};
 
-use super::{Driver, Game, WindowOptions};
+use super::window_keys::{Filtered, KeyFilter};
+use super::{Driver, Game};
 use crate::gpu::Gpu;
 use crate::input::{Button, InputEvent, Key, Switch};
 use crate::render::Offscreen;
 
-pub(super) const PICTURE: &str = "FOGLINE_PICTURE";
 const KEYS: &str = "FOGLINE_KEYS";
 
 const FRAME: Duration = Duration::from_millis(50);
@@ -25,11 +25,11 @@ const FRAMES_PER_WORD: u32 = 5;
 /// Long enough for fades to end and for a camera to come near its rest.
 const LAST_FRAMES: u32 = 20;
 
-pub(super) fn run(options: &WindowOptions, game: &mut impl Game, path: &Path) -> Result<(), Error> {
+pub(super) fn run(driver: &mut Driver, game: &mut impl Game, path: &Path) -> Result<(), Error> {
     let unknown = |word| {
         FileError::new(
             KEYS,
-            format_args!("{word:?} is not like ArrowUp, KeyA, Wait, Move:80,60, Click:80,60 or RightClick:80,60"),
+            format_args!("{word:?} is not like ArrowUp, KeyA+KeyS, Wait, Move:80,60, Click:80,60 or RightClick:80,60"),
         )
     };
     let words = std::env::var(KEYS).unwrap_or_default();
@@ -43,22 +43,30 @@ pub(super) fn run(options: &WindowOptions, game: &mut impl Game, path: &Path) ->
     let is_interrupted = Arc::new(AtomicBool::new(false));
     let flag = is_interrupted.clone();
     let _signals = Deferral::to(move || flag.store(true, Ordering::Relaxed));
-    let (mut screen, mut driver) = (Offscreen::new(&Gpu::headless()?), Driver::default());
-    for (frames, (before, after)) in steps {
-        before.into_iter().for_each(|event| driver.send(event));
-        for _ in 0..frames {
-            if !driver.wants_to_quit() && !is_interrupted.load(Ordering::Relaxed) {
-                screen.draw(options.size, |canvas| driver.frame(game, FRAME, canvas))?;
+    let (mut screen, mut filter) = (Offscreen::new(&Gpu::headless()?), KeyFilter::default());
+    let mut send = |events: Vec<InputEvent>, driver: &mut Driver| {
+        for event in events {
+            // A window would keep its own keys for itself.
+            if let Filtered::Passed = filter.filter(event, &driver.window.keys, driver.is_typing()) {
+                driver.send(event);
             }
         }
-        after.into_iter().for_each(|event| driver.send(event));
+    };
+    for (frames, (before, after)) in steps {
+        send(before, driver);
+        for _ in 0..frames {
+            if !driver.wants_to_quit() && !is_interrupted.load(Ordering::Relaxed) {
+                screen.draw(driver.window.size, |canvas| driver.frame(game, FRAME, canvas))?;
+            }
+        }
+        send(after, driver);
     }
-    let shot = screen.picture(options.size, |canvas| driver.draw(game, Duration::ZERO, canvas))?;
+    let shot = screen.picture(driver.window.size, |canvas| driver.draw(game, Duration::ZERO, canvas))?;
     Ok(picture::save_png(&shot, path)?)
 }
 
 /// What happens at the start of a word's time, and at its end.
-fn events_of(word: &str) -> Option<(Vec<InputEvent>, Option<InputEvent>)> {
+fn events_of(word: &str) -> Option<(Vec<InputEvent>, Vec<InputEvent>)> {
     if let Some((verb, place)) = word.split_once(':') {
         let (x, y) = place.split_once(',')?;
         let moved =
@@ -67,20 +75,15 @@ fn events_of(word: &str) -> Option<(Vec<InputEvent>, Option<InputEvent>)> {
         let (_, button) = verbs.into_iter().find(|(own, _)| *own == verb)?;
         return Some((
             [moved].into_iter().chain(button.map(InputEvent::ButtonDown)).collect(),
-            button.map(InputEvent::ButtonUp),
+            button.map(InputEvent::ButtonUp).into_iter().collect(),
         ));
     }
-    match Key::deserialize(StrDeserializer::<NameError>::new(word)) {
-        Err(_) => (word == "Wait").then(Default::default),
-        // A window would keep these for itself.
-        Ok(Key::F3 | Key::F4 | Key::F6 | Key::F11 | Key::F12) => Some(Default::default()),
-        Ok(key) => {
-            let letter =
-                Switch::Key(key).to_string().to_lowercase().parse().ok().or((key == Key::Space).then_some(' '));
-            Some((
-                [InputEvent::KeyDown(key)].into_iter().chain(letter.map(InputEvent::Typed)).collect(),
-                Some(InputEvent::KeyUp(key)),
-            ))
-        }
+    let (mut before, mut after) = (Vec::new(), Vec::new());
+    for name in word.split('+').filter(|_| word != "Wait") {
+        let key = Key::deserialize(StrDeserializer::<NameError>::new(name)).ok()?;
+        let letter = Switch::Key(key).to_string().to_lowercase().parse().ok().or((key == Key::Space).then_some(' '));
+        before.extend([InputEvent::KeyDown(key)].into_iter().chain(letter.map(InputEvent::Typed)));
+        after.push(InputEvent::KeyUp(key));
     }
+    Some((before, after))
 }

@@ -2,7 +2,9 @@
 
 mod camera;
 mod clock;
+mod controls;
 mod driver;
+mod frame;
 mod frame_callbacks;
 #[cfg(feature = "gamepad")]
 mod gamepads;
@@ -15,14 +17,17 @@ mod speaker;
 mod stage_view;
 mod surface;
 mod window;
+mod window_keys;
 #[cfg_attr(not(all(unix, not(target_vendor = "apple"), not(target_os = "android"))), path = "no_x11.rs")]
 mod x11;
 
 pub use camera::{Camera, PixelCamera};
-pub use driver::{Driver, Frame, Game};
+pub use driver::{Driver, Game};
+pub use frame::{Frame, Rumble};
 pub use pacer::Pacer;
 pub use run::run;
-pub use settings::WindowOptions;
+pub use settings::{Cursor, WindowOptions};
 pub use speaker::Speaker;
 pub use stage_view::StageView;
 pub use surface::Present;
+pub use window_keys::WindowKey;

@@ -27,6 +27,7 @@ impl DesktopWindow {
         let size = room.map_or(options.size, |room| options.size.min(room * 9 / 10)).max(UVec2::ONE);
         let attributes = Window::default_attributes()
             .with_title(&options.title)
+            .with_window_icon(super::controls::icon_of(&options.icon))
             .with_inner_size(LogicalSize::new(size.x, size.y))
             .with_fullscreen(options.fullscreen.then_some(Fullscreen::Borderless(None)));
         // `set_borderless_game` from the start, or the menu bar and the dock would come up at the screen's edge.
@@ -58,14 +59,14 @@ impl DesktopWindow {
         self.x11.as_ref().and_then(X11Window::is_fullscreen).unwrap_or_else(|| self.window.fullscreen().is_some())
     }
 
-    pub(super) fn toggle_fullscreen(&self) {
+    pub(super) fn set_fullscreen(&self, wanted: bool) {
         let state = |is_full: bool| is_full.then_some(Fullscreen::Borderless(None));
         let is_full = self.is_fullscreen();
         // winit ignores a request for the state that it last asked for, so it is told the true one first.
         if self.window.fullscreen().is_some() != is_full {
             self.window.set_fullscreen(state(is_full));
         }
-        self.window.set_fullscreen(state(!is_full));
+        self.window.set_fullscreen(state(wanted));
     }
 }
 

@@ -15,7 +15,7 @@ use crate::input::InputEvent;
 /// Plays `game` in a window until it is closed. Call it once, on the main thread.
 ///
 /// F3 shows the [profiler](crate::profile), F4 the [debug views](crate::DebugView), F6 switches the present mode, F11 full
-/// screen, and F12 takes a screenshot. The game does not get those keys. While the window is hidden or has no size,
+/// screen, and F12 takes a screenshot. The game does not get those [keys](WindowOptions::keys), which it may change. While the window is hidden or has no size,
 /// the game is paused and the loop sleeps. While it has neither the focus nor the pointer, it draws 20 frames a second,
 /// unless it is being profiled. If the GPU's device is lost, another is opened and the game goes on.
 ///
@@ -23,13 +23,16 @@ use crate::input::InputEvent;
 /// signal, two seconds later or more, ends the process at once.
 ///
 /// With the environment variable `FOGLINE_PICTURE` set to a file, there is no window. Each word of `FOGLINE_KEYS`, such
-/// as `ArrowUp KeyA Wait Move:80,60 Click:80,60 RightClick:80,60`, takes a quarter of a second. The game runs for a second
+/// as `ArrowUp KeyA Wait Move:80,60 Click:80,60 RightClick:80,60`, takes a quarter of a second, and `KeyW+KeyD`
+/// holds two keys at once. The game runs for a second
 /// more, and its last frame is written to that file as a PNG.
 pub fn run(options: WindowOptions, game: &mut impl Game) -> Result<(), Error> {
     crate::logger::log_to_stderr();
-    let mut app = App { options, game, driver: Driver::default(), open: None, has_exited: false, outcome: Ok(()) };
-    let ended = match std::env::var_os(headless::PICTURE).filter(|path| !path.is_empty()) {
-        Some(path) => headless::run(&app.options, app.game, path.as_ref()),
+    let picture = options.picture_variable.as_ref().and_then(std::env::var_os).filter(|path| !path.is_empty());
+    let mut app = App { game, driver: Driver::default(), open: None, has_exited: false, outcome: Ok(()) };
+    app.driver.window = options;
+    let ended = match picture {
+        Some(path) => headless::run(&mut app.driver, app.game, path.as_ref()),
         None => app.run_in_window(),
     };
     app.exit();
@@ -41,7 +44,6 @@ pub fn run(options: WindowOptions, game: &mut impl Game) -> Result<(), Error> {
 struct Interrupted;
 
 struct App<'a, G> {
-    options: WindowOptions,
     game: &'a mut G,
     driver: Driver,
     open: Option<OpenWindow>,
@@ -63,7 +65,9 @@ impl<G: Game> App<'_, G> {
 
     fn redraw(&mut self, events: &ActiveEventLoop) {
         let Some(open) = &mut self.open else { return };
-        match open.redraw_or_recover(&mut self.driver, self.game) {
+        let drawn = open.redraw_or_recover(&mut self.driver, self.game);
+        open.serve(events, &mut self.driver);
+        match drawn {
             Err(error) => self.fail(events, error),
             Ok(_) if self.driver.wants_to_quit() => events.exit(),
             Ok(wake) => events.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil)),
@@ -80,9 +84,12 @@ impl<G: Game> App<'_, G> {
         if !std::mem::replace(&mut self.has_exited, true) {
             self.game.on_exit();
         }
-        if let Some(open) = self.open.take() {
-            open.update_options(&mut self.options);
-            self.options.store().unwrap_or_else(|error| log::warn!("the window's settings are not kept. {error}"));
+        if let Some(mut open) = self.open.take() {
+            open.update_options(&mut self.driver.window);
+            self.driver
+                .window
+                .store()
+                .unwrap_or_else(|error| log::warn!("the window's settings are not kept. {error}"));
             self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(open.close());
         }
     }
@@ -92,7 +99,7 @@ impl<G: Game> ApplicationHandler<Interrupted> for App<'_, G> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         match &mut self.open {
             Some(open) => open.request_redraw(),
-            None => match OpenWindow::new(events, &self.options) {
+            None => match OpenWindow::new(events, &self.driver.window) {
                 Ok(open) => self.open = Some(open),
                 Err(error) => self.fail(events, error),
             },
@@ -133,13 +140,11 @@ impl<G: Game> ApplicationHandler<Interrupted> for App<'_, G> {
         match event {
             WindowEvent::RedrawRequested => self.redraw(events),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
-            WindowEvent::Resized(_) => open.update_options(&mut self.options),
+            WindowEvent::Resized(_) => open.update_options(&mut self.driver.window),
+            WindowEvent::Ime(_) => self.driver.send_window_event(&event),
             _ => {
-                let input = InputEvent::of_window(&event, self.driver.scale);
-                if !matches!(input.first(), Some(&InputEvent::KeyDown(key)) if open.handle_key(key)) {
-                    for event in input {
-                        open.send(event, &mut self.driver);
-                    }
+                for event in InputEvent::of_window(&event, self.driver.scale) {
+                    open.send(event, &mut self.driver);
                 }
             }
         }

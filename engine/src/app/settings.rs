@@ -2,16 +2,39 @@
 
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use fogline_map::files::{self, FileError};
+use fogline_map::picture::Picture;
 use glam::{UVec2, uvec2};
 use serde::{Deserialize, Serialize};
+use winit::window::CursorIcon;
 
-use super::Present;
+use super::{Present, WindowKey};
+use crate::input::Actions;
 
 const FORMAT_VERSION: u32 = 1;
 
-/// How the window opens.
+/// What the pointer looks like over the game. Over egui it is egui's.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Cursor {
+    /// One of the desktop's own.
+    System(CursorIcon),
+    /// A picture of up to 2,048 pixels a side, and the pixel of it that points.
+    Picture(Arc<Picture>, UVec2),
+    /// Nothing.
+    Hidden,
+}
+
+impl Default for Cursor {
+    fn default() -> Self {
+        Self::System(CursorIcon::Default)
+    }
+}
+
+/// How the window opens. [`Frame::window`](crate::Frame::window) changes it in play, but for `screenshots`, `profile`, `shaders`
+/// and `picture_variable`.
 ///
 /// ```no_run
 /// let mut window = fogline_engine::WindowOptions::new("Crypt");
@@ -19,7 +42,7 @@ const FORMAT_VERSION: u32 = 1;
 /// window.remember_in("crypt-window.json")?;
 /// # Ok::<(), fogline_engine::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WindowOptions {
     /// The window's title.
@@ -46,6 +69,20 @@ pub struct WindowOptions {
     pub shaders: Option<PathBuf>,
     /// Whether tile layers are [cached](crate::Renderer::keep_backdrop). They are unless this says otherwise.
     pub backdrop: Option<bool>,
+    /// The icon in the title bar and the task bar. Wayland and macOS take theirs from the installed program instead.
+    pub icon: Option<Arc<Picture>>,
+    /// What the pointer looks like.
+    pub cursor: Cursor,
+    /// Whether the pointer is kept inside the window while that has the focus, as edge scrolling needs. macOS cannot do it.
+    #[doc(alias = "grab")]
+    pub confines_cursor: bool,
+    /// Whether the first finger on a touch screen also acts as the mouse and its left button. It does unless this is false.
+    pub touch_is_mouse: bool,
+    /// The window's own keys, which the game does not get. Bind each [`WindowKey`] anew, or unbind it to switch it off.
+    pub keys: Actions<WindowKey>,
+    /// The environment variable that has [`run`](crate::run) play off screen: `FOGLINE_PICTURE` unless it is set. With `None`
+    /// there is none.
+    pub picture_variable: Option<String>,
     settings: Option<PathBuf>,
 }
 
@@ -72,8 +109,29 @@ impl WindowOptions {
             profile: None,
             shaders: None,
             backdrop: None,
+            icon: None,
+            cursor: Cursor::default(),
+            confines_cursor: false,
+            touch_is_mouse: true,
+            keys: WindowKey::USUAL.into_iter().collect(),
+            picture_variable: Some("FOGLINE_PICTURE".into()),
             settings: None,
         }
+    }
+
+    /// Switches off what is meant for developers: the keys of the profiler, the debug views and the present mode, and playing off
+    /// screen. Full screen and screenshots stay.
+    ///
+    /// ```
+    /// let mut window = fogline_engine::WindowOptions::new("Crypt");
+    /// if !cfg!(debug_assertions) {
+    ///     window.remove_developer_tools();
+    /// }
+    /// ```
+    #[doc(alias("ship", "release"))]
+    pub fn remove_developer_tools(&mut self) {
+        self.keys.unbind(WindowKey::Profiler).unbind(WindowKey::DebugViews).unbind(WindowKey::PresentMode);
+        self.picture_variable = None;
     }
 
     /// Takes `size`, `fullscreen` and `present` from this JSON file, if it is there, and has them written to it when

@@ -155,6 +155,11 @@ impl Surface {
         self.outdated = true;
     }
 
+    /// Goes to a present mode, or the nearest that the display has, and to a frame latency.
+    pub(super) fn set_pacing(&mut self, present: Present, latency: Option<NonZeroU32>) {
+        (self.present, self.wanted_latency, self.outdated) = (present.or_nearest(&self.offered), latency, true);
+    }
+
     /// The frame latency that the swapchain was last configured with.
     pub(super) fn frame_latency(&self) -> u32 {
         self.config.desired_maximum_frame_latency

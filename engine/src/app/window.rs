@@ -8,12 +8,14 @@ use glam::{UVec2, uvec2};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 
+use super::controls::Controls;
 use super::frame_callbacks::FrameCallbacks;
 use super::platform::DesktopWindow;
 use super::surface::Surface;
-use super::{Driver, Game, Pacer, Present, WindowOptions};
+use super::window_keys::{Filtered, KeyFilter};
+use super::{Driver, Game, Pacer, Present, WindowKey, WindowOptions};
 use crate::gpu::view_of;
-use crate::input::{InputEvent, Key};
+use crate::input::InputEvent;
 use crate::render::Renderer;
 use crate::timing::{CAP_WAIT, PRESENT_WAIT};
 use crate::tools::{Pacing, Tools};
@@ -29,7 +31,11 @@ const BACKGROUND_FRAME: Duration = Duration::from_millis(50);
 pub(super) struct OpenWindow {
     renderer: Renderer,
     surface: Surface,
+    controls: Controls,
     desktop: DesktopWindow,
+    /// The options as the window has them.
+    applied: WindowOptions,
+    key_filter: KeyFilter,
     tools: Tools,
     pacer: Option<Pacer>,
     callbacks: FrameCallbacks,
@@ -47,7 +53,6 @@ pub(super) struct OpenWindow {
     occluded: bool,
     focused: bool,
     hovered: bool,
-    alt_held: bool,
     last_frame: Option<Instant>,
     lost_at: Option<Instant>,
     #[cfg(feature = "gamepad")]
@@ -82,7 +87,9 @@ impl OpenWindow {
             occluded: false,
             focused: false,
             hovered: false,
-            alt_held: false,
+            controls: Controls::new(desktop.window.clone()),
+            applied: options.clone(),
+            key_filter: KeyFilter::default(),
             last_frame: None,
             lost_at: None,
             #[cfg(feature = "gamepad")]
@@ -110,8 +117,13 @@ impl OpenWindow {
         self.phase = Some((Some(span(cause)), waiting));
     }
 
-    /// Gives an event to the tools, or else to the game.
+    /// Gives an event to the window's own keys, the tools, or else the game.
     pub(super) fn send(&mut self, event: InputEvent, driver: &mut Driver) {
+        match self.key_filter.filter(event, &driver.window.keys, driver.is_typing()) {
+            Filtered::Taken(Some(key)) => return self.handle_key(key, &mut driver.window),
+            Filtered::Taken(None) => return,
+            Filtered::Passed => {}
+        }
         self.renderer.profiler().note_input(self.unread);
         for event in self.tools.send(event) {
             driver.send(event);
@@ -145,10 +157,9 @@ impl OpenWindow {
             WindowEvent::Moved(_) => {}
             WindowEvent::Focused(focused) => {
                 self.focused = focused;
-                self.alt_held &= focused;
                 // On Wayland a hidden window gets no frames, and so has not been reading them.
                 #[cfg(feature = "gamepad")]
-                self.gamepads.discard();
+                self.gamepads.read(false);
             }
             WindowEvent::RedrawRequested if self.desktop.is_wayland => {
                 self.callbacks.redraw_granted();
@@ -159,7 +170,6 @@ impl OpenWindow {
             WindowEvent::Occluded(occluded) => return self.occluded = occluded,
             WindowEvent::CursorMoved { .. } => return self.hovered = true,
             WindowEvent::CursorLeft { .. } => return self.hovered = false,
-            WindowEvent::ModifiersChanged(modifiers) => return self.alt_held = modifiers.state().alt_key(),
             _ => return,
         }
         self.millihertz = self.desktop.millihertz();
@@ -175,15 +185,13 @@ impl OpenWindow {
 
     #[cfg(feature = "gamepad")]
     fn read_gamepads(&mut self, driver: &mut Driver) {
-        if self.focused && self.last_frame.is_some() {
-            let mut events = Vec::new();
-            self.gamepads.poll(|event| events.push(event));
-            for event in events {
-                self.send(event, driver);
-            }
-        } else {
-            self.gamepads.discard();
-            // A release may have been among them.
+        let is_listening = self.focused && self.last_frame.is_some();
+        self.gamepads.read(is_listening);
+        for event in self.gamepads.take_events() {
+            self.send(event, driver);
+        }
+        if !is_listening {
+            // A release may have been left out.
             driver.send(InputEvent::PadLost);
         }
     }
@@ -256,6 +264,8 @@ impl OpenWindow {
         self.pacer.iter_mut().for_each(|pacer| pacer.start_frame(now));
         driver.scale = self.desktop.window.scale_factor() as f32;
         driver.fullscreen = self.fullscreen;
+        #[cfg(feature = "egui")]
+        self.controls.before_frame(driver);
         let elapsed = last_frame.map_or(Duration::ZERO, |last| now - last);
         let shown = if self.tools.is_frozen() { Duration::ZERO } else { driver.run_ticks(game, elapsed) };
         let cap = self.pacer.map(|pacer| pacer.period());
@@ -264,6 +274,8 @@ impl OpenWindow {
             frame_latency: self.surface.frame_latency(),
             millihertz: self.millihertz,
             cap,
+            present_key: driver.window.keys.switches(WindowKey::PresentMode).next(),
+            debug_key: driver.window.keys.switches(WindowKey::DebugViews).next(),
         };
         let drawn = self.renderer.draw(&view_of(&onto.texture, "window"), |canvas| {
             driver.draw(game, shown, canvas);
@@ -280,23 +292,47 @@ impl OpenWindow {
         drawn.map(drop)
     }
 
-    /// Handles a key that is the window's own, such as F3. Returns false for any other.
-    pub(super) fn handle_key(&mut self, key: Key) -> bool {
+    fn handle_key(&mut self, key: WindowKey, options: &mut WindowOptions) {
         match key {
-            Key::F11 | Key::Enter | Key::NumpadEnter if key == Key::F11 || self.alt_held => {
-                self.desktop.toggle_fullscreen()
+            WindowKey::Fullscreen => self.desktop.set_fullscreen(!self.desktop.is_fullscreen()),
+            WindowKey::Profiler => {
+                #[cfg(feature = "egui")]
+                self.tools.toggle_overlay(&mut self.renderer);
             }
-            #[cfg(feature = "egui")]
-            Key::F3 => self.tools.toggle_overlay(&mut self.renderer),
-            Key::F4 if !self.alt_held => self.tools.next_debug_view(&mut self.renderer),
-            Key::F6 => {
+            WindowKey::DebugViews => self.tools.next_debug_view(&mut self.renderer),
+            WindowKey::PresentMode => {
                 self.surface.switch_present();
+                (options.present, self.applied.present) = (self.surface.present, self.surface.present);
                 self.tools.notify(format!("Present mode: {}", self.surface.present));
             }
-            Key::F12 => self.tools.want_screenshot(),
-            _ => return false,
+            WindowKey::Screenshot => self.tools.want_screenshot(),
         }
-        true
+    }
+
+    /// Does what the last frame has asked of the window and the gamepads.
+    pub(super) fn serve(&mut self, events: &ActiveEventLoop, driver: &mut Driver) {
+        self.controls.after_frame(events, driver, self.focused);
+        #[cfg(feature = "gamepad")]
+        for rumble in driver.take_rumbles() {
+            self.gamepads.rumble(rumble);
+        }
+        let (old, new) = (&self.applied, &driver.window);
+        if old == new {
+            return;
+        }
+        self.controls.change(&self.desktop, old, new);
+        if new.size != old.size {
+            // Wayland resizes at once, and sends no event.
+            self.size = self.desktop.size();
+        }
+        if (new.present, new.frame_latency) != (old.present, old.frame_latency) {
+            self.surface.set_pacing(new.present, new.frame_latency);
+        }
+        if new.fps_cap != old.fps_cap {
+            self.pacer = new.fps_cap.map(Pacer::new);
+        }
+        self.renderer.keep_backdrop(new.backdrop.unwrap_or(true));
+        self.applied = new.clone();
     }
 
     /// Draws a frame, or if the device has been lost, tries to open another. A driver may take a while to restart.
@@ -324,13 +360,15 @@ impl OpenWindow {
     }
 
     /// Copies the state that is remembered into `options`. The size counts only if it is not full screen or maximised.
-    pub(super) fn update_options(&self, options: &mut WindowOptions) {
+    pub(super) fn update_options(&mut self, options: &mut WindowOptions) {
         let window = &self.desktop.window;
         options.fullscreen = self.desktop.is_fullscreen();
         options.present = self.surface.present;
         if !options.fullscreen && !window.is_maximized() && self.size.min_element() > 0 {
             options.size = (self.size.as_dvec2() / window.scale_factor()).round().as_uvec2();
         }
+        (self.applied.fullscreen, self.applied.present, self.applied.size) =
+            (options.fullscreen, options.present, options.size);
     }
 
     /// Writes the profile, if one was asked for.

@@ -9,15 +9,26 @@ pub(crate) fn group_layout(gpu: &Gpu, label: &str, types: &[wgpu::BindingType]) 
     gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
 }
 
-pub(crate) fn group<const N: usize>(
+pub(crate) fn group<'a>(
     gpu: &Gpu,
     label: &str,
     layout: &wgpu::BindGroupLayout,
-    resources: [wgpu::BindingResource; N],
+    resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
 ) -> wgpu::BindGroup {
     let entries: Vec<_> =
         (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
     gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(label), layout, entries: &entries })
+}
+
+/// A sampler that filters the finest level, and clamps at the edge.
+pub(crate) fn bilinear(gpu: &Gpu) -> wgpu::Sampler {
+    let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
+    gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+        label: Some("bilinear"),
+        mag_filter,
+        min_filter,
+        ..Default::default()
+    })
 }
 
 /// The layout of a group with one texture and its sampler.

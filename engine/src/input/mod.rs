@@ -1,80 +1,23 @@
-//! The state of the keyboard, the mouse and the gamepads, and their events since the last tick or frame.
+//! The state of the keyboard, the mouse, the gamepads and the touch screen, and their events since the last tick or frame.
 
 mod actions;
+mod event;
 mod switch;
 mod switch_names;
+mod touch;
 
 use glam::{UVec2, Vec2, vec2};
-use winit::event::{MouseScrollDelta, WindowEvent};
-use winit::keyboard::PhysicalKey;
 
 pub use actions::Actions;
+pub use event::InputEvent;
 pub use switch::{Button, Key, Pad, Switch, Way};
 pub(crate) use switch_names::all_switches;
 use switch_names::key_name;
+pub(crate) use touch::FirstFinger;
+pub use touch::Touch;
 
-/// How far a touchpad scrolls for one notch of a wheel, in points.
-const POINTS_PER_NOTCH: f32 = 40.0;
 /// Hysteresis, so that a stick or a trigger does not flutter: it goes down past the first, and comes up under the second.
 const PAD_DOWN_AND_UP: [f32; 2] = [0.5, 0.35];
-
-/// Something that the player did. Positions are in screen pixels.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum InputEvent {
-    /// A key went down. A [`Key`] is a place on the keyboard, whatever is printed on it.
-    KeyDown(Key),
-    /// A key came up.
-    KeyUp(Key),
-    /// A key went down that gives this character in the player's layout.
-    Typed(char),
-    /// A mouse button went down.
-    ButtonDown(Button),
-    /// A mouse button came up.
-    ButtonUp(Button),
-    /// The pointer moved here.
-    PointerMoved(Vec2),
-    /// The pointer left the window.
-    PointerLeft,
-    /// The wheel turned this many notches away from the player.
-    Wheel(f32),
-    /// A part of a gamepad is now this far down, from 0 to 1. As a [`Stroke`], it went down, with 1, or came up, with 0.
-    PadMoved(Pad, f32),
-    /// A gamepad was unplugged.
-    PadLost,
-    /// The window lost the keyboard, and will not hear of releases.
-    FocusLost,
-    /// The window has the keyboard again.
-    FocusGained,
-}
-
-impl InputEvent {
-    /// What one of winit's events means to a game.
-    pub(crate) fn of_window(event: &WindowEvent, scale: f32) -> Vec<Self> {
-        vec![match *event {
-            WindowEvent::KeyboardInput { ref event, is_synthetic, .. } => match event.physical_key {
-                PhysicalKey::Code(key) if !event.state.is_pressed() => Self::KeyUp(key),
-                // A synthetic press is a key that was already down when the focus came, such as the Tab of Alt+Tab.
-                PhysicalKey::Code(key) if !event.repeat && !is_synthetic => {
-                    let letters = event.text.iter().flat_map(|text| text.chars()).filter(|letter| !letter.is_control());
-                    return [Self::KeyDown(key)].into_iter().chain(letters.map(Self::Typed)).collect();
-                }
-                _ => return Vec::new(),
-            },
-            WindowEvent::MouseInput { state, button, .. } if state.is_pressed() => Self::ButtonDown(button),
-            WindowEvent::MouseInput { button, .. } => Self::ButtonUp(button),
-            WindowEvent::CursorMoved { position, .. } => Self::PointerMoved(vec2(position.x as f32, position.y as f32)),
-            WindowEvent::CursorLeft { .. } => Self::PointerLeft,
-            WindowEvent::MouseWheel { delta, .. } => Self::Wheel(match delta {
-                MouseScrollDelta::LineDelta(_, notches) => notches,
-                MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / (POINTS_PER_NOTCH * scale),
-            }),
-            WindowEvent::Focused(false) => Self::FocusLost,
-            WindowEvent::Focused(true) => Self::FocusGained,
-            _ => return Vec::new(),
-        }]
-    }
-}
 
 /// A press of a mouse button.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -115,11 +58,12 @@ impl Stroke {
     }
 
     /// The key, button or gamepad control that went down. For a character, it is the key that typed it.
-    fn switch(&self) -> Option<Switch> {
+    pub(crate) fn switch(&self) -> Option<Switch> {
         match self.event {
             InputEvent::KeyDown(key) => Some(key.into()),
             InputEvent::ButtonDown(button) => Some(button.into()),
             InputEvent::PadMoved(pad, 1.0) => Some(pad.into()),
+            InputEvent::GamepadMoved(number, pad, 1.0) => Some(pad.of(number)),
             _ => self.key.map(Switch::Key),
         }
     }
@@ -129,8 +73,10 @@ impl Stroke {
 #[derive(Clone, Debug, Default)]
 pub struct Input {
     held: Vec<Switch>,
-    /// The parts of the gamepad that are not at rest.
-    pads: Vec<(Pad, f32)>,
+    /// The parts of gamepads that are not at rest, each with its gamepad's number if that is known.
+    pads: Vec<(Option<u8>, Pad, f32)>,
+    gamepads: Vec<u8>,
+    touches: Vec<Touch>,
     pub(crate) screen: UVec2,
     pointer: Vec2,
     pointer_inside: bool,
@@ -154,6 +100,7 @@ impl Input {
     pub fn pressed(&self, switch: impl Into<Switch>) -> bool {
         match switch.into() {
             Switch::Letter(letter) => self.shortcut(letter),
+            switch @ Switch::Gamepad(..) => self.strokes.iter().any(|stroke| stroke.switch() == Some(switch)),
             switch => self.presses.contains(&switch),
         }
     }
@@ -161,11 +108,30 @@ impl Input {
     /// How far it is down, from 0 to 1. Only sticks and triggers are ever in between.
     pub fn amount(&self, switch: impl Into<Switch>) -> f32 {
         let switch = switch.into();
-        let moved = self.pads.iter().find(|&&(pad, _)| switch == pad.into());
-        moved.map_or(self.held(switch).into(), |&(_, amount)| amount)
+        self.moved(switch).unwrap_or(self.held(switch).into())
     }
 
-    /// What went down, in order. A held key does not repeat.
+    /// The amount of a gamepad's part, unless it is at rest.
+    fn moved(&self, switch: Switch) -> Option<f32> {
+        let is_it = |&&(number, pad, _): &&(Option<u8>, Pad, f32)| {
+            switch == pad.into() || number.map(|own| pad.of(own)) == Some(switch)
+        };
+        self.pads.iter().filter(is_it).map(|&(.., amount)| amount).reduce(f32::max)
+    }
+
+    /// The numbers of the gamepads that are plugged in, in order. A new one takes the lowest that is free, or the one that it had
+    /// before. [`Pad::of`] asks about one alone, and plugging in and out are among the [`strokes`](Self::strokes).
+    pub fn gamepads(&self) -> &[u8] {
+        &self.gamepads
+    }
+
+    /// The fingers on the screen, in the order that they came down. The first also acts as the mouse and its left button, unless
+    /// the [window's options](crate::WindowOptions::touch_is_mouse) say otherwise.
+    pub fn touches(&self) -> &[Touch] {
+        &self.touches
+    }
+
+    /// What went down, in order. A held key does not repeat, and a gamepad's part is given for any gamepad.
     pub fn presses(&self) -> &[Switch] {
         &self.presses
     }
@@ -219,7 +185,7 @@ impl Input {
 
     pub(crate) fn apply(&mut self, event: InputEvent) {
         let is_down = |keys: [Key; 2]| keys.iter().any(|key| self.held.contains(&Switch::Key(*key)));
-        let mut stroke = Stroke {
+        let stroke = Stroke {
             event,
             at: self.pointer,
             shift: is_down([Key::ShiftLeft, Key::ShiftRight]),
@@ -233,7 +199,7 @@ impl Input {
         }
         match event {
             InputEvent::KeyDown(key) if !self.set(key, true) => return,
-            InputEvent::KeyDown(_) => {}
+            InputEvent::KeyDown(_) | InputEvent::Repeated(..) => {}
             InputEvent::KeyUp(key) => _ = self.set(key, false),
             InputEvent::Typed(letter) => self.typed.push(letter),
             InputEvent::ButtonDown(button) => {
@@ -244,30 +210,61 @@ impl Input {
             InputEvent::PointerMoved(at) => return (self.pointer, self.pointer_inside) = (at, true),
             InputEvent::PointerLeft => return self.pointer_inside = false,
             InputEvent::Wheel(notches) => return self.wheel += notches,
-            InputEvent::PadMoved(pad, amount) => {
-                self.pads.retain(|&(own, _)| own != pad);
-                self.pads.extend((amount > 0.0).then(|| (pad, amount.min(1.0))));
-                let is_down = amount > PAD_DOWN_AND_UP[usize::from(self.held.contains(&pad.into()))];
-                if !self.set(pad, is_down) {
-                    return;
-                }
-                stroke.event = InputEvent::PadMoved(pad, is_down.into());
+            InputEvent::PadMoved(pad, amount) => return self.move_pad((None, pad), amount, stroke),
+            InputEvent::GamepadMoved(number, pad, amount) => return self.move_pad((Some(number), pad), amount, stroke),
+            InputEvent::PadLost => return self.release_pads(|_| true, stroke),
+            InputEvent::GamepadPlugged(number) => match self.gamepads.binary_search(&number) {
+                Ok(_) => return,
+                Err(place) => self.gamepads.insert(place, number),
+            },
+            InputEvent::GamepadUnplugged(number) => {
+                self.release_pads(|own| own == Some(number), stroke);
+                self.gamepads.retain(|&own| own != number);
             }
-            InputEvent::PadLost => {
-                for (pad, _) in self.pads.clone() {
-                    self.apply(InputEvent::PadMoved(pad, 0.0));
-                }
-                return;
+            InputEvent::TouchDown(id, at) => {
+                return self.touches.push(Touch { id, at, start: at, is_new: true, has_ended: false });
             }
+            InputEvent::TouchMoved(id, at) => return self.change_touch(id, |touch| touch.at = at),
+            InputEvent::TouchUp(id) => return self.change_touch(id, |touch| touch.has_ended = true),
             InputEvent::FocusLost => {
                 self.held.clear();
                 self.pads.clear();
+                for touch in &mut self.touches {
+                    touch.has_ended = true;
+                }
                 self.pointer_inside = false;
                 self.lacks_focus = true;
             }
             InputEvent::FocusGained => return self.lacks_focus = false,
         }
         self.strokes.push(stroke);
+    }
+
+    /// Moves a part of one gamepad, and adds a stroke for each switch that this puts down or up.
+    fn move_pad(&mut self, (number, pad): (Option<u8>, Pad), amount: f32, stroke: Stroke) {
+        self.pads.retain(|&(own, part, _)| (own, part) != (number, pad));
+        self.pads.extend((amount > 0.0).then(|| (number, pad, amount.min(1.0))));
+        for number in [None].into_iter().chain(number.map(Some)) {
+            let switch = number.map_or(pad.into(), |number| pad.of(number));
+            let is_down = self.moved(switch).unwrap_or(0.0) > PAD_DOWN_AND_UP[usize::from(self.held.contains(&switch))];
+            if self.set(switch, is_down) {
+                let of_one = number.map(|number| InputEvent::GamepadMoved(number, pad, is_down.into()));
+                self.strokes
+                    .push(Stroke { event: of_one.unwrap_or(InputEvent::PadMoved(pad, is_down.into())), ..stroke });
+            }
+        }
+    }
+
+    fn release_pads(&mut self, of: impl Fn(Option<u8>) -> bool, stroke: Stroke) {
+        for (number, pad, _) in self.pads.clone().into_iter().filter(|&(number, ..)| of(number)) {
+            self.move_pad((number, pad), 0.0, stroke);
+        }
+    }
+
+    fn change_touch(&mut self, id: u64, change: impl FnOnce(&mut Touch)) {
+        if let Some(touch) = self.touches.iter_mut().find(|touch| touch.id == id && !touch.has_ended) {
+            change(touch);
+        }
     }
 
     /// Puts a switch down or up, and returns whether that is a change.
@@ -278,7 +275,7 @@ impl Input {
             self.held.retain(|&held| held != switch);
         } else if is_change {
             self.held.push(switch);
-            self.presses.push(switch);
+            self.presses.extend(Some(switch).filter(|own| !matches!(own, Switch::Gamepad(..))));
         }
         is_change
     }
@@ -289,6 +286,10 @@ impl Input {
         self.clicks.clear();
         self.strokes.clear();
         self.wheel = 0.0;
+        self.touches.retain_mut(|touch| {
+            touch.is_new = false;
+            !touch.has_ended
+        });
     }
 }
 

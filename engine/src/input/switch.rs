@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 pub use winit::event::MouseButton as Button;
 pub use winit::keyboard::KeyCode as Key;
 
-/// A button of a gamepad, or one direction of a stick. All gamepads act as one. A window hears of them only with the
+/// A button of a gamepad, or one direction of a stick. By itself it stands for that of any gamepad, and [`of`](Self::of) picks one. A window hears of them only with the
 /// feature `gamepad`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -41,6 +41,13 @@ pub enum Pad {
     RightStick(Way),
 }
 
+impl Pad {
+    /// This part of one gamepad alone, by its [number](super::Input::gamepads).
+    pub const fn of(self, gamepad: u8) -> Switch {
+        Switch::Gamepad(gamepad, self)
+    }
+}
+
 /// A direction on the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the names say it")]
@@ -75,8 +82,10 @@ pub enum Switch {
     Key(Key),
     /// On the mouse.
     Button(Button),
-    /// On a gamepad.
+    /// On any gamepad.
     Pad(Pad),
+    /// On the gamepad with this number.
+    Gamepad(u8, Pad),
     /// Whichever key has this letter on it, in any layout: see [`Stroke::shortcut`](super::Stroke::shortcut). A letter is
     /// pressed but never stays held, so bind a [`Key`] for movement.
     Letter(char),

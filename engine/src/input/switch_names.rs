@@ -105,6 +105,8 @@ impl Display for Switch {
                 write!(out, "Pad {} {}", pad_names(pad).0, way_name(way))
             }
             Self::Pad(pad) => write!(out, "Pad {}", pad_names(pad).0),
+            // Players count from 1.
+            Self::Gamepad(number, pad) => write!(out, "{} ({})", Self::Pad(pad), u32::from(number) + 1),
         }
     }
 }
@@ -147,7 +149,7 @@ impl Bindable<Self> for Switch {
             Self::Key(key) => key.control_name(),
             Self::Button(button) => button.control_name(),
             Self::Pad(pad) => pad.control_name(),
-            Self::Letter(_) => None,
+            Self::Letter(_) | Self::Gamepad(..) => None,
         }
     }
 }

@@ -1,10 +1,11 @@
 //! The texture atlas: one texture array for all tiles, sprites and glyphs, so that a change of sheet never costs a draw.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use etagere::{AllocId, AllocatorOptions, AtlasAllocator, size2};
 use fogline_map::error::Error;
-use fogline_map::identity::GpuCache;
+use fogline_map::identity::{GpuCache, Identity};
 use fogline_map::map::Cell;
 use fogline_map::picture::Sheet;
 use fogline_map::picture::mipmap::{Texel, premultiply};
@@ -12,7 +13,7 @@ use fogline_map::spans::{self, span};
 use glam::{BVec2, UVec2, UVec3, uvec2, uvec3};
 
 use crate::gpu::binding::TextureBinding;
-use crate::gpu::{Gpu, Uploader};
+use crate::gpu::{Gpu, Uploader, texture_descriptor};
 
 /// Mirrored in atlas.wgsl. Every adapter has textures this large.
 pub(crate) const PAGE_SIDE: u32 = 2048;
@@ -22,6 +23,8 @@ const FEWEST_PAGES: u32 = 2;
 /// Pages that have been empty for this many frames are given back. The next map may want them sooner.
 const FRAMES_TO_SHRINK: u32 = 120;
 const COARSEST_LEVEL: u32 = 6;
+/// For a target's sheet, where each level costs a pass whenever the target changes.
+const COARSEST_TARGET_LEVEL: u32 = 3;
 /// Small frames are packed and uploaded in blocks of up to this side.
 const BLOCK_SIDE: u32 = 512;
 
@@ -43,6 +46,10 @@ impl Region {
     /// `start.z` is the page.
     pub(crate) fn new(start: UVec3, size: UVec2, coarsest_level: u32) -> Self {
         Self(uvec2(start.x | start.y << 11 | start.z << 22, size.x | size.y << 12 | coarsest_level << 24))
+    }
+
+    pub(crate) fn start(self) -> UVec3 {
+        uvec3(self.0.x & 0x7ff, self.0.x >> 11 & 0x7ff, self.0.x >> 22 & 0xff)
     }
 
     #[inline]
@@ -78,6 +85,16 @@ impl Region {
     #[inline]
     pub(crate) fn repeating(self, repeats: bool) -> Self {
         Self(self.0.with_x(self.0.x | u32::from(repeats) << 31))
+    }
+
+    /// Marks a sprite that adds light: its colours, or those of its tint where it is opaque. Mirrored in sprites.wgsl.
+    pub(crate) fn adding(self, is_silhouette: bool) -> Self {
+        Self(self.0.with_x(self.0.x | 1 << 31)).without(Self::OPAQUE).with(Self::OPAQUE, is_silhouette)
+    }
+
+    /// Marks a sprite that has a material, by a level that no picture has. Mirrored by `SHADED` in material.wgsl.
+    pub(crate) fn shaded(self) -> Self {
+        self.with(7 << 24, true)
     }
 
     #[inline]
@@ -124,6 +141,15 @@ pub(crate) struct Packed {
     /// The size of every frame, if they are all the same and in one piece.
     pub(crate) even_size: Option<UVec2>,
     blocks: Vec<Block>,
+    pub(crate) source: Option<TargetSource>,
+}
+
+/// The target that a sheet's frames are copied from.
+pub(crate) struct TargetSource {
+    pub(crate) target: Arc<Identity>,
+    /// Each region's first pixel in it.
+    pub(crate) starts: Vec<UVec2>,
+    pub(crate) coarsest_level: u32,
 }
 
 impl Packed {
@@ -145,6 +171,8 @@ pub(crate) struct Atlas {
     pub(crate) groups: AtlasGroups,
     pages: Vec<AtlasAllocator>,
     sheets: GpuCache<Rc<Packed>>,
+    /// Those of targets that have been placed, and not yet filled.
+    new_target_sheets: Vec<Rc<Packed>>,
     frames_too_large: u32,
 }
 
@@ -153,7 +181,15 @@ impl Atlas {
         let sample_type = wgpu::TextureSampleType::Float { filterable: true };
         let binding = TextureBinding::new(gpu, "atlas", sample_type, wgpu::TextureViewDimension::D2Array);
         let (texture, groups) = new_pages(gpu, &binding, FEWEST_PAGES);
-        Self { binding, texture, groups, pages: Vec::new(), sheets: GpuCache::default(), frames_too_large: 0 }
+        Self {
+            binding,
+            texture,
+            groups,
+            pages: Vec::new(),
+            sheets: GpuCache::default(),
+            new_target_sheets: Vec::new(),
+            frames_too_large: 0,
+        }
     }
 
     /// Uploads the sheet if this is its first use.
@@ -165,13 +201,37 @@ impl Atlas {
         spans::event(format_args!("uploaded a sheet of {}×{}", sheet.picture().width(), sheet.picture().height()));
         let frame_size = sheet.frame_size().min(fogline_map::picture::size(sheet.picture()));
         let pieces = (frame_size + PAGE_SIDE - 1) / PAGE_SIDE;
-        let mut packed = Packed { pieces, regions: Vec::new(), even_size: None, blocks: Vec::new() };
+        let mut packed = Packed { pieces, regions: Vec::new(), even_size: None, blocks: Vec::new(), source: None };
         if let Err(error) = self.pack(uploader, sheet, frame_size.min(UVec2::splat(PAGE_SIDE)), &mut packed) {
             packed.blocks.iter().for_each(|block| self.free(block));
             return Err(error);
         }
         packed.even_size = packed.regions.iter().all(|region| region.size() == frame_size).then_some(frame_size);
-        Ok(self.sheets.get_or_insert_with(sheet.identity(), || Rc::new(packed)).clone())
+        let packed = self.sheets.get_or_insert_with(sheet.identity(), || Rc::new(packed)).clone();
+        self.new_target_sheets.extend(packed.source.is_some().then(|| packed.clone()));
+        Ok(packed)
+    }
+
+    pub(crate) fn take_new_target_sheets(&mut self) -> Vec<Rc<Packed>> {
+        std::mem::take(&mut self.new_target_sheets)
+    }
+
+    pub(crate) fn sheets_of(&self, target: &Identity) -> Vec<Rc<Packed>> {
+        let is_its =
+            |packed: &&Rc<Packed>| packed.source.as_ref().is_some_and(|source| source.target.key() == target.key());
+        self.sheets.iter().filter(is_its).cloned().collect()
+    }
+
+    /// One mip level of one page, to draw to.
+    pub(crate) fn page(&self, page: u32, level: u32) -> wgpu::TextureView {
+        self.texture.create_view(&wgpu::TextureViewDescriptor {
+            dimension: Some(wgpu::TextureViewDimension::D2),
+            base_mip_level: level,
+            mip_level_count: Some(1),
+            base_array_layer: page,
+            array_layer_count: Some(1),
+            ..Default::default()
+        })
     }
 
     fn pack(
@@ -183,7 +243,8 @@ impl Atlas {
     ) -> Result<(), Error> {
         // Pieces are padded so that no mip texel spans two of them. Odd sizes stop a little early, to bound the waste.
         let exact_levels = (piece_size.x | piece_size.y).trailing_zeros();
-        let level = exact_levels.max(piece_size.min_element().ilog2().saturating_sub(2)).min(COARSEST_LEVEL);
+        let most = if sheet.target().is_some() { COARSEST_TARGET_LEVEL } else { COARSEST_LEVEL };
+        let level = exact_levels.max(piece_size.min_element().ilog2().saturating_sub(2)).min(most);
         let stride = piece_size.map(|side| side.next_multiple_of(1 << level));
         let capacity = (BLOCK_SIDE / stride).max(UVec2::ONE);
 
@@ -196,21 +257,30 @@ impl Atlas {
                 })
             })
             .collect();
+        packed.source = sheet.target().map(|target| TargetSource {
+            target: target.clone(),
+            starts: pieces.iter().map(|&(start, _)| start).collect(),
+            coarsest_level: level,
+        });
         for batch in pieces.chunks(capacity.element_product() as usize) {
             let count = batch.len() as u32;
             let block_size = uvec2(count.min(capacity.x), count.div_ceil(capacity.x)) * stride;
             let block = self.allocate(&uploader.gpu, block_size)?;
-            let mut texels = vec![[0; 4]; block_size.element_product() as usize];
+            let mut texels = packed.source.is_none().then(|| vec![[0; 4]; block_size.element_product() as usize]);
             for (slot, &(start, size)) in Cell::all(capacity).zip(batch) {
                 let offset = slot.coordinates().as_uvec2() * stride;
-                let corner = &mut texels[(offset.y * block_size.x + offset.x) as usize..];
-                copy_padded(sheet, start, size, stride, corner.chunks_mut(block_size.x as usize));
+                if let Some(texels) = &mut texels {
+                    let corner = &mut texels[(offset.y * block_size.x + offset.x) as usize..];
+                    copy_padded(sheet, start, size, stride, corner.chunks_mut(block_size.x as usize));
+                }
                 let own_level = level.min(size.min_element().max(1).ilog2());
                 let is_opaque = sheet.is_opaque(packed.regions.len() as u32 / packed.pieces.element_product());
                 let region = Region::new(block.start + offset.extend(0), size, own_level);
                 packed.regions.push(region.with(Region::OPAQUE, is_opaque));
             }
-            uploader.write_mipmapped(&self.texture, level, block.start, block_size, texels);
+            if let Some(texels) = texels {
+                uploader.write_mipmapped(&self.texture, level, block.start, block_size, texels);
+            }
             packed.blocks.push(block);
         }
         Ok(())
@@ -244,6 +314,7 @@ impl Atlas {
 
     pub(crate) fn free_dropped_sheets(&mut self, gpu: &Gpu) {
         for packed in self.sheets.take_orphans() {
+            self.new_target_sheets.retain(|new| !Rc::ptr_eq(new, &packed));
             packed.blocks.iter().for_each(|block| self.pages[block.start.z as usize].deallocate(block.id));
         }
         while self.pages.pop_if(|page| page.is_empty()).is_some() {}
@@ -274,8 +345,16 @@ impl Atlas {
 }
 
 fn new_pages(gpu: &Gpu, binding: &TextureBinding, count: u32) -> (wgpu::Texture, AtlasGroups) {
-    let texture =
-        gpu.texture("atlas", wgpu::TextureFormat::Rgba8Unorm, uvec3(PAGE_SIDE, PAGE_SIDE, count), COARSEST_LEVEL + 1);
+    use wgpu::TextureUsages as Usage;
+    let (size, usage) =
+        (uvec3(PAGE_SIDE, PAGE_SIDE, count), Usage::TEXTURE_BINDING | Usage::COPY_DST | Usage::RENDER_ATTACHMENT);
+    let texture = gpu.device.create_texture(&texture_descriptor(
+        "atlas",
+        wgpu::TextureFormat::Rgba8Unorm,
+        size,
+        COARSEST_LEVEL + 1,
+        usage,
+    ));
     let [nearest, filtered] = [false, true].map(|filtered| binding.bind(gpu, &texture, filtered));
     (texture, AtlasGroups { nearest, filtered })
 }

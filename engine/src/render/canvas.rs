@@ -7,15 +7,15 @@ use fogline_map::error::Error;
 use fogline_map::picture::Sheet;
 use fogline_map::rect::Rect;
 use fogline_map::sight::FogLayer;
-use glam::{UVec2, Vec2, Vec4};
+use glam::{UVec2, Vec4};
 
 use super::debug::Border;
 use super::effect::EffectRenderer;
 use super::fog::FogRenderer;
-use super::layer::{FrameState, LayerRenderer, Projection, Scissor};
-use super::renderer::Viewport;
+use super::layer::{FrameState, LayerRenderer, Projection};
 use super::sprites::{Depth, SpriteInput, SpriteRenderer};
-use super::{Effect, Renderer, Sprite, SpriteSet, View};
+use super::viewport::Viewport;
+use super::{Effect, Material, Renderer, Sprite, SpriteSet, View};
 use crate::timing::{BatchEnd, Profiler};
 
 /// Collects one frame. What is drawn later is in front.
@@ -51,6 +51,7 @@ impl<'a> Canvas<'a> {
         renderer.context.instances.clear();
         renderer.context.ledger = renderer.profiler.ledger();
         renderer.layers.begin_frame(&mut renderer.context);
+        renderer.context.targets.free_dropped();
         let view = View::from_corner(1.0, viewport.canvas_size);
         let mut canvas = Self { renderer, viewport, view, borders: Vec::new(), first_error: None };
         canvas.set_view(view);
@@ -87,7 +88,7 @@ impl<'a> Canvas<'a> {
         self.renderer.layers.get(&mut self.renderer.context)
     }
 
-    /// The width and height, in screen pixels.
+    /// The width and height in pixels: of the screen, or of the [viewport](Self::viewport) or [target](Self::draw_to) being drawn.
     pub fn size(&self) -> UVec2 {
         self.viewport.canvas_size
     }
@@ -140,7 +141,7 @@ impl<'a> Canvas<'a> {
         if std::mem::replace(&mut self.view, view) != view {
             self.end_sort();
         }
-        let projection = Projection::new(view, self.size()).cropped(self.viewport.start, self.viewport.target_size);
+        let projection = Projection::new(view, self.size()).cropped(self.viewport);
         self.change(|state| &mut state.projection, projection, BatchEnd::View);
     }
 
@@ -148,14 +149,7 @@ impl<'a> Canvas<'a> {
     #[doc(alias = "scissor")]
     pub fn set_clip(&mut self, clip: Option<Rect>) {
         self.end_sort();
-        let Viewport { start, target_size: size, .. } = self.viewport;
-        let on_target = |at: Vec2| (at.round() - start.as_vec2()).as_uvec2().min(size);
-        let [low, high] = clip.map_or([UVec2::ZERO, size], |clip| [clip.min, clip.max].map(on_target));
-        self.change(
-            |state| &mut state.scissor,
-            Scissor { corner: low, size: high.saturating_sub(low) },
-            BatchEnd::Clip,
-        );
+        self.change(|state| &mut state.scissor, self.viewport.scissor(clip), BatchEnd::Clip);
     }
 
     /// Chooses how later tiles and sprites are scaled and turned: smoothly, which is the default and does not
@@ -170,7 +164,8 @@ impl<'a> Canvas<'a> {
         self.state().milliseconds = time.as_millis() as u32;
     }
 
-    /// Sets the colour behind everything, which is black by default. With `None`, what the target holds shows through.
+    /// Sets the colour behind everything: black by default, and clear for a [`Target`](crate::Target). With `None`, what is
+    /// there already shows through.
     pub fn set_background(&mut self, colour: impl Into<Option<Colour>>) {
         self.state().background = colour.into();
     }
@@ -197,6 +192,12 @@ impl<'a> Canvas<'a> {
     #[inline(always)]
     pub fn sprite(&mut self, sheet: &Sheet, sprite: Sprite) {
         self.layer::<SpriteRenderer>(SpriteInput::Sprite(sheet, sprite));
+    }
+
+    /// Draws a sprite whose colours come from a [`Material`], which reads `values` as `pixel.values`. It is sorted as any sprite is.
+    /// Any number with one material are one draw, with all the plain sprites, shapes and text among them.
+    pub fn sprite_with(&mut self, sheet: &Sheet, sprite: Sprite, material: &Material, values: Vec4) {
+        self.layer::<SpriteRenderer>(SpriteInput::Shaded(sheet, sprite, (material, values)));
     }
 
     /// Draws many frames of `sheet`. It does what a call of [`sprite`](Self::sprite) for each does, in less time.
@@ -272,7 +273,7 @@ impl<'a> Canvas<'a> {
     }
 
     #[cold]
-    fn fail(&mut self, error: Error) {
+    pub(super) fn fail(&mut self, error: Error) {
         self.first_error.get_or_insert(error);
     }
 }

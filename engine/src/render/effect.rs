@@ -5,16 +5,19 @@ use std::sync::Arc;
 
 use fogline_map::error::Error;
 use fogline_map::files::FileError;
-use fogline_map::identity::{GpuCache, Identity};
 use fogline_map::map::Blend;
-use fogline_map::picture::{self, Picture};
+use fogline_map::picture::Picture;
 use fogline_map::rect::Rect;
-use glam::{UVec3, Vec2, Vec4};
+use glam::{Vec2, Vec4};
 
-use super::layer::source::{Sources, Wgsl};
-use super::layer::{Coverage, Draw, LayerContext, LayerRenderer, Shader, ShaderDescriptor, Variant};
-use crate::gpu::binding::TextureBinding;
-use crate::gpu::texture_bytes;
+use super::layer::{Coverage, Draw, LayerContext, LayerRenderer, Shader, Variant};
+use super::shading::{Shading, ShadingCache, Stage, Texture};
+use super::{Target, Uniform};
+
+const STAGE: Stage = Stage { name: "An effect", module: fogline_shaders::EFFECT, group: 1 };
+/// The engine's textures, in the order of effect.wgsl.
+const PICTURE: usize = 0;
+const SOURCE: usize = 1;
 
 /// A layer of your own: a WGSL function that gives the colour of each pixel in a rectangle. [`Canvas::effect`](crate::Canvas::effect)
 /// draws it among the other layers, in one draw.
@@ -28,6 +31,12 @@ use crate::gpu::texture_bytes;
 /// | `pixel.time` | the time that animated tiles show, in seconds |
 /// | `pixel.values` | the four numbers that it is drawn with |
 /// | `picture(at)` | the texel of its [picture](Self::with_picture) that holds `at`, a `vec2f`. The picture repeats |
+/// | `source(inside)`, `source_size()` | the colour of the target that it is [`reading`](Self::reading), from (0, 0) to (1, 1), and that one's size in pixels |
+/// | `sample(texture, inside)`, `texel(texture, at)` | a texture of its own: filtered, from (0, 0) to (1, 1), or one texel, repeating. A target's colours come premultiplied |
+/// | `unpremultiply(colour)` | such a colour with its alpha divided out |
+///
+/// It may declare uniforms and textures, with no `@group` or `@binding`, which are [`set`](Self::set) by name. No name that it
+/// declares clashes with the engine's.
 ///
 /// ```
 /// let dusk = "fn shade(pixel: Pixel) -> vec4f { return vec4f(0.1, 0.0, 0.3, pixel.inside.y * pixel.values.x); }";
@@ -35,31 +44,46 @@ use crate::gpu::texture_bytes;
 /// # Ok::<(), fogline_engine::Error>(())
 /// ```
 #[derive(Clone)]
+#[doc(alias("post-processing", "shader"))]
 pub struct Effect {
-    identity: Identity,
-    wgsl: Wgsl,
-    picture: Arc<Picture>,
+    shading: Shading,
     blend: Blend,
 }
 
 impl Effect {
     /// Checks the WGSL. `name` is only for errors, which also have the line.
     pub fn new(name: &str, wgsl: &str) -> Result<Self, FileError> {
-        let wgsl = Wgsl::own(Path::new(name), wgsl, fogline_shaders::EFFECT);
-        wgsl.validate(&Sources::default()).map_err(|fault| match fault.path == Path::new(name) {
-            true => fault,
-            false => {
-                FileError::new(name, format_args!("{}. An effect needs `fn shade(pixel: Pixel) -> vec4f`", fault.cause))
-            }
-        })?;
-        let picture = Picture::from_pixel(1, 1, [255; 4].into()).into();
-        Ok(Self { identity: Identity::default(), wgsl, picture, blend: Blend::Normal })
+        Shading::new(Path::new(name), wgsl, STAGE).map(Self::of)
+    }
+
+    /// Reads the WGSL from a file, and checks it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        Shading::load(path.as_ref(), STAGE).map(Self::of)
+    }
+
+    fn of(shading: Shading) -> Self {
+        Self { shading, blend: Blend::Normal }.with_picture(Picture::from_pixel(1, 1, [255; 4].into()))
+    }
+
+    /// Sets a texture, a uniform or a member of a uniform struct, for later draws. Until then each is zero. A wrong name or
+    /// [type](Uniform) is an error.
+    pub fn set(&mut self, name: &str, value: impl Into<Uniform>) -> Result<(), FileError> {
+        self.shading.set(name, value.into())
+    }
+
+    /// This effect with a target as its `source`. It is cheap enough to call in each frame.
+    #[must_use]
+    pub fn reading(&self, target: &Target) -> Self {
+        let mut effect = self.clone();
+        effect.shading.set_texture(SOURCE, Texture::Target(target.clone()));
+        effect
     }
 
     /// This effect with a picture to read, which must fit in a texture.
     #[must_use]
-    pub fn with_picture(self, picture: impl Into<Arc<Picture>>) -> Self {
-        Self { identity: Identity::default(), picture: picture.into(), ..self }
+    pub fn with_picture(mut self, picture: impl Into<Arc<Picture>>) -> Self {
+        self.shading.set_texture(PICTURE, Texture::Picture(picture.into()));
+        self
     }
 
     /// This effect with another way to mix with what is behind it, such as adding light.
@@ -81,16 +105,7 @@ pub(crate) struct EffectUniforms {
     padding: u32,
 }
 
-pub(crate) struct EffectRenderer {
-    binding: TextureBinding,
-    effects: GpuCache<Resident>,
-}
-
-struct Resident {
-    shader: Shader,
-    texture: wgpu::Texture,
-    group: wgpu::BindGroup,
-}
+pub(crate) struct EffectRenderer(ShadingCache<Shader>);
 
 impl LayerRenderer for EffectRenderer {
     const NAME: &'static str = "effects";
@@ -99,25 +114,18 @@ impl LayerRenderer for EffectRenderer {
     type Batch = wgpu::BindGroup;
 
     fn new(context: &mut LayerContext) -> Self {
-        Self { binding: TextureBinding::colour(context.gpu(), "effect"), effects: GpuCache::default() }
+        Self(ShadingCache::new(context.gpu()))
     }
 
     fn begin_frame(&mut self, _: &mut LayerContext) {
-        self.effects.take_orphans().for_each(drop);
+        self.0.begin_frame();
     }
 
     fn queue(&mut self, context: &mut LayerContext, input: Self::Input<'_>) -> Result<Option<Draw<Self>>, Error> {
         let (effect, rect, values) = input;
-        let size = picture::size(&effect.picture);
-        let fits = context.gpu().check_texture_size("its picture", size);
-        fits.map_err(|cause| FileError::new(effect.wgsl.path(&context.sources), cause))?;
-        let resident = self.effects.get_or_insert_with(&effect.identity, || {
-            let texture = context.gpu().texture("effect", wgpu::TextureFormat::Rgba8Unorm, size.extend(1), 1);
-            context.uploader.write_texels(&texture, 0, UVec3::ZERO, size.x, effect.picture.as_raw().as_chunks::<4>().0);
-            let shader = Shader::new(ShaderDescriptor::of(effect.wgsl.clone()).group(&self.binding.layout));
-            Resident { shader, group: self.binding.bind(context.gpu(), &texture, false), texture }
-        });
-        let pipeline = resident.shader.pipeline(context, Variant { blend: Some(effect.blend), ..Variant::BLENDED })?;
+        let (shader, group) =
+            self.0.bind(context, &effect.shading, |_, descriptor, own| Shader::new(descriptor().group(own)))?;
+        let pipeline = shader.pipeline(context, Variant { blend: Some(effect.blend), ..Variant::BLENDED })?;
         let uniforms = EffectUniforms {
             values: values.into(),
             target_corner: context.projection().to_target(rect.min),
@@ -126,7 +134,7 @@ impl LayerRenderer for EffectRenderer {
             milliseconds: context.frame.milliseconds,
             padding: 0,
         };
-        Ok(Some(context.draw(pipeline, 1, uniforms, resident.group.clone())))
+        Ok(Some(context.draw(pipeline, 1, uniforms, group)))
     }
 
     fn draw(&self, pass: &mut wgpu::RenderPass, draw: &Draw<Self>) {
@@ -140,6 +148,6 @@ impl LayerRenderer for EffectRenderer {
     }
 
     fn gpu_bytes(&self) -> u64 {
-        self.effects.iter().map(|effect| texture_bytes(&effect.texture)).sum()
+        self.0.gpu_bytes()
     }
 }

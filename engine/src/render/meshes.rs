@@ -7,9 +7,13 @@ use egui::epaint::{ImageDelta, Mesh};
 use egui::{ColorImage, ImageData, TextureFilter};
 use fogline_map::error::Error;
 use fogline_map::identity::{GpuCache, Identity};
+use fogline_map::picture::Sheet;
 use glam::{Vec2, uvec2, uvec3};
 
-use super::layer::{Coverage, Draw, LayerContext, LayerRenderer, Shader, ShaderDescriptor, Variant};
+use super::atlas::{AtlasGroups, Region};
+use super::layer::{Coverage, Draw, LayerContext, LayerRenderer, Passes, Shader, ShaderDescriptor, Variant};
+use super::sprites::placeholder;
+use super::{Canvas, Sprite};
 use crate::gpu::binding::TextureBinding;
 use crate::gpu::texture_bytes;
 
@@ -53,8 +57,46 @@ impl MeshPicture {
     }
 }
 
+pub(crate) enum MeshTexture<'a> {
+    Picture(&'a MeshPicture),
+    Frame(&'a Sheet, u32),
+}
+
+/// What one draw reads: a texture of egui's, or a piece of the atlas.
+pub(crate) enum MeshSource<'a> {
+    Picture(&'a MeshPicture),
+    Piece(PieceUniforms),
+}
+
+/// Mirrors `Piece` in meshes.wgsl.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct PieceUniforms {
+    region: Region,
+    start: Vec2,
+    frame_size: Vec2,
+}
+
+impl Canvas<'_> {
+    pub(crate) fn draw_mesh(&mut self, mesh: &Mesh, texture: MeshTexture) {
+        let (sheet, Sprite { frame, .. }) = match texture {
+            MeshTexture::Picture(picture) => return self.layer::<MeshRenderer>((mesh, MeshSource::Picture(picture))),
+            MeshTexture::Frame(sheet, frame) => placeholder::if_missing(sheet, Sprite::new(frame, Vec2::ZERO)),
+        };
+        let context = &mut self.renderer.context;
+        let placed = context.atlas.place(&mut context.uploader, sheet);
+        let Some(packed) = self.check(placed) else { return };
+        for (start, region) in packed.pieces(frame) {
+            let piece = PieceUniforms { region, start: start.as_vec2(), frame_size: sheet.bounds(frame).1.as_vec2() };
+            self.layer::<MeshRenderer>((mesh, MeshSource::Piece(piece)));
+        }
+    }
+}
+
 pub(crate) struct MeshRenderer {
     shader: Shader,
+    atlas_shader: Shader,
+    atlas: AtlasGroups,
     binding: TextureBinding,
     pictures: GpuCache<Resident>,
 }
@@ -68,17 +110,20 @@ struct Resident {
 
 impl LayerRenderer for MeshRenderer {
     const NAME: &'static str = "egui";
-    type Input<'a> = (&'a Mesh, &'a MeshPicture);
-    type Uniforms = ();
-    type Batch = wgpu::BindGroup;
+    type Input<'a> = (&'a Mesh, MeshSource<'a>);
+    type Uniforms = PieceUniforms;
+    /// `None` for the atlas.
+    type Batch = Option<wgpu::BindGroup>;
 
     fn new(context: &mut LayerContext) -> Self {
         let binding = TextureBinding::colour(context.gpu(), "egui");
         let attributes = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint32x3];
-        let descriptor = ShaderDescriptor::built_in(fogline_shaders::MESHES).group(&binding.layout);
-        let mut shader = Shader::new(descriptor.instances(&attributes));
+        let reading = |layout| {
+            Shader::new(ShaderDescriptor::built_in(fogline_shaders::MESHES).group(layout).instances(&attributes))
+        };
+        let (mut shader, atlas_shader) = (reading(&binding.layout), reading(&context.atlas.binding.layout));
         shader.warm_up(context, Variant::BLENDED);
-        Self { shader, binding, pictures: GpuCache::default() }
+        Self { shader, atlas_shader, atlas: context.atlas.groups.clone(), binding, pictures: GpuCache::default() }
     }
 
     fn begin_frame(&mut self, _: &mut LayerContext) {
@@ -88,20 +133,36 @@ impl LayerRenderer for MeshRenderer {
     fn queue(
         &mut self,
         context: &mut LayerContext,
-        (mesh, picture): Self::Input<'_>,
+        (mesh, source): Self::Input<'_>,
     ) -> Result<Option<Draw<Self>>, Error> {
-        let group = self.upload_changes(context, picture)?;
+        let (pipeline, uniforms, group) = match source {
+            MeshSource::Picture(picture) => (
+                self.shader.pipeline(context, Variant::BLENDED)?,
+                PieceUniforms::default(),
+                Some(self.upload_changes(context, picture)?),
+            ),
+            MeshSource::Piece(piece) => {
+                (self.atlas_shader.pipeline(context, Variant { prefix: "atlas_", ..Variant::BLENDED })?, piece, None)
+            }
+        };
         for indices in mesh.indices.as_chunks::<3>().0 {
             let vertices = indices.map(|index| mesh.vertices[index as usize]);
             let corners = vertices.map(|vertex| bytemuck::cast([vertex.pos, vertex.uv]));
             context.push_instance(Triangle { corners, colours: vertices.map(|vertex| vertex.color) });
         }
-        let pipeline = self.shader.pipeline(context, Variant::BLENDED)?;
-        Ok(context.draw_pushed(pipeline, (), group))
+        Ok(context.draw_pushed(pipeline, uniforms, group))
+    }
+
+    fn prepare(&mut self, context: &mut LayerContext, _: &mut Passes, _: &mut [Draw<Self>]) -> Result<(), Error> {
+        self.atlas = context.atlas.groups.clone();
+        Ok(())
     }
 
     fn draw(&self, pass: &mut wgpu::RenderPass, draw: &Draw<Self>) {
-        pass.set_bind_group(1, &draw.batch, &[]);
+        match &draw.batch {
+            Some(group) => pass.set_bind_group(1, group, &[]),
+            None => self.atlas.bind(pass, false),
+        }
         pass.draw(0..3, 0..draw.instances);
     }
 

@@ -6,7 +6,7 @@ use fogline_map::picture::mipmap::unpremultiply;
 use fogline_map::picture::{self, Picture};
 use glam::UVec2;
 
-use super::renderer::Viewport;
+use super::viewport::Viewport;
 use super::{Canvas, Renderer};
 use crate::gpu::{Gpu, texture_descriptor, view_of};
 use crate::timing::Stats;
@@ -76,7 +76,7 @@ impl Renderer {
         let mut picture = Picture::new(size.x, size.y);
         for piece in Cell::all((size + piece_size - 1) / piece_size) {
             let start = piece.coordinates().as_uvec2() * piece_size;
-            self.draw_in(Viewport { canvas_size: size, start, target_size: piece_size }, &target, &mut draw)?;
+            self.draw_in(Viewport::piece(size, start, piece_size), &target, &mut draw)?;
             copy_out(self.gpu(), target.texture(), start, &mut picture)?;
         }
         Ok(picture)

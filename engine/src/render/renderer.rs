@@ -6,20 +6,21 @@ use fogline_map::colour::Colour;
 use fogline_map::error::Error;
 use fogline_map::files::FileError;
 use fogline_map::spans::{self, span};
-use glam::{UVec2, uvec2};
 
 use super::fog::FogRenderer;
-use super::layer::{LayerContext, Layers, Passes, UniformArena};
+use super::layer::{LayerContext, LayerRenderer, Layers, Passes, UniformArena};
 use super::sprites::Instance;
+use super::targets::TargetRenderer;
 use super::text::TextCache;
 use super::tiles::TileRenderer;
+use super::viewport::Viewport;
 use super::{Canvas, DebugView};
 use crate::gpu::{Gpu, texture_bytes};
 use crate::timing::{Profiler, Stats};
 
 /// Turns what is drawn on a [`Canvas`] into render passes, for a window or for [`Offscreen`](crate::Offscreen).
 ///
-/// It keeps what its last frame used, so give each target that is drawn in every frame a renderer of its own.
+/// It keeps what its last frame used, so give each texture of your own that is drawn in every frame a renderer of its own.
 ///
 /// In a loop and on a device of your own:
 ///
@@ -45,23 +46,9 @@ pub struct Renderer {
     /// Scratch memory, for a label's glyphs and a layer's tiles.
     pub(super) instances: Vec<Instance>,
     pub(super) tiles: Vec<(Instance, f32)>,
+    targets: TargetRenderer,
     uniforms: UniformArena,
     shader_folder: Option<PathBuf>,
-}
-
-/// The part of a canvas that a target holds. It is the whole, but for a picture that is too large for one texture.
-#[derive(Clone, Copy)]
-pub(crate) struct Viewport {
-    pub(crate) canvas_size: UVec2,
-    pub(crate) start: UVec2,
-    pub(crate) target_size: UVec2,
-}
-
-impl Viewport {
-    pub(crate) fn whole(target: &wgpu::TextureView) -> Self {
-        let size = uvec2(target.texture().width(), target.texture().height());
-        Self { canvas_size: size, start: UVec2::ZERO, target_size: size }
-    }
 }
 
 impl Renderer {
@@ -76,7 +63,17 @@ impl Renderer {
         #[cfg(feature = "egui")]
         layers.get::<super::meshes::MeshRenderer>(&mut context);
         let (text, instances, tiles) = Default::default();
-        Self { context, layers, profiler: Profiler::new(gpu), text, instances, tiles, uniforms, shader_folder: None }
+        Self {
+            targets: TargetRenderer::new(&mut context),
+            context,
+            layers,
+            profiler: Profiler::new(gpu),
+            text,
+            instances,
+            tiles,
+            uniforms,
+            shader_folder: None,
+        }
     }
 
     /// Goes on with another device, as after [`Error::DeviceLost`]. Its settings stay, and whatever is drawn next is
@@ -176,7 +173,7 @@ impl Renderer {
     }
 
     fn record_passes(&mut self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView) -> Result<(), Error> {
-        let Self { context, layers, profiler, uniforms, .. } = self;
+        let Self { context, layers, profiler, targets, uniforms, .. } = self;
         if context.debug_view == DebugView::Overdraw {
             context.frame.background = Some(Colour::BLACK);
         }
@@ -190,24 +187,26 @@ impl Renderer {
         drop(upload_span);
 
         let _span = span(spans::SUBMIT);
-        if prepared.is_ok() {
-            layers.record(context, &mut passes, target, limit);
-        }
+        let recorded =
+            prepared.and_then(|()| targets.record_frame(context, &mut passes, layers.in_order(limit), target));
         if is_timed {
             profiler.resolve_timestamps(encoder);
         }
         uniforms.upload(&mut context.uploader);
-        prepared
+        recorded
     }
 
     fn end_frame(&mut self, outcome: Result<(), Error>) -> Result<Stats, Error> {
-        let LayerContext { uploader, atlas, instance_buffer, frame, ledger, .. } = &mut self.context;
+        let LayerContext { uploader, atlas, targets, instance_buffer, frame, ledger, .. } = &mut self.context;
         let stats = Stats {
             upload_bytes: std::mem::take(&mut uploader.bytes).saturating_sub(frame.overlay_bytes),
             gpu_bytes: self.layers.gpu_bytes()
                 + self.uniforms.gpu_bytes()
                 + instance_buffer.size()
+                + targets.gpu_bytes()
+                + self.targets.gpu_bytes()
                 + texture_bytes(&atlas.texture),
+            texts_shaped: self.text.layouts.get_mut().shaped,
             ..frame.stats
         };
         self.profiler.end_frame(stats, ledger.take());

@@ -3,6 +3,8 @@
 use fogline_map::rect::Rect;
 use glam::{DVec2, UVec2, Vec2};
 
+use super::viewport::Viewport;
+
 /// Which part of the world a canvas shows.
 ///
 /// The world is laid on whole screen pixels. Scrolling therefore moves the picture without changing it, so nothing
@@ -50,9 +52,7 @@ impl View {
     /// Where a point of the world is drawn.
     pub fn to_screen(self, world: Vec2, screen: UVec2) -> Vec2 {
         let projection = Projection::new(self, screen);
-        projection
-            .turn
-            .map_or(projection.to_target(world), |turn| turn.axis.rotate(projection.to_target(world)) + turn.shift)
+        projection.turned(projection.to_target(world))
     }
 
     /// The point of the world that is drawn at `at`.
@@ -78,6 +78,9 @@ pub struct Projection {
     /// Where the world's origin lands. For a view that is not turned, that is on a whole pixel.
     pub(crate) origin: DVec2,
     pub(crate) turn: Option<Turn>,
+    /// In a viewport, the target is a part of the real one: the corner of that part, and the size of the whole.
+    pub(crate) corner: Vec2,
+    pub(crate) real_size: Vec2,
 }
 
 /// The rotation from the upright target to the real one.
@@ -85,7 +88,6 @@ pub struct Projection {
 pub(crate) struct Turn {
     pub(crate) axis: Vec2,
     pub(crate) shift: Vec2,
-    pub(crate) real_size: Vec2,
 }
 
 impl Projection {
@@ -94,22 +96,20 @@ impl Projection {
         let (zoom, real_size) = (view.zoom, screen.as_vec2());
         let origin = |size: Vec2| size.as_dvec2() / 2.0 - view.centre.as_dvec2() * f64::from(zoom);
         if view.rotation == 0.0 {
-            return Self { zoom, target_size: real_size, origin: (origin(real_size) + 0.5).floor(), turn: None };
+            return Self { zoom, origin: (origin(real_size) + 0.5).floor(), ..Self::identity(screen) };
         }
         let axis = Vec2::from_angle(view.rotation);
         let target_size = (axis.abs() * real_size.x + axis.perp().abs() * real_size.y).ceil();
-        let turn = Turn { axis, shift: (real_size - axis.rotate(target_size)) / 2.0, real_size };
-        Self { zoom, target_size, origin: origin(target_size), turn: Some(turn) }
+        let turn = Turn { axis, shift: (real_size - axis.rotate(target_size)) / 2.0 };
+        Self { zoom, target_size, origin: origin(target_size), turn: Some(turn), ..Self::identity(screen) }
     }
 
-    /// For a target that holds only a piece of the screen.
-    pub(crate) fn cropped(self, start: UVec2, size: UVec2) -> Self {
+    /// For the piece of the screen that a viewport puts on the target.
+    pub(crate) fn cropped(self, Viewport { start, extent, corner, target_size, .. }: Viewport) -> Self {
+        let placed = Self { corner: corner.as_vec2(), real_size: target_size.as_vec2(), ..self };
         match self.turn {
-            None => Self { origin: self.origin - start.as_dvec2(), target_size: size.as_vec2(), ..self },
-            Some(turn) => Self {
-                turn: Some(Turn { shift: turn.shift - start.as_vec2(), real_size: size.as_vec2(), ..turn }),
-                ..self
-            },
+            None => Self { origin: self.origin - start.as_dvec2(), target_size: extent.as_vec2(), ..placed },
+            Some(turn) => Self { turn: Some(Turn { shift: turn.shift - start.as_vec2(), ..turn }), ..placed },
         }
     }
 
@@ -137,7 +137,13 @@ impl Projection {
 
     /// From a pixel of the real target to the upright one.
     pub(crate) fn unturned(self, at: Vec2) -> Vec2 {
+        let at = at - self.corner;
         self.turn.map_or(at, |turn| turn.axis.with_y(-turn.axis.y).rotate(at - turn.shift))
+    }
+
+    /// From a pixel of the upright target to the real one.
+    pub(crate) fn turned(self, at: Vec2) -> Vec2 {
+        self.corner + self.turn.map_or(at, |turn| turn.axis.rotate(at) + turn.shift)
     }
 
     /// The corners of the part of the world that is on the target.
@@ -163,7 +169,14 @@ impl Projection {
 
     /// For a target of this size whose pixels are the world's.
     pub(crate) fn identity(size: UVec2) -> Self {
-        Self { zoom: 1.0, target_size: size.as_vec2(), origin: DVec2::ZERO, turn: None }
+        Self {
+            zoom: 1.0,
+            target_size: size.as_vec2(),
+            origin: DVec2::ZERO,
+            turn: None,
+            corner: Vec2::ZERO,
+            real_size: size.as_vec2(),
+        }
     }
 
     /// Whether world pixels cover whole target pixels, so that no filtering is needed.

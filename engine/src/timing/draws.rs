@@ -30,6 +30,8 @@ pub enum BatchEnd {
     View,
     /// The clip changed.
     Clip,
+    /// A viewport, or the drawing to a target, began or ended.
+    Viewport,
     /// Smoothing was switched.
     Smoothing,
     /// A map's layer has another blend mode.
@@ -58,6 +60,7 @@ impl fmt::Display for BatchEnd {
             Self::Kind => "another kind follows",
             Self::View => "the view changes",
             Self::Clip => "the clip changes",
+            Self::Viewport => "other viewport or target",
             Self::Smoothing => "smoothing changes",
             Self::Blend => "the blend mode changes",
             Self::Map => "a map or its layer ends",

@@ -28,6 +28,9 @@ pub struct Stats {
     /// Render pipelines that were compiled for this frame, each of which stalls it. Those of the built-in layers are
     /// compiled with the renderer.
     pub pipelines_compiled: u32,
+    /// Texts that were shaped for this frame. One that the last frame drew is not shaped again at another size or
+    /// zoom, unless it wraps.
+    pub texts_shaped: u32,
 }
 
 /// What one frame cost.

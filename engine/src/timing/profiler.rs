@@ -226,8 +226,8 @@ impl Profiler {
     }
 
     /// The timer, if the GPU's work in this frame is to be timed. A frame that began without a ledger is not.
-    pub(crate) fn timer(&mut self, has_ledger: bool) -> Option<&mut Timer> {
-        self.timer.as_mut().filter(|timer| has_ledger && timer.has_room())
+    pub(crate) fn timer(&mut self, is_timed: bool) -> Option<&mut Timer> {
+        self.timer.as_mut().filter(|timer| is_timed && timer.has_room())
     }
 
     /// Call it after the last pass of a frame that was timed.

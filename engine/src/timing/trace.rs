@@ -81,11 +81,20 @@ impl Trace {
             self.event(&json!({"ph": "i", "name": event.what, "pid": 1, "tid": CPU, "ts": at}));
         }
         self.add_latency(frame);
-        let Stats { draws, instances, chunks, culled_chunks, upload_bytes, gpu_bytes, pipelines_compiled } =
-            frame.stats;
+        let Stats {
+            draws,
+            instances,
+            chunks,
+            culled_chunks,
+            upload_bytes,
+            gpu_bytes,
+            pipelines_compiled,
+            texts_shaped,
+        } = frame.stats;
         let counters = json!({
             "draws": draws, "instances": instances, "chunks": chunks, "culled_chunks": culled_chunks,
             "upload_bytes": upload_bytes, "gpu_bytes": gpu_bytes, "pipelines_compiled": pipelines_compiled,
+            "texts_shaped": texts_shaped,
         });
         self.event(&json!({"ph": "C", "name": "frame", "pid": 1, "ts": micros(whole[0]), "args": counters}));
     }

@@ -15,7 +15,7 @@ use fogline_map::rect::Rect;
 use fogline_map::spans::span;
 use glam::{Vec2, vec2};
 
-use crate::input::InputEvent;
+use crate::input::{InputEvent, Switch};
 use crate::render::layer::source;
 use crate::render::{Canvas, DebugView, Paint, Renderer, TextStyle};
 use crate::timing::{OVERLAY, Timing, Trace};
@@ -23,15 +23,12 @@ use crate::timing::{OVERLAY, Timing, Trace};
 pub use overlay::Overlay;
 use screenshots::Screenshots;
 
-/// In the order of F4, each with its legend.
+/// In the order of their key, each with its legend.
 const DEBUG_VIEWS: [(DebugView, &str); 4] = [
     (DebugView::Off, ""),
-    (DebugView::Overdraw, "Overdraw: dark red is drawn once, orange 4 times, yellow 10 and white 32.  F4: next view"),
-    (DebugView::Chunks, "Chunks of 32×32 cells that hold tiles.  F4: next view"),
-    (
-        DebugView::Visibility,
-        "Fog's texture: dark is unseen, grey explored, white visible and red fading.  F4: back to the game",
-    ),
+    (DebugView::Overdraw, "Overdraw: dark red is drawn once, orange 4 times, yellow 10 and white 32."),
+    (DebugView::Chunks, "Chunks of 32×32 cells that hold tiles."),
+    (DebugView::Visibility, "Fog's texture: dark is unseen, grey explored, white visible and red fading."),
 ];
 const NOTICE_TIME: Duration = Duration::from_secs(2);
 
@@ -44,6 +41,8 @@ pub(crate) struct Pacing<'a> {
     pub(crate) millihertz: Option<u32>,
     /// The time between frames under a cap.
     pub(crate) cap: Option<Duration>,
+    pub(crate) present_key: Option<Switch>,
+    pub(crate) debug_key: Option<Switch>,
 }
 
 pub(crate) struct Tools {
@@ -190,8 +189,6 @@ impl Tools {
             self.overlay.describe(canvas.size(), pacing);
             self.overlay.draw(canvas, scale);
         }
-        #[cfg(not(feature = "egui"))]
-        let _ = pacing;
         self.notice.take_if(|(_, since)| since.elapsed() > NOTICE_TIME);
         let fault = self.shaders.as_ref().and_then(|shaders| shaders.fault.as_deref());
         let notice = self.notice.as_ref().map(|(notice, _)| &notice[..]);
@@ -199,7 +196,19 @@ impl Tools {
             Some(fault) => {
                 banner(canvas, scale, &format!("{fault}\nThe last good shader is still in use."), Colour::hex(0x8c1d18))
             }
-            None => banner(canvas, scale, notice.unwrap_or(DEBUG_VIEWS[self.debug_view].1), Colour::hex(0x10141c)),
+            None => {
+                let next = if self.debug_view + 1 == DEBUG_VIEWS.len() { "back to the game" } else { "next view" };
+                let legend = pacing
+                    .debug_key
+                    .filter(|_| self.debug_view > 0)
+                    .map(|key| format!("{}  {key}: {next}", DEBUG_VIEWS[self.debug_view].1));
+                banner(
+                    canvas,
+                    scale,
+                    notice.or(legend.as_deref()).unwrap_or(DEBUG_VIEWS[self.debug_view].1),
+                    Colour::hex(0x10141c),
+                );
+            }
         }
     }
 

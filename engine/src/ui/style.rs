@@ -1,18 +1,16 @@
 //! A new egui context, with the engine's font and colours.
 
-use egui::{Color32, Context, FontData, FontDefinitions, FontFamily, Shadow, Stroke, Theme};
+use std::sync::Arc;
+
+use egui::{Color32, Context, Shadow, Stroke, Theme};
+
+use super::fonts::{self, SystemFonts};
+use crate::render::Font;
 
 pub(super) fn context() -> Context {
-    let mut fonts = FontDefinitions::empty();
-    // DejaVu is in the program anyway, and egui's own fonts would add over a megabyte.
-    let faces =
-        [(FontFamily::Proportional, dejavu::sans::regular()), (FontFamily::Monospace, dejavu::sans_mono::regular())];
-    for (family, face) in faces {
-        fonts.font_data.insert(family.to_string(), FontData::from_static(face).into());
-        fonts.families.insert(family.clone(), vec![family.to_string()]);
-    }
     let context = Context::default();
-    context.set_fonts(fonts);
+    context.set_fonts(fonts::definitions(&Font::default()));
+    context.add_font_provider(Arc::new(SystemFonts::default()));
     context.set_theme(Theme::Dark);
     // A game's frame is drawn once.
     context.options_mut(|options| options.max_passes = std::num::NonZeroUsize::MIN);

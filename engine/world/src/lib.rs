@@ -58,7 +58,7 @@ mod variables;
 pub use actor::{Actor, ActorId};
 pub use arguments::{Arguments, Field, FieldKind};
 pub use check::Findings;
-pub use collision::{Hit, Hitbox, Partner};
+pub use collision::{Figure, Hit, Hitbox, Impact, Obstacles, Partner, Slide};
 pub use context::Context;
 pub use custom_types::custom_types;
 pub use event::{Anywhere, Call, Event, EventType, Scope, Status, event_types};
@@ -67,6 +67,8 @@ pub use formula::Formula;
 pub use inventory;
 pub use keys::{Bindable, Control};
 pub use level::Level;
+#[doc(hidden)]
+pub use sound::Playable;
 pub use sound::Sound;
 pub use stage::{Command, Memory, Stage};
 pub use variables::{Datum, Variable, Variables};

@@ -182,7 +182,7 @@ impl Stage {
     pub(crate) fn read_script(&mut self, map: &mut Map) -> (Script, Links) {
         let attached: Vec<_> = self.attached.iter().map(|own| own.name).collect();
         let (script, mut links) = script::read(map, &attached, &self.walls);
-        let unreadable = self.load_sounds(std::mem::take(&mut links.sounds));
+        let unreadable = self.load_sounds(std::mem::take(&mut links.sounds), script.settings.music.as_ref());
         // In a map that was made for another game, `music` may mean anything.
         if links.has_logic {
             links.faults.extend(unreadable);

@@ -3,6 +3,7 @@
 mod events;
 mod hitboxes;
 mod limits;
+mod obstacles;
 mod sounds;
 mod stack;
 mod walls;

@@ -36,11 +36,13 @@ pub enum SceneName {
     ForestMixed,
     /// `Tiles`, and 100,000 kept sprites on the screen that all move in each tick, at four frames to a tick.
     Swarm,
+    /// `Tiles`, and 10,000 moving labels of four digits, which all differ. It has as many quads as `Units`.
+    Labels,
 }
 
 impl SceneName {
     /// Every scene, with its name on the command line.
-    pub const ALL: [(Self, &str); 16] = [
+    pub const ALL: [(Self, &str); 17] = [
         (Self::Floor, "floor"),
         (Self::Tiles, "tiles"),
         (Self::Overview, "overview"),
@@ -57,6 +59,7 @@ impl SceneName {
         (Self::Forest, "forest"),
         (Self::ForestMixed, "forest-mixed"),
         (Self::Swarm, "swarm"),
+        (Self::Labels, "labels"),
     ];
 
     /// Its name on the command line.

@@ -120,7 +120,7 @@ impl Scene {
         let ground = setup.maps.as_ref().map(|maps| maps.frame).or(town.as_ref().map(Map::bounds)).unwrap_or(GROUND);
         let sprites = match name {
             SceneName::Forest | SceneName::ForestMixed => 1000,
-            SceneName::Sprites10k | SceneName::Battle | SceneName::Units => 10_000,
+            SceneName::Sprites10k | SceneName::Battle | SceneName::Units | SceneName::Labels => 10_000,
             SceneName::Sprites100k | SceneName::Turned100k | SceneName::Swarm => 100_000,
             _ => 0,
         };
@@ -285,6 +285,12 @@ impl Scene {
                     figure.draw_unit(canvas, &self.sheet, sprite, spin);
                 }
             }),
+            SceneName::Labels => {
+                for (number, (_, at)) in self.sprites().enumerate() {
+                    let digits = [1000, 100, 10, 1].map(|place| b'0' + (number / place % 10) as u8);
+                    canvas.text(str::from_utf8(&digits).unwrap_or_default(), at, Figure::LABEL);
+                }
+            }
             SceneName::Turned100k => {
                 canvas.sprites(&self.sheet, figures.map(|(figure, (frame, at))| figure.sprite(frame, at, spin)))
             }

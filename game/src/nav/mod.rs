@@ -18,6 +18,7 @@ mod clearance;
 mod costs;
 mod dijkstra;
 mod flow_field;
+mod footprint;
 mod heuristic;
 mod jump_points;
 mod landmarks;
@@ -26,6 +27,7 @@ mod router;
 
 pub use costs::{BLOCKED, Corners, Costs};
 pub use flow_field::FlowField;
+pub use footprint::Footprint;
 pub use router::{Route, Router};
 
 // Step lengths are integers, so every search is exact and deterministic. Their ratio is √2 to 1 part in 20 million.

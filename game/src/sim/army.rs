@@ -1,12 +1,15 @@
 //! Orders and their planning: it groups units, finds their routes, replans dirty ones within a budget, and steps them.
+//!
+//! Units are named here by their indices, which change as others are removed. Only `queued` has their stable ids.
 
 use fogline_map::map::{Cell, Lattice};
 use glam::Vec2;
 
-use super::companies;
 use super::formation::{Company, NearestCells, gather};
 use super::steering::RADIUS;
-use super::{Activity, Crowd, Digest, Formation, Ground, Order, OrderCounts, Refused, Unit, Unreachable};
+use super::{
+    Activity, Crowd, Digest, Formation, Ground, Order, OrderCounts, Refused, Unit, Unreachable, companies, wide,
+};
 use crate::nav::{Corners, Costs, Route, Router};
 
 /// Budgets for each tick. They are counted in cells and not in time, to be deterministic.
@@ -17,7 +20,11 @@ const PLANNING_PER_UNIT: u64 = 20;
 
 #[derive(Default)]
 pub(super) struct Army {
+    /// In the order of their ids.
     pub(super) units: Vec<Unit>,
+    pub(super) next_id: usize,
+    /// The highest speed that any unit has had.
+    pub(super) fastest: f32,
     pub(super) formations: Vec<Formation>,
     /// In the order in which they were given.
     pub(super) queued: Vec<(Vec<usize>, Order)>,
@@ -33,9 +40,48 @@ pub(super) struct Army {
 }
 
 impl Army {
-    /// Sends off those of the units that can go, and gives their ids.
+    /// The index of the unit with this id.
+    pub(super) fn index_of(&self, id: usize) -> Option<usize> {
+        match self.units.get(id) {
+            Some(unit) if unit.id == id => Some(id),
+            _ => self.units.binary_search_by_key(&id, Unit::id).ok(),
+        }
+    }
+
+    pub(super) fn ids_of(&self, indices: Vec<usize>) -> Vec<usize> {
+        indices.into_iter().map(|index| self.units[index].id).collect()
+    }
+
+    /// Takes units out, and gives them.
+    pub(super) fn remove(&mut self, indices: &[usize]) -> Vec<Unit> {
+        self.release(indices, self.formations.len());
+        self.forget_queued(indices);
+        let is_leaving = self.mask_of(indices);
+        let mut next = 0..;
+        let moved_to: Vec<Option<usize>> =
+            is_leaving.iter().map(|&is_leaving| if is_leaving { None } else { next.next() }).collect();
+        for formation in &mut self.formations {
+            formation.renumber(&moved_to);
+        }
+        for unit in &mut self.units {
+            unit.body.blocker = unit.body.blocker.and_then(|other| Some(moved_to[other as usize]? as u32));
+        }
+        let mut is_leaving = is_leaving.into_iter();
+        self.units.extract_if(.., |_| is_leaving.next() == Some(true)).collect()
+    }
+
+    fn can_reach(&self, ground: &mut Ground, index: usize, to: Cell) -> bool {
+        match &self.units[index] {
+            _ if self.unreachable == Unreachable::Approach => true,
+            unit if unit.is_wide() => wide::ends(ground, unit, to, self.unreachable).is_some(),
+            unit => ground.router.can_reach(unit.cell(), to),
+        }
+    }
+
+    /// Sends off those of the units that can go, and gives them.
     pub(super) fn dispatch(&mut self, ground: &mut Ground, mut left: Vec<usize>, order: Order) -> Vec<usize> {
-        let (mut sent, first_new) = (Vec::new(), self.formations.len());
+        let wide = left.extract_if(.., |id| self.units[*id].is_wide()).collect();
+        let (mut sent, first_new) = (self.dispatch_wide(ground, wide, order), self.formations.len());
         // Each group that is walled off from the others goes by itself.
         while let Some(start) = self.middle_of(ground.costs(), &left) {
             let from = ground.costs().lattice().ground_cell(start);
@@ -111,14 +157,10 @@ impl Army {
         let mut cells = cells.into_iter();
         group.retain(|&id| {
             let own = cells.next().unwrap_or(goal);
-            let is_same_order = self.units[id].order().is_some_and(|last| last.to == order.to);
-            let aim = if is_same_order { self.units[id].aim } else { order.to };
-            let order = if own == goal { order } else { Order { to: own, ..order } };
+
             let route = self.find_route(&mut ground.router, self.units[id].cell(), own);
             let Some(route) = route else { return false };
-            self.units[id].set_out(ground.costs(), order, route.cells);
-            self.units[id].gathering = None;
-            self.units[id].aim = aim;
+            self.units[id].set_out_for(ground.costs(), order, own != goal, route);
             true
         });
         group
@@ -165,22 +207,21 @@ impl Army {
 
     pub(super) fn forget_queued(&mut self, ids: &[usize]) {
         if !self.queued.is_empty() {
-            let is_leaving = self.mask_of(ids);
-            self.queued.retain_mut(|(ids, _)| {
-                ids.retain(|&id| !is_leaving[id]);
+            let (is_leaving, mut queued) = (self.mask_of(ids), std::mem::take(&mut self.queued));
+            queued.retain_mut(|(ids, _)| {
+                ids.retain(|&id| self.index_of(id).is_some_and(|index| !is_leaving[index]));
                 !ids.is_empty()
             });
+            self.queued = queued;
         }
     }
 
     pub(super) fn queue(&mut self, ground: &mut Ground, mut ids: Vec<usize>, order: Order) -> Result<(), Refused> {
-        if self.unreachable == Unreachable::Refuse {
-            ids.retain(|&id| ground.router.can_reach(self.units[id].cell(), order.to));
-        }
+        ids.retain(|&id| self.can_reach(ground, id, order.to));
         if ids.is_empty() {
-            return Err(Refused);
+            return Err(Refused::NoRoute);
         }
-        self.queued.push((ids, order));
+        self.queued.push((self.ids_of(ids), order));
         Ok(())
     }
 
@@ -198,7 +239,11 @@ impl Army {
         let (is_blocked, lattice) = (!costs.is_open(cell), costs.lattice());
         for unit in &mut self.units {
             unit.on_cell_changed(cell, is_blocked);
-            if is_blocked && unit.cell() == cell {
+            if unit.is_wide() {
+                if is_blocked && unit.position().distance(cell.centre()) < unit.body.radius + 1.0 {
+                    unit.teleport(costs.refuge(unit.position(), unit.body.radius));
+                }
+            } else if is_blocked && unit.cell() == cell {
                 let refuge = costs.nearest_open(unit.position());
                 unit.teleport(refuge.map_or(unit.position(), |refuge| lattice.ground_centre(refuge)));
             } else if is_blocked && lattice == Lattice::Square && unit.position().distance(cell.centre()) < 1.1 {
@@ -251,19 +296,23 @@ impl Army {
                 is_busy[member.unit] = false;
             }
         }
-        let mut due = Vec::new();
-        for (ids, order) in &mut self.queued {
-            if ids.iter().filter(|&&id| std::mem::replace(&mut is_busy[id], true)).count() > 0 {
+        let (mut due, mut queued) = (Vec::new(), std::mem::take(&mut self.queued));
+        for (ids, order) in &mut queued {
+            let indices = ids.iter().filter_map(|&id| self.index_of(id));
+            if indices.filter(|&index| std::mem::replace(&mut is_busy[index], true)).count() > 0 {
                 continue;
             }
-            let can_go = |id: &mut usize| {
-                self.unreachable == Unreachable::Approach || ground.router.can_reach(self.units[*id].cell(), order.to)
-            };
-            let going: Vec<usize> = ids.extract_if(.., can_go).collect();
+            let mut going = Vec::new();
+            ids.retain(|&id| {
+                let index = self.index_of(id).filter(|&index| self.can_reach(ground, index, order.to));
+                going.extend(index);
+                index.is_none()
+            });
             self.counts.waiting_ticks += u64::from(!ids.is_empty());
             due.extend((!going.is_empty()).then_some((going, *order)));
         }
-        self.queued.retain(|(ids, _)| !ids.is_empty());
+        queued.retain(|(ids, _)| !ids.is_empty());
+        self.queued = queued;
         for (ids, order) in due {
             self.dispatch(ground, ids, order);
         }
@@ -276,7 +325,7 @@ impl Army {
             let is_sent = self.mask_of(&sent);
             ids.retain(|&id| !is_sent[id]);
             self.halt(ground.costs(), &ids);
-            self.queued.insert(0, (ids, order));
+            self.queued.insert(0, (self.ids_of(ids), order));
         }
     }
 
@@ -296,6 +345,9 @@ impl Army {
         const CLOSE_BY: usize = 200;
         let Some(id) = self.units.iter().position(Unit::is_wedged) else { return };
         self.units[id].cramped = 0.0;
+        if self.units[id].is_wide() {
+            return;
+        }
         let from = self.units[id].cell();
         let mut nearest = NearestCells::new(ground.costs(), from);
         let is_aimed_at = |cell| self.units.iter().any(|unit| unit.route().next_back() == Some(cell));
@@ -319,7 +371,7 @@ impl Army {
             }
             return;
         }
-        let steps = (budget / f32::from(ground.cheapest) / Crowd::LONGEST_STEP).ceil().max(1.0);
+        let steps = (budget * self.fastest.max(1.0) / f32::from(ground.cheapest) / Crowd::LONGEST_STEP).ceil().max(1.0);
         self.has_dirty_units = false;
         let (mut flow_budget, mut walkers) = (FLOW_CELLS_PER_TICK, Vec::new());
         for step in 0..steps as u32 {
@@ -351,7 +403,10 @@ impl Army {
 
     pub(super) fn digest(&self, digest: Digest) -> Digest {
         let digest = digest.and(self.unreachable as u8).and(self.overspent);
-        let digest = self.units.iter().fold(digest, |digest, unit| unit.digest(digest));
+        let mut digest = self.units.iter().fold(digest, |digest, unit| unit.digest(digest));
+        if self.next_id != self.units.len() {
+            digest = self.units.iter().fold(digest.and(self.next_id as u64), |digest, unit| digest.and(unit.id as u64));
+        }
         let digest = self.formations.iter().fold(digest, |digest, formation| formation.digest(digest));
         self.queued.iter().fold(digest, |digest, (ids, order)| {
             ids.iter().fold(order.digest(digest), |digest, &id| digest.and(id as u64))

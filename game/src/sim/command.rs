@@ -65,9 +65,41 @@ pub enum Command {
     Unblock(Cell),
 }
 
-/// A command that changed nothing: no unit had a route, or the cell is off the map or the last open one.
+/// Why a command changed nothing, or a unit was not added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Refused;
+#[non_exhaustive]
+pub enum Refused {
+    /// None of the ids is that of a unit which the command may reach.
+    NoUnits,
+    /// None of the units has a route that it fits through.
+    NoRoute,
+    /// The place is outside the map.
+    OffMap,
+    /// The place is in a blocked cell.
+    Blocked,
+    /// The unit's body is too wide for the place.
+    NoRoom,
+    /// The cell is the last that is open.
+    LastOpenCell,
+    /// The world was [given](super::World::with_teams) fewer teams.
+    NoSuchTeam,
+}
+
+impl std::fmt::Display for Refused {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(match self {
+            Self::NoUnits => "there is no such unit to command",
+            Self::NoRoute => "there is no route",
+            Self::OffMap => "that place is outside the map",
+            Self::Blocked => "that place is blocked",
+            Self::NoRoom => "the unit is too wide for that place",
+            Self::LastOpenCell => "that is the last open cell",
+            Self::NoSuchTeam => "there is no such team",
+        })
+    }
+}
+
+impl std::error::Error for Refused {}
 
 /// What a unit does with an order to a place that it cannot reach.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

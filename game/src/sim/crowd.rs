@@ -2,12 +2,14 @@
 //!
 //! Nobody pushes: a body queues behind one that goes its way, and steps aside for any other. So no pressure builds up
 //! at a door. All decide from one snapshot of the crowd, so their order does not matter.
+//!
+//! The rules are written for two bodies of the usual radius. For any other pair, distances are mapped to those.
 
 use glam::Vec2;
 
-use super::Random;
 use super::neighbours::Neighbours;
-use super::steering::{RADIUS, avoid_walls, flee, seek, separate};
+use super::steering::{RADIUS, along_walls, flee, seek, separate};
+use super::{Body, Random};
 use crate::nav::Costs;
 
 /// The range of separation between moving bodies. Those at rest separate only when they touch.
@@ -34,62 +36,8 @@ const GENTLY: f32 = 0.05;
 /// The share of a change of dodge that is made in one step.
 const AGILITY: f32 = 0.35;
 
-/// A disc that walks among others: an agent of a [`Crowd`].
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Body {
-    /// Its centre, which is in an open cell.
-    pub position: Vec2,
-    /// Its preferred velocity: the move that it would make alone. A step cuts it down to `pace`.
-    pub wish: Vec2,
-    /// Its top speed: the longest move that it can make. A step cuts it down to [`Crowd::LONGEST_STEP`].
-    pub pace: f32,
-    /// Whether the others should take no notice of its wish.
-    pub is_meek: bool,
-    /// Whether its wish is carried out whatever is in the way, as when it cuts a corner.
-    pub is_unstoppable: bool,
-    /// Its last move.
-    pub moved: Vec2,
-    /// Whether another body changed that move.
-    pub was_jostled: bool,
-    /// Whether it overlapped a body at rest before that move.
-    pub is_cramped: bool,
-    /// The nearest body that stood in the way of that move.
-    pub blocker: Option<u32>,
-    dodge: Vec2,
-    backing: f32,
-}
-
-impl Body {
-    /// A body at rest.
-    pub fn at(position: Vec2) -> Self {
-        Self { position, ..Self::default() }
-    }
-
-    /// A longer move could end inside a wall.
-    #[inline]
-    fn clamp_to_pace(&mut self) {
-        // A wish that is the difference of two places is rounded as they are.
-        let rounding = f32::EPSILON * (8.0 + 2.0 * self.position.max_element());
-        if self.pace > Crowd::LONGEST_STEP + rounding {
-            self.pace = Crowd::LONGEST_STEP;
-        }
-        if !self.wish.is_finite() || self.wish.length_squared() > (self.pace + rounding) * (self.pace + rounding) {
-            self.wish = self.wish.normalize_or_zero() * self.pace;
-        }
-    }
-
-    /// Its wish, as the others see it.
-    fn shown(&self) -> Vec2 {
-        if self.is_meek { Vec2::ZERO } else { self.wish }
-    }
-}
-
-impl AsMut<Self> for Body {
-    fn as_mut(&mut self) -> &mut Self {
-        self
-    }
-}
+/// Up to this radius, a body with no wall beside its cell cannot reach one in a step.
+const CLEARS_THE_OPEN: f32 = 1.0 - Crowd::LONGEST_STEP;
 
 /// Another body, from the point of view of one.
 struct Neighbour {
@@ -102,6 +50,8 @@ struct Neighbour {
     /// The way of its wish, of length 1 or 0.
     way: Vec2,
     moved: Vec2,
+    /// The real length of a unit of `distance`.
+    scale: f32,
 }
 
 /// Local avoidance for bodies on square cells. It finds neighbours by a spatial hash, whose memory it reuses.
@@ -111,7 +61,10 @@ pub struct Crowd {
     neighbours: Neighbours,
     /// Each body's last move.
     moved: Vec<Vec2>,
+    /// Each body's radius. It is empty while all have the usual one.
+    radii: Vec<f32>,
     near: Vec<Neighbour>,
+    candidates: Vec<u32>,
 }
 
 impl Crowd {
@@ -121,24 +74,39 @@ impl Crowd {
     /// Moves every body once.
     pub fn step(&mut self, costs: &Costs, bodies: &mut [impl AsMut<Body>]) {
         self.moved.clear();
+        let mut is_mixed = false;
         self.neighbours.rebuild(bodies.iter_mut().map(AsMut::as_mut).map(|body| {
             body.clamp_to_pace();
+            is_mixed |= body.radius != RADIUS;
             self.moved.push(body.moved);
             (body.position, body.shown())
         }));
+        self.radii.clear();
+        if is_mixed {
+            for body in bodies.iter_mut().map(AsMut::as_mut) {
+                body.radius = Body::limited(body.radius);
+                self.radii.push(body.radius);
+            }
+            self.neighbours.rebuild_wide(&self.radii);
+        }
         for (id, body) in (0..).zip(bodies.iter_mut().map(AsMut::as_mut)) {
-            self.find_neighbours(id, body);
-            let (from, wished) = (body.position, body.position + body.wish);
+            if is_mixed {
+                self.find_mixed_neighbours(id, body)
+            } else {
+                self.find_neighbours(id, body)
+            }
+            let (from, wished, radius) = (body.position, body.position + body.wish, body.radius_at_walls());
             (body.was_jostled, body.blocker) = (false, None);
             body.is_cramped =
                 self.near.iter().any(|other| other.way == Vec2::ZERO && other.distance < 2.0 * RADIUS - 0.01);
             let is_alone = self.near.is_empty() && body.dodge == Vec2::ZERO && body.backing == 0.0;
-            body.position = if body.is_unstoppable || is_alone && costs.is_in_the_open(from) {
+            body.position = if body.is_unstoppable || is_alone && radius < CLEARS_THE_OPEN && costs.is_in_the_open(from)
+            {
                 wished
-            } else if !costs.fits(from, RADIUS) {
-                from + seek(from, costs.pushed_clear(from, RADIUS), body.pace)
+            } else if !costs.fits(from, radius) {
+                from + seek(from, costs.pushed_clear(from, radius), body.pace)
             } else if is_alone {
-                costs.pushed_clear(wished, RADIUS)
+                slid(costs, body, wished)
             } else {
                 let wanted = back_away(body, &self.near).unwrap_or_else(|| steer(costs, body, &self.near));
                 body.was_jostled = wanted != body.wish;
@@ -164,27 +132,86 @@ impl Crowd {
         self.near.clear();
         self.neighbours.query(body.position, body.shown(), CLOSE, 0.4 * body.pace, |id| {
             if id != own {
-                let ((position, wish), moved) = (self.neighbours.points[id as usize], self.moved[id as usize]);
-                // A body at rest goes by the other's real move, or it would slide along a wall that both are against.
-                let wish =
-                    if body.wish == Vec2::ZERO && moved.dot(wish) > 0.5 * wish.length_squared() { moved } else { wish };
-                self.near.push(Neighbour::new(own, id, position - body.position, wish, moved));
+                self.near.push(Neighbour::of(
+                    own,
+                    body,
+                    id,
+                    self.neighbours.points[id as usize],
+                    self.moved[id as usize],
+                ));
             }
             self.near.len() < MOST_NEAR
         });
     }
+
+    /// Finds them in a crowd whose bodies differ in size.
+    fn find_mixed_neighbours(&mut self, own: u32, body: &Body) {
+        let Self { neighbours, moved, radii, near, candidates } = self;
+        candidates.clear();
+        if !body.is_wide() {
+            neighbours.query(body.position, body.shown(), CLOSE, 0.4 * body.pace, |id| {
+                candidates.push(id);
+                candidates.len() < MOST_NEAR * MOST_NEAR
+            });
+        }
+        neighbours.add_wide_pairs(body.position, body.radius, candidates);
+        candidates.sort_unstable();
+        candidates.dedup();
+        near.clear();
+        for &id in candidates.iter().filter(|&&id| id != own) {
+            let other = Neighbour::of(own, body, id, neighbours.points[id as usize], moved[id as usize]);
+            let other = other.for_radii(body.radius + radii[id as usize]);
+            let is_closing = other.offset.dot(body.shown() - other.wish) > 0.4 * body.pace;
+            if other.distance < if is_closing { Neighbours::RANGE } else { CLOSE } {
+                near.push(other);
+            }
+        }
+        if near.len() > MOST_NEAR {
+            near.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+            near.truncate(MOST_NEAR);
+        }
+    }
 }
 
 impl Neighbour {
-    fn new(own: u32, id: u32, mut offset: Vec2, wish: Vec2, moved: Vec2) -> Self {
+    #[inline(always)]
+    fn of(own: u32, body: &Body, id: u32, (position, wish): (Vec2, Vec2), moved: Vec2) -> Self {
+        // A body at rest goes by the other's real move, or it would slide along a wall that both are against.
+        let wish = if body.wish == Vec2::ZERO && moved.dot(wish) > 0.5 * wish.length_squared() { moved } else { wish };
+        let mut offset = position - body.position;
         if offset.length_squared() < 1e-6 {
             // Each pair in a stack parts its own way.
             let way = Random::new(u64::from(own.min(id)) << 32 | u64::from(own.max(id))).offset(1.0);
             offset = way.normalize_or(Vec2::X) * if id > own { 1e-3 } else { -1e-3 };
         }
         let distance = offset.length();
-        Self { id, offset, distance, towards: offset / distance, wish, way: wish.normalize_or_zero(), moved }
+        Self {
+            id,
+            offset,
+            distance,
+            towards: offset / distance,
+            wish,
+            way: wish.normalize_or_zero(),
+            moved,
+            scale: 1.0,
+        }
     }
+
+    /// As it would be if both had the usual radius. Small bodies are enlarged, and large ones keep the gap between them.
+    fn for_radii(self, sum: f32) -> Self {
+        let scale = (sum / (2.0 * RADIUS)).min(1.0);
+        let distance = (self.distance / scale - (sum - 2.0 * RADIUS).max(0.0)).max(1e-3);
+        Self { offset: self.towards * distance, distance, scale, ..self }
+    }
+}
+
+/// Where a move to `to` ends, after the walls have pushed it back.
+#[inline(always)]
+fn slid(costs: &Costs, body: &Body, to: Vec2) -> Vec2 {
+    let end = costs.pushed_clear(to, body.radius_at_walls());
+    // A wide body that is pushed out of a narrow gap might come out anywhere.
+    let jumps = || end.distance(body.position) > 1.5 * body.pace || !costs.fits(end, body.radius);
+    if body.is_wide() && jumps() { body.position } else { end }
 }
 
 fn back_away(body: &mut Body, near: &[Neighbour]) -> Option<Vec2> {
@@ -259,18 +286,22 @@ fn step_aside(costs: &Costs, body: &Body, shown: Vec2, other: &Neighbour) -> Vec
 fn constrained(costs: &Costs, body: &Body, wanted: Vec2, near: &[Neighbour]) -> Vec2 {
     // Bodies that were put down on top of each other must be free to part in any way.
     let (from, near) = (body.position, near.iter().filter(|other| other.distance > STACKED));
-    let excess =
-        |step: Vec2, other: &Neighbour, gap: f32| step.dot(other.towards) - ((other.distance - gap) / 2.0).max(0.0);
+    let excess = |step: Vec2, other: &Neighbour, gap: f32| {
+        step.dot(other.towards) - other.scale * ((other.distance - gap) / 2.0).max(0.0)
+    };
     if wanted == Vec2::ZERO {
         return wanted;
     }
-    let mut step =
-        if wanted == body.wish || body.wish == Vec2::ZERO { wanted } else { avoid_walls(costs, from, wanted) };
+    let mut step = if wanted == body.wish || body.wish == Vec2::ZERO {
+        wanted
+    } else {
+        along_walls(costs, from, wanted, body.radius_at_walls())
+    };
     for _ in 0..2 {
         for other in near.clone() {
             step -= other.towards * excess(step, other, SQUEEZE).max(0.0);
         }
-        step = costs.pushed_clear(from + step, RADIUS) - from;
+        step = slid(costs, body, from + step) - from;
     }
     for other in near {
         let creep = (0.15 * (other.distance - NEAREST)).clamp(0.0, 1e-3);

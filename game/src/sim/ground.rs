@@ -1,14 +1,14 @@
 //! The map under edits: its routers, and which changes the fog still hides.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fogline_map::map::{Cell, Grid};
 use fogline_map::sight::{Visibility, Vision};
 
 use super::{Digest, Refused};
-use crate::nav::{BLOCKED, Corners, Costs, Router};
+use crate::nav::{BLOCKED, Corners, Costs, Footprint, Router};
 
-/// The map: as it began, as it is now, and as it was last seen.
+/// The map: as it began, as it is now, and as it was last seen, which unless a team is named means by team 0.
 pub struct Ground {
     terrain: Grid<u8>,
     terrain_digest: Digest,
@@ -17,8 +17,11 @@ pub struct Ground {
     pub(crate) router: Router,
     /// A second router for formations, which never cut corners. `None` unless lone units do.
     strict: Option<Router>,
+    /// One for each size of wide body that has been given an order.
+    wide: BTreeMap<Footprint, Router>,
     edited: BTreeSet<Cell>,
-    pub(super) unseen: BTreeSet<Cell>,
+    /// For each team.
+    pub(super) unseen: Vec<BTreeSet<Cell>>,
 }
 
 impl Ground {
@@ -34,7 +37,8 @@ impl Ground {
             strict: (costs.corners() == Corners::Cut).then(strict),
             router: Router::new(costs),
             edited: BTreeSet::new(),
-            unseen: BTreeSet::new(),
+            unseen: vec![BTreeSet::new()],
+            wide: BTreeMap::new(),
         }
     }
 
@@ -55,17 +59,26 @@ impl Ground {
 
     /// The cells that have been blocked or opened since they were last seen.
     pub fn unseen_changes(&self) -> impl Iterator<Item = Cell> {
-        self.unseen.iter().copied()
+        self.unseen[0].iter().copied()
     }
 
     /// The cells that were unlike their terrain when they were last seen. These are the ones to draw.
     pub fn known_edits(&self) -> impl Iterator<Item = Cell> {
-        self.edited.symmetric_difference(&self.unseen).copied()
+        self.edits_known_to(0)
+    }
+
+    /// The cells that were unlike their terrain when a team last saw them.
+    pub fn edits_known_to(&self, team: u8) -> impl Iterator<Item = Cell> {
+        self.unseen
+            .get(usize::from(team))
+            .into_iter()
+            .flat_map(|unseen| self.edited.symmetric_difference(unseen))
+            .copied()
     }
 
     /// A cell's weight when it was last seen.
     pub fn known_weight(&self, cell: Cell) -> u8 {
-        match self.unseen.contains(&cell) {
+        match self.unseen[0].contains(&cell) {
             true if self.costs().is_open(cell) => BLOCKED,
             true => self.open_weight(cell),
             false => self.costs().weight(cell),
@@ -77,13 +90,17 @@ impl Ground {
         self.strict.as_mut().unwrap_or(&mut self.router)
     }
 
+    pub(super) fn router_for(&mut self, footprint: Footprint) -> &mut Router {
+        self.wide.entry(footprint).or_insert_with(|| Router::new(footprint.costs(self.router.costs())))
+    }
+
     fn open_weight(&self, cell: Cell) -> u8 {
         if self.terrain[cell] == BLOCKED { self.cheapest } else { self.terrain[cell] }
     }
 
     /// Blocks or opens a cell, and returns whether that changed anything.
     pub(crate) fn set_blocked(&mut self, cell: Cell, is_blocked: bool) -> Result<bool, Refused> {
-        let before = *self.costs().weights().get(cell).ok_or(Refused)?;
+        let before = *self.costs().weights().get(cell).ok_or(Refused::OffMap)?;
         let weight = if is_blocked { BLOCKED } else { self.open_weight(cell) };
         if before == weight {
             return Ok(false);
@@ -91,28 +108,33 @@ impl Ground {
         self.router.set(cell, weight);
         if self.costs().cheapest().is_none() {
             self.router.set(cell, before);
-            return Err(Refused);
+            return Err(Refused::LastOpenCell);
         }
         if let Some(strict) = &mut self.strict {
             strict.set(cell, weight);
         }
-        for cells in [&mut self.edited, &mut self.unseen] {
+        for (footprint, router) in &mut self.wide {
+            for (cell, weight) in footprint.weights_around(self.router.costs(), cell) {
+                router.set(cell, weight);
+            }
+        }
+        for cells in self.unseen.iter_mut().chain([&mut self.edited]) {
             _ = cells.remove(&cell) || cells.insert(cell);
         }
         Ok(true)
     }
 
     /// Learns of the changes among `cells` that are in sight.
-    pub(super) fn reveal_changes(&mut self, vision: &Vision, cells: impl IntoIterator<Item = Cell>) {
-        if !self.unseen.is_empty() {
+    pub(super) fn reveal_changes(&mut self, team: usize, vision: &Vision, cells: impl IntoIterator<Item = Cell>) {
+        if !self.unseen[team].is_empty() {
             for cell in cells.into_iter().filter(|&cell| vision.get(cell) == Visibility::Visible) {
-                self.unseen.remove(&cell);
+                self.unseen[team].remove(&cell);
             }
         }
     }
 
     pub(crate) fn digest(&self) -> Digest {
         let digest = self.edited().fold(self.terrain_digest, Digest::and_cell).and(self.edited.len() as u64);
-        self.unseen_changes().fold(digest, Digest::and_cell)
+        self.unseen.iter().flatten().copied().fold(digest, Digest::and_cell)
     }
 }

@@ -20,22 +20,27 @@
 //! ```
 
 mod army;
+mod body;
 mod command;
 mod companies;
 mod crowd;
 mod formation;
 mod ground;
+mod kind;
 mod neighbours;
 mod path_follower;
 mod random;
 pub mod steering;
 mod unit;
+mod wide;
 mod world;
 
+pub use body::Body;
 pub use command::{Command, Order, Refused, Unreachable};
-pub use crowd::{Body, Crowd};
+pub use crowd::Crowd;
 pub use formation::{Formation, Member, Ranks, SPACING, Shape, Slot};
 pub use ground::Ground;
+pub use kind::Kind;
 pub use random::{Digest, Random};
-pub use unit::{Activity, Kind, Unit};
+pub use unit::{Activity, Unit};
 pub use world::{OrderCounts, SIGHT, World};

@@ -4,7 +4,7 @@ use fogline_map::map::Cell;
 use glam::{UVec2, Vec2};
 
 /// A seeded generator (SplitMix64). It is our own so that no update of a crate can change a map or a replay.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Random(u64);
 
 impl Random {

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::nav::Costs;
 
-/// Half the width of a body. Two of them can turn sideways and pass in a passage one cell wide.
+/// Half the width of an ordinary body. Two of them can turn sideways and pass in a passage one cell wide.
 pub const RADIUS: f32 = 0.3;
 
 /// Slowing down begins this far from the target, and ends at this share of the pace.
@@ -37,11 +37,16 @@ pub fn separate(from: Vec2, neighbour: Vec2, room: f32, pace: f32) -> Vec2 {
     flee(from, neighbour, pace * (4.0 * (room - from.distance(neighbour))).clamp(0.0, 1.0))
 }
 
-/// A move, bent along any wall that it is about to meet.
+/// An ordinary body's move, bent along any wall that it is about to meet.
 #[inline]
 pub fn avoid_walls(costs: &Costs, from: Vec2, wish: Vec2) -> Vec2 {
+    along_walls(costs, from, wish, RADIUS)
+}
+
+#[inline]
+pub(super) fn along_walls(costs: &Costs, from: Vec2, wish: Vec2, radius: f32) -> Vec2 {
     let feeler = from + wish.normalize_or_zero() * FEELER;
-    let cleared = costs.pushed_clear(feeler, RADIUS);
+    let cleared = costs.pushed_clear(feeler, radius);
     // Head on, there is no way along the wall to prefer.
     if cleared == feeler { wish } else { ((cleared - from) * (2.0 / FEELER)).clamp_length_max(1.0) * wish.length() }
 }

@@ -5,8 +5,8 @@ use glam::Vec2;
 
 use super::path_follower::PathFollower;
 use super::steering::{RADIUS, arrive};
-use super::{Body, Crowd, Digest, Order};
-use crate::nav::Costs;
+use super::{Body, Crowd, Digest, Kind, Order};
+use crate::nav::{Costs, Route};
 
 // Waits are counted in the cells that a unit could have walked, so that they suit any speed.
 /// A unit that has made way returns to its post after this long undisturbed, unless that is too far.
@@ -14,40 +14,6 @@ const RETURN_DELAY: f32 = 2.0;
 const FARTHEST_RETURN: f32 = 6.0;
 /// A unit that others keep from its place starts to accept a nearby one after this long.
 const PERSISTENCE: f32 = 4.0;
-
-/// What sort of soldier a unit is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Kind {
-    /// The ordinary kind, which goes at the world's speed.
-    #[default]
-    Rider,
-    /// On foot, and slower.
-    Pikeman,
-}
-
-impl Kind {
-    /// Each kind, and its name in files.
-    pub const ALL: [(Self, &str); 2] = [(Self::Rider, "rider"), (Self::Pikeman, "pikeman")];
-
-    /// Its share of the world's speed.
-    pub fn speed(self) -> f32 {
-        match self {
-            Self::Rider => 1.0,
-            Self::Pikeman => 0.7,
-        }
-    }
-
-    /// Its name in files.
-    pub fn name(self) -> &'static str {
-        Self::ALL[self as usize].1
-    }
-
-    /// The kind with this name.
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|&(_, own)| own == name).map(|(kind, _)| kind)
-    }
-}
 
 /// What a unit is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,7 +38,7 @@ impl Activity {
     }
 }
 
-/// One soldier.
+/// One soldier, worker or monster.
 // The fields that every step reads come first, to share cache lines.
 #[derive(Clone, Debug)]
 #[repr(C)]
@@ -102,6 +68,8 @@ pub struct Unit {
     waited: f32,
     /// How long it has stood overlapping another.
     pub(super) cramped: f32,
+    pub(super) id: usize,
+    pub(super) team: u8,
 }
 
 impl AsMut<Body> for Unit {
@@ -111,12 +79,15 @@ impl AsMut<Body> for Unit {
 }
 
 impl Unit {
-    /// Half the width of a unit's body.
+    /// Half the width of an ordinary unit's body.
     pub const RADIUS: f32 = RADIUS;
 
     pub(super) fn new(lattice: Lattice, kind: Kind, position: Vec2, facing: Vec2) -> Self {
+        let body = Body::at(position).with_radius(kind.radius());
         Self {
-            body: Body::at(position),
+            body,
+            id: 0,
+            team: 0,
             previous: position,
             sees_from: lattice.ground_cell(position),
             member: usize::MAX,
@@ -129,12 +100,27 @@ impl Unit {
             activity: Activity::Idle,
             order: None,
             aim: Cell::default(),
-            path: PathFollower::default(),
+            path: PathFollower::new(if lattice == Lattice::Square { body.radius_at_walls() } else { RADIUS }),
             post: position,
             nearest: f32::INFINITY,
             waited: 0.0,
             cramped: 0.0,
         }
+    }
+
+    /// Its id. Ids count up from 0, stay the same as others are removed, and are never used again.
+    pub fn id(&self) -> usize {
+        self.id
+    }
+
+    /// The team that owns it.
+    pub fn team(&self) -> u8 {
+        self.team
+    }
+
+    /// Whether it needs routes of its own. Only square cells know of sizes.
+    pub(super) fn is_wide(&self) -> bool {
+        self.path.is_wide()
     }
 
     /// Where it is after the last tick.
@@ -163,7 +149,7 @@ impl Unit {
         self.facing
     }
 
-    /// What sort of soldier it is.
+    /// What sort of unit it is.
     pub fn kind(&self) -> Kind {
         self.kind
     }
@@ -202,8 +188,15 @@ impl Unit {
     /// Sets out alone, on a route from its own cell.
     pub(super) fn set_out(&mut self, costs: &Costs, order: Order, route: Vec<Cell>) {
         self.begin(Activity::Moving, Some(order));
-        self.post = self.lattice.ground_centre(route[route.len() - 1]);
+        self.post = self.path.place(self.lattice, route[route.len() - 1]);
         self.path.follow(costs, self.position(), route);
+    }
+
+    /// Sets out as one of those that were given `order`. If another has its target, its own order is for the end of its route.
+    pub(super) fn set_out_for(&mut self, costs: &Costs, order: Order, is_displaced: bool, route: Route) {
+        let aim = if self.order.is_some_and(|last| last.to == order.to) { self.aim } else { order.to };
+        self.set_out(costs, if is_displaced { Order { to: route.goal(), ..order } } else { order }, route.cells);
+        (self.gathering, self.aim) = (None, aim);
     }
 
     pub(super) fn join_formation(&mut self, member: usize, order: Order) {
@@ -220,7 +213,7 @@ impl Unit {
 
     /// Gives up its order where it is. One that may be between two walls' corners goes on to its cell's centre.
     pub(super) fn halt(&mut self, costs: &Costs) {
-        if self.activity == Activity::Moving {
+        if self.activity == Activity::Moving && !self.is_wide() {
             self.set_out(costs, Order::to(self.cell()), vec![self.cell()]);
         } else {
             self.stand(self.position(), self.facing);
@@ -229,7 +222,9 @@ impl Unit {
 
     /// Marks its path as dirty if a cell beside it has been blocked, or any cell opened.
     pub(super) fn on_cell_changed(&mut self, cell: Cell, is_blocked: bool) {
-        let is_beside = |other: &Cell| (self.lattice.axial(*other) - self.lattice.axial(cell)).abs().max_element() <= 1;
+        let reach = if self.is_wide() { self.body.radius as i32 + 2 } else { 1 };
+        let is_beside =
+            |other: &Cell| (self.lattice.axial(*other) - self.lattice.axial(cell)).abs().max_element() <= reach;
         self.is_held |= is_blocked && self.path.cells.iter().chain([&self.cell()]).any(is_beside);
         self.is_dirty |= self.activity == Activity::Moving && (self.is_held || !is_blocked);
     }
@@ -276,7 +271,7 @@ impl Unit {
     /// Ends a walk that has reached its last cell, or as near as the others allow.
     pub(super) fn end_walk(&mut self, is_exact: bool) {
         let gap = self.position().distance(self.post);
-        let room = 2.0 + 0.5 * (self.waited / PERSISTENCE).sqrt();
+        let room = 2.0 + 0.5 * (self.waited / PERSISTENCE).sqrt() + 4.0 * (self.body.radius_at_walls() - RADIUS);
         if self.path.cells.is_empty() && is_exact {
             self.body.position = self.post;
         }
@@ -303,7 +298,7 @@ impl Unit {
         // Whoever is on its post may be about to go back too.
         if self.waited > RETURN_DELAY + 3.0 * FARTHEST_RETURN
             || at.distance(self.post) > FARTHEST_RETURN
-            || !costs.is_clear(at, self.post, RADIUS)
+            || !costs.is_clear(at, self.post, self.body.radius_at_walls())
         {
             self.post = at;
         } else if !crowd.is_taken(self.post, 2.0 * RADIUS + 0.03, id) {
@@ -319,7 +314,11 @@ impl Unit {
     pub(super) fn digest(&self, digest: Digest) -> Digest {
         let points = [self.position(), self.facing, self.post, self.body.moved];
         let digest = points.into_iter().fold(digest, Digest::and_point).and_point(Vec2::new(self.waited, self.cramped));
-        let digest = digest.and(self.kind as u8).and(self.activity as u8).and(self.path.cells.len() as u64);
+        let digest = self
+            .kind
+            .digest(if self.team == 0 { digest } else { digest.and(self.team) })
+            .and(self.activity as u8)
+            .and(self.path.cells.len() as u64);
         self.route().fold(self.order.map_or(digest, |order| order.digest(digest)), Digest::and_cell)
     }
 }

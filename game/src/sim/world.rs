@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 
 use fogline_map::clock::TICKS_PER_SECOND;
 use fogline_map::map::{Cell, Lattice};
-use fogline_map::sight::Vision;
+use fogline_map::sight::{Visibility, Vision};
 use fogline_map::spans::span;
 use glam::Vec2;
 
 use super::army::Army;
 use super::{Activity, Command, Digest, Formation, Ground, Kind, Order, Refused, Unit, Unreachable};
-use crate::nav::{Costs, Route};
+use crate::nav::{BLOCKED, Costs, Route};
 
-/// A unit sees the cells within this distance on the ground of the cell that it is in.
+/// An ordinary unit sees the cells within this distance on the ground of the cell that it is in.
 pub const SIGHT: u16 = 3;
 
 /// The budget for landmarks, in cells: a few tenths of a millisecond. Counting work, not time, is deterministic.
@@ -34,7 +34,8 @@ pub struct OrderCounts {
 pub struct World {
     ground: Ground,
     army: Army,
-    vision: Vision,
+    /// One for each team.
+    visions: Vec<Vision>,
     speed: f32,
 }
 
@@ -42,7 +43,17 @@ impl World {
     /// A map with no units. `speed` is an ordinary unit's, in cells a second on the cheapest ground.
     pub fn new(costs: Costs, speed: f32) -> Self {
         let vision = Vision::new(costs.lattice(), costs.size());
-        Self { ground: Ground::new(costs), army: Army::default(), vision, speed }
+        Self { ground: Ground::new(costs), army: Army::default(), visions: vec![vision], speed }
+    }
+
+    /// Gives it at least this many teams, which count from 0. Each owns units, and has its own sight. At first there is one.
+    #[must_use]
+    pub fn with_teams(mut self, count: u8) -> Self {
+        while self.visions.len() < count.into() {
+            self.visions.push(Vision::new(self.costs().lattice(), self.costs().size()));
+            self.ground.unseen.push(self.ground.edited().collect());
+        }
+        self
     }
 
     /// Sets the answer to an order that has no route.
@@ -77,7 +88,12 @@ impl World {
         self.army.counts
     }
 
-    /// The units. An id is an index here.
+    /// The unit with this id, unless it has been removed.
+    pub fn unit(&self, id: usize) -> Option<&Unit> {
+        self.army.index_of(id).map(|index| &self.army.units[index])
+    }
+
+    /// The units, in the order of their [ids](Unit::id). Until one is removed, an id is also an index here.
     pub fn units(&self) -> &[Unit] {
         &self.army.units
     }
@@ -98,15 +114,15 @@ impl World {
         let is_first =
             |formation: &&Formation| self.army.gathering_of(formation).is_none_or(|number| gatherings.insert(number));
         let marching = self.formations().iter().filter(is_first);
-        let marching = marching.map(|formation| (self.army.ids_with(formation), formation.order()));
-        let alone = self.units().iter().enumerate().filter(|(_, unit)| unit.activity() == Activity::Moving);
-        let alone = alone.filter_map(|(id, unit)| Some((vec![id], unit.order()?)));
+        let marching = marching.map(|formation| (self.army.ids_of(self.army.ids_with(formation)), formation.order()));
+        let alone = self.units().iter().filter(|unit| unit.activity() == Activity::Moving);
+        let alone = alone.filter_map(|unit| Some((vec![unit.id()], unit.order()?)));
         marching.chain(alone).chain(self.queued().iter().cloned()).collect()
     }
 
     /// Queues an order of a saved game. Unlike [`Command::Queue`], it keeps one that is waiting for a route.
     pub fn restore_order(&mut self, ids: &[usize], order: Order) {
-        let ids = self.ids(&Some(ids.into()));
+        let ids = self.army.ids_of(self.indices(&Some(ids.into()), None).unwrap_or_default());
         self.army.queued.extend((!ids.is_empty()).then_some((ids, order)));
     }
 
@@ -115,75 +131,152 @@ impl World {
         self.speed
     }
 
-    /// What the player sees.
+    /// What team 0 sees.
     pub fn vision(&self) -> &Vision {
-        &self.vision
+        &self.visions[0]
     }
 
-    /// Changes what is seen by other means than the units, as by a watchtower.
+    /// What a team sees, if there is such a team.
+    pub fn vision_of(&self, team: u8) -> Option<&Vision> {
+        self.visions.get(usize::from(team))
+    }
+
+    /// The units that a team may know of: its own, and those in its sight.
+    pub fn seen_by(&self, team: u8) -> impl Iterator<Item = &Unit> {
+        let sees = move |cell| self.vision_of(team).is_some_and(|vision| vision.get(cell) == Visibility::Visible);
+        self.units().iter().filter(move |unit| unit.team() == team || sees(unit.cell()))
+    }
+
+    /// Changes what team 0 sees by other means than its units, as by a watchtower.
     pub fn watch(&mut self, change: impl FnOnce(&mut Vision)) {
-        let known = self.vision.change_count();
-        change(&mut self.vision);
-        self.ground.reveal_changes(&self.vision, self.vision.changes_since(known));
+        self.change_sight(0, change);
     }
 
-    /// Sets which cells have been blocked or opened since they were last seen, as when a saved game is opened.
+    /// Changes what a team sees by other means than its units.
+    pub fn watch_for(&mut self, team: u8, change: impl FnOnce(&mut Vision)) -> Result<(), Refused> {
+        self.vision_of(team).ok_or(Refused::NoSuchTeam)?;
+        self.change_sight(team, change);
+        Ok(())
+    }
+
+    fn change_sight(&mut self, team: u8, change: impl FnOnce(&mut Vision)) {
+        let vision = &mut self.visions[usize::from(team)];
+        let known = vision.change_count();
+        change(vision);
+        self.ground.reveal_changes(team.into(), vision, vision.changes_since(known));
+    }
+
+    /// Sets which cells have been blocked or opened since team 0 last saw them, as when a saved game is opened.
     pub fn set_unseen_changes(&mut self, cells: &[Cell]) {
-        self.ground.unseen = cells.iter().copied().filter(|cell| cell.is_within(self.vision.size())).collect();
-        self.ground.reveal_changes(&self.vision, cells.iter().copied());
+        self.ground.unseen[0] = cells.iter().copied().filter(|cell| cell.is_within(self.costs().size())).collect();
+        self.ground.reveal_changes(0, &self.visions[0], cells.iter().copied());
     }
 
-    /// Adds a rider who faces along x, and gives its id, unless the position is blocked or off the map.
+    /// Adds a rider of team 0 who faces along x, and gives its id.
     pub fn add_unit(&mut self, position: Vec2) -> Result<usize, Refused> {
         self.add(Kind::Rider, position, Vec2::X)
     }
 
-    /// Adds a unit of any kind and facing, and gives its id. A body that would reach into a wall is moved clear of it.
-    pub fn add(&mut self, kind: Kind, mut position: Vec2, facing: Vec2) -> Result<usize, Refused> {
-        let (costs, lattice) = (self.costs(), self.costs().lattice());
-        if !position.is_finite() || !costs.is_open(lattice.ground_cell(position)) {
-            return Err(Refused);
-        }
-        if lattice == Lattice::Square && !costs.fits(position, Unit::RADIUS) {
-            position = costs.pushed_clear(position, Unit::RADIUS);
-        }
+    /// Adds a unit of team 0, of any kind and facing, and gives its id.
+    pub fn add(&mut self, kind: Kind, position: Vec2, facing: Vec2) -> Result<usize, Refused> {
+        self.add_for(0, kind, position, facing)
+    }
+
+    /// Adds a unit that a team owns, and gives its id. A body that would reach into a wall is moved clear of it.
+    pub fn add_for(&mut self, team: u8, kind: Kind, position: Vec2, facing: Vec2) -> Result<usize, Refused> {
+        self.vision_of(team).ok_or(Refused::NoSuchTeam)?;
+        let (position, lattice) = (self.room_at(position, kind.radius().max(Unit::RADIUS))?, self.costs().lattice());
         // A facing of length 1 is kept to the bit, so that a saved game opens as it was.
         let length = Some(lattice.length(facing)).filter(|length| (length - 1.0).abs() > 1e-3).unwrap_or(1.0);
         let facing = Some(facing / length).filter(|way| way.is_finite());
-        let unit = self.army.units.push_mut(Unit::new(lattice, kind, position, facing.unwrap_or(Vec2::X)));
-        let sight = lattice.disc(unit.cell(), SIGHT);
-        self.vision.add_viewer(sight.clone());
-        self.ground.reveal_changes(&self.vision, sight);
-        Ok(self.army.units.len() - 1)
+        let army = &mut self.army;
+        let unit = army.units.push_mut(Unit::new(lattice, kind, position, facing.unwrap_or(Vec2::X)));
+        (unit.id, unit.team, army.fastest) = (army.next_id, team, army.fastest.max(kind.speed()));
+        army.next_id += 1;
+        let (id, sight) = (unit.id, lattice.disc(unit.cell(), kind.sight()));
+        self.change_sight(team, |vision| vision.add_viewer(sight));
+        Ok(id)
     }
 
-    /// Carries out a command. Call it between ticks.
+    fn room_at(&self, position: Vec2, radius: f32) -> Result<Vec2, Refused> {
+        let (costs, cell) = (self.costs(), self.costs().lattice().ground_cell(position));
+        if !position.is_finite() || !cell.is_within(costs.size()) {
+            Err(Refused::OffMap)
+        } else if !costs.is_open(cell) {
+            Err(Refused::Blocked)
+        } else if costs.lattice() != Lattice::Square || costs.fits(position, radius) {
+            Ok(position)
+        } else {
+            let is_good =
+                |clear: &Vec2| radius <= 0.5 || costs.fits(*clear, radius) && clear.distance(position) <= 1.5 * radius;
+            Some(costs.pushed_clear(position, radius)).filter(is_good).ok_or(Refused::NoRoom)
+        }
+    }
+
+    /// Takes a unit out of the world, with its orders and its sight, and gives it. Its formation closes ranks.
+    pub fn remove(&mut self, id: usize) -> Option<Unit> {
+        self.retain(|unit| unit.id() != id).pop()
+    }
+
+    /// Removes the units for which `keeps` is false, and gives them. For many, that is faster than a `remove` for each.
+    pub fn retain(&mut self, mut keeps: impl FnMut(&Unit) -> bool) -> Vec<Unit> {
+        let leaving: Vec<usize> = (0..self.units().len()).filter(|&index| !keeps(&self.units()[index])).collect();
+        let removed = if leaving.is_empty() { Vec::new() } else { self.army.remove(&leaving) };
+        let lattice = self.costs().lattice();
+        for unit in &removed {
+            self.visions[usize::from(unit.team)].remove_viewer(lattice.disc(unit.sees_from, unit.kind().sight()));
+        }
+        removed
+    }
+
+    /// Carries out a command, whoever owns its units. Call it between ticks.
     pub fn apply(&mut self, command: &Command) -> Result<(), Refused> {
+        self.apply_as(None, command)
+    }
+
+    /// Carries out a team's command, which reaches only the units that it owns.
+    pub fn apply_for(&mut self, team: u8, command: &Command) -> Result<(), Refused> {
+        self.vision_of(team).ok_or(Refused::NoSuchTeam)?;
+        self.apply_as(Some(team), command)
+    }
+
+    fn apply_as(&mut self, owner: Option<u8>, command: &Command) -> Result<(), Refused> {
         match command {
             Command::Move(units, order) => {
-                let ids = self.ids(units);
-                let sent = self.army.dispatch(&mut self.ground, ids, *order);
+                let indices = self.indices(units, owner)?;
+                let sent = self.army.dispatch(&mut self.ground, indices, *order);
                 self.army.forget_queued(&sent);
-                if sent.is_empty() { Err(Refused) } else { Ok(()) }
+                if sent.is_empty() { Err(self.why_not(order.to)) } else { Ok(()) }
             }
             Command::Queue(units, order) => {
-                let ids = self.ids(units);
-                self.army.queue(&mut self.ground, ids, *order)
+                let indices = self.indices(units, owner)?;
+                self.army.queue(&mut self.ground, indices, *order).map_err(|_| self.why_not(order.to))
             }
             Command::Stop(units) => {
-                let ids = self.ids(units);
-                self.army.forget_queued(&ids);
-                self.army.halt(self.ground.costs(), &ids);
+                let indices = self.indices(units, owner).unwrap_or_default();
+                self.army.forget_queued(&indices);
+                self.army.halt(self.ground.costs(), &indices);
                 Ok(())
             }
             &(Command::Block(cell) | Command::Unblock(cell)) => {
                 if self.ground.set_blocked(cell, matches!(command, Command::Block(_)))? {
-                    self.ground.reveal_changes(&self.vision, [cell]);
+                    for (team, vision) in self.visions.iter().enumerate() {
+                        self.ground.reveal_changes(team, vision, [cell]);
+                    }
                     self.army.on_cell_changed(self.ground.costs(), cell);
                     self.move_sight();
                 }
                 Ok(())
             }
+        }
+    }
+
+    /// Why no unit could go to a cell.
+    fn why_not(&self, to: Cell) -> Refused {
+        match self.costs().weights().get(to) {
+            None => Refused::OffMap,
+            Some(&BLOCKED) => Refused::Blocked,
+            Some(_) => Refused::NoRoute,
         }
     }
 
@@ -202,25 +295,34 @@ impl World {
 
     /// A hash of the whole state. It does not scan the map.
     pub fn digest(&self) -> Digest {
-        self.army.digest(self.ground.digest().and(self.speed.to_bits()).and(self.vision.explored_digest()))
+        let explored = self.visions.iter().map(Vision::explored_digest);
+        self.army.digest(explored.fold(self.ground.digest().and(self.speed.to_bits()), Digest::and))
     }
 
-    /// The ids that exist, sorted and each once.
-    fn ids(&self, units: &Option<Vec<usize>>) -> Vec<usize> {
-        let mut ids = units.clone().unwrap_or_else(|| (0..self.army.units.len()).collect());
-        ids.retain(|&id| id < self.army.units.len());
-        ids.sort_unstable();
-        ids.dedup();
-        ids
+    /// The indices of the units that exist and that `owner` may command, sorted and each once.
+    fn indices(&self, ids: &Option<Vec<usize>>, owner: Option<u8>) -> Result<Vec<usize>, Refused> {
+        let mut indices: Vec<usize> = match ids {
+            Some(ids) => ids.iter().filter_map(|&id| self.army.index_of(id)).collect(),
+            None => (0..self.units().len()).collect(),
+        };
+        indices.retain(|&index| owner.is_none_or(|team| self.units()[index].team == team));
+        indices.sort_unstable();
+        indices.dedup();
+        if indices.is_empty() { Err(Refused::NoUnits) } else { Ok(indices) }
     }
 
     fn move_sight(&mut self) {
         let _span = span("sight");
-        let known = self.vision.change_count();
+        let known: Vec<u64> = self.visions.iter().map(Vision::change_count).collect();
         for unit in &mut self.army.units {
             let cell = unit.cell();
-            self.vision.move_disc(std::mem::replace(&mut unit.sees_from, cell), cell, SIGHT);
+            if cell != unit.sees_from {
+                let from = std::mem::replace(&mut unit.sees_from, cell);
+                self.visions[usize::from(unit.team)].move_disc(from, cell, unit.kind().sight());
+            }
         }
-        self.ground.reveal_changes(&self.vision, self.vision.changes_since(known));
+        for (team, (vision, known)) in self.visions.iter().zip(known).enumerate() {
+            self.ground.reveal_changes(team, vision, vision.changes_since(known));
+        }
     }
 }

@@ -25,7 +25,7 @@ thread_local! {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Inputs {
-    read: BTreeSet<PathBuf>,
+    pub(super) read: BTreeSet<PathBuf>,
     outputs: BTreeSet<PathBuf>,
 }
 

@@ -2,6 +2,7 @@
 
 mod finite;
 mod inputs;
+mod live;
 #[doc(hidden)]
 pub mod paths;
 mod staged;
@@ -20,6 +21,7 @@ use encoding_rs::Encoding;
 use crate::terminal::Printable;
 
 pub use inputs::Inputs;
+pub use live::Live;
 pub use paths::relative_path;
 pub use staged::StagedFile;
 pub(crate) use temporary::remove_unfinished_and;
@@ -93,8 +95,9 @@ impl std::error::Error for FileError {}
 pub fn read(path: impl AsRef<Path>) -> Result<Vec<u8>, FileError> {
     let path = path.as_ref();
     let unreadable = |error| FileError::new(path, format_args!("cannot be read: {error}"));
-    let file = File::open(path).map_err(unreadable)?;
+    // Also one that is missing, so that hot reload notices when it comes.
     inputs::note_read(path);
+    let file = File::open(path).map_err(unreadable)?;
     let stated_length = file.metadata().map_err(unreadable)?.len();
     let mut bytes = Vec::new();
     if stated_length <= MAX_FILE_BYTES {

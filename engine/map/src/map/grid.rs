@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use glam::UVec2;
+use serde::{Deserialize, Serialize};
 
 use super::Cell;
 use crate::error::Error;
@@ -24,10 +25,28 @@ pub fn check_grid_size(size: UVec2) -> Result<(), Error> {
 }
 
 /// One value for each cell of a rectangle. Indexing panics outside it; [`get`](Self::get) does not.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "Stored<T>")]
 pub struct Grid<T> {
     size: UVec2,
     values: Vec<T>,
+}
+
+/// A grid from a file, whose values have not been counted.
+#[derive(Deserialize)]
+struct Stored<T> {
+    size: UVec2,
+    values: Vec<T>,
+}
+
+impl<T> TryFrom<Stored<T>> for Grid<T> {
+    type Error = String;
+
+    fn try_from(Stored { size, values }: Stored<T>) -> Result<Self, String> {
+        let count = values.len();
+        Self::from_values(size, values)
+            .ok_or_else(|| format!("a grid of {}×{} cells has {count} values", size.x, size.y))
+    }
 }
 
 impl<T> Grid<T> {

@@ -48,7 +48,10 @@ pub enum Content {
     Group(Vec<Layer>),
 }
 
-/// How a layer mixes with what is behind it. Tiled's other modes are kept when a map is saved, but drawn as `Normal`.
+/// How a layer mixes with what is behind it. These are Tiled's modes, by the formulas of the W3C's Compositing and Blending.
+///
+/// Those from `Overlay` on have to read what is behind them, which costs three more passes over the screen for each draw. All
+/// of one draw is mixed in together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Blend {
@@ -63,6 +66,22 @@ pub enum Blend {
     Screen,
     /// Inverts where it is bright.
     Exclusion,
+    /// Darkens what is dark behind it, and lightens what is light.
+    Overlay,
+    /// Keeps the darker of each channel.
+    Darken,
+    /// Keeps the lighter of each channel.
+    Lighten,
+    /// Brightens what is behind it, most where it is light.
+    ColourDodge,
+    /// Darkens what is behind it, most where it is dark.
+    ColourBurn,
+    /// Multiplies where it is dark, and screens where it is light.
+    HardLight,
+    /// Darkens and lightens more gently.
+    SoftLight,
+    /// Takes the darker of each channel from the lighter.
+    Difference,
 }
 
 /// The objects of a layer.

@@ -149,7 +149,7 @@ pub enum Align {
 pub struct Text {
     /// What it says.
     pub text: String,
-    /// The font that the editor uses. The engine draws all text in DejaVu Sans.
+    /// Its font's family. It is looked for in the canvas's font and then among the system's.
     pub font: String,
     /// The font's em, in pixels.
     pub size: u32,

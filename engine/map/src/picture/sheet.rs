@@ -1,7 +1,6 @@
-//! Sprite sheets: a picture cut into frames, and animations over them.
+//! Sprite sheets: a picture cut into frames.
 
-use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::{UVec2, uvec2};
 
@@ -23,6 +22,7 @@ pub(crate) struct Frames {
     opaque: Vec<bool>,
     /// The frames that it lacks and has been asked for.
     missing: Mutex<Vec<u32>>,
+    target: OnceLock<Arc<Identity>>,
 }
 
 /// Where the frames lie in a picture.
@@ -74,14 +74,56 @@ impl Sheet {
         Self::new(picture, FrameLayout { start: UVec2::ZERO, stride: frame_size, frame_size, grid })
     }
 
+    /// Cuts a picture whose frames have a `margin` before the first and `spacing` between them, in pixels. Only whole frames
+    /// count, as in Tiled.
+    pub fn spaced(
+        picture: impl Into<Arc<Picture>>,
+        frame_size: UVec2,
+        margin: u32,
+        spacing: u32,
+    ) -> Result<Self, Error> {
+        let picture = picture.into();
+        let size = super::size(&picture);
+        super::check_size(size)?;
+        super::check_size(frame_size)?;
+        let cut = FrameLayout::spaced(size, frame_size, margin, spacing);
+        if cut.frame_count() == 0 {
+            return Err(Error::Size(format!(
+                "a picture of {}×{} pixels has no room for a frame of {}×{} after a margin of {margin}",
+                size.x, size.y, frame_size.x, frame_size.y
+            )));
+        }
+        Self::new(picture, cut)
+    }
+
+    /// A sheet whose pixels are those of a render target, and only on the GPU. Its own picture is clear.
+    #[doc(hidden)]
+    pub fn of_target(target: Arc<Identity>, size: UVec2, frame_size: UVec2) -> Result<Self, Error> {
+        super::check_size(size)?;
+        let sheet = Self::cut(Picture::new(size.x, size.y), frame_size)?;
+        _ = sheet.0.target.set(target);
+        Ok(sheet)
+    }
+
+    #[doc(hidden)]
+    pub fn target(&self) -> Option<&Arc<Identity>> {
+        self.0.target.get()
+    }
+
     /// `cut` has a frame, and each of its frames starts inside the picture.
     pub(crate) fn new(picture: Arc<Picture>, cut: FrameLayout) -> Result<Self, Error> {
         let count = cut.frame_count();
         if count > MAX_FRAMES {
             return Err(Error::Size(format!("a sheet of {count} frames is past the limit of {MAX_FRAMES}")));
         }
-        let mut frames =
-            Frames { identity: Identity::default(), picture, cut, opaque: Vec::new(), missing: Mutex::default() };
+        let mut frames = Frames {
+            identity: Identity::default(),
+            picture,
+            cut,
+            opaque: Vec::new(),
+            missing: Mutex::default(),
+            target: OnceLock::new(),
+        };
         frames.opaque = (0..count)
             .map(|frame| frames.rows(frame).all(|row| row.iter().fold(255, |all, pixel| all & pixel[3]) == 255))
             .collect();
@@ -157,35 +199,9 @@ impl Frames {
     }
 }
 
-/// A run of a sheet's frames that loops.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Animation {
-    frames: Range<u32>,
-    frames_per_second: f32,
-}
-
-impl Animation {
-    /// Plays `frames` in order.
-    pub const fn new(frames: Range<u32>, frames_per_second: f32) -> Self {
-        Self { frames, frames_per_second }
-    }
-
-    /// The frame that shows this long after the start.
-    pub fn frame_at(&self, seconds: f64) -> u32 {
-        let shown = (seconds * f64::from(self.frames_per_second)).floor() as i64;
-        self.frames.start + shown.rem_euclid(self.frames.len().max(1) as i64) as u32
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn an_animation_loops_over_its_own_frames() {
-        let walk = Animation::new(4..7, 10.0);
-        assert_eq!([0.0, 0.15, 0.25, 0.35, -0.05].map(|seconds| walk.frame_at(seconds)), [4, 5, 6, 4, 6]);
-    }
 
     #[test]
     fn edge_frames_end_with_the_picture() {

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::bit_grid::BitGrid;
 use super::dirty_chunks::DirtyChunks;
 use super::{Visibility, Vision};
+use crate::colour::Colour;
 use crate::error::Error;
 use crate::identity::Identity;
 use crate::map::{Cell, Grid, Layout, check_grid_size};
@@ -33,6 +34,8 @@ pub struct FogLayer {
     pub layout: Layout,
     /// How many cells past the edge of the map it reaches, to cover tall tiles that stand at the edge.
     pub overhang: u16,
+    /// Its colour where nothing has been seen: black unless it is set. With less alpha, all of it is thinner.
+    pub colour: Colour,
     #[doc(hidden)]
     pub clock: f64,
     /// The cells that are not visible, or not yet quite clear.
@@ -64,6 +67,7 @@ impl FogLayer {
             // The edge of a staggered map is a zigzag.
             overhang: layout.lattice().stagger().is_some().into(),
             layout,
+            colour: Colour::BLACK,
             clock: FADE_STEPS,
             foggy,
             clearing: VecDeque::new(),

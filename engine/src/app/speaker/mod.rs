@@ -12,7 +12,7 @@ use fogline_world::{Sound, Stage};
 /// use fogline_engine::{Sound, Speaker};
 ///
 /// let mut speaker = Speaker::open();
-/// speaker.set_music(Some(&Sound::load("theme.ogg")?));
+/// speaker.set_music(Some(&Sound::stream("theme.ogg")?));
 /// speaker.play(&Sound::load("coin.wav")?, 1.0);
 /// # Ok::<(), fogline_engine::Error>(())
 /// ```
@@ -39,11 +39,17 @@ impl Speaker {
 
     /// Starts a sound, over those that are playing. `volume` multiplies its samples, and is from 0 to 1.
     pub fn play(&mut self, sound: &Sound, volume: f32) {
-        self.device.iter_mut().for_each(|device| device.play(sound, volume));
+        self.play_panned(sound, volume, 0.0);
+    }
+
+    /// Starts a sound to one side: `pan` is -1 for the left, 0 for the middle and 1 for the right.
+    pub fn play_panned(&mut self, sound: &Sound, volume: f32, pan: f32) {
+        self.device.iter_mut().for_each(|device| device.play(sound, volume, pan));
     }
 
     /// Crossfades to this music, which loops, or to none. If it is already playing, nothing changes.
     pub fn set_music(&mut self, music: Option<&Sound>) {
+        self.device.iter_mut().for_each(output::Device::report_faults);
         if self.music.as_ref() != music {
             self.music = music.cloned();
             self.device.iter_mut().for_each(|device| device.set_music(music));

@@ -9,7 +9,9 @@ impl Device {
         None
     }
 
-    pub(super) fn play(&mut self, _: &Sound, _: f32) {}
+    pub(super) fn play(&mut self, _: &Sound, _: f32, _: f32) {}
+
+    pub(super) fn report_faults(&mut self) {}
 
     pub(super) fn set_music(&mut self, _: Option<&Sound>) {}
 

@@ -3,6 +3,7 @@
 mod alphas;
 mod cover;
 
+use fogline_map::colour::Colour;
 use fogline_map::error::Error;
 use fogline_map::identity::GpuCache;
 use fogline_map::map::{Area, Axis, Cell, Lattice};
@@ -33,6 +34,7 @@ pub(crate) struct FogUniforms {
     lattice: u32,
     alphas_size: Vec2,
     stride: f32,
+    colour: Colour,
 }
 
 pub(crate) struct FogRenderer {
@@ -139,6 +141,7 @@ impl LayerRenderer for FogRenderer {
             lattice: lattice_bits.unwrap_or(0),
             alphas_size: Vec2::ONE,
             stride: stride as f32,
+            colour: layer.colour,
         };
         if is_raw || lattice_bits.is_some() {
             let pipeline = self.shader.pipeline(context, if is_raw { RAW } else { Variant::BLENDED })?;

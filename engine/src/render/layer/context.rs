@@ -6,12 +6,14 @@ use fogline_map::colour::Colour;
 use fogline_map::files::FileError;
 use fogline_map::map::Blend;
 use glam::UVec2;
+use rustc_hash::FxHashMap;
 
 use super::source::Sources;
 use super::{Draw, LayerRenderer, Projection, Uploader};
 use crate::gpu::{Gpu, GrowingBuffer};
 use crate::render::DebugView;
 use crate::render::atlas::Atlas;
+use crate::render::targets::{Surfaces, TargetTextures};
 use crate::timing::{Ledger, Row, Stats};
 
 /// A rectangle of the target, in its pixels.
@@ -27,6 +29,7 @@ pub struct Scissor {
 pub struct LayerContext {
     pub(crate) uploader: Uploader,
     pub(crate) atlas: Atlas,
+    pub(crate) targets: TargetTextures,
     pub(crate) format: wgpu::TextureFormat,
     pub(crate) uniform_layout: wgpu::BindGroupLayout,
     pub(crate) sources: Sources,
@@ -52,6 +55,10 @@ pub(crate) struct FrameState {
     /// Whether the profiler's panel is being drawn. The counters and the debug views leave that out.
     pub(crate) is_overlay: bool,
     pub(crate) overlay_bytes: u64,
+    pub(crate) surfaces: Surfaces,
+    /// The pipelines in use whose blend modes have to read what is behind them.
+    pub(crate) backdrop_blends: FxHashMap<wgpu::RenderPipeline, Blend>,
+    /// Onto the surface that is being drawn to.
     pub(crate) draws_queued: usize,
     /// Where the instances start that are in no draw yet, and how many they are.
     pub(super) pushed: (usize, u32),
@@ -69,6 +76,8 @@ impl FrameState {
             background: Some(Colour::BLACK),
             is_overlay: false,
             overlay_bytes: 0,
+            surfaces: Surfaces::default(),
+            backdrop_blends: FxHashMap::default(),
             draws_queued: 0,
             pushed: (0, 0),
             stats: Stats::default(),
@@ -81,6 +90,7 @@ impl LayerContext {
         Self {
             uploader: Uploader { gpu: gpu.clone(), bytes: 0 },
             atlas: Atlas::new(gpu),
+            targets: TargetTextures::new(gpu),
             format,
             uniform_layout,
             sources: Sources::default(),

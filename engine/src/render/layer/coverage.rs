@@ -35,10 +35,8 @@ impl<'a> Coverage<'a> {
     }
 
     /// Adds a convex polygon.
-    pub fn add_convex<const N: usize>(&mut self, mut corners: [Vec2; N]) {
-        if let Some(turn) = self.projection.turn {
-            corners = corners.map(|corner| turn.axis.rotate(corner) + turn.shift);
-        }
+    pub fn add_convex<const N: usize>(&mut self, corners: [Vec2; N]) {
+        let corners = corners.map(|corner| self.projection.turned(corner));
         let [low, high] = self.clip;
         let is_inside = corners.iter().all(|corner| (corner.cmpge(low) & corner.cmple(high)).all());
         let area = if is_inside { area(&corners) } else { area(&clipped(&corners, self.clip)) };

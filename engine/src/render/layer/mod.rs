@@ -6,6 +6,7 @@
 
 mod context;
 mod coverage;
+mod names;
 mod passes;
 mod registry;
 mod shader;
@@ -21,8 +22,8 @@ pub(crate) use context::FrameState;
 pub use context::{LayerContext, Scissor};
 pub use coverage::Coverage;
 pub use passes::Passes;
-pub(crate) use registry::Layers;
-pub(crate) use shader::SPECIAL_BLENDS;
+pub(crate) use registry::{Layers, Queued};
+pub(crate) use shader::{BACKDROP_BLENDS, SPECIAL_BLENDS};
 pub use shader::{Shader, ShaderDescriptor, Variant};
 pub(crate) use uniforms::UniformArena;
 

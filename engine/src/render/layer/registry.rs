@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId};
 
+use fogline_map::colour::Colour;
 use fogline_map::error::Error;
 
 use super::passes::{Booking, Pass};
@@ -23,13 +24,15 @@ pub(crate) struct Layers {
     order: Vec<Queued>,
 }
 
-struct Queued {
+pub(crate) struct Queued {
     name: &'static str,
     kind: usize,
     /// Its place among the draws of its kind.
     index: usize,
-    row: Row,
-    ended: BatchEnd,
+    pub(crate) row: Row,
+    pub(crate) ended: BatchEnd,
+    /// Its place among the frame's [visits](crate::render::targets::Surfaces) to surfaces.
+    pub(crate) visit: usize,
 }
 
 struct Slot<L: LayerRenderer> {
@@ -51,6 +54,7 @@ trait AnySlot: Any {
     ) -> Result<(), Error>;
     fn prepare(&mut self, context: &mut LayerContext, passes: &mut Passes) -> Result<(), Error>;
     fn is_skipped(&self, index: usize) -> bool;
+    fn pipeline(&self, index: usize) -> &wgpu::RenderPipeline;
     fn draw(&self, pass: &mut Pass, queued: &Queued);
     fn gpu_bytes(&self) -> u64;
 }
@@ -77,10 +81,11 @@ impl<L: LayerRenderer> Slot<L> {
                 kind,
                 index,
                 row,
+                visit: context.frame.surfaces.visit(),
                 ended: if index + 1 == count { why } else { BatchEnd::Pipeline },
             });
         }
-        context.frame.draws_queued = order.len();
+        context.frame.draws_queued += count - first;
     }
 }
 
@@ -117,6 +122,10 @@ impl<L: LayerRenderer> AnySlot for Slot<L> {
 
     fn is_skipped(&self, index: usize) -> bool {
         self.draws[index].instances == 0
+    }
+
+    fn pipeline(&self, index: usize) -> &wgpu::RenderPipeline {
+        &self.draws[index].pipeline
     }
 
     fn draw(&self, pass: &mut Pass, queued: &Queued) {
@@ -257,25 +266,39 @@ impl Layers {
         (0..=self.others.len()).try_for_each(|kind| self.slot_mut(kind).prepare(context, passes))
     }
 
-    /// Records the frame: in one pass, or while the GPU is timed in one for each run of a layer. `limit` cuts it short.
-    pub(crate) fn record(
-        &mut self,
-        context: &mut LayerContext,
-        passes: &mut Passes,
-        target: &wgpu::TextureView,
-        limit: Option<usize>,
-    ) {
+    /// Leaves out the draws that are empty, and those past `limit`.
+    pub(crate) fn in_order(&mut self, limit: Option<usize>) -> &Self {
         let mut order = std::mem::take(&mut self.order);
         order.retain(|queued| !self.slot(queued.kind).is_skipped(queued.index));
         if let Some(limit) = limit {
             let mut places = 0..;
             order.retain(|queued| queued.name == OVERLAY || places.next() < Some(limit));
         }
+        self.order = order;
+        self
+    }
+
+    pub(crate) fn order(&self) -> &[Queued] {
+        &self.order
+    }
+
+    pub(crate) fn pipeline(&self, queued: &Queued) -> &wgpu::RenderPipeline {
+        self.slot(queued.kind).pipeline(queued.index)
+    }
+
+    /// Records draws: in one pass, or while the GPU is timed in one for each run of a layer.
+    pub(crate) fn record(
+        &self,
+        context: &mut LayerContext,
+        passes: &mut Passes,
+        target: &wgpu::TextureView,
+        mut clear: Option<Colour>,
+        draws: &[Queued],
+    ) {
         let is_timed = passes.timer.is_some();
-        let mut clear = context.frame.background;
-        // An empty frame still has to be cleared.
         let share_a_pass = |a: &Queued, b: &Queued| !is_timed || (a.name, a.row) == (b.name, b.row);
-        for run in order.chunk_by(share_a_pass).chain(order.is_empty().then_some(&[][..])) {
+        // With no draws, it still has to be cleared.
+        for run in draws.chunk_by(share_a_pass).chain(draws.is_empty().then_some(&[][..])) {
             let (kind, row) =
                 run.first().filter(|_| is_timed).map_or(("frame", Row::MAX), |first| (first.name, first.row));
             passes.record(context, Booking { kind, row, is_fill: false }, target, clear.take(), |pass| {
@@ -284,7 +307,6 @@ impl Layers {
                 }
             });
         }
-        self.order = order;
     }
 
     pub(crate) fn gpu_bytes(&self) -> u64 {

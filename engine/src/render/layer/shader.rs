@@ -15,7 +15,8 @@ use crate::render::DebugView;
 
 /// A layer's WGSL, and what it reads.
 ///
-/// The WGSL has the entry points `vertex` and `fragment`, and gives premultiplied colours. The engine adds these to it:
+/// The WGSL has the entry points `vertex` and `fragment`, and gives premultiplied colours. The engine adds these to it,
+/// and a name that it declares itself never clashes with them:
 ///
 /// | | |
 /// | --- | --- |
@@ -36,7 +37,7 @@ pub struct ShaderDescriptor {
 impl ShaderDescriptor {
     /// For triangle strips, with no vertex buffer and only group 0. Errors give `name` and the line.
     pub fn new(name: &str, wgsl: &str) -> Self {
-        Self::of(Wgsl::own(Path::new(name), wgsl, fogline_shaders::PRELUDE))
+        Self::of(Wgsl::own(Path::new(name), wgsl, fogline_shaders::PRELUDE, &["vertex", "fragment"], None))
     }
 
     pub(crate) fn built_in(module: Module) -> Self {
@@ -90,7 +91,20 @@ impl Variant<'_> {
     pub const OPAQUE: Self = Self { blend: None, ..Self::BLENDED };
 }
 
-/// Every blend mode but `Normal`.
+/// The blend modes that have to read what is behind them. A draw in one goes onto a clear texture, which is then mixed in.
+/// Their order is mirrored in targets.wgsl.
+pub(crate) const BACKDROP_BLENDS: [Blend; 8] = [
+    Blend::Overlay,
+    Blend::Darken,
+    Blend::Lighten,
+    Blend::ColourDodge,
+    Blend::ColourBurn,
+    Blend::HardLight,
+    Blend::SoftLight,
+    Blend::Difference,
+];
+
+/// The other blend modes but `Normal`.
 pub(crate) const SPECIAL_BLENDS: [Blend; 4] = [Blend::Add, Blend::Multiply, Blend::Screen, Blend::Exclusion];
 
 /// A shader and its pipelines, each compiled when it is first asked for. They follow the overdraw view and hot reloading.
@@ -123,9 +137,23 @@ impl Shader {
 
     /// The pipeline for a variant. An error names the file, and the line where that is known.
     pub fn pipeline(&mut self, context: &mut LayerContext, variant: Variant) -> Result<wgpu::RenderPipeline, Error> {
+        let is_on_frame = !context.frame.is_overlay && context.frame.surfaces.target().is_none();
+        let is_overdraw = context.debug_view == DebugView::Overdraw && is_on_frame && variant.format.is_none();
+        let pipeline = self.cached(context, variant, is_overdraw)?;
+        if let Some(blend) = variant.blend.filter(|blend| !is_overdraw && BACKDROP_BLENDS.contains(blend)) {
+            context.frame.backdrop_blends.insert(pipeline.clone(), blend);
+        }
+        Ok(pipeline)
+    }
+
+    fn cached(
+        &mut self,
+        context: &mut LayerContext,
+        variant: Variant,
+        is_overdraw: bool,
+    ) -> Result<wgpu::RenderPipeline, Error> {
         let Variant { blend, flags, prefix, format } = variant;
         let plain = Variant { blend, flags: &[], prefix, format };
-        let is_overdraw = context.debug_view == DebugView::Overdraw && !context.frame.is_overlay && format.is_none();
         let generation = context.sources.generation;
         let is_same = |own: &Cached| (own.variant, &own.flags[..], own.is_overdraw) == (plain, flags, is_overdraw);
         let found = self.pipelines.iter().position(is_same);

@@ -9,6 +9,8 @@ use fogline_map::files::{self, FileError, StagedFile};
 use fogline_shaders::{File, Module};
 use wgpu::naga;
 
+use super::names;
+
 /// A folder's edited shader files. Any that it lacks are the built-in ones.
 #[derive(Default)]
 pub(crate) struct Sources {
@@ -57,7 +59,7 @@ impl Sources {
 
     /// Finds the first error in any built-in module.
     pub(crate) fn validate(&self) -> Result<(), FileError> {
-        fogline_shaders::ALL.iter().try_for_each(|module| Wgsl::built_in(module).validate(self))
+        fogline_shaders::ALL.iter().try_for_each(|module| Wgsl::built_in(module).validate(self).map(drop))
     }
 }
 
@@ -66,8 +68,15 @@ impl Wgsl {
         Self { own: None, built_in: module }
     }
 
-    pub(crate) fn own(path: &Path, text: &str, built_in: Module) -> Self {
-        Self { own: Some((path.into(), text.trim_start_matches('\u{feff}').into())), built_in }
+    /// The engine knows the game's file by the `shared` names. Its uniforms and textures are bound in `group`, if one is given.
+    pub(crate) fn own(path: &Path, text: &str, built_in: Module, shared: &[&str], group: Option<u32>) -> Self {
+        let text = names::isolated(text.trim_start_matches('\u{feff}'), built_in, shared, group);
+        Self { own: Some((path.into(), text.into())), built_in }
+    }
+
+    /// The name that the game gave something.
+    pub(crate) fn own_name(name: &str) -> String {
+        names::restored(name)
     }
 
     fn files<'a>(&'a self, sources: &'a Sources) -> impl Iterator<Item = (PathBuf, &'a str)> {
@@ -86,10 +95,13 @@ impl Wgsl {
         self.own.as_ref().map_or_else(|| sources.folder.join(last), |(path, _)| path.clone())
     }
 
-    /// Finds the first error, with the file and the line that it is in.
-    pub(crate) fn validate(&self, sources: &Sources) -> Result<(), FileError> {
+    /// The parsed module, or the first error with the file and the line that it is in.
+    pub(crate) fn validate(&self, sources: &Sources) -> Result<naga::Module, FileError> {
         let source = self.join(sources);
-        let Err((span, cause)) = validate(&source) else { return Ok(()) };
+        let (span, cause) = match validate(&source) {
+            Ok(module) => return Ok(module),
+            Err((span, cause)) => (span, names::restored(&cause)),
+        };
         if let Some(mut line) = span.map(|span| span.location(&source).line_number as usize) {
             for (path, text) in self.files(sources) {
                 match text.split('\n').count() {
@@ -103,7 +115,7 @@ impl Wgsl {
 }
 
 /// The place and the cause of the first error.
-fn validate(source: &str) -> Result<(), (Option<naga::Span>, String)> {
+fn validate(source: &str) -> Result<naga::Module, (Option<naga::Span>, String)> {
     let parsed = naga::front::wgsl::parse_str(source).map_err(|error| {
         (error.labels().map(|(span, _)| span).find(naga::Span::is_defined), error.message().to_owned())
     })?;
@@ -111,7 +123,7 @@ fn validate(source: &str) -> Result<(), (Option<naga::Span>, String)> {
     // The first span is a whole function, and the last the place in it.
     validator
         .validate(&parsed)
-        .map(drop)
+        .map(|_| parsed)
         .map_err(|error| (error.spans().last().map(|&(span, _)| span), causes(error.as_inner())))
 }
 

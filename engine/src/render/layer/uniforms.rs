@@ -23,10 +23,9 @@ struct ViewUniform {
 }
 
 impl From<Projection> for ViewUniform {
-    fn from(Projection { zoom, target_size, origin, turn }: Projection) -> Self {
-        let (turn_axis, turn_shift, target_size) =
-            turn.map_or((Vec2::X, Vec2::ZERO, target_size), |turn| (turn.axis, turn.shift, turn.real_size));
-        Self { target_size, turn_axis, turn_shift, origin: origin.as_vec2(), zoom }
+    fn from(Projection { zoom, origin, turn, corner, real_size, .. }: Projection) -> Self {
+        let (turn_axis, shift) = turn.map_or((Vec2::X, Vec2::ZERO), |turn| (turn.axis, turn.shift));
+        Self { target_size: real_size, turn_axis, turn_shift: shift + corner, origin: origin.as_vec2(), zoom }
     }
 }
 

@@ -51,6 +51,9 @@ impl Canvas<'_> {
             self.note_chunk_borders(draw, visible);
         }
 
+        if source.has_target() {
+            return self.tiles_as_sprites(&source, draw, among_sprites);
+        }
         if among_sprites.is_some() {
             if !source.is_far(draw.with_offset()) {
                 return self.tiles_as_sprites(&source, draw, among_sprites);

@@ -52,16 +52,20 @@ pub(crate) struct Traits {
     pub(super) is_exact: bool,
     pub(super) all_pictures: bool,
     pub(super) all_shapes: bool,
+    /// Whether none adds light or flashes.
+    pub(super) is_unstyled: bool,
 }
 
 impl Traits {
     /// Of no instances.
-    pub(crate) const ALL: Self = Self { tint: !0, flags: !0, is_exact: true, all_pictures: true, all_shapes: true };
+    pub(crate) const ALL: Self =
+        Self { tint: !0, flags: !0, is_exact: true, all_pictures: true, all_shapes: true, is_unstyled: true };
+    pub(super) const STYLED: Self = Self { is_unstyled: false, ..Self::pictures(false) };
     pub(crate) const SHAPE: Self = Self { tint: 0, flags: 0, all_pictures: false, ..Self::ALL };
 
     /// Of pictures that may be tinted and partly clear.
     pub(crate) const fn pictures(is_exact: bool) -> Self {
-        Self { tint: 0, flags: 0, is_exact, all_pictures: true, all_shapes: false }
+        Self { tint: 0, flags: 0, is_exact, all_pictures: true, all_shapes: false, is_unstyled: true }
     }
 
     #[inline]
@@ -86,6 +90,7 @@ impl BitAndAssign for Traits {
         self.is_exact &= other.is_exact;
         self.all_pictures &= other.all_pictures;
         self.all_shapes &= other.all_shapes;
+        self.is_unstyled &= other.is_unstyled;
     }
 }
 
@@ -126,8 +131,9 @@ impl<T: Pod> InstanceList<T> {
         self.drawn..self.order.len() as u32
     }
 
-    pub(super) fn take_undrawn(&mut self) -> Range<u32> {
-        std::mem::replace(&mut self.drawn, self.order.len() as u32)..self.drawn
+    /// Takes those before the place `end` in the order.
+    pub(super) fn take_undrawn(&mut self, end: usize) -> Range<u32> {
+        std::mem::replace(&mut self.drawn, end as u32)..self.drawn
     }
 
     pub(super) fn in_order(&self, first: u32, count: u32) -> impl Iterator<Item = T> {

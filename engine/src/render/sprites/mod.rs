@@ -2,41 +2,45 @@
 //!
 //! A batch is a row of groups. Each group is sorted by depth, and lies in front of those before it.
 
+mod brush;
 mod cover;
+mod draws;
 mod group;
 mod instance;
 mod kept;
 mod pipelines;
-mod placeholder;
+pub(super) mod placeholder;
 mod placer;
 mod sort;
 mod sprite;
+mod styled;
 
 use std::rc::Rc;
 
 use fogline_map::colour::Colour;
 use fogline_map::error::Error;
 use fogline_map::picture::Sheet;
-use glam::DAffine2;
+use glam::{DAffine2, Vec4};
 
+use super::Material;
 use super::atlas::{AtlasGroups, Packed};
 use super::layer::{Coverage, Draw, FrameState, LayerContext, LayerRenderer, Passes, Projection};
 use super::quad::Quad;
+use brush::{Brush, Brushes};
 use group::Group;
 use instance::PlainInstance;
 pub(crate) use instance::{Instance, Traits};
 use kept::{KeptSprites, KeptUniforms};
 pub use kept::{SpriteId, SpriteSet};
-use pipelines::{Form, Pipelines};
+use pipelines::Pipelines;
 use placer::{Placer, quad_of};
 pub(crate) use sort::Depth;
 pub use sprite::Sprite;
 
-/// A group of this many plain sprites has a draw of its own, since the shader for a mixed batch costs more for each.
-const PLAIN_ALONE: usize = 4096;
-
 pub(crate) enum SpriteInput<'a> {
     Sprite(&'a Sheet, Sprite),
+    /// With the values for its material.
+    Shaded(&'a Sheet, Sprite, (&'a Material, Vec4)),
     /// With how far it is between its last two ticks.
     Set(&'a SpriteSet, f32),
     Placed(PlacedFrame<'a>),
@@ -61,6 +65,7 @@ pub(crate) struct PlacedFrame<'a> {
 
 pub(crate) struct SpriteBatch {
     is_nearest: bool,
+    material: Option<wgpu::BindGroup>,
     source: Source,
     /// What a draw of kept sprites covers. Their places are not at hand later.
     kept_pixels: f64,
@@ -91,6 +96,8 @@ pub(crate) struct SpriteRenderer {
     pub(crate) sorts_all: bool,
     /// Of the general instances that are in order, and in no draw yet.
     traits: Traits,
+    brush: Brush,
+    brushes: Brushes,
     /// The open batch's draws so far.
     draws: Vec<Draw<Self>>,
 }
@@ -128,6 +135,8 @@ impl LayerRenderer for SpriteRenderer {
             is_held: false,
             sorts_all: false,
             traits: Traits::ALL,
+            brush: Brush::default(),
+            brushes: Brushes::default(),
             draws: Vec::new(),
         }
     }
@@ -136,6 +145,7 @@ impl LayerRenderer for SpriteRenderer {
         self.group.plain.clear();
         self.group.general.clear();
         self.kept.begin_frame(context.gpu());
+        self.pipelines.materials.begin_frame();
         self.recent = Recent::default();
     }
 
@@ -160,6 +170,9 @@ impl LayerRenderer for SpriteRenderer {
                     self.push_slowly(context, sheet, sprite)?;
                 }
             }
+            SpriteInput::Shaded(sheet, sprite, material) => {
+                self.push_styled(context, (sheet, sprite), Some(material))?
+            }
             SpriteInput::Set(set, blend) => self.push_set(context, set, blend)?,
             SpriteInput::Placed(placed) => self.push_placed(context, placed)?,
             SpriteInput::Tiles(tiles) => self.push_tiles(context, tiles)?,
@@ -181,6 +194,7 @@ impl LayerRenderer for SpriteRenderer {
 
     fn prepare(&mut self, context: &mut LayerContext, _: &mut Passes, _: &mut [Draw<Self>]) -> Result<(), Error> {
         self.atlas = context.atlas.groups.clone();
+        self.kept.upload_records(context);
         context.unbooked(|context| {
             self.group.plain.upload::<{ size_of::<PlainInstance>() }>(&mut context.uploader);
             self.group.general.upload::<{ size_of::<Instance>() }>(&mut context.uploader);
@@ -190,6 +204,10 @@ impl LayerRenderer for SpriteRenderer {
 
     fn draw(&self, pass: &mut wgpu::RenderPass, draw: &Draw<Self>) {
         self.atlas.bind(pass, draw.batch.is_nearest);
+        if let Some(material) = &draw.batch.material {
+            self.kept.bind(pass, None);
+            pass.set_bind_group(3, material, &[]);
+        }
         match &draw.batch.source {
             Source::Plain(first) => self.group.plain.bind(pass, *first),
             Source::General(first) => self.group.general.bind(pass, *first),
@@ -215,7 +233,10 @@ impl LayerRenderer for SpriteRenderer {
     }
 
     fn gpu_bytes(&self) -> u64 {
-        self.group.plain.buffer.size() + self.group.general.buffer.size() + self.kept.gpu_bytes()
+        self.group.plain.buffer.size()
+            + self.group.general.buffer.size()
+            + self.kept.gpu_bytes()
+            + self.pipelines.materials.gpu_bytes()
     }
 }
 
@@ -257,6 +278,9 @@ impl SpriteRenderer {
     }
 
     fn push_slowly(&mut self, context: &mut LayerContext, sheet: &Sheet, sprite: Sprite) -> Result<(), Error> {
+        if sprite.is_styled() {
+            return self.push_styled(context, (sheet, sprite), None);
+        }
         let (sheet, sprite) = placeholder::if_missing(sheet, sprite);
         let (packed, frame) = (self.packed(context, sheet)?, &context.frame);
         if Placer::new(&packed, frame).is_some_and(|placer| self.group.push(placer, sprite, frame)) {
@@ -274,10 +298,12 @@ impl SpriteRenderer {
             for sprite in set.near(context.projection(), blend) {
                 self.push_slowly(context, set.sheet(), sprite)?;
             }
-        } else if context.is_timed() {
+            return Ok(());
+        }
+        if context.is_timed() {
             self.kept_pixels += cover::set(set, blend, context);
         }
-        Ok(())
+        set.styled(blend).try_for_each(|sprite| self.push_styled(context, (set.sheet(), sprite), None))
     }
 
     fn push_placed(&mut self, context: &mut LayerContext, placed: PlacedFrame) -> Result<(), Error> {
@@ -318,69 +344,6 @@ impl SpriteRenderer {
             list.order.extend(list.order.len() as u32..list.instances.len() as u32);
             self.traits &= traits;
         }
-        Ok(())
-    }
-
-    /// Sorts the open group into its place. `is_last` says that the batch ends with it.
-    fn close_group(&mut self, context: &mut LayerContext, is_last: bool) -> Result<(), Error> {
-        self.has_open_group = false;
-        let plain = self.group.plain.unsorted_count();
-        let is_whole_batch = is_last && plain > 0 && self.group.general.undrawn().is_empty();
-        let stays_plain = self.kept.is_idle() && (plain >= PLAIN_ALONE || is_whole_batch);
-        if !stays_plain {
-            self.group.widen(&context.frame);
-        }
-        let mut traits = std::mem::replace(&mut self.group.traits, Traits::ALL);
-        if stays_plain {
-            traits.is_exact = context.projection().is_exact();
-            self.group.depths.drain_into(&mut self.group.plain.order);
-            let range = self.group.plain.take_undrawn();
-            self.draw_general(context)?;
-            return self.push_draw(context, (Form::Plain, traits), Source::Plain(range.start), range.len());
-        }
-        if self.kept.is_idle() {
-            self.group.depths.drain_into(&mut self.group.general.order);
-            self.traits &= traits;
-            return Ok(());
-        }
-        let own = self.group.general.drain_unsorted();
-        let own_pixels = if context.is_timed() { cover::instances(own.as_slice(), context) } else { 0.0 };
-        let kept_pixels = std::mem::take(&mut self.kept_pixels) + own_pixels;
-        let merged = self.kept.merge(context, &mut self.group.depths, own.as_slice())?;
-        drop(own);
-        self.draw_general(context)?;
-        traits &= merged.traits;
-        let (pipeline, is_nearest) = self.pipelines.get(context, Form::Kept, traits)?;
-        let (buffer, count) = merged.unchanged.unzip();
-        let batch = SpriteBatch { is_nearest, source: Source::Kept(buffer), kept_pixels };
-        self.draws.extend(match count {
-            Some(count) => Some(context.draw(pipeline, count, merged.uniforms, batch)),
-            None => context.draw_pushed(pipeline, merged.uniforms, batch),
-        });
-        Ok(())
-    }
-
-    /// Adds a draw of the general instances that are in order.
-    fn draw_general(&mut self, context: &mut LayerContext) -> Result<(), Error> {
-        let (range, traits) = (self.group.general.take_undrawn(), std::mem::replace(&mut self.traits, Traits::ALL));
-        if range.is_empty() {
-            return Ok(());
-        }
-        self.push_draw(context, (Form::General, traits), Source::General(range.start), range.len())
-    }
-
-    fn push_draw(
-        &mut self,
-        context: &mut LayerContext,
-        (form, traits): (Form, Traits),
-        source: Source,
-        count: usize,
-    ) -> Result<(), Error> {
-        let (pipeline, is_nearest) = self.pipelines.get(context, form, traits)?;
-        let batch = SpriteBatch { is_nearest, source, kept_pixels: 0.0 };
-        let size = if form == Form::Plain { size_of::<PlainInstance>() } else { size_of::<Instance>() };
-        let draw = context.draw(pipeline, count as u32, KeptUniforms::default(), batch);
-        self.draws.push(Draw { bytes: (count * size) as u64, ..draw });
         Ok(())
     }
 }

@@ -1,9 +1,12 @@
 //! The sprite shader's pipelines. All are compiled with the renderer, and each draw takes the cheapest that will do.
 
 use fogline_map::error::Error;
+use fogline_map::map::Blend;
 
+use super::brush::Brush;
 use super::instance::Traits;
 use crate::render::layer::{LayerContext, SPECIAL_BLENDS, Shader, ShaderDescriptor, Variant};
+use crate::render::shading::ShadingCache;
 
 /// Where the vertex shader finds its instances.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,6 +20,24 @@ pub(super) enum Form {
 pub(super) struct Pipelines {
     /// By their forms.
     shaders: [Shader; 3],
+    /// For the general and the kept form. Each is compiled when it is first drawn.
+    pub(super) materials: ShadingCache<[Shader; 2]>,
+    records: wgpu::BindGroupLayout,
+}
+
+/// How one draw is shaded.
+pub(super) struct Choice {
+    pub(super) pipeline: wgpu::RenderPipeline,
+    /// Whether it samples the nearest texel.
+    pub(super) is_nearest: bool,
+    pub(super) material: Option<wgpu::BindGroup>,
+}
+
+const GENERAL_INSTANCE: [wgpu::VertexAttribute; 5] =
+    wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Uint32x2, 3 => Uint32x2, 4 => Unorm8x4];
+
+fn kept(descriptor: ShaderDescriptor) -> ShaderDescriptor {
+    descriptor.vertex("kept_vertex").instances(&wgpu::vertex_attr_array![0 => Uint32])
 }
 
 impl Pipelines {
@@ -25,13 +46,8 @@ impl Pipelines {
         let plain = descriptor(fogline_shaders::SPRITES)
             .vertex("plain_vertex")
             .instances(&wgpu::vertex_attr_array![0 => Sint16x2, 1 => Uint32x2, 2 => Unorm8x4]);
-        let general = descriptor(fogline_shaders::SPRITES).instances(
-            &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Uint32x2, 3 => Uint32x2, 4 => Unorm8x4],
-        );
-        let kept = descriptor(fogline_shaders::KEPT)
-            .vertex("kept_vertex")
-            .group(records)
-            .instances(&wgpu::vertex_attr_array![0 => Uint32]);
+        let general = descriptor(fogline_shaders::SPRITES).instances(&GENERAL_INSTANCE);
+        let kept = kept(descriptor(fogline_shaders::KEPT).group(records));
         let mut shaders = [plain, general, kept].map(Shader::new);
         for (shader, variants) in shaders.iter_mut().zip([&PLAIN[..], &GENERAL, &KEPT]) {
             for &variant in variants {
@@ -39,27 +55,40 @@ impl Pipelines {
             }
         }
         for blend in SPECIAL_BLENDS {
-            shaders[Form::General as usize].warm_up(context, Variant { blend: Some(blend), ..MIXED });
+            shaders[Form::General as usize].warm_up(context, Variant { blend: Some(blend), ..STYLED });
         }
-        Self { shaders }
+        Self { shaders, materials: ShadingCache::new(context.gpu()), records: records.clone() }
     }
 
-    /// The pipeline, and whether it samples the nearest texel. Only the general form has the special blend modes.
+    /// The plain form has no blend modes and no materials.
     pub(super) fn get(
         &mut self,
         context: &mut LayerContext,
         form: Form,
         traits: Traits,
-    ) -> Result<(wgpu::RenderPipeline, bool), Error> {
+        brush: &Brush,
+    ) -> Result<Choice, Error> {
+        let blend = if brush.blend == Blend::Normal { context.frame.blend } else { brush.blend };
+        if let Some(material) = &brush.material {
+            let (shaders, group) = self.materials.bind(context, material, |context, descriptor, own| {
+                let descriptor = || descriptor().group(&context.atlas.binding.layout).group(&self.records).group(own);
+                [descriptor().instances(&GENERAL_INSTANCE), kept(descriptor())].map(Shader::new)
+            })?;
+            let variant = Variant { blend: Some(blend), prefix: "shaded_", ..STYLED };
+            let pipeline = shaders[usize::from(form == Form::Kept)].pipeline(context, variant)?;
+            return Ok(Choice { pipeline, is_nearest: false, material: Some(group) });
+        }
         let is_exact = traits.is_exact && context.projection().turn.is_none();
-        let variant = match (form, context.frame.blend) {
-            (Form::General, blend) if SPECIAL_BLENDS.contains(&blend) => Variant { blend: Some(blend), ..MIXED },
-            (Form::General, _) if traits.all_shapes => SHAPES,
-            (Form::General, _) if !traits.all_pictures && is_exact => MIXED_EXACT,
+        let variant = match form {
+            Form::General | Form::Kept if blend != Blend::Normal || !traits.is_unstyled => {
+                Variant { blend: Some(blend), ..STYLED }
+            }
+            Form::General if traits.all_shapes => SHAPES,
+            Form::General if !traits.all_pictures && is_exact => MIXED_EXACT,
             _ if !traits.all_pictures => MIXED,
-            (Form::Kept, _) if is_exact => EXACT,
-            (Form::Kept, _) => FILTERED,
-            (Form::Plain, _) if !is_exact => FILTERED,
+            Form::Kept if is_exact => EXACT,
+            Form::Kept => FILTERED,
+            Form::Plain if !is_exact => FILTERED,
             _ => match (is_exact, traits.is_tinted(), traits.is_opaque()) {
                 (true, false, true) => Variant { blend: None, ..UNTINTED },
                 (true, false, false) => UNTINTED,
@@ -69,7 +98,7 @@ impl Pipelines {
             },
         };
         let is_nearest = variant.prefix == EXACT.prefix || variant == MIXED_EXACT;
-        Ok((self.shaders[form as usize].pipeline(context, variant)?, is_nearest))
+        Ok(Choice { pipeline: self.shaders[form as usize].pipeline(context, variant)?, is_nearest, material: None })
     }
 }
 
@@ -77,10 +106,11 @@ const EXACT: Variant = Variant { prefix: "exact_", ..Variant::BLENDED };
 const UNTINTED: Variant = Variant { flags: &[("TINTED", false)], ..EXACT };
 const FILTERED: Variant = Variant { prefix: "filtered_", ..Variant::BLENDED };
 const MIXED: Variant = Variant { flags: &[("SHAPES", true)], ..FILTERED };
+const STYLED: Variant = Variant { flags: &[("SHAPES", true), ("STYLES", true)], ..FILTERED };
 const MIXED_EXACT: Variant = Variant { flags: &[("SHAPES", true), ("FILTERED", false)], ..FILTERED };
 const SHAPES: Variant = Variant { flags: &[("SHAPES", true), ("PICTURES", false)], ..FILTERED };
 
 const PLAIN: [Variant; 4] = [Variant { blend: None, ..UNTINTED }, UNTINTED, EXACT, FILTERED];
-const GENERAL: [Variant; 8] =
-    [PLAIN[0], UNTINTED, EXACT, Variant { blend: None, ..FILTERED }, FILTERED, MIXED, MIXED_EXACT, SHAPES];
-const KEPT: [Variant; 3] = [EXACT, FILTERED, MIXED];
+const GENERAL: [Variant; 9] =
+    [PLAIN[0], UNTINTED, EXACT, Variant { blend: None, ..FILTERED }, FILTERED, MIXED, MIXED_EXACT, SHAPES, STYLED];
+const KEPT: [Variant; 4] = [EXACT, FILTERED, MIXED, STYLED];

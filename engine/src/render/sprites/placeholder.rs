@@ -16,7 +16,7 @@ static CHEQUER: LazyLock<Sheet> = LazyLock::new(|| {
 
 /// The sprite as it is, or the chequer if the sheet lacks its frame.
 #[inline]
-pub(super) fn if_missing(sheet: &Sheet, sprite: Sprite) -> (&Sheet, Sprite) {
+pub(in crate::render) fn if_missing(sheet: &Sheet, sprite: Sprite) -> (&Sheet, Sprite) {
     if sprite.frame < sheet.frame_count() { (sheet, sprite) } else { in_place_of(sheet, sprite) }
 }
 

@@ -47,10 +47,15 @@ impl<'a> Placer<'a> {
 
     #[inline(always)]
     fn region(&self, sprite: &Sprite) -> Option<Region> {
-        Some(self.regions.get(sprite.frame as usize)?.with(Region::NEAREST, self.is_nearest))
+        Some(
+            self.regions
+                .get(sprite.frame as usize)
+                .filter(|_| !sprite.is_styled())?
+                .with(Region::NEAREST, self.is_nearest),
+        )
     }
 
-    /// Its instance, and whether that is in view. `None` if it is not plain, or the sheet lacks its frame.
+    /// Its instance, and whether that is in view. `None` if it is not plain, is styled, or the sheet lacks its frame.
     #[inline(always)]
     pub(super) fn plain(&self, sprite: Sprite) -> Option<(PlainInstance, bool)> {
         let region = self.region(&sprite).filter(|_| sprite.is_plain())?.flipped(sprite.flip);
@@ -63,7 +68,7 @@ impl<'a> Placer<'a> {
         Some((PlainInstance { corner: corner.into(), region, tint: sprite.tint }, shows))
     }
 
-    /// Its instance, and whether that may be in view. `None` if the sheet lacks its frame, or its anchor is far outside that.
+    /// Its instance, and whether that may be in view. `None` if it is styled, the sheet lacks its frame, or its anchor is far outside that.
     #[inline(always)]
     pub(super) fn any(&self, sprite: Sprite) -> Option<(Instance, bool)> {
         let (region, projection) = (self.region(&sprite)?, self.projection);

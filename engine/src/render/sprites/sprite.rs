@@ -1,6 +1,7 @@
 //! The description of one sprite.
 
 use fogline_map::colour::Colour;
+use fogline_map::map::Blend;
 use glam::{BVec2, Vec2};
 
 use super::sort::Depth;
@@ -20,6 +21,9 @@ pub struct Sprite {
     pub(crate) scale: Vec2,
     pub(crate) rotation: f32,
     pub(crate) tint: Colour,
+    /// Its alpha is the amount.
+    pub(crate) flash: Colour,
+    pub(crate) blend: Blend,
     pub(crate) flip: BVec2,
     pub(crate) layer: i8,
     pub(crate) between_pixels: bool,
@@ -36,6 +40,8 @@ impl Sprite {
             scale: Vec2::ONE,
             rotation: 0.0,
             tint: Colour::WHITE,
+            flash: Colour::TRANSPARENT,
+            blend: Blend::Normal,
             flip: BVec2::FALSE,
             layer: 0,
             between_pixels: false,
@@ -66,6 +72,19 @@ impl Sprite {
         Self { tint, ..self }
     }
 
+    /// Mixes its colours towards `colour`, by an `amount` from 0 to 1, as when it is hit. It keeps its shape, and costs no draw.
+    #[inline]
+    pub const fn flash(self, colour: Colour, amount: f32) -> Self {
+        Self { flash: colour.faded(amount.clamp(0.0, 1.0)), ..self }
+    }
+
+    /// Sets how it mixes with what is behind it. [`Blend::Add`] costs no draw. With any other mode it keeps its place in the sort,
+    /// and so ends the draw before and after it: give such sprites a [layer](Self::layer) of their own, and they are one draw.
+    #[inline]
+    pub const fn blend(self, blend: Blend) -> Self {
+        Self { blend, ..self }
+    }
+
     /// Mirrors left and right, in place.
     #[inline]
     pub const fn flip_x(mut self, flip: bool) -> Self {
@@ -94,6 +113,12 @@ impl Sprite {
     #[inline]
     pub const fn between_pixels(self) -> Self {
         Self { between_pixels: true, ..self }
+    }
+
+    /// Whether it flashes or has a blend mode.
+    #[inline(always)]
+    pub(super) fn is_styled(&self) -> bool {
+        self.flash.0[3] != 0 || self.blend != Blend::Normal
     }
 
     #[inline(always)]

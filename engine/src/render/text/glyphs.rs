@@ -1,27 +1,28 @@
 //! The glyph cache. Each glyph is rasterised into the atlas at the size that it has on the screen.
 
-use ab_glyph::{Font, GlyphId};
 use etagere::{BucketedAtlasAllocator, size2};
 use fogline_map::error::Error;
-use glam::{UVec2, UVec3, Vec2, uvec2, uvec3, vec2};
+use glam::{UVec2, UVec3, Vec2, uvec3};
 use rustc_hash::FxHashMap;
 
-use super::TextStyle;
-use super::style::Face;
+use super::raster::rasterise;
+use super::shaper::ShapedGlyph;
 use crate::render::atlas::{Atlas, Block, Region};
 use crate::render::layer::LayerContext;
 
+/// Glyphs up to this size are rasterised at quarters of a pixel, which keeps the spacing of small text even.
+const SUBPIXEL_UP_TO: u16 = 40;
 const BLOCK_SIDE: u32 = 512;
 /// Past this, the cache is emptied and filled again as needed: zooming goes through many sizes.
 const BLOCKS_KEPT: usize = 8;
 
-/// A glyph's picture, and its corner from the pen. `None` for a space.
+/// A glyph's picture, and its corner from the whole pixel that its pen is measured from. `None` for a space.
 type Bitmap = Option<(Region, Vec2)>;
 
 #[derive(Default)]
-pub(super) struct GlyphCache {
-    /// By glyph, size and boldness.
-    known: FxHashMap<(GlyphId, u16, bool), Bitmap>,
+pub(crate) struct GlyphCache {
+    /// By face, glyph, size, subpixel position and border.
+    known: FxHashMap<(u64, u32, u16, u8, u8), Bitmap>,
     blocks: Vec<(Block, BucketedAtlasAllocator)>,
 }
 
@@ -36,35 +37,33 @@ impl GlyphCache {
         is_full
     }
 
-    pub(super) fn get(
+    /// A glyph at an em of `pixels`, whose pen is `x` to the right of a whole pixel, with a `border` in quarters of one.
+    pub(crate) fn get(
         &mut self,
         context: &mut LayerContext,
-        glyph: GlyphId,
-        style: TextStyle,
+        glyph: &ShapedGlyph,
+        x: f32,
+        (pixels, border): (u16, u8),
     ) -> Result<Bitmap, Error> {
-        let pixels = style.pixels(context.projection().zoom);
-        let key = (glyph, pixels, style.bold);
-        if let Some(&known) = self.known.get(&key) {
-            return Ok(known);
-        }
-        let made = self.rasterise(context, &style.face(pixels.into()), glyph)?;
-        Ok(*self.known.entry(key).or_insert(made))
-    }
-
-    fn rasterise(&mut self, context: &mut LayerContext, face: &Face, glyph: GlyphId) -> Result<Bitmap, Error> {
-        let Some(outline) = face.font.outline_glyph(glyph.with_scale(face.scale)) else { return Ok(None) };
-        let bounds = outline.px_bounds();
-        // With a clear border, so that its edges stay soft when it is turned.
-        let size = uvec2(bounds.width() as u32, bounds.height() as u32) + 2;
-        if size.max_element() > BLOCK_SIDE {
-            return Ok(None);
-        }
-        let mut texels = vec![[0u8; 4]; size.element_product() as usize];
-        outline
-            .draw(|x, y, coverage| texels[((y + 1) * size.x + x + 1) as usize] = [(coverage * 255.0).round() as u8; 4]);
-        let start = self.find_room(context, size)?;
-        context.uploader.write_texels(&context.atlas.texture, 0, start, size.x, &texels);
-        Ok(Some((Region::new(start, size, 0), vec2(bounds.min.x, bounds.min.y) - 1.0)))
+        let quarters =
+            if pixels <= SUBPIXEL_UP_TO && !glyph.face.is_pixelated { (4.0 * x).round() } else { 4.0 * x.round() }
+                as i32;
+        let key = (glyph.face.key, glyph.id, pixels, quarters as u8 & 3, border);
+        let bitmap = match self.known.get(&key) {
+            Some(&known) => known,
+            None => {
+                let mut made = None;
+                let growth = (f32::from(key.3) / 4.0, f32::from(border) / 4.0);
+                if let Some(raster) = rasterise(&glyph.face, glyph.id, pixels, growth, BLOCK_SIDE) {
+                    let start = self.find_room(context, raster.size)?;
+                    let texels: Vec<[u8; 4]> = raster.coverage.iter().map(|&covered| [covered; 4]).collect();
+                    context.uploader.write_texels(&context.atlas.texture, 0, start, raster.size.x, &texels);
+                    made = Some((Region::new(start, raster.size, 0), raster.corner.as_vec2()));
+                }
+                *self.known.entry(key).or_insert(made)
+            }
+        };
+        Ok(bitmap.map(|(region, corner)| (region, corner + Vec2::X * (quarters >> 2) as f32)))
     }
 
     fn find_room(&mut self, context: &mut LayerContext, size: UVec2) -> Result<UVec3, Error> {

@@ -1,11 +1,17 @@
-//! A cache of laid-out labels, so that one which is drawn in every frame is kerned and broken into lines only once.
+//! A cache of labels with their glyphs in place, so that one which is drawn in every frame costs a single look-up.
+
+use std::cell::RefCell;
+use std::rc::Rc;
 
 use fogline_map::error::Error;
-use glam::Vec2;
+use glam::{Vec2, vec2};
 use rustc_hash::FxHashMap;
 
 use super::glyphs::GlyphCache;
-use super::{TextLayout, TextStyle};
+use super::layouts::LayoutCache;
+use super::shaper::TextLayout;
+use super::style::LabelKey;
+use super::{Font, TextStyle};
 use crate::render::atlas::{Atlas, Region};
 use crate::render::layer::LayerContext;
 
@@ -14,19 +20,23 @@ const SPARE_LABELS: usize = 1024;
 
 #[derive(Default)]
 pub(crate) struct TextCache {
-    pub(super) glyphs: GlyphCache,
-    /// By their style's [key](TextStyle::layout_key), and then their text.
-    labels: FxHashMap<[u32; 4], FxHashMap<Box<str>, Label>>,
-    layout: TextLayout,
+    pub(crate) font: Font,
+    pub(crate) glyphs: GlyphCache,
+    /// Measuring text needs it too, and only borrows the canvas.
+    pub(crate) layouts: RefCell<LayoutCache>,
+    /// Each label's index, by its style and then its text.
+    places: FxHashMap<LabelKey, FxHashMap<Box<str>, usize>>,
+    labels: Vec<Label>,
     frame: u64,
-    count: usize,
     used_in_frame: usize,
 }
 
 pub(super) struct Label {
     size: Vec2,
-    /// Empty until it is first in view.
+    /// Empty until it is first in view. Those of its outline come first.
     pub(super) glyphs: Vec<PlacedGlyph>,
+    pub(super) in_outline: usize,
+    layout: Rc<TextLayout>,
     last_used: u64,
 }
 
@@ -41,58 +51,87 @@ pub(super) struct PlacedGlyph {
 impl TextCache {
     pub(crate) fn begin_frame(&mut self, atlas: &mut Atlas) {
         if self.glyphs.evict_if_full(atlas) {
-            self.labels.clear();
-            self.count = 0;
-        } else if self.count > 2 * self.used_in_frame + SPARE_LABELS {
-            self.labels.retain(|_, labels| {
-                labels.retain(|_, label| label.last_used == self.frame);
-                !labels.is_empty()
-            });
-            self.count = self.used_in_frame;
+            for label in &mut self.labels {
+                label.glyphs.clear();
+            }
         }
-        (self.frame, self.used_in_frame) = (self.frame + 1, 0);
+        if self.labels.len() > 2 * self.used_in_frame + SPARE_LABELS {
+            self.drop_unused();
+        }
+        self.layouts.get_mut().begin_frame();
+        (self.font, self.frame, self.used_in_frame) = (Font::default(), self.frame + 1, 0);
     }
 
-    /// A label under the current view, if `shows` holds for its size.
+    fn drop_unused(&mut self) {
+        let mut next = 0..;
+        let moved_to: Vec<_> =
+            self.labels.iter().map(|label| (label.last_used == self.frame).then(|| next.next())?).collect();
+        self.labels.retain(|label| label.last_used == self.frame);
+        self.places.retain(|_, places| {
+            places.retain(|_, index| moved_to[*index].map(|new| *index = new).is_some());
+            !places.is_empty()
+        });
+    }
+
+    /// A label, if `shows` holds for its size.
     #[inline(always)]
     pub(super) fn label(
         &mut self,
         context: &mut LayerContext,
         text: &str,
-        style: TextStyle,
+        (style, key): (TextStyle, LabelKey),
         shows: impl Fn(Vec2) -> bool,
     ) -> Result<Option<&Label>, Error> {
-        let zoom = context.projection().zoom;
-        let labels = self.labels.entry(style.layout_key(zoom)).or_default();
-        let is_new = !labels.contains_key(text);
-        if is_new {
-            style.lay_out(text, zoom, &mut self.layout);
-            labels.insert(text.into(), Label { size: self.layout.size(), glyphs: Vec::new(), last_used: 0 });
-            self.count += 1;
-        }
-        let label = labels.get_mut(text).expect("it was just inserted");
+        let known = self.places.get(&key).and_then(|places| places.get(text)).copied();
+        let index = known.unwrap_or_else(|| self.add(text, style, key));
+        let label = &mut self.labels[index];
         self.used_in_frame += usize::from(std::mem::replace(&mut label.last_used, self.frame) != self.frame);
         if !shows(label.size) {
             return Ok(None);
         }
         if label.glyphs.is_empty() {
-            if !is_new {
-                style.lay_out(text, zoom, &mut self.layout);
-            }
-            let mut glyphs = Vec::new();
-            for line in self.layout.lines(label.size, style.anchor) {
-                let line_start = line.start - label.size * style.anchor;
-                for &(glyph, x) in line.glyphs {
-                    let bitmap = self.glyphs.get(context, glyph, style)?;
+            label.place_glyphs(context, &mut self.glyphs, style, key)?;
+        }
+        Ok(Some(label))
+    }
+
+    #[cold]
+    fn add(&mut self, text: &str, style: TextStyle, key: LabelKey) -> usize {
+        let layout = self.layouts.get_mut().get(&self.font, text, style.layout_options(key));
+        self.places.entry(key).or_default().insert(text.into(), self.labels.len());
+        let size = layout.size(key.pixels.into(), true);
+        self.labels.push(Label { size, glyphs: Vec::new(), in_outline: 0, layout, last_used: 0 });
+        self.labels.len() - 1
+    }
+}
+
+impl Label {
+    #[cold]
+    fn place_glyphs(
+        &mut self,
+        context: &mut LayerContext,
+        cache: &mut GlyphCache,
+        style: TextStyle,
+        key: LabelKey,
+    ) -> Result<(), Error> {
+        let (em, mut glyphs) = (f32::from(key.pixels), Vec::new());
+        for border in (key.border > 0).then_some(key.border).into_iter().chain([0]) {
+            self.in_outline = glyphs.len();
+            for line in self.layout.lines(em, true) {
+                let indent = (self.size.x - line.width) * style.line_share(line.is_right_to_left);
+                let line_start = vec2(indent, line.baseline) - self.size * style.anchor;
+                for glyph in line.glyphs {
+                    let bitmap = cache.get(context, glyph, glyph.at.x * em, (key.pixels, border))?;
+                    let rise = Vec2::Y * (glyph.at.y * em).round();
                     glyphs.extend(bitmap.map(|(region, corner)| PlacedGlyph {
                         line_start,
-                        corner: corner + Vec2::X * x,
+                        corner: corner + rise,
                         region,
                     }));
                 }
             }
-            label.glyphs = glyphs;
         }
-        Ok(Some(label))
+        self.glyphs = glyphs;
+        Ok(())
     }
 }

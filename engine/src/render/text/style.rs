@@ -1,45 +1,64 @@
-//! The fonts, and the style of a label.
+//! The style of a label.
 
-use std::sync::LazyLock;
-
-use ab_glyph::{Font, FontRef, PxScaleFont};
 use fogline_map::colour::Colour;
+use fogline_map::map::Align;
 use glam::Vec2;
 
-use super::layout::{LayoutOptions, TextLayout};
-
-/// A font at one size.
-pub(crate) type Face = PxScaleFont<&'static FontRef<'static>>;
+use super::Font;
+use super::shaper::LayoutOptions;
 
 /// The largest size on the screen at which any glyph fits in a block of the glyph cache.
 pub(crate) const MAX_PIXELS: f32 = 256.0;
+const WIDEST_OUTLINE: f32 = 32.0;
 
-/// Regular, then bold.
-static FONTS: LazyLock<[FontRef; 2]> = LazyLock::new(|| {
-    [dejavu::sans::regular(), dejavu::sans::bold()]
-        .map(|bytes| FontRef::try_from_slice(bytes).expect("an embedded font"))
-});
-
-/// How text looks. The font is DejaVu Sans.
+/// How text looks. Its [`Font`] is the [canvas's](crate::Canvas::set_font).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct TextStyle {
     size: f32,
     pub(super) colour: Colour,
     pub(super) anchor: Vec2,
-    pub(super) bold: bool,
+    bold: bool,
+    italic: bool,
+    align: Option<Align>,
     wrap: Option<f32>,
+    pub(super) outline_colour: Colour,
+    outline: f32,
+}
+
+/// All that decides where a label's glyphs lie. Lengths are in target pixels.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct LabelKey {
+    font: u64,
+    anchor: [u32; 2],
+    wrap: u32,
+    pub(super) pixels: u16,
+    /// The outline's width, in quarters.
+    pub(super) border: u8,
+    flags: u8,
 }
 
 impl TextStyle {
     /// `size` is the font's em, in world pixels. On the screen it is rounded, and at most 256 pixels.
     pub const fn new(size: f32, colour: Colour) -> Self {
-        Self { size, colour, anchor: Vec2::ZERO, bold: false, wrap: None }
+        let (anchor, outline_colour) = (Vec2::ZERO, Colour::TRANSPARENT);
+        Self { size, colour, anchor, bold: false, italic: false, align: None, wrap: None, outline_colour, outline: 0.0 }
     }
 
-    /// The point of the text that is at the position, from (0, 0) at the top left to (1, 1). Lines align likewise.
+    /// The point of the text that is at the position, from (0, 0) at the top left to (1, 1). Lines align likewise, but with
+    /// an x of 0 those that read from the right keep to the right.
     pub const fn anchor(self, anchor: Vec2) -> Self {
         Self { anchor, ..self }
+    }
+
+    /// Aligns its lines with each other, whatever the anchor. `Justify` stretches those that [`wrap`](Self::wrap) has broken.
+    pub const fn align(self, align: Align) -> Self {
+        Self { align: Some(align), ..self }
+    }
+
+    /// Another colour.
+    pub const fn colour(self, colour: Colour) -> Self {
+        Self { colour, ..self }
     }
 
     /// The bold face.
@@ -47,43 +66,65 @@ impl TextStyle {
         Self { bold: true, ..self }
     }
 
-    /// Breaks lines that would be wider than this many world pixels: after a space, a hyphen or a slash, or else anywhere.
+    /// The italic face.
+    pub const fn italic(self) -> Self {
+        Self { italic: true, ..self }
+    }
+
+    /// A border round each letter, this many world pixels wide and at most 32 on the screen. It adds nothing to the text's size.
+    #[doc(alias("stroke", "border"))]
+    pub const fn outline(self, colour: Colour, width: f32) -> Self {
+        Self { outline_colour: colour, outline: width, ..self }
+    }
+
+    /// Breaks lines that would be wider than this many world pixels: where Unicode allows, after a slash, or else anywhere.
     pub const fn wrap(self, width: f32) -> Self {
         Self { wrap: Some(width), ..self }
     }
 
-    /// The em on the target, in whole pixels.
-    pub(super) fn pixels(self, zoom: f32) -> u16 {
-        (self.size * zoom).round().min(MAX_PIXELS) as u16
+    #[inline]
+    pub(super) fn key(self, font: &Font, zoom: f32) -> LabelKey {
+        // Adding a half and truncating, since `round` may be a library call.
+        let whole = |length: f32| (length + 0.5) as u16;
+        let (wanted, outline) = ((self.size * zoom).min(MAX_PIXELS), (self.outline * zoom).min(WIDEST_OUTLINE));
+        let (pixels, border) = match font.pixel_em().map(f32::from).filter(|&em| wanted >= em / 2.0 && em <= MAX_PIXELS)
+        {
+            Some(em) => (whole(wanted / em).min((MAX_PIXELS / em) as u16) * em as u16, 4 * whole(outline).max(1)),
+            None => (whole(wanted), whole(4.0 * outline).max(1)),
+        };
+        LabelKey {
+            font: font.key,
+            anchor: self.anchor.to_array().map(f32::to_bits),
+            wrap: self.wrap.map_or(f32::INFINITY, |width| width * zoom).to_bits(),
+            pixels,
+            border: if self.outline > 0.0 { border as u8 } else { 0 },
+            flags: u8::from(self.bold)
+                | u8::from(self.italic) << 1
+                | self.align.map_or(0, |align| align as u8 + 1) << 2,
+        }
     }
 
-    pub(crate) fn face(self, em: f32) -> Face {
-        let font = &FONTS[usize::from(self.bold)];
-        font.as_scaled(em * font.height_unscaled() / font.units_per_em().unwrap_or(1.0))
+    pub(super) fn layout_options(self, key: LabelKey) -> LayoutOptions<'static> {
+        let wrap = self.wrap.map(|_| (f32::from_bits(key.wrap) / f32::from(key.pixels.max(1))).to_bits());
+        let justify = self.align == Some(Align::Justify);
+        LayoutOptions { bold: self.bold, italic: self.italic, wrap, justify, ..LayoutOptions::PLAIN }
     }
 
-    /// Equal for styles that lay out a label alike.
-    pub(super) fn layout_key(self, zoom: f32) -> [u32; 4] {
-        let wrap = self.wrap.map_or(f32::INFINITY, |width| width * zoom);
-        [
-            u32::from(self.pixels(zoom)) << 1 | u32::from(self.bold),
-            self.anchor.x.to_bits(),
-            self.anchor.y.to_bits(),
-            wrap.to_bits(),
-        ]
+    /// The share of a line's spare room that lies to its left.
+    pub(super) fn line_share(self, is_right_to_left: bool) -> f32 {
+        match self.align {
+            None if self.anchor.x != 0.0 => self.anchor.x,
+            None | Some(Align::Justify) => is_right_to_left.into(),
+            Some(align) => share_of(align),
+        }
     }
+}
 
-    /// Lays out a label in target pixels.
-    pub(super) fn lay_out(self, text: &str, zoom: f32, layout: &mut TextLayout) {
-        let options =
-            LayoutOptions { wrap: self.wrap.map(|width| width * zoom), justify: false, kerning: true, snap: true };
-        layout.set(&self.face(self.pixels(zoom).into()), text.lines(), options);
-    }
-
-    /// A label's size in target pixels.
-    pub(crate) fn measure(self, text: &str, zoom: f32) -> Vec2 {
-        let mut layout = TextLayout::default();
-        self.lay_out(text, zoom, &mut layout);
-        layout.size()
+/// The share of the spare room that lies before what is aligned so.
+pub(crate) fn share_of(align: Align) -> f32 {
+    match align {
+        Align::Start | Align::Justify => 0.0,
+        Align::Centre => 0.5,
+        Align::End => 1.0,
     }
 }

@@ -53,7 +53,7 @@ impl Display {
         let is_plain = (stack.blend, stack.tint) == (Blend::Normal, Colour::WHITE);
         let variant =
             if is_plain { filtered(Variant::BLENDED, placement.filter == Filter::Sharp) } else { tinted(stack.blend) };
-        let is_backmost = is_plain && context.frame.draws_queued == 0;
+        let is_backmost = is_plain && context.frame.draws_queued == 0 && context.frame.surfaces.target().is_none();
         for texture in 0..pool.textures.len() {
             placement.for_each_part(pages.clone(), texture, |part| context.push_instance(part));
             if let Some(draw) = self.draw_pushed(context, (variant, is_backmost), &placement, pool, texture)? {

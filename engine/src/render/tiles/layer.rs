@@ -55,6 +55,7 @@ pub(super) struct Extent {
     pub(super) is_exact: bool,
     /// Whether the cells are orthogonal, and the box of each tile is that of its cell.
     pub(super) fills_cells: bool,
+    has_target: bool,
 }
 
 #[derive(Default)]
@@ -102,6 +103,7 @@ impl Layers {
                 low: Vec2::INFINITY,
                 high: Vec2::NEG_INFINITY,
                 is_exact: true,
+                has_target: false,
                 fills_cells: layout.orientation() == Orientation::Orthogonal,
             };
             Known {
@@ -157,6 +159,7 @@ impl Known {
                 for quad in table.find(tile).unwrap_or_default() {
                     self.extent.low = self.extent.low.min(quad.low);
                     self.extent.high = self.extent.high.max(quad.high);
+                    self.extent.has_target |= quad.is_of_target();
                     self.extent.is_exact &= quad.exact_levels > 0;
                     self.extent.fills_cells &= (quad.low, quad.high) == (-cell * Vec2::Y, cell * Vec2::X);
                 }
@@ -168,6 +171,11 @@ impl Known {
 }
 
 impl TileSource {
+    /// Whether any tile shows a target, whose pixels may change in any frame and so cannot be cached.
+    pub(crate) fn has_target(&self) -> bool {
+        self.extent.has_target
+    }
+
     /// Whether none of its tiles has a picture.
     pub(super) fn is_blank(&self) -> bool {
         self.extent.low == Vec2::INFINITY

@@ -44,6 +44,10 @@ impl TileQuad {
         self.shown != (0..self.period)
     }
 
+    pub(super) fn is_of_target(&self) -> bool {
+        self.source.0.target().is_some()
+    }
+
     /// Whether it shows when the clock starts.
     #[inline]
     pub(super) fn is_first(&self) -> bool {

@@ -151,13 +151,16 @@ impl Overlay {
         }
     }
 
-    pub(super) fn describe(&mut self, size: UVec2, Pacing { present, frame_latency, millihertz, cap }: Pacing) {
+    pub(super) fn describe(&mut self, size: UVec2, pacing: Pacing) {
+        let Pacing { present, frame_latency, millihertz, cap, present_key, debug_key } = pacing;
         let refresh = Duration::from_secs(1000) / millihertz.unwrap_or(ASSUMED_MILLIHERTZ);
         self.budget = cap.map_or(refresh, |cap| cap.max(refresh));
         let rate = millihertz.map_or("60 Hz assumed".into(), |rate| format!("{:.0} Hz", f64::from(rate) / 1e3));
         let cap = cap.map_or(String::new(), |cap| format!(", capped at {:.0}", 1.0 / cap.as_secs_f64()));
+        let present_key = present_key.map_or(String::new(), |key| format!(" ({key})"));
+        let debug_key = debug_key.map_or(String::new(), |key| format!("  {key}: debug views"));
         self.notes = vec![format!(
-            "{}×{}, {present} (F6), frame latency {frame_latency}, {rate}{cap}.  F4: debug views",
+            "{}×{}, {present}{present_key}, frame latency {frame_latency}, {rate}{cap}.{debug_key}",
             size.x, size.y
         )];
     }

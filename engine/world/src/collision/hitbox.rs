@@ -47,6 +47,12 @@ impl Hitbox {
         Self { name: name.into(), outline, pieces, is_default: name == Self::DEFAULT, is_one_way }
     }
 
+    /// A solid one, from the corners of a convex polygon.
+    pub(super) fn convex(corners: Vec<DVec2>) -> Self {
+        let pieces = vec![Convex::new(corners)];
+        Self { name: Self::DEFAULT.into(), outline: Vec::new(), pieces, is_default: true, is_one_way: false }
+    }
+
     /// Its name.
     pub fn name(&self) -> &str {
         &self.name

@@ -5,6 +5,7 @@ mod broad_phase;
 mod convex;
 mod hitbox;
 mod hitbox_cache;
+mod obstacles;
 mod slide;
 mod solids;
 mod static_geometry;
@@ -19,7 +20,7 @@ use fogline_map::map::{Cell, Map, Tile, Walls};
 use fogline_map::rect::Rect;
 use glam::DVec2;
 use hitbox_cache::HitboxCache;
-use slide::Mover;
+use slide::{Motion, Mover};
 use solids::Solids;
 use static_geometry::{HitboxKind, StaticGeometry};
 
@@ -28,6 +29,7 @@ use crate::actor::{Actor, ActorId};
 
 pub use hitbox::Hitbox;
 pub(crate) use hitbox::Hitboxes;
+pub use obstacles::{Figure, Impact, Obstacles, Slide};
 
 /// No move in a tick is longer, in pixels.
 const LONGEST_STEP: f64 = 1e9;
@@ -170,8 +172,10 @@ fn move_actor(geometry: &StaticGeometry, actor: &mut Actor, hitboxes: Option<&Hi
     let (mover, id, first_new, is_dying) = (Mover { geometry, own }, actor.id, hits.len(), actor.is_dying);
     let is_free = actor.physics.free_at == Some((actor.position, geometry.changes));
     let freed = if is_free { Ok(actor.position) } else { mover.depenetrated(actor.position) };
-    actor.position = freed.unwrap_or_else(|higher| higher);
-    mover.slide(actor, step, |stop| {
+    let (position, has_weight) = (freed.unwrap_or_else(|higher| higher), actor.gravity > 0.0);
+    let mut motion =
+        Motion { position, velocity: actor.velocity, has_weight, ticks_in_air: actor.physics.ticks_in_air, wall: 0 };
+    mover.slide(&mut motion, step, |stop| {
         let partner = stop.obstacle.partner;
         if let Some(name) = own.defaults().next().map(|own| &own.name).filter(|_| !is_dying)
             && hits[first_new..].iter().all(|hit| hit.partner != partner)
@@ -179,6 +183,8 @@ fn move_actor(geometry: &StaticGeometry, actor: &mut Actor, hitboxes: Option<&Hi
             hits.push(Hit { actor: id, partner, hitboxes: [name.clone(), name.clone()] });
         }
     });
+    (actor.position, actor.velocity) = (motion.position, motion.velocity);
+    (actor.physics.ticks_in_air, actor.physics.wall) = (motion.ticks_in_air, motion.wall);
     actor.physics.free_at = freed.ok().map(|_| (actor.position, geometry.changes));
 }
 

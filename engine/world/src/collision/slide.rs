@@ -1,4 +1,4 @@
-//! Collide and slide: sweeps an actor until the map stops it, and moves it on along the surface.
+//! Collide and slide: sweeps a body until the map stops it, and moves it on along the surface.
 //!
 //! It is always kept a skin's width from what it meets. So along a floor or a wall it touches nothing, and the joints
 //! between tiles are never in its way.
@@ -8,7 +8,6 @@ use glam::DVec2;
 use super::convex::{Aabb, Contact, Convex};
 use super::hitbox::{Hitbox, Hitboxes};
 use super::static_geometry::{HitboxKind, Obstacle, StaticGeometry};
-use crate::actor::Actor;
 
 /// In pixels, as are the next two.
 const SKIN: f64 = 1.0 / 128.0;
@@ -23,9 +22,20 @@ const MOST_SLIDES: usize = 6;
 /// What stopped a move.
 #[derive(Clone, Copy)]
 pub(super) struct Stop<'a> {
-    contact: Contact,
+    pub(super) contact: Contact,
     pub(super) obstacle: Obstacle<'a>,
     pieces: [&'a Convex; 2],
+}
+
+/// The state of what slides.
+pub(super) struct Motion {
+    pub(super) position: DVec2,
+    pub(super) velocity: DVec2,
+    /// Whether it stands on the ground and keeps to it.
+    pub(super) has_weight: bool,
+    pub(super) ticks_in_air: u32,
+    /// The side on which a wall has stopped it: -1 for the left.
+    pub(super) wall: i8,
 }
 
 pub(super) struct Mover<'a> {
@@ -49,7 +59,7 @@ impl<'a> Mover<'a> {
     }
 
     /// A shape cast: the first contact on the way, found a stretch at a time so that nothing tunnels.
-    fn cast(&self, from: DVec2, step: DVec2) -> Option<Stop<'a>> {
+    pub(super) fn cast(&self, from: DVec2, step: DVec2) -> Option<Stop<'a>> {
         // Only the part of the way that is over the map needs searching, however long that way is.
         let (body, map) = (self.own.solid.moved(from), self.geometry.bounds);
         let [mut start, mut end] = [0.0f64, 1.0];
@@ -73,8 +83,19 @@ impl<'a> Mover<'a> {
     }
 
     /// The share of a step that leaves it a skin's width short.
-    fn share(stop: &Stop, step: DVec2) -> f64 {
+    pub(super) fn share(stop: &Stop, step: DVec2) -> f64 {
         (stop.contact.time - SKIN / step.dot(stop.contact.normal).abs()).max(0.0)
+    }
+
+    /// The first wall that it overlaps.
+    pub(super) fn overlapped(&self, at: DVec2) -> Option<Obstacle<'a>> {
+        let mut first = None;
+        self.pairs(self.own.solid.moved(at), |obstacle, hitbox, [own, its]| {
+            if first.is_none() && !hitbox.is_one_way && own.overlaps(at - obstacle.anchor, its) {
+                first = Some(obstacle);
+            }
+        });
+        first
     }
 
     /// The translations that would separate it from each piece that it overlaps.
@@ -119,44 +140,44 @@ impl<'a> Mover<'a> {
         (self.cast(at, nudge).is_none() && self.cast(at + nudge, onward).is_none()).then_some(nudge)
     }
 
-    pub(super) fn slide(&self, actor: &mut Actor, mut step: DVec2, mut on_stop: impl FnMut(&Stop<'a>)) {
-        let (has_weight, start, was_in_air) = (actor.gravity > 0.0, actor.position, actor.physics.ticks_in_air > 1);
+    pub(super) fn slide(&self, body: &mut Motion, mut step: DVec2, mut on_stop: impl FnMut(&Stop<'a>)) {
+        let (has_weight, start, was_in_air) = (body.has_weight, body.position, body.ticks_in_air > 1);
         let mut last_normal = DVec2::ZERO;
         for _ in 0..MOST_SLIDES {
             if step.length_squared() < 1e-18 {
                 break;
             }
-            let Some(stop) = self.cast(actor.position, step) else {
-                actor.position += step;
+            let Some(stop) = self.cast(body.position, step) else {
+                body.position += step;
                 break;
             };
             let (share, normal) = (Self::share(&stop, step), stop.contact.normal);
-            (actor.position, step) = (actor.position + step * share, step * (1.0 - share));
+            (body.position, step) = (body.position + step * share, step * (1.0 - share));
             let is_ground = normal.y < -GROUND;
             if !(has_weight && is_ground)
-                && let Some(nudge) = self.corner_correction(actor.position, &stop)
+                && let Some(nudge) = self.corner_correction(body.position, &stop)
             {
                 // Just onto the lip, or a move that presses sideways would put it back before that.
                 let onto = (normal * step.dot(normal)).clamp_length_max(3.0 * SKIN);
-                (actor.position, step) = (actor.position + nudge + onto, step - onto);
+                (body.position, step) = (body.position + nudge + onto, step - onto);
                 continue;
             }
             on_stop(&stop);
             if is_ground {
-                actor.physics.ticks_in_air = if actor.velocity.y < 0.0 { actor.physics.ticks_in_air } else { 0 };
+                body.ticks_in_air = if body.velocity.y < 0.0 { body.ticks_in_air } else { 0 };
             } else if normal.x.abs() > GROUND {
-                actor.physics.wall = -normal.x.signum() as i8;
+                body.wall = -normal.x.signum() as i8;
             }
             if has_weight && is_ground {
                 // It keeps its pace across a slope, and does not slip down it.
-                (step.y, actor.velocity.y) = (-step.x * normal.x / normal.y, actor.velocity.y.min(0.0));
+                (step.y, body.velocity.y) = (-step.x * normal.x / normal.y, body.velocity.y.min(0.0));
             } else {
-                let was_rising = actor.velocity.y < 0.0;
+                let was_rising = body.velocity.y < 0.0;
                 step -= normal * step.dot(normal);
-                actor.velocity -= normal * actor.velocity.dot(normal).min(0.0);
+                body.velocity -= normal * body.velocity.dot(normal).min(0.0);
                 // Nor does it run up what is too steep.
                 if has_weight && !was_rising && step.y < 0.0 {
-                    (step, actor.velocity) = (DVec2::ZERO, DVec2::ZERO);
+                    (step, body.velocity) = (DVec2::ZERO, DVec2::ZERO);
                 }
             }
             // In a corner, sliding along the one would go into the other.
@@ -165,12 +186,12 @@ impl<'a> Mover<'a> {
             }
         }
         // Ground snapping: over a crest or down a slope, it would otherwise leave the ground.
-        let may_be_off = actor.physics.ticks_in_air > 0 || actor.position.y < start.y;
-        if has_weight && !was_in_air && may_be_off && actor.velocity.y >= 0.0 {
-            let down = DVec2::Y * (1.4 * (actor.position.x - start.x).abs() + LIP).min(STRETCH);
-            if let Some(stop) = self.cast(actor.position, down).filter(|stop| stop.contact.normal.y < -GROUND) {
-                actor.position += down * Self::share(&stop, down);
-                (actor.velocity.y, actor.physics.ticks_in_air) = (0.0, 0);
+        let may_be_off = body.ticks_in_air > 0 || body.position.y < start.y;
+        if has_weight && !was_in_air && may_be_off && body.velocity.y >= 0.0 {
+            let down = DVec2::Y * (1.4 * (body.position.x - start.x).abs() + LIP).min(STRETCH);
+            if let Some(stop) = self.cast(body.position, down).filter(|stop| stop.contact.normal.y < -GROUND) {
+                body.position += down * Self::share(&stop, down);
+                (body.velocity.y, body.ticks_in_air) = (0.0, 0);
                 on_stop(&stop);
             }
         }

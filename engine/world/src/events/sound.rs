@@ -63,11 +63,14 @@ impl Stage {
     }
 
     /// Reads the sounds that it does not have yet, and gives the faults, each at the place that names the file.
-    pub(crate) fn load_sounds(&mut self, named: Vec<(PathBuf, FileError)>) -> Vec<FileError> {
+    pub(crate) fn load_sounds(&mut self, named: Vec<(PathBuf, FileError)>, music: Option<&PathBuf>) -> Vec<FileError> {
         let mut faults = Vec::new();
         for (path, place) in named {
             if !self.sounds.loaded.contains_key(&path) {
-                match self.loader.read_part(&path).and_then(|bytes| Sound::decode(&path, &bytes)) {
+                let open = |bytes: &[u8]| {
+                    if music == Some(&path) { Sound::stream_from(&path, bytes) } else { Sound::decode(&path, bytes) }
+                };
+                match self.loader.read_part(&path).and_then(|bytes| open(&bytes)) {
                     Ok(sound) => _ = self.sounds.loaded.insert(path, sound),
                     Err(fault) => faults.push(place.completed(fault)),
                 }

@@ -9,3 +9,9 @@ pub(super) fn decode(_: &[u8]) -> Result<Samples, String> {
 pub(super) fn mono(_: u32, _: &[f32]) -> Samples {
     Samples
 }
+
+pub struct Stream;
+
+pub(super) fn open(_: &std::sync::Arc<[u8]>) -> Option<Stream> {
+    None
+}

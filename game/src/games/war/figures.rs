@@ -6,6 +6,7 @@ use fogline_engine::{Canvas, Error, Picture, Sheet, Sprite, SpriteId, SpriteSet,
 use crate::games::gait::Gait;
 use crate::games::map_view::MapView;
 use crate::procgen::art::{self, FEET};
+use crate::sim::Kind;
 use crate::sim::Unit;
 
 /// Frames of a player's own strip for each cell walked.
@@ -37,7 +38,7 @@ impl Figures {
             (sheets.iter().map(SpriteSet::new).collect::<Vec<_>>(), ground.visuals.unit.is_some());
         let figure = |unit: &Unit| {
             let gait = Gait::new(&ground.visuals.layout, unit.position(), unit.facing(), unit.order().is_some());
-            let set = if has_strip { 0 } else { unit.kind() as usize };
+            let set = if has_strip { 0 } else { usize::from(unit.kind() == Kind::Pikeman) };
             let id = sets[set].insert(sprite_of(&gait, has_strip.then_some(&sheets[0]), ground, 0.0));
             Figure { gait, set, id }
         };

@@ -23,7 +23,9 @@ const CRUMBS_AHEAD: usize = 32;
 /// A slot on its way, and the unit that has it.
 #[derive(Clone, Debug)]
 pub struct Member {
+    /// Its unit's index, and that one's stable id.
     pub(in crate::sim) unit: usize,
+    pub(super) id: usize,
     slot: Slot,
     /// Where it stands at the end, and when it leaves the lane for there.
     pub(super) halt: Vec2,
@@ -72,6 +74,7 @@ impl Member {
         let first = lane.passing(costs, 0, slot);
         let mut member = Self {
             unit,
+            id: unit,
             slot,
             halt: first.place,
             exit: f64::NEG_INFINITY,
@@ -89,8 +92,9 @@ impl Member {
     }
 
     /// The unit's id.
+    #[expect(clippy::misnamed_getters, reason = "the field `unit` is an index")]
     pub fn unit(&self) -> usize {
-        self.unit
+        self.id
     }
 
     /// Its place in the ranks.

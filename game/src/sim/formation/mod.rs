@@ -89,7 +89,7 @@ impl Formation {
             lane,
             beat: 0.0,
             tempo: None,
-            slowest: ids.iter().map(|&id| units[id].kind().speed()).fold(1.0, f32::min),
+            slowest: ids.iter().map(|&id| units[id].kind().speed()).fold(f32::INFINITY, f32::min),
             facing,
             radius: halts.iter().map(|halt| halt.distance(goal)).fold(0.0, f32::max),
             is_dirty: false,
@@ -102,7 +102,8 @@ impl Formation {
             formation.form_up(costs, &ranks, units, ids, start);
             formation.assign_halts(costs, &ranks, &halts);
         }
-        for (index, member) in formation.members.iter().enumerate() {
+        for (index, member) in formation.members.iter_mut().enumerate() {
+            member.id = units[member.unit].id();
             units[member.unit].join_formation(index, order);
         }
         Some(formation)
@@ -215,6 +216,13 @@ impl Formation {
                 units[member.unit].member = index;
             }
             self.is_dirty = true;
+        }
+    }
+
+    /// Follows its units to their new indices, after others have been removed.
+    pub(super) fn renumber(&mut self, moved_to: &[Option<usize>]) {
+        for member in &mut self.members {
+            member.unit = moved_to[member.unit].unwrap_or(member.unit);
         }
     }
 
@@ -342,7 +350,7 @@ impl Formation {
     fn swap(&mut self, units: &mut [Unit], a: usize, b: usize) {
         for (index, unit) in [(a, self.members[b].unit), (b, self.members[a].unit)] {
             let member = &mut self.members[index];
-            (member.unit, member.plan) = (unit, Plan::ToSlot);
+            (member.unit, member.id, member.plan) = (unit, units[unit].id(), Plan::ToSlot);
             member.look_now();
             units[unit].join_formation(index, self.order);
         }

@@ -111,7 +111,10 @@ words!(RenderOrder {
 } else RenderOrder::RightDown);
 words!(Blend {
     "normal" => Blend::Normal, "add" => Blend::Add, "multiply" => Blend::Multiply,
-    "screen" => Blend::Screen, "exclusion" => Blend::Exclusion,
+    "screen" => Blend::Screen, "exclusion" => Blend::Exclusion, "overlay" => Blend::Overlay,
+    "darken" => Blend::Darken, "lighten" => Blend::Lighten, "color-dodge" => Blend::ColourDodge,
+    "color-burn" => Blend::ColourBurn, "hard-light" => Blend::HardLight, "soft-light" => Blend::SoftLight,
+    "difference" => Blend::Difference,
 } else Blend::Normal);
 words!(Option<Vec2> {
     "unspecified" => None,

@@ -100,7 +100,9 @@ impl Loader<'_> {
         layer.properties = properties::take(&mut node)?;
         if let Some(mode) = node.attribute("mode").filter(|&mode| mode != layer.blend.show() && !self.skips_pictures) {
             let [name, mode] = [&layer.name, mode].map(quoted);
-            self.warn(node.fault(format_args!("layer {name} has the blend mode {mode}, which is drawn as normal")));
+            self.warn(
+                node.fault(format_args!("layer {name} has the unknown blend mode {mode}, which is drawn as normal")),
+            );
         }
         layer.content = match node.name.as_str() {
             "layer" => Content::Tiles(self.read_tiles(&mut node, &layer.name, map)?),

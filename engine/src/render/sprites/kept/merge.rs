@@ -93,10 +93,13 @@ impl MergedSets {
         (self.buffer.raw().clone(), records.len() as u32)
     }
 
-    /// The indices of the sets and of `front`, which has `tag` added to its own.
-    pub(super) fn with(&mut self, listings: &[Rc<RefCell<Listing>>], front: &DrawList, tag: u32) -> &[u32] {
+    /// Merges the indices of the sets and of `front`, which has `tag` added to its own.
+    pub(super) fn merge_with(&mut self, listings: &[Rc<RefCell<Listing>>], front: &DrawList, tag: u32) {
         let mut first = listings[0].borrow_mut();
         self.spare.merge::<false>(if listings.len() == 1 { first.with_keys() } else { &self.list }, front, tag);
+    }
+
+    pub(super) fn merged(&self) -> &[u32] {
         &self.spare.records
     }
 }

@@ -55,6 +55,8 @@ pub(super) struct KeptSprites {
     /// The banks for the frame's own sprites, and how many records of them this frame has used.
     frame_banks: Vec<u32>,
     frame_records: usize,
+    /// Those that follow, which are not yet uploaded.
+    pending: Vec<[Texel; 3]>,
     /// One for each group with sets, and how many this frame has used.
     groups: Vec<MergedSets>,
     groups_used: usize,
@@ -62,6 +64,8 @@ pub(super) struct KeptSprites {
     scratch: Scratch,
     texels: Vec<Texel>,
     own: DrawList,
+    /// The indices of the open group's own instances, in order.
+    own_order: Vec<u32>,
     depths: Vec<Depth>,
 }
 
@@ -76,7 +80,7 @@ struct Resident {
 }
 
 pub(super) struct Merged {
-    /// The buffer and the length of a list that is kept. Otherwise the indices have been pushed.
+    /// The buffer and the length of a list that is kept. Otherwise the draw has the [`indices`](KeptSprites::indices).
     pub(super) unchanged: Option<(wgpu::Buffer, u32)>,
     pub(super) uniforms: KeptUniforms,
     pub(super) traits: Traits,
@@ -94,6 +98,8 @@ impl KeptSprites {
             traits,
             frame_banks,
             frame_records,
+            pending: Vec::new(),
+            own_order: Vec::new(),
             groups,
             groups_used,
             scratch,
@@ -114,10 +120,11 @@ impl KeptSprites {
         for resident in self.sets.iter_mut() {
             resident.uses = 0;
         }
-        if self.records.has_grown() && self.sets.iter().next().is_none() {
+        if self.records.has_grown() && self.frame_records == 0 && self.sets.iter().next().is_none() {
             *self = Self::new(gpu);
         }
         (self.groups_used, self.frame_records) = (0, 0);
+        self.pending.clear();
     }
 
     /// Whether the open group has no set.
@@ -176,11 +183,62 @@ impl KeptSprites {
         sets.update(&self.open);
         let unchanged = own.is_empty().then(|| sets.uploaded(&mut context.uploader, &self.open));
         if unchanged.is_none() && listed.is_ok() {
-            context.push_instances(sets.with(&self.open, &self.own, (MOST_SETS as u32) << SET_SHIFT));
+            sets.merge_with(&self.open, &self.own, (MOST_SETS as u32) << SET_SHIFT);
         }
         self.open.clear();
         let traits = std::mem::replace(&mut self.traits, Traits::ALL);
         listed.map(|()| Merged { unchanged, uniforms, traits })
+    }
+
+    /// The indices of the last merge that had instances of the frame's own.
+    pub(super) fn indices(&self) -> &[u32] {
+        self.groups[self.groups_used - 1].merged()
+    }
+
+    /// For each of those, which of the group's own instances it is, if any.
+    pub(super) fn own_instances(&self) -> impl Iterator<Item = Option<u32>> {
+        let mut own = self.own_order.iter().copied();
+        self.indices().iter().map(move |index| if index >> SET_SHIFT == MOST_SETS as u32 { own.next() } else { None })
+    }
+
+    /// Gives a record that lasts for this frame. [`upload_records`](Self::upload_records) sends it.
+    pub(super) fn add_record(&mut self, gpu: &Gpu, texels: [Texel; 3]) -> Result<u32, Error> {
+        let index = self.frame_records + self.pending.len();
+        self.reserve_for_frame(gpu, index + 1)?;
+        self.pending.push(texels);
+        Ok(record_of(&self.frame_banks, index))
+    }
+
+    pub(super) fn upload_records(&mut self, context: &mut LayerContext) {
+        let mut pending = std::mem::take(&mut self.pending);
+        self.write_for_frame(context, &pending, |record, row| record[row]);
+        pending.clear();
+        self.pending = pending;
+    }
+
+    fn reserve_for_frame(&mut self, gpu: &Gpu, count: usize) -> Result<(), Error> {
+        match self.records.reserve(gpu, &mut self.frame_banks, count, 0) {
+            true => Ok(()),
+            false => Err(Error::Size(format!(
+                "this adapter has no room for {count} sprites that have materials or are sorted among kept ones"
+            ))),
+        }
+    }
+
+    /// Uploads the frame's next records, which have been reserved.
+    #[inline(always)]
+    fn write_for_frame<T>(&mut self, context: &mut LayerContext, mut items: &[T], texel: impl Fn(&T, usize) -> Texel) {
+        while !items.is_empty() {
+            let part;
+            (part, items) = items.split_at(items.len().min(BANK - self.frame_records % BANK));
+            self.texels.clear();
+            self.texels.extend(part.iter().map(|item| texel(item, 0)));
+            self.texels.extend(part.iter().map(|item| texel(item, 1)));
+            self.texels.extend(part.iter().map(|item| texel(item, 2)));
+            let first = record_of(&self.frame_banks, self.frame_records);
+            self.records.write(&mut context.uploader, (first, 0), part.len(), &self.texels);
+            self.frame_records += part.len();
+        }
     }
 
     /// Uploads records for the frame's own instances, and lists them in `self.own`.
@@ -197,25 +255,15 @@ impl KeptSprites {
         self.own.keys.clear();
         self.own.keys.extend(self.own.records.iter().map(|&index| self.depths[index as usize].key()));
 
-        let (first, end) = (self.frame_records, self.frame_records + instances.len());
-        if !self.records.reserve(context.gpu(), &mut self.frame_banks, end, 0) {
-            return Err(Error::Size(format!("this adapter has no room to sort {end} sprites among the kept ones")));
-        }
+        self.own_order.clone_from(&self.own.records);
+        self.upload_records(context);
+        self.reserve_for_frame(context.gpu(), self.frame_records + instances.len())?;
         for index in &mut self.own.records {
-            *index = record_of(&self.frame_banks, first + *index as usize);
+            *index = record_of(&self.frame_banks, self.frame_records + *index as usize);
         }
-        while self.frame_records < end {
-            let part = &instances[self.frame_records - first..]
-                [..(end - self.frame_records).min(BANK - self.frame_records % BANK)];
-            let words = bytemuck::cast_slice::<Instance, [u32; 9]>(part);
-            self.texels.clear();
-            self.texels.extend(words.iter().map(|words| [words[0], words[1], words[2], words[3]]));
-            self.texels.extend(words.iter().map(|words| [words[4], words[5], words[6], words[7]]));
-            self.texels.extend(words.iter().map(|words| [words[8], 0, 0, 0]));
-            let first = record_of(&self.frame_banks, self.frame_records);
-            self.records.write(&mut context.uploader, (first, 0), part.len(), &self.texels);
-            self.frame_records += part.len();
-        }
+        self.write_for_frame(context, bytemuck::cast_slice::<Instance, [u32; 9]>(instances), |words, row| {
+            std::array::from_fn(|column| words.get(4 * row + column).copied().unwrap_or(0))
+        });
         Ok(())
     }
 
@@ -257,6 +305,8 @@ fn upload_changes(
                     (context.atlas.place(&mut context.uploader, sheet)?.regions[0], sprite)
                 }
             };
+            // One that is styled is drawn with the frame's own.
+            let sprite = if sprite.is_styled() { sprite.scale(Vec2::ZERO) } else { sprite };
             let [start, size]: [u32; 2] = bytemuck::cast(region.flipped(sprite.flip).with(SNAPS, sprite.is_plain()));
             // A GPU's sine is accurate only near zero.
             let rotation = sprite.rotation % std::f32::consts::TAU;

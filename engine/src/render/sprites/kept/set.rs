@@ -1,5 +1,7 @@
 //! Retained sprites: the plain value that a game holds, with generational ids and change counts.
 
+use std::collections::BTreeSet;
+
 use fogline_map::identity::Identity;
 use fogline_map::picture::Sheet;
 use fogline_map::rect::Rect;
@@ -25,7 +27,7 @@ pub struct SpriteId {
 ///
 /// A frame uploads only those that have changed, and does no work for still ones that are far from the view. The GPU interpolates
 /// between their last two ticks, so a frame with no tick costs the same for a million as for one. Other sprites that are sorted
-/// among them cost a frame 4 bytes for each kept one in view.
+/// among them cost a frame 4 bytes for each kept one in view. One that flashes or has a blend mode counts as such another.
 /// [`Canvas::sprite_set`](crate::Canvas::sprite_set) draws them.
 ///
 /// ```
@@ -66,6 +68,8 @@ pub struct SpriteSet {
     /// How far any sprite has reached from its position.
     reach: f32,
     pub(super) not_plain: usize,
+    /// The slots of the sprites that flash or have a blend mode.
+    styled: BTreeSet<usize>,
 }
 
 /// Mirrors the first texel of a record in kept.wgsl.
@@ -109,6 +113,7 @@ impl SpriteSet {
             reordered: 0,
             reach: 0.0,
             not_plain: 0,
+            styled: BTreeSet::new(),
         }
     }
 
@@ -231,6 +236,11 @@ impl SpriteSet {
         self.not_plain = self.not_plain + usize::from(!sprite.is_plain()) - usize::from(!before.is_plain());
         self.changes += 1;
         self.restyled[slot / BLOCK] = self.changes;
+        if sprite.is_styled() {
+            self.styled.insert(slot);
+        } else if before.is_styled() {
+            self.styled.remove(&slot);
+        }
         let arm = sprite.anchor.abs().max((1.0 - sprite.anchor).abs())
             * self.sheet.frame_size().as_vec2()
             * sprite.scale.abs();
@@ -261,6 +271,11 @@ impl SpriteSet {
                 visit(slot, end);
             }
         });
+    }
+
+    /// The sprites that flash or have a blend mode, interpolated on the CPU.
+    pub(in crate::render::sprites) fn styled(&self, blend: f32) -> impl Iterator<Item = Sprite> {
+        self.styled.iter().map(move |&slot| self.sprite_at(slot, blend))
     }
 
     /// The sprites that may be in view, interpolated on the CPU.
