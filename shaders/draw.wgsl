@@ -17,6 +17,10 @@ fn corner_of(vertex: u32) -> vec2u {
     return vec2u(vertex & 1u, (vertex >> 1u) & 1u);
 }
 
+fn whole_target(index: u32) -> vec4f {
+    return vec4f(vec2f(corner_of(index)) * 2.0 - 1.0, 0.0, 1.0);
+}
+
 fn to_clip(pixel: vec2f) -> vec4f {
     let turned = turn(pixel, draw.turn_axis) + draw.turn_shift;
     return vec4f(turned / draw.target_size * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 0.0, 1.0);

@@ -109,7 +109,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
 
 @vertex
 fn resolve_vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return vec4f(vec2f(corner_of(index)) * 2.0 - 1.0, 0.0, 1.0);
+    return whole_target(index);
 }
 
 @fragment

@@ -7,6 +7,8 @@ struct KeptUniforms {
     camera_on_target: vec2f,
     // Two sets in each: a set's tick, and the share of that which is still to come.
     sets: array<vec4u, 8>,
+    // Two bits for each set, with its `Lighting`.
+    lightings: u32,
 }
 
 @group(0) @binding(1) var<uniform> kept: KeptUniforms;
@@ -31,16 +33,23 @@ fn pulled(index: u32) -> Sprite {
     if number == NOT_KEPT {
         return unpack(General(bitcast<vec2f>(first.xy), bitcast<vec2f>(first.zw), second.xy, second.zw, unpack4x8unorm(third.x)));
     }
-    let pair = kept.sets[number / 2u];
-    return kept_sprite(first, second, bitcast<vec4f>(third), select(pair.xy, pair.zw, number % 2u == 1u));
+    return kept_sprite(kept_position(first, clock_of(number)), second, bitcast<vec4f>(third));
 }
 
-// `motion` is the position, the step and its tick. `look` is the region, the tint and the rotation.
-fn kept_sprite(motion: vec4u, look: vec4u, scale_and_anchor: vec4f, clock: vec2u) -> Sprite {
+fn clock_of(number: u32) -> vec2u {
+    let pair = kept.sets[number / 2u];
+    return select(pair.xy, pair.zw, number % 2u == 1u);
+}
+
+// `motion` is the position, the step and its tick.
+fn kept_position(motion: vec4u, clock: vec2u) -> vec2f {
     let last_step = bitcast<vec2f>(vec2u(motion.z << 16u, motion.z & 0xffff0000u));
     let to_come = select(0.0, bitcast<f32>(clock.y), motion.w == clock.x);
-    let position = kept.camera_on_target + (bitcast<vec2f>(motion.xy) - kept.camera - last_step * to_come) * draw.zoom;
+    return kept.camera_on_target + (bitcast<vec2f>(motion.xy) - kept.camera - last_step * to_come) * draw.zoom;
+}
 
+// `look` is the region, the tint and the rotation.
+fn kept_sprite(position: vec2f, look: vec4u, scale_and_anchor: vec4f) -> Sprite {
     let flags = (look.y & kept.sets[NOT_KEPT / 2u].z) | kept.sets[NOT_KEPT / 2u].w;
     let size = vec2f(unpack_region(look.xy).size) * scale_and_anchor.xy * draw.zoom;
     let region = vec2u(look.x, flags & ~SNAPS);

@@ -80,15 +80,21 @@ fn frame(inside: vec2f) -> vec4f {
     return select(unpremultiply(colour), vec4f(0.0), any(abs(inside - 0.5) > vec2f(0.5)));
 }
 
-@fragment
-fn shaded_fragment(in: Shaded) -> @location(0) vec4f {
+// Its colour, and the light that its flash adds.
+fn shaded_parts(in: Shaded) -> mat2x4f {
     if in.texels.z == 0.0 {
-        return colour_of(Filtered(in.position, in.point, in.tint, in.bounds, in.detail_and_time.xy));
+        return mat2x4f(colour_of(Filtered(in.position, in.point, in.tint, in.bounds, in.detail_and_time.xy)), vec4f(0.0));
     }
     current = in;
     let colour = unpremultiply(sample_filtered(in.point, in.bounds, in.detail_and_time.xy));
     let place = in.world_and_inside;
     let own = saturate(shade(Pixel(colour, place.xy, place.zw, in.texels.zw, in.detail_and_time.z, in.values)));
     // The flash comes premultiplied by its amount and by the tint's alpha.
-    return (premultiply(own) * in.tint * vec4f(vec3f(1.0 - in.flash.a), 1.0)) + vec4f(in.flash.rgb * own.a, 0.0);
+    return mat2x4f(premultiply(own) * in.tint * vec4f(vec3f(1.0 - in.flash.a), 1.0), vec4f(in.flash.rgb * own.a, 0.0));
+}
+
+@fragment
+fn shaded_fragment(in: Shaded) -> @location(0) vec4f {
+    let parts = shaded_parts(in);
+    return parts[0] + parts[1];
 }

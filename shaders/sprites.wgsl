@@ -37,10 +37,6 @@ const TURNED = 1u << 30u;
 const ANCHOR_PARTS = 16384.0;
 const RADIANS_PER_PART = 6.2831853 / 4294967296.0;
 
-fn signed_halves(bits: u32) -> vec2f {
-    return vec2f(bitcast<vec2i>(vec2u(bits << 16u, bits)) >> vec2u(16u));
-}
-
 // Mirrors `quad_of` in the engine. With `snaps` its corner goes to the nearest pixel.
 fn placed(position: vec2f, size: vec2f, anchor: vec2f, angle: f32, snaps: bool, region: vec2u, tint: vec4f) -> Sprite {
     let axis = select(vec2f(cos(angle), sin(angle)), vec2f(1.0, 0.0), angle == 0.0);

@@ -17,10 +17,6 @@ struct CopyUniforms {
 @group(1) @binding(1) var bilinear: sampler;
 @group(2) @binding(0) var backdrop: texture_2d<f32>;
 
-fn whole_target(index: u32) -> vec4f {
-    return vec4f(vec2f(corner_of(index)) * 2.0 - 1.0, 0.0, 1.0);
-}
-
 @vertex
 fn copy_vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     return whole_target(index);

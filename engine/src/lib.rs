@@ -20,11 +20,12 @@ pub use app::{
 pub use egui;
 #[doc(inline)]
 pub use fogline_map::{
-    Animation, Aseprite, Cell, Colour, Error, FogLayer, Grid, Lattice, Layout, Live, Map, Orientation, Picture,
-    Printable, Rect, Sheet, TICKS_PER_SECOND, TileLayer, Visibility, Vision, files, map, picture, tell,
+    Animation, Aseprite, Cell, Colour, Emitter, Error, FogLayer, Grid, Lattice, Layout, Light, Lighting, Lights, Live,
+    Map, Occluders, Orientation, Picture, Printable, Rect, Sheet, Sun, TICKS_PER_SECOND, TileLayer, Visibility, Vision,
+    files, map, picture, tell,
 };
 #[doc(inline)]
-pub use fogline_world::{self as world, Figure, Obstacles, Sound, register_event};
+pub use fogline_world::{self as world, Atmosphere, Figure, Obstacles, Sound, register_event};
 pub use gpu::Gpu;
 pub use input::{Actions, Button, Click, Input, InputEvent, Key, Pad, Stroke, Switch, Touch, Way};
 pub use logger::log_to_stderr;

@@ -16,6 +16,9 @@ mod input;
 #[cfg(feature = "egui")]
 mod interface;
 mod layers;
+mod light_in_tiled;
+mod lights;
+mod lit_sprites;
 mod map_files;
 mod map_layers;
 mod map_objects;
@@ -23,6 +26,7 @@ mod materials;
 #[cfg(feature = "egui")]
 mod menus;
 mod named_layers;
+mod particles;
 mod players;
 mod profiler;
 mod shaders;

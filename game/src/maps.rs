@@ -5,7 +5,7 @@ use std::path::Path;
 use fogline_engine::files::FileError;
 use fogline_engine::glam::Vec2;
 use fogline_engine::map::{Area, Loader};
-use fogline_engine::{Canvas, Map, MapStyle, Rect, tell};
+use fogline_engine::{Atmosphere, Canvas, Map, MapStyle, Rect, tell};
 
 /// More than this many of one map's warnings are only counted.
 const WARNINGS_SHOWN: usize = 20;
@@ -15,6 +15,11 @@ pub struct Maps {
     pub placed: Vec<(Map, Vec2)>,
     /// Each map's cells, which for an infinite one take a search to find.
     pub areas: Vec<Area>,
+    /// Each map's light, and the bad values that have been left out of those.
+    atmospheres: Vec<Atmosphere>,
+    pub light_faults: Vec<FileError>,
+    /// Whether they are drawn with their light.
+    pub is_lit: bool,
     /// The box around them all.
     pub frame: Rect,
 }
@@ -35,7 +40,11 @@ impl Maps {
         let frames = placed.iter().map(|(map, origin)| (map.bounds(), *origin));
         let frames = frames.map(|(frame, origin)| Rect::new(frame.min + origin, frame.size()));
         let frame = frames.reduce(|all, one| Rect { min: all.min.min(one.min), max: all.max.max(one.max) });
+        let (atmospheres, faults): (_, Vec<_>) = placed.iter().map(|(map, _)| Atmosphere::with_faults(map)).unzip();
         Ok(Self {
+            atmospheres,
+            light_faults: faults.concat(),
+            is_lit: true,
             frame: frame.ok_or_else(|| FileError::new(path, "the world has no maps"))?,
             areas: placed.iter().map(|(map, _)| map.area()).collect(),
             placed,
@@ -43,14 +52,18 @@ impl Maps {
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = &FileError> {
-        self.placed.iter().flat_map(|(map, _)| map.warnings())
+        self.placed.iter().flat_map(|(map, _)| map.warnings()).chain(self.light_faults.iter().filter(|_| self.is_lit))
     }
 
     /// Only the first map's background is drawn, since each would fill the view.
     pub fn draw(&self, canvas: &mut Canvas, mut style: MapStyle) {
-        for (map, origin) in &self.placed {
+        for ((map, origin), atmosphere) in self.placed.iter().zip(&self.atmospheres) {
             style.origin = *origin;
-            canvas.map_with(map, style, |_, _| {});
+            if self.is_lit {
+                canvas.lit_map_with(map, atmosphere, style, |_, _| {});
+            } else {
+                canvas.map_with(map, style, |_, _| {});
+            }
             style.background = false;
         }
     }

@@ -28,6 +28,26 @@ pub const SPRITES: Module = module!("draw.wgsl", "quads.wgsl", "atlas.wgsl", "sh
 pub const KEPT: Module = module!("draw.wgsl", "quads.wgsl", "atlas.wgsl", "shapes.wgsl", "sprites.wgsl", "kept.wgsl");
 /// Fog of war, from a visibility texture.
 pub const FOG: Module = module!("draw.wgsl", "fog.wgsl");
+/// The making of a lightmap.
+pub const LIGHTS: Module = module!("draw.wgsl", "quads.wgsl", "cells.wgsl", "lights.wgsl");
+/// Pages of tiles, under a lightmap.
+pub const LIT_PAGES: Module =
+    module!("draw.wgsl", "quads.wgsl", "tile_uniforms.wgsl", "pages.wgsl", "cells.wgsl", "lit.wgsl", "lit_pages.wgsl");
+/// Sprites of every form, under a lightmap.
+pub const LIT_SPRITES: Module = module!(
+    "draw.wgsl",
+    "quads.wgsl",
+    "atlas.wgsl",
+    "shapes.wgsl",
+    "sprites.wgsl",
+    "kept.wgsl",
+    "cells.wgsl",
+    "lit.wgsl",
+    "lit_sprites.wgsl"
+);
+/// Particles, lit or not.
+pub const PARTICLES: Module =
+    module!("draw.wgsl", "quads.wgsl", "atlas.wgsl", "cells.wgsl", "lit.wgsl", "particles.wgsl");
 /// Copies between textures, and the blend modes that read what is behind them.
 pub const TARGETS: Module = module!("draw.wgsl", "targets.wgsl");
 /// egui's meshes.
@@ -46,8 +66,13 @@ pub const MATERIAL: Module = module!(
     "sprites.wgsl",
     "kept.wgsl",
     "shading.wgsl",
+    "cells.wgsl",
+    "lit.wgsl",
+    "lit_sprites.wgsl",
+    "lit_material.wgsl",
     "material.wgsl"
 );
 
 /// Every module that is complete.
-pub const ALL: &[Module] = &[TILES, PAGES, SPRITES, KEPT, FOG, TARGETS, MESHES];
+pub const ALL: &[Module] =
+    &[TILES, PAGES, SPRITES, KEPT, FOG, LIGHTS, LIT_PAGES, LIT_SPRITES, PARTICLES, TARGETS, MESHES];

@@ -9,8 +9,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use fogline_map::error::Error;
 
-pub(crate) use upload::GrowingBuffer;
 pub use upload::Uploader;
+pub(crate) use upload::{DataTexture, GrowingBuffer};
 
 /// An adapter and its device. Clones share them.
 ///
@@ -219,6 +219,10 @@ pub(crate) fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instan
 pub(crate) fn view_of(texture: &wgpu::Texture, label: &str) -> wgpu::TextureView {
     let format = Some(texture.format().remove_srgb_suffix());
     texture.create_view(&wgpu::TextureViewDescriptor { label: Some(label), format, ..Default::default() })
+}
+
+pub(crate) fn size_of_view(view: &wgpu::TextureView) -> glam::UVec2 {
+    glam::uvec2(view.texture().width(), view.texture().height())
 }
 
 /// With its mip levels, and without what the driver adds.

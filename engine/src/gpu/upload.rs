@@ -5,7 +5,8 @@ use fogline_map::picture::mipmap::{Texel, halve};
 use fogline_map::spans::event;
 use glam::{UVec2, UVec3};
 
-use super::Gpu;
+use super::binding::TextureBinding;
+use super::{Gpu, texture_bytes};
 
 /// Writes to the GPU's buffers and textures, and counts the bytes for [`Stats`](crate::Stats).
 pub struct Uploader {
@@ -114,5 +115,43 @@ impl GrowingBuffer {
             self.buffer = gpu.buffer(self.label, needed.next_power_of_two(), self.buffer.usage());
             event(format_args!("grew the buffer of {} to {} KiB", self.label, self.size() >> 10));
         }
+    }
+}
+
+/// An array for shaders that is filled anew each frame, in the rows of a texture, since WebGL2 has no storage buffers.
+pub(crate) struct DataTexture {
+    binding: TextureBinding,
+    texture: wgpu::Texture,
+    pub(crate) group: wgpu::BindGroup,
+}
+
+impl DataTexture {
+    pub(crate) fn new(gpu: &Gpu, binding: &TextureBinding, format: wgpu::TextureFormat, width: u32) -> Self {
+        Self::sized(gpu, binding, format, UVec2::new(width, 1))
+    }
+
+    fn sized(gpu: &Gpu, binding: &TextureBinding, format: wgpu::TextureFormat, size: UVec2) -> Self {
+        let texture = gpu.texture("data", format, size.extend(1), 1);
+        Self { binding: binding.clone(), group: binding.bind(gpu, &texture, false), texture }
+    }
+
+    /// It pads `texels` to whole rows, if they are more than one.
+    pub(crate) fn fill<T: Pod>(&mut self, uploader: &mut Uploader, texels: &mut Vec<T>) {
+        let width = self.texture.width().min(texels.len() as u32);
+        let Some(rows) = (width > 0).then(|| (texels.len() as u32).div_ceil(width)) else { return };
+        if rows > self.texture.height() {
+            *self = Self::sized(
+                &uploader.gpu,
+                &self.binding,
+                self.texture.format(),
+                UVec2::new(width, rows.next_power_of_two()),
+            );
+        }
+        texels.resize((rows * width) as usize, T::zeroed());
+        uploader.write_texels(&self.texture, 0, UVec3::ZERO, width, texels);
+    }
+
+    pub(crate) fn gpu_bytes(&self) -> u64 {
+        texture_bytes(&self.texture)
     }
 }

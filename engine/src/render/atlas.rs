@@ -7,13 +7,13 @@ use etagere::{AllocId, AllocatorOptions, AtlasAllocator, size2};
 use fogline_map::error::Error;
 use fogline_map::identity::{GpuCache, Identity};
 use fogline_map::map::Cell;
-use fogline_map::picture::Sheet;
 use fogline_map::picture::mipmap::{Texel, premultiply};
+use fogline_map::picture::{Picture, Sheet};
 use fogline_map::spans::{self, span};
 use glam::{BVec2, UVec2, UVec3, uvec2, uvec3};
 
 use crate::gpu::binding::TextureBinding;
-use crate::gpu::{Gpu, Uploader, texture_descriptor};
+use crate::gpu::{Gpu, Uploader, texture_bytes, texture_descriptor};
 
 /// Mirrored in atlas.wgsl. Every adapter has textures this large.
 pub(crate) const PAGE_SIDE: u32 = 2048;
@@ -120,6 +120,11 @@ pub(crate) struct AtlasGroups {
 }
 
 impl AtlasGroups {
+    fn new(gpu: &Gpu, binding: &TextureBinding, texture: &wgpu::Texture) -> Self {
+        let [nearest, filtered] = [false, true].map(|filtered| binding.bind(gpu, texture, filtered));
+        Self { nearest, filtered }
+    }
+
     /// `is_exact` says that texels cover whole pixels, so that there is nothing to filter.
     pub(crate) fn bind(&self, pass: &mut wgpu::RenderPass, is_exact: bool) {
         pass.set_bind_group(1, if is_exact { &self.nearest } else { &self.filtered }, &[]);
@@ -129,6 +134,7 @@ impl AtlasGroups {
 /// An allocated rectangle of a page.
 pub(crate) struct Block {
     pub(crate) start: UVec3,
+    size: UVec2,
     id: AllocId,
 }
 
@@ -142,6 +148,15 @@ pub(crate) struct Packed {
     pub(crate) even_size: Option<UVec2>,
     blocks: Vec<Block>,
     pub(crate) source: Option<TargetSource>,
+    pub(crate) surface_maps: SurfaceMaps,
+}
+
+/// What a sheet has in the atlas of surfaces. Each costs more to draw than the one before.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum SurfaceMaps {
+    None,
+    Glow,
+    Normals,
 }
 
 /// The target that a sheet's frames are copied from.
@@ -169,6 +184,8 @@ pub(crate) struct Atlas {
     pub(crate) binding: TextureBinding,
     pub(crate) texture: wgpu::Texture,
     pub(crate) groups: AtlasGroups,
+    /// The sheets' glow maps and normal maps, at the same places. It is made for the first, and is clear wherever there is none.
+    pub(crate) surfaces: Option<wgpu::Texture>,
     pages: Vec<AtlasAllocator>,
     sheets: GpuCache<Rc<Packed>>,
     /// Those of targets that have been placed, and not yet filled.
@@ -180,11 +197,13 @@ impl Atlas {
     pub(crate) fn new(gpu: &Gpu) -> Self {
         let sample_type = wgpu::TextureSampleType::Float { filterable: true };
         let binding = TextureBinding::new(gpu, "atlas", sample_type, wgpu::TextureViewDimension::D2Array);
-        let (texture, groups) = new_pages(gpu, &binding, FEWEST_PAGES);
+        let texture = new_texture(gpu, "atlas", FEWEST_PAGES);
+        let groups = AtlasGroups::new(gpu, &binding, &texture);
         Self {
             binding,
             texture,
             groups,
+            surfaces: None,
             pages: Vec::new(),
             sheets: GpuCache::default(),
             new_target_sheets: Vec::new(),
@@ -201,7 +220,13 @@ impl Atlas {
         spans::event(format_args!("uploaded a sheet of {}×{}", sheet.picture().width(), sheet.picture().height()));
         let frame_size = sheet.frame_size().min(fogline_map::picture::size(sheet.picture()));
         let pieces = (frame_size + PAGE_SIDE - 1) / PAGE_SIDE;
-        let mut packed = Packed { pieces, regions: Vec::new(), even_size: None, blocks: Vec::new(), source: None };
+        let surface_maps = match sheet.surface() {
+            Some(surface) if surface.pixels().any(|pixel| pixel[3] > 0) => SurfaceMaps::Normals,
+            Some(_) => SurfaceMaps::Glow,
+            None => SurfaceMaps::None,
+        };
+        let mut packed =
+            Packed { pieces, regions: Vec::new(), even_size: None, blocks: Vec::new(), source: None, surface_maps };
         if let Err(error) = self.pack(uploader, sheet, frame_size.min(UVec2::splat(PAGE_SIDE)), &mut packed) {
             packed.blocks.iter().for_each(|block| self.free(block));
             return Err(error);
@@ -266,20 +291,41 @@ impl Atlas {
             let count = batch.len() as u32;
             let block_size = uvec2(count.min(capacity.x), count.div_ceil(capacity.x)) * stride;
             let block = self.allocate(&uploader.gpu, block_size)?;
-            let mut texels = packed.source.is_none().then(|| vec![[0; 4]; block_size.element_product() as usize]);
-            for (slot, &(start, size)) in Cell::all(capacity).zip(batch) {
-                let offset = slot.coordinates().as_uvec2() * stride;
-                if let Some(texels) = &mut texels {
-                    let corner = &mut texels[(offset.y * block_size.x + offset.x) as usize..];
-                    copy_padded(sheet, start, size, stride, corner.chunks_mut(block_size.x as usize));
-                }
+            let slots = || Cell::all(capacity).map(|slot| slot.coordinates().as_uvec2() * stride).zip(batch);
+            for (offset, &(_, size)) in slots() {
                 let own_level = level.min(size.min_element().max(1).ilog2());
                 let is_opaque = sheet.is_opaque(packed.regions.len() as u32 / packed.pieces.element_product());
                 let region = Region::new(block.start + offset.extend(0), size, own_level);
                 packed.regions.push(region.with(Region::OPAQUE, is_opaque));
             }
-            if let Some(texels) = texels {
-                uploader.write_mipmapped(&self.texture, level, block.start, block_size, texels);
+            let texels_of = |picture: &Picture, convert: fn(Texel) -> Texel| {
+                let mut texels = vec![[0; 4]; block_size.element_product() as usize];
+                for (offset, &piece) in slots() {
+                    let corner = &mut texels[(offset.y * block_size.x + offset.x) as usize..];
+                    copy_padded((picture, convert), piece, stride, corner.chunks_mut(block_size.x as usize));
+                }
+                texels
+            };
+            if packed.source.is_none() {
+                uploader.write_mipmapped(
+                    &self.texture,
+                    level,
+                    block.start,
+                    block_size,
+                    texels_of(sheet.picture(), premultiply),
+                );
+            }
+            if let Some(surface) = sheet.surface() {
+                let pages = self.texture.depth_or_array_layers();
+                let texture =
+                    self.surfaces.get_or_insert_with(|| new_texture(&uploader.gpu, "atlas of surfaces", pages));
+                uploader.write_mipmapped(
+                    texture,
+                    level,
+                    block.start,
+                    block_size,
+                    texels_of(surface, std::convert::identity),
+                );
             }
             packed.blocks.push(block);
         }
@@ -299,7 +345,7 @@ impl Atlas {
             }
             if let Some(found) = self.pages[page as usize].allocate(size2(size.x as i32, size.y as i32)) {
                 let corner = found.rectangle.min;
-                return Ok(Block { start: uvec3(corner.x as u32, corner.y as u32, page), id: found.id });
+                return Ok(Block { start: uvec3(corner.x as u32, corner.y as u32, page), size, id: found.id });
             }
         }
         let pages = self.pages.len();
@@ -312,8 +358,19 @@ impl Atlas {
         self.pages[block.start.z as usize].deallocate(block.id);
     }
 
-    pub(crate) fn free_dropped_sheets(&mut self, gpu: &Gpu) {
+    pub(crate) fn gpu_bytes(&self) -> u64 {
+        self.surfaces.iter().chain([&self.texture]).map(texture_bytes).sum()
+    }
+
+    pub(crate) fn free_dropped_sheets(&mut self, uploader: &mut Uploader) {
         for packed in self.sheets.take_orphans() {
+            if let Some(surfaces) = self.surfaces.as_ref().filter(|_| packed.surface_maps != SurfaceMaps::None) {
+                for block in &packed.blocks {
+                    let size = block.size.map(|side| side.next_multiple_of(1 << COARSEST_LEVEL));
+                    let clear = vec![[0; 4]; size.element_product() as usize];
+                    uploader.write_mipmapped(surfaces, COARSEST_LEVEL, block.start, size, clear);
+                }
+            }
             self.new_target_sheets.retain(|new| !Rc::ptr_eq(new, &packed));
             packed.blocks.iter().for_each(|block| self.pages[block.start.z as usize].deallocate(block.id));
         }
@@ -322,7 +379,7 @@ impl Atlas {
         let is_too_large = needed.next_power_of_two() < self.texture.depth_or_array_layers();
         self.frames_too_large = if is_too_large { self.frames_too_large + 1 } else { 0 };
         if self.frames_too_large > FRAMES_TO_SHRINK {
-            self.resize(gpu, needed);
+            self.resize(&uploader.gpu, needed);
         }
     }
 
@@ -331,50 +388,54 @@ impl Atlas {
         let count = needed.next_power_of_two().min(gpu.device.limits().max_texture_array_layers);
         let verb = if count < self.texture.depth_or_array_layers() { "shrank" } else { "grew" };
         spans::event(format_args!("{verb} the atlas to {count} pages"));
-        let (resized, groups) = new_pages(gpu, &self.binding, count);
-        let kept = if count < self.texture.depth_or_array_layers() { &resized } else { &self.texture }.size();
-        gpu.submit("resize the atlas", |encoder| {
-            for mip_level in 0..=COARSEST_LEVEL {
-                let [from, to] = [&self.texture, &resized]
-                    .map(|texture| wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() });
-                encoder.copy_texture_to_texture(from, to, kept.mip_level_size(mip_level, wgpu::TextureDimension::D2));
-            }
-        });
-        (self.texture, self.groups) = (resized, groups);
+        for (label, texture) in [("atlas", Some(&mut self.texture)), ("atlas of surfaces", self.surfaces.as_mut())] {
+            let Some(texture) = texture else { continue };
+            let old = std::mem::replace(texture, new_texture(gpu, label, count));
+            let kept = if count < old.depth_or_array_layers() { texture.size() } else { old.size() };
+            gpu.submit("resize the atlas", |encoder| {
+                for mip_level in 0..=COARSEST_LEVEL {
+                    let [from, to] = [&old, &*texture]
+                        .map(|texture| wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() });
+                    encoder.copy_texture_to_texture(
+                        from,
+                        to,
+                        kept.mip_level_size(mip_level, wgpu::TextureDimension::D2),
+                    );
+                }
+            });
+        }
+        self.groups = AtlasGroups::new(gpu, &self.binding, &self.texture);
     }
 }
 
-fn new_pages(gpu: &Gpu, binding: &TextureBinding, count: u32) -> (wgpu::Texture, AtlasGroups) {
+fn new_texture(gpu: &Gpu, label: &str, pages: u32) -> wgpu::Texture {
     use wgpu::TextureUsages as Usage;
     let (size, usage) =
-        (uvec3(PAGE_SIDE, PAGE_SIDE, count), Usage::TEXTURE_BINDING | Usage::COPY_DST | Usage::RENDER_ATTACHMENT);
-    let texture = gpu.device.create_texture(&texture_descriptor(
-        "atlas",
+        (uvec3(PAGE_SIDE, PAGE_SIDE, pages), Usage::TEXTURE_BINDING | Usage::COPY_DST | Usage::RENDER_ATTACHMENT);
+    gpu.device.create_texture(&texture_descriptor(
+        label,
         wgpu::TextureFormat::Rgba8Unorm,
         size,
         COARSEST_LEVEL + 1,
         usage,
-    ));
-    let [nearest, filtered] = [false, true].map(|filtered| binding.bind(gpu, &texture, filtered));
-    (texture, AtlasGroups { nearest, filtered })
+    ))
 }
 
-/// Copies a piece of the sheet's picture, and repeats its last column and row out to `padded`.
+/// Copies a piece of a picture, and repeats its last column and row out to `padded`.
 fn copy_padded<'a>(
-    sheet: &Sheet,
-    start: UVec2,
-    size: UVec2,
+    (picture, convert): (&Picture, fn(Texel) -> Texel),
+    (start, size): (UVec2, UVec2),
     padded: UVec2,
     rows: impl Iterator<Item = &'a mut [Texel]>,
 ) {
     if size.min_element() == 0 {
         return;
     }
-    let pixels = sheet.picture().as_raw().as_chunks::<4>().0;
+    let pixels = picture.as_raw().as_chunks::<4>().0;
     for (y, row) in (0..padded.y).zip(rows) {
-        let source = &pixels[((start.y + y.min(size.y - 1)) * sheet.picture().width() + start.x) as usize..];
+        let source = &pixels[((start.y + y.min(size.y - 1)) * picture.width() + start.x) as usize..];
         let (inside, padding) = row[..padded.x as usize].split_at_mut(size.x as usize);
-        inside.iter_mut().zip(source).for_each(|(texel, &pixel)| *texel = premultiply(pixel));
+        inside.iter_mut().zip(source).for_each(|(texel, &pixel)| *texel = convert(pixel));
         padding.fill(inside[inside.len() - 1]);
     }
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use fogline_map::colour::Colour;
 use fogline_map::error::Error;
+use fogline_map::particles::Emitter;
 use fogline_map::picture::Sheet;
 use fogline_map::rect::Rect;
 use fogline_map::sight::FogLayer;
@@ -13,6 +14,8 @@ use super::debug::Border;
 use super::effect::EffectRenderer;
 use super::fog::FogRenderer;
 use super::layer::{FrameState, LayerRenderer, Projection};
+use super::light::LightRenderer;
+use super::particles::ParticleRenderer;
 use super::sprites::{Depth, SpriteInput, SpriteRenderer};
 use super::viewport::Viewport;
 use super::{Effect, Material, Renderer, Sprite, SpriteSet, View};
@@ -77,7 +80,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Puts later sprites in front of those so far, unless all are being [`sorted`](Self::sorted). It need not end the draw.
-    fn end_sort(&mut self) {
+    pub(super) fn end_sort(&mut self) {
         let Renderer { layers, context, .. } = self.renderer;
         let ended = layers.get::<SpriteRenderer>(context).end_sort(context);
         self.check(ended);
@@ -159,9 +162,14 @@ impl<'a> Canvas<'a> {
         self.change(|state| &mut state.smooth, smooth, BatchEnd::Smoothing);
     }
 
-    /// Sets the time that later animated tiles show. A [`Frame`](crate::Frame) starts with the time since the first.
+    /// The time that animated tiles, lights and particles show.
+    pub fn time(&self) -> Duration {
+        self.renderer.context.frame.time
+    }
+
+    /// Sets the time that later animated tiles, lights and particles show. A [`Frame`](crate::Frame) starts with the time since the first.
     pub fn set_time(&mut self, time: Duration) {
-        self.state().milliseconds = time.as_millis() as u32;
+        (self.state().time, self.state().milliseconds) = (time, time.as_millis() as u32);
     }
 
     /// Sets the colour behind everything: black by default, and clear for a [`Target`](crate::Target). With `None`, what is
@@ -177,14 +185,27 @@ impl<'a> Canvas<'a> {
         self.check(queued);
     }
 
-    /// Draws fog over what is there so far.
+    /// Draws fog over what is there so far. Lights, shadows and particles that have been drawn under the same view are left
+    /// out where their sources are not in sight, so they give nothing away.
     pub fn fog(&mut self, layer: &FogLayer) {
         self.layer::<FogRenderer>(layer);
+        let Renderer { layers, context, .. } = self.renderer;
+        if let Some(lights) = layers.made::<LightRenderer>() {
+            lights.hide(layer, context.projection());
+        }
+        if let Some(particles) = layers.made::<ParticleRenderer>() {
+            particles.hide(layer, context.projection());
+        }
     }
 
     /// Draws an effect over a rectangle of the world. It reads `values` as `pixel.values`.
     pub fn effect(&mut self, effect: &Effect, rect: Rect, values: Vec4) {
         self.layer::<EffectRenderer>((effect, rect, values));
+    }
+
+    /// Draws an emitter's particles as they are at the canvas's [time](Self::time). Emitters that follow each other are one draw.
+    pub fn particles(&mut self, emitter: &Emitter) {
+        self.layer::<ParticleRenderer>((emitter, self.renderer.context.projection()));
     }
 
     /// Draws a frame of `sheet`. A frame that the sheet lacks is drawn as a magenta chequer, with one warning in the log.

@@ -8,12 +8,14 @@ mod debug;
 mod effect;
 mod fog;
 pub mod layer;
+mod light;
 mod map;
 mod material;
 #[cfg(feature = "egui")]
 pub(crate) mod meshes;
 mod names;
 mod offscreen;
+mod particles;
 mod polygon;
 mod quad;
 mod renderer;

@@ -9,13 +9,13 @@ use fogline_map::spans::{self, span};
 
 use super::fog::FogRenderer;
 use super::layer::{LayerContext, LayerRenderer, Layers, Passes, UniformArena};
-use super::sprites::Instance;
+use super::sprites::{Foot, Instance};
 use super::targets::TargetRenderer;
 use super::text::TextCache;
 use super::tiles::TileRenderer;
 use super::viewport::Viewport;
 use super::{Canvas, DebugView};
-use crate::gpu::{Gpu, texture_bytes};
+use crate::gpu::Gpu;
 use crate::timing::{Profiler, Stats};
 
 /// Turns what is drawn on a [`Canvas`] into render passes, for a window or for [`Offscreen`](crate::Offscreen).
@@ -45,7 +45,7 @@ pub struct Renderer {
     pub(super) text: TextCache,
     /// Scratch memory, for a label's glyphs and a layer's tiles.
     pub(super) instances: Vec<Instance>,
-    pub(super) tiles: Vec<(Instance, f32)>,
+    pub(super) tiles: Vec<(Instance, f32, Foot)>,
     targets: TargetRenderer,
     uniforms: UniformArena,
     shader_folder: Option<PathBuf>,
@@ -55,7 +55,7 @@ impl Renderer {
     /// A renderer for targets of this format. Use one that is not sRGB: colours are blended as they are stored.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let uniforms = UniformArena::new(gpu);
-        let mut context = LayerContext::new(gpu, format, uniforms.layout.clone());
+        let mut context = LayerContext::new(gpu, format, uniforms.layouts.clone());
         let mut layers = Layers::new(&mut context);
         // Made now, so that no frame stalls while their pipelines compile.
         layers.get::<TileRenderer>(&mut context);
@@ -164,7 +164,7 @@ impl Renderer {
     fn queue_draws(&mut self, viewport: Viewport, draw: impl FnOnce(&mut Canvas)) -> Result<(), Error> {
         let _span = span(spans::BATCHING);
         self.profiler.note_submission();
-        self.context.atlas.free_dropped_sheets(&self.context.uploader.gpu);
+        self.context.atlas.free_dropped_sheets(&mut self.context.uploader);
         self.text.begin_frame(&mut self.context.atlas);
         let mut canvas = Canvas::begin(self, viewport);
         draw(&mut canvas);
@@ -205,7 +205,7 @@ impl Renderer {
                 + instance_buffer.size()
                 + targets.gpu_bytes()
                 + self.targets.gpu_bytes()
-                + texture_bytes(&atlas.texture),
+                + atlas.gpu_bytes(),
             texts_shaped: self.text.layouts.get_mut().shaped,
             ..frame.stats
         };

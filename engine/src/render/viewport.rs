@@ -3,7 +3,7 @@
 use fogline_map::rect::Rect;
 use glam::{IVec2, UVec2, uvec2};
 
-use super::layer::Scissor;
+use super::layer::{Lit, Scissor};
 use super::{Canvas, View};
 use crate::timing::BatchEnd;
 
@@ -25,6 +25,7 @@ pub(crate) struct OuterViewport {
     view: View,
     scissor: Scissor,
     sorts_all: bool,
+    lit: Option<Lit>,
 }
 
 impl Viewport {
@@ -54,7 +55,7 @@ impl Viewport {
 
 impl Canvas<'_> {
     /// Draws in a rectangle of the screen, given in its pixels, as if that were the whole screen. In `draw`, [`size`](Self::size)
-    /// is the rectangle's, views are centred on it, and nothing is drawn outside it. It starts with no clip and with a view of its
+    /// is the rectangle's, views are centred on it, and nothing is drawn outside it. It starts with no clip, no lights and a view of its
     /// own pixels, and those outside are back afterwards.
     #[doc(alias = "split screen")]
     pub fn viewport<T>(&mut self, rect: Rect, draw: impl FnOnce(&mut Self) -> T) -> T {
@@ -75,16 +76,17 @@ impl Canvas<'_> {
             view: self.view(),
             scissor: self.state().scissor,
             sorts_all: std::mem::take(&mut self.sprite_renderer().sorts_all),
+            lit: self.state().lit.take(),
         };
         self.set_clip(None);
         self.set_view(View::from_corner(1.0, self.size()));
         outer
     }
 
-    pub(crate) fn leave_viewport(&mut self, OuterViewport { viewport, view, scissor, sorts_all }: OuterViewport) {
+    pub(crate) fn leave_viewport(&mut self, OuterViewport { viewport, view, scissor, sorts_all, lit }: OuterViewport) {
         self.end_batch(BatchEnd::Viewport);
         self.viewport = viewport;
-        self.state().scissor = scissor;
+        (self.state().scissor, self.state().lit) = (scissor, lit);
         self.set_view(view);
         self.sprite_renderer().sorts_all = sorts_all;
     }

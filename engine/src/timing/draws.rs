@@ -34,6 +34,8 @@ pub enum BatchEnd {
     Viewport,
     /// Smoothing was switched.
     Smoothing,
+    /// Lights, or the way that things are lit, began or ended.
+    Light,
     /// A map's layer has another blend mode.
     Blend,
     /// A map, or one of its layers that holds sprites, began or ended.
@@ -62,6 +64,7 @@ impl fmt::Display for BatchEnd {
             Self::Clip => "the clip changes",
             Self::Viewport => "other viewport or target",
             Self::Smoothing => "smoothing changes",
+            Self::Light => "the lighting changes",
             Self::Blend => "the blend mode changes",
             Self::Map => "a map or its layer ends",
             Self::Parallax => "other parallax or time",

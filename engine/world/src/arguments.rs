@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use fogline_map::colour::Colour;
 use fogline_map::files::FileError;
 use fogline_map::map::{Map, Value};
 use fogline_map::suggest::unknown;
@@ -48,6 +49,8 @@ pub enum FieldKind {
     Events,
     /// A file.
     File,
+    /// A colour.
+    Colour,
     /// One of these words.
     Choice(&'static [&'static str]),
 }
@@ -116,6 +119,20 @@ impl<'a> Arguments<'a> {
     pub fn flag(&mut self, name: &'static str, default: bool, about: &'static str) -> bool {
         let convert = |value: &Value| value.as_bool().ok_or_else(|| mistyped(value, "true or false"));
         self.read((name, FieldKind::Flag, default.into(), about), convert).unwrap_or(default)
+    }
+
+    /// A colour, if one is given. A name with `colour` in it may also be spelt with `color`.
+    pub fn colour(&mut self, name: &'static str, about: &'static str) -> Option<Colour> {
+        self.fields.push(Field { name, kind: FieldKind::Colour, default: "".into(), about });
+        let (source, other) = (self.source?.1, name.replace("colour", "color"));
+        let is_given =
+            |value: &Value| *value != Value::Colour(None) && value.as_str().is_none_or(|text| !text.trim().is_empty());
+        let (spelling, value) =
+            [&other, name].into_iter().find_map(|own| Some((own, source.get(own).filter(|value| is_given(value))?)))?;
+        if value.as_colour().is_none() {
+            self.refuse(spelling, mistyped(value, "a colour such as #ff8000"));
+        }
+        value.as_colour()
     }
 
     /// Text, unless it is empty.

@@ -8,6 +8,7 @@ use fogline_map::files::paths::absolute;
 use fogline_map::map::WallSources;
 use fogline_map::suggest::Suggestions;
 
+use crate::atmosphere::Atmosphere;
 use crate::collision::Collider;
 use crate::script::Links;
 use crate::stage::Stage;
@@ -51,6 +52,9 @@ impl Stage {
                     waiting.extend(links.maps.into_iter().map(|(path, place)| (path, Some(place))));
                     found.faults.extend(links.faults);
                     found.warnings.extend_from_slice(map.warnings());
+                    let (atmosphere, faults) = Atmosphere::with_faults(&map);
+                    if links.has_logic || atmosphere.has_light() { &mut found.faults } else { &mut found.warnings }
+                        .extend(faults);
                     all.reads.extend(links.reads);
                     all.writes.extend(links.writes);
                     match links.has_logic.then(|| Collider::new(&map, &self.walls)) {

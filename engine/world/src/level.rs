@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
+use std::time::Duration;
 
 use fogline_map::files::FileError;
 use fogline_map::map::{Cell, Content, Map, Tile, WallSources};
@@ -11,6 +12,7 @@ use glam::DVec2;
 
 use crate::RATE;
 use crate::actor::{Actor, ActorId};
+use crate::atmosphere::Atmosphere;
 use crate::collision::{Collider, Hit, Hitbox};
 use crate::keys::Control;
 use crate::queue::Queue;
@@ -23,6 +25,9 @@ pub struct Level {
     #[doc(hidden)]
     pub serial: u64,
     pub(crate) map: Map,
+    pub(crate) atmosphere: Atmosphere,
+    /// Whether a tile that has to do with light has changed in this tick.
+    has_stale_light: bool,
     #[doc(hidden)]
     pub script: Rc<Script>,
     /// Sorted by id.
@@ -49,11 +54,13 @@ pub struct Level {
 impl Level {
     pub(crate) const READ_ONLY: [&str; 4] = ["name", "width", "height", "seconds"];
 
-    pub(crate) fn new(serial: u64, map: Map, script: Script, collider: Collider) -> Self {
+    pub(crate) fn new(serial: u64, (map, atmosphere): (Map, Atmosphere), script: Script, collider: Collider) -> Self {
         Self {
             serial,
             frame: map.layout().bounds(map.area()),
             map,
+            atmosphere,
+            has_stale_light: false,
             variables: script.variables.clone(),
             script: Rc::new(script),
             actors: Vec::new(),
@@ -77,6 +84,33 @@ impl Level {
     /// Its tiles and scenery. The events and the actors have been taken out.
     pub fn map(&self) -> &Map {
         &self.map
+    }
+
+    /// Its lights, shadows and particles.
+    pub fn atmosphere(&self) -> &Atmosphere {
+        &self.atmosphere
+    }
+
+    /// Its lights, shadows and particles, to change. They are no part of its hash.
+    pub fn atmosphere_mut(&mut self) -> &mut Atmosphere {
+        &mut self.atmosphere
+    }
+
+    /// How long it has run, which is the time that its lights and particles go by.
+    pub fn time(&self) -> Duration {
+        Duration::from_secs_f64(f64::from(self.ticks) / RATE)
+    }
+
+    /// Brings the atmosphere up to date with the tiles and the actors.
+    pub(crate) fn follow_with_light(&mut self) {
+        if std::mem::take(&mut self.has_stale_light) {
+            self.atmosphere.follow_tiles(&self.map);
+        }
+        let (time, Self { atmosphere, actors, named, .. }) = (self.time(), self);
+        atmosphere.carry(time, |name| {
+            let (_, id) = named.range((name.into(), ActorId(0))..).next().filter(|(own, _)| **own == *name)?;
+            Some(actors[actors.binary_search_by_key(id, Actor::id).ok()?].position.as_vec2())
+        });
     }
 
     /// Its actors, in the order of their ids.
@@ -143,6 +177,10 @@ impl Level {
                 is_set = Some(tiles.set(cell, tile));
             }
         });
+        let index =
+            self.map.all_layers().position(|placed| placed.layer.name == layer && placed.layer.tiles().is_some());
+        self.has_stale_light |=
+            old != tile && index.is_some_and(|index| self.atmosphere.depends_on(index, [old, tile]));
         if let Err(fault) = self.collider.on_tile_changed(&self.map, old, tile) {
             self.fault = Some(fault);
         }

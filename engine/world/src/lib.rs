@@ -37,6 +37,7 @@
 
 mod actor;
 mod arguments;
+mod atmosphere;
 mod check;
 mod collision;
 mod context;
@@ -57,6 +58,9 @@ mod variables;
 
 pub use actor::{Actor, ActorId};
 pub use arguments::{Arguments, Field, FieldKind};
+pub use atmosphere::Atmosphere;
+#[doc(hidden)]
+pub use atmosphere::LayerLighting;
 pub use check::Findings;
 pub use collision::{Figure, Hit, Hitbox, Impact, Obstacles, Partner, Slide};
 pub use context::Context;

@@ -9,6 +9,7 @@ use fogline_map::files::{FileError, relative_path};
 use fogline_map::map::{Loader, Map, Walls};
 
 use crate::actor::ActorId;
+use crate::atmosphere::Atmosphere;
 use crate::check::in_order;
 use crate::collision::Collider;
 use crate::event::Scope;
@@ -161,7 +162,12 @@ impl Stage {
         }
         self.opened += 1;
         self.home.get_or_insert_with(|| map.path().into());
-        let mut level = Level::new(self.opened, map, script, collider);
+        // A bad light must not keep a map from being played, since another game may mean something else by its names.
+        let (atmosphere, faults) = Atmosphere::with_faults(&map);
+        for fault in faults.into_iter().filter(|_| links.has_logic) {
+            self.messages.tell_once(fault);
+        }
+        let mut level = Level::new(self.opened, (map, atmosphere), script, collider);
         let (script, dead) = (level.script.clone(), self.memory.dead.get(&self.key_of(&level)));
         for prefab in script.prefabs.iter().filter(|prefab| !prefab.options.is_template) {
             if !prefab.options.stays_dead || dead.is_none_or(|dead| !dead.contains(&prefab.id)) {

@@ -58,6 +58,9 @@ impl Stage {
             self.report_hits(serial);
             self.run_pending();
         }
+        if let Some(level) = self.levels.last_mut() {
+            level.follow_with_light();
+        }
         if let Some(level) = self.level_mut(serial) {
             level.remove_dead();
         }

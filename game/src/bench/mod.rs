@@ -2,6 +2,7 @@
 
 mod collisions;
 mod logic;
+mod night;
 mod scene_name;
 mod scenes;
 mod soak;

@@ -38,11 +38,17 @@ pub enum SceneName {
     Swarm,
     /// `Tiles`, and 10,000 moving labels of four digits, which all differ. It has as many quads as `Units`.
     Labels,
+    /// `Battle` at night, with 10 moving lights of 6 cells' radius, and a tenth of the cells casting shadows.
+    Lights10,
+    /// `Lights10`, with 1,000 lights.
+    Lights1k,
+    /// `Tiles`, and a million live particles from 100 emitters.
+    Particles,
 }
 
 impl SceneName {
     /// Every scene, with its name on the command line.
-    pub const ALL: [(Self, &str); 17] = [
+    pub const ALL: [(Self, &str); 20] = [
         (Self::Floor, "floor"),
         (Self::Tiles, "tiles"),
         (Self::Overview, "overview"),
@@ -60,6 +66,9 @@ impl SceneName {
         (Self::ForestMixed, "forest-mixed"),
         (Self::Swarm, "swarm"),
         (Self::Labels, "labels"),
+        (Self::Lights10, "lights-10"),
+        (Self::Lights1k, "lights-1k"),
+        (Self::Particles, "particles"),
     ];
 
     /// Its name on the command line.
@@ -69,6 +78,10 @@ impl SceneName {
 
     /// Whether it can be drawn over any map, not just the generated one.
     pub fn suits_any_map(self) -> bool {
-        !matches!(self, Self::Huge | Self::Battle | Self::Edit | Self::Town)
+        !matches!(self, Self::Huge | Self::Edit | Self::Town) && !self.is_battle()
+    }
+
+    pub(super) fn is_battle(self) -> bool {
+        matches!(self, Self::Battle | Self::Lights10 | Self::Lights1k)
     }
 }

@@ -7,11 +7,12 @@ use fogline_engine::bench::Subject;
 use fogline_engine::glam::{UVec2, Vec2, uvec2, vec2};
 use fogline_engine::image::imageops;
 use fogline_engine::{
-    Canvas, Cell, Error, FogLayer, Lattice, Map, Rect, Sheet, Sprite, SpriteId, SpriteSet, TileLayer, View, Vision,
+    Canvas, Cell, Emitter, Error, FogLayer, Lattice, Lights, Map, Rect, Sheet, Sprite, SpriteId, SpriteSet, TileLayer,
+    View, Vision,
 };
 
 use super::town::town;
-use super::{Figure, SceneName};
+use super::{Figure, SceneName, night};
 use crate::maps::Maps;
 use crate::procgen::art;
 use crate::sim::{Digest, Random, SIGHT};
@@ -68,6 +69,9 @@ pub struct Scene {
     kept: Option<(SpriteSet, Vec<SpriteId>)>,
     edits: Vec<(Cell, u32)>,
     sight: Option<Sight>,
+    /// The first movers carry them.
+    lights: Option<Lights>,
+    emitters: Vec<Emitter>,
     view: View,
     frame: u32,
 }
@@ -120,7 +124,8 @@ impl Scene {
         let ground = setup.maps.as_ref().map(|maps| maps.frame).or(town.as_ref().map(Map::bounds)).unwrap_or(GROUND);
         let sprites = match name {
             SceneName::Forest | SceneName::ForestMixed => 1000,
-            SceneName::Sprites10k | SceneName::Battle | SceneName::Units | SceneName::Labels => 10_000,
+            SceneName::Sprites10k | SceneName::Units | SceneName::Labels => 10_000,
+            _ if name.is_battle() => 10_000,
             SceneName::Sprites100k | SceneName::Turned100k | SceneName::Swarm => 100_000,
             _ => 0,
         };
@@ -128,10 +133,16 @@ impl Scene {
         let movers = (0..sprites).map(|_| (random.cell(setup.size).centre(), random.offset(1.5))).collect();
         let turned = if matches!(name, SceneName::Units | SceneName::Turned100k) { sprites } else { 0 };
         let figures = (0..turned).map(|_| Figure::random(&mut random)).collect();
-        let sight = (name == SceneName::Battle).then(|| {
+        let sight = name.is_battle().then(|| {
             let vision = Vision::new(Lattice::Square, size);
             FogLayer::new(&vision, UVec2::splat(TILE)).map(|fog| Sight { vision, fog, cells: vec![None; VIEWERS] })
         });
+        let lights = match name {
+            SceneName::Lights10 => Some(night::lights(10, size, TILE)),
+            SceneName::Lights1k => Some(night::lights(1000, size, TILE)),
+            _ => None,
+        };
+        let emitters = if name == SceneName::Particles { night::emitters(setup.size, &mut random) } else { Vec::new() };
         let (sight, (trees, kept, edits, view, frame)) = (sight.transpose()?, Default::default());
         let mut scene = Self {
             name,
@@ -147,6 +158,8 @@ impl Scene {
             kept,
             edits,
             sight,
+            lights,
+            emitters,
             view,
             frame,
         };
@@ -211,6 +224,9 @@ impl Scene {
                 set.move_to(id, to_world(at));
             }
         }
+        for (light, &(at, _)) in self.lights.iter_mut().flat_map(|lights| &mut lights.all).zip(&self.movers) {
+            light.position = to_world(at);
+        }
         if let Some(Sight { vision, fog, cells }) = &mut self.sight {
             for (cell, &(at, _)) in cells.iter_mut().zip(&self.movers) {
                 let now = Cell::containing(to_world(at) / TILE as f32);
@@ -259,6 +275,21 @@ impl Scene {
     pub fn draw(&self, canvas: &mut Canvas) {
         canvas.set_view(self.view);
         canvas.set_time(self.time());
+        match &self.lights {
+            Some(lights) => canvas.lit(lights, |canvas| self.draw_world(canvas)),
+            None => self.draw_world(canvas),
+        }
+        if let Some(sight) = &self.sight {
+            canvas.fog(&sight.fog);
+        }
+        if !self.emitters.is_empty() {
+            // They keep to the screen, so that all stay in view.
+            canvas.set_view(View::from_corner(1.0, self.setup.size));
+            self.emitters.iter().for_each(|emitter| canvas.particles(emitter));
+        }
+    }
+
+    fn draw_world(&self, canvas: &mut Canvas) {
         if self.name == SceneName::Floor {
             canvas.sprite(&self.sheet, Sprite::new(0, Vec2::ZERO).anchor(Vec2::ZERO));
         }
@@ -295,9 +326,6 @@ impl Scene {
                 canvas.sprites(&self.sheet, figures.map(|(figure, (frame, at))| figure.sprite(frame, at, spin)))
             }
             _ => canvas.sprites(&self.sheet, self.sprites().map(|(frame, at)| Sprite::new(frame, at))),
-        }
-        if let Some(sight) = &self.sight {
-            canvas.fog(&sight.fog);
         }
     }
 
@@ -350,6 +378,11 @@ impl Scene {
     /// How far the figures have turned since the first frame.
     pub fn spin(&self) -> f32 {
         self.frame as f32 * Figure::SPIN
+    }
+
+    /// Its lights and walls, if it is at night.
+    pub fn lights(&self) -> Option<&Lights> {
+        self.lights.as_ref()
     }
 
     /// What its viewers see, if it has fog.

@@ -32,6 +32,9 @@ pub struct Arguments {
     /// Outline shape objects and collision shapes
     #[arg(long)]
     shapes: bool,
+    /// Draw its lights, shadows and particles, as the viewer and the games do
+    #[arg(long)]
+    lit: bool,
 }
 
 fn scale(text: &str) -> Result<f32, &'static str> {
@@ -41,6 +44,10 @@ fn scale(text: &str) -> Result<f32, &'static str> {
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let (mut maps, mut inputs) = Inputs::read_by(|| Maps::load(&arguments.map, &mut Loader::default()))?;
     inputs.claim_output(&arguments.output)?;
+    maps.is_lit = arguments.lit;
+    if let Some(fault) = maps.light_faults.first().filter(|_| arguments.lit) {
+        return Err(fault.clone().into());
+    }
     print_warnings(maps.warnings());
     for name in &arguments.hide_layer {
         let mut found = false;

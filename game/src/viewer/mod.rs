@@ -27,10 +27,11 @@ enum Action {
     Shapes,
     Collisions,
     Parallax,
+    Light,
 }
 
 /// Each action's letter, and its word in the help line.
-const KEYS: [(Action, &str, &str); 7] = [
+const KEYS: [(Action, &str, &str); 8] = [
     (Action::Quit, "Q", "quit"),
     (Action::Fit, "F", "fit"),
     (Action::Layers, "L", "layers"),
@@ -38,6 +39,7 @@ const KEYS: [(Action, &str, &str); 7] = [
     (Action::Shapes, "S", "shapes"),
     (Action::Collisions, "C", "collisions"),
     (Action::Parallax, "P", "parallax"),
+    (Action::Light, "N", "light"),
 ];
 const BACKDROP: Colour = Colour::hex(0x2b2e38);
 /// In points.
@@ -88,7 +90,8 @@ impl Viewer {
 
     fn follow_files(&mut self) {
         match self.reloads.try_iter().last() {
-            Some(Ok(maps)) => {
+            Some(Ok(mut maps)) => {
+                maps.is_lit = self.maps.is_lit;
                 (self.maps, self.fault) = (maps, None);
                 self.on_load(Some("Reloaded."));
             }
@@ -109,6 +112,7 @@ impl Viewer {
                 Action::Grid => self.shows_grid ^= true,
                 Action::Shapes => self.style.shapes ^= true,
                 Action::Collisions => self.style.collision_shapes ^= true,
+                Action::Light => self.maps.is_lit ^= true,
                 Action::Parallax => self.style.parallax ^= true,
             }
         }

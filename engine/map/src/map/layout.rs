@@ -238,7 +238,13 @@ impl Layout {
         }
     }
 
-    fn ground_to_world(&self) -> DAffine2 {
+    /// Where a cell's corner is on the ground, from its middle, along both axes.
+    pub(crate) fn tip(&self) -> f32 {
+        self.rows()
+            .map_or(0.5, |Rows { point, pitch, .. }| ((pitch + point) as f32 / (4 * pitch) as f32).clamp(0.25, 0.5))
+    }
+
+    pub(crate) fn ground_to_world(&self) -> DAffine2 {
         let Some(stagger) = self.lattice().stagger() else { return self.cell_space() };
         let [right, left, corner] = [(0.5, 1.0), (-0.5, 1.0), (if stagger.even { 1.0 } else { 0.5 }, -0.5)];
         let [right, left, corner] = [right, left, corner].map(|cells| stagger.by_rows(DVec2::from(cells)));

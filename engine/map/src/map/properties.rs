@@ -44,6 +44,11 @@ impl Value {
         }
     }
 
+    /// The colour. Text counts if it spells one as Tiled does, such as `#ff8000`.
+    pub fn as_colour(&self) -> Option<Colour> {
+        if let Self::Colour(colour) = self { *colour } else { super::tiled::parse_colour(self.as_str()?)? }
+    }
+
     /// True or false. As with numbers, text counts if it spells one, in any letter case.
     pub fn as_bool(&self) -> Option<bool> {
         if let Self::Bool(truth) = self { Some(*truth) } else { self.as_str()?.trim().to_lowercase().parse().ok() }

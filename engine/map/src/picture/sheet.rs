@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use glam::{UVec2, uvec2};
 
 use super::Picture;
+use super::mipmap::premultiply;
 use crate::error::Error;
 use crate::identity::Identity;
 
@@ -23,6 +24,8 @@ pub(crate) struct Frames {
     /// The frames that it lacks and has been asked for.
     missing: Mutex<Vec<u32>>,
     target: OnceLock<Arc<Identity>>,
+    /// For each pixel: its normal's x and y about 128, how much it glows, and 255 if it has a normal.
+    surface: Option<Picture>,
 }
 
 /// Where the frames lie in a picture.
@@ -96,6 +99,52 @@ impl Sheet {
         Self::new(picture, cut)
     }
 
+    /// This sheet with parts that keep their colour in the dark, such as windows and eyes. `mask` is as large as its picture, and
+    /// a pixel glows as much as it is bright and opaque there.
+    #[doc(alias("emissive", "emission map"))]
+    pub fn with_glow(&self, mask: &Picture) -> Result<Self, Error> {
+        self.with_surface("glow map", mask, |surface, [r, g, b, a]| {
+            surface[2] = premultiply([r.max(g).max(b), 0, 0, a])[0]
+        })
+    }
+
+    /// This sheet with a normal map, by which lights shade it. That is as large as its picture, with red to the right and green up.
+    #[doc(alias = "bump map")]
+    pub fn with_normals(&self, normals: &Picture) -> Result<Self, Error> {
+        self.with_surface("normal map", normals, |surface, [r, g, _, a]| {
+            let [x, y, _, weight] = premultiply([r, 255 - g, 0, a]);
+            *surface = [x, y, surface[2], weight];
+        })
+    }
+
+    fn with_surface(&self, what: &str, map: &Picture, set: impl Fn(&mut [u8; 4], [u8; 4])) -> Result<Self, Error> {
+        let (size, given) = (super::size(self.picture()), super::size(map));
+        if size != given || self.target().is_some() {
+            return Err(Error::Size(match self.target() {
+                Some(_) => format!("a target's sheet cannot have a {what}"),
+                None => {
+                    format!("the {what} has {}×{} pixels, but its picture has {}×{}", given.x, given.y, size.x, size.y)
+                }
+            }));
+        }
+        let mut surface = self.0.surface.clone().unwrap_or_else(|| Picture::new(size.x, size.y));
+        surface.pixels_mut().zip(map.pixels()).for_each(|(own, pixel)| set(&mut own.0, pixel.0));
+        let (identity, missing, target) = Default::default();
+        let (picture, cut, opaque) = (self.0.picture.clone(), self.0.cut, self.0.opaque.clone());
+        Ok(Self(Arc::new(Frames { identity, picture, cut, opaque, missing, target, surface: Some(surface) })))
+    }
+
+    #[doc(hidden)]
+    pub fn surface(&self) -> Option<&Picture> {
+        self.0.surface.as_ref()
+    }
+
+    /// Whether any pixel of a frame glows or has a normal.
+    #[doc(hidden)]
+    pub fn has_surface_in(&self, frame: u32) -> bool {
+        self.surface().is_some_and(|surface| self.0.rows_in(surface, frame).flatten().any(|&pixel| pixel != [0; 4]))
+    }
+
     /// A sheet whose pixels are those of a render target, and only on the GPU. Its own picture is clear.
     #[doc(hidden)]
     pub fn of_target(target: Arc<Identity>, size: UVec2, frame_size: UVec2) -> Result<Self, Error> {
@@ -123,6 +172,7 @@ impl Sheet {
             opaque: Vec::new(),
             missing: Mutex::default(),
             target: OnceLock::new(),
+            surface: None,
         };
         frames.opaque = (0..count)
             .map(|frame| frames.rows(frame).all(|row| row.iter().fold(255, |all, pixel| all & pixel[3]) == 255))
@@ -192,10 +242,13 @@ impl Frames {
     }
 
     fn rows(&self, frame: u32) -> impl Iterator<Item = &[[u8; 4]]> {
+        self.rows_in(&self.picture, frame)
+    }
+
+    fn rows_in<'a>(&self, picture: &'a Picture, frame: u32) -> impl Iterator<Item = &'a [[u8; 4]]> + use<'a> {
         let (start, size) = self.bounds(frame);
-        let pixels = self.picture.as_raw().as_chunks().0;
-        (start.y..start.y + size.y)
-            .map(move |y| &pixels[(y * self.picture.width() + start.x) as usize..][..size.x as usize])
+        let pixels = picture.as_raw().as_chunks().0;
+        (start.y..start.y + size.y).map(move |y| &pixels[(y * picture.width() + start.x) as usize..][..size.x as usize])
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use glam::{FloatExt, IVec2, Vec2};
+
 use super::bit_grid::BitGrid;
 use super::dirty_chunks::DirtyChunks;
 use super::{Visibility, Vision};
@@ -92,6 +94,22 @@ impl FogLayer {
         if visibility == Visibility::Visible && !self.is_clearing.replace(cell, true) {
             self.clearing.push_back((cell, self.clock + FADE_STEPS));
         }
+    }
+
+    /// How far something at a point of the world may show, from 0 to 1. It is 0 unless the cell is in sight, or for a landmark
+    /// has been explored, and falls to that smoothly at the edge.
+    #[doc(hidden)]
+    pub fn exposure(&self, world: Vec2, is_landmark: bool) -> f32 {
+        let (lattice, last) = (self.layout.lattice(), self.texels.size().as_ivec2() - 1);
+        let of = |cell: Cell| {
+            let alpha = alpha_of(self.texels[cell.coordinates().clamp(IVec2::ZERO, last).into()], self.clock) as f32;
+            (if is_landmark { (255.0 - alpha) / 127.0 } else { 1.0 - alpha / 128.0 }).clamp(0.0, 1.0)
+        };
+        let ground = (self.layout.to_ground(world) - 0.5).clamp(Vec2::splat(-1e8), Vec2::splat(1e8));
+        let (first, part) = (ground.floor().as_ivec2(), ground - ground.floor());
+        let [a, b, c, d] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| of(lattice.cell(first + step)));
+        let around = a.lerp(b, part.x).lerp(c.lerp(d, part.x), part.y);
+        of(self.layout.cell_at(world)) * (2.0 * around - 1.0).max(0.0)
     }
 
     /// Lets fades run on. Call it once a frame.

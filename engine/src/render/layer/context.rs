@@ -5,16 +5,17 @@ use std::time::Duration;
 use fogline_map::colour::Colour;
 use fogline_map::files::FileError;
 use fogline_map::map::Blend;
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::source::Sources;
-use super::{Draw, LayerRenderer, Projection, Uploader};
+use super::{Draw, LayerRenderer, LightmapBinding, Projection, Uploader};
 use crate::gpu::{Gpu, GrowingBuffer};
 use crate::render::DebugView;
-use crate::render::atlas::Atlas;
+use crate::render::atlas::{Atlas, SurfaceMaps};
 use crate::render::targets::{Surfaces, TargetTextures};
 use crate::timing::{Ledger, Row, Stats};
+use fogline_map::light::Lighting;
 
 /// A rectangle of the target, in its pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -31,7 +32,9 @@ pub struct LayerContext {
     pub(crate) atlas: Atlas,
     pub(crate) targets: TargetTextures,
     pub(crate) format: wgpu::TextureFormat,
-    pub(crate) uniform_layout: wgpu::BindGroupLayout,
+    /// Of group 0: without a lightmap, and with one.
+    pub(crate) uniform_layouts: [wgpu::BindGroupLayout; 2],
+    pub(crate) lightmaps: Vec<LightmapBinding>,
     pub(crate) sources: Sources,
     pub(crate) shader_fault: Option<FileError>,
     pub(crate) debug_view: DebugView,
@@ -48,7 +51,16 @@ pub(crate) struct FrameState {
     pub(crate) projection: Projection,
     pub(crate) scissor: Scissor,
     pub(crate) smooth: bool,
+    pub(crate) time: Duration,
+    /// That time, as tiles count it.
     pub(crate) milliseconds: u32,
+    /// Inside `Canvas::lit`.
+    pub(crate) lit: Option<Lit>,
+    pub(crate) lighting: Lighting,
+    /// How far a lit sprite may stand from what shows of it, in target pixels.
+    pub(crate) lit_reach: f32,
+    /// The most that any sheet has had so far.
+    pub(crate) surface_maps: SurfaceMaps,
     /// The blend mode of the map layer that is being drawn.
     pub(crate) blend: Blend,
     pub(crate) background: Option<Colour>,
@@ -65,13 +77,31 @@ pub(crate) struct FrameState {
     pub(crate) stats: Stats,
 }
 
+/// The lights that are being drawn under.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Lit {
+    pub(crate) lightmap: usize,
+    /// The ambient light and the sun, for what is far behind the scene.
+    pub(crate) distant: Vec3,
+}
+
 impl FrameState {
+    /// The lightmap for a draw in this blend mode. Any other than the normal one works on what has been lit already.
+    pub(crate) fn lightmap(&self, blend: Blend) -> Option<usize> {
+        self.lit.filter(|_| blend == Blend::Normal).map(|lit| lit.lightmap)
+    }
+
     pub(crate) fn new(target_size: UVec2) -> Self {
         Self {
             projection: Projection::identity(target_size),
             scissor: Scissor { corner: UVec2::ZERO, size: target_size },
             smooth: true,
+            time: Duration::ZERO,
             milliseconds: 0,
+            lit: None,
+            lighting: Lighting::Standing,
+            lit_reach: 0.0,
+            surface_maps: SurfaceMaps::None,
             blend: Blend::Normal,
             background: Some(Colour::BLACK),
             is_overlay: false,
@@ -86,13 +116,14 @@ impl FrameState {
 }
 
 impl LayerContext {
-    pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat, uniform_layout: wgpu::BindGroupLayout) -> Self {
+    pub(crate) fn new(gpu: &Gpu, format: wgpu::TextureFormat, uniform_layouts: [wgpu::BindGroupLayout; 2]) -> Self {
         Self {
             uploader: Uploader { gpu: gpu.clone(), bytes: 0 },
             atlas: Atlas::new(gpu),
             targets: TargetTextures::new(gpu),
             format,
-            uniform_layout,
+            uniform_layouts,
+            lightmaps: Vec::new(),
             sources: Sources::default(),
             shader_fault: None,
             debug_view: DebugView::Off,
@@ -120,9 +151,9 @@ impl LayerContext {
         self.frame.projection
     }
 
-    /// The time that animated tiles show.
+    /// The time that animated tiles, lights and particles show.
     pub fn time(&self) -> Duration {
-        Duration::from_millis(self.frame.milliseconds.into())
+        self.frame.time
     }
 
     /// Adds an instance for the next [`draw_pushed`](Self::draw_pushed). Call it in `queue` or `end_batch`.
@@ -169,6 +200,7 @@ impl LayerContext {
             vertex_offset: None,
             bytes: 0,
             row: self.row(),
+            lightmap: None,
         }
     }
 

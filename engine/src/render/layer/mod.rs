@@ -6,6 +6,7 @@
 
 mod context;
 mod coverage;
+mod lightmap;
 mod names;
 mod passes;
 mod registry;
@@ -18,9 +19,10 @@ use fogline_map::error::Error;
 pub use super::view::Projection;
 pub use crate::gpu::Uploader;
 use crate::timing::Row;
-pub(crate) use context::FrameState;
+pub(crate) use context::{FrameState, Lit};
 pub use context::{LayerContext, Scissor};
 pub use coverage::Coverage;
+pub(crate) use lightmap::LightmapBinding;
 pub use passes::Passes;
 pub(crate) use registry::{Layers, Queued};
 pub(crate) use shader::{BACKDROP_BLENDS, SPECIAL_BLENDS};
@@ -119,4 +121,6 @@ pub struct Draw<L: LayerRenderer> {
     pub(crate) bytes: u64,
     /// The named layer that it is booked to.
     pub(crate) row: Row,
+    /// The index of its lightmap, if its shader reads one.
+    pub(crate) lightmap: Option<usize>,
 }

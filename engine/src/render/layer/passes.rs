@@ -90,8 +90,9 @@ impl Pass<'_, '_> {
         let Draw { pipeline, scissor, .. } = draw;
         self.raw.set_pipeline(pipeline);
         self.raw.set_scissor_rect(scissor.corner.x, scissor.corner.y, scissor.size.x, scissor.size.y);
-        let bytes =
-            draw.bytes + self.uniforms.bind(self.raw, draw.projection, bytemuck::bytes_of(&draw.uniforms)) as u64;
+        let lightmap = draw.lightmap.map(|index| &mut self.context.lightmaps[index]);
+        let bytes = draw.bytes
+            + self.uniforms.bind(self.raw, draw.projection, bytemuck::bytes_of(&draw.uniforms), lightmap) as u64;
         if let Some(offset) = draw.vertex_offset {
             self.context.instance_buffer.bind(self.raw, offset);
         }

@@ -162,6 +162,12 @@ impl Layers {
         slot.downcast_mut().expect("the kind was found by this type")
     }
 
+    /// A kind's renderer, if anything of that kind has ever been drawn.
+    pub(crate) fn made<L: LayerRenderer>(&mut self) -> Option<&mut L> {
+        let slot = self.others.iter_mut().find_map(|slot| (&mut **slot as &mut dyn Any).downcast_mut::<Slot<L>>())?;
+        Some(&mut slot.layer)
+    }
+
     fn slot(&self, kind: usize) -> &dyn AnySlot {
         if kind == SPRITES { &self.sprites } else { &*self.others[kind - 1] }
     }

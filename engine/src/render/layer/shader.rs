@@ -32,6 +32,10 @@ pub struct ShaderDescriptor {
     groups: Vec<wgpu::BindGroupLayout>,
     instance: Vec<wgpu::VertexAttribute>,
     topology: wgpu::PrimitiveTopology,
+    is_lit: bool,
+    /// An attribute that has a vertex buffer of its own.
+    second_buffer: Option<wgpu::VertexAttribute>,
+    subtracts: bool,
 }
 
 impl ShaderDescriptor {
@@ -46,7 +50,30 @@ impl ShaderDescriptor {
 
     pub(crate) fn of(wgsl: Wgsl) -> Self {
         let topology = wgpu::PrimitiveTopology::TriangleStrip;
-        Self { wgsl, vertex: "vertex", groups: Vec::new(), instance: Vec::new(), topology }
+        Self {
+            wgsl,
+            vertex: "vertex",
+            groups: Vec::new(),
+            instance: Vec::new(),
+            topology,
+            is_lit: false,
+            second_buffer: None,
+            subtracts: false,
+        }
+    }
+
+    /// For draws that have a [lightmap](super::Draw::lightmap) in group 0.
+    pub(crate) fn lit(self) -> Self {
+        Self { is_lit: true, ..self }
+    }
+
+    pub(crate) fn second_buffer(self, attribute: wgpu::VertexAttribute) -> Self {
+        Self { second_buffer: Some(attribute), ..self }
+    }
+
+    /// Has [`Blend::Add`] take its colours off what is behind them.
+    pub(crate) fn subtracting(self) -> Self {
+        Self { subtracts: true, ..self }
     }
 
     /// Adds the layout of the next bind group, from group 1 on.
@@ -216,23 +243,25 @@ impl Shader {
         variant: Variant,
         is_overdraw: bool,
     ) -> Result<wgpu::RenderPipeline, FileError> {
-        let ShaderDescriptor { wgsl, vertex, groups, instance, topology } = &self.descriptor;
+        let ShaderDescriptor { wgsl, vertex, groups, instance, topology, is_lit, second_buffer, subtracts } =
+            &self.descriptor;
         let (device, path) = (&context.gpu().device, wgsl.path(&context.sources));
         let (fragment_prefix, blend) =
             if is_overdraw { ("overdraw_", Some(Blend::Add)) } else { (variant.prefix, variant.blend) };
         let constants: Vec<_> = variant.flags.iter().map(|&(name, is_on)| (name, f64::from(is_on))).collect();
         let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-        let instances = instance.last().map(|last| {
-            let array_stride = last.offset + last.format.size();
-            Some(wgpu::VertexBufferLayout {
-                array_stride,
-                step_mode: wgpu::VertexStepMode::Instance,
-                attributes: instance,
-            })
+        let buffers = [instance, second_buffer.as_slice()].into_iter().filter_map(|attributes| {
+            let array_stride = attributes.last().map(|last| last.offset + last.format.size())?;
+            Some(Some(wgpu::VertexBufferLayout { array_stride, step_mode: wgpu::VertexStepMode::Instance, attributes }))
         });
-        let target =
-            wgpu::ColorTargetState { blend: blend.map(blend_state), ..variant.format.unwrap_or(context.format).into() };
-        let bind_group_layouts: &Vec<_> = &[&context.uniform_layout].into_iter().chain(groups).map(Some).collect();
+        let buffers: Vec<_> = buffers.collect();
+        let mut blend = blend.map(blend_state);
+        if let Some(blend) = blend.as_mut().filter(|_| *subtracts) {
+            blend.color.operation = wgpu::BlendOperation::ReverseSubtract;
+        }
+        let target = wgpu::ColorTargetState { blend, ..variant.format.unwrap_or(context.format).into() };
+        let bind_group_layouts: &Vec<_> =
+            &[&context.uniform_layouts[usize::from(*is_lit)]].into_iter().chain(groups).map(Some).collect();
         checked(context.gpu(), &path, || {
             let layout = wgpu::PipelineLayoutDescriptor { label: path.to_str(), bind_group_layouts, immediate_size: 0 };
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -242,7 +271,7 @@ impl Shader {
                     module,
                     entry_point: Some(&format!("{}{vertex}", variant.prefix)),
                     compilation_options: options.clone(),
-                    buffers: instances.as_slice(),
+                    buffers: &buffers,
                 },
                 fragment: Some(wgpu::FragmentState {
                     module,

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::Projection;
+use super::{LightmapBinding, Projection};
 use crate::gpu::{Gpu, Uploader, binding};
 
 /// The most bytes in a layer's uniforms.
@@ -32,7 +32,8 @@ impl From<Projection> for ViewUniform {
 /// A bump allocator. It grows by whole pages, since a buffer that a recorded pass refers to cannot be replaced.
 pub(crate) struct UniformArena {
     gpu: Gpu,
-    pub(crate) layout: wgpu::BindGroupLayout,
+    /// Without a lightmap, and with one.
+    pub(crate) layouts: [wgpu::BindGroupLayout; 2],
     alignment: usize,
     pages: Vec<Page>,
     current: usize,
@@ -55,12 +56,27 @@ impl UniformArena {
             min_binding_size: wgpu::BufferSize::new(size as u64),
         });
         let layout = binding::group_layout(gpu, "uniforms", &types);
+        let lit_layout =
+            binding::group_layout(gpu, "uniforms and lightmap", &[&types[..], &LightmapBinding::types()].concat());
         let alignment = gpu.device.limits().min_uniform_buffer_offset_alignment as usize;
-        Self { gpu: gpu.clone(), pages: vec![Page::new(gpu, &layout)], layout, alignment, current: 0, view: None }
+        Self {
+            gpu: gpu.clone(),
+            pages: vec![Page::new(gpu, &layout)],
+            layouts: [layout, lit_layout],
+            alignment,
+            current: 0,
+            view: None,
+        }
     }
 
     /// Binds a draw's view and its layer's uniforms. Returns the bytes that this adds to the upload.
-    pub(super) fn bind(&mut self, pass: &mut wgpu::RenderPass, projection: Projection, uniforms: &[u8]) -> usize {
+    pub(super) fn bind(
+        &mut self,
+        pass: &mut wgpu::RenderPass,
+        projection: Projection,
+        uniforms: &[u8],
+        lightmap: Option<&mut LightmapBinding>,
+    ) -> usize {
         if self.pages[self.current]
             .bytes
             .iter()
@@ -68,7 +84,7 @@ impl UniformArena {
         {
             (self.current, self.view) = (self.current + 1, None);
             if self.current == self.pages.len() {
-                self.pages.push(Page::new(&self.gpu, &self.layout));
+                self.pages.push(Page::new(&self.gpu, &self.layouts[0]));
             }
         }
         let page = &mut self.pages[self.current];
@@ -87,7 +103,11 @@ impl UniformArena {
             .view
             .get_or_insert_with(|| (projection, append(0, bytemuck::bytes_of(&ViewUniform::from(projection)))));
         let own_offset = if uniforms.is_empty() { 0 } else { append(1, uniforms) };
-        pass.set_bind_group(0, &page.group, &[view_offset, own_offset]);
+        let group = match lightmap {
+            Some(lightmap) => lightmap.group(&self.gpu, &self.layouts[1], self.current, bindings(&page.buffers)),
+            None => &page.group,
+        };
+        pass.set_bind_group(0, group, &[view_offset, own_offset]);
         added
     }
 
@@ -111,10 +131,13 @@ impl Page {
     fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> Self {
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
         let buffers = ["views", "layer uniforms"].map(|label| gpu.buffer(label, PAGE_BYTES as u64, usage));
-        let bindings = [0, 1].map(|binding| {
-            let size = wgpu::BufferSize::new(BINDING_SIZES[binding] as u64);
-            wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &buffers[binding], offset: 0, size })
-        });
-        Self { group: binding::group(gpu, "uniforms", layout, bindings), buffers, bytes: Default::default() }
+        Self { group: binding::group(gpu, "uniforms", layout, bindings(&buffers)), buffers, bytes: Default::default() }
     }
+}
+
+fn bindings(buffers: &[wgpu::Buffer; 2]) -> [wgpu::BindingResource<'_>; 2] {
+    [0, 1].map(|binding| {
+        let size = wgpu::BufferSize::new(BINDING_SIZES[binding] as u64);
+        wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &buffers[binding], offset: 0, size })
+    })
 }

@@ -24,9 +24,10 @@ impl Canvas<'_> {
         let holds_objects = |placed: &fogline_map::map::LayerInMap| matches!(placed.layer.content, Content::Objects(_));
         let front =
             level.map().all_layers().enumerate().filter(|(_, placed)| placed.visible && holds_objects(placed)).last();
-        self.map_with_objects(
-            level.map(),
+        self.lit_map_with_objects(
+            (level.map(), level.atmosphere()),
             MapStyle::default(),
+            |canvas| canvas.actors_light(level, blend),
             |_, _| {},
             |layer, offset, objects| {
                 let own = level
@@ -45,6 +46,20 @@ impl Canvas<'_> {
                 }));
             },
         );
+    }
+
+    /// Adds the lights that actors carry, and the shadows that they cast.
+    fn actors_light(&mut self, level: &Level, blend: f32) {
+        for (light, carrier) in level.atmosphere().shining(level.map()) {
+            for actor in carrier.into_iter().flat_map(|name| level.named(name)).filter(|actor| actor.is_visible) {
+                self.light_at(light, actor.blended(blend).as_vec2());
+            }
+        }
+        for actor in level.actors().iter().filter(|actor| actor.is_visible && actor.prefab.blocks_light) {
+            let own = level.map().object_box(actor.object());
+            let foot = own.centre().with_y(if actor.tile().is_some() { 0.0 } else { own.centre().y });
+            self.occluder(actor.blended(blend).as_vec2() + foot, own.size().min_element() / 3.0);
+        }
     }
 
     /// Outlines the hitboxes that are in view, and names them. `point` is the width of a line.

@@ -1,6 +1,7 @@
 //! Drawing a whole Tiled map: each of its layers becomes tiles, sprites or text.
 
 mod level;
+mod lit;
 mod outlines;
 mod text;
 mod tile_layers;
@@ -8,11 +9,13 @@ mod tile_layers;
 use fogline_map::colour::Colour;
 use fogline_map::map::{Blend, Cell, Content, Layer, LayerInMap, Map, Object, PictureLayer, Shape, Tile};
 use fogline_map::picture::Sheet;
+use fogline_world::Atmosphere;
 use glam::{Affine2, BVec2, DAffine2, DVec2, UVec2, Vec2};
 
 use super::Canvas;
 use super::layer::{Projection, Scissor};
-use super::sprites::{PlacedFrame, SpriteInput, SpriteRenderer};
+use super::particles::ParticleRenderer;
+use super::sprites::{Foot, PlacedFrame, SpriteInput, SpriteRenderer};
 use super::tiles::TileDraw;
 use crate::timing::BatchEnd;
 
@@ -104,20 +107,21 @@ impl Canvas<'_> {
     /// # }
     /// ```
     pub fn map_with(&mut self, map: &Map, style: MapStyle, visit: impl FnMut(&mut Self, &Layer)) {
-        self.map_with_objects(map, style, visit, |_, _, _| {});
+        self.map_with_objects((map, None), style, visit, |_, _, _| {});
     }
 
     /// Draws a map with more objects. `add` is given each object layer's index, its offset and its objects.
     fn map_with_objects<'a>(
         &mut self,
-        map: &'a Map,
+        (map, atmosphere): (&'a Map, Option<&Atmosphere>),
         style: MapStyle,
         mut visit: impl FnMut(&mut Self, &Layer),
         mut add: impl FnMut(usize, Vec2, &mut Vec<ObjectDraw<'a>>),
     ) {
         self.end_sprites();
         if let Some(colour) = map.background.filter(|_| style.background) {
-            self.fill(colour);
+            let colour = self.state().lit.map_or(colour, |lit| lit::dimmed(colour, lit.distant));
+            self.unlit(|canvas| canvas.fill(colour));
         }
         let middle =
             self.view().to_world(self.size().as_vec2() / 2.0, self.size()) - style.origin - map.parallax_origin;
@@ -147,10 +151,11 @@ impl Canvas<'_> {
                 self.end_sprites();
             }
             self.change(|state| &mut state.blend, layer.blend, BatchEnd::Blend);
+            let (lighting, stands) = self.light_layer(&mut draw, atmosphere.map(|own| own.layer(index)));
             let name = if layer.name.is_empty() { "(no name)" } else { &layer.name };
             match &layer.content {
                 Content::Tiles(_) if let Some(tiles) = draw.tiles() => {
-                    self.named_by_default(name, |canvas| canvas.tile_layer(tiles, draw.among_sprites));
+                    self.named_by_default(name, |canvas| canvas.tile_layer(tiles, draw.among_sprites, stands));
                 }
                 Content::Objects(own) => self.named_by_default(name, |canvas| {
                     let mut objects =
@@ -162,12 +167,17 @@ impl Canvas<'_> {
                 Content::Tiles(_) | Content::Group(_) => {}
             }
             self.end_sprites();
+            for emitter in atmosphere.into_iter().flat_map(|own| own.emitters_in(index)) {
+                // Its place has the layer's offset in it.
+                self.named_by_default(name, |canvas| canvas.layer::<ParticleRenderer>((emitter, draw.projection)));
+            }
+            self.set_lighting(lighting);
             self.change(|state| &mut state.blend, Blend::Normal, BatchEnd::Blend);
         }
         // What a game draws next may come and go, and must not be a reason to composite the map again.
         self.end_batch(BatchEnd::Map);
         if style.shapes || style.collision_shapes {
-            layers().for_each(|(_, draw)| self.outlines(draw, style));
+            self.unlit(|canvas| layers().for_each(|(_, draw)| canvas.outlines(draw, style)));
         }
     }
 
@@ -211,7 +221,9 @@ impl Canvas<'_> {
                     let place = offset * tileset.quad_of_object(id, shown, tile, drawn.object, layout);
                     let place = DAffine2::from_translation(drawn.shift) * place.as_daffine2();
                     let y = draw.among_sprites.map_or(0.0, |shift| shift + y_of(drawn));
-                    self.placed(tileset.frame(shown), place, draw.tint(drawn.opacity), y, draw.projection);
+                    let foot = draw.projection.to_target(Vec2::Y * (y_of(drawn) + draw.placed.offset.y)).y;
+                    let foot = Foot::at(foot, draw.projection.zoom);
+                    self.placed(tileset.frame(shown), place, draw.tint(drawn.opacity), (y, foot), draw.projection);
                 }
                 Shape::Text(ref text) => self.text_object(draw, drawn, text),
                 _ => {}
@@ -231,7 +243,7 @@ impl Canvas<'_> {
         let (low, high) = projection.shown();
         for copy in Cell::block(index(low, repeats), index(high, repeats)) {
             let place = DAffine2::from_scale_angle_translation(size, 0.0, copy.coordinates().as_dvec2() * size);
-            self.placed(Some((sheet, 0)), place, draw.tint(1.0), 0.0, projection);
+            self.placed(Some((sheet, 0)), place, draw.tint(1.0), (0.0, Foot::FLAT), projection);
         }
     }
 
@@ -240,7 +252,7 @@ impl Canvas<'_> {
         frame: Option<(&Sheet, u32)>,
         transform: DAffine2,
         tint: Colour,
-        y: f32,
+        (y, foot): (f32, Foot),
         projection: Projection,
     ) {
         if let Some((sheet, frame)) = frame {
@@ -250,6 +262,7 @@ impl Canvas<'_> {
                 transform,
                 tint,
                 y,
+                foot,
                 projection,
             }));
         }

@@ -121,11 +121,10 @@ impl<S> ShadingCache<S> {
 
 /// wgpu's own error would name no file.
 fn check_limits(gpu: &Gpu, program: &Program) -> Result<(), String> {
-    // The engine binds up to two of each.
+    // The rest are for what the engine binds.
     let limits = gpu.device.limits();
-    let [buffers, textures] =
-        [limits.max_uniform_buffers_per_shader_stage, limits.max_sampled_textures_per_shader_stage]
-            .map(|most| most as usize - 2);
+    let buffers = limits.max_uniform_buffers_per_shader_stage as usize - 3;
+    let textures = limits.max_sampled_textures_per_shader_stage as usize - 5;
     if program.buffers.len() > buffers {
         Err(format!("it has more `var<uniform>` than this adapter's {buffers}; gather them in a struct"))
     } else if program.textures.len() > textures {

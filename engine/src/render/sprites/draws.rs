@@ -4,6 +4,8 @@ use fogline_map::error::Error;
 use fogline_map::map::Blend;
 
 use super::brush::Brush;
+use super::feet::Foot;
+use super::group::Group;
 use super::instance::PlainInstance;
 use super::kept::KeptUniforms;
 use super::pipelines::{Choice, Form};
@@ -23,10 +25,16 @@ impl SpriteRenderer {
         if !stays_plain {
             self.group.widen(&context.frame);
         }
+        self.group.close_feet(&mut context.frame);
         let mut traits = std::mem::replace(&mut self.group.traits, Traits::ALL);
         if stays_plain {
             traits.is_exact = context.projection().is_exact();
-            self.group.depths.drain_into(&mut self.group.plain.order);
+            let Group { plain, depths, feet, .. } = &mut self.group;
+            let first = plain.order.len();
+            depths.drain_into(&mut plain.order);
+            if !feet.closed.is_empty() {
+                plain.add_feet(first, |index| feet.closed[index]);
+            }
             let range = self.group.plain.take_undrawn(self.group.plain.order.len());
             self.draw_general(context)?;
             return self.push_draw(
@@ -40,14 +48,17 @@ impl SpriteRenderer {
     }
 
     fn close_general(&mut self, context: &mut LayerContext, traits: Traits) -> Result<(), Error> {
-        let order = &mut self.group.general.order;
-        let first = order.len();
-        self.group.depths.drain_into(order);
+        let Group { general, depths, feet, .. } = &mut self.group;
+        let first = general.order.len();
+        depths.drain_into(&mut general.order);
+        if !feet.closed.is_empty() {
+            general.add_feet(first, |index| feet.closed[index]);
+        }
         self.traits &= traits;
         if traits.is_unstyled {
             return Ok(());
         }
-        let instances = order[first..].iter().map(|&index| Some(index - first as u32));
+        let instances = general.order[first..].iter().map(|&index| Some(index - first as u32));
         for (end, brush) in self.brushes.split(&mut self.brush, instances) {
             let range = self.group.general.take_undrawn(first + end);
             self.push_draw(context, (Form::General, self.traits, &brush), Source::General(range.start), range.len())?;
@@ -60,26 +71,29 @@ impl SpriteRenderer {
         let own = self.group.general.drain_unsorted();
         let own_pixels = if context.is_timed() { cover::instances(own.as_slice(), context) } else { 0.0 };
         let kept_pixels = std::mem::take(&mut self.kept_pixels) + own_pixels;
-        let merged = self.kept.merge(context, &mut self.group.depths, own.as_slice())?;
+        let merged = self.kept.merge(context, &mut self.group.depths, (own.as_slice(), &self.group.feet.closed))?;
         drop(own);
         self.draw_general(context)?;
         traits &= merged.traits;
+        let has_flat = merged.uniforms.has_flat() || self.group.feet.closed.contains(&Foot::FLAT);
         if let Some((buffer, count)) = merged.unchanged {
-            let Choice { pipeline, is_nearest, material } =
-                self.pipelines.get(context, Form::Kept, traits, &Brush::default())?;
+            let Choice { pipeline, is_nearest, material, lightmap } =
+                self.pipelines.get(context, (Form::Kept, traits, has_flat), &Brush::default())?;
             let batch = SpriteBatch { is_nearest, material, source: Source::Kept(Some(buffer)), kept_pixels };
-            self.draws.push(context.draw(pipeline, count, merged.uniforms, batch));
+            self.draws.push(Draw { lightmap, ..context.draw(pipeline, count, merged.uniforms, batch) });
             return Ok(());
         }
         let (mut start, mut last, count) = (0, Brush::default(), self.kept.indices().len());
         let ended = self.brushes.split(&mut last, self.kept.own_instances());
         for (end, brush) in ended.into_iter().chain([(count, last)]) {
             let indices = &self.kept.indices()[std::mem::replace(&mut start, end)..end];
-            let Choice { pipeline, is_nearest, material } = self.pipelines.get(context, Form::Kept, traits, &brush)?;
+            let Choice { pipeline, is_nearest, material, lightmap } =
+                self.pipelines.get(context, (Form::Kept, traits, has_flat), &brush)?;
             let kept_pixels = kept_pixels * indices.len() as f64 / count as f64;
             context.push_instances(indices);
             let batch = SpriteBatch { is_nearest, material, source: Source::Kept(None), kept_pixels };
-            self.draws.extend(context.draw_pushed(pipeline, merged.uniforms, batch));
+            self.draws
+                .extend(context.draw_pushed(pipeline, merged.uniforms, batch).map(|draw| Draw { lightmap, ..draw }));
         }
         Ok(())
     }
@@ -99,11 +113,17 @@ impl SpriteRenderer {
         count: usize,
     ) -> Result<(), Error> {
         if count > 0 {
-            let Choice { pipeline, is_nearest, material } = self.pipelines.get(context, form, traits, brush)?;
+            let has_flat = match source {
+                Source::Plain(first) => self.group.plain.has_flat(first..first + count as u32),
+                Source::General(first) => self.group.general.has_flat(first..first + count as u32),
+                Source::Kept(_) => false,
+            };
+            let Choice { pipeline, is_nearest, material, lightmap } =
+                self.pipelines.get(context, (form, traits, has_flat), brush)?;
             let batch = SpriteBatch { is_nearest, material, source, kept_pixels: 0.0 };
             let size = if form == Form::Plain { size_of::<PlainInstance>() } else { size_of::<Instance>() };
             let draw = context.draw(pipeline, count as u32, KeptUniforms::default(), batch);
-            self.draws.push(Draw { bytes: (count * size) as u64, ..draw });
+            self.draws.push(Draw { bytes: (count * size) as u64, lightmap, ..draw });
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use fogline_map::error::Error;
 use glam::Vec2;
 
 use super::Sprite;
+use super::feet::{Feet, Foot};
 use super::instance::{Instance, InstanceList, PlainInstance, Traits};
 use super::placer::Placer;
 use super::sort::{Depth, DepthSort, MOST_ITEMS};
@@ -21,6 +22,7 @@ pub(super) struct Group {
     pub(super) plain: InstanceList<PlainInstance>,
     pub(super) general: InstanceList<Instance>,
     pub(super) depths: DepthSort,
+    pub(super) feet: Feet,
     pub(super) traits: Traits,
     /// That of the last sprite, in view or not, or the one that the game has set since.
     pub(super) depth: Depth,
@@ -29,7 +31,14 @@ pub(super) struct Group {
 impl Group {
     pub(super) fn new(gpu: &Gpu) -> Self {
         let (plain, general) = (InstanceList::new(gpu, "plain sprites"), InstanceList::new(gpu, "sprites"));
-        Self { plain, general, depths: DepthSort::default(), traits: Traits::ALL, depth: Depth::BACK }
+        Self {
+            plain,
+            general,
+            depths: DepthSort::default(),
+            feet: Feet::default(),
+            traits: Traits::ALL,
+            depth: Depth::BACK,
+        }
     }
 
     #[inline(always)]
@@ -71,7 +80,7 @@ impl Group {
         frame: &FrameState,
     ) -> Option<Sprite> {
         let takes_plain = self.takes_plain(&placer, frame);
-        let Self { plain, general, depths, traits, depth } = self;
+        let Self { plain, general, depths, traits, depth, .. } = self;
         if takes_plain {
             extend_with(&mut plain.instances, (depths, traits, depth), sprites, |sprite| {
                 let (instance, shows) = placer.plain(sprite)?;
@@ -127,6 +136,29 @@ impl Group {
             true => Ok(()),
             false => Err(Error::Size(format!("more than {MOST_ITEMS} sprites are in view at once"))),
         }
+    }
+
+    /// Gives what follows this foot, until [`Foot::SORTED`] is set again.
+    #[inline]
+    pub(super) fn set_foot(&mut self, foot: Foot, frame: &FrameState) {
+        self.feet.set(self.depths.len(), foot, frame);
+    }
+
+    /// Works out the feet, and notes how far from the view a sprite in it may stand.
+    pub(super) fn close_feet(&mut self, frame: &mut FrameState) {
+        self.feet.close(&self.depths, frame);
+        let plain = self.plain.instances[self.plain.order.len()..].iter();
+        let plain = plain.map(|plain| plain.region.size().max_element() as f32 * frame.projection.zoom);
+        let general =
+            self.general.instances[self.general.order.len()..].iter().map(|Instance { quad, region, .. }| {
+                quad.across.abs().element_sum().max(if region.is_turned() {
+                    0.0
+                } else {
+                    quad.down.abs().element_sum()
+                })
+            });
+        let standing = self.feet.closed.iter().zip(plain.chain(general)).filter(|(foot, _)| foot.stands());
+        frame.lit_reach = standing.fold(frame.lit_reach, |most, (_, size)| most.max(size));
     }
 
     /// Converts its plain instances to the general form.

@@ -7,6 +7,7 @@ use fogline_map::colour::Colour;
 use glam::I16Vec2;
 use prefetch_index::prefetch_index;
 
+use super::feet::Foot;
 use crate::gpu::{Gpu, GrowingBuffer, Uploader};
 use crate::render::atlas::Region;
 use crate::render::quad::Quad;
@@ -103,18 +104,37 @@ pub(super) struct InstanceList<T> {
     pub(super) order: Vec<u32>,
     /// How many are in draws.
     drawn: u32,
-    pub(super) buffer: GrowingBuffer,
+    buffer: GrowingBuffer,
+    /// In drawing order, as far as the last instance that is lit.
+    feet: Vec<Foot>,
+    feet_buffer: GrowingBuffer,
 }
 
 impl<T: Pod> InstanceList<T> {
     pub(super) fn new(gpu: &Gpu, label: &'static str) -> Self {
-        Self { instances: Vec::new(), order: Vec::new(), drawn: 0, buffer: GrowingBuffer::new(gpu, label) }
+        let [buffer, feet_buffer] = [label, "feet"].map(|label| GrowingBuffer::new(gpu, label));
+        Self { instances: Vec::new(), order: Vec::new(), drawn: 0, buffer, feet: Vec::new(), feet_buffer }
     }
 
     pub(super) fn clear(&mut self) {
         self.instances.clear();
         self.order.clear();
+        self.feet.clear();
         self.drawn = 0;
+    }
+
+    /// Gives feet to the instances from the place `first` in the order on. `foot` takes each one's index, counted from there.
+    pub(super) fn add_feet(&mut self, first: usize, foot: impl Fn(usize) -> Foot) {
+        self.feet.resize(first, Foot::default());
+        self.feet.extend(self.order[first..].iter().map(|&index| foot(index as usize - first)));
+    }
+
+    pub(super) fn has_flat(&self, range: Range<u32>) -> bool {
+        self.feet.get(range.start as usize..range.end as usize).is_some_and(|feet| feet.contains(&Foot::FLAT))
+    }
+
+    pub(super) fn gpu_bytes(&self) -> u64 {
+        self.buffer.size() + self.feet_buffer.size()
     }
 
     #[inline]
@@ -148,9 +168,13 @@ impl<T: Pod> InstanceList<T> {
             instances[index as usize]
         };
         self.buffer.fill_each(uploader, self.order.iter().enumerate().map(gather));
+        self.feet_buffer.fill(uploader, &self.feet);
     }
 
-    pub(super) fn bind(&self, pass: &mut wgpu::RenderPass, first: u32) {
+    pub(super) fn bind(&self, pass: &mut wgpu::RenderPass, first: u32, is_lit: bool) {
         self.buffer.bind(pass, u64::from(first) * size_of::<T>() as u64);
+        if is_lit {
+            pass.set_vertex_buffer(1, self.feet_buffer.raw().slice(u64::from(first) * size_of::<Foot>() as u64..));
+        }
     }
 }

@@ -5,6 +5,7 @@
 mod brush;
 mod cover;
 mod draws;
+mod feet;
 mod group;
 mod instance;
 mod kept;
@@ -19,6 +20,7 @@ use std::rc::Rc;
 
 use fogline_map::colour::Colour;
 use fogline_map::error::Error;
+use fogline_map::light::Lighting;
 use fogline_map::picture::Sheet;
 use glam::{DAffine2, Vec4};
 
@@ -27,6 +29,7 @@ use super::atlas::{AtlasGroups, Packed};
 use super::layer::{Coverage, Draw, FrameState, LayerContext, LayerRenderer, Passes, Projection};
 use super::quad::Quad;
 use brush::{Brush, Brushes};
+pub(crate) use feet::Foot;
 use group::Group;
 use instance::PlainInstance;
 pub(crate) use instance::{Instance, Traits};
@@ -44,8 +47,8 @@ pub(crate) enum SpriteInput<'a> {
     /// With how far it is between its last two ticks.
     Set(&'a SpriteSet, f32),
     Placed(PlacedFrame<'a>),
-    /// Tiles in target pixels, each with the y to sort it by.
-    Tiles(&'a [(Instance, f32)]),
+    /// Tiles in target pixels, each with the y to sort it by, and its foot.
+    Tiles(&'a [(Instance, f32, Foot)]),
     /// Shapes or glyphs. They end the open group, unless the game sorts them.
     Unsorted(&'a [Instance], Traits),
 }
@@ -59,6 +62,7 @@ pub(crate) struct PlacedFrame<'a> {
     pub(crate) tint: Colour,
     /// The y to sort it by.
     pub(crate) y: f32,
+    pub(crate) foot: Foot,
     /// With the parallax of its layer.
     pub(crate) projection: Projection,
 }
@@ -160,9 +164,11 @@ impl LayerRenderer for SpriteRenderer {
         match input {
             SpriteInput::Unsorted(instances, traits) => {
                 self.group.check_room(instances.len())?;
+                self.group.set_foot(Foot::FLAT, &context.frame);
                 for &instance in instances {
                     self.group.push_instance(instance, traits, &context.frame);
                 }
+                self.group.set_foot(Foot::SORTED, &context.frame);
             }
             SpriteInput::Sprite(sheet, sprite) => {
                 let placer = placer_for(&self.recent, sheet, &context.frame);
@@ -209,8 +215,8 @@ impl LayerRenderer for SpriteRenderer {
             pass.set_bind_group(3, material, &[]);
         }
         match &draw.batch.source {
-            Source::Plain(first) => self.group.plain.bind(pass, *first),
-            Source::General(first) => self.group.general.bind(pass, *first),
+            Source::Plain(first) => self.group.plain.bind(pass, *first, draw.lightmap.is_some()),
+            Source::General(first) => self.group.general.bind(pass, *first, draw.lightmap.is_some()),
             Source::Kept(indices) => self.kept.bind(pass, indices.as_ref()),
         }
         pass.draw(0..4, 0..draw.instances);
@@ -233,8 +239,8 @@ impl LayerRenderer for SpriteRenderer {
     }
 
     fn gpu_bytes(&self) -> u64 {
-        self.group.plain.buffer.size()
-            + self.group.general.buffer.size()
+        self.group.plain.gpu_bytes()
+            + self.group.general.gpu_bytes()
             + self.kept.gpu_bytes()
             + self.pipelines.materials.gpu_bytes()
     }
@@ -268,12 +274,27 @@ impl SpriteRenderer {
         self.group.depth = depth;
     }
 
+    pub(crate) fn set_lighting(&mut self, frame: &mut FrameState, lighting: Lighting) {
+        // The first keeps the old lighting for what has come so far.
+        self.group.set_foot(Foot::SORTED, frame);
+        frame.lighting = lighting;
+        self.group.set_foot(Foot::SORTED, frame);
+    }
+
+    pub(crate) fn warm_up_lit(&mut self, context: &mut LayerContext) {
+        self.pipelines.warm_up_lit(context);
+    }
+
     fn packed(&mut self, context: &mut LayerContext, sheet: &Sheet) -> Result<Rc<Packed>, Error> {
         let key = sheet.identity().key();
         let place = &mut self.recent[recent_place(key)];
         match place {
             Some((known, packed)) if *known == key => Ok(packed.clone()),
-            _ => Ok(place.insert((key, context.atlas.place(&mut context.uploader, sheet)?)).1.clone()),
+            _ => {
+                let (_, packed) = place.insert((key, context.atlas.place(&mut context.uploader, sheet)?));
+                context.frame.surface_maps = context.frame.surface_maps.max(packed.surface_maps);
+                Ok(packed.clone())
+            }
         }
     }
 
@@ -307,7 +328,7 @@ impl SpriteRenderer {
     }
 
     fn push_placed(&mut self, context: &mut LayerContext, placed: PlacedFrame) -> Result<(), Error> {
-        let PlacedFrame { sheet, frame, transform, tint, y, projection } = placed;
+        let PlacedFrame { sheet, frame, transform, tint, y, foot, projection } = placed;
         let (packed, texels) = (self.packed(context, sheet)?, sheet.bounds(frame).1.as_vec2());
         let [across, down] = [transform.x_axis, transform.y_axis].map(|side| side.as_vec2() * projection.zoom);
         let quad = Quad { corner: projection.to_target(transform.translation), across, down }.of_frame(sheet, texels);
@@ -316,16 +337,22 @@ impl SpriteRenderer {
             return Ok(());
         }
         let quad = quad.snapped(texels);
-        self.group.push_frame((&packed, frame, texels), (quad, quad.is_exact(texels)), tint, &context.frame)
+        self.group.set_foot(foot, &context.frame);
+        let pushed =
+            self.group.push_frame((&packed, frame, texels), (quad, quad.is_exact(texels)), tint, &context.frame);
+        self.group.set_foot(Foot::SORTED, &context.frame);
+        pushed
     }
 
-    fn push_tiles(&mut self, context: &mut LayerContext, tiles: &[(Instance, f32)]) -> Result<(), Error> {
-        for &(tile, y) in tiles {
+    fn push_tiles(&mut self, context: &mut LayerContext, tiles: &[(Instance, f32, Foot)]) -> Result<(), Error> {
+        for &(tile, y, foot) in tiles {
+            self.group.set_foot(foot, &context.frame);
             let texels = tile.region.size().as_vec2();
             let quad = tile.quad.snapped(texels);
             self.group.depth = Depth::new(0, y);
             self.group.push_picture(Instance { quad, ..tile }, quad.is_exact(texels), &context.frame)?;
         }
+        self.group.set_foot(Foot::SORTED, &context.frame);
         Ok(())
     }
 
@@ -341,7 +368,11 @@ impl SpriteRenderer {
         if !instances.is_empty() {
             let list = &mut self.group.general;
             list.instances.extend_from_slice(instances);
-            list.order.extend(list.order.len() as u32..list.instances.len() as u32);
+            let first = list.order.len();
+            list.order.extend(first as u32..list.instances.len() as u32);
+            if context.frame.lit.is_some() {
+                list.add_feet(first, |_| Foot::FLAT.under(context.frame.lighting));
+            }
             self.traits &= traits;
         }
         Ok(())

@@ -30,6 +30,10 @@ impl Depth {
         Self { layer, height: (f64::from(y) * STEPS_PER_PIXEL + (3u64 << 51) as f64).to_bits() as i32 }
     }
 
+    pub(super) fn y(self) -> f64 {
+        f64::from(self.height) / STEPS_PER_PIXEL
+    }
+
     /// A number that compares as depths do.
     #[inline]
     pub(super) fn key(self) -> i64 {
@@ -48,6 +52,11 @@ pub(crate) struct DepthSort {
 }
 
 impl DepthSort {
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.heights.len()
+    }
+
     #[inline]
     pub(crate) fn has_room_for(&self, count: usize) -> bool {
         self.heights.len() + count <= MOST_ITEMS

@@ -8,9 +8,9 @@ use fogline_map::error::Error;
 use fogline_map::map::Blend;
 use glam::{UVec2, Vec2};
 
-use super::textures::{new_view, size_of_view};
+use super::textures::new_view;
 use crate::gpu::binding::{self, TextureBinding};
-use crate::gpu::texture_bytes;
+use crate::gpu::{size_of_view, texture_bytes};
 use crate::render::atlas::Packed;
 use crate::render::layer::{
     BACKDROP_BLENDS, Coverage, Draw, LayerContext, LayerRenderer, Layers, Passes, Queued, Scissor, Shader,

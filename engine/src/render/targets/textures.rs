@@ -1,9 +1,9 @@
 //! The textures of the targets that a game holds.
 
 use fogline_map::identity::{GpuCache, Identity};
-use glam::{UVec2, UVec3, uvec2};
+use glam::{UVec2, UVec3};
 
-use crate::gpu::{Gpu, texture_bytes, texture_descriptor};
+use crate::gpu::{Gpu, size_of_view, texture_bytes, texture_descriptor};
 
 pub(crate) struct TargetTextures {
     gpu: Gpu,
@@ -19,10 +19,6 @@ pub(super) fn new_view(gpu: &Gpu, label: &str, format: wgpu::TextureFormat, size
     gpu.device
         .create_texture(&texture_descriptor(label, format, size.extend(1), 1, usage))
         .create_view(&Default::default())
-}
-
-pub(super) fn size_of_view(view: &wgpu::TextureView) -> UVec2 {
-    uvec2(view.texture().width(), view.texture().height())
 }
 
 impl TargetTextures {

@@ -2,6 +2,7 @@
 
 use fogline_map::colour::Colour;
 use fogline_map::error::Error;
+use fogline_map::light::Lighting;
 use fogline_map::map::Blend;
 
 use super::page::Page;
@@ -17,6 +18,7 @@ const ON_BLACK: Variant = Variant { flags: &[("ON_BLACK", true)], ..Variant::OPA
 
 pub(super) struct Display {
     shader: Shader,
+    lit: Shader,
 }
 
 fn filtered(variant: Variant, is_sharp: bool) -> Variant {
@@ -30,8 +32,12 @@ fn tinted(blend: Blend) -> Variant<'static> {
 
 impl Display {
     pub(super) fn new(context: &mut LayerContext, binding: &TextureBinding) -> Self {
-        let descriptor = ShaderDescriptor::built_in(fogline_shaders::PAGES).group(&binding.layout);
-        let mut shader = Shader::new(descriptor.instances(&wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4]));
+        let part = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4];
+        let descriptor = |module| ShaderDescriptor::built_in(module).group(&binding.layout).instances(&part);
+        let (mut shader, lit) = (
+            Shader::new(descriptor(fogline_shaders::PAGES)),
+            Shader::new(descriptor(fogline_shaders::LIT_PAGES).lit()),
+        );
         for blend in SPECIAL_BLENDS.into_iter().chain([Blend::Normal]) {
             shader.warm_up(context, tinted(blend));
         }
@@ -39,7 +45,20 @@ impl Display {
             shader.warm_up(context, filtered(variant, false));
             shader.warm_up(context, filtered(variant, true));
         }
-        Self { shader }
+        Self { shader, lit }
+    }
+
+    fn pipeline(
+        &mut self,
+        context: &mut LayerContext,
+        variant: Variant,
+        is_lit: bool,
+    ) -> Result<wgpu::RenderPipeline, Error> {
+        match (is_lit, variant.prefix) {
+            (false, _) => self.shader.pipeline(context, variant),
+            (true, "") => self.lit.pipeline(context, Variant { prefix: "lit_", ..variant }),
+            (true, _) => self.lit.pipeline(context, Variant { prefix: "lit_sharp_", ..variant }),
+        }
     }
 
     /// Adds a draw onto the frame for each texture of the pool that has any of `pages`.
@@ -92,12 +111,16 @@ impl Display {
         let (texture, is_sharp) = (&pool.textures[texture], placement.filter == Filter::Sharp);
         let group = if placement.filter == Filter::Nearest { &texture.nearest } else { &texture.bilinear }.clone();
         let (texel_size, sharpness) = (pool.texture_size.as_vec2().recip(), placement.pixels_per_texel.max(1.0) as f32);
-        let pipeline = self.shader.pipeline(context, variant)?;
-        Ok(context.draw_pushed(
-            pipeline,
-            TileUniforms { texel_size, sharpness, ..Default::default() },
-            TileBatch::Pages { group, is_sharp, is_backmost },
-        ))
+        let is_lit = variant.format.is_none() && context.frame.lighting != Lighting::Off;
+        let lightmap = context.frame.lightmap(variant.blend.unwrap_or_default()).filter(|_| is_lit);
+        let pipeline = self.pipeline(context, variant, lightmap.is_some())?;
+        Ok(context
+            .draw_pushed(
+                pipeline,
+                TileUniforms { texel_size, sharpness, ..Default::default() },
+                TileBatch::Pages { group, is_sharp, is_backmost },
+            )
+            .map(|draw| Draw { lightmap, ..draw }))
     }
 
     /// Switches off blending for the draws that have only a black background behind them.
@@ -108,7 +131,7 @@ impl Display {
     ) -> Result<(), Error> {
         for draw in draws {
             if let TileBatch::Pages { is_sharp, is_backmost: true, .. } = draw.batch {
-                draw.pipeline = self.shader.pipeline(context, filtered(ON_BLACK, is_sharp))?;
+                draw.pipeline = self.pipeline(context, filtered(ON_BLACK, is_sharp), draw.lightmap.is_some())?;
             }
         }
         Ok(())

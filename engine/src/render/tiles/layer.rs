@@ -11,6 +11,7 @@ use glam::{DVec2, IVec2, Vec2};
 
 use super::TileDraw;
 use super::quad_table::{TileQuad, TileQuadTable};
+use crate::render::atlas::SurfaceMaps;
 use crate::render::layer::LayerContext;
 use crate::timing::Row;
 
@@ -56,6 +57,7 @@ pub(super) struct Extent {
     /// Whether the cells are orthogonal, and the box of each tile is that of its cell.
     pub(super) fills_cells: bool,
     has_target: bool,
+    surface_maps: SurfaceMaps,
 }
 
 #[derive(Default)]
@@ -104,6 +106,7 @@ impl Layers {
                 high: Vec2::NEG_INFINITY,
                 is_exact: true,
                 has_target: false,
+                surface_maps: SurfaceMaps::None,
                 fills_cells: layout.orientation() == Orientation::Orthogonal,
             };
             Known {
@@ -160,6 +163,7 @@ impl Known {
                     self.extent.low = self.extent.low.min(quad.low);
                     self.extent.high = self.extent.high.max(quad.high);
                     self.extent.has_target |= quad.is_of_target();
+                    self.extent.surface_maps = self.extent.surface_maps.max(quad.surface_maps);
                     self.extent.is_exact &= quad.exact_levels > 0;
                     self.extent.fills_cells &= (quad.low, quad.high) == (-cell * Vec2::Y, cell * Vec2::X);
                 }
@@ -174,6 +178,15 @@ impl TileSource {
     /// Whether any tile shows a target, whose pixels may change in any frame and so cannot be cached.
     pub(crate) fn has_target(&self) -> bool {
         self.extent.has_target
+    }
+
+    pub(crate) fn surface_maps(&self) -> SurfaceMaps {
+        self.extent.surface_maps
+    }
+
+    /// Whether any tile may be taller than its cell.
+    pub(crate) fn has_tall_tiles(&self) -> bool {
+        self.extent.high.y - self.extent.low.y > self.layout.tile_size().y as f32
     }
 
     /// Whether none of its tiles has a picture.

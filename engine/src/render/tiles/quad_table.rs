@@ -11,7 +11,7 @@ use glam::{UVec2, Vec2};
 use rustc_hash::FxHashMap;
 
 use super::thumbnail::{LEVELS, Thumbnail};
-use crate::render::atlas::Region;
+use crate::render::atlas::{Region, SurfaceMaps};
 use crate::render::layer::LayerContext;
 use crate::render::quad::Quad;
 
@@ -35,6 +35,7 @@ pub(super) struct TileQuad {
     period: u32,
     /// Its sheet, and its first pixel in that.
     source: (Sheet, UVec2),
+    pub(super) surface_maps: SurfaceMaps,
     thumbnails: OnceCell<Box<[OnceCell<Thumbnail>; LEVELS]>>,
 }
 
@@ -132,7 +133,9 @@ impl TileQuadTable {
         let texel_area = f64::from(whole.across.perp_dot(whole.down).abs()) / texels.as_dvec2().element_product();
         let meets_neighbours = self.layout.orientation() != Orientation::Orthogonal
             && sheet.opaque_pixels(frame) as f64 * texel_area >= FULL_COVER * cell_area(&self.layout);
-        for (start, region) in context.atlas.place(&mut context.uploader, sheet)?.pieces(frame) {
+        let packed = context.atlas.place(&mut context.uploader, sheet)?;
+        let surface_maps = if sheet.has_surface_in(frame) { packed.surface_maps } else { SurfaceMaps::None };
+        for (start, region) in packed.pieces(frame) {
             let size = region.size();
             let quad =
                 if size == texels { whole } else { whole.part(start.as_vec2(), size.as_vec2(), texels.as_vec2()) };
@@ -149,6 +152,7 @@ impl TileQuadTable {
                 shown: shown.clone(),
                 period,
                 source: (sheet.clone(), frame_start + start),
+                surface_maps,
                 thumbnails: OnceCell::new(),
             });
         }

@@ -5,5 +5,6 @@ mod flow;
 mod maps;
 mod motion;
 mod sound;
+mod switches;
 
 pub(crate) use sound::Sounds;

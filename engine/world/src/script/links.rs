@@ -11,6 +11,7 @@ use fogline_map::suggest::Suggestions;
 
 use super::{Links, Reference, Script, Target};
 use crate::actor::Actor;
+use crate::atmosphere::{EMITTER, LIGHT, names_of};
 use crate::event::Scope;
 use crate::level::Level;
 use crate::variables::{Holder, Variable};
@@ -54,6 +55,8 @@ struct Checker<'a> {
     /// The names of tiles, each with the indices of the tilesets that have one.
     animations: BTreeMap<&'a str, BTreeSet<usize>>,
     tile_layers: BTreeSet<&'a str>,
+    lights: BTreeSet<&'a str>,
+    emitters: BTreeSet<&'a str>,
     suggestions: Suggestions,
 }
 
@@ -83,6 +86,8 @@ impl Pending {
             visited_prefabs: BTreeSet::new(),
             animations,
             tile_layers: tile_layers.map(|placed| &*placed.layer.name).collect(),
+            lights: names_of(map, LIGHT).collect(),
+            emitters: names_of(map, EMITTER).collect(),
             suggestions: Suggestions::default(),
             script,
             pending: self,
@@ -187,6 +192,8 @@ impl<'a> Checker<'a> {
                 }
             }
             Reference::Layer(name) => self.among("tile layer", name, &self.tile_layers)?,
+            Reference::Light(name) => self.among(LIGHT, name, &self.lights)?,
+            Reference::Emitter(name) => self.among(EMITTER, name, &self.emitters)?,
             Reference::Tile(name) => {
                 let names = script.tiles.keys().map(|name| &**name);
                 let unknown = || self.suggestions.unknown("tile with the name", name, names);

@@ -66,6 +66,7 @@ pub struct Prefab {
     pub parallax: Vec2,
     /// In a layer with parallax, that layer's offset, which moves the picture and is no part of the position.
     pub drawn_offset: Vec2,
+    pub blocks_light: bool,
     /// Shared between the prefabs that have equal ones.
     pub(crate) callbacks: Rc<Callbacks>,
     pub(crate) options: ActorOptions,
@@ -83,6 +84,8 @@ pub(crate) enum Reference {
     Actor(Rc<str>),
     Animation(Rc<str>),
     Layer(Rc<str>),
+    Light(Rc<str>),
+    Emitter(Rc<str>),
     Tile(Rc<str>),
     Map(PathBuf),
     Sound(PathBuf),

@@ -14,6 +14,7 @@ use super::links::Pending;
 use super::{ActorOptions, Callbacks, Common, Definition, Prefab, Reference, Script, Settings, Source, Target};
 use crate::actor::Actor;
 use crate::arguments::Arguments;
+use crate::atmosphere::{EMITTER, LIGHT, blocks_light, shapes_light};
 use crate::event::{Anywhere, EventType, Scope, event_types};
 use crate::formula::Formula;
 use crate::level::Level;
@@ -78,6 +79,12 @@ pub(crate) fn read(map: &mut Map, attached: &[&'static str], walls: &Walls) -> (
     for (index, placed) in map.all_layers().enumerate() {
         is_taken.extend(placed.layer.objects().iter().map(|object| reader.read_object((index, placed), object)));
     }
+    for object in map.objects().filter(|object| shapes_light(map.class_of(object))) {
+        let source = Source::of_object(map, object);
+        let mut arguments = Arguments::new(map, &source);
+        arguments.name("follows", Reference::Actor, "");
+        reader.pending.of_map.extend(arguments.references);
+    }
     let Reader { script, pending, faults, .. } = reader;
     let links = Links { has_logic: true, ..pending.check(map, &script, faults) };
 
@@ -104,6 +111,8 @@ impl Reader<'_> {
     fn is_scenery(&self, object: &Object, layer: LayerInMap) -> bool {
         let has_rule = ["blocked", "weight"].iter().any(|name| object.properties.get_in_any_case(name).is_some());
         has_rule
+            || shapes_light(&object.class)
+            || object.properties.get_in_any_case("blocks_light").is_some()
             || self.walls.has_name(&object.class)
             || self.walls.has_name(&layer.layer.name)
             || self.map.class_defaults(&object.class, ClassUse::Object).is_some()
@@ -183,7 +192,7 @@ impl Reader<'_> {
                 self.script.prefabs.push(Rc::new(prefab));
             }
             None if !object.class.is_empty() && !self.is_scenery(object, layer.1) => {
-                self.faults.push(source.fault(unknown("class", class, self.classes())))
+                self.faults.push(source.fault(unknown("class", class, self.classes().chain([LIGHT, EMITTER]))))
             }
             None => {
                 // What a wall has, `other` may have in a hit.
@@ -259,8 +268,22 @@ impl Reader<'_> {
         let (offset, parallax) = layer.map_or((Vec2::ZERO, Vec2::ONE), |(_, placed)| (placed.offset, placed.parallax));
         let drawn_offset = if parallax == Vec2::ONE { Vec2::ZERO } else { offset };
         let position = (layout.object_to_world(object.position) + (offset - drawn_offset)).as_dvec2();
+        let blocks_light = blocks_light(source, &mut Vec::new()) == Some(true);
         let (id, layer) = (object.id, layer.map(|(index, _)| index));
-        Prefab { object: bare, name, id, position, layer, parallax, drawn_offset, callbacks, options, variables, text }
+        Prefab {
+            object: bare,
+            name,
+            id,
+            position,
+            layer,
+            parallax,
+            drawn_offset,
+            blocks_light,
+            callbacks,
+            options,
+            variables,
+            text,
+        }
     }
 }
 

@@ -1,10 +1,10 @@
-//! The properties of a map, an object or a tile, each with the file and line to report a fault at.
+//! The properties of a map, a layer, an object or a tile, each with the file and line to report a fault at.
 
 use std::fmt::Display;
 use std::path::Path;
 
 use fogline_map::files::FileError;
-use fogline_map::map::{ClassUse, Map, Object, Property, Tile, TileInfo, Value};
+use fogline_map::map::{ClassUse, Layer, Map, Object, Property, Tile, TileInfo, Value};
 
 pub(crate) struct Source<'a> {
     label: String,
@@ -19,14 +19,20 @@ pub(crate) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn of_map(map: &'a Map) -> Self {
+    pub(crate) fn of_map(map: &'a Map) -> Self {
         let properties = map.properties.iter().map(|property| (property, map.path())).collect();
         let defaults = defaults_of(map, &map.class, ClassUse::Map);
         let file = map.path();
         Self { label: "the map".into(), shared_label: String::new(), file, line: None, properties, defaults }
     }
 
-    pub(super) fn of_tile(map: &'a Map, tile: Tile, id: u32, info: &'a TileInfo) -> Self {
+    pub(crate) fn of_layer(map: &'a Map, layer: &'a Layer) -> Self {
+        let properties = layer.properties.iter().map(|property| (property, map.path())).collect();
+        let (label, defaults) = (format!("layer {:?}", layer.name), defaults_of(map, &layer.class, ClassUse::Layer));
+        Self { label, shared_label: String::new(), file: map.path(), line: layer.line(), properties, defaults }
+    }
+
+    pub(crate) fn of_tile(map: &'a Map, tile: Tile, id: u32, info: &'a TileInfo) -> Self {
         let file = map.tileset_file(tile).unwrap_or(map.path());
         let properties = info.properties.iter().map(|property| (property, file)).collect();
         let name = info.properties.get("name").and_then(Value::as_str);
@@ -36,7 +42,7 @@ impl<'a> Source<'a> {
     }
 
     /// With its tile's properties, if it has the same class as that.
-    pub(super) fn of_object(map: &'a Map, object: &'a Object) -> Self {
+    pub(crate) fn of_object(map: &'a Map, object: &'a Object) -> Self {
         let tile = object.tile().unwrap_or_default();
         let info = map.tile_info(tile).filter(|info| info.class.is_empty() || info.class == map.class_of(object));
         let mut properties = info.map_or(Vec::new(), |info| Self::of_tile(map, tile, 0, info).properties);
@@ -62,16 +68,16 @@ impl<'a> Source<'a> {
     }
 
     /// The names of its own properties, and of its class's.
-    pub(super) fn all_names(&self) -> impl Iterator<Item = &'a str> {
+    pub(crate) fn all_names(&self) -> impl Iterator<Item = &'a str> {
         self.defaults.iter().chain(&self.properties).map(|(property, _)| property.name())
     }
 
     /// The names of its own properties.
-    pub(super) fn names(&self) -> impl Iterator<Item = &'a str> {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'a str> {
         self.properties.iter().map(|(property, _)| property.name())
     }
 
-    pub(super) fn fault(&self, cause: impl Display) -> FileError {
+    pub(crate) fn fault(&self, cause: impl Display) -> FileError {
         FileError::near(self.file, self.line, format_args!("{}: {cause}", self.label))
     }
 

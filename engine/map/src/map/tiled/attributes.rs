@@ -51,7 +51,7 @@ fn truth(text: &str) -> Option<bool> {
 }
 
 /// `#AARRGGBB`, `#RRGGBB` or `#RGB`. To Tiled, text without the `#` is no colour.
-fn colour(text: &str) -> Option<Option<Colour>> {
+pub(crate) fn parse_colour(text: &str) -> Option<Option<Colour>> {
     let digits = text.trim().strip_prefix('#').unwrap_or_default();
     let bits = u32::from_str_radix(digits, 16).ok();
     match digits.len() {
@@ -87,8 +87,8 @@ attribute!(f64, "a number", number, ToString::to_string);
 attribute!(f32, "a number", |text| Some(number(text)? as f32).filter(|own| own.is_finite()), ToString::to_string);
 attribute!(bool, "true or false", truth, |&truth| u8::from(truth).to_string());
 attribute!(String, "text", |text: &str| Some(text.into()), Clone::clone);
-attribute!(Option<Colour>, "a colour such as #ff8000", colour, show_colour);
-attribute!(Colour, <Option<Colour>>::wanted(), |text| Some(colour(text)?.unwrap_or(Colour::WHITE)), |&colour| {
+attribute!(Option<Colour>, "a colour such as #ff8000", parse_colour, show_colour);
+attribute!(Colour, <Option<Colour>>::wanted(), |text| Some(parse_colour(text)?.unwrap_or(Colour::WHITE)), |&colour| {
     show_colour(&Some(colour))
 });
 attribute!(Vec<Vec2>, "pairs of numbers such as 0,0 8,4", points, show_points);

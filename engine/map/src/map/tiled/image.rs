@@ -9,8 +9,10 @@ use glam::UVec2;
 use super::attributes::Attribute;
 use super::{Loader, Node, Result, data};
 use crate::colour::Colour;
+use crate::error::Error;
 use crate::files::FileError;
 use crate::files::paths::absolute;
+use crate::map::{Properties, Value};
 use crate::picture::{self, FrameLayout, Frames, Picture, Sheet};
 
 /// An `image` element, and the frames that are cut from its picture.
@@ -66,6 +68,28 @@ impl Loader<'_> {
             }
         }
         Ok(Some(image))
+    }
+
+    /// Gives an image the glow map and the normal map that its owner's properties name. One that cannot be used is only a warning,
+    /// since another game may mean something else by those names.
+    pub(super) fn add_surface(&mut self, image: Option<&mut Image>, properties: &Properties, owner: &Node) {
+        let Some(sheet) = image.and_then(|image| image.sheet.as_mut()) else { return };
+        type With = fn(&Sheet, &Picture) -> std::result::Result<Sheet, Error>;
+        for (name, with) in [("glow_map", Sheet::with_glow as With), ("normal_map", Sheet::with_normals)] {
+            let Some(property) = properties.find(name) else { continue };
+            let by = property.source.as_deref().unwrap_or(owner);
+            let map = match property.value() {
+                Value::File(path) if path.as_os_str().is_empty() => continue,
+                Value::File(path) => self
+                    .read_named(path, by)
+                    .and_then(|bytes| picture::decode_turned(path, &bytes, false).map_err(|error| by.fault(error))),
+                _ => Err(by.fault(format_args!("`{name}` must be a file"))),
+            };
+            match map.and_then(|map| with(sheet, &map).map_err(|error| by.fault(error))) {
+                Ok(with_map) => *sheet = with_map,
+                Err(fault) => self.warn(fault),
+            }
+        }
     }
 
     /// `None` if the picture is too small for one frame.

@@ -22,6 +22,7 @@ mod write;
 mod xml_read;
 mod xml_write;
 
+pub(super) use attributes::parse_colour;
 pub(super) use image::Image;
 pub use loader::Loader;
 pub(super) use node::Node;

@@ -43,6 +43,7 @@ impl Loader<'_> {
         let (tile_size, [margin, spacing]) = (tileset.tile_size, node.pair::<u32, [u32; 2]>("margin", "spacing")?);
         // The picture decides how many tiles there are. `tilecount` and `columns` are often stale, or missing.
         tileset.image = self.take_image(&mut node, &|size| FrameLayout::spaced(size, tile_size, margin, spacing))?;
+        self.add_surface(tileset.image.as_mut(), &tileset.properties, &node);
         if tileset.image.is_some() && tile_size.min_element() == 0 {
             return Err(node.fault("a tileset that is cut from a picture needs a tilewidth and a tileheight above 0"));
         }
@@ -58,6 +59,7 @@ impl Loader<'_> {
         tile.read(&node)?;
         let (start, size): (UVec2, UVec2) = (node.pair::<u32, _>("x", "y")?, node.pair::<u32, _>("width", "height")?);
         tile.image = self.take_image(&mut node, &|whole| FrameLayout::part(whole, start, size))?;
+        self.add_surface(tile.image.as_mut(), &tile.properties, &node);
         for frame in node.child("animation").iter().flat_map(|animation| animation.children_named("frame")) {
             let (id, milliseconds) = (frame.required("tileid")?, frame.required("duration")?);
             tile.animation.push(AnimationFrame { id, milliseconds });

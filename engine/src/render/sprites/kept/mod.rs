@@ -15,6 +15,7 @@ use fogline_map::identity::GpuCache;
 use fogline_map::spans::{self, span};
 use glam::Vec2;
 
+use super::feet::Foot;
 use super::instance::{Instance, Traits};
 use super::placeholder;
 use super::sort::{Depth, DepthSort};
@@ -43,6 +44,14 @@ pub(crate) struct KeptUniforms {
     /// For each set, its tick and the bits of the share of that which is still to come. The last has the regions' flags to
     /// keep, and those to add.
     sets: [[u32; 2]; MOST_SETS + 1],
+    /// Two bits for each set, with its `Lighting`.
+    lightings: u32,
+}
+
+impl KeptUniforms {
+    pub(super) fn has_flat(&self) -> bool {
+        self.lightings & 0x5555_5555 != 0
+    }
 }
 
 pub(super) struct KeptSprites {
@@ -158,6 +167,13 @@ impl KeptSprites {
         }
         self.traits &= Traits::pictures(set.not_plain == 0 && context.projection().is_exact());
         self.uniforms.sets[self.open.len()] = [set.tick, (1.0 - blend.clamp(0.0, 1.0)).to_bits()];
+        if context.frame.lit.is_some() {
+            self.uniforms.lightings |= (context.frame.lighting as u32) << (2 * self.open.len());
+            let maps = context.atlas.place(&mut context.uploader, set.sheet())?.surface_maps;
+            let frame = &mut context.frame;
+            (frame.surface_maps, frame.lit_reach) =
+                (frame.surface_maps.max(maps), frame.lit_reach.max(set.reach * frame.projection.zoom));
+        }
         self.open.push(listing.clone());
         Ok(true)
     }
@@ -167,14 +183,15 @@ impl KeptSprites {
         &mut self,
         context: &mut LayerContext,
         depths: &mut DepthSort,
-        own: &[Instance],
+        (own, feet): (&[Instance], &[Foot]),
     ) -> Result<Merged, Error> {
         let projection = context.projection();
         let camera = projection.visible().centre().round();
         let mut uniforms = KeptUniforms { camera, camera_on_target: projection.to_target(camera), ..self.uniforms };
         let kept_flags = if projection.turn.is_some() { !SNAPS } else { !0 };
         uniforms.sets[MOST_SETS] = [kept_flags, if context.frame.smooth { 0 } else { Region::NEAREST }];
-        let listed = self.list_own(context, depths, own);
+        let listed = self.list_own(context, depths, own, feet);
+        self.uniforms.lightings = 0;
         if self.groups_used == self.groups.len() {
             self.groups.push(MergedSets::new(context.gpu()));
         }
@@ -211,7 +228,7 @@ impl KeptSprites {
 
     pub(super) fn upload_records(&mut self, context: &mut LayerContext) {
         let mut pending = std::mem::take(&mut self.pending);
-        self.write_for_frame(context, &pending, |record, row| record[row]);
+        self.write_for_frame(context, pending.len(), |index, row| pending[index][row]);
         pending.clear();
         self.pending = pending;
     }
@@ -227,14 +244,14 @@ impl KeptSprites {
 
     /// Uploads the frame's next records, which have been reserved.
     #[inline(always)]
-    fn write_for_frame<T>(&mut self, context: &mut LayerContext, mut items: &[T], texel: impl Fn(&T, usize) -> Texel) {
-        while !items.is_empty() {
-            let part;
-            (part, items) = items.split_at(items.len().min(BANK - self.frame_records % BANK));
+    fn write_for_frame(&mut self, context: &mut LayerContext, count: usize, texel: impl Fn(usize, usize) -> Texel) {
+        let mut part = 0..0;
+        while part.end < count {
+            part = part.end..count.min(part.end + BANK - self.frame_records % BANK);
             self.texels.clear();
-            self.texels.extend(part.iter().map(|item| texel(item, 0)));
-            self.texels.extend(part.iter().map(|item| texel(item, 1)));
-            self.texels.extend(part.iter().map(|item| texel(item, 2)));
+            self.texels.extend(part.clone().map(|index| texel(index, 0)));
+            self.texels.extend(part.clone().map(|index| texel(index, 1)));
+            self.texels.extend(part.clone().map(|index| texel(index, 2)));
             let first = record_of(&self.frame_banks, self.frame_records);
             self.records.write(&mut context.uploader, (first, 0), part.len(), &self.texels);
             self.frame_records += part.len();
@@ -247,6 +264,7 @@ impl KeptSprites {
         context: &mut LayerContext,
         sort: &mut DepthSort,
         instances: &[Instance],
+        feet: &[Foot],
     ) -> Result<(), Error> {
         self.depths.clear();
         self.depths.extend(sort.iter());
@@ -261,8 +279,10 @@ impl KeptSprites {
         for index in &mut self.own.records {
             *index = record_of(&self.frame_banks, self.frame_records + *index as usize);
         }
-        self.write_for_frame(context, bytemuck::cast_slice::<Instance, [u32; 9]>(instances), |words, row| {
-            std::array::from_fn(|column| words.get(4 * row + column).copied().unwrap_or(0))
+        let words = bytemuck::cast_slice::<Instance, [u32; 9]>(instances);
+        self.write_for_frame(context, words.len(), |index, row| match row {
+            2 => [words[index][8], bytemuck::cast(feet.get(index).copied().unwrap_or_default()), 0, 0],
+            _ => std::array::from_fn(|column| words[index][4 * row + column]),
         });
         Ok(())
     }

@@ -66,7 +66,7 @@ pub struct SpriteSet {
     /// Its value when the order of the sprites, or which are in view, may last have changed.
     pub(super) reordered: u64,
     /// How far any sprite has reached from its position.
-    reach: f32,
+    pub(super) reach: f32,
     pub(super) not_plain: usize,
     /// The slots of the sprites that flash or have a blend mode.
     styled: BTreeSet<usize>,
