@@ -62,6 +62,12 @@ fn a_fault_names_the_file_and_its_line() {
     let fault = |wgsl| Effect::new("mine.wgsl", wgsl).err().unwrap().to_string();
     let misspelt = fault("fn shade(pixel: Pixel) -> vec4f {\r\n    return pixel.valeus;\r\n}");
     assert!(misspelt.starts_with("mine.wgsl:2: ") && misspelt.contains("valeus"), "{misspelt}");
+    assert!(misspelt.ends_with("An effect's `Pixel` has world, inside, time, values"), "{misspelt}");
+    assert_eq!(
+        fault("fn shade(pixel: Pixel) -> vec4f {\n    return vec4f();\n"),
+        "mine.wgsl:2: the file ends before a `{` is closed"
+    );
+    assert_eq!(fault("fn shade(pixel: Pixel) -> vec4f {}"), "mine.wgsl:1: a function ends without returning its value");
     for wgsl in ["", "fn shade() -> f32 { return 1.0; }"] {
         assert!(fault(wgsl).contains("needs `fn shade(pixel: Pixel) -> vec4f`"), "{}", fault(wgsl));
     }

@@ -4,7 +4,7 @@ use fogline::bench::{SCREEN, Scene, SceneName, Setup};
 use fogline_engine::glam::{Vec2, Vec4, uvec2, vec2};
 use fogline_engine::profile::Timing;
 use fogline_engine::wgpu::Limits;
-use fogline_engine::{Canvas, Colour, Effect, Gpu, Offscreen, Rect, Sprite, SpriteSet, Stats, TextStyle, View};
+use fogline_engine::{Canvas, Colour, Effect, Emitter, Gpu, Offscreen, Rect, Sprite, SpriteSet, Stats, TextStyle, View};
 use support::pictures::{assert_same, noise};
 
 fn screen() -> Offscreen {
@@ -13,7 +13,7 @@ fn screen() -> Offscreen {
 
 /// Draws every kind of layer.
 fn everything() -> impl Fn(&mut Canvas) {
-    let (mut battle, overview) = (Scene::new(SceneName::Battle).unwrap(), Scene::new(SceneName::Overview).unwrap());
+    let (mut battle, overview) = (Scene::new(SceneName::Lights10).unwrap(), Scene::new(SceneName::Overview).unwrap());
     (0..20).for_each(|_| battle.step());
     let mut set = SpriteSet::new(battle.sheet());
     set.insert(Sprite::new(50, vec2(120.0, 20.0)));
@@ -26,6 +26,7 @@ fn everything() -> impl Fn(&mut Canvas) {
         canvas.set_view(View::from_corner(1.0, canvas.size()));
         canvas.effect(&effect, Rect::new(Vec2::ZERO, Vec2::splat(40.0)), Vec4::ZERO);
         canvas.sprite_set(&set, 1.0);
+        canvas.particles(&Emitter::new(vec2(60.0, 120.0)).rate(50.0));
         canvas.circle(vec2(90.0, 90.0), 20.0, Colour::WHITE);
         canvas.text("Still here", vec2(10.0, 50.0), TextStyle::new(20.0, Colour::BLACK));
     }
@@ -198,4 +199,14 @@ fn a_frame_allocates_as_often_for_100_sprites_as_for_100_000() {
         });
         assert!(few == many && few > 0, "{few} and {many}");
     }
+}
+
+#[test]
+fn a_thousand_lights_add_two_draws_and_a_million_particles_one() {
+    let most = |name, count: fn(&Stats) -> u64| frames(name, 30).iter().map(count).max().unwrap();
+    let draws = |name| most(name, |stats| stats.draws.into());
+    assert_eq!([SceneName::Lights10, SceneName::Lights1k].map(draws), [draws(SceneName::Battle) + 2; 2]);
+    assert_eq!(draws(SceneName::Particles), draws(SceneName::Tiles) + 1);
+    assert!((1_000_000..1_050_000).contains(&most(SceneName::Particles, |stats| stats.instances)));
+    assert!(median(frames(SceneName::Particles, 30).iter().map(|stats| stats.upload_bytes).collect()) < 40_000);
 }

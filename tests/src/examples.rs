@@ -7,13 +7,14 @@ use support::pictures::{BLACK, assert_alike};
 use support::program::{executable, succeeded};
 
 /// The keys that each is played with. `embedded` has a loop of its own.
-const PLAYED: [(&str, &str); 8] = [
+const PLAYED: [(&str, &str); 9] = [
     ("stroll", "ArrowLeft ArrowLeft ArrowUp"),
     ("boxes", "ArrowDown ArrowRight ArrowRight ArrowRight ArrowRight ArrowRight KeyZ"),
     ("isometric", "ArrowUp ArrowUp ArrowUp ArrowLeft ArrowUp ArrowUp"),
     ("dungeon", "ArrowUp ArrowUp ArrowLeft ArrowUp ArrowLeft ArrowLeft"),
     ("mist", "ArrowDown"),
     ("butterflies", "ArrowLeft"),
+    ("torches", "Click:480,520 Move:560,400"),
     ("faults", ""),
     ("ponds", "Space ArrowRight Space Wait Click:688,312 RightClick:400,312 Move:640,168"),
 ];

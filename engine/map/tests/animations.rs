@@ -58,8 +58,14 @@ fn load(json: impl AsRef<[u8]>) -> Result<Aseprite, String> {
 #[test]
 fn aseprites_frames_keep_their_order_their_place_and_their_durations() {
     let packed = noise(22, 1, 1);
-    for is_hash in [false, true] {
-        let hero = load(export(is_hash, "")).unwrap();
+    let sorted = serde_json::from_str::<std::collections::BTreeMap<String, serde_json::Value>>(&export(true, "")).map(
+        |mut all| {
+            all.values_mut().for_each(serde_json::Value::sort_all_objects);
+            serde_json::to_string(&all).unwrap()
+        },
+    );
+    for json in [export(false, ""), export(true, ""), sorted.unwrap()] {
+        let hero = load(json).unwrap();
         assert_eq!((hero.sheet.frame_count(), shown(&hero.all, 4)), (11, vec![0, 0, 1, 2]));
         for frame in 0..11 {
             let expected = paint(3, 2, |x, y| if x > 0 && y > 0 { packed[(19 + x - 2 * frame, 0)].0 } else { [0; 4] });

@@ -197,7 +197,7 @@ impl LayerRenderer for ParticleRenderer {
         let Some(mean) = batch.iter().map(|shown| shown.whole.end).sum::<u32>().checked_div(batch.len() as u32) else {
             return Ok(());
         };
-        let block_size = (mean / 4).clamp(1, LARGEST_BLOCK);
+        let block_size = (mean / 4 + 1).min(LARGEST_BLOCK);
         for Shown { whole, blocks, .. } in batch {
             let start = self.blocks.len();
             self.blocks.extend((0..whole.end).step_by(block_size as usize).map(|first| Block { first, ..*whole }));

@@ -3,7 +3,7 @@
 use fogline::nav::{Corners, Costs, FlowField, Footprint};
 use fogline::sim::{Body, Crowd, Random, steering::seek};
 use fogline_engine::glam::{Vec2, Vec4, uvec2, vec2};
-use fogline_engine::map::{Blend, Value, Walls};
+use fogline_engine::map::Walls;
 use fogline_engine::*;
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +27,7 @@ struct Assets {
     nests: Vec<Vec2>,
     creatures: Aseprite,
     items: Sheet,
-    glow: Sheet,
+    atmosphere: Atmosphere,
     font: Font,
     dissolve: Material,
     effects: [Effect; 2],
@@ -53,7 +53,7 @@ fn load_assets(bloom: &Target) -> Result<Assets, Error> {
             .map(|own| map.layout().to_ground(own.position))
             .collect(),
         items: Sheet::spaced(picture::load(file("items.png"))?, uvec2(16, 16), 0, 1)?,
-        glow: Sheet::whole(picture::load(file("glow.png"))?)?,
+        atmosphere: Atmosphere::of(&map)?,
         font: Font::from_sheet("Colony", &letters, &String::from_iter(' '..='~'))?,
         map,
         creatures,
@@ -241,7 +241,7 @@ impl Colony {
         self.cameras[viewer].bounds = Some(assets.map.bounds());
         frame.set_view(self.cameras[viewer].follow(feet[viewer], frame));
         let label = TextStyle::new(5.0, Colour::hex(0xb8acd0)).anchor(vec2(0.5, 1.0)).outline(INK, 0.5);
-        frame.map_with(&assets.map, MapStyle::default(), |canvas, layer| {
+        frame.lit_map_with(&assets.map, &assets.atmosphere, MapStyle::default(), |canvas, layer| {
             if layer.name != "props" {
                 return;
             }
@@ -250,10 +250,14 @@ impl Colony {
                     let (at, (tag, radius, _, health)) = (place(bug), BREEDS[bug.breed]);
                     let sprite = figure(tag, since(0) + bug.name.len() as f32 * 0.13, at).flip_x(bug.body.wish.x < 0.0);
                     canvas.sprite(sheet, sprite.flash(Colour::WHITE, 1.0 - 6.0 * since(bug.hit_at)));
+                    canvas.set_lighting(Lighting::Off);
                     let head = at - Vec2::Y * (6.0 + 20.0 * radius);
                     bar(canvas, head, vec2(4.0 + 16.0 * radius, 1.0), bug.health / health, Colour::hex(0xe85868));
                     canvas.text(&bug.name, head - Vec2::Y, label);
+                    canvas.set_lighting(Lighting::Standing);
+                    canvas.occluder(at, 10.0 * radius);
                 }
+                canvas.set_lighting(Lighting::Off);
                 for bug in dying {
                     let (at, seconds) = (assets.map.layout().to_world(bug.body.position), since(bug.hit_at));
                     let sprite = figure(BREEDS[bug.breed].0, 0.0, at).flip_x(bug.body.wish.x < 0.0);
@@ -272,18 +276,11 @@ impl Colony {
                         colour.faded(1.3 - 9.0 * age),
                     );
                     canvas.text(&player.name, at - Vec2::Y * 19.0, label.colour(colour));
-                    canvas.sprite(&assets.glow, Sprite::new(0, at).tint(colour.faded(0.2)).blend(Blend::Add).layer(1));
+                    canvas.light(&Light::new(at, 90.0).colour(colour).intensity(1.1));
                 }
+                canvas.set_lighting(Lighting::Standing);
             });
         });
-        for object in assets.map.objects() {
-            if let Some(&Value::Colour(Some(colour))) = assets.map.property_of(object, "glow") {
-                frame.sprite(
-                    &assets.glow,
-                    Sprite::new(0, object.position - Vec2::Y * 12.0).tint(colour).blend(Blend::Add),
-                );
-            }
-        }
         let (size, scale) = (frame.size(), frame.scale());
         frame.set_view(View::from_corner(scale, size));
         let (edge, (_, colour)) = (Rect::new(Vec2::ZERO, size.as_vec2() / scale), PLAYERS[viewer]);

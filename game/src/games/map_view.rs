@@ -2,13 +2,25 @@
 
 use fogline_engine::glam::{UVec2, Vec2};
 use fogline_engine::map::{Layer, Orientation};
-use fogline_engine::{Canvas, Cell, Colour, Error, MapStyle, Rect, Sprite, TileLayer};
+use fogline_engine::{Atmosphere, Canvas, Cell, Colour, Error, MapStyle, Rect, Sprite, TileLayer};
 
+use crate::maps::print_warnings;
 use crate::procgen::art;
 use crate::save::scene::{MapArt, SceneVisuals};
 
 /// A picture is cut into tiles of this side for drawing, whatever the size of the game's cells.
 const DRAWING_TILE: UVec2 = UVec2::splat(32);
+
+/// What a drawing of the land is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// The player's view.
+    Close,
+    /// The whole map, with nothing moved by parallax.
+    Whole,
+    /// The whole map by day, with no figures.
+    Minimap,
+}
 
 /// A scene's picture or Tiled map, ready to draw.
 pub struct MapView {
@@ -16,6 +28,7 @@ pub struct MapView {
     /// The side of a square as large as a cell, in world pixels.
     pub cell: f32,
     picture: Option<TileLayer>,
+    atmosphere: Option<Atmosphere>,
 }
 
 impl MapView {
@@ -24,19 +37,43 @@ impl MapView {
             MapArt::Picture(picture) => Some(TileLayer::from_picture(picture.clone(), DRAWING_TILE)?),
             MapArt::Map(_) => None,
         };
+        let atmosphere = match visuals.art()? {
+            MapArt::Picture(_) => None,
+            MapArt::Map(map) => {
+                let (atmosphere, faults) = Atmosphere::with_faults(map);
+                print_warnings(&faults);
+                Some(atmosphere)
+            }
+        };
         let [across, down] =
             [Vec2::X, Vec2::Y].map(|axis| visuals.layout.to_world(axis) - visuals.layout.to_world(Vec2::ZERO));
-        Ok(Self { visuals: visuals.clone(), cell: across.perp_dot(down).abs().sqrt().round().max(1.0), picture })
+        Ok(Self {
+            visuals: visuals.clone(),
+            cell: across.perp_dot(down).abs().sqrt().round().max(1.0),
+            picture,
+            atmosphere,
+        })
+    }
+
+    /// Draws under the map's light, if it has any.
+    pub fn lit(&self, canvas: &mut Canvas, draw: impl FnOnce(&mut Canvas)) {
+        match self.atmosphere.as_ref().filter(|atmosphere| atmosphere.has_light()) {
+            Some(atmosphere) => canvas.lit(&atmosphere.lights, draw),
+            None => draw(canvas),
+        }
     }
 
     /// On a Tiled map, `visit` is called before each visible layer.
-    pub fn draw(&self, canvas: &mut Canvas, has_parallax: bool, visit: impl FnMut(&mut Canvas, &Layer)) {
+    pub fn draw(&self, canvas: &mut Canvas, detail: Detail, visit: impl FnMut(&mut Canvas, &Layer)) {
         if let Some(picture) = &self.picture {
             canvas.tiles(picture);
         } else if let Ok(MapArt::Map(map)) = self.visuals.art() {
             let mut style = MapStyle::default();
-            (style.background, style.parallax) = (false, has_parallax);
-            canvas.map_with(map, style, visit);
+            (style.background, style.parallax) = (false, detail == Detail::Close);
+            match self.atmosphere.as_ref().filter(|_| detail != Detail::Minimap) {
+                Some(atmosphere) => canvas.lit_map_with(map, atmosphere, style, visit),
+                None => canvas.map_with(map, style, visit),
+            }
         }
     }
 

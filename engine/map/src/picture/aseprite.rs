@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use glam::{U64Vec2, UVec2, uvec2};
 use image::{GenericImageView, imageops};
 use serde::Deserialize;
-use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::{Animation, Picture, Sheet};
 use crate::files::{self, FileError};
@@ -103,7 +103,15 @@ enum Direction {
     PingpongReverse,
 }
 
-/// The frames of an array, or those of a hash in the order of the file. By name, `10` would come before `2`.
+/// A name's last number, with what is before it and after it.
+fn numbered(name: &str) -> Option<(&str, u64, &str)> {
+    let (rest, after) = name.split_at(name.rfind(|letter: char| letter.is_ascii_digit())? + 1);
+    let before = rest.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    Some((before, rest[before.len()..].parse().ok()?, after))
+}
+
+/// The frames of an array, or those of a hash in the order of the file. Names that differ only by a number go by that, since a
+/// formatter may have sorted `10` before `2`.
 fn in_order<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<Frame>, D::Error> {
     struct Frames;
 
@@ -119,9 +127,13 @@ fn in_order<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<Frame>, D::Error
         }
 
         fn visit_map<A: MapAccess<'de>>(self, mut all: A) -> Result<Vec<Frame>, A::Error> {
-            std::iter::from_fn(|| all.next_entry().transpose())
-                .map(|entry| entry.map(|(IgnoredAny, frame)| frame))
-                .collect()
+            let mut named: Vec<(String, Frame)> =
+                std::iter::from_fn(|| all.next_entry().transpose()).collect::<Result<_, _>>()?;
+            let pattern = |name: &str| numbered(name).map(|(before, _, after)| [before, after].map(String::from));
+            if named.array_windows().all(|[(a, _), (b, _)]| pattern(a) == pattern(b)) {
+                named.sort_by_key(|(name, _)| numbered(name).map(|(_, number, _)| number));
+            }
+            Ok(named.into_iter().map(|(_, frame)| frame).collect())
         }
     }
 
@@ -138,6 +150,9 @@ impl Aseprite {
                 path,
                 "this is Aseprite's own file; use Export Sprite Sheet, and load the JSON",
             ));
+        }
+        if image::guess_format(&bytes).is_ok() {
+            return Err(FileError::new(path, "this is a picture; load the JSON that was exported with it"));
         }
         let Export { frames, meta } = files::json(path, &files::text(path, &bytes)?)?;
         let image =

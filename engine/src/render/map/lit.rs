@@ -22,6 +22,8 @@ impl Canvas<'_> {
 
     /// Draws a map with its lights, shadows and particles, and calls `visit` just before each visible layer, as
     /// [`map_with`](Self::map_with) does. What that draws is [lit](Self::lit) too, and it may add [lights](Self::light).
+    ///
+    /// To light what comes after the map as well, draw both inside `canvas.lit(&atmosphere.lights, …)`. The map's lights then join that.
     pub fn lit_map_with(
         &mut self,
         map: &Map,
@@ -41,21 +43,23 @@ impl Canvas<'_> {
         visit: impl FnMut(&mut Self, &Layer),
         add: impl FnMut(usize, Vec2, &mut Vec<ObjectDraw<'a>>),
     ) {
-        let is_in_view = atmosphere
-            .bounds()
-            .is_none_or(|bounds| bounds.moved(style.origin).overlaps(self.state().projection.visible()));
-        if !atmosphere.has_light()
-            || !is_in_view && map.background.is_none() && map.all_layers().all(|placed| placed.parallax == Vec2::ONE)
-        {
-            return self.map_with_objects((map, Some(atmosphere)), style, visit, add);
-        }
-        self.lit_within((&atmosphere.lights, style.origin, atmosphere.bounds()), |canvas| {
+        let draw = |canvas: &mut Self| {
             for (light, _) in atmosphere.shining(map).filter(|(_, carrier)| carrier.is_none()) {
                 canvas.light_at(light, style.origin);
             }
             begin(canvas);
             canvas.map_with_objects((map, Some(atmosphere)), style, visit, add);
-        });
+        };
+        // Of a world's many maps, only those in view get a lightmap.
+        let visible = self.state().projection.visible();
+        let may_show = atmosphere.bounds().is_none_or(|bounds| bounds.moved(style.origin).overlaps(visible))
+            || style.background && map.background.is_some()
+            || map.all_layers().any(|placed| placed.parallax != Vec2::ONE);
+        if self.state().lit.is_none() && atmosphere.has_light() && may_show {
+            self.lit_within((&atmosphere.lights, style.origin, atmosphere.bounds()), draw);
+        } else {
+            draw(self);
+        }
     }
 
     pub(super) fn unlit(&mut self, draw: impl FnOnce(&mut Self)) {

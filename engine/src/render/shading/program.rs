@@ -87,13 +87,7 @@ impl FieldType {
 impl Program {
     pub(super) fn new(path: &Path, text: &str, stage: Stage) -> Result<Self, FileError> {
         let wgsl = Wgsl::own(path, text, stage.module, &["shade"], Some(stage.group));
-        let module = wgsl.validate(&Sources::default()).map_err(|fault| match fault.path == path {
-            true => fault,
-            false => FileError::new(
-                path,
-                format_args!("{}. {} needs `fn shade(pixel: Pixel) -> vec4f`", fault.cause, stage.name),
-            ),
-        })?;
+        let module = wgsl.validate(&Sources::default()).map_err(|fault| explained(fault, (path, text), stage))?;
         let (source, own_lines) = (wgsl.join(&Sources::default()), text.split('\n').count());
         let (identity, fields, buffers, bytes, textures) = Default::default();
         let mut program = Self { identity, path: path.into(), wgsl, fields, buffers, bytes, textures };
@@ -150,5 +144,34 @@ impl Program {
         self.buffers.push((binding, first..first + size));
         self.bytes = (first + size).next_multiple_of(ALIGNMENT);
         Ok(())
+    }
+}
+
+/// Puts naga's error in the terms of the game's own file.
+fn explained(fault: FileError, (path, text): (&Path, &str), stage: Stage) -> FileError {
+    if fault.path != path {
+        // The parser has run on into the engine's text, or that does not fit the game's.
+        return match text.matches('{').count() > text.matches('}').count() {
+            true => FileError::at(path, text.trim_end().lines().count(), "the file ends before a `{` is closed"),
+            false => FileError::new(
+                path,
+                format_args!("{} needs `fn shade(pixel: Pixel) -> vec4f`, with just those types", stage.name),
+            ),
+        };
+    }
+    match &fault.cause {
+        cause if cause.starts_with("invalid field accessor") => {
+            let own = stage.module.last().and_then(|file| file.text.split_once("struct Pixel {")?.1.split_once('}'));
+            let lines = own.into_iter().flat_map(|(fields, _)| fields.lines());
+            let fields: Vec<_> = lines
+                .filter(|line| !line.contains("//"))
+                .filter_map(|line| Some(line.split_once(':')?.0.trim()))
+                .collect();
+            fault.completed(format_args!(". {}'s `Pixel` has {}", stage.name, fields.join(", ")))
+        }
+        cause if cause.contains("`return` expression None") => {
+            FileError::near(path, fault.line, "a function ends without returning its value")
+        }
+        _ => fault,
     }
 }

@@ -89,6 +89,12 @@ impl Atmosphere {
         read::read(map)
     }
 
+    /// Whether it has any light but white ambient light, which changes no colour.
+    pub fn has_light(&self) -> bool {
+        let Lights { ambient, sun, all, .. } = &self.lights;
+        *ambient != fogline_map::Colour::WHITE || sun.is_some() || !all.is_empty() || !self.lamps.is_empty()
+    }
+
     /// Reads the shadows again, and the lights and emitters that are tiles. Call it after changing such tiles, as when a door
     /// opens. It reads the whole map, where [`set_wall`](fogline_map::Occluders::set_wall) changes one cell.
     pub fn follow_tiles(&mut self, map: &Map) {
@@ -160,12 +166,6 @@ impl Atmosphere {
 /// For the renderer.
 #[doc(hidden)]
 impl Atmosphere {
-    /// Whether light changes any colour.
-    pub fn has_light(&self) -> bool {
-        let Lights { ambient, sun, all, .. } = &self.lights;
-        *ambient != fogline_map::Colour::WHITE || sun.is_some() || !all.is_empty() || !self.lamps.is_empty()
-    }
-
     /// The part of the world that needs light, unless the map has no edge.
     pub fn bounds(&self) -> Option<Rect> {
         self.bounds

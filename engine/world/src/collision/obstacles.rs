@@ -91,10 +91,26 @@ impl From<Rect> for Figure {
     }
 }
 
+/// Why the walls may not be those that were meant.
+fn doubt(map: &Map, walls: &Walls, has_none: bool) -> Option<String> {
+    let layers = map.all_layers().map(|placed| placed.layer.name.as_str());
+    let names = layers.chain(map.objects().map(|object| map.class_of(object))).filter(|name| !name.is_empty());
+    match walls.unused_in(map).into_iter().find(|name| !Walls::default().has_name(name)) {
+        Some(name) => Some(fogline_map::suggest::unknown("layer or class of walls", name, names)),
+        None => {
+            has_none.then(|| "it has no walls; call their layer `collision`, or give its name to `Walls::named`".into())
+        }
+    }
+}
+
 impl Obstacles {
-    /// Finds the walls. It keeps what it needs of the map, so later changes need [`set_tile`](Self::set_tile).
+    /// Finds the walls, and logs a warning if a name matches nothing or there are none. It keeps what it needs of the map, so later changes need [`set_tile`](Self::set_tile).
     pub fn new(map: &Map, walls: &Walls) -> Result<Self, FileError> {
-        Ok(Self { collider: Collider::new(map, walls)?, map: map.clone() })
+        let collider = Collider::new(map, walls)?;
+        if let Some(cause) = doubt(map, walls, collider.solids.sources.is_empty()) {
+            log::warn!("{}", FileError::new(map.path(), cause));
+        }
+        Ok(Self { collider, map: map.clone() })
     }
 
     /// Follows a change to a cell of the tile layer with this name, as when a wall is dug away or a door shuts.
@@ -174,5 +190,22 @@ impl Obstacles {
         }
         let (geometry, own) = (&StaticGeometry::new(&self.collider.solids, &self.map), &figure.hitboxes());
         ask(&Mover { geometry, own }, figure.centre.as_dvec2(), step.as_dvec2().clamp_length_max(LONGEST_STEP))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fogline_map::glam::UVec2;
+    use fogline_map::map::{Content, Layer, Orientation, Tiles};
+
+    use super::*;
+
+    #[test]
+    fn a_name_that_matches_nothing_and_a_map_with_no_walls_are_doubted() {
+        let mut map = Map::new(Orientation::Orthogonal, UVec2::ONE, UVec2::ONE).unwrap();
+        map.layers.push(Layer::new("wall", Content::Tiles(Tiles::default())));
+        assert!(doubt(&map, &Walls::named(["walls"]), false).unwrap().ends_with("the nearest is \"wall\""));
+        assert!(doubt(&map, &Walls::default(), true).unwrap().contains("no walls"));
+        assert_eq!([Walls::default(), Walls::named(["Wall"])].map(|walls| doubt(&map, &walls, false)), [None, None]);
     }
 }

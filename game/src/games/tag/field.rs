@@ -8,7 +8,7 @@ use fogline_engine::{Canvas, Cell, Colour, Error, Paint, Sheet, Sprite, View};
 
 use super::rules::{AgentState, Tag, Variant, Walker};
 use crate::games::gait::Gait;
-use crate::games::map_view::MapView;
+use crate::games::map_view::{Detail, MapView};
 use crate::nav::BLOCKED;
 use crate::procgen::art::{self, FEET};
 use crate::save::scene::SceneVisuals;
@@ -82,7 +82,7 @@ impl Field {
     /// Draws what lies flat, and so turns with the view.
     pub fn draw_ground(&self, canvas: &mut Canvas, tag: &Tag) {
         canvas.set_background(FOREST_FLOOR);
-        self.ground.draw(canvas, false, |_, _| {});
+        self.ground.draw(canvas, Detail::Whole, |_, _| {});
         for cell in tag.ground().edited().filter(|&cell| tag.ground().terrain()[cell] == BLOCKED) {
             canvas.sprite(&self.planks, self.ground.scaled(Sprite::new(0, self.layout().centre(cell))));
         }

@@ -8,6 +8,7 @@ mod overlay;
 mod rules;
 mod session;
 mod setup;
+mod snow;
 mod steps;
 
 use super::{GameInfo, ShellAction, Start};

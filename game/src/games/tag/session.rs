@@ -9,6 +9,7 @@ use super::camera_rig::{CameraRig, Subject};
 use super::controls::Controls;
 use super::rules::{Tag, TagCommand, Variant};
 use super::setup::{SETUP, check_unit_count};
+use super::snow::Snow;
 use super::{Field, TAG, hud, overlay};
 use crate::games::{SendSession, Session, SessionContext, Setup, ShellAction, Started, scenes};
 use crate::json_lines::Line;
@@ -26,6 +27,7 @@ struct TagSession {
 
 struct TagView {
     field: Field,
+    snow: Snow,
     rig: CameraRig,
     controls: Controls,
     screen: UVec2,
@@ -73,8 +75,9 @@ impl Session for TagSession {
     fn open_view(&mut self) -> Result<()> {
         let field = Field::new(&self.tag, &self.visuals)?;
         let rig = CameraRig::new(self.visuals.frame, field.ground.cell);
+        let snow = Snow::new(self.visuals.frame, field.ground.cell);
         self.view =
-            Some(TagView { field, rig, controls: Controls::new(), screen: UVec2::ONE, was_out_of_reach: false });
+            Some(TagView { field, snow, rig, controls: Controls::new(), screen: UVec2::ONE, was_out_of_reach: false });
         Ok(())
     }
 
@@ -143,6 +146,7 @@ impl TagView {
         }
         let least_cell = hud::LEAST_CELL * frame.scale();
         frame.named("trees and penguins", |frame| field.draw_figures(frame, tag, least_cell));
+        frame.named("snow", |frame| self.snow.draw(frame));
         frame.named("interface", |frame| self.draw_interface(frame, tag, context));
     }
 

@@ -1,7 +1,9 @@
 //! The units' sprites. They are kept in the engine and changed once a tick, so a frame does no work for each.
 
 use fogline_engine::glam::{UVec2, Vec2, uvec2};
-use fogline_engine::{Canvas, Error, Picture, Sheet, Sprite, SpriteId, SpriteSet, TICKS_PER_SECOND, picture};
+use fogline_engine::{
+    Canvas, Colour, Error, Light, Picture, Sheet, Sprite, SpriteId, SpriteSet, TICKS_PER_SECOND, picture,
+};
 
 use crate::games::gait::Gait;
 use crate::games::map_view::MapView;
@@ -11,6 +13,10 @@ use crate::sim::Unit;
 
 /// Frames of a player's own strip for each cell walked.
 const STRIP_FRAMES_PER_CELL: f64 = 2.5;
+const LANTERN: Colour = Colour::hex(0xffa858);
+const UNITS_PER_LANTERN: usize = 11;
+const MOST_LANTERNS: usize = 200;
+const MOST_SHADOWS: usize = 500;
 
 pub struct Figures {
     /// A set for each kind of unit, or one with the player's own strip: a frame, or a row of square ones, facing right.
@@ -70,6 +76,27 @@ impl Figures {
     pub fn position(&self, unit: usize) -> Vec2 {
         let Figure { set, id, .. } = self.figures[unit];
         self.sets[set].position(id, self.blend).expect("no figure is ever removed")
+    }
+
+    /// Where each of the game's own riders is that is on the move.
+    pub fn galloping(&self) -> impl Iterator<Item = Vec2> + Clone {
+        let riders =
+            self.figures.iter().filter(|figure| !self.has_strip && figure.set == 0 && figure.gait.is_walking());
+        riders.filter_map(|figure| self.sets[0].position(figure.id, 1.0))
+    }
+
+    /// Under lights, gives some of them lanterns, and all of a small army shadows.
+    pub fn light(&self, canvas: &mut Canvas, cell: f32) {
+        let intensity = if self.len() == 1 { 0.45 } else { 0.3 };
+        for unit in (0..self.len()).step_by(UNITS_PER_LANTERN.max(self.len() / MOST_LANTERNS)) {
+            let lantern = Light::new(self.position(unit), 4.0 * cell).colour(LANTERN).intensity(intensity);
+            // In the ranks, its neighbours would hide it.
+            let lantern = if self.len() == 1 { lantern } else { lantern.without_shadows() };
+            canvas.light(&lantern.flicker(0.1, unit as u32));
+        }
+        for unit in (0..self.len()).take_while(|_| self.len() <= MOST_SHADOWS) {
+            canvas.occluder(self.position(unit), 0.2 * cell);
+        }
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {

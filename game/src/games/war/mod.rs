@@ -1,6 +1,7 @@
 //! The war game: reach the flags that are hidden in the fog, against the clock. `march` is the same rules with no flags.
 
 mod army;
+mod dust;
 mod figures;
 mod hud;
 mod markers;
@@ -12,6 +13,7 @@ mod setup;
 mod steps;
 mod view;
 
+use super::map_view::Detail;
 use super::{GameInfo, ShellAction, Start};
 use crate::save::scene::SAVE_NAMES;
 use crate::sim::Unreachable;
@@ -19,7 +21,7 @@ use markers::Markers;
 use minimap::Minimap;
 use plans::Plans;
 use rules::War;
-use view::{Board, Detail};
+use view::Board;
 
 pub const WAR: GameInfo = GameInfo {
     name: "war",

@@ -59,7 +59,7 @@ fn island(seed: u64) -> Scene {
     for cell in Lattice::Square.disc(home, HOME_KNOWLEDGE).filter(|cell| cell.is_within(land::SIZE)) {
         state.seen[cell] = Visibility::Explored;
     }
-    let paint = move || Ok(MapArt::Picture(art::landscape(&land).into()));
+    let paint = move || Ok(MapArt::Map(Box::new(art::island_at_dusk(&land)?)));
     Scene { state, visuals: SceneVisuals::square(art::CELL, land::SIZE * art::CELL, paint) }
 }
 

@@ -5,22 +5,12 @@ use fogline_engine::map::{Layer, Layout, Value};
 use fogline_engine::{Canvas, Cell, Error, FogLayer, Rect, Sheet, Sprite, SpriteId, SpriteSet};
 
 use super::War;
+use super::dust::Dust;
 use super::figures::Figures;
-use crate::games::map_view::MapView;
+use crate::games::map_view::{Detail, MapView};
 use crate::nav::BLOCKED;
 use crate::procgen::art::{self, Banner, FEET};
 use crate::save::scene::{MapArt, SceneVisuals};
-
-/// What a drawing of the land is for.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Detail {
-    /// The player's view.
-    Close,
-    /// The whole map, with nothing moved by parallax.
-    Whole,
-    /// The whole map with no figures.
-    Minimap,
-}
 
 pub struct Board {
     pub ground: MapView,
@@ -36,6 +26,7 @@ pub struct Board {
     /// Time for animations.
     pub seconds: f64,
     figures: Figures,
+    dust: Dust,
     banners: SpriteSet,
     /// For each flag, if it is shown.
     banner_ids: Vec<Option<SpriteId>>,
@@ -59,6 +50,7 @@ impl Board {
         let mut board = Self {
             cell: ground.cell,
             figures: Figures::new(war.world().units(), &ground)?,
+            dust: Dust::new(ground.cell),
             ground,
             upright_layer,
             fog,
@@ -78,6 +70,7 @@ impl Board {
     /// Call it after each tick. It moves the figures, and updates the fog with the cells that have come into sight.
     pub fn follow(&mut self, war: &War) {
         self.figures.follow(war.world().units(), &self.ground, self.seconds);
+        self.dust.tick(self.figures.galloping());
         let (vision, terrain) = (war.world().vision(), war.world().ground().terrain());
         self.fog.follow(vision);
         let seen = vision.changes_since(self.sight_changes).filter(|&cell| war.has_seen(cell));
@@ -134,8 +127,23 @@ impl Board {
         let Rect { min, max } = self.ground.visuals.frame;
         let [min, max] = [min, max].map(|corner| canvas.view().to_screen(corner, canvas.size()));
         canvas.set_clip(Some(Rect { min, max }));
+        match detail {
+            Detail::Minimap => self.draw_ground(canvas, war, detail),
+            _ => self.ground.lit(canvas, |canvas| {
+                self.draw_ground(canvas, war, detail);
+                self.figures.light(canvas, self.cell);
+                self.dust.draw(canvas, self.figures.blend);
+            }),
+        }
+        if self.fog_is_on {
+            canvas.fog(&self.fog);
+        }
+        canvas.set_clip(None);
+    }
+
+    fn draw_ground(&self, canvas: &mut Canvas, war: &War, detail: Detail) {
         let mut layers = 0..;
-        self.ground.draw(canvas, detail == Detail::Close, |canvas, _| {
+        self.ground.draw(canvas, detail, |canvas, _| {
             if layers.next() == self.upright_layer && detail != Detail::Minimap {
                 self.draw_sprites(canvas);
             }
@@ -146,10 +154,6 @@ impl Board {
             let sheet = if ground.terrain()[cell] == BLOCKED { &self.planks } else { &self.obstacle };
             canvas.sprite(sheet, self.ground.scaled(Sprite::new(0, self.layout().centre(cell))));
         }
-        if self.fog_is_on {
-            canvas.fog(&self.fog);
-        }
-        canvas.set_clip(None);
     }
 
     /// Draws the figures over the fog, so that its edge cuts none in two. With an upright layer, `draw_land` has drawn them.

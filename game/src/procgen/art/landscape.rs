@@ -1,10 +1,11 @@
 //! The picture of the built-in map: its ground, with scenery pressed on from back to front.
 
 use fogline_engine::glam::{Vec2, vec2};
-use fogline_engine::{Cell, Lattice, Picture};
+use fogline_engine::{Cell, Grid, Lattice, Picture};
 
 use super::model::Stamp;
-use super::palette::{Ramp, to_picture};
+use super::palette::{Ink, Ramp, to_picture};
+use super::scenery::House;
 use super::{CELL, ground, scenery};
 use crate::procgen::land::{self, Kind, Land, steps_from};
 use crate::procgen::noise::Noise;
@@ -22,6 +23,7 @@ struct Props {
     /// From the edge of a range to its heart.
     peaks: [Vec<Stamp>; 3],
     houses: Vec<Stamp>,
+    chimneys: Vec<Vec2>,
     tower: Stamp,
 }
 
@@ -30,7 +32,7 @@ impl Props {
         let mut variants =
             |count, make: &dyn Fn(&mut Random) -> Stamp| (0..count).map(|_| make(random)).collect::<Vec<_>>();
         let blooms = [(Ramp::Snow, 3.0), (Ramp::Gold, 2.0), (Ramp::Red, 1.0)];
-        Self {
+        let mut props = Self {
             broadleaves: variants(12, &|random| scenery::broadleaf(random, (Ramp::Leaf, 0.4))),
             autumn: variants(3, &|random| scenery::broadleaf(random, (Ramp::Gold, -0.4))),
             conifers: variants(10, &scenery::conifer),
@@ -43,13 +45,28 @@ impl Props {
             reeds: variants(8, &|random| scenery::stalks(random, 13.0, (Ramp::Bog, 1.6), Some((Ramp::Earth, -0.5)))),
             pebbles: variants(6, &|random| scenery::rocks(random, 4.5)),
             peaks: [25.0, 42.0, 60.0].map(|radius| variants(6, &|random| scenery::peak(random, radius))),
-            houses: variants(14, &scenery::house),
+            houses: Vec::new(),
+            chimneys: Vec::new(),
             tower: scenery::tower(),
-        }
+        };
+        (props.houses, props.chimneys) =
+            (0..14).map(|_| scenery::house(random)).map(|house| (house.stamp, house.chimney)).unzip();
+        props
     }
 }
 
+/// The painted land, and where its houses and torches stand.
+pub(super) struct Painting {
+    pub(super) inks: Grid<Ink>,
+    pub(super) houses: Vec<(Cell, House)>,
+    pub(super) torches: Vec<Cell>,
+}
+
 pub fn landscape(land: &Land) -> Picture {
+    to_picture(&paint(land).inks)
+}
+
+pub(super) fn paint(land: &Land) -> Painting {
     let random = &mut Random::new(land.seed);
     let mut inks = ground::paint(land, random);
     for &[from, to] in &land.bridges {
@@ -59,11 +76,43 @@ pub fn landscape(land: &Land) -> Picture {
     }
     let props = Props::new(random);
     let mut standing = scatter(land, &props, random);
+    let (torch, torches) = (scenery::torch(), torch_places(land));
+    standing.extend(torches.iter().map(|&foot| (foot, &torch)));
     standing.sort_by_key(|(foot, _)| foot.y);
+    let mut houses = Vec::new();
     for (foot, stamp) in standing {
         stamp.press(&mut inks, foot);
+        let variant = props.houses.element_offset(stamp);
+        houses.extend(variant.map(|variant| (foot, House { stamp: stamp.clone(), chimney: props.chimneys[variant] })));
     }
-    to_picture(&inks)
+    Painting { inks, houses, torches }
+}
+
+/// In pixels: beside the roads about each village's square, and at both ends of each bridge.
+fn torch_places(land: &Land) -> Vec<Cell> {
+    let is = |cell: Cell, kind| land.kinds.get(cell) == Some(&kind);
+    let mut cells: Vec<Cell> = Vec::new();
+    for &square in &land.villages {
+        let is_verge =
+            |cell: &Cell| is(*cell, Kind::Grass) && Lattice::Square.neighbours(*cell).any(|next| is(next, Kind::Road));
+        let mut verges: Vec<Cell> = Lattice::Square.disc(square, 5).filter(is_verge).collect();
+        verges.sort_by_key(|cell| cell.coordinates().distance_squared(square.coordinates()));
+        for verge in verges {
+            if cells.iter().all(|other| other.coordinates().distance_squared(verge.coordinates()) >= 16) {
+                cells.push(verge);
+            }
+        }
+    }
+    let at_bridges = land.bridges.iter().flat_map(|&[from, to]| {
+        let aside = (to.centre() - from.centre()).normalize().perp() * 0.6;
+        [from.centre() + aside, to.centre() - aside]
+    });
+    cells
+        .iter()
+        .map(|cell| cell.centre())
+        .chain(at_bridges)
+        .map(|place| Cell::containing(place * CELL as f32))
+        .collect()
 }
 
 fn scatter<'a>(land: &Land, props: &'a Props, random: &mut Random) -> Vec<(Cell, &'a Stamp)> {

@@ -1,5 +1,6 @@
 //! The generator of all the game's art and sound. Everything is painted with one palette and lit from the upper left.
 
+mod dusk;
 mod figures;
 mod ground;
 mod landscape;
@@ -12,6 +13,7 @@ mod sounds;
 mod tiles;
 mod winter;
 
+pub use dusk::island_at_dusk;
 pub use figures::{Banner, FEET, Pose, banners, pikeman, rider};
 pub use landscape::landscape;
 pub use outback::outback;

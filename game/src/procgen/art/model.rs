@@ -116,6 +116,11 @@ impl Model {
         self.surface(extent, |place| corner + edges[0] * place.x + edges[1] * place.y, |place, _| finish(place));
     }
 
+    /// Where a point of the model is drawn, from its foot.
+    pub fn drawn_at(&self, point: Vec3) -> Vec2 {
+        self.project(self.turn * point) - self.stamp.foot.centre()
+    }
+
     pub fn plain(self) -> Stamp {
         self.stamp
     }

@@ -113,7 +113,26 @@ pub fn peak(random: &mut Random, radius: f32) -> Stamp {
     model.with_rim()
 }
 
-pub fn house(random: &mut Random) -> Stamp {
+/// A house, and the top of its chimney from its foot.
+#[derive(Clone)]
+pub struct House {
+    pub stamp: Stamp,
+    pub chimney: Vec2,
+}
+
+/// The height of a torch's flame, in pixels.
+pub const TORCH_HEIGHT: f32 = 17.0;
+
+/// A post with an iron basket, but no flame.
+pub fn torch() -> Stamp {
+    let mut model = Model::new(uvec2(24, 28), uvec2(8, 23), 0.0);
+    model.limb(Vec3::ZERO, Vec3::Z * 16.0, [1.3, 1.0], (Ramp::Earth, 0.0));
+    model.limb(Vec3::Z * 16.0, Vec3::Z * 18.5, [1.4, 2.6], (Ramp::Stone, -0.8));
+    model.with_outline()
+}
+
+/// Only its windows are blue.
+pub fn house(random: &mut Random) -> House {
     let facing = random.pick(&[-0.45, 0.45, 1.1, 2.0]) + random.between(-0.08, 0.08);
     let mut model = Model::new(uvec2(68, 60), uvec2(28, 40), facing);
     let half = vec2(random.between(12.5, 15.5), random.between(9.0, 10.5));
@@ -148,7 +167,7 @@ pub fn house(random: &mut Random) -> Stamp {
     }
     let hearth = vec3(half.x * 0.55, 2.5, eaves);
     model.limb(hearth, hearth + Vec3::Z * (ridge + 3.0), [1.9, 1.9], (Ramp::Stone, 0.8));
-    model.with_outline()
+    House { chimney: model.drawn_at(hearth + Vec3::Z * (ridge + 5.0)), stamp: model.with_outline() }
 }
 
 pub fn tower() -> Stamp {

@@ -28,7 +28,7 @@ type Painter = Box<dyn FnOnce() -> Result<MapArt, String> + Send>;
 pub enum MapArt {
     /// One picture of the whole map.
     Picture(Arc<Picture>),
-    /// A map whose layer or group `terrain` has all that is drawn.
+    /// A map with none of the game's own layers. Its layer or group `terrain` has the ground.
     Map(Box<Map>),
 }
 

@@ -1,6 +1,7 @@
 //! Plays a film with Bevy. The second argument, `chunks` or `entities`, chooses its own `TilemapChunk` or the crate
 //! `bevy_ecs_tilemap`.
 
+mod lights;
 mod own_time;
 mod tiles;
 
@@ -12,7 +13,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy::window::{PresentMode, WindowResolution};
 use bevy::winit::WinitSettings;
-use peer_scenes::{CELLS_OF_FOG, Player, SCREEN, SHEET_GRID, Shot, TILE, TITLE};
+use peer_scenes::{CELLS_OF_FOG, Film, Player, SCREEN, SHEET_GRID, Shot, TILE, TITLE};
 
 const SPRITES_Z: f32 = 20.0;
 const FOG_Z: f32 = 900.0;
@@ -40,7 +41,7 @@ fn main() {
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(LogPlugin { level: Level::ERROR, ..default() })
         .set(filter);
-    let mut app = App::new();
+    let (mut app, has_lights) = (App::new(), !player.film.lights.is_empty());
     app.add_plugins((plugins, own_time::plugin))
         .insert_resource(WinitSettings::continuous())
         .insert_resource(ClearColor(Color::BLACK))
@@ -52,6 +53,9 @@ fn main() {
         Some("entities") => app.add_plugins(bevy_ecs_tilemap::TilemapPlugin).add_systems(Startup, tiles::as_entities),
         _ => app.add_systems(Startup, tiles::as_chunks),
     };
+    if has_lights {
+        app.add_plugins(lights::plugin);
+    }
     app.run();
 }
 
@@ -60,11 +64,13 @@ fn place([x, y]: [f32; 2], z: f32) -> Vec3 {
     Vec3::new(x, -y, z)
 }
 
-fn image_of(png: &[u8]) -> Image {
+/// Under lights, the colours are taken as linear, so that they add up as Fogline's do.
+fn image_of(film: &Film, png: &[u8]) -> Image {
+    let is_srgb = film.lights.is_empty();
     let (kind, formats) = (ImageType::Extension("png"), CompressedImageFormats::NONE);
-    let sheet = Image::from_buffer(png, kind, formats, true, ImageSampler::Default, default());
+    let sheet = Image::from_buffer(png, kind, formats, is_srgb, ImageSampler::Default, default());
     let mut sheet = sheet.expect("it is a PNG");
-    for texel in sheet.data.iter_mut().flat_map(|bytes| bytes.as_chunks_mut::<4>().0) {
+    for texel in sheet.data.iter_mut().filter(|_| is_srgb).flat_map(|bytes| bytes.as_chunks_mut::<4>().0) {
         texel[3] = if texel[..3].iter().all(|&channel| channel > 200) { as_light(texel[3]) } else { as_dark(texel[3]) };
     }
     sheet
@@ -90,7 +96,7 @@ fn set_up(
     let shot = player.shot();
     let projection = OrthographicProjection { scale: 1.0 / shot.zoom, ..OrthographicProjection::default_2d() };
     commands.spawn((Camera2d, Projection::from(projection), Msaa::Off, Tonemapping::None, DebandDither::Disabled));
-    let sheet = images.add(image_of(&player.film.sheet));
+    let sheet = images.add(image_of(&player.film, &player.film.sheet));
     if player.film.layers.is_empty() {
         let custom_size = Some(UVec2::from(SCREEN).as_vec2() / shot.zoom);
         let middle = Transform::from_translation(place(shot.centre(), 0.0));
@@ -166,6 +172,6 @@ fn move_fog(player: Res<Playing>, fog: Single<(&Fog, &mut Transform)>, mut image
     transform.translation = place((middle * TILE as f32).into(), FOG_Z);
     let mut image = images.get_mut(image).expect("it is kept in the main world");
     let texels = image.data.iter_mut().flat_map(|bytes| bytes.as_chunks_mut::<4>().0);
-    let explored = as_dark(128);
+    let explored = if player.film.lights.is_empty() { as_dark(128) } else { 128 };
     texels.zip(&shot.fog).for_each(|(texel, &alpha)| texel[3] = if alpha == 128 { explored } else { alpha });
 }

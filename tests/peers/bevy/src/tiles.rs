@@ -26,7 +26,8 @@ pub fn as_chunks(mut commands: Commands, player: Res<Playing>, mut images: ResMu
     if film.layers.is_empty() {
         return;
     }
-    let frames = image_of(&player.film.sheet).create_stacked_array_from_2d_grid(SHEET_GRID[1], SHEET_GRID[0]);
+    let frames =
+        image_of(&player.film, &player.film.sheet).create_stacked_array_from_2d_grid(SHEET_GRID[1], SHEET_GRID[0]);
     let tileset = images.add(frames.expect("the sheet is a grid"));
     for (depth, layer) in film.layers.iter().enumerate().filter(|&(depth, _)| !film.is_tree_layer(depth)) {
         for chunk in square(film.side / CHUNK) {
@@ -55,7 +56,7 @@ pub fn as_chunks(mut commands: Commands, player: Res<Playing>, mut images: ResMu
 }
 
 pub fn as_entities(mut commands: Commands, player: Res<Playing>, mut images: ResMut<Assets<Image>>) {
-    let (film, sheet) = (&player.film, images.add(image_of(&player.film.sheet)));
+    let (film, sheet) = (&player.film, images.add(image_of(&player.film, &player.film.sheet)));
     let (size, tile_size) =
         (TilemapSize::new(film.side, film.side), TilemapTileSize::new(film.cell as f32, film.cell as f32));
     for (depth, layer) in film.layers.iter().enumerate().filter(|&(depth, _)| !film.is_tree_layer(depth)) {
@@ -87,7 +88,7 @@ pub fn plant_trees(mut commands: Commands, player: Res<Playing>, mut images: Res
     if film.trees.is_empty() {
         return;
     }
-    let (sheet, size) = (images.add(image_of(&film.trees)), Vec2::from(TREE));
+    let (sheet, size) = (images.add(image_of(film, &film.trees)), Vec2::from(TREE));
     for (order, (cell, &frame)) in square(film.side).zip(&film.layers[film.tree_layer]).enumerate() {
         if frame != EMPTY {
             let start = Vec2::X * size.x * f32::from(frame);

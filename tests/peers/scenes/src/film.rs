@@ -16,6 +16,7 @@ pub const DIGIT: [f32; 2] = [6.0, 10.0];
 pub const TREE: [f32; 2] = [64.0, 128.0];
 /// In the first layer, the tile that is animated.
 pub const WATER: u8 = 0;
+pub const LIGHT_RADIUS: f32 = 6.0 * TILE as f32;
 /// In a layer, a cell with no tile.
 pub const EMPTY: u8 = 255;
 /// Enough to cover the screen, with one to spare all round.
@@ -40,6 +41,10 @@ pub struct Film {
     pub has_labels: bool,
     /// From the back: each cell's frame, in reading order.
     pub layers: Vec<Vec<u8>>,
+    /// At night: each light's colour, with its intensity in it; and for each cell, 255 if it is a wall. The first sprites carry the lights.
+    pub lights: Vec<[f32; 3]>,
+    pub walls: Vec<u8>,
+    pub ambient: [f32; 3],
     pub shots: Vec<Shot>,
 }
 
@@ -133,6 +138,8 @@ impl Film {
                 .flat_map(|&Figure { tint: [r, g, b], health, .. }| [r, g, b, health])
                 .collect::<Vec<_>>(),
         );
+        part(&floats(&[&self.ambient, self.lights.as_flattened()].concat()));
+        part(&self.walls);
         self.layers.iter().for_each(|layer| part(layer));
         for shot in &self.shots {
             part(&floats(&[shot.corner[0], shot.corner[1], shot.zoom, shot.seconds, shot.water.into(), shot.spin]));
@@ -163,6 +170,8 @@ impl Film {
             health,
         };
         let figures = poses.as_chunks().0.iter().zip(colours.as_chunks().0).map(figure).collect();
+        let (colours, walls) = (floats(part()?), part()?);
+        let (&ambient, lights) = colours.as_chunks().0.split_first().ok_or(io::ErrorKind::InvalidData)?;
         let layers = (0..layers).map(|_| part()).collect::<io::Result<_>>()?;
         let shots = (0..shots).map(|_| {
             let (view, places) = (floats(part()?), floats(part()?).as_chunks().0.to_vec());
@@ -171,6 +180,20 @@ impl Film {
         });
         let (side, cell, shots) = (side as u32, cell as u32, shots.collect::<io::Result<_>>()?);
         let (is_filtered, has_labels) = (is_filtered > 0, has_labels > 0);
-        Ok(Self { sheet, side, cell, is_filtered, trees, tree_layer, figures, has_labels, layers, shots })
+        Ok(Self {
+            sheet,
+            side,
+            cell,
+            is_filtered,
+            trees,
+            tree_layer,
+            figures,
+            has_labels,
+            layers,
+            lights: lights.into(),
+            walls,
+            ambient,
+            shots,
+        })
     }
 }

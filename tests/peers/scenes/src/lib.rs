@@ -4,7 +4,7 @@ mod film;
 mod player;
 
 pub use film::{
-    CELLS_OF_FOG, DIGIT, EMPTY, FIRST_DIGIT, Figure, Film, Mark, SCREEN, SHEET_GRID, Shot, TILE, TREE, WATER,
-    WHITE_FRAME,
+    CELLS_OF_FOG, DIGIT, EMPTY, FIRST_DIGIT, Figure, Film, LIGHT_RADIUS, Mark, SCREEN, SHEET_GRID, Shot, TILE, TREE,
+    WATER, WHITE_FRAME,
 };
 pub use player::{Outcome, Player, TITLE, WARM_UP};

@@ -7,8 +7,8 @@ use fogline::bench::{Figure, Scene, SceneName};
 use fogline_engine::glam::{UVec2, Vec2};
 use fogline_engine::profile::Timing;
 use fogline_engine::{
-    Cell, Error, FogLayer, Frame, Game, Lattice, Map, Present, Sheet, Sprite, TileLayer, View, Visibility, Vision,
-    WindowOptions, image, run,
+    Canvas, Cell, Error, FogLayer, Frame, Game, Lattice, Lights, Map, Present, Sheet, Sprite, TileLayer, View,
+    Visibility, Vision, WindowOptions, image, run,
 };
 use peer_scenes::{CELLS_OF_FOG, EMPTY, Player, SCREEN, TILE, TITLE};
 
@@ -19,6 +19,7 @@ struct Playing {
     town: Option<Map>,
     figures: Vec<Figure>,
     fog: Option<FogLayer>,
+    lights: Option<Lights>,
     own_time: Duration,
 }
 
@@ -33,6 +34,30 @@ impl Game for Playing {
         let shot = self.player.shot();
         frame.set_view(View::new(shot.centre().into(), shot.zoom));
         frame.set_time(Duration::from_secs_f32(shot.seconds));
+        if let Some(lights) = &mut self.lights {
+            lights.all.iter_mut().zip(&shot.places).for_each(|(light, &at)| light.position = at.into());
+        }
+        match &self.lights {
+            Some(lights) => frame.lit(lights, |canvas| self.draw_world(canvas)),
+            None => self.draw_world(frame),
+        }
+        if let Some(fog) = &mut self.fog {
+            let [left, top] = shot.first_cell_of_fog();
+            for (cell, &alpha) in Cell::all(CELLS_OF_FOG.into()).zip(&shot.fog) {
+                let visibility =
+                    [Visibility::Visible, Visibility::Explored, Visibility::Unseen][usize::from(alpha / 127)];
+                fog.set(cell.offset(left, top), visibility);
+            }
+            // The peers have no fades, so these have ended by the time that the picture is taken.
+            fog.advance(if self.player.is_done() { 1.0 } else { 1.0 / 60.0 });
+            frame.fog(fog);
+        }
+    }
+}
+
+impl Playing {
+    fn draw_world(&self, frame: &mut Canvas) {
+        let shot = self.player.shot();
         if let Some(town) = &self.town {
             frame.map(town);
         } else if self.layers.is_empty() {
@@ -52,17 +77,6 @@ impl Game for Playing {
             let turned =
                 self.figures.iter().zip(sprites).map(|(figure, (picture, at))| figure.sprite(picture, at, shot.spin));
             frame.sprites(&self.sheet, turned);
-        }
-        if let Some(fog) = &mut self.fog {
-            let [left, top] = shot.first_cell_of_fog();
-            for (cell, &alpha) in Cell::all(CELLS_OF_FOG.into()).zip(&shot.fog) {
-                let visibility =
-                    [Visibility::Visible, Visibility::Explored, Visibility::Unseen][usize::from(alpha / 127)];
-                fog.set(cell.offset(left, top), visibility);
-            }
-            // The peers have no fades, so these have ended by the time that the picture is taken.
-            fog.advance(if self.player.is_done() { 1.0 } else { 1.0 / 60.0 });
-            frame.fog(fog);
         }
     }
 }
@@ -85,8 +99,12 @@ fn main() -> Result<(), Error> {
     let fog = (!player.shot().fog.is_empty())
         .then(|| FogLayer::new(&Vision::new(Lattice::Square, size), UVec2::splat(TILE)))
         .transpose()?;
+    let lights = match film.lights.len() {
+        0 => None,
+        count => Scene::new(if count == 10 { SceneName::Lights10 } else { SceneName::Lights1k })?.lights().cloned(),
+    };
     let mut window = WindowOptions::new(TITLE);
     (window.size, window.present) = (SCREEN.into(), Present::Immediate);
     window.frame_latency = NonZeroU32::new(std::env::args().any(|argument| argument == "in-turn").into());
-    run(window, &mut Playing { player, sheet, layers, town, figures, fog, own_time: Duration::ZERO })
+    run(window, &mut Playing { player, sheet, layers, town, figures, fog, lights, own_time: Duration::ZERO })
 }

@@ -26,6 +26,16 @@ pub fn film(case: &Case) -> Result<Film, Error> {
     film.figures = scene.figures().iter().map(figure).collect();
     film.has_labels = case.scene == SceneName::Units;
     film.is_filtered = case.zoom != 1.0 || !film.figures.is_empty();
+    if let Some(lights) = scene.lights() {
+        let channels =
+            |Colour([r, g, b, _]), intensity: f32| [r, g, b].map(|channel| f32::from(channel) / 255.0 * intensity);
+        (film.ambient, film.lights) = (
+            channels(lights.ambient, 1.0),
+            lights.all.iter().map(|light| channels(light.colour, light.intensity)).collect(),
+        );
+        film.walls =
+            Cell::all(uvec2(film.side, film.side)).map(|cell| 255 * u8::from(lights.occluders.is_wall(cell))).collect();
+    }
     for _ in 0..WARM_UP + case.frames {
         film.shots.push(shot(&scene));
         scene.step();

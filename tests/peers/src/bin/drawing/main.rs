@@ -30,7 +30,13 @@ const fn case(name: &'static str, scene: SceneName, frames: usize) -> Case {
     Case { name, scene, zoom: 1.0, frames }
 }
 
-const CASES: [Case; 11] = [
+impl Case {
+    fn has_lights(&self) -> bool {
+        matches!(self.scene, SceneName::Lights10 | SceneName::Lights1k)
+    }
+}
+
+const CASES: [Case; 13] = [
     case("floor", SceneName::Floor, 200),
     case("tiles", SceneName::Tiles, 200),
     Case { zoom: 0.6, ..case("tiles-0.6", SceneName::Tiles, 200) },
@@ -42,6 +48,8 @@ const CASES: [Case; 11] = [
     case("turned-100k", SceneName::Turned100k, 16),
     case("units", SceneName::Units, 30),
     case("battle", SceneName::Battle, 90),
+    case("lights-10", SceneName::Lights10, 45),
+    case("lights-1k", SceneName::Lights1k, 45),
 ];
 
 struct Engine {
@@ -88,13 +96,19 @@ fn main() -> Result<()> {
         for Row { case, outcomes } in &mut rows {
             let mut first_picture = None;
             for (engine, outcomes) in ENGINES.iter().zip(outcomes) {
-                // An entity for each of 22 million tiles would take over 40 GB.
-                if (case.scene, engine.way) == (SceneName::Huge, "entities") {
+                // An entity for each of 22 million tiles would take over 40 GB. macroquad has no lights.
+                if (case.scene, engine.way) == (SceneName::Huge, "entities")
+                    || case.has_lights() && engine.program == "peer-macroquad"
+                {
                     continue;
                 }
                 eprint!("round {} of {rounds}: {}, {}: ", round + 1, case.name, engine.name);
                 let path = pictures.join(format!("{}-{}-{}.png", case.name, engine.program, engine.way));
-                let (outcome, picture) = play(&programs, engine, &films.path().join(case.name), &path)?;
+                let (outcome, mut picture) = play(&programs, engine, &films.path().join(case.name), &path)?;
+                if case.has_lights() && engine.program == "peer-bevy" {
+                    likeness::decode_srgb(&mut picture);
+                    picture::save_png(&picture, &path)?;
+                }
                 let difference = likeness::difference(case, first_picture.get_or_insert(picture.clone()), &picture);
                 eprintln!("{:.1} ms, and the picture differs by {difference:.2}", outcome.frame_ms);
                 if difference > likeness::MOST_DIFFERENCE {

@@ -36,7 +36,7 @@ fn one(title: &str, places: usize, (rival, count): Rival, rows: &[Row], figure: 
         let figures: Vec<_> = (0..ENGINES.len()).map(|engine| figure(row, engine)).collect();
         let best = figures[OURS..][..count].iter().flatten().copied().fold(f64::INFINITY, f64::min);
         let cells = figures.iter().map(|figure| figure.map_or("not run".into(), |figure| format!("{figure:.places$}")));
-        let ratio = best / figures[0].unwrap_or(f64::NAN);
-        println!("| `{}` | {} | {ratio:.2} |", row.case.name, cells.collect::<Vec<_>>().join(" | "));
+        let ratio = figures[0].filter(|_| best.is_finite()).map_or(String::new(), |own| format!("{:.2}", best / own));
+        println!("| `{}` | {} | {ratio} |", row.case.name, cells.collect::<Vec<_>>().join(" | "));
     }
 }
