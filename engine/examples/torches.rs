@@ -13,11 +13,13 @@ const TORCHES: [(f32, f32, u32); 4] =
 
 /// A floor of flagstones and a wall of bricks, with a normal map that bevels each stone.
 fn stones() -> Result<Sheet, Error> {
-    let place = |x: u32, y: u32| if x < TILE { (x, y, uvec2(15, 15)) } else { ((x + y / 4 * 4) % 8, y % 4, uvec2(7, 3)) };
+    let place =
+        |x: u32, y: u32| if x < TILE { (x, y, uvec2(15, 15)) } else { ((x + y / 4 * 4) % 8, y % 4, uvec2(7, 3)) };
     let colours = Picture::from_fn(2 * TILE, TILE, |x, y| {
         let (across, down, last) = place(x, y);
         let grain = (x * 7 + y * y * 13 + x * y) % 11;
-        let level = if across == last.x || down == last.y { 88 } else { (if x < TILE { 125 } else { 175 }) + grain as u8 };
+        let level =
+            if across == last.x || down == last.y { 88 } else { (if x < TILE { 125 } else { 175 }) + grain as u8 };
         Rgba([level, level - 6, level - 10, 255])
     });
     let normals = Picture::from_fn(2 * TILE, TILE, |x, y| {

@@ -232,8 +232,8 @@ fn a_fault_gives_the_games_own_line_and_names() {
             "mine.wgsl:3: leave out `@group` and `@binding`",
         ),
         (format!("{shade}\nvar<uniform> a: array<vec4f, 5000>;"), "mine.wgsl:2: this uniform has 80000 bytes"),
-        ("fn other() {}".into(), "mine.wgsl: no definition in scope for identifier: `shade`"),
-        (format!("{shade}\nfn open() {{\n"), "mine.wgsl"),
+        ("fn other() {}".into(), "mine.wgsl: it needs `fn shade(pixel: Pixel) -> vec4f`"),
+        (format!("{shade}\nfn open() {{\n"), "mine.wgsl:2: the file ends before a `{` is closed"),
         (format!("{shade} /* never closed"), "mine.wgsl"),
     ] {
         for fault in [Material::new("mine.wgsl", &wgsl).err(), Effect::new("mine.wgsl", &wgsl).err()] {

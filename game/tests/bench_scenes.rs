@@ -4,7 +4,9 @@ use fogline::bench::{SCREEN, Scene, SceneName, Setup};
 use fogline_engine::glam::{Vec2, Vec4, uvec2, vec2};
 use fogline_engine::profile::Timing;
 use fogline_engine::wgpu::Limits;
-use fogline_engine::{Canvas, Colour, Effect, Emitter, Gpu, Offscreen, Rect, Sprite, SpriteSet, Stats, TextStyle, View};
+use fogline_engine::{
+    Canvas, Colour, Effect, Emitter, Gpu, Offscreen, Rect, Sprite, SpriteSet, Stats, TextStyle, View,
+};
 use support::pictures::{assert_same, noise};
 
 fn screen() -> Offscreen {
@@ -157,17 +159,27 @@ fn no_scene_compiles_a_pipeline_at_any_zoom_or_in_any_blend_mode() {
     for scene in
         names.filter(|name| !matches!(name, SceneName::Huge | SceneName::Forest)).map(|name| Scene::new(name).unwrap())
     {
+        // Light and particles compile theirs in their first frame, so that a game with none never does.
+        if matches!(scene.name(), SceneName::Lights10 | SceneName::Particles) {
+            assert!(screen.draw(uvec2(320, 200), |canvas| scene.draw(canvas)).unwrap().pipelines_compiled > 0);
+        }
         for (zoom, is_plain) in [(1.0, true), (0.4, true), (0.4, true), (1.7, true), (1.7, true), (0.7, false)] {
             screen.renderer().keep_backdrop(is_plain);
             let stats = screen.draw(uvec2(320, 200), |canvas| {
                 canvas.set_smoothing(is_plain);
                 scene.draw(canvas);
                 canvas.set_view(View::new(Vec2::splat(300.0), zoom).turned(if is_plain { 0.0 } else { 1.0 }));
-                canvas.map(&town);
-                canvas.sprite(scene.sheet(), Sprite::new(0, Vec2::splat(300.0)));
-                canvas.map(&town);
-                canvas.circle(Vec2::splat(300.0), 9.0, Colour::WHITE);
-                canvas.text("9", Vec2::splat(300.0), TextStyle::new(9.0, Colour::WHITE));
+                let mixed = |canvas: &mut Canvas| {
+                    canvas.map(&town);
+                    canvas.sprite(scene.sheet(), Sprite::new(0, Vec2::splat(300.0)));
+                    canvas.map(&town);
+                    canvas.circle(Vec2::splat(300.0), 9.0, Colour::WHITE);
+                    canvas.text("9", Vec2::splat(300.0), TextStyle::new(9.0, Colour::WHITE));
+                };
+                mixed(canvas);
+                if let Some(lights) = scene.lights() {
+                    canvas.lit(lights, mixed);
+                }
             });
             assert_eq!(stats.unwrap().pipelines_compiled, 0, "{:?} at {zoom}", scene.name());
         }

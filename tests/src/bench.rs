@@ -12,7 +12,7 @@ fn bench_reports_every_scene_with_its_adapter() {
     let scenes = report["scenes"].as_array().unwrap();
     let names: Vec<_> = scenes.iter().map(|scene| scene["name"].as_str().unwrap()).collect();
     let expected = "floor tiles overview huge sprites-10k sprites-100k battle scroll zoom edit \
-        town units turned-100k forest forest-mixed swarm labels";
+        town units turned-100k forest forest-mixed swarm labels lights-10 lights-1k particles";
     assert_eq!(names.join(" "), expected);
     assert!(!report["adapter"].as_str().unwrap().is_empty());
     for scene in scenes {

@@ -109,7 +109,12 @@ impl LayerRenderer for ParticleRenderer {
                 .topology(wgpu::PrimitiveTopology::TriangleList)
                 .instances(&wgpu::vertex_attr_array![0 => Uint32x2, 1 => Uint32x3, 2 => Float32x3, 3 => Float32x3, 4 => Float32])
         };
-        let shaders = [descriptor(), descriptor().lit().vertex("lit_vertex")].map(Shader::new);
+        let mut shaders = [descriptor(), descriptor().lit().vertex("lit_vertex")].map(Shader::new);
+        for shader in &mut shaders {
+            for has_pictures in [false, true] {
+                shader.warm_up(context, Variant { flags: &[("PICTURES", has_pictures)], ..Variant::BLENDED });
+            }
+        }
         let indices: Vec<_> =
             (0..LARGEST_BLOCK as u16).map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect();
         Self {

@@ -23,6 +23,16 @@ pub(super) fn lights(count: usize, cells: UVec2, tile: u32) -> Lights {
     lights
 }
 
+/// Puts each light at its place, or if that is in a wall, in the next open cell to the right.
+pub(super) fn carry(lights: &mut Lights, places: impl Iterator<Item = Vec2>, tile: u32) {
+    for (light, place) in lights.all.iter_mut().zip(places) {
+        light.position = place;
+        while lights.occluders.is_wall(Cell::containing(light.position / tile as f32)) {
+            light.position.x += tile as f32;
+        }
+    }
+}
+
 /// Fountains all over a screen.
 pub(super) fn emitters(screen: UVec2, random: &mut Random) -> Vec<Emitter> {
     let fountain = |seed: u32| {

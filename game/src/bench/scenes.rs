@@ -224,8 +224,8 @@ impl Scene {
                 set.move_to(id, to_world(at));
             }
         }
-        for (light, &(at, _)) in self.lights.iter_mut().flat_map(|lights| &mut lights.all).zip(&self.movers) {
-            light.position = to_world(at);
+        if let Some(lights) = &mut self.lights {
+            night::carry(lights, self.movers.iter().map(|&(at, _)| to_world(at)), TILE);
         }
         if let Some(Sight { vision, fog, cells }) = &mut self.sight {
             for (cell, &(at, _)) in cells.iter_mut().zip(&self.movers) {

@@ -6,6 +6,7 @@ use glam::Vec2;
 use super::scene::Scene;
 use super::{LightInput, LightRenderer};
 use crate::render::sprites::SpriteRenderer;
+use crate::render::tiles::TileRenderer;
 use crate::render::{Canvas, Renderer};
 use crate::timing::BatchEnd;
 
@@ -37,7 +38,9 @@ impl Canvas<'_> {
         let outer = self.state().lit;
         self.layer::<LightRenderer>(input);
         let Renderer { layers, context, .. } = self.renderer;
+        // All at once, so that only the first lit frame stalls.
         layers.get::<SpriteRenderer>(context).warm_up_lit(context);
+        layers.get::<TileRenderer>(context).warm_up_lit(context);
         let outcome = draw(self);
         self.end_batch(BatchEnd::Light);
         self.state().lit = outer;

@@ -153,10 +153,9 @@ fn explained(fault: FileError, (path, text): (&Path, &str), stage: Stage) -> Fil
         // The parser has run on into the engine's text, or that does not fit the game's.
         return match text.matches('{').count() > text.matches('}').count() {
             true => FileError::at(path, text.trim_end().lines().count(), "the file ends before a `{` is closed"),
-            false => FileError::new(
-                path,
-                format_args!("{} needs `fn shade(pixel: Pixel) -> vec4f`, with just those types", stage.name),
-            ),
+            false => {
+                FileError::new(path, format_args!("it needs `fn shade(pixel: Pixel) -> vec4f`, with just those types"))
+            }
         };
     }
     match &fault.cause {

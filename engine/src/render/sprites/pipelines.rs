@@ -79,7 +79,6 @@ impl Pipelines {
         }
     }
 
-    /// Compiles the usual pipelines for lights at once, so that only the first lit frame stalls.
     pub(super) fn warm_up_lit(&mut self, context: &mut LayerContext) {
         if !std::mem::replace(&mut self.is_lit_warm, true) {
             for shader in &mut self.lit {

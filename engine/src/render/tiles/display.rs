@@ -19,6 +19,7 @@ const ON_BLACK: Variant = Variant { flags: &[("ON_BLACK", true)], ..Variant::OPA
 pub(super) struct Display {
     shader: Shader,
     lit: Shader,
+    is_lit_warm: bool,
 }
 
 fn filtered(variant: Variant, is_sharp: bool) -> Variant {
@@ -45,7 +46,17 @@ impl Display {
             shader.warm_up(context, filtered(variant, false));
             shader.warm_up(context, filtered(variant, true));
         }
-        Self { shader, lit }
+        Self { shader, lit, is_lit_warm: false }
+    }
+
+    pub(super) fn warm_up_lit(&mut self, context: &mut LayerContext) {
+        if !std::mem::replace(&mut self.is_lit_warm, true) {
+            let plain =
+                [Variant::BLENDED, ON_BLACK].into_iter().flat_map(|own| [filtered(own, false), filtered(own, true)]);
+            for variant in plain.chain([tinted(Blend::Normal)]) {
+                _ = self.pipeline(context, variant, true);
+            }
+        }
     }
 
     fn pipeline(

@@ -155,6 +155,10 @@ impl TileRenderer {
         }
     }
 
+    pub(crate) fn warm_up_lit(&mut self, context: &mut LayerContext) {
+        self.display.warm_up_lit(context);
+    }
+
     pub(crate) fn has_room(&self, context: &LayerContext) -> bool {
         context.keeps_backdrop && self.compositor.cache.texels_in_use + self.resampler.cache.texels_in_use < MOST_TEXELS
     }

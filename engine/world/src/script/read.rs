@@ -14,7 +14,7 @@ use super::links::Pending;
 use super::{ActorOptions, Callbacks, Common, Definition, Prefab, Reference, Script, Settings, Source, Target};
 use crate::actor::Actor;
 use crate::arguments::Arguments;
-use crate::atmosphere::{EMITTER, LIGHT, blocks_light, shapes_light};
+use crate::atmosphere::{EMITTER, LIGHT, blocks_light, fields_of_classes, shapes_light};
 use crate::event::{Anywhere, EventType, Scope, event_types};
 use crate::formula::Formula;
 use crate::level::Level;
@@ -55,7 +55,12 @@ pub(crate) fn read(map: &mut Map, attached: &[&'static str], walls: &Walls) -> (
     let source = Source::of_map(map);
     let mut arguments = Arguments::new(map, &source);
     let (callbacks, settings) = (Callbacks::of_map(&mut arguments), Settings::read(&mut arguments));
-    let variables = own_variables(&mut arguments, &source);
+    let mut variables = own_variables(&mut arguments, &source);
+    // The class's defaults for its light are no part of the rules.
+    let [.., of_light] = fields_of_classes();
+    variables.retain(|name, _| {
+        of_light.iter().all(|field| field.name != &**name) || source.names().any(|own| own == &**name)
+    });
     let (events, prefabs, prefab_callbacks, tiles, tile_calls) = Default::default();
     let mut reader = Reader {
         map,

@@ -9,7 +9,7 @@ use peer_scenes::{LIGHT_RADIUS, TILE};
 
 use crate::{Playing, place};
 
-/// The place in each shot's list of the sprite that carries it.
+/// A light's place in each shot's list.
 #[derive(Component)]
 struct Carried(usize);
 
@@ -43,6 +43,6 @@ fn set_up(
 
 fn carry(player: Res<Playing>, mut lights: Query<(&Carried, &mut Transform)>) {
     for (&Carried(index), mut transform) in &mut lights {
-        transform.translation = place(player.shot().places[index], 0.0);
+        transform.translation = place(player.shot().lights[index], 0.0);
     }
 }

@@ -41,7 +41,7 @@ pub struct Film {
     pub has_labels: bool,
     /// From the back: each cell's frame, in reading order.
     pub layers: Vec<Vec<u8>>,
-    /// At night: each light's colour, with its intensity in it; and for each cell, 255 if it is a wall. The first sprites carry the lights.
+    /// At night: each light's colour, with its intensity in it; and for each cell, 255 if it is a wall.
     pub lights: Vec<[f32; 3]>,
     pub walls: Vec<u8>,
     pub ambient: [f32; 3],
@@ -92,6 +92,7 @@ pub struct Shot {
     /// Each sprite's middle and its frame, in no order.
     pub places: Vec<[f32; 2]>,
     pub frames: Vec<u8>,
+    pub lights: Vec<[f32; 2]>,
     /// The alphas of [`CELLS_OF_FOG`], from [`first_cell_of_fog`](Self::first_cell_of_fog) on, or none.
     pub fog: Vec<u8>,
 }
@@ -144,6 +145,7 @@ impl Film {
         for shot in &self.shots {
             part(&floats(&[shot.corner[0], shot.corner[1], shot.zoom, shot.seconds, shot.water.into(), shot.spin]));
             part(&floats(shot.places.as_flattened()));
+            part(&floats(shot.lights.as_flattened()));
             part(&shot.frames);
             part(&shot.fog);
         }
@@ -175,8 +177,19 @@ impl Film {
         let layers = (0..layers).map(|_| part()).collect::<io::Result<_>>()?;
         let shots = (0..shots).map(|_| {
             let (view, places) = (floats(part()?), floats(part()?).as_chunks().0.to_vec());
+            let lights = floats(part()?).as_chunks().0.to_vec();
             let [x, y, zoom, seconds, water, spin] = std::array::from_fn(|index| view[index]);
-            Ok(Shot { corner: [x, y], zoom, seconds, water: water as u8, spin, places, frames: part()?, fog: part()? })
+            Ok(Shot {
+                corner: [x, y],
+                zoom,
+                seconds,
+                water: water as u8,
+                spin,
+                places,
+                lights,
+                frames: part()?,
+                fog: part()?,
+            })
         });
         let (side, cell, shots) = (side as u32, cell as u32, shots.collect::<io::Result<_>>()?);
         let (is_filtered, has_labels) = (is_filtered > 0, has_labels > 0);

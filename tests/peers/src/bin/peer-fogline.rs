@@ -35,7 +35,7 @@ impl Game for Playing {
         frame.set_view(View::new(shot.centre().into(), shot.zoom));
         frame.set_time(Duration::from_secs_f32(shot.seconds));
         if let Some(lights) = &mut self.lights {
-            lights.all.iter_mut().zip(&shot.places).for_each(|(light, &at)| light.position = at.into());
+            lights.all.iter_mut().zip(&shot.lights).for_each(|(light, &at)| light.position = at.into());
         }
         match &self.lights {
             Some(lights) => frame.lit(lights, |canvas| self.draw_world(canvas)),

@@ -114,7 +114,8 @@ fn shot(scene: &Scene) -> Shot {
         .and_then(|map| map.tileset_of(Tile(1)))
         .map_or(WATER, |(tileset, id)| tileset.shown_at(id, milliseconds) as u8);
     let seconds = (milliseconds as f32 + 0.5) / 1000.0;
-    let mut shot = Shot { corner, zoom, seconds, water, spin: scene.spin(), places, frames, fog: Vec::new() };
+    let lights = scene.lights().into_iter().flat_map(|lights| &lights.all).map(|light| light.position.into()).collect();
+    let mut shot = Shot { corner, zoom, seconds, water, spin: scene.spin(), places, frames, lights, fog: Vec::new() };
     if let Some(vision) = scene.vision() {
         let [left, top] = shot.first_cell_of_fog();
         shot.fog.extend(Cell::all(CELLS_OF_FOG.into()).map(|cell| match vision.get(cell.offset(left, top)) {
