@@ -20,7 +20,8 @@ struct LightUniforms {
 }
 
 @group(0) @binding(1) var<uniform> scene: LightUniforms;
-// For each light, a range of entries for each of its sectors, and then those entries: edges, as four 16-bit numbers.
+// For each light, a range of entries for each of its sectors, and then those entries: edges, as four even 16-bit numbers.
+// The lowest bit marks an edge that is no side of a cell, and so has to be antialiased.
 @group(1) @binding(0) var shadow_lists: texture_2d<u32>;
 // In place of that, to resolve. For each cell, `WALL` and a bit for each of the 3×3 about it that it takes light from.
 @group(1) @binding(0) var masks: texture_2d<u32>;
@@ -119,8 +120,8 @@ struct Light {
 
 struct Lighting {
     @builtin(position) position: vec4f,
-    // From the light, in radii; and the flame's radius.
-    @location(0) offset: vec3f,
+    // In radii: from the light; the flame's radius; and the side of a texel.
+    @location(0) offset: vec4f,
     @location(1) colour_and_unit: vec4f,
     @location(2) cone: vec4f,
     @location(3) @interpolate(flat, either) sectors: vec2u,
@@ -130,7 +131,7 @@ struct Lighting {
 fn light_vertex(@builtin(vertex_index) index: u32, light: Light) -> Lighting {
     let offset = vec2f(corner_of(index)) * 2.0 - 1.0;
     let position = ground_to_clip(light.place.xy + on_ground(offset * light.place.z));
-    return Lighting(position, vec3f(offset, light.place.w), light.colour_and_unit, light.cone, light.sectors);
+    return Lighting(position, vec4f(offset, light.place.w, scene.texel / light.place.z), light.colour_and_unit, light.cone, light.sectors);
 }
 
 fn entry(index: u32) -> vec2u {
@@ -143,16 +144,23 @@ fn pseudo_angle(direction: vec2f) -> f32 {
     return select(1.0 - part, 3.0 + part, direction.y < 0.0);
 }
 
-// The share of a light at the origin that an edge hides from a point. `scale` is the point's distance over the light's radius.
-fn hidden_by(first: vec2f, second: vec2f, point: vec2f, scale: f32) -> f32 {
+// The share of a light at the origin that an edge hides from a point. `scale` is the point's distance over the flame's radius.
+// The shadow sets in over the distance `onset`.
+fn hidden_by(first: vec2f, second: vec2f, point: vec2f, scale: f32, onset: f32) -> f32 {
     let a = point - first;
     let b = point - second;
+    // How far each end is towards the light and to one side, both times the light's distance.
+    let light = dot(point, point);
     let ahead = vec2f(dot(a, point), dot(b, point));
-    let across = vec2f(perp_dot(point, a), perp_dot(point, b)) * scale / max(ahead, vec2f(1e-12));
-    // An end that is farther out than the point hides all of its own side.
-    let ends = select(vec2f(1.0, -1.0), across, ahead > vec2f(0.0));
-    let is_behind = perp_dot(a, b) < 0.0 && max(ahead.x, ahead.y) > 0.0;
-    return select(0.0, max(share(ends.x) - share(ends.y), 0.0), is_behind);
+    let aside = vec2f(perp_dot(point, a), perp_dot(point, b));
+    // The edge is clipped to what lies between the point and the light. At the point, it hides all of its own side.
+    let at_light = (aside.x * (ahead.y - light) + aside.y * (light - ahead.x)) * sign(ahead.y - ahead.x) * 1e12;
+    let before_light = select(vec2f(1.0, -1.0), aside * scale / max(ahead, vec2f(1e-12)), ahead > vec2f(0.0));
+    let ends = select(before_light, vec2f(at_light), ahead > vec2f(light));
+    // How far the point is behind the edge, or where the light grazes that, a quarter of the way that it has gone past.
+    let slant = min(length(a - b), 4.0 * abs(aside.x - aside.y) * inverseSqrt(light + 1e-12));
+    let behind = saturate(perp_dot(b, a) / (slant * onset + 1e-20));
+    return select(0.0, saturate(share(ends.x) - share(ends.y)) * behind, max(ahead.x, ahead.y) > 0.0);
 }
 
 @fragment
@@ -170,7 +178,8 @@ fn light_fragment(in: Lighting) -> @location(0) vec4f {
     var hidden = select(1.0, 0.0, strength > 0.0);
     for (var index = range.x; index < range.y && hidden < 0.998; index++) {
         let edge = entry(index);
-        hidden += hidden_by(signed_halves(edge.x) * in.colour_and_unit.w, signed_halves(edge.y) * in.colour_and_unit.w, point, scale);
+        let ends = vec4f(signed_halves(edge.x & ~1u), signed_halves(edge.y)) * in.colour_and_unit.w;
+        hidden += hidden_by(ends.xy, ends.zw, point, scale, select(1e-9, in.offset.w, (edge.x & 1u) != 0u));
     }
     let colour = in.colour_and_unit.rgb * (strength * saturate(1.0 - hidden / 0.998));
     return vec4f(stored(colour, -point * inverseSqrt(squared + HEIGHT * HEIGHT)), 0.0);

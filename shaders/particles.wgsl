@@ -20,7 +20,7 @@ override PICTURES = false;
 
 // Mirrored in the engine.
 const TABLE_WIDTH = 1024u;
-const FIRST_FRAME = 7u;
+const FIRST_FRAME = 8u;
 const ELLIPTIC = 1u;
 const SQUARE = 2u;
 const ADDS = 4u;
@@ -80,18 +80,19 @@ fn moved(vertex: u32, block: Block) -> Moved {
     let life_and_speed = numbers(emitter);
     let aim_and_gravity = numbers(emitter + 1u);
     let drag_sway_and_spin = numbers(emitter + 2u);
-    let area_seed_and_flags = words(emitter + 5u);
+    let sides = numbers(emitter + 5u);
     let counts = words(emitter + 6u);
-    let flags = area_seed_and_flags.w;
+    let seed_and_flags = words(emitter + 7u);
+    let flags = seed_and_flags.y;
 
     let index = block.range.x + vertex / 4u;
-    let dice = random(block.emitter_and_seed.y + index, area_seed_and_flags.z);
+    let dice = random(block.emitter_and_seed.y + index, seed_and_flags.x);
     let birth = block.start + f32(index / block.range.z) * block.step;
     let age = max(birth.z, 0.0);
     let along = age / max(mix(life_and_speed.x, life_and_speed.y, dice[0].x), 1e-6);
 
     let in_ellipse = 0.5 * sqrt(dice[1].x) * vec2f(cos(TAU * dice[1].y), sin(TAU * dice[1].y));
-    let start = select(dice[1].xy - 0.5, in_ellipse, (flags & ELLIPTIC) != 0u) * bitcast<vec2f>(area_seed_and_flags.xy);
+    let start = mat2x2f(sides.xy, sides.zw) * select(dice[1].xy - 0.5, in_ellipse, (flags & ELLIPTIC) != 0u);
     let heading = aim_and_gravity.x + aim_and_gravity.y * (dice[0].y - 0.5);
     let velocity = vec2f(cos(heading), sin(heading)) * mix(life_and_speed.z, life_and_speed.w, dice[0].z);
     let gone = travel(age, drag_sway_and_spin.x);

@@ -84,7 +84,7 @@ fn a_light_is_at_its_objects_centre_in_either_spelling_and_goes_out_with_its_lay
 fn particles_lie_between_the_layers_and_a_layer_can_be_left_unlit() {
     let emitter = object(
         r#"class="emitter" x="32" y="24""#,
-        "speed=0 size=12 square=true glows=true colour=#00ff00 colour_end=#00ff00",
+        "speed=0 size=12 square=true glowing=true colour=#00ff00 colour_end=#00ff00",
     );
     let roof = layer("", &row("0,0,1,0,0,0,0,0")).replace("<data", &format!("{}<data", properties("lighting=off")));
     let (folder, text) = night("", &format!("<objectgroup>{emitter}</objectgroup>{roof}"));
@@ -116,6 +116,16 @@ fn a_bad_value_gets_its_file_its_line_and_its_cause() {
         ),
         ("light", "speed=9", "`speed`: only a polygon or a polyline has a path to move along"),
         ("emitter", "tile=wal", "`tile`: there is no tile with the name \"wal\"; the nearest is \"wall\""),
+        (
+            "emitter",
+            "gravity=9",
+            "`gravity`: there is no property of the class emitter \"gravity\"; the nearest is \"gravity_x\"",
+        ),
+        (
+            "",
+            "block_light=true",
+            "`block_light`: there is no property \"block_light\"; the nearest is \"blocks_light\"",
+        ),
         ("", "blocks_light=maybe", "`blocks_light`: it must be true or false"),
     ] {
         let (folder, text) =
@@ -133,7 +143,7 @@ fn events_switch_lights_and_emitters_actors_carry_them_and_a_door_lets_light_in(
         object(r#"id="2" name="lantern" class="light" visible="0""#, "follows=hero radius=20 offset_y=10"),
         object(
             r#"id="3" name="puff" class="emitter" visible="0""#,
-            "follows=hero burst=1 speed=0 square=true glows=true colour=#00ff00",
+            "follows=hero burst=1 speed=0 square=true glowing=true colour=#00ff00",
         ),
         object(r#"id="4" name="toggle" class="switch_light""#, "light=lantern to=opposite"),
         object(r#"id="5" name="blow" class="switch_emitter""#, "emitter=puff"),
@@ -156,4 +166,27 @@ fn events_switch_lights_and_emitters_actors_carry_them_and_a_door_lets_light_in(
         .push_map(folder.map(text.replace("\"light\" value=\"lantern", "\"light\" value=\"lanten")))
         .unwrap_err();
     assert!(fault.cause.ends_with("there is no light \"lanten\"; the nearest is \"lantern\""), "{fault}");
+}
+
+#[test]
+fn an_emitter_fills_its_turned_shape_and_takes_its_layers_tint() {
+    let list = "rate=900 speed=0 size=2 square=true glowing=true colour_end=#ffffff";
+    let emitter = object(r#"class="emitter" x="20" y="4" width="70" height="2" rotation="45""#, list);
+    let (folder, text) = night("", &format!(r##"<objectgroup tintcolor="#ff0000">{emitter}</objectgroup>"##));
+    let picture = lit(&folder.map(text));
+    assert_eq!([(44, 29), (60, 12)].map(|at| picture[at].0), [RED, BLACK]);
+}
+
+#[test]
+fn a_wide_tile_that_blocks_light_stays_lit_from_any_side() {
+    let trees =
+        r#"<tileset firstgid="9" name="trees" tilewidth="32" tileheight="48"><image source="tree.png"/></tileset>"#;
+    let tree = layer("", "0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,9,0,0,0,0,0,0,0,0,0,0,0,0");
+    let tree = tree.replace("<data", &format!("{}<data", properties("blocks_light=true")));
+    for (x, y) in [(20, 40), (110, 40), (64, 2), (50, 62)] {
+        let lamp = object(&format!(r#"class="light" x="{x}" y="{y}""#), "radius=400");
+        let (folder, text) = night("", &format!("{trees}{tree}<objectgroup>{lamp}</objectgroup>"));
+        folder.write_png("tree.png", &paint(32, 48, |_, _| GREEN));
+        assert!(is_near(lit(&folder.map(text))[(70, 10)].0, GREEN, 20), "{x}, {y}");
+    }
 }

@@ -152,7 +152,10 @@ fn polygons_lines_and_things_that_move_cast_shadows() {
     let [top, bottom] = [square[0], square[3]].map(|corner| corner + 10.0 * Vec2::X);
     halves.occluders.add_polygon(&[square[0], top, bottom, square[3]]);
     halves.occluders.add_polygon(&[top, square[1], square[2], bottom]);
-    assert_same(&under(&halves, light.clone()), &under(&polygon, light.clone()), 8, "shapes that share a side are one");
+    let [joined, whole] = [&halves, &polygon]
+        .map(|lights| under(lights, light.clone()))
+        .map(|picture| paint(SIDE, 16, |x, y| picture[(x, 120 + y)].0));
+    assert_same(&joined, &whole, 1, "shapes that share a side are one");
     let moving = shot(&dark(), |canvas| (canvas.light(&light), canvas.occluder_polygon(&square)).1);
     let round = shot(&dark(), |canvas| (canvas.occluder(vec2(110.0, 128.0), 18.0), canvas.light(&light)).1);
     for (case, picture) in
@@ -300,4 +303,55 @@ fn absurd_values_and_zooms_neither_panic_nor_fail() {
         });
         drawn.unwrap();
     }
+}
+
+#[test]
+fn what_has_a_clear_view_of_a_light_is_not_shaded_however_near_that_is_to_a_wall() {
+    let (mut random, mut screen) = (Random::new(5), screen());
+    for round in 0..30 {
+        // A wall of each kind, all left of x = 128, and a light just right of that.
+        let (mut lights, y) = (dark(), random.between(100.0, 150.0));
+        let corners = [(128.0, 112.0), (128.0, 144.0), (110.0, 144.0), (110.0, 112.0)].map(Vec2::from);
+        match round % 4 {
+            0 => lights.occluders.set_wall(Cell::new(7, 8), true),
+            1 => lights.occluders.add_line(&corners[..2]),
+            2 => lights.occluders.add_polygon(&corners),
+            _ => lights.occluders.add_thing(&corners, vec2(119.0, 144.0)),
+        }
+        let light = Light::new(vec2(128.0 + random.between(1.0, 20.0), y), 500.0).softness(random.between(0.0, 0.2));
+        let [open, found] = [&dark(), &lights].map(|lights| {
+            screen
+                .picture(UVec2::splat(SIDE), |canvas| {
+                    canvas.lit(lights, |canvas| (floor(canvas), canvas.light(&light)).1)
+                })
+                .unwrap()
+        });
+        // From here, the wall's end hides no part of the flame.
+        let right = |picture: &Picture| paint(96, 48, |x, row| picture[(160 + x, y as u32 - 24 + row)].0);
+        assert_same(&right(&found), &right(&open), 1, format_args!("round {round}, {light:?}"));
+    }
+}
+
+#[test]
+fn nothing_leaks_where_a_line_meets_a_cell() {
+    let mut lights = dark();
+    (0..8).for_each(|y| lights.occluders.set_wall(Cell::new(8, y), true));
+    lights.occluders.add_line(&[vec2(128.0, 128.0), vec2(128.0, 900.0)]);
+    for at in [(110.0, 128.0), (100.0, 100.0), (60.0, 170.0), (118.0, 140.0)] {
+        let picture = under(&lights, Light::new(at.into(), 300.0).intensity(4.0));
+        assert!(lit_bounds(&picture)[2] < 144, "{at:?}: {:?}", lit_bounds(&picture));
+    }
+}
+
+#[test]
+fn one_players_fog_leaves_anothers_lights_alone() {
+    let (mut lights, blind) = (dark(), Vision::new(Lattice::Square, uvec2(16, 16)));
+    lights.all.push(Light::new(Vec2::splat(64.0), 50.0));
+    let fog = FogLayer::new(&blind, uvec2(16, 16)).unwrap();
+    let picture = draw([SIDE, 128], |canvas| {
+        for (player, half) in canvas.bounds().columns(2).enumerate() {
+            canvas.viewport(half, |canvas| (canvas.lit(&lights, floor), (player == 1).then(|| canvas.fog(&fog))));
+        }
+    });
+    assert!(red(&picture, (64.0, 64.0)) > 200);
 }

@@ -205,7 +205,7 @@ impl<'a> Canvas<'a> {
 
     /// Draws an emitter's particles as they are at the canvas's [time](Self::time). Emitters that follow each other are one draw.
     pub fn particles(&mut self, emitter: &Emitter) {
-        self.layer::<ParticleRenderer>((emitter, self.renderer.context.projection()));
+        self.layer::<ParticleRenderer>((emitter, self.renderer.context.projection(), Vec4::ONE));
     }
 
     /// Draws a frame of `sheet`. A frame that the sheet lacks is drawn as a magenta chequer, with one warning in the log.

@@ -9,7 +9,7 @@ use fogline_map::map::Cell;
 use fogline_map::particles::{Cohort, Emitter, ParticleStyle};
 use fogline_map::rect::Rect;
 use fogline_map::sight::FogLayer;
-use glam::{IVec2, Vec2, Vec3};
+use glam::{IVec2, Vec2, Vec3, Vec4};
 
 use super::Sprite;
 use super::atlas::{AtlasGroups, Region};
@@ -37,11 +37,10 @@ struct Record {
     drag_sway_and_spin: [f32; 4],
     sizes: [f32; 4],
     colours: [[u8; 4]; 4],
-    area: Vec2,
-    seed: u32,
-    flags: u32,
+    sides: [Vec2; 2],
     /// Of the sizes, the colours and the frames.
     counts: [u32; 4],
+    seed_and_flags: [u32; 4],
 }
 
 /// Mirrors `Block` in particles.wgsl.
@@ -62,9 +61,9 @@ struct Block {
 struct Shown {
     whole: Block,
     blocks: Range<usize>,
-    /// Where it came from, and whether that is a landmark. Weather comes from nowhere.
-    source: Option<(Vec2, bool)>,
-    view: Projection,
+    is_landmark: bool,
+    /// The canvas's, until fog has been drawn under it. Fog does not hide weather, which has none.
+    view: Option<Projection>,
 }
 
 pub(crate) struct ParticleBatch {
@@ -90,8 +89,8 @@ pub(crate) struct ParticleRenderer {
 
 impl LayerRenderer for ParticleRenderer {
     const NAME: &'static str = "particles";
-    /// With the parallax of its layer.
-    type Input<'a> = (&'a Emitter, Projection);
+    /// With the parallax and the tint of its layer.
+    type Input<'a> = (&'a Emitter, Projection, Vec4);
     type Uniforms = ();
     type Batch = ParticleBatch;
 
@@ -142,19 +141,27 @@ impl LayerRenderer for ParticleRenderer {
     fn queue(
         &mut self,
         context: &mut LayerContext,
-        (emitter, projection): Self::Input<'_>,
+        (emitter, projection, tint): Self::Input<'_>,
     ) -> Result<Option<Draw<Self>>, Error> {
         let (style, view, first) = (&emitter.style, context.projection(), self.shown.len());
-        let patches = if style.is_elliptic { Vec2::ONE } else { (style.area / PATCH).ceil().max(Vec2::ONE) };
+        let patches = if style.is_elliptic || !emitter.is_steady() {
+            Vec2::ONE
+        } else {
+            (style.area / PATCH).ceil().max(Vec2::ONE)
+        };
         let (patch, reach, visible) =
             (style.area / patches, reach_of(style, emitter.longest_life() as f32), projection.visible());
         // Particles that start outside this never come into view.
         let feeding = Rect { min: visible.min - reach.max, max: visible.max - reach.min };
+        let to_box = style.axes.inverse();
         for cohort in emitter.cohorts(context.time(), patches.as_dvec2().element_product().recip()) {
             let Cohort { count, per_beat, first: seed, age, interval, origin, step } = cohort;
             let way = step * (count / u64::from(per_beat)) as f32;
-            let corner = origin - style.area / 2.0;
-            let (low, high) = (feeding.min - corner - way.max(Vec2::ZERO), feeding.max - corner - way.min(Vec2::ZERO));
+            // The same in the box's own axes, from its corner.
+            let corner = origin - style.axes * style.area / 2.0;
+            let middle = to_box * (feeding.centre() - corner - way / 2.0);
+            let half = to_box.abs() * (feeding.size() + way.abs()) / 2.0;
+            let (low, high) = (middle - half, middle + half);
             if !(low.cmple(style.area) & high.cmpge(Vec2::ZERO)).all() {
                 continue;
             }
@@ -167,7 +174,7 @@ impl LayerRenderer for ParticleRenderer {
                 )));
             }
             for cell in Cell::block(low.into(), high.into()) {
-                let origin = corner + cell.centre() * patch;
+                let origin = corner + style.axes * (cell.centre() * patch);
                 let whole = Block {
                     record: self.records.len() as u32,
                     seed: seed.wrapping_add(
@@ -180,13 +187,12 @@ impl LayerRenderer for ParticleRenderer {
                     step: (step * projection.zoom).extend(-interval),
                     opacity: 1.0,
                 };
-                let source = view.to_world(projection.to_target(origin + way / 2.0)).as_vec2();
-                let source = (patches == Vec2::ONE).then_some((source, style.is_landmark));
-                self.shown.push(Shown { whole, blocks: 0..0, source, view });
+                let view = Some(view).filter(|_| patches == Vec2::ONE);
+                self.shown.push(Shown { whole, blocks: 0..0, is_landmark: style.is_landmark, view });
             }
         }
         if self.shown.len() > first {
-            self.add_record(context, style, patch)?;
+            self.add_record(context, style, patch, tint)?;
         }
         Ok(None)
     }
@@ -205,7 +211,11 @@ impl LayerRenderer for ParticleRenderer {
         let block_size = (mean / 4 + 1).min(LARGEST_BLOCK);
         for Shown { whole, blocks, .. } in batch {
             let start = self.blocks.len();
-            self.blocks.extend((0..whole.end).step_by(block_size as usize).map(|first| Block { first, ..*whole }));
+            self.blocks.extend((0..whole.end).step_by(block_size as usize).map(|first| Block {
+                first,
+                end: whole.end.min(first + block_size),
+                ..*whole
+            }));
             *blocks = start..self.blocks.len();
         }
         let blend = context.frame.blend;
@@ -241,15 +251,27 @@ impl LayerRenderer for ParticleRenderer {
 impl ParticleRenderer {
     /// Fades or drops the particles that came from out of sight, among those that have been drawn under this view.
     pub(crate) fn hide(&mut self, fog: &FogLayer, view: Projection) {
-        for shown in self.shown.iter().filter(|shown| shown.view.has_view_of(view)) {
-            let exposure = shown.source.map_or(1.0, |(at, is_landmark)| fog.exposure(at, is_landmark));
+        for shown in &mut self.shown {
+            if shown.view.take_if(|own| *own == view).is_none() {
+                continue;
+            }
             for block in &mut self.blocks[shown.blocks.clone()] {
-                block.opacity *= exposure;
+                let exposure = |particle: u32| {
+                    let origin = block.start + (particle / block.per_beat) as f32 * block.step;
+                    fog.exposure(view.to_world(origin.truncate()).as_vec2(), shown.is_landmark)
+                };
+                block.opacity = exposure(block.first).min(exposure(block.end - 1));
             }
         }
     }
 
-    fn add_record(&mut self, context: &mut LayerContext, style: &ParticleStyle, area: Vec2) -> Result<(), Error> {
+    fn add_record(
+        &mut self,
+        context: &mut LayerContext,
+        style: &ParticleStyle,
+        area: Vec2,
+        tint: Vec4,
+    ) -> Result<(), Error> {
         let ParticleStyle { life, speed, spin, gravity, sizes, colours, frames, .. } = style;
         let flags = [style.is_elliptic, style.is_square, style.adds, style.glows];
         let record = Record {
@@ -257,15 +279,18 @@ impl ParticleRenderer {
             aim_and_gravity: [style.direction % std::f32::consts::TAU, style.spread, gravity.x, gravity.y],
             drag_sway_and_spin: [style.drag, style.sway, spin.start, spin.end],
             sizes: std::array::from_fn(|stop| sizes.get(stop).copied().unwrap_or_default()),
-            colours: std::array::from_fn(|stop| colours.get(stop).map_or([0; 4], |colour| colour.0)),
-            area,
-            seed: style.seed,
-            flags: flags.into_iter().rfold(0, |bits, flag| bits << 1 | u32::from(flag)),
+            colours: std::array::from_fn(|stop| {
+                colours.get(stop).map_or([0; 4], |colour| {
+                    (Vec4::from(colour.0.map(f32::from)) * tint + 0.5).to_array().map(|channel| channel as u8)
+                })
+            }),
+            sides: [style.axes.x_axis * area.x, style.axes.y_axis * area.y],
+            seed_and_flags: [style.seed, flags.into_iter().rfold(0, |bits, flag| bits << 1 | u32::from(flag)), 0, 0],
             counts: [sizes.len(), colours.len(), frames.len(), 0].map(|count| count as u32),
         };
         self.records.extend_from_slice(bytemuck::cast_slice(&[record]));
         self.has_pictures |= !frames.is_empty();
-        for (sheet, frame) in frames {
+        for (sheet, frame) in frames.iter() {
             let (sheet, sprite) = placeholder::if_missing(sheet, Sprite::new(*frame, Vec2::ZERO));
             let region = context.atlas.place(&mut context.uploader, sheet)?.frame(sprite.frame)[0];
             self.records.push(bytemuck::cast([region.with(Region::NEAREST, !context.frame.smooth), region]));

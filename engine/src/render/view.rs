@@ -135,11 +135,6 @@ impl Projection {
         (centre - self.target_size / 2.0).abs().cmplt(self.target_size / 2.0 + reach).all()
     }
 
-    /// Whether the two show the same part of the world, on whichever targets.
-    pub(crate) fn has_view_of(self, other: Self) -> bool {
-        (self.zoom, self.origin, self.target_size) == (other.zoom, other.origin, other.target_size)
-    }
-
     /// From a pixel of the real target to the upright one.
     pub(crate) fn unturned(self, at: Vec2) -> Vec2 {
         let at = at - self.corner;

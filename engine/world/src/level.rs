@@ -109,7 +109,8 @@ impl Level {
         let (time, Self { atmosphere, actors, named, .. }) = (self.time(), self);
         atmosphere.carry(time, |name| {
             let (_, id) = named.range((name.into(), ActorId(0))..).next().filter(|(own, _)| **own == *name)?;
-            Some(actors[actors.binary_search_by_key(id, Actor::id).ok()?].position.as_vec2())
+            let actor = &actors[actors.binary_search_by_key(id, Actor::id).ok()?];
+            actor.is_visible.then(|| actor.position.as_vec2())
         });
     }
 

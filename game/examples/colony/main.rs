@@ -107,7 +107,7 @@ impl State {
     }
 
     fn hatch(&mut self, assets: &Assets) {
-        let (random, breed) = (&mut self.random, usize::from(self.bugs.len() % 3 > 0));
+        let (random, breed) = (&mut self.random, usize::from(!self.bugs.len().is_multiple_of(3)));
         let breed = if random.below(25) == 0 { 2 } else { breed };
         let (radius, nest) = (BREEDS[breed].1, *random.pick(&assets.nests));
         let body = Body::at(assets.costs[0].refuge(nest + random.offset(3.0), radius)).with_radius(radius);

@@ -4,9 +4,10 @@ mod timeline;
 
 use std::f32::consts::TAU;
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
-use glam::Vec2;
+use glam::{Mat2, Vec2};
 
 use crate::colour::Colour;
 use crate::picture::Sheet;
@@ -49,6 +50,8 @@ pub struct Emitter {
 pub struct ParticleStyle {
     /// The size of the box or the ellipse that they start in.
     pub area: Vec2,
+    /// From the axes of that to the world.
+    pub axes: Mat2,
     pub is_elliptic: bool,
     pub life: Range<f32>,
     pub speed: Range<f32>,
@@ -60,7 +63,7 @@ pub struct ParticleStyle {
     pub sway: f32,
     pub sizes: Vec<f32>,
     pub colours: Vec<Colour>,
-    pub frames: Vec<(Sheet, u32)>,
+    pub frames: Arc<[(Sheet, u32)]>,
     pub is_square: bool,
     pub adds: bool,
     pub glows: bool,
@@ -73,6 +76,7 @@ impl Emitter {
     pub fn new(position: Vec2) -> Self {
         let style = ParticleStyle {
             area: Vec2::ZERO,
+            axes: Mat2::IDENTITY,
             is_elliptic: false,
             life: 1.0..1.0,
             speed: 20.0..40.0,
@@ -84,7 +88,7 @@ impl Emitter {
             sway: 0.0,
             sizes: vec![4.0],
             colours: vec![Colour::WHITE, Colour::WHITE.faded(0.0)],
-            frames: Vec::new(),
+            frames: Arc::default(),
             is_square: false,
             adds: false,
             glows: false,
@@ -110,8 +114,8 @@ impl Emitter {
         self
     }
 
-    /// Starts them anywhere in a box about its position. With no height that is a line. Of a large box, such as snow falls in,
-    /// only the part in view costs anything.
+    /// Starts them anywhere in a box about its position. With no height that is a line. A box of over 512 pixels with a
+    /// rate is weather: only the part in view costs anything, and fog does not hide where it comes from.
     pub fn rect(self, size: Vec2) -> Self {
         self.styled(|style| (style.area, style.is_elliptic) = (size.abs(), false))
     }
@@ -119,6 +123,11 @@ impl Emitter {
     /// Starts them anywhere in an ellipse about its position.
     pub fn ellipse(self, size: Vec2) -> Self {
         self.styled(|style| (style.area, style.is_elliptic) = (size.abs(), true))
+    }
+
+    /// Turns its box or ellipse clockwise.
+    pub fn turned(self, angle: f32) -> Self {
+        self.styled(|style| style.axes = Mat2::from_angle(angle))
     }
 
     /// How many seconds they last.
@@ -237,6 +246,12 @@ impl Emitter {
     #[doc(hidden)]
     pub fn longest_life(&self) -> f64 {
         self.style.life.start.max(self.style.life.end).into()
+    }
+
+    /// Whether it has a rate, which can be shared out among parts of its box.
+    #[doc(hidden)]
+    pub fn is_steady(&self) -> bool {
+        self.timeline.per_beat == 1
     }
 
     /// The particles that may be alive at this time, at a share of its rate.

@@ -16,7 +16,7 @@ const LAG: f64 = 0.25;
 pub(super) struct Timeline {
     pub(super) position: Vec2,
     /// How many particles are born together, and the time between such beats.
-    per_beat: u32,
+    pub(super) per_beat: u32,
     interval: f64,
     /// While it is on: since when it has been at its position, and the time that its beats count from.
     running: Option<(f64, f64)>,
@@ -126,9 +126,9 @@ impl Timeline {
 
     fn cohort(&self, span: Span, now: f64, life: f64, share: f64) -> Option<Cohort> {
         let Span { start, end, first_beat, path: [from, to], burst } = span;
-        let part = |count: u32| (f64::from(count) * share).ceil() as u32;
         if let Some((count, number)) = burst {
-            let (count, age, first) = (part(count), now - start, number.wrapping_mul(0x9e37_79b9));
+            let (count, age, first) =
+                ((f64::from(count) * share).ceil() as u32, now - start, number.wrapping_mul(0x9e37_79b9));
             let cohort = Cohort {
                 count: count.into(),
                 per_beat: count,
@@ -140,8 +140,7 @@ impl Timeline {
             };
             return (count > 0 && (0.0..life).contains(&age)).then_some(cohort);
         }
-        let (per_beat, interval) =
-            if self.per_beat == 1 { (1, self.interval / share) } else { (part(self.per_beat), self.interval) };
+        let (per_beat, interval) = (self.per_beat, self.interval / share);
         let beats = |time: f64| (time - first_beat) / interval;
         let (oldest, newest) = (beats(start.max(now - life)).ceil(), beats(now).floor().min(beats(end).ceil() - 1.0));
         let born = first_beat + oldest * interval;

@@ -17,6 +17,9 @@ use crate::render::layer::LayerContext;
 /// Every adapter can blend into this and filter it. Up to four times white, a step is one level of the picture.
 pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgb10a2Unorm;
 
+/// The most lights on a pixel, as a mean over the view.
+const MOST_OVERLAP: f32 = 2048.0;
+
 #[derive(Default)]
 pub(super) struct Lightmap {
     /// For the colours, and with normal maps for the directions too.
@@ -93,7 +96,10 @@ impl Lightmap {
             (own.max.min(near.max) - own.min.max(near.min)).max(glam::Vec2::ZERO).element_product()
         };
         scene.lamps.retain(|lamp| lamp.colour != Vec3::ZERO && overlap(lamp.position, lamp.radius) > 0.0);
-        let lit_area = scene.lamps.iter().map(|lamp| overlap(lamp.position, lamp.radius)).sum();
+        let lit_area: f32 = scene.lamps.iter().map(|lamp| overlap(lamp.position, lamp.radius)).sum();
+        if lit_area > MOST_OVERLAP * near.size().element_product() {
+            return Err(Error::Size(format!("the lights cover the view more than the limit of {MOST_OVERLAP} times")));
+        }
         let grid = match scene.lamps.is_empty() && setting.sun.is_none() {
             true => LightGrid::dark(&setting),
             false => LightGrid::new(&setting, shown, lit_area, self.steps, gpu.max_texture_side()),

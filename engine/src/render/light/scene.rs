@@ -31,8 +31,8 @@ pub(super) struct Scene {
 }
 
 pub(super) struct Setting {
-    /// The canvas's, and the same with `origin` in it.
-    view: Projection,
+    /// The canvas's, until fog has been drawn under it; and the same with `origin` in it.
+    view: Option<Projection>,
     pub(super) projection: Projection,
     pub(super) bounds: Option<Rect>,
     pub(super) ambient: Vec3,
@@ -66,7 +66,8 @@ impl Scene {
         let visible = projection.visible();
         (self.origin, self.near) = (origin, visible.grown(visible.size().max_element()));
         let sun = lights.sun.filter(|sun| sun.shadow.is_finite());
-        self.setting = Some(Setting { view, projection, bounds, ambient, sun, occluders: lights.occluders.clone() });
+        self.setting =
+            Some(Setting { view: Some(view), projection, bounds, ambient, sun, occluders: lights.occluders.clone() });
         self.lamps.clear();
         self.discs.clear();
         self.polygons.clear();
@@ -80,13 +81,16 @@ impl Scene {
     /// `shift` takes the light to the canvas's world.
     pub(super) fn add_light(&mut self, light: &Light, shift: Vec2, time: Duration) {
         let (position, radius) = (light.position_at(time) + (shift - self.origin), light.radius.min(MOST_RADIUS));
-        if light.radius > 0.0 && self.near.grown(radius).contains(position) {
+        if light.radius > 0.0
+            && self.near.grown(radius).contains(position)
+            && let intensity @ 0.0.. = light.intensity_at(time)
+        {
             self.lamps.push(Lamp {
                 position,
                 radius,
-                colour: light_of(light.colour) * light.intensity_at(time).max(0.0).min(1e6),
+                colour: light_of(light.colour) * intensity.min(1e6),
                 cone: light.cone,
-                softness: light.has_shadows.then_some(light.softness.max(0.0).min(1.0) * radius),
+                softness: light.has_shadows.then_some((light.softness.max(0.0) * radius).min(radius)),
                 is_landmark: light.is_landmark,
             });
         }
@@ -108,7 +112,7 @@ impl Scene {
     }
 
     pub(super) fn hide(&mut self, fog: &FogLayer, view: Projection) {
-        if self.setting.as_ref().is_some_and(|setting| setting.view.has_view_of(view)) {
+        if self.setting.as_mut().and_then(|setting| setting.view.take_if(|own| *own == view)).is_some() {
             let exposure = |at: Vec2, is_landmark| fog.exposure(at + self.origin, is_landmark);
             for lamp in &mut self.lamps {
                 lamp.colour *= exposure(lamp.position, lamp.is_landmark);

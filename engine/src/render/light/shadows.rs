@@ -20,8 +20,10 @@ const MOST_ENTRIES: usize = (LIST_WIDTH * LIST_WIDTH) as usize;
 const MOST_SECTORS: usize = 256;
 /// In texels: how far a shape's shadow starts before its far side, so that filtering carries no light past it; and how far a
 /// thing's starts behind it, so that none falls on its foot.
-const WALL_MARGIN: f32 = 1.5;
+const WALL_MARGIN: f32 = 2.0;
 const THING_MARGIN: f32 = 2.0;
+/// A flame reaches at most this share of the way to the nearest edge.
+const CLEARANCE: f32 = 0.8;
 /// A light or a sun's shadow that is fewer texels long than this needs no edges.
 const SHORTEST_SHADOW: f32 = 0.75;
 
@@ -44,9 +46,16 @@ pub(super) struct Shadows {
     pub(super) shades: Vec<[Vec2; 2]>,
     pub(super) lights: Vec<LightInstance>,
     pub(super) lists: Vec<[u32; 2]>,
-    /// Scratch memory: one light's edges with their distances, and then their sectors.
-    edges: Vec<([Vec2; 2], f32)>,
+    /// Scratch memory: one light's edges, and then their sectors.
+    edges: Vec<LightsEdge>,
     spans: Vec<([u32; 2], Range<i32>)>,
+}
+
+struct LightsEdge {
+    ends: [Vec2; 2],
+    distance: f32,
+    /// Whether it lies between texels, as a cell's side does.
+    is_of_cell: bool,
 }
 
 /// What casts shadows in a scene. Its discs are sorted by x.
@@ -114,11 +123,11 @@ impl Shadows {
         }
         let (first, count) = (self.lists.len(), self.edges.len().next_power_of_two().min(2 * MOST_SECTORS).div_ceil(2));
         let farthest =
-            self.edges.iter().fold(Vec2::ONE, |most, ([a, b], _)| most.max(a.abs()).max(b.abs())).max_element();
+            self.edges.iter().flat_map(|edge| edge.ends).fold(Vec2::ONE, |most, end| most.max(end.abs())).max_element();
         let (unit, per_quarter) = (farthest / f32::from(i16::MAX), count as f32 / 4.0);
         self.lists.resize(first + count, [0, 0]);
         self.spans.clear();
-        for &([a, b], distance) in &self.edges {
+        for &LightsEdge { ends: [a, b], distance, is_of_cell } in &self.edges {
             let [from, to] = if a.perp_dot(b) < 0.0 { [b, a] } else { [a, b] }.map(pseudo_angle);
             let penumbra = (1.2 * flame / distance).min(1.0) + 1e-3;
             // Two turns on, so that all are positive.
@@ -128,7 +137,8 @@ impl Shadows {
             for sector in span.clone() {
                 self.lists[first + (sector as usize & (count - 1))][1] += 1;
             }
-            let ends: [I16Vec2; 2] = [a, b].map(|end| (end / unit).as_i16vec2());
+            let mut ends: [I16Vec2; 2] = [a, b].map(|end| (end / unit).as_i16vec2() & !1);
+            ends[0].x |= i16::from(!is_of_cell);
             self.spans.push((bytemuck::cast(ends), span));
         }
         let mut end = self.lists.len() as u32;
@@ -191,22 +201,20 @@ impl<'a> Casters<'a> {
     }
 
     /// Adds a light's edges, and gives the radius of its flame: less than `softness` where that would reach through a wall.
-    fn around(&self, light: Vec2, radius: f32, softness: f32, near: Rect, edges: &mut Vec<([Vec2; 2], f32)>) -> f32 {
+    fn around(&self, light: Vec2, radius: f32, softness: f32, near: Rect, edges: &mut Vec<LightsEdge>) -> f32 {
         let ground = &self.occluders.ground;
         let (own, between) = (Rect::around(light, 2.0 * radius / ground.stretch), near.grown(softness));
         let within = Rect {
             min: own.min.max(between.min.min(light - softness)),
             max: own.max.min(between.max.max(light + softness)),
         };
-        let mut nearest_wall = f32::INFINITY;
-        let mut add = |[a, b]: [Vec2; 2], is_wall: bool| {
+        let mut add = |[a, b]: [Vec2; 2], is_of_cell: bool| {
             // An edge that is nearly in line with the light may face a part of its flame.
             let (along, turn) = (b - a, a.perp_dot(b));
             if turn > 0.0 || turn * turn <= softness * softness * along.length_squared() {
                 let distance = (a + along * (-a.dot(along) / along.length_squared()).clamp(0.0, 1.0)).length();
                 if distance < radius {
-                    edges.push(([a, b], distance));
-                    nearest_wall = if is_wall { nearest_wall.min(distance) } else { nearest_wall };
+                    edges.push(LightsEdge { ends: [a, b], distance, is_of_cell });
                 }
             }
         };
@@ -217,7 +225,13 @@ impl<'a> Casters<'a> {
             let shift = thing.map_or(-WALL_MARGIN * self.texel, |thing| THING_MARGIN * self.texel + thing.gap);
             let moved = |end: Vec2| end * (1.0 + shift / end.length().max(1e-3)).max(0.5);
             if thing.is_none_or(|thing| !thing.bounds.contains(light)) {
-                add(ends.map(|end| moved((end - light) * ground.stretch)), thing.is_none());
+                add(ends.map(|end| moved((end - light) * ground.stretch)), false);
+            }
+            // An end that has been moved off a cell of wall is tied back to it.
+            for end in ends.into_iter().filter(|&end| thing.is_none() && touches_wall(self.occluders, end)) {
+                let end = (end - light) * ground.stretch;
+                add([end, moved(end)], true);
+                add([moved(end), end], true);
             }
         });
         for (centre, size) in self.discs(within) {
@@ -227,7 +241,10 @@ impl<'a> Casters<'a> {
                 add(self.chord(direction * distance, direction, size.min(distance - size)), false);
             }
         }
-        softness.min(0.8 * nearest_wall)
+        // Of the edges that face away, only those matter whose line passes through the flame as it now is.
+        let flame = edges.iter().map(|edge| CLEARANCE * edge.distance).fold(softness, f32::min);
+        edges.retain(|&LightsEdge { ends: [a, b], .. }| a.perp_dot(b) >= -flame * a.distance(b));
+        flame
     }
 
     /// The edge that stands for a disc, to light that goes in `direction`.
@@ -252,6 +269,14 @@ impl<'a> Casters<'a> {
     }
 }
 
+/// Whether a cell of wall is within a fiftieth of a cell.
+fn touches_wall(occluders: &Occluders, point: Vec2) -> bool {
+    let ground = &occluders.ground;
+    let place = ground.from_world.transform_point2(point.as_dvec2());
+    let mut around = [(-0.02, -0.02), (0.02, -0.02), (-0.02, 0.02), (0.02, 0.02)].into_iter().map(DVec2::from);
+    occluders.has_walls() && around.any(|step| occluders.walls_from(ground.axial_at(place + step)) & 1 != 0)
+}
+
 /// A light in a wall hangs on its nearest open face, or of several on the lowest. In a pillar, it shines all round.
 fn out_of_walls(occluders: &Occluders, light: Vec2) -> Vec2 {
     let ground = &occluders.ground;
@@ -259,6 +284,10 @@ fn out_of_walls(occluders: &Occluders, light: Vec2) -> Vec2 {
     let (own, is_open) = (ground.axial_at(place), |axial: IVec2| occluders.walls_from(axial) & 1 == 0);
     let steps = Ground::STEPS.into_iter().filter(|step| ground.has_hexagons() || step.element_product() == 0);
     let inside = place - own.as_dvec2() - 0.5;
+    // On a face itself, it would be on neither side of that.
+    if is_open(own) && touches_wall(occluders, light) {
+        return ground.to_world.transform_point2(place - 0.04 * inside).as_vec2();
+    }
     if is_open(own) || steps.clone().all(|step| is_open(own + step)) && inside.abs().max_element() < 0.45 {
         return light;
     }

@@ -151,6 +151,7 @@ impl Canvas<'_> {
                 self.end_sprites();
             }
             self.change(|state| &mut state.blend, layer.blend, BatchEnd::Blend);
+            let tint = draw.placed.tint;
             let (lighting, stands) = self.light_layer(&mut draw, atmosphere.map(|own| own.layer(index)));
             let name = if layer.name.is_empty() { "(no name)" } else { &layer.name };
             match &layer.content {
@@ -169,7 +170,9 @@ impl Canvas<'_> {
             self.end_sprites();
             for emitter in atmosphere.into_iter().flat_map(|own| own.emitters_in(index)) {
                 // Its place has the layer's offset in it.
-                self.named_by_default(name, |canvas| canvas.layer::<ParticleRenderer>((emitter, draw.projection)));
+                self.named_by_default(name, |canvas| {
+                    canvas.layer::<ParticleRenderer>((emitter, draw.projection, tint))
+                });
             }
             self.set_lighting(lighting);
             self.change(|state| &mut state.blend, Blend::Normal, BatchEnd::Blend);

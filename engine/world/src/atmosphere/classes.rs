@@ -1,6 +1,8 @@
 //! The properties of the classes `light` and `emitter`, and those of a map's light.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use fogline_map::colour::Colour;
 use fogline_map::light::{Light, Lights, Sun};
@@ -8,7 +10,7 @@ use fogline_map::map::{Layout, Map, Value};
 use fogline_map::particles::Emitter;
 use fogline_map::picture::Sheet;
 use fogline_map::suggest::unknown;
-use glam::{UVec2, Vec2};
+use glam::{Mat2, UVec2, Vec2};
 
 use super::{Lamp, Spout};
 use crate::arguments::{Arguments, Field};
@@ -17,11 +19,17 @@ pub(crate) const LIGHT: &str = "light";
 pub(crate) const EMITTER: &str = "emitter";
 const ANY: RangeInclusive<f64> = -1e6..=1e6;
 
+type Frames = Arc<[(Sheet, u32)]>;
+/// The frames of the tiles that emitters have named, which those share.
+pub(super) type Animations = HashMap<String, Result<Frames, String>>;
+
 /// Where a light or an emitter is, by its object or its cell.
 #[derive(Default)]
 pub(super) struct Site {
     pub(super) centre: Vec2,
     pub(super) size: Vec2,
+    /// From the axes of that size to the world.
+    pub(super) axes: Mat2,
     pub(super) is_elliptic: bool,
     /// In radians.
     pub(super) rotation: f32,
@@ -83,7 +91,8 @@ pub(super) fn lamp(arguments: &mut Arguments, site: &Site) -> Lamp {
     let (position, carrier) = place(arguments, site);
     let radius = number(arguments, "radius", 96.0, 0.0..=1e6, "how far it reaches, in pixels");
     let colour = arguments.colour("colour", "white unless given");
-    let mut light = Light::new(position, radius).colour(colour.unwrap_or(Colour::WHITE)).landmark();
+    let mut light = Light::new(position, radius).colour(colour.unwrap_or(Colour::WHITE));
+    light.is_landmark = carrier.is_none();
     light.intensity = number(arguments, "intensity", 1.0, 0.0..=100.0, "multiplies its colour");
     light = light.softness(number(
         arguments,
@@ -116,9 +125,10 @@ pub(super) fn lamp(arguments: &mut Arguments, site: &Site) -> Lamp {
     Lamp { light, is_on: site.is_on, carrier }
 }
 
-pub(super) fn spout(arguments: &mut Arguments, site: &Site, map: Option<&Map>) -> Spout {
+pub(super) fn spout(arguments: &mut Arguments, site: &Site, tiles: Option<(&Map, &mut Animations)>) -> Spout {
     let (position, carrier) = place(arguments, site);
-    let mut emitter = Emitter::new(if carrier.is_some() { site.centre } else { position }).seed(site.seed).landmark();
+    let mut emitter = Emitter::new(if carrier.is_some() { site.centre } else { position }).seed(site.seed);
+    (emitter.style.is_landmark, emitter.style.axes) = (carrier.is_none(), site.axes);
     emitter = if site.is_elliptic { emitter.ellipse(site.size) } else { emitter.rect(site.size) };
     let rate = number(arguments, "rate", 20.0, 0.0..=1e6, "particles a second");
     let burst = number(arguments, "burst", 0.0, 0.0..=1e6, "in place of a rate, this many at once") as u32;
@@ -156,23 +166,25 @@ pub(super) fn spout(arguments: &mut Arguments, site: &Site, map: Option<&Map>) -
         .drag(number(arguments, "drag", 0.0, 0.0..=1e3, "with 1, they keep 37% of their speed after a second"))
         .sway(number(arguments, "sway", 0.0, ANY, "pixels to the left and right"));
 
-    emitter = look(arguments, emitter, map);
+    emitter = look(arguments, emitter, tiles);
     let burst = if every == 0.0 { burst } else { 0 };
     if site.is_on && burst > 0 {
         emitter.burst(Default::default(), emitter.position(), burst);
     }
     Spout {
         emitter: if site.is_on { emitter } else { emitter.off() },
+        is_on: site.is_on,
         burst,
         carrier: carrier.map(|name| (name, position)),
     }
 }
 
-fn look(arguments: &mut Arguments, mut emitter: Emitter, map: Option<&Map>) -> Emitter {
-    if let Some((name, map)) =
-        arguments.text("tile", "the `name` of a tile to show, whose animation plays over the life").zip(map)
+fn look(arguments: &mut Arguments, mut emitter: Emitter, tiles: Option<(&Map, &mut Animations)>) -> Emitter {
+    if let Some((name, (map, known))) = arguments
+        .text("tile", "the `name` of a tile to show, whose animation's frames play evenly over the life")
+        .zip(tiles)
     {
-        match frames_of(map, &name) {
+        match known.entry(name.to_string()).or_insert_with(|| frames_of(map, &name)).clone() {
             Ok(frames) => emitter.style.frames = frames,
             Err(cause) => arguments.refuse("tile", cause),
         }
@@ -189,12 +201,12 @@ fn look(arguments: &mut Arguments, mut emitter: Emitter, map: Option<&Map>) -> E
     emitter = emitter.sizes([size, size * growth]);
     emitter.style.colours = [Some(first), middle, Some(last)].into_iter().flatten().collect();
     emitter.style.is_square = arguments.flag("square", false, "squares in place of soft dots");
-    emitter.style.adds = arguments.flag("adds", false, "whether they add to what is behind them");
-    emitter.style.glows = arguments.flag("glows", false, "whether they keep their colour in the dark");
+    emitter.style.adds = arguments.flag("additive", false, "whether they add to what is behind them");
+    emitter.style.glows = arguments.flag("glowing", false, "whether they keep their colour in the dark");
     emitter
 }
 
-fn frames_of(map: &Map, name: &str) -> Result<Vec<(Sheet, u32)>, String> {
+fn frames_of(map: &Map, name: &str) -> Result<Frames, String> {
     let tiles = map.tilesets().flat_map(|(_, tileset)| tileset.tiles.iter().map(move |tile| (tileset, tile)));
     let named: Vec<_> = tiles
         .filter_map(|(tileset, (&id, info))| {

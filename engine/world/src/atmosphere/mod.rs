@@ -12,7 +12,7 @@ use fogline_map::map::{Map, Tile};
 use fogline_map::particles::Emitter;
 use fogline_map::rect::Rect;
 use glam::Vec2;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use classes::{EMITTER, LIGHT, fields_of_classes};
 pub(crate) use read::{blocks_light, names_of, shapes_light};
@@ -71,6 +71,8 @@ struct Lamp {
 #[derive(Clone)]
 struct Spout {
     emitter: Emitter,
+    /// Whether it is switched on. It makes none while its carrier is gone.
+    is_on: bool,
     /// How many particles it makes each time that it is switched on.
     burst: u32,
     /// The name of the actor that carries it, and its place from that.
@@ -100,7 +102,7 @@ impl Atmosphere {
     pub fn follow_tiles(&mut self, map: &Map) {
         let (new, _) = read::read(map);
         (self.lights.occluders, self.layers) = (new.lights.occluders, new.layers);
-        let off: Vec<_> =
+        let off: FxHashSet<_> =
             self.lamps.iter().filter(|lamp| lamp.is_of_tile && !lamp.own.is_on).map(|lamp| lamp.name.clone()).collect();
         self.lamps.retain(|lamp| !lamp.is_of_tile);
         self.lamps.extend(new.lamps.into_iter().filter(|lamp| lamp.is_of_tile));
@@ -108,13 +110,13 @@ impl Atmosphere {
             lamp.own.is_on = !off.contains(&lamp.name);
         }
         // Those that are still there keep their particles.
-        let is_same = |a: &Placed<Spout>, b: &Placed<Spout>| {
-            (a.layer, &a.name, a.own.emitter.position()) == (b.layer, &b.name, b.own.emitter.position())
+        let key = |spout: &Placed<Spout>| {
+            (spout.layer, spout.name.clone(), spout.own.emitter.position().to_array().map(f32::to_bits))
         };
-        let old: Vec<_> = self.emitters.extract_if(.., |spout| spout.is_of_tile).collect();
+        let mut old: FxHashMap<_, _> =
+            self.emitters.extract_if(.., |spout| spout.is_of_tile).map(|spout| (key(&spout), spout)).collect();
         let of_tiles = new.emitters.into_iter().filter(|spout| spout.is_of_tile);
-        self.emitters
-            .extend(of_tiles.map(|spout| old.iter().find(|old| is_same(old, &spout)).cloned().unwrap_or(spout)));
+        self.emitters.extend(of_tiles.map(|spout| old.remove(&key(&spout)).unwrap_or(spout)));
     }
 
     /// Whether laying or taking away any of these tiles in a layer changes it.
@@ -140,12 +142,12 @@ impl Atmosphere {
 
     pub(crate) fn switch_emitters(&mut self, name: &str, time: Duration, next: impl Fn(bool) -> bool) -> bool {
         let mut found = false;
-        for Placed { own: Spout { emitter, burst, .. }, .. } in
+        for Placed { own: Spout { emitter, is_on, burst, .. }, .. } in
             self.emitters.iter_mut().filter(|spout| spout.name == name)
         {
-            let is_on = next(emitter.is_on());
-            emitter.switch(time, is_on);
-            if is_on && *burst > 0 {
+            *is_on = next(*is_on);
+            emitter.switch(time, *is_on);
+            if *is_on && *burst > 0 {
                 emitter.burst(time, emitter.position(), *burst);
             }
             found = true;
@@ -153,12 +155,15 @@ impl Atmosphere {
         found
     }
 
-    /// Moves the emitters that are carried. `place_of` gives the position of the actor with a name.
+    /// Moves the emitters that are carried. `place_of` gives the position of a visible actor with a name.
     pub(crate) fn carry(&mut self, time: Duration, place_of: impl Fn(&str) -> Option<Vec2>) {
-        for Placed { own: Spout { emitter, carrier, .. }, .. } in &mut self.emitters {
-            if let Some(place) = carrier.as_ref().and_then(|(name, offset)| Some(place_of(name)? + offset)) {
-                emitter.move_to(time, place);
+        for Placed { own: Spout { emitter, is_on, carrier, .. }, .. } in &mut self.emitters {
+            let Some((name, offset)) = carrier else { continue };
+            let place = place_of(name);
+            if let Some(place) = place {
+                emitter.move_to(time, place + *offset);
             }
+            emitter.switch(time, *is_on && place.is_some());
         }
     }
 }

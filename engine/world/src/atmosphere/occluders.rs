@@ -3,7 +3,7 @@
 use fogline_map::light::Occluders;
 use fogline_map::map::{Cell, Layout, Map, Object, PlacedShape, Shape, Tile};
 use fogline_map::rect::Rect;
-use glam::{Vec2, vec2};
+use glam::Vec2;
 
 /// In all of a map's shapes. A long side counts once for each block of the spatial hash.
 const MOST_EDGES: f32 = 4e6;
@@ -11,6 +11,8 @@ const MOST_EDGES: f32 = 4e6;
 const FULL_COVER: f32 = 0.9;
 /// Shapes that stay within this many cells of their cell's middle can seal nothing, and are things that stand.
 const WELL_INSIDE: f32 = 0.45;
+/// In cells. Walls overlap their neighbours by less.
+const WIDE: f32 = 1.25;
 
 pub(super) struct Tracer {
     pub(super) occluders: Occluders,
@@ -20,6 +22,12 @@ pub(super) struct Tracer {
 
 fn area(outline: &[Vec2]) -> f32 {
     outline.array_windows().map(|[from, to]| (from - outline[0]).perp_dot(to - outline[0])).sum::<f32>().abs() / 2.0
+}
+
+/// An oval that is half as wide as a picture.
+fn trunk(middle: Vec2, width: f32) -> Vec<Vec2> {
+    let corners = [(-1.0, 0.0), (-0.5, -0.6), (0.5, -0.6), (1.0, 0.0), (0.5, 0.6), (-0.5, 0.6)];
+    corners.map(|corner| middle + Vec2::from(corner) * width / 4.0).into()
 }
 
 /// Each outline with whether it is closed. A shape with a name is a hitbox.
@@ -57,6 +65,17 @@ impl Tracer {
 
     pub(super) fn add_tile(&mut self, map: &Map, (cell, tile): (Cell, Tile), offset: Vec2) {
         let shapes = outlines(map.tile_shapes(cell, tile).take_while(|_| self.edges <= MOST_EDGES), offset);
+        // A picture that is wider than its cell, such as a tree's, is a thing.
+        if let Some((tileset, id)) = map.tileset_of(tile) {
+            let quad = tileset.quad_in_cell(id, id, tile, map.layout());
+            let width = quad.matrix2.abs().mul_vec2(Vec2::ONE).x;
+            if width > WIDE * self.layout.tile_size().x as f32 {
+                let middle = map.layout().anchor(cell).x as f32 + quad.transform_point2(Vec2::splat(0.5)).x;
+                let foot = map.layout().centre(cell).with_x(middle) + offset;
+                let shapes = if shapes.is_empty() { vec![(trunk(foot, width), true)] } else { shapes };
+                return shapes.into_iter().for_each(|shape| self.add(shape, Some(foot)));
+            }
+        }
         let (layout, covered) = (self.layout, shapes.iter().map(|(outline, _)| area(outline)).sum::<f32>());
         if shapes.is_empty()
             || (FULL_COVER..=1.0 / FULL_COVER)
@@ -81,9 +100,10 @@ impl Tracer {
                 if shapes.is_empty() {
                     // Of a tall picture, such as a tree's, only the lowest part is on the ground.
                     let is_tall = bounds.size().y > map.layout().tile_size().y as f32;
-                    let trunk = [(-1.0, 0.0), (-0.5, -0.6), (0.5, -0.6), (1.0, 0.0), (0.5, 0.6), (-0.5, 0.6)];
-                    let trunk = trunk.map(|(x, y)| foot + vec2(x, y - 0.6) * bounds.size().x / 4.0);
-                    shapes.push((if is_tall { trunk.into() } else { whole }, true));
+                    shapes.push((
+                        if is_tall { trunk(foot - Vec2::Y * 0.15 * bounds.size().x, bounds.size().x) } else { whole },
+                        true,
+                    ));
                 }
                 shapes.into_iter().for_each(|shape| self.add(shape, Some(foot)));
             }

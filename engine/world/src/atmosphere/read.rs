@@ -5,10 +5,10 @@ use fogline_map::light::Lighting;
 use fogline_map::map::{Cell, LayerInMap, Map, Object, Shape, Tile, Tiles, Value};
 use fogline_map::rect::Rect;
 use fogline_map::suggest::{is_typo, unknown};
-use glam::Vec2;
+use glam::{Mat2, Vec2};
 use rustc_hash::FxHashMap;
 
-use super::classes::{self, EMITTER, LIGHT, Site};
+use super::classes::{self, Animations, EMITTER, LIGHT, Site};
 use super::occluders::Tracer;
 use super::{Atmosphere, LayerLighting, Placed};
 use crate::arguments::Arguments;
@@ -26,6 +26,7 @@ struct Reader<'a> {
     map: &'a Map,
     atmosphere: Atmosphere,
     tracer: Tracer,
+    animations: Animations,
     /// By their ids, the tiles that have a `blocks_light` or are lights or emitters.
     tiles: FxHashMap<u32, TileRole<'a>>,
     faults: Vec<FileError>,
@@ -50,8 +51,20 @@ pub(crate) fn names_of<'a>(map: &'a Map, class: &'static str) -> impl Iterator<I
         .chain(tiles.filter_map(|info| info.properties.get("name")?.as_str()).map(str::trim))
 }
 
+/// The properties that are nearly known ones. Any others may be the game's own.
+fn typos(source: &Source, what: &str, known: &[&str]) -> Vec<FileError> {
+    let is_known = |name: &str| {
+        name.eq_ignore_ascii_case("blocks_light")
+            || known.iter().any(|own| *own == name || own.replace("colour", "color") == name)
+    };
+    let is_near = |name: &str| is_typo(name, known.iter().copied()) || known.contains(&&*format!("{name}_x"));
+    let wrong = source.names().filter(|name| !is_known(name) && is_near(name));
+    wrong.map(|name| source.fault_in(name, unknown(what, name, known.iter().copied()))).collect()
+}
+
 /// Its `blocks_light`, in any letter case, if it has one that makes sense.
 pub(crate) fn blocks_light(source: &Source, faults: &mut Vec<FileError>) -> Option<bool> {
+    faults.extend(typos(source, "property", &["blocks_light"]));
     let name = source.all_names().filter(|name| name.trim().eq_ignore_ascii_case("blocks_light")).last()?;
     let blocks = source.get(name).and_then(Value::as_bool);
     faults.extend(blocks.is_none().then(|| source.fault_in(name, "it must be true or false")));
@@ -62,6 +75,7 @@ pub(super) fn read(map: &Map) -> (Atmosphere, Vec<FileError>) {
     let (source, layout) = (Source::of_map(map), map.layout().moved(map.ground_offset()));
     let mut arguments = Arguments::new(map, &source);
     let lights = classes::lights(&mut arguments, layout);
+    arguments.faults.extend(typos(&source, "property", &["ambient", "sun_shadow_x", "sun_shadow_y"]));
     let bounds = (!map.is_infinite()).then(|| map.bounds().grown(MARGIN));
     let atmosphere = Atmosphere {
         lights,
@@ -71,8 +85,14 @@ pub(super) fn read(map: &Map) -> (Atmosphere, Vec<FileError>) {
         special_tiles: Default::default(),
         bounds,
     };
-    let mut reader =
-        Reader { map, atmosphere, tracer: Tracer::new(layout), tiles: FxHashMap::default(), faults: arguments.faults };
+    let mut reader = Reader {
+        map,
+        atmosphere,
+        tracer: Tracer::new(layout),
+        animations: Animations::new(),
+        tiles: FxHashMap::default(),
+        faults: arguments.faults,
+    };
     reader.read_tilesets();
 
     let (mut groups, mut layers) = (Vec::<LayerLighting>::new(), Vec::new());
@@ -127,12 +147,22 @@ impl<'a> Reader<'a> {
             self.tracer.add_object(self.map, object, placed.offset);
         }
         let Some(class) = class else { return };
-        let outline = self.map.object_shape(object).outline();
+        let shape = self.map.object_shape(object);
+        let outline = shape.outline();
         let bounds = Rect::holding(outline.iter().copied());
         let corners = outline.iter().map(|corner| corner - bounds.centre());
+        let (size, axes) = match (&object.shape, &outline[..]) {
+            (Shape::Tile(_), _) => (Vec2::ZERO, Mat2::IDENTITY),
+            (Shape::Polyline(_), &[from, to]) => {
+                (Vec2::X * from.distance(to), Mat2::from_angle((to - from).to_angle()))
+            }
+            (Shape::Polygon(_) | Shape::Polyline(_), _) => (bounds.size(), Mat2::IDENTITY),
+            _ => (object.size, shape.transform.matrix2),
+        };
         let site = Site {
             centre: bounds.centre() + placed.offset,
-            size: if object.tile().is_some() { Vec2::ZERO } else { bounds.size() },
+            size,
+            axes,
             is_elliptic: object.shape == Shape::Ellipse,
             rotation: object.rotation.to_radians(),
             path: match object.shape {
@@ -145,7 +175,12 @@ impl<'a> Reader<'a> {
         };
         let of_tile = source.get("name").and_then(Value::as_str).unwrap_or("");
         let name = if object.name.trim().is_empty() { of_tile } else { &object.name };
-        self.faults.extend(add(&mut self.atmosphere, self.map, (class, &source, &site), (name, index, false)));
+        self.faults.extend(add(
+            (&mut self.atmosphere, &mut self.animations),
+            self.map,
+            (class, &source, &site),
+            (name, index, false),
+        ));
     }
 
     /// Gives whether any of the tiles casts shadows.
@@ -164,7 +199,12 @@ impl<'a> Reader<'a> {
                 let centre = self.map.layout().centre(cell) + placed.offset;
                 let site = Site { centre, is_on: true, seed: seed_of(cell), ..Site::default() };
                 let name = source.get("name").and_then(Value::as_str).unwrap_or("");
-                let faults = add(&mut self.atmosphere, self.map, (class, source, &site), (name, index, true));
+                let faults = add(
+                    (&mut self.atmosphere, &mut self.animations),
+                    self.map,
+                    (class, source, &site),
+                    (name, index, true),
+                );
                 // Its other cells would only say the same.
                 if !faults.is_empty() {
                     *own = None;
@@ -182,7 +222,7 @@ fn seed_of(cell: Cell) -> u32 {
 
 /// Adds a light or an emitter, or gives its faults.
 fn add(
-    atmosphere: &mut Atmosphere,
+    (atmosphere, animations): (&mut Atmosphere, &mut Animations),
     map: &Map,
     (class, source, site): (&str, &Source, &Site),
     (name, layer, is_of_tile): (&str, usize, bool),
@@ -197,14 +237,10 @@ fn add(
     let own = if class == LIGHT {
         Ok(classes::lamp(&mut arguments, site))
     } else {
-        Err(classes::spout(&mut arguments, site, Some(map)))
+        Err(classes::spout(&mut arguments, site, Some((map, animations))))
     };
     let known: Vec<&str> = arguments.fields.iter().map(|field| field.name).collect();
-    let is_known = |name: &str| known.iter().any(|own| *own == name || own.replace("colour", "color") == name);
-    // Other properties may be the game's own.
-    for given in source.names().filter(|given| !is_known(given) && is_typo(given, known.iter().copied())) {
-        arguments.refuse(given, unknown(&format!("property of the class {class}"), given, known.iter().copied()));
-    }
+    arguments.faults.extend(typos(source, &format!("property of the class {class}"), &known));
     match own {
         _ if !arguments.faults.is_empty() => {}
         Ok(own) => atmosphere.lamps.push(Placed { name, layer, is_of_tile, own }),

@@ -56,9 +56,15 @@ fn torch(foot: Vec2) -> [Object; 3] {
             flame,
             &fire,
             &[("colour", Colour::hex(0xfff0a0)), ("colour_middle", Colour::hex(0xff7818))],
-            &[("glows", true)],
+            &[("glowing", true)],
         ),
-        object("emitter", flame, &embers, &[("colour", Colour::hex(0xffc060))], &[("adds", true), ("square", true)]),
+        object(
+            "emitter",
+            flame,
+            &embers,
+            &[("colour", Colour::hex(0xffc060))],
+            &[("additive", true), ("square", true)],
+        ),
     ]
 }
 
