@@ -48,7 +48,9 @@ impl Controls {
             self.window.set_window_icon(icon_of(&new.icon));
         }
         if new.fullscreen != old.fullscreen {
-            desktop.set_fullscreen(new.fullscreen);
+            desktop.set_fullscreen(new.fullscreen, new);
+        } else if new.monitor != old.monitor {
+            desktop.move_to_monitor(new);
         }
         if new.size != old.size {
             _ = self.window.request_inner_size(LogicalSize::new(new.size.x.max(1), new.size.y.max(1)));

@@ -72,6 +72,15 @@ impl<'a> Frame<'a, '_> {
         self.state.scale
     }
 
+    /// Sets the [`scale`](Self::scale) for the rest of this frame, as for a player who wants a larger interface. Call it before
+    /// the frame's first call of egui. Anything but a positive number is ignored.
+    #[doc(alias = "interface scale", alias = "UI scale")]
+    pub fn set_scale(&mut self, scale: f32) {
+        if scale.is_normal() && scale > 0.0 {
+            self.state.scale = scale;
+        }
+    }
+
     /// Whether the window fills the screen.
     pub fn is_fullscreen(&self) -> bool {
         self.state.is_fullscreen

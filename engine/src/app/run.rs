@@ -100,7 +100,7 @@ impl<G: Game> ApplicationHandler<Interrupted> for App<'_, G> {
         match &mut self.open {
             Some(open) => open.request_redraw(),
             None => match OpenWindow::new(events, &self.driver.window) {
-                Ok(open) => self.open = Some(open),
+                Ok(open) => self.open.insert(open).list_monitors(&mut self.driver.window),
                 Err(error) => self.fail(events, error),
             },
         }
@@ -137,6 +137,10 @@ impl<G: Game> ApplicationHandler<Interrupted> for App<'_, G> {
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = self.open.as_mut().filter(|_| !events.exiting()) else { return };
         open.follow(&event);
+        // winit has no event for a monitor that comes or goes.
+        if let WindowEvent::Focused(true) | WindowEvent::Resized(_) = event {
+            open.list_monitors(&mut self.driver.window);
+        }
         match event {
             WindowEvent::RedrawRequested => self.redraw(events),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),

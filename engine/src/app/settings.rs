@@ -51,6 +51,10 @@ pub struct WindowOptions {
     pub size: UVec2,
     /// Whether it starts in borderless full screen. F11 and Alt+Enter switch.
     pub fullscreen: bool,
+    /// The monitor to be on, as one of [`monitors`](Self::monitors). With `None`, or one that is not there, the desktop chooses.
+    /// On Wayland it counts only in full screen.
+    #[doc(alias = "display", alias = "screen")]
+    pub monitor: Option<String>,
     /// When frames go to the display. F6 switches.
     pub present: Present,
     /// The most frames in flight, in any present mode. Fewer mean less input lag; with 1, the CPU and the GPU work in
@@ -84,6 +88,7 @@ pub struct WindowOptions {
     /// there is none.
     pub picture_variable: Option<String>,
     settings: Option<PathBuf>,
+    pub(super) monitors: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -102,6 +107,7 @@ impl WindowOptions {
             title: title.into(),
             size: uvec2(1280, 720),
             fullscreen: false,
+            monitor: None,
             present: Present::Vsync,
             frame_latency: None,
             fps_cap: None,
@@ -116,7 +122,13 @@ impl WindowOptions {
             keys: WindowKey::USUAL.into_iter().collect(),
             picture_variable: Some("FOGLINE_PICTURE".into()),
             settings: None,
+            monitors: Vec::new(),
         }
+    }
+
+    /// The names of the monitors that are plugged in, once the window is open.
+    pub fn monitors(&self) -> &[String] {
+        &self.monitors
     }
 
     /// Switches off what is meant for developers: the keys of the profiler, the debug views and the present mode, and playing off

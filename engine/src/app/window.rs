@@ -294,7 +294,7 @@ impl OpenWindow {
 
     fn handle_key(&mut self, key: WindowKey, options: &mut WindowOptions) {
         match key {
-            WindowKey::Fullscreen => self.desktop.set_fullscreen(!self.desktop.is_fullscreen()),
+            WindowKey::Fullscreen => self.desktop.set_fullscreen(!self.desktop.is_fullscreen(), options),
             WindowKey::Profiler => {
                 #[cfg(feature = "egui")]
                 self.tools.toggle_overlay(&mut self.renderer);
@@ -357,6 +357,10 @@ impl OpenWindow {
             Err(_) => {}
         }
         Ok(Some(Instant::now() + if self.lost_at.is_some() { HIDDEN_POLL } else { SURFACE_RETRY }))
+    }
+
+    pub(super) fn list_monitors(&self, options: &mut WindowOptions) {
+        options.monitors = self.desktop.monitor_names();
     }
 
     /// Copies the state that is remembered into `options`. The size counts only if it is not full screen or maximised.

@@ -97,7 +97,7 @@ impl Renderer {
     }
 }
 
-fn copy_out(gpu: &Gpu, texture: &wgpu::Texture, start: UVec2, picture: &mut Picture) -> Result<(), Error> {
+pub(super) fn copy_out(gpu: &Gpu, texture: &wgpu::Texture, start: UVec2, picture: &mut Picture) -> Result<(), Error> {
     let row_bytes = (texture.width() * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
     let bytes = gpu.read_back((row_bytes * texture.height()).into(), |encoder, buffer| {
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };

@@ -19,6 +19,9 @@ pub(super) fn definitions(font: &Font) -> FontDefinitions {
     let monospace = FontFamily::Monospace.to_string();
     fonts.font_data.insert(monospace.clone(), FontData::from_static(dejavu::sans_mono::regular()).into());
     fonts.families.insert(FontFamily::Monospace, [monospace].into_iter().chain(names.clone()).collect());
+    // The built-in bold face is the last.
+    let bold = names.last().into_iter().chain(&names[..names.len() - 1]).cloned().collect();
+    fonts.families.insert(FontFamily::Name("bold".into()), bold);
     fonts.families.insert(FontFamily::Proportional, names);
     fonts
 }

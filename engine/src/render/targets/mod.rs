@@ -19,7 +19,7 @@ use crate::timing::BatchEnd;
 pub(crate) use record::TargetRenderer;
 pub(crate) use textures::TargetTextures;
 
-/// A picture that lives on the GPU. [`Canvas::draw_to`] draws to it, and nothing is ever read back. Clones share it.
+/// A picture that lives on the GPU. [`Canvas::draw_to`] draws to it, and only [`Canvas::read_target`] reads it back. Clones share it.
 ///
 /// It keeps its pixels from frame to frame, but not through a lost device or a change of size: see [`Canvas::has_drawn`].
 ///
@@ -140,6 +140,17 @@ impl Canvas<'_> {
     /// Whether a target holds what was last drawn to it. For one that you draw only once, draw it again when this is false.
     pub fn has_drawn(&self, target: &Target) -> bool {
         self.renderer.context.targets.has(&target.identity)
+    }
+
+    /// What an earlier frame has drawn to a target, as for a saved game's picture. It waits for the GPU, so keep the target small.
+    /// It is `None` if the target [holds nothing](Self::has_drawn), or the device is lost.
+    #[doc(alias("read back", "screenshot", "thumbnail"))]
+    pub fn read_target(&self, target: &Target) -> Option<picture::Picture> {
+        let texture = self.has_drawn(target).then(|| self.renderer.context.targets.view(&target.identity).texture())?;
+        let mut picture = picture::Picture::new(texture.width(), texture.height());
+        let is_plain = matches!(texture.format(), wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm);
+        is_plain.then(|| super::offscreen::copy_out(self.gpu(), texture, UVec2::ZERO, &mut picture))?.ok()?;
+        Some(picture)
     }
 
     /// The whole canvas as a rectangle of its own pixels, such as a post effect covers.
