@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use fogline_engine::glam::{Vec2, uvec2, vec2};
-use fogline_engine::{Cell, Grid};
+use fogline_engine::{Cell, Grid, Picture};
 
 use crate::procgen::art::palette::{Ink, Ramp};
 use crate::procgen::noise::Noise;
@@ -121,6 +121,11 @@ pub fn buttons() -> Grid<Ink> {
             _ => timber(at, size, 1.4, 1.5 * streak),
         }
     })
+}
+
+/// It is stretched behind words, which would otherwise be lost against the clouds.
+pub fn plate() -> Picture {
+    Picture::from_pixel(16, 16, [0x38, 0x19, 0x16, 0xd0].into())
 }
 
 /// What an event looks like in Tiled.

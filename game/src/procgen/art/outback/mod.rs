@@ -9,12 +9,13 @@ use fogline_engine::Picture;
 use super::palette::to_picture;
 
 /// Each with its file's name.
-pub fn outback() -> [(&'static str, Picture); 10] {
+pub fn outback() -> [(&'static str, Picture); 11] {
     [
         ("hero.png", to_picture(&creatures::hero())),
         ("things.png", to_picture(&creatures::things())),
         ("ground.png", to_picture(&ground::tiles())),
         ("button.png", to_picture(&ground::buttons())),
+        ("plate.png", ground::plate()),
         ("event.png", to_picture(&ground::event_icon())),
         ("trees.png", to_picture(&horizon::trees())),
         ("sky.png", horizon::sky()),
