@@ -2,6 +2,7 @@
 
 use fogline_engine::glam::{UVec2, Vec2};
 use fogline_engine::{Button, Camera, Frame, Rect, View};
+use serde::{Deserialize, Serialize};
 
 /// Points a second.
 const SCROLL_SPEED: f32 = 900.0;
@@ -11,14 +12,32 @@ const ZOOM_LAG: f32 = 1.0 / 24.0;
 const FOLLOW_LAG: f32 = 1.0 / 7.0;
 /// Four notches of the wheel double the zoom.
 const NOTCHES_PER_DOUBLING: f32 = 4.0;
-/// How near the screen's edge the pointer scrolls, in points.
-const EDGE: f32 = 3.0;
+/// How near the edge the pointer scrolls, in points. A window's edge does not stop the pointer, so it has to be wider.
+const SCREEN_EDGE: f32 = 3.0;
+const WINDOW_EDGE: f32 = 10.0;
+
+/// When the pointer at an edge scrolls the map.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EdgeScrolling {
+    /// Not at all.
+    Never,
+    /// Only at the screen's edges.
+    #[default]
+    InFullScreen,
+    /// At a window's edges too.
+    Always,
+}
 
 /// A camera, and the state of the controls that move it.
 pub struct PanZoom {
     /// The buttons that drag the map.
     pub drag_buttons: &'static [Button],
+    /// When the pointer scrolls.
+    pub edge_scrolling: EdgeScrolling,
     camera: Camera,
+    /// The point that it has glided towards in this frame.
+    followed: Option<Vec2>,
     scale: f32,
     closest_zoom: f32,
     /// In screen pixels a second.
@@ -36,6 +55,8 @@ impl PanZoom {
         Self {
             camera: Camera::new(view, Some(map)),
             drag_buttons: &[Button::Middle],
+            edge_scrolling: EdgeScrolling::default(),
+            followed: None,
             scale: 1.0,
             closest_zoom,
             velocity: Vec2::ZERO,
@@ -47,7 +68,7 @@ impl PanZoom {
 
     /// The view that was last drawn.
     pub fn view(&self) -> View {
-        self.camera.view
+        self.followed.map_or(self.camera.view, |point| self.camera.view_following(point))
     }
 
     /// The point of the world that the player saw at `at` in the last frame.
@@ -68,12 +89,18 @@ impl PanZoom {
 
     /// Glides towards a point of the world.
     pub fn follow(&mut self, point: Vec2, seconds: f32) {
-        self.zoom_pin = None;
+        (self.zoom_pin, self.followed) = (None, Some(point));
         self.camera.glide_to(point, Vec2::splat(FOLLOW_LAG), seconds);
     }
 
-    /// Follows the window and the player's input. Returns whether the player scrolled.
+    /// Follows the window and the player's input, with the cursor keys for scrolling. Returns whether the player scrolled.
     pub fn update(&mut self, frame: &Frame) -> bool {
+        self.update_with(frame, frame.input().arrows())
+    }
+
+    /// Updates it for a game with its own keys for scrolling, which point in the direction `keys`.
+    pub fn update_with(&mut self, frame: &Frame, keys: Vec2) -> bool {
+        self.followed = None;
         let (input, seconds) = (frame.input(), frame.seconds());
         self.fit_window(frame.size(), frame.scale());
 
@@ -83,9 +110,7 @@ impl PanZoom {
         let pointer = input.pointer().unwrap_or(self.camera.screen.as_vec2() / 2.0);
         self.zoom(input.wheel(), pointer, seconds);
 
-        let at_edge =
-            input.pointer().filter(|_| frame.is_fullscreen()).map_or(Vec2::ZERO, |at| self.edge_direction(at));
-        let direction = (input.arrows() + at_edge).normalize_or_zero();
+        let direction = (keys + self.edge_direction(frame)).normalize_or_zero();
         self.scroll(direction, seconds);
 
         let dragged = self.grip.is_some();
@@ -146,8 +171,15 @@ impl PanZoom {
         }
     }
 
-    fn edge_direction(&self, pointer: Vec2) -> Vec2 {
-        let edge = Vec2::splat(EDGE * self.scale);
+    fn edge_direction(&self, frame: &Frame) -> Vec2 {
+        let (pointer, edge) = match (frame.input().pointer(), self.edge_scrolling) {
+            (Some(at), EdgeScrolling::InFullScreen | EdgeScrolling::Always) if frame.is_fullscreen() => {
+                (at, SCREEN_EDGE)
+            }
+            (Some(at), EdgeScrolling::Always) if frame.input().has_focus() => (at, WINDOW_EDGE),
+            _ => return Vec2::ZERO,
+        };
+        let edge = Vec2::splat(edge * self.scale);
         Vec2::from(pointer.cmpge(self.camera.screen.as_vec2() - edge)) - Vec2::from(pointer.cmplt(edge))
     }
 }

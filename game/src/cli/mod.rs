@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use fogline_engine::files::{self, FileError, Inputs, StagedFile};
 use fogline_engine::image::ImageFormat;
 use fogline_engine::{Printable, tell};
@@ -28,7 +28,7 @@ use crate::games::Mode;
 use crate::save::scene::MAX_TILE_SIZE;
 use crate::save::scene::terrain::{self, DEFAULT_TILE_SIZE, WeightMap};
 
-/// Tile games on a GPU-rendered engine. With no command, it plays the war game.
+/// Tile games on a GPU-rendered engine. With no command it opens the title screen, or with a flag for a game, the war game.
 #[derive(Parser)]
 #[command(name = "fogline", version, args_conflicts_with_subcommands = true)]
 struct CommandLine {
@@ -128,6 +128,7 @@ pub fn main() -> ExitCode {
     files::clean_up_on_interrupt();
     fogline_engine::log_to_stderr();
     let outcome = match line.command {
+        None if !play::names_a_game(&CommandLine::command().get_matches()) => play::run_title(line.play),
         None => play::run(play::Arguments { mode: Default::default(), options: line.play }),
         Some(CliCommand::Play(arguments)) => play::run(arguments),
         Some(CliCommand::View(arguments)) => view::run(arguments),

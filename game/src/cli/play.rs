@@ -57,9 +57,9 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     #[arg(conflicts_with_all = ["map", "heightmap", "sprite", "tile_size", "seed", "units", "cut_corners", "names", "record"])]
     replay: Option<PathBuf>,
-    /// How loud, in a build with the feature `sound`. With 0 no device is opened
-    #[arg(long, value_name = "PERCENT", default_value_t = 80, value_parser = clap::value_parser!(u8).range(0..=100))]
-    volume: u8,
+    /// How loud, in a build with the feature `sound`. With 0 no device is opened [default: as in the settings, or 80]
+    #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u32).range(0..=100))]
+    volume: Option<u32>,
 }
 
 fn units(text: &str) -> Result<usize, String> {
@@ -67,16 +67,33 @@ fn units(text: &str) -> Result<usize, String> {
     count.ok_or_else(|| format!("an army has from 1 to {MAX_UNITS} units"))
 }
 
-fn speaker(percent: u8) -> Speaker {
-    let mut speaker = if percent == 0 { Speaker::silent() } else { Speaker::open() };
-    speaker.set_volume(f32::from(percent) / 100.0);
-    speaker
-}
-
 pub fn run(Arguments { mode, options }: Arguments) -> Result<()> {
     let (shell, mut inputs) = Inputs::read_by(|| start(mode, &options))?;
     options.record.iter().try_for_each(|path| inputs.claim_output(path))?;
-    super::exit_guard::run(options.window.titled("Fogline", inputs)?, shell)
+    open_window(shell, options, inputs)
+}
+
+/// Whether the command line has a flag for a game, and not only those for the window and the speaker.
+pub fn names_a_game(given: &clap::ArgMatches) -> bool {
+    let window = <super::window::Options as clap::Args>::augment_args(clap::Command::new("window"));
+    let all = <Options as clap::Args>::augment_args(clap::Command::new("play"));
+    let is_for_a_game = |id: &&clap::Id| *id != "volume" && window.get_arguments().all(|own| own.get_id() != *id);
+    let mut flags = all.get_arguments().map(clap::Arg::get_id).filter(is_for_a_game);
+    flags.any(|id| given.value_source(id.as_str()) == Some(clap::parser::ValueSource::CommandLine))
+}
+
+pub fn run_title(options: Options) -> Result<()> {
+    let setup = new_game(Mode::default(), options.clone())?;
+    super::keep_clear_of_save(&setup.save_folder()?, setup.mode, Inputs::default(), &[&options.window.profile])?;
+    open_window(Shell::at_title(setup), options, Inputs::default())
+}
+
+fn open_window(shell: Shell, options: Options, inputs: Inputs) -> Result<()> {
+    let mut preferences = super::window::preferences();
+    preferences.given_volume = options.volume;
+    let window = options.window.titled("Fogline", inputs, &preferences)?;
+    let shell = shell.with_window(super::window::headless_picture().is_none()).with_preferences(preferences);
+    super::exit_guard::run(window, shell)
 }
 
 fn start(mode: Option<Mode>, options: &Options) -> Result<Shell> {
@@ -91,7 +108,7 @@ fn start(mode: Option<Mode>, options: &Options) -> Result<Shell> {
     }
     let outputs = [&setup.record, &options.window.profile];
     super::keep_clear_of_save(&setup.save_folder()?, setup.mode, Inputs::default(), &outputs)?;
-    Ok(Shell::new(setup, || speaker(options.volume))?.with_window(super::window::headless_picture().is_none()))
+    Shell::new(setup, Speaker::silent)
 }
 
 fn new_game(mode: Mode, options: Options) -> Result<Setup> {

@@ -16,6 +16,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { map, window }: Arguments) -> anyhow::Result<()> {
     let title = format!("{} – Fogline", map.file_name().unwrap_or_default().display());
-    let (mut viewer, inputs) = Inputs::read_by(|| Viewer::open(map))?;
-    Ok(fogline_engine::run(window.titled(title, inputs)?, &mut viewer)?)
+    let preferences = super::window::preferences();
+    let (mut viewer, inputs) = Inputs::read_by(|| Viewer::open(map, preferences.scale()))?;
+    Ok(fogline_engine::run(window.titled(title, inputs, &preferences)?, &mut viewer)?)
 }

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use fogline_engine::files::{FileError, Inputs};
 use fogline_engine::{Present, WindowOptions, tell};
 
+use crate::games::{LOWEST_FPS_CAP, Preferences};
+
 #[derive(Clone, clap::Args)]
 #[group(id = "window")]
 pub struct Options {
@@ -21,7 +23,7 @@ pub struct Options {
     /// The most frames in flight: fewer for less input lag [default: 1 with vsync, 3 with mailbox, 2 with immediate]
     #[arg(long, value_name = "N", value_parser = frame_latency, allow_negative_numbers = true)]
     frame_latency: Option<NonZeroU32>,
-    /// The most frames to draw in a second
+    /// The most frames to draw in a second [default: as in the settings]
     #[arg(long, value_name = "N", value_parser = fps_cap, allow_negative_numbers = true)]
     fps_cap: Option<NonZeroU32>,
     /// On exit, write each frame's CPU and GPU spans as a Chrome trace, which Perfetto opens
@@ -42,12 +44,9 @@ enum PresentMode {
     Immediate,
 }
 
-/// A slower frame would count as a stall, and the game would lose time.
-const LOWEST_CAP: u32 = 8;
-
 fn fps_cap(text: &str) -> Result<NonZeroU32, String> {
-    let cap = text.parse().ok().filter(|cap: &NonZeroU32| cap.get() >= LOWEST_CAP);
-    cap.ok_or_else(|| format!("the cap is a whole number of frames a second, from {LOWEST_CAP} up"))
+    let cap = text.parse().ok().filter(|cap: &NonZeroU32| cap.get() >= LOWEST_FPS_CAP);
+    cap.ok_or_else(|| format!("the cap is a whole number of frames a second, from {LOWEST_FPS_CAP} up"))
 }
 
 /// The most that every backend can take.
@@ -60,12 +59,16 @@ fn frame_latency(text: &str) -> Result<NonZeroU32, String> {
 
 impl Options {
     /// `inputs` are the files that the command has read.
-    pub fn titled(self, title: impl Into<String>, mut inputs: Inputs) -> Result<WindowOptions, FileError> {
+    pub fn titled(
+        self,
+        title: impl Into<String>,
+        mut inputs: Inputs,
+        preferences: &Preferences,
+    ) -> Result<WindowOptions, FileError> {
         [&self.profile, &headless_picture()].into_iter().flatten().try_for_each(|path| inputs.claim_output(path))?;
         refuse_shader(self.profile.as_deref(), self.shaders.as_deref())?;
         let mut window = WindowOptions::new(title);
-        let settings = dirs::config_dir().map(|folder| folder.join("fogline").join("settings.json"));
-        if let Some(Err(error)) = settings.map(|path| window.remember_in(path)) {
+        if let Some(Err(error)) = configuration("settings.json").map(|path| window.remember_in(path)) {
             tell!("warning: {error}. The usual settings are used, and that file is left as it is");
         }
         window.screenshots = dirs::picture_dir().or_else(dirs::data_dir).unwrap_or_default().join("fogline");
@@ -77,9 +80,18 @@ impl Options {
             Some(PresentMode::Immediate) => Present::Immediate,
         };
         window.frame_latency = self.frame_latency;
-        (window.fps_cap, window.profile, window.shaders) = (self.fps_cap, self.profile, self.shaders);
+        (window.fps_cap, window.monitor) = (self.fps_cap.or(preferences.fps_cap), preferences.monitor.clone());
+        (window.profile, window.shaders) = (self.profile, self.shaders);
         Ok(window)
     }
+}
+
+fn configuration(name: &str) -> Option<PathBuf> {
+    Some(dirs::config_dir()?.join("fogline").join(name))
+}
+
+pub fn preferences() -> Preferences {
+    configuration("preferences.json").map(Preferences::open).unwrap_or_default()
 }
 
 /// The file that takes the place of a window, in a headless run.

@@ -1,18 +1,37 @@
-//! The services of a game in a window: notices, sound cues, saving, and its recording or replay.
+//! The services of a game in a window: its keys, notices, sound cues, saves and best time, and its recording or replay.
+
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use fogline_engine::files::FileError;
-use fogline_engine::glam::Vec2;
-use fogline_engine::{Canvas, Colour, Frame, Input, tell};
+use fogline_engine::{Colour, Frame, Input, tell};
 
-use super::{Mode, Session, Setup, Started};
+use super::controls::{QUIT, SCROLL};
+use super::preview::Preview;
+use super::{Beginning, Mode, Preferences, Session, Setup, Started};
+use crate::pan_zoom::{EdgeScrolling, PanZoom};
 use crate::procgen::art::Cue;
-use crate::save::{Job, Outcome, Recorder, Replay, SaveReason, Saver, Scenario, Slot, Snapshot, Step};
-use crate::ui::{GOLD, Notice, PAPER, RED, minutes};
+use crate::save::{
+    BestTimes, Details, Fingerprint, Job, Outcome, Recorder, Replay, SaveReason, Saver, Scenario, Slot, Step,
+};
+use crate::ui::{self, Action, GOLD, Hint, Hud, Keys, Notice, PAPER, Place, RED, minutes};
+
+/// An exit by the window's button has no frame for a picture, so one is taken when the game has shown for this long.
+const FIRST_PICTURE_SECONDS: f64 = 1.0;
+
+/// Where a game asks to be left for.
+pub enum Exit {
+    Menu,
+    Title,
+    Game(Mode),
+}
 
 pub struct SessionContext {
-    /// Another game that this one asks to switch to.
-    pub next_game: Option<Mode>,
+    pub exit: Option<Exit>,
+    /// The game's actions and the common ones, as the player has bound them.
+    pub keys: Keys,
+    /// In ticks, on this map and with these options.
+    pub best_time: Option<u32>,
     pub offers_new_map: bool,
     /// With `--record`, the commands and ticks so far.
     pub recording: Option<Scenario<Mode>>,
@@ -22,7 +41,13 @@ pub struct SessionContext {
     pub has_acted: bool,
     /// Whether it goes on from a save, which it may replace.
     pub is_resumed: bool,
+    pub(super) beginning: Option<Beginning>,
+    pub(super) preview: Preview,
     mode: Mode,
+    folder: PathBuf,
+    edge_scrolling: EdgeScrolling,
+    /// Why the game could not be saved when it was to give way to another.
+    unleft: Option<FileError>,
     saver: Saver,
     wanted_save: Option<SaveReason>,
     has_run_since_save: bool,
@@ -38,15 +63,24 @@ impl SessionContext {
     pub fn open(setup: &Setup, started: Started) -> Result<(Box<dyn Session>, Self)> {
         let Started { session, resumed, is_under_way, recording, start_file } = started;
         let recorder = setup.record.clone().map(|path| Recorder::new(path, start_file)).transpose()?;
+        let (folder, beginning) = (setup.save_folder()?, beginning(setup, resumed));
+        let times = BestTimes::read(&folder).inspect_err(|error| tell!("warning: {error}. No best time is kept"));
         let context = Self {
             mode: setup.mode,
-            next_game: None,
-            offers_new_map: setup.sources.path().is_none() && recorder.is_none() && setup.scenario.is_none(),
+            exit: None,
+            keys: Keys::default(),
+            best_time: times.ok().zip(beginning.as_ref()).and_then(|(times, own)| times.of(&own.course(setup.mode))),
+            offers_new_map: beginning.as_ref().is_some_and(Beginning::is_built_in) && recorder.is_none(),
+            beginning,
+            preview: Preview::default(),
+            edge_scrolling: EdgeScrolling::default(),
+            unleft: None,
             recording: recorder.is_some().then_some(recording),
             cues: Vec::new(),
             has_acted: is_under_way,
             is_resumed: resumed.is_some(),
-            saver: Saver::new(Slot::of_game(setup.save_folder()?, resumed), setup.mode.save_names, recorder),
+            saver: Saver::new(Slot::of_game(folder.clone(), resumed), setup.mode.save_names, recorder),
+            folder,
             wanted_save: None,
             has_run_since_save: false,
             began_as_replay: setup.scenario.is_some(),
@@ -56,6 +90,39 @@ impl SessionContext {
             seconds: 0.0,
         };
         Ok((session, context))
+    }
+
+    pub(super) fn follow(&mut self, preferences: &Preferences) {
+        (self.keys, self.edge_scrolling) = (preferences.keys_of(self.mode), preferences.edge_scrolling);
+    }
+
+    /// The name of an action's key, for a sentence.
+    pub fn key(&self, action: Action) -> String {
+        Hint::Key(action, "")
+            .words(&self.keys)
+            .map_or_else(|| format!("the key for “{}”", action.label), |words| words.0)
+    }
+
+    /// Updates a camera by the player's keys and preferences. Returns whether the player scrolled.
+    pub fn steer(&self, camera: &mut PanZoom, frame: &Frame) -> bool {
+        camera.edge_scrolling = self.edge_scrolling;
+        camera.update_with(frame, self.keys.direction(frame.input(), SCROLL))
+    }
+
+    /// Shows the key line: the keys for the menu and for quitting, and as many of `hints` as fit.
+    pub fn key_line(&self, frame: &mut Frame, hud: &mut Hud, hints: &[Hint]) {
+        let words = |hints: &[Hint]| hints.iter().filter_map(|hint| hint.words(&self.keys)).collect::<Vec<_>>();
+        hud.key_line(frame, &words(hints), &words(&[Hint::Fixed("Esc", "menu"), Hint::Key(QUIT, "quit")]));
+    }
+
+    /// Enters the time of a win. Returns whether it beats an earlier one. A replay sets none.
+    pub fn enter_time(&mut self, ticks: u32) -> bool {
+        let is_best = self.best_time.is_none_or(|best| ticks < best);
+        let Some(beginning) = self.beginning.as_ref().filter(|_| is_best) else { return false };
+        if let Err(error) = BestTimes::enter(&self.folder, &beginning.course(self.mode), ticks) {
+            self.announce(format!("The time is not kept. {error}"), RED);
+        }
+        self.best_time.replace(ticks).is_some()
     }
 
     pub fn record(&mut self, command: impl Into<Step>) {
@@ -97,7 +164,11 @@ impl SessionContext {
     }
 
     pub fn count_frame(&mut self, frame: &Frame) {
+        let was_new = self.seconds < FIRST_PICTURE_SECONDS;
         self.seconds += f64::from(frame.seconds());
+        if was_new && self.seconds >= FIRST_PICTURE_SECONDS && !self.began_as_replay {
+            self.preview.ask();
+        }
         self.has_shown = true;
     }
 
@@ -105,21 +176,21 @@ impl SessionContext {
         self.notice = Some(Notice { text, colour, at_seconds: self.seconds });
     }
 
-    /// Draws the notice at the bottom left of `screen`, within `width`.
-    pub fn draw_notice(&self, canvas: &mut Canvas, mut screen: Vec2, width: f32) {
+    pub fn show_notices(&self, frame: &mut Frame, hud: &mut Hud) {
         if let Some(replay) = &self.replay {
             let [done, all] = replay.progress().map(minutes);
-            Notice { text: format!("Replay: {done} of {all}"), colour: GOLD, at_seconds: 0.0 }
-                .draw(canvas, 0.0, screen, width);
-            screen.y -= 40.0;
+            hud.panel(frame, "replay", Place::BottomLeft, |ui| {
+                ui.label(ui::text(format!("Replay: {done} of {all}"), 14.0, GOLD))
+            });
         }
         if let Some(notice) = &self.notice {
-            notice.draw(canvas, self.seconds, screen, width);
+            hud.notice(frame, notice, self.seconds);
         }
     }
 
     pub fn ask_for_save(&mut self) {
         self.wanted_save = Some(SaveReason::Asked);
+        self.preview.ask();
         self.announce("Saving…".into(), PAPER);
     }
 
@@ -128,12 +199,13 @@ impl SessionContext {
         // A game that is only watched, or has not moved on, needs no autosave.
         if autosave_is_due && self.has_run_since_save && !self.began_as_replay {
             self.wanted_save.get_or_insert(SaveReason::Autosave);
+            self.preview.ask();
         }
         if let Some(outcome) = self.saver.poll() {
             self.report(outcome);
         }
-        if let Some(reason) = self.wanted_save.filter(|_| !self.saver.is_busy()) {
-            self.start_save(reason, session.snapshot());
+        if let Some(reason) = self.wanted_save.filter(|_| !self.saver.is_busy() && !self.preview.is_pending()) {
+            self.start_save(reason, session);
         }
     }
 
@@ -141,13 +213,23 @@ impl SessionContext {
         self.saver.is_busy()
     }
 
-    /// Saves a game that gives way to a new map.
-    pub fn leave(&mut self, snapshot: Snapshot) {
-        self.start_save(SaveReason::Left, snapshot);
-        self.has_acted = false;
+    /// Starts to save a game that gives way to another, which may have `resumed` a save.
+    pub fn leave(&mut self, session: &dyn Session, resumed: Option<Fingerprint>) {
+        self.unleft = None;
+        if self.saves_at_the_end() {
+            self.start_save(SaveReason::Left(resumed), session);
+        }
     }
 
-    fn start_save(&mut self, reason: SaveReason, snapshot: Snapshot) {
+    /// Returns why that save has failed, if it has.
+    pub fn wait_until_left(&mut self) -> Option<FileError> {
+        if let Some(outcome) = self.saver.wait() {
+            self.report(outcome);
+        }
+        self.unleft.take()
+    }
+
+    fn start_save(&mut self, reason: SaveReason, session: &dyn Session) {
         // A save that is under way must not land after this one.
         if let Some(outcome) = self.saver.wait() {
             self.report(outcome);
@@ -155,11 +237,22 @@ impl SessionContext {
         let is_asked_for = self.wanted_save.take() == Some(SaveReason::Asked);
         let is_idle = !self.has_acted && !is_asked_for;
         self.has_run_since_save = false;
-        self.saver.start(Job { reason, snapshot, is_idle, recording: self.recording.clone() });
+        let beginning = self.beginning.as_ref().and_then(|beginning| serde_json::to_value(beginning).ok());
+        let details = Details::new(session.summary(), beginning, self.preview.latest.clone());
+        self.saver.start(Job {
+            reason,
+            snapshot: session.snapshot(),
+            details,
+            is_idle,
+            recording: self.recording.clone(),
+        });
     }
 
     fn report(&mut self, Outcome { reason, saved, recorded }: Outcome) {
         let (text, colour) = match (saved, recorded) {
+            (Some(Err(error)), _) | (_, Some(Err(error))) if matches!(reason, SaveReason::Left(_)) => {
+                return self.unleft = Some(error);
+            }
             (Some(Err(error)), _) => (format!("Not saved. {error}"), RED),
             (_, Some(Err(error))) => (format!("Not recorded. {error}"), RED),
             (Some(Ok(path)), _) if reason == SaveReason::Asked => (format!("Saved {}", path.display()), PAPER),
@@ -169,11 +262,15 @@ impl SessionContext {
         self.announce(text, colour);
     }
 
-    /// Saves, writes the recording, and returns what went wrong. A game that never showed, or was only watched, leaves the
-    /// last save alone.
-    pub fn finish(&mut self, snapshot: Snapshot) -> Vec<FileError> {
-        if self.has_shown && (!self.began_as_replay || self.wanted_save.is_some()) {
-            self.start_save(SaveReason::Exit, snapshot);
+    /// A game that never showed, or was only watched, leaves the last save alone.
+    fn saves_at_the_end(&self) -> bool {
+        self.has_shown && (!self.began_as_replay || self.wanted_save.is_some())
+    }
+
+    /// Saves, writes the recording, and returns what went wrong.
+    pub fn finish(&mut self, session: &dyn Session) -> Vec<FileError> {
+        if self.saves_at_the_end() {
+            self.start_save(SaveReason::Exit, session);
         }
         let Some(Outcome { saved, recorded, .. }) = self.saver.wait() else { return Vec::new() };
         let command = if self.mode.is_default() { "play".into() } else { format!("play {}", self.mode.name) };
@@ -187,4 +284,11 @@ impl SessionContext {
         }
         [recorded, saved].into_iter().flatten().filter_map(Result::err).collect()
     }
+}
+
+/// A resumed game's is kept beside its save. A replay has none.
+fn beginning(setup: &Setup, resumed: Option<Fingerprint>) -> Option<Beginning> {
+    let Some(save) = resumed else { return setup.scenario.is_none().then(|| Beginning::of(setup)) };
+    let folder = setup.sources.map.as_deref().and_then(Path::parent)?;
+    serde_json::from_value(Details::read(folder, save).beginning?).ok()
 }

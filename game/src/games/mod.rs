@@ -4,15 +4,20 @@
 //!
 //! 1. Make a folder with a type that implements [`Session`]. `tag` is a small model.
 //! 2. Describe it in a [`GameInfo`]. On a map with units, a [`SceneSetup`](scenes::SceneSetup) does the loading and saving.
-//! 3. Add that to [`GAMES`].
+//! 3. Add that to [`GAMES`], and a line for its picture to `scripts/covers`.
 //!
-//! `play`, `simulate`, saves, recordings and the `play` event then work with it. The pause menu's buttons are in
-//! `assets/quest/pause.tmx`.
+//! The title screen, the menus, `play`, `simulate`, saves, recordings and the `play` event then work with it.
 
+mod beginning;
 mod context;
+mod controls;
 mod gait;
 mod loader;
 mod map_view;
+mod menu;
+mod open_game;
+mod preferences;
+mod preview;
 pub mod quest;
 mod scenes;
 mod setup;
@@ -25,16 +30,19 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 use clap::builder::PossibleValue;
-use fogline_engine::{Canvas, Frame, Input, Rect, Speaker, Switch};
+use fogline_engine::{Canvas, Frame, Input, Rect, Speaker, Switch, View, egui};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::json_lines::Line;
 use crate::save::{Snapshot, Step};
 use crate::sim::Digest;
+use crate::ui::{Action, Hud};
+use beginning::Beginning;
 use context::SessionContext;
+use open_game::OpenGame;
 use setup::{SendSession, Start, Started};
-use shell::ShellAction;
 
+pub use preferences::{LOWEST_FPS_CAP, Preferences};
 pub use setup::Setup;
 pub use shell::{Program, Shell};
 
@@ -48,14 +56,22 @@ pub type Mode = &'static GameInfo;
 
 pub struct GameInfo {
     pub name: &'static str,
-    /// Its line in `--help`.
+    /// Its name in the menus. A card on the title screen has room for 15 letters.
+    title: &'static str,
+    /// Its line in `--help` and on the title screen.
     about: &'static str,
+    /// Its picture on the title screen: a PNG, which `scripts/covers` makes.
+    cover: &'static [u8],
     /// The names of a save's files.
     pub save_names: &'static [&'static str],
     /// Why it does not take a flag or scenario key, if it does not. `map`, `seed` and `walls` are never refused.
     pub refusal: fn(&str) -> Option<&'static str>,
-    /// Whether Escape quits or pauses.
-    escape: ShellAction,
+    /// What the player can bind anew, besides the [common](controls::COMMON) actions.
+    actions: &'static [&'static [Action]],
+    /// Each input that cannot be bound anew, and what it does.
+    fixed_controls: &'static [(&'static str, &'static str)],
+    /// Shows its options, as rows of [`ui::menu`](crate::ui::menu), before it starts from the title screen.
+    options: Option<fn(&mut egui::Ui, &mut Setup)>,
     start: Start,
 }
 
@@ -84,7 +100,20 @@ pub trait Session {
 
     /// Turns input into commands, runs the rules for one tick, and gives the context the notices and sounds.
     fn play(&mut self, input: &Input, context: &mut SessionContext);
+    /// Moves the camera, and draws the world.
     fn draw(&mut self, frame: &mut Frame, context: &mut SessionContext);
+    /// Adds its panels, unless a menu is open. The frame's view is in points, and the context's notices come after.
+    fn draw_hud(&mut self, _: &mut Frame, _: &mut Hud, _: &mut SessionContext) {}
+    /// How the game stands, in a few words for the list of saves.
+    fn summary(&self) -> String;
+    /// The view for a save's picture of 640×360, which [`draw_map`](Self::draw_map) draws. Without one it shows the whole map.
+    fn preview(&self) -> Option<View> {
+        None
+    }
+    /// Esc: puts down the tool in hand or ends a drag, and returns whether there was any. If not, the menu opens.
+    fn cancel(&mut self) -> bool {
+        false
+    }
     /// Whether time runs against the player, so that the game must wait while the window lacks the focus.
     fn has_clock(&self) -> bool;
     /// Carries out a recording's command in the window.
@@ -98,16 +127,20 @@ pub trait Session {
     /// Lets go of held keys, since no input will come for a while.
     fn pause(&mut self, _: &mut SessionContext) {}
     /// Whether the game uses this key itself, so that it must not trigger the shell's action.
-    fn claims(&self, _: Switch, _: ShellAction, _: &SessionContext) -> bool {
+    fn claims(&self, _: Switch, _: Action, _: &SessionContext) -> bool {
         false
     }
-    /// Whether N may go on to the next built-in map.
+    /// Whether [`NEXT_MAP`](controls::NEXT_MAP) may go on to the next built-in map.
     fn may_be_left(&self) -> bool {
         false
     }
 }
 
 impl GameInfo {
+    fn all_actions(&self) -> impl Iterator<Item = Action> {
+        self.actions.iter().copied().flatten().copied().chain(controls::COMMON)
+    }
+
     pub fn is_default(&self) -> bool {
         self.name == Mode::default().name
     }

@@ -61,13 +61,18 @@ impl Setup {
         Self { mode: scenario.mode, sources: scenario.sources(), scenario: Some(scenario), ..Self::default() }
     }
 
-    /// For a game that is reached from the pause menu: its built-in map, and a folder and a recording of its own.
-    pub fn for_another(&self, mode: Mode) -> Self {
+    /// For a game that is started from a menu: its built-in map. Any but the program's first gets a folder and a recording of its own.
+    pub fn for_game(&self, mode: Mode) -> Self {
+        let Self { mut save_dir, mut record, .. } = self.clone();
+        if mode.name != self.mode.name {
+            save_dir = save_dir.map(|folder| folder.join(mode.name));
+            record = record.map(|path| path.with_extension(format!("{}.json", mode.name)));
+        }
         Self {
             mode,
             sources: Sources { seed: self.sources.seed, ..Sources::default() },
-            save_dir: self.save_dir.as_ref().map(|folder| folder.join(mode.name)),
-            record: self.record.as_ref().map(|path| path.with_extension(format!("{}.json", mode.name))),
+            save_dir,
+            record,
             ..Self::default()
         }
     }

@@ -1,11 +1,17 @@
 //! The games' files: scenes (saved games) and scenarios (scripts and recordings). It knows no particular game.
 
+mod best_times;
+mod details;
+mod listing;
 mod recorder;
 mod saver;
 mod scenario;
 pub mod scene;
 mod slot;
 
+pub use best_times::BestTimes;
+pub use details::Details;
+pub use listing::{SaveFile, Standing, list};
 pub use recorder::{Recorder, StartFile};
 pub use saver::{Job, Outcome, SaveReason, Saver, Snapshot};
 pub use scenario::{Replay, Scenario, Step, Verb, changed_rule_warning, in_cells, outside};

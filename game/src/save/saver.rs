@@ -5,11 +5,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
 use fogline_engine::files::FileError;
+use fogline_engine::tell;
 use serde::Serialize;
 
 use super::recorder::Recorder;
 use super::scenario::Scenario;
-use super::slot::Slot;
+use super::slot::{Fingerprint, Slot};
+use super::{Details, listing};
 
 /// A copy of a game's state, which any thread can save. It returns the file to resume from.
 pub type Snapshot = Box<dyn FnOnce(&mut Slot) -> Result<PathBuf, FileError> + Send>;
@@ -17,17 +19,18 @@ pub type Snapshot = Box<dyn FnOnce(&mut Slot) -> Result<PathBuf, FileError> + Se
 /// Why a game is saved.
 #[derive(Clone, Copy, PartialEq)]
 pub enum SaveReason {
-    /// By F5.
+    /// By its key, or in the menu.
     Asked,
     Autosave,
-    /// It gives way to a new map.
-    Left,
+    /// It gives way to another game of its kind. If that resumes a save, the save must stay.
+    Left(Option<Fingerprint>),
     Exit,
 }
 
 pub struct Job<Mode> {
     pub reason: SaveReason,
     pub snapshot: Snapshot,
+    pub details: Details,
     /// Whether the player has done nothing, so that this must not displace an existing save.
     pub is_idle: bool,
     pub recording: Option<Scenario<Mode>>,
@@ -79,15 +82,29 @@ impl Saver {
 }
 
 impl Files {
-    fn write(&mut self, Job { reason, snapshot, is_idle, recording }: Job<impl Serialize>) -> Outcome {
-        let is_taken = || self.names.iter().any(|name| self.slot.folder.join(name).exists());
-        let saved = (!is_idle || !is_taken()).then(|| snapshot(&mut self.slot));
-        if reason == SaveReason::Left {
-            self.slot.disown();
+    fn write(&mut self, Job { reason, snapshot, details, is_idle, recording }: Job<impl Serialize>) -> Outcome {
+        if let SaveReason::Left(Some(resumed)) = reason {
+            self.slot.disown(resumed);
         }
+        let is_left = matches!(reason, SaveReason::Left(_));
+        let is_taken = || self.names.iter().any(|name| self.slot.folder.join(name).exists());
+        let saved = (!is_idle || !is_left && !is_taken()).then(|| self.save(snapshot, &details));
         let recorded = self.recorder.as_mut().zip(recording).map(|(recorder, recording)| {
-            recorder.write(recording, reason == SaveReason::Exit).map(|()| recorder.path.clone())
+            recorder.write(recording, is_left || reason == SaveReason::Exit).map(|()| recorder.path.clone())
         });
         Outcome { reason, saved, recorded }
+    }
+
+    fn save(&mut self, snapshot: Snapshot, details: &Details) -> Result<PathBuf, FileError> {
+        let before = self.slot.own_state();
+        let path = snapshot(&mut self.slot)?;
+        let (folder, now) = (&self.slot.folder, self.slot.own_state());
+        if let Some(Err(error)) = now.map(|state| details.write(folder, state)) {
+            tell!("warning: the save has no picture. {error}");
+        }
+        if let Some(outdated) = before.filter(|_| before != now) {
+            listing::forget_unless_saved(folder, self.names, outdated);
+        }
+        Ok(path)
     }
 }

@@ -22,6 +22,12 @@ impl Fingerprint {
     }
 }
 
+impl std::fmt::Display for Fingerprint {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{:016x}", self.0)
+    }
+}
+
 /// A kind of file that a game writes, such as a save or a recording.
 pub struct Format<'a> {
     /// What messages call it.
@@ -50,10 +56,15 @@ impl Slot {
         Self { replaces_any: true, ..Self::of_game(folder, None) }
     }
 
-    /// Treats what has been saved so far as another game's, which must not be replaced.
-    pub fn disown(&mut self) {
-        self.resumed = None;
-        self.written = None;
+    /// The state that this game last saved, or else was resumed from.
+    pub(super) fn own_state(&self) -> Option<Fingerprint> {
+        self.written.or(self.resumed)
+    }
+
+    /// Treats this state as another game's, which must not be replaced.
+    pub(super) fn disown(&mut self, state: Fingerprint) {
+        self.resumed.take_if(|own| *own == state);
+        self.written.take_if(|own| *own == state);
     }
 
     /// Makes the folder, and keeps other games from saving there until the result is dropped. Windows cannot lock a folder.

@@ -1,96 +1,77 @@
-//! The toolbar at the bottom left. All lengths are in points, unless they come from the pointer.
+//! The toolbar: a row of buttons at the bottom left, each with an icon and its key.
 
-use std::marker::PhantomData;
+use fogline_engine::Frame;
+use fogline_engine::egui::{Align2, Button, FontId, Label, Sense, Ui, vec2};
 
-use fogline_engine::glam::{Vec2, vec2};
-use fogline_engine::{Canvas, Colour, Frame, Paint, Rect, Switch, TextStyle};
+use super::actions::first_key;
+use super::theme::bold_font;
+use super::{Action, GOLD, Hud, Icon, Keys, PAPER, Place, bold, tint};
 
-use super::{GOLD, HELP_HEIGHT, MARGIN, PAPER, panel};
+const BUTTON_HEIGHT: f32 = 52.0;
+const LEAST_WIDTH: f32 = 62.0;
+const SPACING: f32 = 4.0;
 
-const BUTTON_HEIGHT: f32 = 56.0;
-const PADDING: f32 = 5.0;
-const TITLE: f32 = 22.0;
-
-/// What a game's buttons do.
-pub trait Tool: Copy + PartialEq + 'static {
-    /// Each tool, with its key and its name.
-    const ALL: &[(Self, Switch, &str)];
-    const COLUMNS: usize;
-    const WIDTH: f32;
-
-    fn draw_icon(self, canvas: &mut Canvas, middle: Vec2, colour: Colour);
-}
-
-pub fn route_icon(canvas: &mut Canvas, middle: Vec2, colour: Colour) {
-    let corners = [vec2(-11.0, 7.0), vec2(-3.0, -6.0), vec2(4.0, 4.0), vec2(11.0, -7.0)].map(|at| middle + at);
-    corners.array_windows().for_each(|&[from, to]| canvas.line(from, to, 1.5, colour));
-    corners.into_iter().for_each(|corner| canvas.circle(corner, 2.8, colour));
-}
-
+/// A button that does what its action's key does.
 #[derive(Clone, Copy)]
-pub struct Toolbar<T> {
-    /// `None` while it is hidden.
-    rect: Option<Rect>,
-    scale: f32,
-    tools: PhantomData<T>,
+pub struct Tool {
+    pub action: Action,
+    pub icon: fn(Icon),
 }
 
-impl<T> Default for Toolbar<T> {
-    fn default() -> Self {
-        Self { rect: None, scale: 1.0, tools: PhantomData }
-    }
-}
-
-impl<T: Tool> Toolbar<T> {
-    /// It ends before the pixel `right`, and is hidden if that leaves too little room.
-    pub fn new(frame: &Frame, right: f32, is_wanted: bool) -> Self {
-        let (scale, rows) = (frame.scale(), T::ALL.len().div_ceil(T::COLUMNS) as f32);
-        let full = vec2(T::WIDTH * T::COLUMNS as f32, BUTTON_HEIGHT * rows + TITLE) + 2.0 * PADDING;
-        let size = full.with_x(full.x.min(right / scale - 2.0 * MARGIN));
-        let corner = vec2(MARGIN, frame.size().y as f32 / scale - HELP_HEIGHT - MARGIN - size.y);
-        Self { rect: (is_wanted && size.x > 0.75 * full.x).then(|| Rect::new(corner, size)), scale, tools: PhantomData }
-    }
-
-    pub fn scale(self) -> f32 {
-        self.scale
-    }
-
-    pub fn height(self) -> f32 {
-        self.rect.map_or(0.0, |rect| rect.size().y + MARGIN)
-    }
-
-    pub fn covers(self, pointer: Vec2) -> bool {
-        self.rect.is_some_and(|rect| rect.contains(pointer / self.scale))
-    }
-
-    pub fn tool_at(self, pointer: Vec2) -> Option<T> {
-        let index = self.buttons().position(|button| button.contains(pointer / self.scale))?;
-        Some(T::ALL[index].0)
-    }
-
-    pub fn draw(self, frame: &mut Frame, title: &str, is_on: impl Fn(T) -> bool) {
-        let Some(rect) = self.rect else { return };
-        panel(frame, rect, 1.0);
-        frame.text(title, rect.min + vec2(2.0 * PADDING, PADDING + 2.0), TextStyle::new(13.0, PAPER).bold());
-        let hovered = frame.input().pointer().and_then(|pointer| self.tool_at(pointer));
-        for (button, &(tool, key, name)) in self.buttons().zip(T::ALL) {
-            let (button, colour) = (button.grown(-2.0), if is_on(tool) { GOLD } else { PAPER });
-            frame.rect(button, Paint::fill(colour.faded(if hovered == Some(tool) { 0.2 } else { 0.07 })).rounded(5.0));
-            if is_on(tool) {
-                frame.rect(button, Paint::outline(GOLD, 1.5).rounded(5.0));
+impl Hud {
+    /// Returns the action whose button was clicked. Buttons that do not fit go on to another row.
+    pub fn toolbar(
+        &mut self,
+        frame: &mut Frame,
+        title: &str,
+        tools: &[Tool],
+        keys: &Keys,
+        is_on: impl Fn(Action) -> bool,
+    ) -> Option<Action> {
+        self.widgets(frame, "toolbar", Place::BottomLeft, |ui| {
+            ui.spacing_mut().item_spacing = vec2(SPACING, SPACING);
+            let label_width = |tool: &Tool| {
+                ui.painter().layout_no_wrap(tool.action.label.into(), label_font(), tint(PAPER)).size().x.ceil()
+            };
+            let needed = tools.iter().map(label_width).fold(0.0, f32::max) + 6.0;
+            let room = ui.available_width() + SPACING;
+            let rows = tools.len().div_ceil(((room / (needed + SPACING)) as usize).max(1)).max(1);
+            let columns = tools.len().div_ceil(rows).max(1);
+            let width = (room / columns as f32 - SPACING).floor().min(LEAST_WIDTH).max(needed);
+            ui.set_width((width + SPACING) * columns as f32 - SPACING);
+            ui.horizontal(|ui| {
+                ui.add_space(SPACING);
+                ui.add(Label::new(bold(title, 13.0, PAPER)).truncate());
+            });
+            let mut clicked = None;
+            for row in tools.chunks(columns) {
+                ui.horizontal(|ui| {
+                    for tool in row {
+                        if button(ui, tool, width, first_key(keys, tool.action), is_on(tool.action)) {
+                            clicked = Some(tool.action);
+                        }
+                    }
+                });
             }
-            tool.draw_icon(frame, button.centre() - Vec2::Y * 7.0, colour);
-            frame.text(name, button.centre() + Vec2::Y * 16.0, TextStyle::new(11.0, colour).anchor(Vec2::splat(0.5)));
-            frame.text(&key.to_string(), button.min + vec2(4.0, 2.0), TextStyle::new(10.0, GOLD).bold());
-        }
-    }
-
-    fn buttons(self) -> impl Iterator<Item = Rect> {
-        self.rect.into_iter().flat_map(|rect| {
-            let size = vec2((rect.size().x - 2.0 * PADDING) / T::COLUMNS as f32, BUTTON_HEIGHT);
-            let place = |index: usize| vec2((index % T::COLUMNS) as f32, (index / T::COLUMNS) as f32);
-            (0..T::ALL.len())
-                .map(move |index| Rect::new(rect.min + PADDING + Vec2::Y * TITLE + place(index) * size, size))
+            clicked
         })
     }
+}
+
+fn label_font() -> FontId {
+    FontId::proportional(11.0)
+}
+
+fn button(ui: &mut Ui, tool: &Tool, width: f32, key: Option<String>, is_on: bool) -> bool {
+    // It never takes the focus, which would keep the cursor keys from the game.
+    let response = ui.add(Button::new("").selected(is_on).sense(Sense::CLICK).min_size(vec2(width, BUTTON_HEIGHT)));
+    let (rect, painter, colour) = (response.rect, ui.painter(), if is_on { GOLD } else { PAPER });
+    (tool.icon)(Icon { painter, middle: rect.center() - vec2(0.0, 6.0), colour });
+    let foot = rect.center_bottom() - vec2(0.0, 3.0);
+    painter.text(foot, Align2::CENTER_BOTTOM, tool.action.label, label_font(), tint(colour));
+    // A longer name would run into the icon.
+    if let Some(key) = key.filter(|key| key.chars().count() <= 2) {
+        painter.text(rect.min + vec2(4.0, 2.0), Align2::LEFT_TOP, key, bold_font(11.0), tint(GOLD));
+    }
+    response.clicked()
 }

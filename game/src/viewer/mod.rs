@@ -8,15 +8,13 @@ use std::path::PathBuf;
 use std::sync::mpsc::Receiver;
 
 use fogline_engine::files::FileError;
-use fogline_engine::glam::{Vec2, vec2};
-use fogline_engine::{
-    Actions, Button, Canvas, Cell, Colour, Frame, Game, Key, Map, MapStyle, Rect, TextStyle, View, egui, tell,
-};
+use fogline_engine::glam::Vec2;
+use fogline_engine::{Actions, Button, Cell, Colour, Frame, Game, Key, Map, MapStyle, Rect, View, egui, tell};
 
 use self::layers::LayerList;
 use crate::maps::{Maps, print_warnings};
 use crate::pan_zoom::PanZoom;
-use crate::ui::{self, GOLD, HELP_HEIGHT, MARGIN, Notice, PAPER, RED};
+use crate::ui::{self, GOLD, Hud, KEY_LINE_HEIGHT, MARGIN, Notice, PAPER, Place, RED};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Action {
@@ -30,7 +28,7 @@ enum Action {
     Light,
 }
 
-/// Each action's letter, and its word in the help line.
+/// Each action's letter, and its word in the key line.
 const KEYS: [(Action, &str, &str); 8] = [
     (Action::Quit, "Q", "quit"),
     (Action::Fit, "F", "fit"),
@@ -62,18 +60,32 @@ pub struct Viewer {
     shows_grid: bool,
     notice: Option<Notice>,
     seconds: f64,
+    /// The interface scale that the player has chosen.
+    scale: f32,
 }
 
 impl Viewer {
-    pub fn open(path: PathBuf) -> Result<Self, FileError> {
+    pub fn open(path: PathBuf, scale: f32) -> Result<Self, FileError> {
         let (maps, reloads) = watch::watch(path)?;
         let mut keys = Actions::from_iter([(Action::Quit, Key::Escape)]);
         for (action, letter, _) in KEYS {
             keys.bind(action, letter.chars());
         }
         let (fault, camera, layers, hides_layers, style, shows_grid, notice, seconds) = Default::default();
-        let mut viewer =
-            Self { keys, maps, reloads, fault, camera, layers, hides_layers, style, shows_grid, notice, seconds };
+        let mut viewer = Self {
+            keys,
+            maps,
+            reloads,
+            fault,
+            camera,
+            layers,
+            hides_layers,
+            style,
+            shows_grid,
+            notice,
+            seconds,
+            scale,
+        };
         viewer.style.shapes = true;
         viewer.on_load(None);
         Ok(viewer)
@@ -139,39 +151,44 @@ impl Viewer {
     }
 
     /// The zoom, the cell under the pointer and the list of layers.
-    fn show_panel(&mut self, frame: &mut Frame, zoom: f32, pointer: Option<Vec2>) {
+    fn show_panel(&mut self, frame: &mut Frame, hud: &mut Hud, zoom: f32, pointer: Option<Vec2>) {
         let pointed_at = pointer.and_then(|world| cell_at(&self.maps, world)).map(|(map, _, cell)| (map, cell));
         let mut title = format!("{:.0}%", 100.0 * zoom);
         if let Some((map, cell)) = pointed_at {
             let name = map.path().file_name().filter(|_| self.maps.placed.len() > 1).unwrap_or_default();
             _ = write!(title, "    cell {cell}    {}", name.display());
         }
-        let is_switched = frame.ui(|ui| {
-            let screen = ui.content_rect();
-            let window =
-                egui::Window::new(egui::RichText::new(title.trim_end()).size(13.0)).id(egui::Id::unique("layers"));
-            let window = window.pivot(egui::Align2::RIGHT_TOP).default_pos([screen.right() - MARGIN, MARGIN]);
-            let shown = window.resizable(false).collapsible(false).show(ui, |ui| {
-                ui.set_width(PANEL_WIDTH);
-                let list = egui::ScrollArea::vertical().max_height(screen.height() - HELP_HEIGHT - 6.0 * MARGIN);
-                !self.hides_layers
-                    && list.min_scrolled_height(screen.height()).show(ui, |ui| self.layers.show(ui, pointed_at)).inner
-            });
-            shown.and_then(|shown| shown.inner)
+        let is_switched = hud.widgets(frame, "layers", Place::TopRight, |ui| {
+            ui.set_width(PANEL_WIDTH);
+            ui.style_mut().override_font_id = Some(egui::FontId::proportional(13.0));
+            ui.add(egui::Label::new(ui::bold(title.trim_end(), 13.0, PAPER)).truncate());
+            if self.hides_layers {
+                return false;
+            }
+            ui.separator();
+            ui::menu::scrolling(ui, 0.0, |ui| self.layers.show(ui, pointed_at))
         });
-        if is_switched == Some(true) {
+        if is_switched {
             self.layers.apply(&mut self.maps);
         }
     }
 
-    fn draw_fault(&self, canvas: &mut Canvas, screen: Vec2, fault: &str) {
-        let styles =
-            [TextStyle::new(15.0, RED).bold(), TextStyle::new(14.0, PAPER).wrap(screen.x - 2.0 * MARGIN - 28.0)];
-        let size = vec2(screen.x - 2.0 * MARGIN, canvas.text_size(fault, styles[1]).y + 44.0);
-        let rect = Rect::new(vec2(MARGIN, screen.y - HELP_HEIGHT - MARGIN - size.y), size);
-        ui::panel(canvas, rect, 1.1);
-        canvas.text("Not reloaded. This is the last map that could be read.", rect.min + vec2(14.0, 10.0), styles[0]);
-        canvas.text(fault, rect.min + vec2(14.0, 33.0), styles[1]);
+    fn show_hud(&mut self, frame: &mut Frame, zoom: f32, pointer: Option<Vec2>) {
+        let mut hud = Hud::new(frame);
+        let letters = KEYS.map(|(_, letter, word)| (letter, word));
+        let hints = [&[("Drag", "pan"), ("Wheel", "zoom")], &letters[1..], &[("F3", "profiler"), letters[0]]].concat();
+        let hints: Vec<_> = hints.into_iter().map(|(input, word)| (input.to_owned(), word)).collect();
+        let (others, quit) = hints.split_at(hints.len() - 1);
+        hud.key_line(frame, others, quit);
+        self.show_panel(frame, &mut hud, zoom, pointer);
+        match (&self.fault, &self.notice) {
+            (Some(fault), _) => hud.panel(frame, "fault", Place::BottomLeft, |ui| {
+                ui.label(ui::bold("Not reloaded. This is the last map that could be read.", 15.0, RED));
+                ui.label(fault);
+            }),
+            (None, Some(notice)) => hud.notice(frame, notice, self.seconds),
+            (None, None) => {}
+        }
     }
 }
 
@@ -184,18 +201,18 @@ fn cell_at(maps: &Maps, world: Vec2) -> Option<(&Map, Vec2, Cell)> {
 
 /// The whole map, at a whole zoom if it is enlarged.
 fn fitted(map: Rect, frame: &Frame) -> PanZoom {
-    let room = (frame.size().as_vec2() / frame.scale() - 2.0 * (HELP_HEIGHT + MARGIN)).max(Vec2::ONE);
+    let room = (frame.size().as_vec2() / frame.scale() - 2.0 * (KEY_LINE_HEIGHT + MARGIN)).max(Vec2::ONE);
     let zoom = (room / map.size()).min_element().min(CLOSEST_ZOOM / 4.0);
     PanZoom::new(map, View::new(map.centre(), if zoom > 1.0 { zoom.floor() } else { zoom }), CLOSEST_ZOOM)
 }
 
 impl Game for Viewer {
     fn draw(&mut self, frame: &mut Frame) {
+        ui::fit_scale(frame, self.scale);
         self.seconds += f64::from(frame.seconds());
         self.follow_files();
         self.press_keys(frame);
 
-        let (scale, screen) = (frame.scale(), frame.size().as_vec2() / frame.scale());
         let camera = self.camera.get_or_insert_with(|| fitted(self.maps.frame, frame));
         camera.drag_buttons = &[Button::Left, Button::Middle, Button::Right];
         // With room around it, for what hangs over the edge and for moving out from under the panels.
@@ -203,16 +220,6 @@ impl Game for Viewer {
         camera.update(frame);
         let (view, pointer) = (camera.view(), frame.input().pointer().map(|at| camera.to_world(at)));
         self.draw_world(frame, view, pointer);
-
-        let interface = View::from_corner(scale, frame.size());
-        frame.set_view(interface);
-        self.show_panel(frame, view.zoom / scale, pointer);
-        let letters = KEYS.map(|(_, letter, word)| (letter, word));
-        ui::help(frame, screen, &[&[("Drag", "pan"), ("Wheel", "zoom")], &letters[..], &[("F3", "profiler")]].concat());
-        match (&self.fault, &self.notice) {
-            (Some(fault), _) => self.draw_fault(frame, screen, fault),
-            (None, Some(notice)) => notice.draw(frame, self.seconds, screen, screen.x),
-            (None, None) => {}
-        }
+        self.show_hud(frame, view.zoom / frame.scale(), pointer);
     }
 }

@@ -1,5 +1,6 @@
 //! Games that are made in Tiled: the built-in quest, or anyone's own. All their rules are in their maps.
 
+mod controls;
 mod files;
 mod save;
 mod session;
@@ -11,31 +12,37 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use fogline_engine::files::relative_path;
 use fogline_engine::world::{Control, Findings, Stage};
-use fogline_engine::{Actions, Key, StageView, tell};
+use fogline_engine::{StageView, View, tell};
 
-use super::{GameInfo, Setup, ShellAction, Start, Started};
+use super::{GameInfo, Setup, Start, Started};
 use crate::maps::print_warnings;
 use crate::save::scene::{Sources, terrain};
 use crate::save::{Fingerprint, Scenario, StartFile, Step};
+use crate::ui::Keys;
 use save::{SAVE_NAME, Saved};
 
-pub use files::{FILES, built_in, stage};
+use files::built_in;
+
+pub use files::{FILES, stage};
 
 pub const QUEST: GameInfo = GameInfo {
     name: "quest",
-    about: "A platform game in the outback, or with --map any game that is made in Tiled",
+    title: "Bandicoot Track",
+    about: "Run, jump and spin across the outback, in a platform game that is made in Tiled",
+    cover: include_bytes!("../../../assets/covers/quest.png"),
     save_names: &[SAVE_NAME],
     refusal: |_| Some("a quest takes all from its maps"),
-    escape: ShellAction::Pause,
+    actions: &[&controls::MOVES, &[controls::HITBOXES]],
+    fixed_controls: &[],
+    options: None,
     start: Start::OnThisThread(start),
 };
 
 /// The built-in quest's first map.
 const TITLE: &str = "title.tmx";
-
-/// The one action that is not bound by the maps.
-#[derive(Clone, Copy, PartialEq)]
-struct ShowHitboxes;
+const ENDING: &str = "ending.tmx";
+/// The built-in quest's own menu. In a window the program's takes its place, but in a replay.
+const PAUSE: &str = "pause.tmx";
 
 struct Quest {
     stage: Stage,
@@ -43,7 +50,12 @@ struct Quest {
     home: Option<PathBuf>,
     walls: Vec<String>,
     view: StageView,
-    keys: Actions<ShowHitboxes>,
+    /// The player's keys that the view follows, on a map where they count.
+    keys: Option<Keys>,
+    /// What the last frame has shown.
+    drawn: Option<View>,
+    /// The ticks since the built-in quest's title was left. They are no part of the rules, and not saved.
+    run_ticks: Option<u32>,
     /// In a window, the state in the last tick with a map, so that quitting from a menu saves the level under it.
     latest: Option<Saved>,
     /// The keys that the player has played with. None of them quits, even on a map that does not bind it.
@@ -83,9 +95,8 @@ fn start(setup: &Setup) -> Result<Started> {
     if let (Some(home), Some(path)) = (&home, &setup.record) {
         recording.map = Some(name_in_recording(home, path)?);
     }
-    let keys = Actions::from_iter([(ShowHitboxes, Key::F1)]);
-    let view = StageView::default();
-    let quest = Quest { stage, home, walls, view, keys, latest: None, used_keys: HashSet::new(), has_pressed: false };
+    let (view, keys, drawn, run_ticks, latest, used_keys, has_pressed) = Default::default();
+    let quest = Quest { stage, home, walls, view, keys, drawn, run_ticks, latest, used_keys, has_pressed };
     let start = save.map(|_| Saved::of(&quest).sendable());
     Ok(Started {
         session: Box::new(quest),

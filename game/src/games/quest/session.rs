@@ -6,15 +6,18 @@ use anyhow::Result;
 use fogline_engine::glam::Vec2;
 use fogline_engine::map::{Content, LayerInMap, Orientation};
 use fogline_engine::world::{Command, Control, Partner};
-use fogline_engine::{Canvas, Frame, Input, Rect, Speaker, Switch, View, tell};
+use fogline_engine::{Canvas, Frame, Input, Key, Rect, Speaker, Switch, View, tell};
 use serde::ser::SerializeMap;
 
-use super::{Quest, Saved, ShowHitboxes, TITLE, built_in};
-use crate::games::{Program, Session, SessionContext, ShellAction};
+use super::controls::{self, HITBOXES};
+use super::{ENDING, PAUSE, Quest, Saved, TITLE, built_in};
+use crate::games::context::Exit;
+use crate::games::controls::{MENU, QUIT};
+use crate::games::{Program, Session, SessionContext};
 use crate::json_lines::Line;
 use crate::save::{Snapshot, Step, in_cells};
 use crate::sim::Digest;
-use crate::ui::RED;
+use crate::ui::{Action, GOLD, RED, stopwatch};
 
 impl Quest {
     /// Carries out and records one of the player's commands.
@@ -34,7 +37,54 @@ impl Quest {
 
     fn top_map_binds(&self, switch: Switch, context: &SessionContext) -> bool {
         let top = self.stage.top().filter(|_| !context.is_replaying());
-        top.zip(Control::of(switch)).is_some_and(|(level, control)| level.binds(control))
+        top.is_some_and(|level| self.controls_of(switch).any(|control| level.binds(control)))
+    }
+
+    fn controls_of(&self, switch: Switch) -> impl Iterator<Item = Control> {
+        self.view.bindings.bindings().iter().filter(move |&&(_, own)| own == switch).map(|&(control, _)| control)
+    }
+
+    /// Whether this map of the built-in quest is open.
+    fn is_on(&self, name: &str) -> bool {
+        self.home.is_none() && self.stage.levels().iter().any(|level| level.map().path() == built_in(name))
+    }
+
+    fn follow_keys(&mut self, context: &mut SessionContext) {
+        let keys = Some(&context.keys).filter(|_| self.stage.top().is_some_and(controls::has_hero));
+        if keys != self.keys.as_ref() {
+            self.keys = keys.cloned();
+            let bindings = controls::bindings(keys);
+            if bindings != self.view.bindings {
+                // Or a key would come up as another control than it went down.
+                self.pause(context);
+                self.view.bindings = bindings;
+            }
+        }
+    }
+
+    /// Closes the quest's own menu as a player would, so that a recording does the same, and asks for the program's.
+    fn swap_menus(&mut self, context: &mut SessionContext) {
+        if let Some(escape) = Control::of(Key::Escape).filter(|_| self.is_on(PAUSE) && !context.is_replaying()) {
+            self.carry_out(Command::Press(escape), context);
+            self.carry_out(Command::Release(escape), context);
+            context.exit = Some(if self.is_on(TITLE) { Exit::Title } else { Exit::Menu });
+        }
+    }
+
+    fn time_the_run(&mut self, context: &mut SessionContext) {
+        if self.is_on(TITLE) {
+            self.run_ticks = Some(0);
+        } else if !self.is_on(ENDING) {
+            self.run_ticks = self.run_ticks.map(|ticks| ticks.saturating_add(1));
+        } else if let Some(ticks) = self.run_ticks.take() {
+            let verdict = match context.best_time {
+                Some(best) if best <= ticks => format!(" Your best is {}.", stopwatch(best)),
+                Some(_) => " Your best yet!".into(),
+                None => String::new(),
+            };
+            context.announce(format!("Home in {}.{verdict}", stopwatch(ticks)), GOLD);
+            context.enter_time(ticks);
+        }
     }
 }
 
@@ -134,6 +184,8 @@ impl Session for Quest {
     }
 
     fn play(&mut self, input: &Input, context: &mut SessionContext) {
+        self.follow_keys(context);
+        self.swap_menus(context);
         for command in self.view.commands(&self.stage, input) {
             self.carry_out(command, context);
         }
@@ -144,7 +196,10 @@ impl Session for Quest {
         context.has_acted |= before.is_some_and(|before| before == top_map(self));
         // A replay stays here: the game that the player went to has a recording of its own.
         let next_game = self.stage.attached::<Program>().and_then(|program| program.next_game.take());
-        context.next_game = next_game.filter(|_| !context.is_replaying());
+        if let Some(mode) = next_game.filter(|_| !context.is_replaying()) {
+            context.exit = Some(Exit::Game(mode));
+        }
+        self.time_the_run(context);
         for message in self.stage.take_messages() {
             tell!("{message}");
             context.announce(message.to_string(), RED);
@@ -159,11 +214,27 @@ impl Session for Quest {
             frame.quit();
         }
         let is_taken = |switch| self.top_map_binds(switch, context);
-        self.view.shows_hitboxes ^= self.keys.pressed_unless(frame.input(), ShowHitboxes, is_taken);
+        self.view.shows_hitboxes ^= context.keys.pressed_unless(frame.input(), HITBOXES, is_taken);
         self.view.draw(frame, &self.stage);
-        let screen = frame.size().as_vec2() / frame.scale();
-        frame.set_view(View::from_corner(frame.scale(), frame.size()));
-        context.draw_notice(frame, screen, screen.x);
+        self.drawn = Some(frame.view());
+    }
+
+    fn summary(&self) -> String {
+        let Some(level) = self.stage.levels().first() else { return String::new() };
+        let mut place = level.name().replace(['-', '_'], " ");
+        place.get_mut(..1).map(str::make_ascii_uppercase);
+        match self.stage.memory.variables.get("coins") {
+            Some(coins) => format!("{place}, coins: {coins}"),
+            None => place,
+        }
+    }
+
+    fn preview(&self) -> Option<View> {
+        let (centre, bounds) = (self.drawn?.centre, self.bounds());
+        let hero = self.stage.top()?.named("hero").next().map(|hero| hero.position.y as f32);
+        // A tall window looks at the sky.
+        let y = hero.map_or(centre.y, |feet| centre.y.max(feet - 90.0).min(bounds.max.y - 180.0));
+        Some(View::new(centre.with_y(y), 1.0))
     }
 
     fn has_clock(&self) -> bool {
@@ -180,8 +251,11 @@ impl Session for Quest {
         }
     }
 
-    fn claims(&self, switch: Switch, action: ShellAction, context: &SessionContext) -> bool {
-        let was_used = Control::of(switch).is_some_and(|control| self.used_keys.contains(&control));
-        self.top_map_binds(switch, context) || action == ShellAction::Quit && was_used
+    fn claims(&self, switch: Switch, action: Action, context: &SessionContext) -> bool {
+        if action == MENU && self.home.is_none() {
+            return false;
+        }
+        let was_used = self.controls_of(switch).any(|control| self.used_keys.contains(&control));
+        self.top_map_binds(switch, context) || action == QUIT && was_used
     }
 }

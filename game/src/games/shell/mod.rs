@@ -1,31 +1,25 @@
-//! The window's top level: it runs the current game, the keys that all games share, and the pause menu between them.
+//! The window's top level: it runs the game that is showing, the menus over it, and the loading of the next.
+
+#[cfg(test)]
+mod layout_tests;
+#[cfg(test)]
+mod player;
+#[cfg(test)]
+mod tests;
 
 use anyhow::{Result, anyhow};
-use fogline_engine::world::{Scope, Stage};
-use fogline_engine::{Actions, Frame, Game, Input, Key, Pad, Speaker, StageView, Switch, TICKS_PER_SECOND, View, tell};
+use fogline_engine::world::Scope;
+use fogline_engine::{Frame, Game, Input, Key, Speaker, TICKS_PER_SECOND, tell};
 
+use super::context::Exit;
+use super::controls::{QUIT, SAVE};
 use super::loader::Loader;
-use super::{Mode, Session, SessionContext, Setup, Started, quest};
+use super::menu::{Menu, MenuContext, Request};
+use super::{Mode, OpenGame, Preferences, Setup};
 use crate::ui::{self, PAPER, RED};
 
 /// A crash or a power cut costs no more play than this.
 const AUTOSAVE_TICKS: u64 = 60 * TICKS_PER_SECOND as u64;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum ShellAction {
-    Pause,
-    Quit,
-    Save,
-    NextMap,
-}
-
-const KEYS: [(ShellAction, Switch); 5] = [
-    (ShellAction::Pause, Switch::Letter('p')),
-    (ShellAction::Pause, Switch::Pad(Pad::Start)),
-    (ShellAction::Quit, Switch::Letter('q')),
-    (ShellAction::Save, Switch::Key(Key::F5)),
-    (ShellAction::NextMap, Switch::Letter('n')),
-];
 
 /// The event scope through which a map asks for another game.
 #[derive(Default)]
@@ -37,78 +31,33 @@ impl Scope for Program {
     const NAME: &str = "program";
 }
 
-/// A game that has been started in the window.
-struct OpenGame {
-    setup: Setup,
-    session: Box<dyn Session>,
-    context: SessionContext,
-    keys: Actions<ShellAction>,
-}
-
-impl OpenGame {
-    fn new(setup: Setup, started: Started) -> Result<Self> {
-        let (session, context) = SessionContext::open(&setup, started)?;
-        let keys = KEYS.into_iter().chain([(setup.mode.escape, Key::Escape.into())]).collect();
-        Ok(Self { setup, session, context, keys })
-    }
-
-    fn pressed(&self, input: &Input, action: ShellAction) -> bool {
-        self.keys.pressed_unless(input, action, |switch| self.session.claims(switch, action, &self.context))
-    }
-
-    fn tick(&mut self, input: &Input, speaker: &mut Speaker) {
-        self.context.tick(&mut *self.session, input);
-        self.session.sound(speaker);
-        self.context.cues.dedup();
-        for cue in self.context.cues.drain(..) {
-            speaker.play(cue.sound(), 1.0);
-        }
-    }
-
-    /// Saves and quits as the keys say, and returns whether they ask for the next map.
-    fn handle_keys(&mut self, frame: &mut Frame) -> bool {
-        let input = frame.input();
-        if self.pressed(input, ShellAction::Save) {
-            self.context.ask_for_save();
-        }
-        if self.pressed(input, ShellAction::Quit) {
-            frame.quit();
-            return false;
-        }
-        self.context.offers_new_map && self.session.may_be_left() && self.pressed(input, ShellAction::NextMap)
-    }
-
-    fn draw(&mut self, frame: &mut Frame) {
-        self.context.count_frame(frame);
-        self.session.draw(frame, &mut self.context);
-    }
-
-    fn change_map(&mut self, started: Started) {
-        self.context.leave(self.session.snapshot());
-        self.session = started.session;
-        self.context.announce(format!("This is the map of --seed {}.", self.setup.sources.seed), PAPER);
-    }
-}
-
-/// Another game, or the next map of the one that is showing. That one stands as it is until this has loaded.
+/// A game that is on its way. All that are open stand as they are until it shows.
 struct Loading {
     setup: Setup,
-    loader: Loader,
     is_next_map: bool,
+    loader: Option<Loader>,
+    /// Once it has loaded, it waits here until the game that it replaces has been saved.
+    loaded: Option<OpenGame>,
 }
 
 impl Loading {
     fn name(&self) -> &'static str {
-        if self.is_next_map { "the next map" } else { self.setup.mode.name }
+        if self.is_next_map { "the next map" } else { self.setup.mode.title }
     }
 }
 
 pub struct Shell {
+    /// How the program was started, which says where each game saves.
     setup: Setup,
     speaker: Speaker,
-    /// The last one is showing.
+    /// The volume that the speaker has been given. No device is opened while that is 0.
+    volume: Option<u32>,
+    preferences: Preferences,
+    /// The preferences as their file has them, and as the games follow them.
+    stored: Preferences,
+    /// One of each at most. The last is showing.
     games: Vec<OpenGame>,
-    menu: Option<(Stage, StageView)>,
+    menu: Option<Menu>,
     loading: Option<Loading>,
     /// Without a window, loading takes no ticks, so that a script of keys always plays the same game.
     has_window: bool,
@@ -116,29 +65,50 @@ pub struct Shell {
     was_paused: bool,
     /// Whether the game is paused until the window has the focus again.
     awaits_focus: bool,
+    /// It ends once the saves have their pictures.
+    is_quitting: bool,
     ticks: u64,
     faults: Vec<anyhow::Error>,
 }
 
 impl Shell {
+    /// Starts in a game.
     pub fn new(setup: Setup, speaker: impl FnOnce() -> Speaker) -> Result<Self> {
-        Ok(Self {
-            games: vec![OpenGame::new(setup.clone(), setup.start()?.with_view()?)?],
+        let game = OpenGame::new(setup.clone(), setup.start()?.with_view()?, &Preferences::default())?;
+        Ok(Self { games: vec![game], menu: None, speaker: speaker(), ..Self::at_title(setup) })
+    }
+
+    /// Starts on the title screen.
+    pub fn at_title(setup: Setup) -> Self {
+        Self {
             setup,
-            speaker: speaker(),
-            menu: None,
+            speaker: Speaker::silent(),
+            volume: None,
+            preferences: Preferences::default(),
+            stored: Preferences::default(),
+            games: Vec::new(),
+            menu: Some(Menu::title()),
             loading: None,
             has_window: false,
             was_paused: false,
             awaits_focus: false,
+            is_quitting: false,
             ticks: 0,
             faults: Vec::new(),
-        })
+        }
     }
 
     /// In a window, later games and maps load in the background, and one that fails to load does not end the program.
     pub fn with_window(self, has_window: bool) -> Self {
         Self { has_window, ..self }
+    }
+
+    /// Follows these preferences, and opens the system's speaker for their volume.
+    pub fn with_preferences(mut self, preferences: Preferences) -> Self {
+        (self.stored, self.preferences, self.volume) = (preferences.clone(), preferences, Some(0));
+        self.follow_volume();
+        self.games.iter_mut().for_each(|game| game.context.follow(&self.preferences));
+        self
     }
 
     pub fn has_failed(&self) -> bool {
@@ -150,119 +120,208 @@ impl Shell {
         self.faults.into_iter().next().map_or(Ok(()), Err)
     }
 
-    fn switch_to(&mut self, mode: Mode) {
-        self.menu = None;
+    fn follow_volume(&mut self) {
+        let wanted = self.preferences.volume();
+        let Some(volume) = self.volume.as_mut().filter(|volume| **volume != wanted) else { return };
+        if std::mem::replace(volume, wanted) == 0 && self.speaker.is_silent() {
+            self.speaker = Speaker::open();
+        }
+        self.speaker.set_volume(wanted as f32 / 100.0);
+    }
+
+    fn store_preferences(&mut self) {
+        if self.preferences != self.stored {
+            self.stored = self.preferences.clone();
+            self.games.iter_mut().for_each(|game| game.context.follow(&self.preferences));
+            if let Err(error) = self.preferences.store() {
+                self.report(format!("The settings are not kept. {error}"));
+            }
+        }
+    }
+
+    /// Tells the player of a fault that the program outlives.
+    fn report(&mut self, text: String) {
+        tell!("{text}");
+        match (&mut self.menu, self.games.last_mut()) {
+            (Some(menu), _) => menu.report(text),
+            (None, Some(game)) => game.context.announce(text, RED),
+            (None, None) => {}
+        }
+    }
+
+    fn open_menu(&mut self, menu: Menu) {
+        self.games.last_mut().map(OpenGame::pause);
+        self.speaker.set_music(None);
+        self.menu = Some(menu);
+    }
+
+    fn close_menu(&mut self) {
+        self.menu.take_if(|_| !self.games.is_empty());
         self.was_paused = true;
-        match self.games.iter().position(|game| game.setup.mode.name == mode.name) {
-            Some(index) => self.games[index..].rotate_left(1),
-            None => self.start_loading(self.setup.for_another(mode), false),
+    }
+
+    fn carry_out(&mut self, request: Request) {
+        match request {
+            Request::Resume => self.close_menu(),
+            Request::Show(mode) => match self.games.iter().position(|game| game.is(mode)) {
+                Some(index) => {
+                    self.games[index..].rotate_left(1);
+                    self.close_menu();
+                }
+                None => self.start_loading(self.setup.for_game(mode), false),
+            },
+            Request::Start(setup) => self.start_loading(*setup, false),
+            Request::Save => {
+                self.games.last_mut().into_iter().for_each(|game| game.context.ask_for_save());
+                self.close_menu();
+            }
+            Request::Quit => {
+                self.games.last_mut().into_iter().for_each(|game| game.context.preview.ask());
+                self.is_quitting = true;
+            }
         }
     }
 
     fn start_loading(&mut self, setup: Setup, is_next_map: bool) {
         let loader = if self.has_window { Loader::in_background(&setup) } else { Loader::blocking(&setup) };
-        self.loading = Some(Loading { setup, loader, is_next_map });
+        self.loading = Some(Loading { setup, is_next_map, loader: Some(loader), loaded: None });
         self.finish_loading();
     }
 
     /// Shows what has loaded, if it is ready.
     fn finish_loading(&mut self) {
-        let Some(game) = self.games.last_mut() else { return };
-        // Leaving a map waits for a save that is under way, which would stall the window.
-        let may_leave = !self.has_window || !game.context.is_saving();
-        let is_ready = |loading: &mut Loading| loading.loader.is_finished() && (may_leave || !loading.is_next_map);
-        let Some(loading) = self.loading.take_if(is_ready) else { return };
-        let name = loading.name();
-        let outcome = match loading.loader.wait() {
-            Ok(started) if loading.is_next_map => return game.change_map(started),
-            started => started.and_then(|started| OpenGame::new(loading.setup, started)),
-        };
-        match outcome.map_err(|error| anyhow!("Could not open {name}. {error}")) {
-            Ok(opened) => self.games.push(opened),
-            Err(error) if self.has_window => {
-                tell!("{error}");
-                game.context.announce(error.to_string(), RED);
+        let Some(mut loading) = self.loading.take() else { return };
+        match self.advance(&mut loading).map_err(|error| anyhow!("Could not open {}. {error}", loading.name())) {
+            Ok(None) => self.loading = Some(loading),
+            Ok(Some(mut game)) => {
+                if loading.is_next_map {
+                    game.context.announce(format!("This is the map of --seed {}.", game.setup.sources.seed), PAPER);
+                }
+                self.games.retain(|other| !other.is(game.setup.mode));
+                self.games.push(game);
+                self.close_menu();
             }
+            Err(error) if self.has_window => self.report(error.to_string()),
             Err(error) => self.faults.push(error),
         }
     }
 
-    fn run(&mut self, input: &Input) -> Result<()> {
-        let Some(game) = self.games.last_mut() else { return Ok(()) };
-        let next_game = match &mut self.menu {
-            Some((stage, view)) => {
-                for command in view.commands(stage, input) {
-                    stage.apply(command);
-                }
-                stage.tick();
-                self.speaker.follow(stage);
-                stage.attached::<Program>().and_then(|program| program.next_game.take())
+    /// Gives the new game once it has loaded, and the one that it replaces is safe on the disk.
+    fn advance(&mut self, loading: &mut Loading) -> Result<Option<OpenGame>> {
+        let mut replaced = self.games.iter_mut().find(|game| game.is(loading.setup.mode));
+        // Waiting for a save that is under way would stall the window.
+        let is_busy = |game: &Option<&mut OpenGame>| {
+            self.has_window && game.as_ref().is_some_and(|game| game.context.is_saving())
+        };
+        if let Some(loader) = loading.loader.take_if(|loader| loader.is_finished() && !is_busy(&replaced)) {
+            let started = loader.wait()?;
+            let resumed = started.resumed;
+            loading.loaded = Some(OpenGame::new(loading.setup.clone(), started, &self.preferences)?);
+            if let Some(game) = &mut replaced {
+                game.context.leave(&*game.session, resumed);
             }
-            None if self.loading.is_some() || self.awaits_focus && !input.has_focus() => None,
-            None if game.pressed(input, ShellAction::Pause) => {
-                game.session.pause(&mut game.context);
-                let mut stage = quest::stage(true);
-                stage.memory.variables.insert("mode".into(), game.setup.mode.name.into());
-                stage.push(quest::built_in("pause.tmx"))?;
-                self.menu = Some((stage, StageView::default()));
-                None
-            }
-            None => {
-                game.tick(input, &mut self.speaker);
-                game.context.next_game.take().inspect(|_| game.session.pause(&mut game.context))
-            }
+        }
+        if loading.loaded.is_none() || is_busy(&replaced) {
+            return Ok(None);
+        }
+        if let Some(error) = replaced.and_then(|game| game.context.wait_until_left()) {
+            return Err(anyhow!("The game in progress could not be saved first, so it goes on. {error}"));
+        }
+        Ok(loading.loaded.take())
+    }
+
+    fn run(&mut self, input: &Input) {
+        if self.loading.is_some() {
+            self.loading.take_if(|_| input.pressed(Key::Escape));
+        } else if let Some(menu) = &mut self.menu {
+            let game = self.games.last().map(|game| game.setup.mode);
+            return menu
+                .handle_keys(input, game, &mut self.preferences)
+                .into_iter()
+                .for_each(|request| self.carry_out(request));
+        } else if !self.awaits_focus || input.has_focus() {
+            self.play(input);
+        }
+        let Some(game) = self.games.last_mut() else {
+            return self.is_quitting |= self.preferences.keys_of(Mode::default()).pressed(input, QUIT);
         };
         // Only after the tick in which the focus went, so that the game has let go of its keys.
         self.awaits_focus =
             !input.has_focus() && self.menu.is_none() && game.session.has_clock() && !game.context.is_replaying();
-        self.was_paused |= self.menu.take_if(|(stage, _)| stage.top().is_none() && !stage.has_quit()).is_some();
-        match next_game {
-            Some(mode) => self.switch_to(mode),
-            None => self.finish_loading(),
+        if game.pressed(input, SAVE) {
+            game.context.ask_for_save();
         }
-        Ok(())
+        if game.pressed(input, QUIT) {
+            self.carry_out(Request::Quit);
+        }
     }
-}
 
-fn draw_curtain(frame: &mut Frame, title: &str, detail: &str) {
-    frame.set_view(View::from_corner(frame.scale(), frame.size()));
-    let screen = frame.size().as_vec2() / frame.scale();
-    ui::curtain(frame, screen, title, detail);
+    fn play(&mut self, input: &Input) {
+        let Some(game) = self.games.last_mut() else { return };
+        if game.wants_menu(input) {
+            return self.open_menu(Menu::pause());
+        }
+        game.tick(input, &mut self.speaker);
+        match game.context.exit.take() {
+            Some(Exit::Menu) => self.open_menu(Menu::pause()),
+            Some(Exit::Title) => self.open_menu(Menu::title()),
+            Some(Exit::Game(mode)) => {
+                game.pause();
+                self.carry_out(Request::Show(mode));
+            }
+            None => game.wanted_map(input).into_iter().for_each(|setup| self.start_loading(setup, true)),
+        }
+    }
+
+    fn draw_menu(&mut self, frame: &mut Frame) {
+        let Some(menu) = &mut self.menu else { return };
+        let context = MenuContext { setup: &self.setup, games: &self.games, preferences: &mut self.preferences };
+        if let Some(request) = menu.show(frame, context) {
+            self.carry_out(request);
+        }
+        self.follow_volume();
+    }
 }
 
 impl Game for Shell {
     fn tick(&mut self, input: &Input) {
-        if let Err(fault) = self.run(input) {
-            self.faults.push(fault);
+        if self.is_quitting {
+            return;
+        }
+        self.run(input);
+        self.finish_loading();
+        if !self.menu.as_ref().is_some_and(Menu::is_editing) {
+            self.store_preferences();
         }
         self.ticks += 1;
+        // An autosave must not replace the save that is being loaded.
+        let autosave_is_due = self.ticks.is_multiple_of(AUTOSAVE_TICKS) && self.loading.is_none();
         for game in &mut self.games {
-            game.context.update_saves(&*game.session, self.ticks.is_multiple_of(AUTOSAVE_TICKS));
+            game.context.update_saves(&*game.session, autosave_is_due);
         }
     }
 
     fn draw(&mut self, frame: &mut Frame) {
-        let Some(game) = self.games.last_mut() else { return };
-        let is_paused = std::mem::take(&mut self.was_paused) || self.menu.is_some() || self.awaits_focus;
-        if !is_paused && game.handle_keys(frame) && self.loading.is_none() {
-            game.setup.sources.seed = game.setup.sources.seed.wrapping_add(1);
-            let setup = game.setup.clone();
-            self.start_loading(setup, true);
+        ui::fit_scale(frame, self.preferences.scale());
+        let is_covered = self.menu.is_some() || self.loading.is_some() || self.awaits_focus;
+        let is_paused = std::mem::take(&mut self.was_paused) || is_covered || self.is_quitting;
+        let shows_title = self.menu.as_mut().is_some_and(|menu| menu.draw_backdrop(frame));
+        match self.games.last_mut().filter(|_| !shows_title) {
+            Some(game) if is_paused => frame.frozen(|frame| game.draw(frame, !is_covered)),
+            Some(game) => game.draw(frame, true),
+            None => {}
         }
-        let Some(game) = self.games.last_mut() else { return };
-        if is_paused || self.loading.is_some() {
-            frame.frozen(|frame| game.draw(frame));
-        } else {
-            game.draw(frame);
+        for game in &mut self.games {
+            game.context.preview.update(frame, &*game.session);
         }
-        if let Some((stage, view)) = &mut self.menu {
-            view.draw(frame, stage);
-        } else if let Some(loading) = &self.loading {
-            draw_curtain(frame, "Loading", &format!("Opening {}…", loading.name()));
+        if let Some(loading) = &self.loading {
+            ui::menu::curtain(frame, "Loading", &format!("Opening {}…", loading.name()));
         } else if self.awaits_focus {
-            draw_curtain(frame, "Paused", "The game goes on when you come back to this window.");
+            ui::menu::curtain(frame, "Waiting", "The game goes on when you come back to this window.");
+        } else {
+            self.draw_menu(frame);
         }
-        if !self.faults.is_empty() || self.menu.as_ref().is_some_and(|(stage, _)| stage.has_quit()) {
+        if self.has_failed() || self.is_quitting && !self.games.iter().any(|game| game.context.preview.is_pending()) {
             frame.quit();
         }
     }
@@ -270,123 +329,11 @@ impl Game for Shell {
     /// Saves every game that has been played. It prints errors here, since `run` may never return.
     fn on_exit(&mut self) {
         for game in &mut self.games {
-            self.faults.extend(game.context.finish(game.session.snapshot()).into_iter().map(Into::into));
+            self.faults.extend(game.context.finish(&*game.session).into_iter().map(Into::into));
         }
+        self.store_preferences();
         for fault in &self.faults {
             tell!("error: {fault}");
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::sync::Barrier;
-    use std::time::Duration;
-
-    use fogline_engine::glam::uvec2;
-    use fogline_engine::{Driver, Gpu, InputEvent, Offscreen};
-    use tempfile::TempDir;
-
-    use super::super::{GameInfo, Start, tag};
-    use super::*;
-
-    /// A game of tag as a window would run it.
-    struct Player {
-        shell: Shell,
-        driver: Driver,
-        screen: Offscreen,
-        folder: TempDir,
-    }
-
-    impl Player {
-        fn new() -> Self {
-            let folder = tempfile::tempdir().unwrap();
-            let setup = Setup { mode: &tag::TAG, save_dir: Some(folder.path().into()), ..Setup::default() };
-            let shell = Shell::new(setup, Speaker::silent).unwrap().with_window(true);
-            Self { shell, driver: Driver::default(), screen: Offscreen::new(&Gpu::noop().unwrap()), folder }
-        }
-
-        fn frame(&mut self) {
-            let Self { shell, driver, screen, .. } = self;
-            screen.draw(uvec2(640, 480), |canvas| driver.frame(shell, Duration::from_millis(50), canvas)).unwrap();
-        }
-
-        fn press(&mut self, key: Key, letter: char) {
-            for event in [InputEvent::KeyDown(key), InputEvent::Typed(letter), InputEvent::KeyUp(key)] {
-                self.driver.send(event);
-            }
-            self.frame();
-        }
-
-        fn wait_for_loading(&mut self) {
-            while self.shell.loading.is_some() {
-                self.frame();
-                std::thread::yield_now();
-            }
-        }
-
-        fn hash(&self) -> u64 {
-            self.shell.games.last().unwrap().session.digest().0
-        }
-    }
-
-    #[test]
-    fn while_a_game_loads_the_last_one_stands_and_can_be_quit_and_saved() {
-        static GATE: Barrier = Barrier::new(2);
-        const SLOW: GameInfo = GameInfo {
-            name: "slow",
-            start: Start::OnAnyThread(|_| {
-                GATE.wait();
-                Err(anyhow!("too late"))
-            }),
-            ..tag::TAG
-        };
-        let mut player = Player::new();
-        let hash = player.hash();
-        player.shell.switch_to(&SLOW);
-        for _ in 0..10 {
-            player.frame();
-        }
-        player.press(Key::KeyN, 'n');
-        assert_eq!((player.hash(), player.shell.loading.as_ref().map(Loading::name)), (hash, Some("slow")));
-        player.press(Key::KeyQ, 'q');
-        assert!(player.driver.wants_to_quit());
-        player.shell.on_exit();
-        assert!(player.folder.path().join("wargame.tmx").exists() && !player.shell.has_failed());
-        GATE.wait();
-    }
-
-    #[test]
-    fn a_loader_that_fails_or_panics_leaves_the_game_in_play() {
-        const FAILS: GameInfo =
-            GameInfo { name: "fails", start: Start::OnAnyThread(|_| Err(anyhow!("no"))), ..tag::TAG };
-        const PANICS: GameInfo = GameInfo { name: "panics", start: Start::OnAnyThread(|_| panic!("no")), ..tag::TAG };
-        let mut player = Player::new();
-        for mode in [&FAILS, &PANICS] {
-            player.shell.switch_to(mode);
-            player.wait_for_loading();
-            let hash = player.hash();
-            player.frame();
-            assert!(player.hash() != hash && player.shell.games.len() == 1 && !player.driver.wants_to_quit());
-        }
-    }
-
-    #[test]
-    fn the_next_map_is_the_same_in_the_background_and_without_a_window_it_takes_no_tick() {
-        let [mut blocking, mut background] = [Player::new(), Player::new()];
-        let first = blocking.hash();
-        blocking.shell.has_window = false;
-        blocking.press(Key::KeyN, 'n');
-        assert!(blocking.shell.loading.is_none());
-        background.press(Key::KeyN, 'n');
-        while background.shell.loading.is_some() {
-            background.driver.tick(&mut background.shell);
-            std::thread::yield_now();
-        }
-        assert!(background.hash() == blocking.hash() && blocking.hash() != first);
-        for player in [&mut blocking, &mut background] {
-            player.shell.on_exit();
-            assert!(!player.shell.has_failed());
         }
     }
 }

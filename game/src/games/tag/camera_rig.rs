@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use fogline_engine::glam::{FloatExt, Vec2};
 use fogline_engine::{Camera, Frame, Rect, View};
 
-use crate::ui::HELP_HEIGHT;
+use crate::ui::KEY_LINE_HEIGHT;
 
 /// Half-lives, in seconds.
 const LAG: f32 = 1.0 / 8.0;
@@ -81,7 +81,7 @@ impl CameraRig {
                 (subject.position, screen.y / CHASE_CELLS / self.cell, -FRAC_PI_2 - subject.facing.to_angle(), BEHIND)
             }
             _ => {
-                let (bar, framed) = (HELP_HEIGHT * frame.scale(), self.field.grown(0.8 * self.cell));
+                let (bar, framed) = (KEY_LINE_HEIGHT * frame.scale(), self.field.grown(0.8 * self.cell));
                 let zoom = ((screen - Vec2::Y * bar).max(Vec2::ONE) / framed.size()).min_element();
                 (framed.centre(), zoom, 0.0, -bar / 2.0 / screen.y)
             }

@@ -2,79 +2,20 @@
 
 use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::map::Layout;
-use fogline_engine::{
-    Actions, Button, Canvas, Cell, Colour, Frame, Input, InputEvent, Key, Pad, Paint, Rect, Stroke, Switch, Way,
-};
+use fogline_engine::{Button, Cell, Frame, Input, InputEvent, Stroke, Way};
 
 use super::camera_rig::Scheme;
 use super::rules::{Drive, Tag, TagCommand, Variant};
+use super::tools::{CAMERA, HIDE_AND_SEEK, MUSHROOM, OVERLAY, PATHS, RUN, SPOT, TOOLS};
 use crate::nav::BLOCKED;
-use crate::ui::{self, Tool as _, Toolbar};
-
-#[derive(Clone, Copy, PartialEq)]
-enum Action {
-    Run(Way),
-    Use(Tool),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Tool {
-    Variant(Variant),
-    /// Many desktops take Alt+click for themselves.
-    Mushroom,
-    Spot,
-    Camera,
-    Overlay,
-}
-
-impl ui::Tool for Tool {
-    // The digits are bound by place, since some layouts need Shift to type them.
-    const ALL: &[(Self, Switch, &str)] = &[
-        (Self::Variant(Variant::HideAndSeek), Switch::Key(Key::Digit1), "Hide & Seek"),
-        (Self::Variant(Variant::Paths), Switch::Key(Key::Digit2), "Path-finding"),
-        (Self::Mushroom, Switch::Letter('X'), "Mushroom"),
-        (Self::Spot, Switch::Letter('H'), "Hiding spot"),
-        (Self::Camera, Switch::Letter('C'), "Camera"),
-        (Self::Overlay, Switch::Letter('O'), "Overlay"),
-    ];
-    const COLUMNS: usize = 2;
-    const WIDTH: f32 = 87.0;
-
-    fn draw_icon(self, canvas: &mut Canvas, middle: Vec2, colour: Colour) {
-        let slab = |canvas: &mut Canvas, offset: Vec2, size: Vec2, radius: f32| {
-            canvas.rect(Rect::around(middle + offset, size), Paint::fill(colour).rounded(radius))
-        };
-        match self {
-            Self::Variant(Variant::HideAndSeek) => {
-                for arm in [vec2(0.0, 10.0), vec2(8.7, 5.0), vec2(8.7, -5.0)] {
-                    canvas.line(middle - arm, middle + arm, 2.2, colour);
-                }
-            }
-            Self::Variant(Variant::Paths) => ui::route_icon(canvas, middle, colour),
-            Self::Mushroom => {
-                slab(canvas, vec2(0.0, -4.0), vec2(22.0, 11.0), 5.5);
-                slab(canvas, vec2(0.0, 5.0), vec2(7.0, 11.0), 2.0);
-            }
-            Self::Spot => {
-                [10.0, 5.0].into_iter().for_each(|size| canvas.circle(middle, size, Paint::outline(colour, 2.2)))
-            }
-            Self::Camera => {
-                slab(canvas, vec2(-3.0, 0.0), vec2(17.0, 14.0), 3.0);
-                slab(canvas, vec2(9.0, 0.0), vec2(4.0, 10.0), 1.0);
-            }
-            Self::Overlay => [vec2(-5.0, -5.0), vec2(5.0, -5.0), vec2(-5.0, 5.0), vec2(5.0, 5.0)]
-                .into_iter()
-                .for_each(|offset| slab(canvas, offset, Vec2::splat(8.0), 1.0)),
-        }
-    }
-}
+use crate::ui::{Action, Hud, Keys};
 
 pub struct Controls {
     scheme: Scheme,
-    actions: Actions<Action>,
-    toolbar: Toolbar<Tool>,
+    /// The toolbar's button that was clicked since the last tick.
+    clicked: Option<Action>,
     /// What a plain click places.
-    in_hand: Option<Tool>,
+    in_hand: Option<Action>,
     /// For each [`Variant`].
     shows_overlay: [bool; 2],
     /// What the keys last said, and whether the right button is leading the player.
@@ -86,17 +27,8 @@ pub struct Controls {
 
 impl Controls {
     pub fn new() -> Self {
-        let mut actions: Actions<_> = Tool::ALL.iter().map(|&(tool, key, _)| (Action::Use(tool), key)).collect();
-        actions.bind(Action::Use(Tool::Camera), [Pad::North]);
-        for (way, key) in Way::ALL.into_iter().zip([Key::KeyA, Key::KeyD, Key::KeyW, Key::KeyS]) {
-            actions.bind(Action::Run(way), way.switches()).bind(Action::Run(way), [key]);
-        }
-        let (toolbar, in_hand, keys, is_leading, hint) = Default::default();
-        Self { scheme: Scheme::Follow, actions, toolbar, in_hand, shows_overlay: [false, true], keys, is_leading, hint }
-    }
-
-    pub fn binds(&self, switch: Switch) -> bool {
-        self.actions.is_bound(switch)
+        let (clicked, in_hand, keys, is_leading, hint) = Default::default();
+        Self { scheme: Scheme::Follow, clicked, in_hand, shows_overlay: [false, true], keys, is_leading, hint }
     }
 
     /// With no player on the field, there is nobody to follow.
@@ -108,20 +40,23 @@ impl Controls {
         self.shows_overlay[tag.variant as usize]
     }
 
-    /// Whether a click at this point of the screen would be for the field.
-    pub fn is_free(&self, at: Vec2) -> bool {
-        !self.toolbar.covers(at)
+    /// Puts down the tool in hand, and returns whether there was one.
+    pub fn cancel(&mut self) -> bool {
+        self.in_hand.take().is_some()
+    }
+
+    /// Call it in each tick.
+    pub fn handle_toolbar(&mut self, tag: &Tag) -> Option<TagCommand> {
+        let action = self.clicked.take()?;
+        self.use_tool(action, tag)
     }
 
     /// `cell` is the one under the pointer.
-    pub fn handle(&mut self, stroke: &Stroke, cell: Cell, tag: &Tag) -> Option<TagCommand> {
+    pub fn handle(&mut self, stroke: &Stroke, keys: &Keys, cell: Cell, tag: &Tag) -> Option<TagCommand> {
         let cell = Some(cell).filter(|cell| cell.is_within(tag.costs().size()));
         match stroke.event {
-            InputEvent::ButtonDown(button) if self.toolbar.covers(stroke.at) => {
-                self.use_tool(self.toolbar.tool_at(stroke.at).filter(|_| button == Button::Left)?, tag)
-            }
-            InputEvent::ButtonDown(Button::Left) if stroke.alt => self.toggle(Tool::Mushroom, cell?, tag),
-            InputEvent::ButtonDown(Button::Left) if stroke.shift => self.toggle(Tool::Spot, cell?, tag),
+            InputEvent::ButtonDown(Button::Left) if stroke.alt => self.toggle(MUSHROOM, cell?, tag),
+            InputEvent::ButtonDown(Button::Left) if stroke.shift => self.toggle(SPOT, cell?, tag),
             InputEvent::ButtonDown(Button::Left) if let Some(tool) = self.in_hand => self.toggle(tool, cell?, tag),
             InputEvent::ButtonDown(Button::Left | Button::Right) if tag.variant == Variant::Paths => {
                 cell.map(TagCommand::Target)
@@ -131,24 +66,28 @@ impl Controls {
                 cell.map(|cell| TagCommand::Drive(Drive::To(cell)))
             }
             InputEvent::ButtonDown(Button::Left) => {
-                self.hint = Some("Run with WASD or the cursor keys, or with the right button.");
+                self.hint = Some("Run with the keys, or with the right button.");
                 None
             }
             InputEvent::Typed(_) if stroke.ctrl => None,
-            _ => {
-                let Action::Use(tool) = self.actions.pressed_by(stroke).next()? else { return None };
-                self.use_tool(tool, tag)
-            }
+            _ => self.use_tool(keys.pressed_by(stroke).next()?, tag),
         }
     }
 
     /// The command for the held keys or button, if it has changed. `cell` is the one under the pointer.
-    pub fn drive(&mut self, input: &Input, cell: Option<Cell>, layout: &Layout, tag: &Tag) -> Option<TagCommand> {
-        let amount = |way| self.actions.amount(input, Action::Run(way));
+    pub fn drive(
+        &mut self,
+        input: &Input,
+        keys: &Keys,
+        cell: Option<Cell>,
+        layout: &Layout,
+        tag: &Tag,
+    ) -> Option<TagCommand> {
+        let amount = |way: Way| keys.amount(input, RUN[way as usize]);
         let way = match self.scheme {
             // Not normalised, so that turning does not slow the run.
             Scheme::Chase => vec2(amount(Way::Right) - amount(Way::Left), amount(Way::Down) - amount(Way::Up)),
-            _ => self.actions.direction(input, Way::ALL.map(Action::Run)),
+            _ => keys.direction(input, RUN),
         };
         let keys = match self.scheme {
             _ if way == Vec2::ZERO || tag.variant == Variant::Paths => Drive::Stand,
@@ -165,29 +104,30 @@ impl Controls {
         (now.drive != Drive::To(cell) && now.walker.cell() != cell).then_some(TagCommand::Drive(Drive::To(cell)))
     }
 
-    fn use_tool(&mut self, tool: Tool, tag: &Tag) -> Option<TagCommand> {
-        match tool {
-            Tool::Variant(variant) => {
+    fn use_tool(&mut self, action: Action, tag: &Tag) -> Option<TagCommand> {
+        match action {
+            _ if let Some(variant) = variant_of(action) => {
                 self.in_hand = None;
                 return (variant != tag.variant).then_some(TagCommand::Switch(variant));
             }
-            Tool::Mushroom | Tool::Spot => self.in_hand = Some(tool).filter(|&tool| self.in_hand != Some(tool)),
-            Tool::Overlay => self.shows_overlay[tag.variant as usize] ^= true,
-            Tool::Camera if tag.variant == Variant::Paths => self.hint = Some("The other cameras are for Hide & Seek."),
-            Tool::Camera => {
+            MUSHROOM | SPOT => self.in_hand = Some(action).filter(|&tool| self.in_hand != Some(tool)),
+            OVERLAY => self.shows_overlay[tag.variant as usize] ^= true,
+            CAMERA if tag.variant == Variant::Paths => self.hint = Some("The other cameras are for Hide & Seek."),
+            CAMERA => {
                 self.scheme = self.scheme.next();
                 self.hint = (self.scheme == Scheme::Chase).then_some("Up runs forward. Left and right turn.");
             }
+            _ => {}
         }
         None
     }
 
-    fn toggle(&mut self, tool: Tool, cell: Cell, tag: &Tag) -> Option<TagCommand> {
+    fn toggle(&mut self, tool: Action, cell: Cell, tag: &Tag) -> Option<TagCommand> {
         self.hint = Some(match (tool, tag.costs().is_open(cell)) {
-            (Tool::Spot, _) if tag.variant == Variant::Paths => "Hiding spots are for Hide & Seek.",
-            (Tool::Spot, _) if tag.spots.contains_key(&cell) => return Some(TagCommand::Unspot(cell)),
-            (Tool::Spot, true) => return Some(TagCommand::Spot(cell)),
-            (Tool::Spot, false) => "A hiding spot needs open ground.",
+            (SPOT, _) if tag.variant == Variant::Paths => "Hiding spots are for Hide & Seek.",
+            (SPOT, _) if tag.spots.contains_key(&cell) => return Some(TagCommand::Unspot(cell)),
+            (SPOT, true) => return Some(TagCommand::Spot(cell)),
+            (SPOT, false) => "A hiding spot needs open ground.",
             (_, true) => return Some(TagCommand::Block(cell)),
             _ if tag.ground().terrain()[cell] == BLOCKED => "Mushrooms grow on open ground.",
             _ => return Some(TagCommand::Unblock(cell)),
@@ -195,15 +135,20 @@ impl Controls {
         None
     }
 
-    /// Draws the toolbar in the interface's view, and returns its height in points.
-    pub fn draw(&mut self, frame: &mut Frame, tag: &Tag) -> f32 {
-        self.toolbar = Toolbar::new(frame, frame.size().x as f32, true);
-        let is_on = |tool| match tool {
-            Tool::Variant(variant) => variant == tag.variant,
-            Tool::Overlay => self.shows_overlay(tag),
-            _ => self.in_hand == Some(tool),
+    pub fn show_toolbar(&mut self, frame: &mut Frame, hud: &mut Hud, keys: &Keys, tag: &Tag) {
+        let is_on = |action| match action {
+            OVERLAY => self.shows_overlay(tag),
+            _ => variant_of(action) == Some(tag.variant) || self.in_hand == Some(action),
         };
-        self.toolbar.draw(frame, &format!("Camera: {}", self.scheme(tag).name()), is_on);
-        self.toolbar.height()
+        let clicked = hud.toolbar(frame, &format!("Camera: {}", self.scheme(tag).name()), &TOOLS, keys, is_on);
+        self.clicked = clicked.or(self.clicked);
+    }
+}
+
+fn variant_of(action: Action) -> Option<Variant> {
+    match action {
+        HIDE_AND_SEEK => Some(Variant::HideAndSeek),
+        PATHS => Some(Variant::Paths),
+        _ => None,
     }
 }

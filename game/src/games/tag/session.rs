@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow};
 use fogline_engine::glam::{UVec2, Vec2};
-use fogline_engine::{Canvas, Cell, Frame, Input, Rect, Switch, TICKS_PER_SECOND, View};
+use fogline_engine::{Canvas, Cell, Frame, Input, Rect, TICKS_PER_SECOND, View};
 use serde::ser::SerializeMap;
 
 use super::camera_rig::{CameraRig, Subject};
@@ -10,14 +10,16 @@ use super::controls::Controls;
 use super::rules::{Tag, TagCommand, Variant};
 use super::setup::{SETUP, check_unit_count};
 use super::snow::Snow;
+use super::tools::{HIDING_HINTS, PATH_HINTS};
 use super::{Field, TAG, hud, overlay};
-use crate::games::{SendSession, Session, SessionContext, Setup, ShellAction, Started, scenes};
+use crate::games::controls::NEXT_MAP;
+use crate::games::{SendSession, Session, SessionContext, Setup, Started, scenes};
 use crate::json_lines::Line;
-use crate::procgen::art::Cue;
+use crate::procgen::art::{self, Cue};
 use crate::save::scene::SceneVisuals;
 use crate::save::{Snapshot, Step};
 use crate::sim::Digest;
-use crate::ui::{self, INK, PAPER};
+use crate::ui::{self, Hint, Hud, INK, PAPER};
 
 struct TagSession {
     tag: Tag,
@@ -32,6 +34,7 @@ struct TagView {
     controls: Controls,
     screen: UVec2,
     was_out_of_reach: bool,
+    is_record: bool,
 }
 
 pub fn start(setup: &Setup) -> Result<Started<SendSession>> {
@@ -76,8 +79,15 @@ impl Session for TagSession {
         let field = Field::new(&self.tag, &self.visuals)?;
         let rig = CameraRig::new(self.visuals.frame, field.ground.cell);
         let snow = Snow::new(self.visuals.frame, field.ground.cell);
-        self.view =
-            Some(TagView { field, snow, rig, controls: Controls::new(), screen: UVec2::ONE, was_out_of_reach: false });
+        self.view = Some(TagView {
+            field,
+            snow,
+            rig,
+            controls: Controls::new(),
+            screen: UVec2::ONE,
+            was_out_of_reach: false,
+            is_record: false,
+        });
         Ok(())
     }
 
@@ -89,17 +99,22 @@ impl Session for TagSession {
 
     fn play(&mut self, input: &Input, context: &mut SessionContext) {
         let Self { tag, view: Some(view), .. } = self else { return };
+        let command = view.controls.handle_toolbar(tag);
+        view.carry_out(tag, command, context);
         for stroke in input.strokes() {
-            let command = view.controls.handle(stroke, view.cell_at(stroke.at), tag);
+            let command = view.controls.handle(stroke, &context.keys, view.cell_at(stroke.at), tag);
             view.carry_out(tag, command, context);
         }
         let pointed_at = input.pointer().map(|at| view.cell_at(at));
-        let command = view.controls.drive(input, pointed_at, view.field.layout(), tag);
+        let command = view.controls.drive(input, &context.keys, pointed_at, view.field.layout(), tag);
         view.carry_out(tag, command, context);
         let (frozen, rescues, was_won) = (tag.frozen().count(), tag.rescues, tag.victory.is_some());
         tag.tick();
         if tag.frozen().count() > frozen {
             context.cues.push(if tag.victory.is_some() && !was_won { Cue::Victory } else { Cue::Gain });
+        }
+        if tag.victory.is_some() && !was_won && tag.clock > 0 {
+            view.is_record = context.enter_time(tag.clock);
         }
         context.cues.extend((tag.rescues > rescues).then_some(Cue::Loss));
         let is_out_of_reach = tag.variant == Variant::HideAndSeek && tag.out_of_reach() > 0;
@@ -108,18 +123,47 @@ impl Session for TagSession {
         }
     }
 
-    fn draw(&mut self, frame: &mut Frame, context: &mut SessionContext) {
+    fn draw(&mut self, frame: &mut Frame, _: &mut SessionContext) {
         if let Some(view) = &mut self.view {
-            view.draw(frame, &self.tag, context);
+            view.draw(frame, &self.tag);
         }
+    }
+
+    fn draw_hud(&mut self, frame: &mut Frame, hud: &mut Hud, context: &mut SessionContext) {
+        let Self { tag, view: Some(view), .. } = self else { return };
+        let mut hints = if tag.variant == Variant::Paths { PATH_HINTS.to_vec() } else { HIDING_HINTS.to_vec() };
+        hints.extend(context.offers_new_map.then_some(Hint::Key(NEXT_MAP, "new field")));
+        hints.push(Hint::Fixed("F3", "profiler"));
+        context.key_line(frame, hud, &hints);
+        view.controls.show_toolbar(frame, hud, &context.keys, tag);
+        if tag.variant == Variant::HideAndSeek {
+            hud::score(frame, hud, tag, context.best_time.or(tag.best));
+            hud::states(frame, hud, tag);
+        } else if view.controls.shows_overlay(tag) {
+            hud::plans(frame, hud, tag);
+        }
+        hud::banner(frame, hud, tag, view.is_record);
+        if tag.variant == Variant::HideAndSeek {
+            hud::badges(frame, hud, tag, &view.field, view.rig.view);
+        }
+    }
+
+    fn summary(&self) -> String {
+        let count = self.tag.agents.len();
+        format!("A field with {count} {}", if count == 1 { "penguin" } else { "penguins" })
+    }
+
+    fn preview(&self) -> Option<View> {
+        let view = self.view.as_ref()?;
+        Some(View::new(view.rig.view.centre, art::CELL as f32 / view.field.ground.cell))
+    }
+
+    fn cancel(&mut self) -> bool {
+        self.view.as_mut().is_some_and(|view| view.controls.cancel())
     }
 
     fn has_clock(&self) -> bool {
         self.tag.variant == Variant::HideAndSeek
-    }
-
-    fn claims(&self, switch: Switch, _: ShellAction, _: &SessionContext) -> bool {
-        self.view.as_ref().is_some_and(|view| view.controls.binds(switch))
     }
 
     fn may_be_left(&self) -> bool {
@@ -128,7 +172,7 @@ impl Session for TagSession {
 }
 
 impl TagView {
-    fn draw(&mut self, frame: &mut Frame, tag: &Tag, context: &SessionContext) {
+    fn draw(&mut self, frame: &mut Frame, tag: &Tag) {
         self.screen = frame.size();
         self.field.advance(tag, frame.seconds(), frame.blend());
         self.rig.update(frame, self.controls.scheme(tag), self.subject(tag));
@@ -139,7 +183,7 @@ impl TagView {
             overlay::draw(frame, tag, field);
         }
         overlay::target(frame, tag, field);
-        let hovered = frame.input().pointer().filter(|&at| self.controls.is_free(at)).map(|at| self.cell_at(at));
+        let hovered = frame.input().pointer().map(|at| self.cell_at(at));
         if let Some(cell) = hovered.filter(|cell| cell.is_within(tag.costs().size())) {
             let width = 1.5 * frame.scale() / view.zoom;
             ui::outline(frame, field.layout().corners(cell), width, INK.faded(0.4));
@@ -147,27 +191,6 @@ impl TagView {
         let least_cell = hud::LEAST_CELL * frame.scale();
         frame.named("trees and penguins", |frame| field.draw_figures(frame, tag, least_cell));
         frame.named("snow", |frame| self.snow.draw(frame));
-        frame.named("interface", |frame| self.draw_interface(frame, tag, context));
-    }
-
-    fn draw_interface(&mut self, frame: &mut Frame, tag: &Tag, context: &SessionContext) {
-        let (field, view) = (&self.field, self.rig.view);
-        let screen = frame.size().as_vec2() / frame.scale();
-        frame.set_view(View::from_corner(frame.scale(), frame.size()));
-        if tag.variant == Variant::HideAndSeek {
-            hud::score(frame, tag);
-            hud::states(frame, tag, screen);
-        } else if self.controls.shows_overlay(tag) {
-            hud::plans(frame, tag, screen);
-        }
-        let toolbar = self.controls.draw(frame, tag);
-        if tag.variant == Variant::HideAndSeek {
-            hud::badges(frame, tag, field, view);
-        }
-        let keys: &[_] = if tag.variant == Variant::Paths { &hud::PATH_KEYS } else { &hud::HIDING_KEYS };
-        ui::help(frame, screen, &[keys, context.offers_new_map.then_some(("N", "new field")).as_slice()].concat());
-        hud::banner(frame, tag, screen);
-        context.draw_notice(frame, screen - Vec2::Y * toolbar, screen.x.min(440.0));
     }
 
     /// The cell that the player saw at a point of the screen in the last frame.

@@ -11,7 +11,7 @@ use crate::save::scene::{LEVEL_GROUND, MapArt, Scene, SceneUnit, SceneVisuals, S
 use crate::sim::Random;
 
 const MAX_AGENTS: usize = 1000;
-const USUAL_AGENTS: usize = 6;
+pub const USUAL_AGENTS: usize = 6;
 const SPOTS: usize = 4;
 const TAG_SPEED: f32 = 6.0;
 /// In cells from the player: the agents start just out of sight, and their spots are not far.

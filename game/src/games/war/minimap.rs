@@ -1,15 +1,12 @@
 //! The minimap. It draws the same tile and fog layers under another view, so it uploads nothing.
 
-use fogline_engine::glam::{UVec2, Vec2, vec2};
-use fogline_engine::{Canvas, Colour, Paint, Rect, View};
+use fogline_engine::glam::{Vec2, vec2};
+use fogline_engine::{Canvas, Colour, Frame, Paint, Rect, View};
 
 use super::rules::RUMOUR_RADIUS;
 use super::{Board, Detail, Plans, War};
-use crate::ui::{self, BLUE, GOLD, HELP_HEIGHT, INK, MARGIN, PAPER, RED};
+use crate::ui::{BLUE, GOLD, Hud, INK, PAPER, RED};
 
-/// The most room that it takes, in points and as a share of the window.
-const LARGEST: Vec2 = vec2(240.0, 180.0);
-const LARGEST_SHARE: f32 = 0.3;
 const MOST_DOTS: usize = 1000;
 
 #[derive(Clone, Copy, Default)]
@@ -24,11 +21,10 @@ pub struct Minimap {
 }
 
 impl Minimap {
-    pub fn new(map: Rect, screen: UVec2, scale: f32) -> Self {
-        let map_size = map.size();
-        let zoom = ((LARGEST * scale).min(screen.as_vec2() * LARGEST_SHARE) / map_size).min_element();
-        let corner = screen.as_vec2() - vec2(MARGIN + 4.0, MARGIN + 4.0 + HELP_HEIGHT) * scale - map_size * zoom;
-        Self { rect: Rect::new(corner.round(), map_size * zoom), map, zoom, scale }
+    /// Takes its place in the HUD.
+    pub fn new(frame: &mut Frame, hud: &mut Hud, map: Rect) -> Self {
+        let rect = hud.minimap(frame, map.size());
+        Self { rect, map, zoom: rect.size().x / map.size().x, scale: frame.scale() }
     }
 
     /// The point of the world that a point of the screen stands for.
@@ -45,7 +41,6 @@ impl Minimap {
         let whole = Rect { min: place(self.map.min), max: place(self.map.max) };
         let layout = board.layout();
         canvas.set_view(interface);
-        ui::panel(canvas, whole.grown(4.0), 1.0);
         canvas.rect(whole, Colour::BLACK);
         canvas.set_view(View::pinning(self.map.min, self.rect.min, self.zoom, canvas.size()));
         board.draw_land(canvas, war, Detail::Minimap);

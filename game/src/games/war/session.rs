@@ -6,7 +6,8 @@ use fogline_engine::profile::span;
 use fogline_engine::{Button, Canvas, Frame, Input, Rect, View};
 use serde::ser::SerializeMap;
 
-use super::army::{Action, Controls, PickContext};
+use super::army::{Controls, PickContext};
+use super::controls::{ARMY_HINTS, FOG, FOLLOW, RIDER_HINTS, WEIGHTS};
 use super::markers::{Markers, Refusal};
 use super::rules::Progress;
 use super::{Board, Detail, Minimap, Plans, War, hud};
@@ -14,11 +15,11 @@ use crate::games::scenes::{self, SceneSetup};
 use crate::games::{Mode, SendSession, Session, SessionContext, Setup, Started};
 use crate::json_lines::Line;
 use crate::pan_zoom::PanZoom;
-use crate::procgen::art::Cue;
+use crate::procgen::art::{self, Cue};
 use crate::save::scene::SceneVisuals;
 use crate::save::{Snapshot, Step, in_cells};
 use crate::sim::{Command, Digest, Unit, Unreachable};
-use crate::ui::{self, BLUE, PAPER, RED};
+use crate::ui::{BLUE, Hud, PAPER, RED};
 
 /// The side of a cell on the screen, in points: at the start, with one unit or many, and at the closest zoom.
 const USUAL_CELL: f32 = 48.0;
@@ -42,6 +43,9 @@ struct WarView {
     drags_minimap: bool,
     refusal: Option<Refusal>,
     shows_weights: bool,
+    /// What the last frame has shown of the routes.
+    plans: Plans,
+    is_record: bool,
 }
 
 pub fn start(setup: &Setup, scene_setup: &SceneSetup, unreachable: Unreachable) -> Result<Started<SendSession>> {
@@ -100,10 +104,12 @@ impl Session for WarSession {
         let camera =
             PanZoom::new(visuals.frame, View::new(centre, cell / board.cell), (LARGEST_CELL / board.cell).max(2.0));
         self.view = Some(WarView {
+            plans: Plans::known(war, &board),
+            is_record: false,
             board,
             camera,
             controls,
-            follows_unit: self.is_replay,
+            follows_unit: self.is_replay || count == 1,
             minimap: Minimap::default(),
             drags_minimap: false,
             refusal: None,
@@ -120,13 +126,12 @@ impl Session for WarSession {
 
     fn play(&mut self, input: &Input, context: &mut SessionContext) {
         let Self { war, view: Some(view), .. } = self else { return };
+        let commands = view.controls.handle_toolbar(war.world());
+        view.give(war, commands, Vec2::NEG_ONE, context);
         for stroke in input.strokes() {
-            for command in view.controls.handle(stroke, &PickContext::of(war, &view.board, &view.camera, view.minimap))
-            {
-                if !context.is_replaying() {
-                    view.carry_out(war, command, stroke.at, context);
-                }
-            }
+            let shown = PickContext::of(war, &view.board, &view.camera, view.minimap);
+            let commands = view.controls.handle(stroke, &context.keys, &shown);
+            view.give(war, commands, stroke.at, context);
         }
         if let Some(hint) = view.controls.hint.take() {
             context.announce(hint, PAPER);
@@ -139,15 +144,18 @@ impl Session for WarSession {
             context.cues.push(Cue::Gain);
         } else if war.flags_left() < flags_left {
             context.cues.push(Cue::Victory);
+            if war.progress() == Progress::Won && !war.fog_was_lifted {
+                view.is_record = context.enter_time(war.state().clock);
+            }
         }
     }
 
     fn draw(&mut self, frame: &mut Frame, context: &mut SessionContext) {
         let Self { war, view: Some(view), .. } = self else { return };
-        let pressed = |action| view.controls.keys.pressed(frame.input(), action);
-        view.shows_weights ^= pressed(Action::ShowWeights);
-        view.board.fog_is_on ^= pressed(Action::LiftFog);
-        view.follows_unit |= pressed(Action::Follow);
+        let pressed = |action| context.keys.pressed(frame.input(), action);
+        view.shows_weights ^= pressed(WEIGHTS);
+        view.board.fog_is_on ^= pressed(FOG);
+        view.follows_unit |= pressed(FOLLOW);
         // Whoever watches a replay may look where they like.
         if !view.board.fog_is_on && war.flags_left() > 0 && !context.is_replaying() {
             war.fog_was_lifted = true;
@@ -157,10 +165,36 @@ impl Session for WarSession {
             }
         }
         view.board.advance(war, frame.seconds(), frame.blend());
-        view.move_camera(frame);
-        let plans = Plans::known(war, &view.board);
-        view.draw_world(frame, war, &plans, context);
-        frame.named("interface", |frame| view.draw_interface(frame, war, &plans, context));
+        view.move_camera(frame, context);
+        view.plans = Plans::known(war, &view.board);
+        view.draw_world(frame, war, context);
+    }
+
+    fn draw_hud(&mut self, frame: &mut Frame, hud: &mut Hud, context: &mut SessionContext) {
+        let Self { war, view: Some(view), visuals, .. } = self else { return };
+        let has_army = war.world().units().len() > 1;
+        context.key_line(frame, hud, if has_army { &ARMY_HINTS } else { &RIDER_HINTS });
+        view.minimap = Minimap::new(frame, hud, visuals.frame);
+        let in_view = view.camera.view().visible(frame.size());
+        frame.named("minimap", |frame| view.minimap.draw(frame, war, &view.board, &view.plans, in_view));
+        hud::score(frame, hud, war);
+        let shown = PickContext::of(war, &view.board, &view.camera, view.minimap);
+        view.controls.draw_hud(frame, hud, &context.keys, &shown);
+        hud::banner(frame, hud, war, context, view.is_record);
+    }
+
+    fn summary(&self) -> String {
+        hud::summary(&self.war)
+    }
+
+    fn preview(&self) -> Option<View> {
+        let view = self.view.as_ref()?;
+        let centre = view.controls.focus(&view.board).unwrap_or(view.camera.view().centre);
+        Some(View::new(centre, art::CELL as f32 / view.board.cell))
+    }
+
+    fn cancel(&mut self) -> bool {
+        self.view.as_mut().is_some_and(|view| view.controls.cancel())
     }
 
     fn has_clock(&self) -> bool {
@@ -179,6 +213,15 @@ impl Session for WarSession {
 }
 
 impl WarView {
+    /// Carries out the player's own commands, unless a replay is running.
+    fn give(&mut self, war: &mut War, commands: Vec<Command>, at: Vec2, context: &mut SessionContext) {
+        for command in commands {
+            if !context.is_replaying() {
+                self.carry_out(war, command, at, context);
+            }
+        }
+    }
+
     /// Applies and records a command, and gives the player feedback. `at` is where on the screen it was given.
     fn carry_out(&mut self, war: &mut War, command: Command, at: Vec2, context: &mut SessionContext) {
         let target =
@@ -188,6 +231,9 @@ impl WarView {
         let starts_clock = target.is_some() && !is_off_map && war.progress() == Progress::Waiting;
         let is_idle_stop = matches!(command, Command::Stop(_)) && war.world().orders().is_empty();
         let is_taken = war.apply(&command).is_ok();
+        // The camera goes back to a lone rider who sets off, but not to one whose route is still being laid.
+        let sets_off = is_taken && matches!(command, Command::Move(..)) && !context.is_replaying();
+        self.follows_unit |= sets_off && war.world().units().len() == 1;
         match command {
             Command::Move(_, order) | Command::Queue(_, order) if !is_taken => {
                 self.refusal = Some(Refusal { cell: order.to, at_seconds: self.board.seconds });
@@ -198,8 +244,8 @@ impl WarView {
             Command::Block(cell) | Command::Unblock(cell)
                 if !self.board.shows(war, cell) || self.board.weight(war, cell) != war.world().costs().weight(cell) =>
             {
-                context
-                    .announce("That is under the fog, and shows when a unit sees it. F2 lifts the fog.".into(), PAPER);
+                let advice = format!("{} lifts the fog", context.key(FOG));
+                context.announce(format!("That is under the fog, and shows when a unit sees it. {advice}."), PAPER);
             }
             _ => {}
         }
@@ -211,10 +257,9 @@ impl WarView {
         }
     }
 
-    fn move_camera(&mut self, frame: &Frame) {
+    fn move_camera(&mut self, frame: &Frame, context: &SessionContext) {
         let input = frame.input();
-        self.minimap = Minimap::new(self.board.ground.visuals.frame, frame.size(), frame.scale());
-        self.follows_unit &= !self.camera.update(frame);
+        self.follows_unit &= !context.steer(&mut self.camera, frame);
 
         let click =
             input.clicks().iter().rfind(|click| click.button == Button::Left && self.minimap.rect.contains(click.at));
@@ -229,7 +274,7 @@ impl WarView {
         }
     }
 
-    fn draw_world(&mut self, frame: &mut Frame, war: &War, plans: &Plans, context: &mut SessionContext) {
+    fn draw_world(&mut self, frame: &mut Frame, war: &War, context: &mut SessionContext) {
         let _span = span("world");
         frame.set_view(self.camera.view());
         self.board.draw_land(frame, war, Detail::Close);
@@ -240,28 +285,15 @@ impl WarView {
             if let Some(cell) = frame.input().pointer().and_then(|at| self.controls.hovered(at, &shown)) {
                 markers.hover(frame, cell);
             }
-            self.controls.draw_on_ground(frame, &shown, &markers, plans);
+            self.controls.draw_on_ground(frame, &shown, &markers, &self.plans);
             markers.rumours(frame);
         });
         self.board.draw_figures(frame);
         if let Some(refusal) = self.refusal {
             markers.refusal(frame, refusal);
         }
-        if weights_too_small && self.controls.keys.pressed(frame.input(), Action::ShowWeights) {
+        if weights_too_small && context.keys.pressed(frame.input(), WEIGHTS) {
             context.announce("Zoom in to read the weights.".into(), PAPER);
         }
-    }
-
-    fn draw_interface(&mut self, frame: &mut Frame, war: &War, plans: &Plans, context: &SessionContext) {
-        let _span = span("interface");
-        let (screen, in_view) = (frame.size().as_vec2() / frame.scale(), self.camera.view().visible(frame.size()));
-        frame.named("minimap", |frame| self.minimap.draw(frame, war, &self.board, plans, in_view));
-        let has_army = war.world().units().len() > 1;
-        ui::help(frame, screen, if has_army { &hud::ARMY_KEYS } else { &hud::KEYS });
-        self.controls.draw_interface(frame, &PickContext::of(war, &self.board, &self.camera, self.minimap));
-        hud::score(frame, war);
-        hud::banner(frame, war, screen, context.offers_new_map);
-        let width = self.minimap.rect.min.x / frame.scale();
-        context.draw_notice(frame, screen - Vec2::Y * self.controls.height(), width);
     }
 }

@@ -12,33 +12,30 @@ use super::{Board, Markers, Minimap, Plans, War};
 use crate::nav::BLOCKED;
 use crate::pan_zoom::PanZoom;
 use crate::sim::{Command, Order, SPACING, Shape, World};
-use crate::ui::{PAPER, Tool as _, Toolbar};
+use crate::ui::{Action, Hud, Keys, PAPER};
 use selection::Selection;
-use tools::Tool;
+use tools::{OBSTACLE, OVERLAY, STOP, TOOLS, shape_of};
+
+pub use tools::{ACTIONS, FIXED_CONTROLS};
 
 /// The pointer must move this many points with a button down to make a drag.
 const DRAG: f32 = 10.0;
 const DOUBLE_CLICK_SECONDS: f64 = 0.35;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Action {
-    Use(Tool),
+enum FixedKey {
     SelectAll,
     /// Selects a control group, or with Ctrl makes it.
     Group(usize),
-    Follow,
-    ShowWeights,
-    LiftFog,
 }
 
-fn keys() -> Actions<Action> {
-    let mut keys: Actions<_> = Tool::ALL.iter().map(|&(tool, key, _)| (Action::Use(tool), key)).collect();
+fn fixed_keys() -> Actions<FixedKey> {
+    let mut keys = Actions::default();
     for (group, key) in selection::GROUP_KEYS.into_iter().enumerate() {
-        keys.bind(Action::Group(group), [key]);
+        keys.bind(FixedKey::Group(group), [key]);
     }
     // By its place too, for layouts with no Latin letters.
-    keys.bind(Action::SelectAll, ['a']).bind(Action::SelectAll, [Key::KeyA]);
-    keys.bind(Action::Follow, [Key::Space]).bind(Action::ShowWeights, [Key::F1]).bind(Action::LiftFog, [Key::F2]);
+    keys.bind(FixedKey::SelectAll, ['a']).bind(FixedKey::SelectAll, [Key::KeyA]);
     keys
 }
 
@@ -71,9 +68,12 @@ struct Press {
 }
 
 pub struct Controls {
-    pub keys: Actions<Action>,
+    fixed_keys: Actions<FixedKey>,
     selection: Selection,
-    toolbar: Toolbar<Tool>,
+    /// The toolbar's buttons that were clicked since the last tick.
+    clicked: Vec<Action>,
+    /// Of the last frame.
+    scale: f32,
     shape: Shape,
     places_obstacles: bool,
     shows_overlay: bool,
@@ -89,9 +89,10 @@ pub struct Controls {
 impl Controls {
     pub fn new(world: &World) -> Self {
         Self {
-            keys: keys(),
+            fixed_keys: fixed_keys(),
             selection: Selection::of_all(world.units().len()),
-            toolbar: Toolbar::default(),
+            clicked: Vec::new(),
+            scale: 1.0,
             shape: Shape::Block,
             places_obstacles: false,
             shows_overlay: false,
@@ -110,23 +111,24 @@ impl Controls {
 
     /// The cell that a click at this point of the screen would be for.
     pub fn hovered(&self, at: Vec2, shown: &PickContext) -> Option<Cell> {
-        let is_free = !shown.minimap.rect.contains(at) && !self.toolbar.covers(at) && self.press.is_none();
+        let is_free = !shown.minimap.rect.contains(at) && self.press.is_none();
         is_free.then(|| shown.board.layout().cell_at(shown.point_at(at)))
     }
 
-    /// The toolbar's height in points.
-    pub fn height(&self) -> f32 {
-        self.toolbar.height()
+    /// Ends a drag, or else puts the obstacles down. Returns whether there was either.
+    pub fn cancel(&mut self) -> bool {
+        self.press.take().is_some() || std::mem::take(&mut self.places_obstacles)
     }
 
-    pub fn handle(&mut self, stroke: &Stroke, shown: &PickContext) -> Vec<Command> {
+    /// Call it in each tick.
+    pub fn handle_toolbar(&mut self, world: &World) -> Vec<Command> {
+        std::mem::take(&mut self.clicked).into_iter().flat_map(|action| self.use_tool(action, world)).collect()
+    }
+
+    pub fn handle(&mut self, stroke: &Stroke, keys: &Keys, shown: &PickContext) -> Vec<Command> {
         let (at, in_world) = (stroke.at, shown.point_at(stroke.at));
         let cell = shown.board.layout().cell_at(in_world);
         match stroke.event {
-            InputEvent::ButtonDown(button) if self.toolbar.covers(at) => {
-                let tool = self.toolbar.tool_at(at).filter(|_| button == Button::Left);
-                return tool.map(|tool| self.use_tool(tool, shown.world)).unwrap_or_default();
-            }
             InputEvent::ButtonDown(Button::Right) if shown.minimap.rect.contains(at) => {
                 return self.command(Order::to(cell).shaped(self.shape), stroke.shift, shown.world);
             }
@@ -146,17 +148,19 @@ impl Controls {
                 None => {}
             },
             InputEvent::FocusLost => self.press = None,
-            _ => return self.handle_key(stroke, shown),
+            _ => return self.handle_key(stroke, keys, shown),
         }
         Vec::new()
     }
 
-    fn handle_key(&mut self, stroke: &Stroke, shown: &PickContext) -> Vec<Command> {
-        let action = self.keys.pressed_by(stroke).next();
-        match action {
-            Some(Action::Use(tool)) if !stroke.ctrl => return self.use_tool(tool, shown.world),
-            Some(Action::SelectAll) if stroke.ctrl => self.selection.choose_all(),
-            Some(Action::Group(group)) => {
+    fn handle_key(&mut self, stroke: &Stroke, keys: &Keys, shown: &PickContext) -> Vec<Command> {
+        if let Some(action) = keys.pressed_by(stroke).next().filter(|_| !stroke.ctrl) {
+            return self.use_tool(action, shown.world);
+        }
+        let key = self.fixed_keys.pressed_by(stroke).next();
+        match key {
+            Some(FixedKey::SelectAll) if stroke.ctrl => self.selection.choose_all(),
+            Some(FixedKey::Group(group)) => {
                 self.hint = self.selection.use_group(group, stroke);
                 self.wants_focus |= !stroke.ctrl && self.is_double_press(stroke, shown);
             }
@@ -175,7 +179,7 @@ impl Controls {
     }
 
     fn is_drag(&self, from: Vec2, to: Vec2) -> bool {
-        from.distance(to) > DRAG * self.toolbar.scale()
+        from.distance(to) > DRAG * self.scale
     }
 
     fn select(&mut self, press: Press, stroke: &Stroke, shown: &PickContext) {
@@ -211,16 +215,16 @@ impl Controls {
         vec![if is_queued { Command::Queue } else { Command::Move }(self.selection.for_command(), order)]
     }
 
-    fn use_tool(&mut self, tool: Tool, world: &World) -> Vec<Command> {
-        match tool {
-            Tool::Obstacle => self.places_obstacles ^= true,
-            Tool::Overlay => self.shows_overlay ^= true,
-            Tool::Stop if self.selection.ids().is_empty() => {}
-            Tool::Stop => return vec![Command::Stop(self.selection.for_command())],
-            Tool::Shape(shape) => {
+    fn use_tool(&mut self, action: Action, world: &World) -> Vec<Command> {
+        match action {
+            OBSTACLE => self.places_obstacles ^= true,
+            OVERLAY => self.shows_overlay ^= true,
+            STOP if !self.selection.ids().is_empty() => return vec![Command::Stop(self.selection.for_command())],
+            _ if let Some(shape) = shape_of(action) => {
                 self.shape = shape;
                 return self.reshape(world);
             }
+            _ => {}
         }
         Vec::new()
     }
@@ -280,24 +284,26 @@ impl Controls {
         }
     }
 
-    /// Draws the selection box and the toolbar, in the interface's view.
-    pub fn draw_interface(&mut self, frame: &mut Frame, shown: &PickContext) {
+    /// Draws the selection box, the toolbar and the overlay's legend, in the interface's view.
+    pub fn draw_hud(&mut self, frame: &mut Frame, hud: &mut Hud, keys: &Keys, shown: &PickContext) {
+        self.scale = frame.scale();
         if let Some((press, pointer)) = self.drag(Button::Left, frame.input().pointer()) {
             let corner = shown.camera.view().to_screen(press.in_world, frame.size());
             let rect = between(corner / frame.scale(), pointer / frame.scale());
             frame.rect(rect, PAPER.faded(0.1));
             frame.rect(rect, Paint::outline(PAPER, 1.5));
         }
-        let is_on = |tool| match tool {
-            Tool::Shape(shape) => shape == self.shape,
-            Tool::Obstacle => self.places_obstacles,
-            Tool::Overlay => self.shows_overlay,
-            Tool::Stop => false,
+        let is_on = |action| match action {
+            OBSTACLE => self.places_obstacles,
+            OVERLAY => self.shows_overlay,
+            _ => shape_of(action) == Some(self.shape),
         };
-        self.toolbar = Toolbar::new(frame, shown.minimap.rect.min.x, shown.world.units().len() > 1);
-        self.toolbar.draw(frame, &self.selection.describe(shown.world), is_on);
+        if shown.world.units().len() > 1 {
+            let clicked = hud.toolbar(frame, &self.selection.describe(shown.world), &TOOLS, keys, is_on);
+            self.clicked.extend(clicked);
+        }
         if self.shows_overlay {
-            overlay::legend(frame);
+            overlay::legend(frame, hud);
         }
     }
 

@@ -1,12 +1,12 @@
 //! The formations' debug overlay: routes, slots, flow fields (breadcrumbs) and waypoints.
 
 use fogline_engine::glam::{Vec2, vec2};
-use fogline_engine::{Canvas, Cell, Colour, Frame, Paint, Rect, TextStyle};
+use fogline_engine::{Canvas, Cell, Colour, Frame};
 
 use super::marks::Pen;
 use crate::games::war::Plans;
 use crate::sim::{Activity, World};
-use crate::ui::{self, BLUE, GOLD, MARGIN, PAPER, RED};
+use crate::ui::{BLUE, GOLD, Hud, PAPER, Place, RED, legend_row};
 
 const CYAN: Colour = Colour::hex(0x6ff0e6);
 /// Breadcrumbs are shown this far along each detour, and for at most this many.
@@ -52,17 +52,18 @@ fn crumb(canvas: &mut Canvas, pen: &Pen, cell: Cell, next: Option<Cell>, colour:
     }
 }
 
-/// Draws the legend at the top right.
-pub fn legend(frame: &mut Frame) {
-    let rect = Rect::new(vec2(frame.size().x as f32 / frame.scale() - MARGIN - 150.0, MARGIN), vec2(150.0, 96.0));
-    ui::panel(frame, rect, 1.0);
-    let at = |row: usize| rect.min + vec2(20.0, 18.0 + 20.0 * row as f32);
-    for (row, name) in ["route", "slot", "breadcrumb", "waypoint"].into_iter().enumerate() {
-        frame.text(name, at(row) + Vec2::X * 18.0, TextStyle::new(13.0, PAPER).anchor(vec2(0.0, 0.5)));
-    }
-    frame.line(at(0) - Vec2::X * 8.0, at(0) + Vec2::X * 8.0, 4.0, BLUE);
-    frame.circle(at(1), 6.5, Paint::outline(CYAN, 2.0));
-    [-5.0, 5.0].into_iter().for_each(|side| frame.line(at(2) + Vec2::X * 3.0, at(2) + vec2(-2.0, side), 1.6, GOLD));
-    frame.line(at(3) - Vec2::X * 8.0, at(3) + Vec2::X * 6.0, 1.6, RED);
-    frame.circle(at(3) + Vec2::X * 6.0, 3.0, RED);
+pub fn legend(frame: &mut Frame, hud: &mut Hud) {
+    hud.panel(frame, "legend", Place::TopRight, |ui| {
+        legend_row(ui, "route", "", |icon| icon.coloured(BLUE).line(vec2(-8.0, 0.0), vec2(8.0, 0.0), 4.0));
+        legend_row(ui, "slot", "", |icon| icon.coloured(CYAN).ring(Vec2::ZERO, 7.0, 2.0));
+        legend_row(ui, "breadcrumb", "", |icon| {
+            for side in [-5.0, 5.0] {
+                icon.coloured(GOLD).line(vec2(3.0, 0.0), vec2(-2.0, side), 1.6);
+            }
+        });
+        legend_row(ui, "waypoint", "", |icon| {
+            icon.coloured(RED).line(vec2(-8.0, 0.0), vec2(6.0, 0.0), 1.6);
+            icon.coloured(RED).dot(vec2(6.0, 0.0), 3.0);
+        });
+    });
 }

@@ -1,47 +1,59 @@
-//! The buttons for commanding an army.
+//! The actions for commanding an army, and their buttons.
 
+use fogline_engine::Switch::Letter;
 use fogline_engine::glam::{Vec2, vec2};
-use fogline_engine::{Canvas, Colour, Paint, Rect, Switch};
 
 use crate::sim::{Ranks, Shape};
-use crate::ui;
+use crate::ui::{Action, Icon, Tool};
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Tool {
-    Shape(Shape),
-    Stop,
-    /// Many desktops take Alt+click for themselves.
-    Obstacle,
-    Overlay,
+const BLOCK: Action = Action::new("block", "Block", &[Letter('b')]);
+const LINE: Action = Action::new("line", "Line", &[Letter('l')]);
+const COLUMN: Action = Action::new("column", "Column", &[Letter('c')]);
+const WEDGE: Action = Action::new("wedge", "Wedge", &[Letter('w')]);
+pub const STOP: Action = Action::new("stop", "Stop", &[Letter('s')]);
+/// Many desktops take Alt+click for themselves.
+pub const OBSTACLE: Action = Action::new("obstacle", "Obstacle", &[Letter('x')]);
+pub const OVERLAY: Action = Action::new("overlay", "Overlay", &[Letter('o')]);
+
+pub const ACTIONS: [Action; 7] = [BLOCK, LINE, COLUMN, WEDGE, STOP, OBSTACLE, OVERLAY];
+
+pub const FIXED_CONTROLS: [(&str, &str); 10] = [
+    ("Click or drag; with Shift, add", "Select"),
+    ("Double click", "Select all of a kind"),
+    ("Ctrl+A", "Select everyone"),
+    ("Ctrl+1 … Ctrl+0", "Make a group"),
+    ("1 … 0; twice to look at it", "Select a group"),
+    ("Right click; with Shift, queue", "March there"),
+    ("Right drag", "Set the width and the facing"),
+    ("Alt+click", "Place or remove an obstacle"),
+    ("Middle drag; click on the minimap", "Move the camera"),
+    ("Wheel", "Zoom"),
+];
+
+pub const TOOLS: [Tool; 7] = [
+    Tool { action: BLOCK, icon: |icon| ranks(icon, Shape::Block, 16, 4) },
+    Tool { action: LINE, icon: |icon| ranks(icon, Shape::Line, 14, 7) },
+    Tool { action: COLUMN, icon: |icon| ranks(icon, Shape::Column, 10, 2) },
+    Tool { action: WEDGE, icon: |icon| ranks(icon, Shape::Wedge, 10, 4) },
+    Tool { action: STOP, icon: |icon| icon.slab(Vec2::ZERO, Vec2::splat(15.0), 2.0) },
+    Tool { action: OBSTACLE, icon: boulders },
+    Tool { action: OVERLAY, icon: |icon| icon.route() },
+];
+
+/// The formation that an action orders, if it orders one.
+pub fn shape_of(action: Action) -> Option<Shape> {
+    let shapes = [(BLOCK, Shape::Block), (LINE, Shape::Line), (COLUMN, Shape::Column), (WEDGE, Shape::Wedge)];
+    shapes.into_iter().find(|&(own, _)| own == action).map(|(_, shape)| shape)
 }
 
-impl ui::Tool for Tool {
-    const ALL: &[(Self, Switch, &str)] = &[
-        (Tool::Shape(Shape::Block), Switch::Letter('B'), "Block"),
-        (Tool::Shape(Shape::Line), Switch::Letter('L'), "Line"),
-        (Tool::Shape(Shape::Column), Switch::Letter('C'), "Column"),
-        (Tool::Shape(Shape::Wedge), Switch::Letter('W'), "Wedge"),
-        (Tool::Stop, Switch::Letter('S'), "Stop"),
-        (Tool::Obstacle, Switch::Letter('X'), "Obstacle"),
-        (Tool::Overlay, Switch::Letter('O'), "Overlay"),
-    ];
-    const COLUMNS: usize = 7;
-    const WIDTH: f32 = 66.0;
+fn ranks(icon: Icon, shape: Shape, count: usize, files: u32) {
+    for at in Ranks::new(shape, count, Some(files)).placed(Vec2::ZERO, Vec2::NEG_Y) {
+        icon.dot(4.6 * at, 1.9);
+    }
+}
 
-    fn draw_icon(self, canvas: &mut Canvas, middle: Vec2, colour: Colour) {
-        match self {
-            Self::Shape(shape) => {
-                let (count, files) = [(16, 4), (14, 7), (10, 2), (10, 4)][shape as usize];
-                let ranks = Ranks::new(shape, count, Some(files));
-                ranks.placed(Vec2::ZERO, Vec2::NEG_Y).for_each(|at| canvas.circle(middle + 4.6 * at, 1.9, colour));
-            }
-            Self::Stop => canvas.rect(Rect::around(middle, Vec2::splat(15.0)), Paint::fill(colour).rounded(2.0)),
-            Self::Obstacle => {
-                for (offset, radius) in [(vec2(-6.5, 4.5), 5.0), (vec2(5.5, 3.5), 6.0), (vec2(-1.5, -4.5), 5.0)] {
-                    canvas.circle(middle + offset, radius, colour);
-                }
-            }
-            Self::Overlay => ui::route_icon(canvas, middle, colour),
-        }
+fn boulders(icon: Icon) {
+    for (offset, radius) in [(vec2(-6.5, 4.5), 5.0), (vec2(5.5, 3.5), 6.0), (vec2(-1.5, -4.5), 5.0)] {
+        icon.dot(offset, radius);
     }
 }

@@ -1,0 +1,148 @@
+//! Lists the saves in a folder, the kept ones too, and deletes them.
+
+use std::fs;
+use std::io::{Cursor, Read};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use fogline_engine::files::{self, FileError};
+
+use super::{Details, Fingerprint, Slot};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Standing {
+    Latest,
+    /// It was kept when another game saved there.
+    Earlier,
+    Damaged,
+}
+
+#[derive(Clone, Debug)]
+pub struct SaveFile {
+    /// The file to resume from.
+    pub path: PathBuf,
+    pub standing: Standing,
+    pub saved_at: SystemTime,
+    /// The names of the latest save's files.
+    names: &'static [&'static str],
+}
+
+/// What is known once a save has been read.
+pub struct Contents {
+    /// The game that it names, if it names one.
+    pub game: Option<String>,
+    pub details: Details,
+}
+
+/// The saves in `folder`, of a game whose files have these `names`. No file is opened.
+pub fn list(folder: &Path, names: &'static [&'static str]) -> Vec<SaveFile> {
+    let mut saves = all_files(folder, names);
+    // The latest is in several files, and the first that is there stands for all.
+    let first = names.iter().map(|name| folder.join(name)).find(|path| path.is_file());
+    saves.retain(|save| save.standing != Standing::Latest || Some(&save.path) == first.as_ref());
+    saves
+}
+
+fn all_files(folder: &Path, names: &'static [&'static str]) -> Vec<SaveFile> {
+    let save_at = |path: PathBuf| {
+        let standing = names.iter().find_map(|name| standing_of(path.file_name()?.to_str()?, name))?;
+        let saved_at = path.metadata().ok().filter(fs::Metadata::is_file)?.modified().ok()?;
+        Some(SaveFile { path, standing, saved_at, names })
+    };
+    files_in(folder).filter_map(save_at).collect()
+}
+
+fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn standing_of(file: &str, latest: &str) -> Option<Standing> {
+    if file == latest {
+        return Some(Standing::Latest);
+    }
+    let (stem, extension) = latest.rsplit_once('.')?;
+    let middle = file.strip_prefix(stem)?.strip_suffix(extension)?.strip_prefix('.')?.strip_suffix('.')?;
+    match middle.split_once('-').filter(|(_, number)| number.parse::<u32>().is_ok())?.0 {
+        "earlier" => Some(Standing::Earlier),
+        "damaged" => Some(Standing::Damaged),
+        _ => None,
+    }
+}
+
+/// A save's own text, which in an archive is the first entry.
+fn document(path: &Path) -> Option<Vec<u8>> {
+    let bytes = files::read(path).ok()?;
+    if !bytes.starts_with(b"PK") {
+        return Some(bytes);
+    }
+    // As much as a save may grow when it is opened.
+    let (limit, mut text) = (bytes.len() as u64 + (64 << 20), Vec::new());
+    zip::ZipArchive::new(Cursor::new(bytes)).ok()?.by_index(0).ok()?.take(limit).read_to_end(&mut text).ok()?;
+    Some(text)
+}
+
+fn fingerprint(path: &Path) -> Option<Fingerprint> {
+    document(path).map(|text| Fingerprint::of(&text))
+}
+
+/// Removes the details of a state, unless a save in the folder still holds it.
+pub(super) fn forget_unless_saved(folder: &Path, names: &'static [&'static str], state: Fingerprint) {
+    if !all_files(folder, names).iter().any(|save| fingerprint(&save.path) == Some(state)) {
+        Details::remove(folder, state);
+    }
+}
+
+impl SaveFile {
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new("."))
+    }
+
+    pub fn read(&self) -> Contents {
+        let text = document(&self.path).unwrap_or_default();
+        let details = Details::read(self.folder(), Fingerprint::of(&text));
+        let text = String::from_utf8_lossy(&text);
+        let game = text.split_once(r#"name="fogline_game" value=""#).and_then(|(_, rest)| rest.split('"').next());
+        Contents { game: game.map(Into::into), details }
+    }
+
+    /// Removes its files, and those of its pictures that no other file in the folder names.
+    pub fn delete(&self) -> Result<(), FileError> {
+        let folder = self.folder();
+        let _lock = Slot::of_game(folder.into(), None).lock()?;
+        if self.path.metadata().and_then(|found| found.modified()).is_ok_and(|time| time != self.saved_at) {
+            return Err(FileError::new(&self.path, "a game has saved there since it was listed"));
+        }
+        let text = document(&self.path).unwrap_or_default();
+        let state = Fingerprint::of(&text);
+        let twins =
+            self.names.iter().map(|name| folder.join(name)).filter(|path| {
+                self.standing == Standing::Latest && *path != self.path && fingerprint(path) == Some(state)
+            });
+        for path in twins.chain([self.path.clone()]) {
+            fs::remove_file(&path)
+                .map_err(|error| FileError::new(&path, format_args!("cannot be deleted: {error}")))?;
+        }
+        forget_unless_saved(folder, self.names, state);
+        remove_pictures(folder, &String::from_utf8_lossy(&text));
+        Ok(())
+    }
+}
+
+/// Removes the pictures that only a deleted save's `text` names. If any map cannot be read, all stay.
+fn remove_pictures(folder: &Path, text: &str) -> Option<()> {
+    let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    // A save names its own pictures by their content. Any other is the player's.
+    let is_generated = |name: &str| {
+        let digest = name.strip_suffix(".png").and_then(|stem| stem.rsplit_once('-'));
+        digest.is_some_and(|(_, digest)| digest.len() == 16 && u64::from_str_radix(digest, 16).is_ok())
+    };
+    let mut unused: Vec<String> = files_in(folder).map(|path| name_of(&path)).collect();
+    unused.retain(|name| is_generated(name) && text.contains(name));
+    for path in files_in(folder).filter(|path| path.is_file()) {
+        if [".tmx", ".tmj", ".tsx", ".tsj", ".json"].iter().any(|kind| name_of(&path).to_lowercase().contains(kind)) {
+            let other = fs::read_to_string(path).ok()?;
+            unused.retain(|name| !other.contains(name));
+        }
+    }
+    unused.into_iter().try_for_each(|name| fs::remove_file(folder.join(name)).ok())
+}
