@@ -6,8 +6,10 @@ use fogline_engine::glam::{UVec2, Vec2};
 use fogline_engine::{Cell, Grid};
 
 use super::LogicReport;
+use crate::games::{Setup, battle};
 use crate::nav::{BLOCKED, Corners, Costs, Router};
 use crate::procgen::noise::Noise;
+use crate::save::{Player, Scenario, Team};
 use crate::sim::{Command, Order, Random, Ranks, Shape, World};
 
 const SIDE: u32 = 512;
@@ -16,6 +18,7 @@ const UNITS: usize = 10_000;
 const COMPANY: usize = 100;
 const SPEED: f32 = 5.0;
 const TICKS: u32 = 600;
+const BATTLE_TICKS: u32 = 1800;
 
 /// Rolling ground with weights from 16 to 128, and rocks: 512×512 cells, and those of its largest region.
 pub fn hills(random: &mut Random) -> (Costs, Vec<Cell>) {
@@ -88,4 +91,15 @@ pub fn simulation() -> LogicReport {
     let mut world = companies(UNITS);
     let work = format!("a tick of {UNITS} units that march over hills in companies, with their sight");
     LogicReport::measure("simulation", work, TICKS, || timed(|| world.tick()))
+}
+
+/// Times a great battle between two of the hard computer, from their first orders to deep in the fight.
+pub fn great_battle() -> LogicReport {
+    let mut scenario = Scenario::new(&battle::BATTLE);
+    scenario.teams = Some(vec![Team { player: Player::Hard, units: None }; 2]);
+    scenario.army = Some(battle::GREAT_ARMY);
+    let mut game = Setup::of_scenario(scenario).start().expect("the built-in battle needs no file").session;
+    let work =
+        format!("a tick of a battle of {} units, with their combat, sight and two opponents", 2 * battle::GREAT_ARMY);
+    LogicReport::measure("great-battle", work, BATTLE_TICKS, || timed(|| game.tick()))
 }

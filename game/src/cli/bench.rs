@@ -20,8 +20,12 @@ use crate::save::Scenario;
 
 type Measure = fn() -> LogicReport;
 
-const LOGIC: [(Measure, &str); 3] =
-    [(bench::routes, "routes"), (bench::simulation, "simulation"), (bench::collisions, "collisions")];
+const LOGIC: [(Measure, &str); 4] = [
+    (bench::routes, "routes"),
+    (bench::simulation, "simulation"),
+    (bench::great_battle, "great-battle"),
+    (bench::collisions, "collisions"),
+];
 
 const SOAK: &str = "soak";
 const ZOOM_SWEEP: &str = "sweep";

@@ -8,8 +8,8 @@ use fogline_engine::files::Inputs;
 
 use crate::games::{Mode, Setup, Shell};
 use crate::procgen::land::DEFAULT_SEED;
-use crate::save::Scenario;
 use crate::save::scene::{MAX_UNITS, Sources};
+use crate::save::{Player, Scenario};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -37,9 +37,12 @@ pub struct Options {
     /// Which built-in map, or where the flags go on your own
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
-    /// The size of the army or the flock [default: 1 in war, 36 in march, 6 in tag]
+    /// The size of the army or the flock [default: 1 in war, 36 in march, 6 in tag, 24 a side in battle]
     #[arg(long, value_name = "N", value_parser = units, allow_negative_numbers = true)]
     units: Option<usize>,
+    /// In a battle, a side for the computer at this level. May be given up to three times [default: easy]
+    #[arg(long = "opponent", value_name = "LEVEL", value_enum)]
+    opponents: Vec<Player>,
     /// Let a lone unit slip diagonally past and between blocked cells
     #[arg(long)]
     cut_corners: bool,
@@ -55,7 +58,7 @@ pub struct Options {
     record: Option<PathBuf>,
     /// Watch a recording, or any other scenario
     #[arg(long, value_name = "FILE")]
-    #[arg(conflicts_with_all = ["map", "heightmap", "sprite", "tile_size", "seed", "units", "cut_corners", "names", "record"])]
+    #[arg(conflicts_with_all = ["map", "heightmap", "sprite", "tile_size", "seed", "units", "opponents", "cut_corners", "names", "record"])]
     replay: Option<PathBuf>,
     /// How loud, in a build with the feature `sound`. With 0 no device is opened [default: as in the settings, or 80]
     #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u32).range(0..=100))]
@@ -112,19 +115,22 @@ fn start(mode: Option<Mode>, options: &Options) -> Result<Shell> {
 }
 
 fn new_game(mode: Mode, options: Options) -> Result<Setup> {
-    let Options { map, heightmap, sprite, tile_size, seed, units, cut_corners, save_dir, record, walls, .. } = options;
+    let Options {
+        map, heightmap, sprite, tile_size, seed, units, opponents, cut_corners, save_dir, record, walls, ..
+    } = options;
     let flags = [
-        ("heightmap", heightmap.is_some()),
-        ("sprite", sprite.is_some()),
-        ("tile-size", tile_size.is_some()),
-        ("units", units.is_some()),
-        ("cut-corners", cut_corners),
+        ("heightmap", "terrain", heightmap.is_some()),
+        ("sprite", "sprite", sprite.is_some()),
+        ("tile-size", "tile_size", tile_size.is_some()),
+        ("units", "army", units.is_some()),
+        ("opponent", "teams", !opponents.is_empty()),
+        ("cut-corners", "cut_corners", cut_corners),
     ];
-    for (flag, is_given) in flags {
-        if is_given && let Some(reason) = (mode.refusal)(flag) {
+    for (flag, key, is_given) in flags {
+        if is_given && let Some(reason) = (mode.refusal)(key) {
             bail!("--{flag}: {reason}");
         }
     }
     let sources = Sources { map, terrain: heightmap, sprite, tile_size, seed, walls: walls.names };
-    Ok(Setup { mode, sources, units, cut_corners, save_dir, record, scenario: None })
+    Ok(Setup { mode, sources, units, opponents, cut_corners, save_dir, record, scenario: None })
 }

@@ -45,6 +45,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut trace = arguments.trace.as_deref().map(StagedFile::create).transpose()?;
 
     let name = arguments.scenario.display();
+    let mut ran = 0;
     for tick in 0..replay.ticks {
         for step in replay.next_steps() {
             if let Err(reason) = game.apply(&step) {
@@ -55,13 +56,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         if let Some(warning) = replay.warning(game.changed_rule()) {
             tell!("warning: {name}: tick {tick}: {warning}");
         }
-        if let (Some(file), Some(path)) = (&mut trace, &arguments.trace) {
-            let written = json_lines::write(file, |line| {
-                line.serialize_entry("tick", &tick)?;
-                line.serialize_entry("hash", &format!("{:016x}", game.digest().0))?;
-                game.trace(line)
-            });
-            written.map_err(|error| FileError::unwritable(path, error))?;
+        ran = tick + 1;
+        match (&mut trace, &arguments.trace) {
+            (Some(file), Some(path)) => {
+                write_line(file, tick, &*game).map_err(|error| FileError::unwritable(path, error))?
+            }
+            _ if game.is_over() == Some(true) => break,
+            _ => {}
         }
     }
     if !replay.steps.is_empty() {
@@ -72,7 +73,19 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if let Some(folder) = &arguments.save_dir {
         tell!("Saved {}", game.snapshot()(&mut Slot::of_script(folder.clone()))?.display());
     }
-    screenshot.map_or(Ok(()), |screenshot| screenshot.take(&mut *game))
+    screenshot.map(|screenshot| screenshot.take(&mut *game)).transpose()?;
+    if let (Some(last), Some(_)) = (u64::checked_sub(ran, 1), game.is_over()) {
+        write_line(&mut std::io::stdout().lock(), last, &*game)?;
+    }
+    Ok(())
+}
+
+fn write_line(out: &mut dyn Write, tick: u64, game: &dyn Session) -> std::io::Result<()> {
+    json_lines::write(out, |line| {
+        line.serialize_entry("tick", &tick)?;
+        line.serialize_entry("hash", &format!("{:016x}", game.digest().0))?;
+        game.trace(line)
+    })
 }
 
 struct Screenshot<'a> {

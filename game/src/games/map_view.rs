@@ -11,6 +11,8 @@ use crate::save::scene::{MapArt, SceneVisuals};
 /// A picture is cut into tiles of this side for drawing, whatever the size of the game's cells.
 const DRAWING_TILE: UVec2 = UVec2::splat(32);
 
+const NIGHT: Colour = Colour::hex(0x6c74b0);
+
 /// What a drawing of the land is for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
@@ -29,6 +31,8 @@ pub struct MapView {
     pub cell: f32,
     picture: Option<TileLayer>,
     atmosphere: Option<Atmosphere>,
+    /// The map's own ambient light.
+    daylight: Colour,
 }
 
 impl MapView {
@@ -51,8 +55,28 @@ impl MapView {
             visuals: visuals.clone(),
             cell: across.perp_dot(down).abs().sqrt().round().max(1.0),
             picture,
+            daylight: atmosphere.as_ref().map_or(Colour::WHITE, |atmosphere| atmosphere.lights.ambient),
             atmosphere,
         })
+    }
+
+    /// Dims a Tiled map's light, by up to 1 at night, and switches its lights that burn only then.
+    pub fn set_darkness(&mut self, darkness: f32) {
+        let Some(atmosphere) = &mut self.atmosphere else { return };
+        let dimmed = |part: usize| {
+            f32::from(self.daylight.0[part]) * (1.0 - darkness * (1.0 - f32::from(NIGHT.0[part]) / 255.0))
+        };
+        atmosphere.lights.ambient = Colour(std::array::from_fn(|part| dimmed(part) as u8));
+        atmosphere.switch_light(art::NIGHT_LIGHT, darkness > 0.6);
+    }
+
+    /// Cuts what is drawn off at the map's frame.
+    pub fn within_frame(&self, canvas: &mut Canvas, draw: impl FnOnce(&mut Canvas)) {
+        let Rect { min, max } = self.visuals.frame;
+        let [min, max] = [min, max].map(|corner| canvas.view().to_screen(corner, canvas.size()));
+        canvas.set_clip(Some(Rect { min, max }));
+        draw(canvas);
+        canvas.set_clip(None);
     }
 
     /// Draws under the map's light, if it has any.

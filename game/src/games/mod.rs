@@ -47,7 +47,7 @@ pub use setup::Setup;
 pub use shell::{Program, Shell};
 
 /// Every game. The first is the default.
-pub const GAMES: &[Mode] = &[&war::WAR, &war::MARCH, &tag::TAG, &quest::QUEST];
+pub const GAMES: &[Mode] = &[&war::WAR, &war::MARCH, &tag::TAG, &quest::QUEST, &battle::BATTLE];
 
 pub static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| GAMES.iter().map(|game| game.name).collect());
 
@@ -64,7 +64,7 @@ pub struct GameInfo {
     cover: &'static [u8],
     /// The names of a save's files.
     pub save_names: &'static [&'static str],
-    /// Why it does not take a flag or scenario key, if it does not. `map`, `seed` and `walls` are never refused.
+    /// Why it does not take a scenario's key, or the flag for that, if it does not. `map`, `seed` and `walls` are never refused.
     pub refusal: fn(&str) -> Option<&'static str>,
     /// What the player can bind anew, besides the [common](controls::COMMON) actions.
     actions: &'static [&'static [Action]],
@@ -83,6 +83,10 @@ pub trait Session {
     fn tick(&mut self);
     /// The state hash, which is equal whenever a replay is in step.
     fn digest(&self) -> Digest;
+    /// In a game that ends with a winner, whether it has.
+    fn is_over(&self) -> Option<bool> {
+        None
+    }
     /// Writes the keys of a trace's line that follow `tick` and `hash`.
     fn trace(&self, line: &mut Line) -> serde_json::Result<()>;
     fn snapshot(&self) -> Snapshot;

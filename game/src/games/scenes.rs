@@ -39,6 +39,7 @@ impl SceneSetup {
         } else if state.game.is_none() {
             state.game = Some(game_of_format_1(state).into());
         }
+        state.exact.take_if(|_| setup.units.is_some() || state.game.as_deref() != Some(setup.mode.name));
         if let Some(scenario) = &setup.scenario {
             scenario.check_army(origin)?;
             if origin == Origin::BuiltIn {
@@ -109,7 +110,7 @@ pub fn trace_units(line: &mut Line, units: impl Iterator<Item = (Vec2, &'static 
 }
 
 /// The names of the games that save scenes.
-fn scene_games() -> Vec<&'static str> {
+pub fn scene_games() -> Vec<&'static str> {
     GAMES.iter().filter(|game| game.save_names == SAVE_NAMES).map(|game| game.name).collect()
 }
 

@@ -7,7 +7,7 @@ use fogline_engine::files::FileError;
 
 use super::{Mode, Session};
 use crate::save::scene::Sources;
-use crate::save::{Fingerprint, Scenario, StartFile, Step};
+use crate::save::{Fingerprint, Player, Scenario, StartFile, Step};
 
 #[derive(Clone, Default)]
 pub struct Setup {
@@ -15,6 +15,8 @@ pub struct Setup {
     pub sources: Sources,
     pub units: Option<usize>,
     pub cut_corners: bool,
+    /// The computer's sides in a battle.
+    pub opponents: Vec<Player>,
     pub save_dir: Option<PathBuf>,
     pub record: Option<PathBuf>,
     /// The scenario to replay, which `mode` and `sources` come from.

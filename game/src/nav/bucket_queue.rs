@@ -1,7 +1,9 @@
 //! Bucket queues, as in Dial's algorithm: the open lists of Dijkstra, flow fields and A*.
 
+use serde::{Deserialize, Serialize};
+
 /// A monotone priority queue: keys only grow, and by a bounded amount. Keys within one bucket are not ordered.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct BucketQueue<T> {
     /// A ring whose length is a power of two.
     ring: Vec<Vec<T>>,
@@ -56,6 +58,12 @@ impl<T> BucketQueue<T> {
 
     pub(super) fn is_empty(&self) -> bool {
         self.count == 0
+    }
+
+    /// Whether one that was read from a file is whole, and each of its items `is_good`.
+    pub(super) fn is_sound(&self, is_good: impl Fn(&T) -> bool) -> bool {
+        let items = self.ring.iter().flatten();
+        self.ring.len().is_power_of_two() && self.shift < 32 && items.filter(|item| is_good(item)).count() == self.count
     }
 
     /// The start of the bucket that the last item came from.

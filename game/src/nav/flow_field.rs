@@ -2,6 +2,7 @@
 
 use fogline_map::map::{Cell, Lattice};
 use glam::{IVec2, UVec2};
+use serde::{Deserialize, Serialize};
 
 use super::bucket_queue::BucketQueue;
 use super::costs::{STEPS, index_of};
@@ -15,7 +16,7 @@ const BATCH: usize = 64;
 /// Each cell points to one that was reached earlier, so there are no dead ends and no cycles. With no diagonal steps,
 /// no corner is ever cut. The field is valid until a cell that it [reaches](Self::reaches) is blocked.
 #[doc(alias("vector field", "Dijkstra map"))]
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FlowField {
     goal: Cell,
     size: UVec2,
@@ -83,6 +84,14 @@ impl FlowField {
             }
         }
         false
+    }
+
+    /// Whether one that was read from a file is whole, and of this map.
+    pub(crate) fn fits(&self, costs: &Costs) -> bool {
+        let cells = costs.cell_count();
+        (self.size, self.lattice, self.steps.len(), self.reached.len())
+            == (costs.size(), costs.lattice(), cells.div_ceil(4), cells.div_ceil(8))
+            && self.frontier.is_sound(|&cell| (cell as usize) < cells)
     }
 
     /// The destination.

@@ -4,6 +4,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use serde::{Deserialize, Serialize};
+
 use super::Costs;
 use super::dijkstra::{Dijkstra, UNREACHED};
 use super::heuristic::{LANDMARKS, LandmarkHeuristic, MAX_COST, Row};
@@ -25,6 +27,23 @@ pub(super) struct Landmarks {
     /// For each finished column, the cells to relax again, by cost. A column is not used while it has any.
     dirty: Vec<BinaryHeap<Reverse<(i32, u32)>>>,
     build: Option<Build>,
+    history: History,
+}
+
+/// What has been done to a table. It is far smaller than the table, which it gives again exactly: that decides between
+/// routes of equal cost, and how much of a tick's budget each takes.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct History {
+    source: usize,
+    /// In a saved one, the weights at its start that differ from the map's at the time of saving.
+    weights: Vec<(usize, u8)>,
+    changes: Vec<Change>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum Change {
+    Advance { budget: u64, times: u32 },
+    Lighten { cell: usize, from: u8, to: u8 },
 }
 
 struct Build {
@@ -55,15 +74,46 @@ impl Landmarks {
             Build { search, source, is_searching: true, is_scouting: true, stored: 0, remoteness, remotest, lightened };
         let table = vec![0; (costs.cell_count() + 1) * LANDMARKS];
         let first_row = table.as_ptr().align_offset(size_of::<Row>()).min(LANDMARKS);
-        Some(Self { base: costs.clone(), table, first_row, dirty: Vec::new(), build: Some(build) })
+        let history = History { source, weights: Vec::new(), changes: Vec::new() };
+        Some(Self { base: costs.clone(), table, first_row, dirty: Vec::new(), build: Some(build), history })
+    }
+
+    pub(super) fn history(&self, now: &Costs) -> History {
+        let mut first = self.base.weights().values().to_vec();
+        for change in self.history.changes.iter().rev() {
+            if let Change::Lighten { cell, from, .. } = *change {
+                first[cell] = from;
+            }
+        }
+        let weights = first.into_iter().enumerate().filter(|&(cell, weight)| weight != now.weights().values()[cell]);
+        History { weights: weights.collect(), ..self.history.clone() }
+    }
+
+    /// `None` if the history is not of this map.
+    pub(super) fn replay(now: &Costs, history: &History) -> Option<Self> {
+        let on_map = |cell: usize| (cell < now.cell_count()).then_some(cell);
+        let mut first = now.clone();
+        for &(cell, weight) in &history.weights {
+            first.set(now.cell(on_map(cell)?), weight);
+        }
+        let mut table = Self::start(&first, on_map(history.source)?)?;
+        for &change in &history.changes {
+            match change {
+                Change::Advance { budget, times } => _ = (0..times).any(|_| table.advance(budget.max(1))),
+                Change::Lighten { cell, to, .. } => table.set(on_map(cell)?, to),
+            }
+        }
+        Some(table)
     }
 
     /// Records a cell's new weight. Most changes spread only a short way, and are repaired at once.
     pub(super) fn set(&mut self, cell: usize, weight: u8) {
         const AT_ONCE: u64 = 64 * REPAIR_COST;
-        if weight >= self.base.weights().values()[cell] {
+        let from = self.base.weights().values()[cell];
+        if weight >= from {
             return;
         }
+        self.history.changes.push(Change::Lighten { cell, from, to: weight });
         self.base.set(self.base.cell(cell), weight);
         if let Some(build) = &mut self.build {
             if build.is_searching {
@@ -92,6 +142,13 @@ impl Landmarks {
 
     /// Repairs and builds for about `budget` expansions. Returns whether the table is complete and clean.
     pub(super) fn advance(&mut self, mut budget: u64) -> bool {
+        if self.is_finished() {
+            return true;
+        }
+        match self.history.changes.last_mut() {
+            Some(Change::Advance { budget: last, times }) if *last == budget => *times = times.saturating_add(1),
+            _ => self.history.changes.push(Change::Advance { budget, times: 1 }),
+        }
         for column in 0..self.dirty.len() {
             self.repair(column, &mut budget);
         }
@@ -117,6 +174,10 @@ impl Landmarks {
                 self.build.take_if(|_| self.dirty.len() == LANDMARKS);
             }
         }
+        self.is_finished()
+    }
+
+    fn is_finished(&self) -> bool {
         self.build.is_none() && self.dirty.iter().all(BinaryHeap::is_empty)
     }
 

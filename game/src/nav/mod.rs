@@ -28,6 +28,7 @@ mod router;
 pub use costs::{BLOCKED, Corners, Costs};
 pub use flow_field::FlowField;
 pub use footprint::Footprint;
+pub(crate) use router::Preparation;
 pub use router::{Route, Router};
 
 // Step lengths are integers, so every search is exact and deterministic. Their ratio is √2 to 1 part in 20 million.

@@ -2,10 +2,11 @@
 
 use fogline_map::map::{Cell, Lattice};
 use glam::IVec2;
+use serde::{Deserialize, Serialize};
 
 use super::a_star::{Goal, Search};
 use super::jump_points::JumpPoints;
-use super::landmarks::Landmarks;
+use super::landmarks::{History, Landmarks};
 use super::regions::Regions;
 use super::{BLOCKED, Costs};
 
@@ -20,6 +21,12 @@ pub struct Route {
 }
 
 impl Route {
+    /// A guess that needs no search. It has only its two ends.
+    pub(crate) fn as_the_crow_flies(costs: &Costs, start: Cell, goal: Cell) -> Self {
+        let cost = start.centre().distance(goal.centre()) * f32::from(costs.weight(start));
+        Self { cells: vec![start, goal], cost: cost.into() }
+    }
+
     pub(crate) fn goal(&self) -> Cell {
         self.cells[self.cells.len() - 1]
     }
@@ -39,6 +46,13 @@ pub struct Router {
     /// Where the last search began, which says which region landmarks are wanted for.
     last_start: Option<Cell>,
     search: Search,
+}
+
+/// How far a router's preparation has come.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Preparation {
+    landmarks: Option<History>,
+    last_start: Option<Cell>,
 }
 
 impl Router {
@@ -85,6 +99,20 @@ impl Router {
             self.landmarks = seed.and_then(|seed| Landmarks::start(&self.costs, seed));
         }
         self.landmarks.as_mut().is_none_or(|landmarks| landmarks.advance(cells))
+    }
+
+    pub(crate) fn preparation(&self) -> Preparation {
+        let landmarks = self.landmarks.as_ref().map(|landmarks| landmarks.history(&self.costs));
+        Preparation { landmarks, last_start: self.last_start }
+    }
+
+    /// Does again what another router with these weights has done, so that both give the same answers.
+    pub(crate) fn repeat(&mut self, preparation: &Preparation) -> Option<()> {
+        self.last_start = preparation.last_start;
+        if let Some(history) = &preparation.landmarks {
+            self.landmarks = Some(Landmarks::replay(&self.costs, history)?);
+        }
+        Some(())
     }
 
     /// The cheapest route, or `None` if an end is blocked or there is no way.

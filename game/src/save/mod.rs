@@ -14,5 +14,5 @@ pub use details::Details;
 pub use listing::{SaveFile, Standing, list};
 pub use recorder::{Recorder, StartFile};
 pub use saver::{Job, Outcome, SaveReason, Saver, Snapshot};
-pub use scenario::{Replay, Scenario, Step, Verb, changed_rule_warning, in_cells, outside};
+pub use scenario::{Player, Replay, Scenario, Step, Team, Troop, Verb, changed_rule_warning, in_cells, outside};
 pub use slot::{Fingerprint, Format, Slot, keep_earlier};

@@ -1,24 +1,23 @@
-//! Orders and their planning: it groups units, finds their routes, replans dirty ones within a budget, and steps them.
+//! The units and their orders: it starts queued ones, replans dirty ones within a budget, and steps everyone.
 //!
-//! Units are named here by their indices, which change as others are removed. Only `queued` has their stable ids.
+//! Units are named here by their indices, which change as others are removed. `queued` and the backlog have their stable ids.
 
 use fogline_map::map::{Cell, Lattice};
-use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
-use super::formation::{Company, NearestCells, gather};
+use super::backlog::Backlog;
+use super::formation::NearestCells;
 use super::steering::RADIUS;
-use super::{
-    Activity, Crowd, Digest, Formation, Ground, Order, OrderCounts, Refused, Unit, Unreachable, companies, wide,
-};
-use crate::nav::{Corners, Costs, Route, Router};
+use super::{Activity, Crowd, Digest, Formation, Ground, Order, OrderCounts, Refused, Steering, Unit, Unreachable};
+use crate::nav::Costs;
 
 /// Budgets for each tick. They are counted in cells and not in time, to be deterministic.
 const FLOW_CELLS_PER_TICK: u64 = 40_000;
 const PLANNING_PER_TICK: u64 = 4_000;
 /// Planning takes about as long for each unit as searching this many cells.
-const PLANNING_PER_UNIT: u64 = 20;
+pub(super) const PLANNING_PER_UNIT: u64 = 20;
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Army {
     /// In the order of their ids.
     pub(super) units: Vec<Unit>,
@@ -28,6 +27,7 @@ pub(super) struct Army {
     pub(super) formations: Vec<Formation>,
     /// In the order in which they were given.
     pub(super) queued: Vec<(Vec<usize>, Order)>,
+    pub(super) backlog: Backlog,
     pub(super) unreachable: Unreachable,
     /// All the cells that have been searched for routes.
     pub(super) searched: u64,
@@ -36,6 +36,7 @@ pub(super) struct Army {
     overspent: u64,
     /// A dirty flag: some unit may be wedged in or need a new route. Without it, each tick would scan them all.
     has_dirty_units: bool,
+    has_deserters: bool,
     crowd: Crowd,
 }
 
@@ -54,6 +55,7 @@ impl Army {
 
     /// Takes units out, and gives them.
     pub(super) fn remove(&mut self, indices: &[usize]) -> Vec<Unit> {
+        self.release_steered();
         self.release(indices, self.formations.len());
         self.forget_queued(indices);
         let is_leaving = self.mask_of(indices);
@@ -70,74 +72,6 @@ impl Army {
         self.units.extract_if(.., |_| is_leaving.next() == Some(true)).collect()
     }
 
-    fn can_reach(&self, ground: &mut Ground, index: usize, to: Cell) -> bool {
-        match &self.units[index] {
-            _ if self.unreachable == Unreachable::Approach => true,
-            unit if unit.is_wide() => wide::ends(ground, unit, to, self.unreachable).is_some(),
-            unit => ground.router.can_reach(unit.cell(), to),
-        }
-    }
-
-    /// Sends off those of the units that can go, and gives them.
-    pub(super) fn dispatch(&mut self, ground: &mut Ground, mut left: Vec<usize>, order: Order) -> Vec<usize> {
-        let wide = left.extract_if(.., |id| self.units[*id].is_wide()).collect();
-        let (mut sent, first_new) = (self.dispatch_wide(ground, wide, order), self.formations.len());
-        // Each group that is walled off from the others goes by itself.
-        while let Some(start) = self.middle_of(ground.costs(), &left) {
-            let from = ground.costs().lattice().ground_cell(start);
-            let route = self.find_route(&mut ground.router, from, order.to);
-            let cuts_corners = ground.costs().corners() == Corners::Cut;
-            let formation_route = match &route {
-                Some(route) if left.len() > 1 && cuts_corners => ground.strict_router().route(from, route.goal()),
-                _ => route.clone(),
-            };
-            let group: Vec<usize>;
-            (group, left) = left.iter().partition(|&&id| ground.strict_router().can_reach(self.units[id].cell(), from));
-            let Some(route) = route else { continue };
-            match formation_route.filter(|_| group.len() > 1 && ground.costs().lattice() == Lattice::Square) {
-                Some(route) => sent.extend(self.march(ground, Company { ids: group, start, route }, order)),
-                None => sent.extend(self.send_singly(ground, group, order, route.goal())),
-            }
-        }
-        self.release(&sent, first_new);
-        sent
-    }
-
-    /// As one formation, or if they are scattered, as companies that set off at once and gather at the target.
-    fn march(&mut self, ground: &mut Ground, all: Company, order: Order) -> Vec<usize> {
-        let goal = all.route.goal();
-        let parts = companies::split(ground.strict_router().costs(), &self.units, &all.ids, order);
-        let is_scattered = parts.len() > 1;
-        let mut companies = Vec::new();
-        if is_scattered {
-            self.counts.scattered += 1;
-            for ids in parts {
-                let Some(start) = self.middle_of(ground.costs(), &ids) else { continue };
-                let route = self.find_route(ground.strict_router(), Cell::containing(start), goal);
-                companies.extend(route.map(|route| Company { ids, start, route }));
-            }
-        } else {
-            companies.push(all);
-        }
-        let halts = is_scattered.then(|| gather(ground.costs(), &self.units, &companies, order, goal));
-        let mut halts = halts.into_iter().flatten();
-        let mut sent = Vec::new();
-        for company in companies {
-            let ids = company.ids.clone();
-            match Formation::new(ground.strict_router().costs(), &mut self.units, company, order, halts.next()) {
-                Some(formation) => {
-                    self.formations.push(formation);
-                    for &id in &ids {
-                        self.units[id].gathering = is_scattered.then_some(self.counts.scattered);
-                    }
-                    sent.extend(ids);
-                }
-                None => sent.extend(self.send_singly(ground, ids, order, goal)),
-            }
-        }
-        sent
-    }
-
     /// The units of a formation's order: its own, and those of the companies that it will gather with.
     pub(super) fn ids_with(&self, formation: &Formation) -> Vec<usize> {
         match self.gathering_of(formation) {
@@ -150,50 +84,32 @@ impl Army {
         self.units[formation.members().next()?.unit].gathering
     }
 
-    /// Sends each unit by its own route, to a cell of its own.
-    fn send_singly(&mut self, ground: &mut Ground, mut group: Vec<usize>, order: Order, goal: Cell) -> Vec<usize> {
-        let mut nearest = NearestCells::new(ground.costs(), goal);
-        let cells: Vec<Cell> = (0..group.len()).map(|index| nearest.nth(index).unwrap_or(goal)).collect();
-        let mut cells = cells.into_iter();
-        group.retain(|&id| {
-            let own = cells.next().unwrap_or(goal);
-
-            let route = self.find_route(&mut ground.router, self.units[id].cell(), own);
-            let Some(route) = route else { return false };
-            self.units[id].set_out_for(ground.costs(), order, own != goal, route);
-            true
-        });
-        group
-    }
-
-    fn find_route(&mut self, router: &mut Router, from: Cell, to: Cell) -> Option<Route> {
-        let route = match self.unreachable {
-            Unreachable::Refuse => router.route(from, to),
-            Unreachable::Approach => router.route_towards(from, to),
-        };
-        self.searched += router.expansions();
-        route
-    }
-
-    /// Where a group's route starts: its centre, if one of them can walk straight there, or else that one's place.
-    fn middle_of(&self, costs: &Costs, ids: &[usize]) -> Option<Vec2> {
-        let (nearest, mean) = companies::central(&self.units, ids)?;
-        let nearest = self.units[nearest].position();
-        if ids.len() == 1 || costs.lattice() != Lattice::Square {
-            return Some(nearest);
-        }
-        let is_among = mean.distance(nearest) < 3.0 && costs.is_clear(nearest, mean, RADIUS);
-        Some(costs.pushed_clear(if is_among { mean } else { nearest }, 0.48))
-    }
-
     /// Takes units out of the formations before `end`.
-    fn release(&mut self, ids: &[usize], end: usize) {
+    pub(super) fn release(&mut self, ids: &[usize], end: usize) {
         if end > 0 && !ids.is_empty() {
             let is_leaving = self.mask_of(ids);
             for formation in &mut self.formations[..end] {
                 formation.release(&mut self.units, &is_leaving);
             }
             self.formations.retain(|formation| formation.members().next().is_some());
+        }
+    }
+
+    pub(super) fn steer(&mut self, index: usize, steering: Steering) {
+        self.units[index].steer(steering);
+        self.has_deserters |= self.units[index].has_deserted;
+    }
+
+    /// Takes the units that have been steered out of their formations, all in one pass.
+    pub(super) fn release_steered(&mut self) {
+        if std::mem::take(&mut self.has_deserters) {
+            for formation in &mut self.formations {
+                formation.release_steered(&mut self.units);
+            }
+            self.formations.retain(|formation| formation.members().next().is_some());
+            for unit in &mut self.units {
+                unit.has_deserted = false;
+            }
         }
     }
 
@@ -257,6 +173,8 @@ impl Army {
 
     /// Starts the queued orders that are due, and replans as many dirty ones as the tick's budget allows.
     pub(super) fn plan(&mut self, ground: &mut Ground) {
+        self.release_steered();
+        self.work_off_backlog(ground);
         if !self.queued.is_empty() {
             self.start_queued(ground);
         }
@@ -286,6 +204,7 @@ impl Army {
             spent += self.searched - before;
         }
         self.overspent += spent.saturating_sub(PLANNING_PER_TICK);
+        self.backlog.end_tick();
     }
 
     /// An order with no route waits for one, and those behind it wait too.
@@ -319,7 +238,7 @@ impl Army {
     }
 
     /// Routes units again. Any that are cut off halt, and keep the order at the front of their queue.
-    fn replan(&mut self, ground: &mut Ground, mut ids: Vec<usize>, order: Order) {
+    pub(super) fn replan(&mut self, ground: &mut Ground, mut ids: Vec<usize>, order: Order) {
         let sent = self.dispatch(ground, ids.clone(), order);
         if sent.len() < ids.len() {
             let is_sent = self.mask_of(&sent);
@@ -365,8 +284,14 @@ impl Army {
             for unit in &mut self.units {
                 unit.previous = unit.position();
                 if unit.activity() == Activity::Moving {
+                    let has_route = unit.awaits.is_none();
+                    if !has_route {
+                        unit.step_greedily(costs);
+                    }
                     unit.body.position = unit.walk(costs, budget * unit.kind().speed());
-                    unit.end_walk(true);
+                    if has_route {
+                        unit.end_walk(true);
+                    }
                 }
             }
             return;
@@ -381,7 +306,8 @@ impl Army {
                 unit.body.pace = budget / f32::from(costs.weight_at(unit.position()));
                 match unit.activity() {
                     Activity::Idle => unit.rest(costs, &self.crowd, id),
-                    Activity::Moving => walkers.push((id, unit.walk(costs, budget))),
+                    Activity::Moving if unit.awaits.is_none() => walkers.push((id, unit.walk(costs, budget))),
+                    Activity::Moving | Activity::Steered => unit.head_on(costs),
                     _ => continue,
                 }
                 self.has_dirty_units |= unit.is_dirty || unit.is_wedged();
@@ -402,7 +328,7 @@ impl Army {
     }
 
     pub(super) fn digest(&self, digest: Digest) -> Digest {
-        let digest = digest.and(self.unreachable as u8).and(self.overspent);
+        let digest = self.backlog.digest(digest.and(self.unreachable as u8).and(self.overspent));
         let mut digest = self.units.iter().fold(digest, |digest, unit| unit.digest(digest));
         if self.next_id != self.units.len() {
             digest = self.units.iter().fold(digest.and(self.next_id as u64), |digest, unit| digest.and(unit.id as u64));

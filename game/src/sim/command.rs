@@ -2,11 +2,12 @@
 
 use fogline_map::map::Cell;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::{Digest, Shape};
 
 /// Where to go, and how to stand there.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Order {
     /// The cell for the formation's centre.
@@ -102,7 +103,7 @@ impl std::fmt::Display for Refused {
 impl std::error::Error for Refused {}
 
 /// What a unit does with an order to a place that it cannot reach.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Unreachable {
     /// It keeps its earlier order. If it is cut off on the way, it stops, and goes on once there is a route again.
     #[default]

@@ -6,6 +6,7 @@
 //! The rules are written for two bodies of the usual radius. For any other pair, distances are mapped to those.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::neighbours::Neighbours;
 use super::steering::{RADIUS, along_walls, flee, seek, separate};
@@ -56,7 +57,8 @@ struct Neighbour {
 
 /// Local avoidance for bodies on square cells. It finds neighbours by a spatial hash, whose memory it reuses.
 #[doc(alias("avoidance", "boids"))]
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(from = "Vec<(Vec2, Vec2)>", into = "Vec<(Vec2, Vec2)>")]
 pub struct Crowd {
     neighbours: Neighbours,
     /// Each body's last move.
@@ -65,6 +67,29 @@ pub struct Crowd {
     radii: Vec<f32>,
     near: Vec<Neighbour>,
     candidates: Vec<u32>,
+}
+
+// All that it remembers between steps is each body's last position and wish.
+#[doc(hidden)]
+impl From<Vec<(Vec2, Vec2)>> for Crowd {
+    fn from(points: Vec<(Vec2, Vec2)>) -> Self {
+        let mut crowd = Self::default();
+        crowd.neighbours.rebuild(points.into_iter());
+        crowd
+    }
+}
+
+#[doc(hidden)]
+impl From<Crowd> for Vec<(Vec2, Vec2)> {
+    fn from(crowd: Crowd) -> Self {
+        crowd.neighbours.points
+    }
+}
+
+impl Clone for Crowd {
+    fn clone(&self) -> Self {
+        self.neighbours.points.clone().into()
+    }
 }
 
 impl Crowd {
@@ -90,6 +115,10 @@ impl Crowd {
             self.neighbours.rebuild_wide(&self.radii);
         }
         for (id, body) in (0..).zip(bodies.iter_mut().map(AsMut::as_mut)) {
+            if body.is_unstoppable && body.wish == Vec2::ZERO {
+                (body.was_jostled, body.is_cramped, body.blocker, body.moved) = (false, false, None, Vec2::ZERO);
+                continue;
+            }
             if is_mixed {
                 self.find_mixed_neighbours(id, body)
             } else {

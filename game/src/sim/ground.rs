@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fogline_map::map::{Cell, Grid};
 use fogline_map::sight::{Visibility, Vision};
+use serde::{Deserialize, Serialize};
 
-use super::{Digest, Refused};
-use crate::nav::{BLOCKED, Corners, Costs, Footprint, Router};
+use super::{Digest, Misfit, Refused};
+use crate::nav::{BLOCKED, Corners, Costs, Footprint, Preparation, Router};
 
 /// The map: as it began, as it is now, and as it was last seen, which unless a team is named means by team 0.
 pub struct Ground {
@@ -22,6 +23,15 @@ pub struct Ground {
     edited: BTreeSet<Cell>,
     /// For each team.
     pub(super) unseen: Vec<BTreeSet<Cell>>,
+}
+
+/// All of a [`Ground`] but its terrain.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct SavedGround {
+    terrain_digest: u64,
+    edited: BTreeSet<Cell>,
+    unseen: Vec<BTreeSet<Cell>>,
+    preparation: Preparation,
 }
 
 impl Ground {
@@ -40,6 +50,34 @@ impl Ground {
             unseen: vec![BTreeSet::new()],
             wide: BTreeMap::new(),
         }
+    }
+
+    pub(crate) fn save(&self) -> SavedGround {
+        SavedGround {
+            terrain_digest: self.terrain_digest.0,
+            edited: self.edited.clone(),
+            unseen: self.unseen.clone(),
+            preparation: self.router.preparation(),
+        }
+    }
+
+    pub(crate) fn restore(terrain: Costs, saved: SavedGround) -> Result<Self, Misfit> {
+        let mut ground = Self::new(terrain);
+        if ground.terrain_digest.0 != saved.terrain_digest {
+            return Err(Misfit::OtherMap);
+        }
+        // Opening comes first, since the last open cell cannot be blocked.
+        for blocks in [false, true] {
+            for &cell in &saved.edited {
+                if ground.terrain.get(cell).is_some_and(|&weight| weight != BLOCKED) == blocks {
+                    ground.set_blocked(cell, blocks).map_err(|_| Misfit::Damaged)?;
+                }
+            }
+        }
+        ground.router.repeat(&saved.preparation).ok_or(Misfit::Damaged)?;
+        let is_on_map = saved.unseen.iter().flatten().all(|cell| cell.is_within(ground.terrain.size()));
+        ground.unseen = Some(saved.unseen).filter(|all| is_on_map && !all.is_empty()).ok_or(Misfit::Damaged)?;
+        Ok(ground)
     }
 
     /// The weights before any edit.

@@ -20,16 +20,19 @@
 //! ```
 
 mod army;
+mod backlog;
 mod body;
 mod command;
 mod companies;
 mod crowd;
+mod dispatch;
 mod formation;
 mod ground;
 mod kind;
 mod neighbours;
 mod path_follower;
 mod random;
+mod saved;
 pub mod steering;
 mod unit;
 mod wide;
@@ -40,7 +43,10 @@ pub use command::{Command, Order, Refused, Unreachable};
 pub use crowd::Crowd;
 pub use formation::{Formation, Member, Ranks, SPACING, Shape, Slot};
 pub use ground::Ground;
+#[cfg(feature = "program")]
+pub(crate) use ground::SavedGround;
 pub use kind::Kind;
 pub use random::{Digest, Random};
-pub use unit::{Activity, Unit};
+pub use saved::{Misfit, SavedWorld};
+pub use unit::{Activity, Steering, Unit};
 pub use world::{OrderCounts, SIGHT, World};

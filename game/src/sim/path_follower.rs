@@ -2,11 +2,12 @@
 
 use fogline_map::map::{Cell, Lattice};
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::steering::RADIUS;
 use crate::nav::{Corners, Costs, Footprint};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct PathFollower {
     /// The cells still to reach, the next one last.
     pub(super) cells: Vec<Cell>,

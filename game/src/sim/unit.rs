@@ -2,9 +2,10 @@
 
 use fogline_map::map::{Cell, Lattice};
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::path_follower::PathFollower;
-use super::steering::{RADIUS, arrive};
+use super::steering::{RADIUS, along_walls, arrive, seek};
 use super::{Body, Crowd, Digest, Kind, Order};
 use crate::nav::{Costs, Route};
 
@@ -16,7 +17,7 @@ const FARTHEST_RETURN: f32 = 6.0;
 const PERSISTENCE: f32 = 4.0;
 
 /// What a unit is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Activity {
     /// It has no order. It makes way for others, and then goes back.
@@ -29,22 +30,38 @@ pub enum Activity {
     Marching,
     /// It cannot see its slot, and follows the breadcrumbs.
     Detouring,
+    /// The game [steers](super::World::steer) it.
+    Steered,
+}
+
+/// What a game has a unit do, in place of an order.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Steering {
+    /// It walks straight at a place, round other units and along walls.
+    Towards(Vec2),
+    /// It faces this way, and makes way for nobody.
+    StandFast(Vec2),
+    /// It faces this way, and is idle again.
+    Rest(Vec2),
 }
 
 impl Activity {
     /// Its name in a trace.
     pub fn name(self) -> &'static str {
-        ["idle", "moving", "forming", "marching", "detouring"][self as usize]
+        ["idle", "moving", "forming", "marching", "detouring", "steered"][self as usize]
     }
 }
 
 /// One soldier, worker or monster.
 // The fields that every step reads come first, to share cache lines.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Unit {
     pub(super) body: Body,
-    kind: Kind,
+    /// A [`SavedWorld`](super::SavedWorld) keeps it by name.
+    #[serde(skip)]
+    pub(super) kind: Kind,
     activity: Activity,
     lattice: Lattice,
     facing: Vec2,
@@ -54,10 +71,14 @@ pub struct Unit {
     /// Whether its path must be planned again, and whether it must stand until then.
     pub(super) is_dirty: bool,
     pub(super) is_held: bool,
+    /// Whether it has been steered since the formations last let go of such units.
+    pub(super) has_deserted: bool,
     /// Its index in its formation, if it has one.
     pub(super) member: usize,
     /// The number of its last order, if that was for several companies. They are planned again and saved as one.
     pub(super) gathering: Option<u64>,
+    /// The number of the job that will plan its order, while that is in the backlog.
+    pub(super) awaits: Option<u64>,
     order: Option<Order>,
     pub(super) aim: Cell,
     path: PathFollower,
@@ -92,8 +113,10 @@ impl Unit {
             sees_from: lattice.ground_cell(position),
             member: usize::MAX,
             gathering: None,
+            awaits: None,
             is_dirty: false,
             is_held: false,
+            has_deserted: false,
             lattice,
             kind,
             facing,
@@ -177,7 +200,7 @@ impl Unit {
     fn begin(&mut self, activity: Activity, order: Option<Order>) {
         (self.activity, self.order, self.member) = (activity, order, usize::MAX);
         (self.is_dirty, self.is_held, self.nearest, self.waited) = (false, false, f32::INFINITY, 0.0);
-        self.cramped = 0.0;
+        (self.cramped, self.awaits) = (0.0, None);
         self.aim = order.map_or(self.aim, |order| order.to);
         (self.body.is_meek, self.body.is_unstoppable) = (false, false);
         if activity != Activity::Moving {
@@ -197,6 +220,53 @@ impl Unit {
         let aim = if self.order.is_some_and(|last| last.to == order.to) { self.aim } else { order.to };
         self.set_out(costs, if is_displaced { Order { to: route.goal(), ..order } } else { order }, route.cells);
         (self.gathering, self.aim) = (None, aim);
+    }
+
+    /// Sets off with no route yet.
+    pub(super) fn await_plan(&mut self, order: Order, job: u64) {
+        self.begin(Activity::Moving, Some(order));
+        (self.awaits, self.gathering) = (Some(job), None);
+        // Between cells that are not square it must finish its step, since nothing keeps it out of the walls.
+        let next = self.path.cells.last().copied().filter(|_| self.lattice != Lattice::Square);
+        self.path.cells = next.into_iter().collect();
+    }
+
+    pub(super) fn steer(&mut self, steering: Steering) {
+        if self.activity != Activity::Steered {
+            self.begin(Activity::Steered, None);
+            (self.gathering, self.has_deserted) = (None, true);
+        }
+        let at = self.position();
+        match steering {
+            Steering::Towards(place) if place.is_finite() => (self.post, self.body.is_unstoppable) = (place, false),
+            Steering::Towards(_) => {}
+            Steering::StandFast(way) => {
+                (self.post, self.facing, self.body.is_unstoppable) = (at, way.normalize_or(self.facing), true);
+            }
+            Steering::Rest(way) => self.stand(at, way.normalize_or(self.facing)),
+        }
+    }
+
+    /// Sets its wish with no route, while it is steered or awaits one.
+    #[inline]
+    pub(super) fn head_on(&mut self, costs: &Costs) {
+        let (at, to) = (self.position(), self.order.map_or(self.post, |order| order.to.centre()));
+        if self.body.is_unstoppable {
+            self.body.wish = Vec2::ZERO;
+        } else {
+            self.body.wish = along_walls(costs, at, seek(at, to, self.body.pace), self.body.radius_at_walls());
+            self.facing = (to - at).normalize_or(self.facing);
+        }
+    }
+
+    /// While it awaits a route over cells that are not square, takes the step that leads nearest to its target.
+    pub(super) fn step_greedily(&mut self, costs: &Costs) {
+        let (here, lattice) = (self.cell(), self.lattice);
+        if let (Some(order), []) = (self.order, &self.path.cells[..]) {
+            let gap = |cell: &Cell| lattice.length(lattice.ground_centre(order.to) - lattice.ground_centre(*cell));
+            let best = costs.steps_from(here).chain([here]).min_by(|a, b| gap(a).total_cmp(&gap(b)));
+            self.path.follow(costs, self.position(), [here].into_iter().chain(best).collect());
+        }
     }
 
     pub(super) fn join_formation(&mut self, member: usize, order: Order) {
@@ -227,6 +297,10 @@ impl Unit {
             |other: &Cell| (self.lattice.axial(*other) - self.lattice.axial(cell)).abs().max_element() <= reach;
         self.is_held |= is_blocked && self.path.cells.iter().chain([&self.cell()]).any(is_beside);
         self.is_dirty |= self.activity == Activity::Moving && (self.is_held || !is_blocked);
+        if self.awaits.is_some() {
+            self.path.cells.clear();
+            (self.is_held, self.is_dirty) = (false, false);
+        }
     }
 
     pub(super) fn teleport(&mut self, position: Vec2) {
@@ -309,6 +383,11 @@ impl Unit {
     /// Whether it has overlapped another for so long that it should look for other ground.
     pub(super) fn is_wedged(&self) -> bool {
         self.cramped > 2.0 * PERSISTENCE
+    }
+
+    /// Whether one that was read from a file can be on this map.
+    pub(super) fn fits(&self, costs: &Costs) -> bool {
+        self.lattice == costs.lattice() && self.position().is_finite() && self.cell().is_within(costs.size())
     }
 
     pub(super) fn digest(&self, digest: Digest) -> Digest {

@@ -8,24 +8,30 @@ use glam::Vec2;
 use super::army::Army;
 use super::formation::NearestCells;
 use super::{Ground, Order, Unit, Unreachable};
-use crate::nav::Footprint;
+use crate::nav::{Footprint, Router};
 
-/// The first and the last cell of a wide unit's route, in its own costs. A target by a wall counts if its body would cover that.
-pub(super) fn ends(ground: &mut Ground, unit: &Unit, to: Cell, unreachable: Unreachable) -> Option<[Cell; 2]> {
+/// The router for a wide unit's body, and the first cell of its route there.
+pub(super) fn start<'a>(ground: &'a mut Ground, unit: &Unit) -> Option<(&'a mut Router, Cell)> {
     let footprint = Footprint::of(unit.body.radius);
     let router = ground.router_for(footprint);
     let start = footprint.nearest_open(router.costs(), unit.position())?;
+    Some((router, start))
+}
+
+/// The last cell of a wide unit's route, in its own costs. A target by a wall counts if its body would cover that.
+pub(super) fn goal(ground: &mut Ground, unit: &Unit, to: Cell, unreachable: Unreachable) -> Option<Cell> {
+    let (router, start) = start(ground, unit)?;
     let goal = router.nearest_reachable(start, to)?;
-    (unreachable == Unreachable::Approach || footprint.covers(goal, to)).then_some([start, goal])
+    (unreachable == Unreachable::Approach || Footprint::of(unit.body.radius).covers(goal, to)).then_some(goal)
 }
 
 impl Army {
     /// Sends off those that can go, and gives them.
     pub(super) fn dispatch_wide(&mut self, ground: &mut Ground, wide: Vec<usize>, order: Order) -> Vec<usize> {
-        let mut groups: BTreeMap<(Footprint, Cell), Vec<(usize, Cell)>> = BTreeMap::new();
+        let mut groups: BTreeMap<(Footprint, Cell), Vec<usize>> = BTreeMap::new();
         for index in wide {
-            if let Some([start, goal]) = ends(ground, &self.units[index], order.to, self.unreachable) {
-                groups.entry((Footprint::of(self.units[index].body.radius), goal)).or_default().push((index, start));
+            if let Some(goal) = goal(ground, &self.units[index], order.to, self.unreachable) {
+                groups.entry((Footprint::of(self.units[index].body.radius), goal)).or_default().push(index);
             }
         }
         let (mut sent, mut taken) = (Vec::new(), Vec::<(Vec2, f32)>::new());
@@ -33,7 +39,7 @@ impl Army {
         for ((footprint, goal), group) in groups.into_iter().rev() {
             let mut nearest = NearestCells::new(ground.router_for(footprint).costs(), goal);
             let mut candidates = (0..).map_while(|number| nearest.nth(number));
-            let mut own_cell = |&(index, _): &(usize, Cell)| {
+            let mut own_cell = |&index: &usize| {
                 let radius = self.units[index].body.radius;
                 let is_free = |at: Vec2| taken.iter().rev().all(|&(other, its)| other.distance(at) >= radius + its);
                 let cell = candidates.find(|&cell| is_free(footprint.place(cell))).unwrap_or(goal);
@@ -41,12 +47,8 @@ impl Army {
                 cell
             };
             let cells: Vec<Cell> = group.iter().map(&mut own_cell).collect();
-            for ((index, start), own) in group.into_iter().zip(cells) {
-                let router = ground.router_for(footprint);
-                let Some(route) = router.route(start, own) else { continue };
-                self.searched += router.expansions();
-                self.units[index].set_out_for(ground.costs(), order, own != goal, route);
-                sent.push(index);
+            for (index, own) in group.into_iter().zip(cells) {
+                sent.extend(self.send_alone(ground, index, order, own, own != goal).then_some(index));
             }
         }
         sent

@@ -7,9 +7,10 @@ use fogline_map::map::{Cell, Lattice};
 use fogline_map::sight::{Visibility, Vision};
 use fogline_map::spans::span;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::army::Army;
-use super::{Activity, Command, Digest, Formation, Ground, Kind, Order, Refused, Unit, Unreachable};
+use super::{Activity, Command, Digest, Formation, Ground, Kind, Order, Refused, Steering, Unit, Unreachable};
 use crate::nav::{BLOCKED, Costs, Route};
 
 /// An ordinary unit sees the cells within this distance on the ground of the cell that it is in.
@@ -19,24 +20,26 @@ pub const SIGHT: u16 = 3;
 const PREPARATION_PER_TICK: u64 = 10_000;
 
 /// What has happened to the orders of a [`World`], in all.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct OrderCounts {
     /// How many times scattered units were sent off as several companies.
     pub scattered: u64,
     /// For how many ticks orders have waited for a route.
     pub waiting_ticks: u64,
+    /// How many times planning was left for a later tick, because this one's budget was spent.
+    pub deferred: u64,
 }
 
 /// A map, the units on it, and what they see.
 ///
 /// On square cells, units keep apart and march in formations. On any others, each walks by itself.
 pub struct World {
-    ground: Ground,
-    army: Army,
+    pub(super) ground: Ground,
+    pub(super) army: Army,
     /// One for each team.
-    visions: Vec<Vision>,
-    speed: f32,
+    pub(super) visions: Vec<Vision>,
+    pub(super) speed: f32,
 }
 
 impl World {
@@ -115,9 +118,9 @@ impl World {
             |formation: &&Formation| self.army.gathering_of(formation).is_none_or(|number| gatherings.insert(number));
         let marching = self.formations().iter().filter(is_first);
         let marching = marching.map(|formation| (self.army.ids_of(self.army.ids_with(formation)), formation.order()));
-        let alone = self.units().iter().filter(|unit| unit.activity() == Activity::Moving);
+        let alone = self.units().iter().filter(|unit| unit.activity() == Activity::Moving && unit.awaits.is_none());
         let alone = alone.filter_map(|unit| Some((vec![unit.id()], unit.order()?)));
-        marching.chain(alone).chain(self.queued().iter().cloned()).collect()
+        marching.chain(alone).chain(self.army.deferred()).chain(self.queued().iter().cloned()).collect()
     }
 
     /// Queues an order of a saved game. Unlike [`Command::Queue`], it keeps one that is waiting for a route.
@@ -227,6 +230,14 @@ impl World {
             self.visions[usize::from(unit.team)].remove_viewer(lattice.disc(unit.sees_from, unit.kind().sight()));
         }
         removed
+    }
+
+    /// Takes a unit over, as for a fight: it leaves its formation and its order, and does this until it is given another.
+    ///
+    /// `index` is its place in [`units`](Self::units), so that steering thousands in a tick needs no search. It needs square cells.
+    #[inline]
+    pub fn steer(&mut self, index: usize, steering: Steering) {
+        self.army.steer(index, steering);
     }
 
     /// Carries out a command, whoever owns its units. Call it between ticks.

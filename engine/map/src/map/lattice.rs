@@ -7,7 +7,7 @@ use glam::{IVec2, Vec2, ivec2};
 use super::Cell;
 
 /// Across or down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Axis {
     /// To the right.
     X,
@@ -16,7 +16,7 @@ pub enum Axis {
 }
 
 /// Which rows or columns of a staggered or hexagonal map are shifted by half a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Stagger {
     /// With `Y` every other row is shifted to the right, and with `X` every other column is shifted down.
     pub axis: Axis,
@@ -41,7 +41,7 @@ impl Stagger {
 /// Places on the ground are in cells, along two straight lines of the grid. On a square lattice those are its rows and
 /// columns, so the middle of cell `[3, 4]` is at `(3.5, 4.5)`. On the others they run diagonally across the map, and
 /// [`length`](Self::length) measures between them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Lattice {
     /// Orthogonal, isometric and oblique maps.
     #[default]

@@ -94,7 +94,10 @@ impl Atmosphere {
     /// Whether it has any light but white ambient light, which changes no colour.
     pub fn has_light(&self) -> bool {
         let Lights { ambient, sun, all, .. } = &self.lights;
-        *ambient != fogline_map::Colour::WHITE || sun.is_some() || !all.is_empty() || !self.lamps.is_empty()
+        *ambient != fogline_map::Colour::WHITE
+            || sun.is_some()
+            || !all.is_empty()
+            || self.lamps.iter().any(|lamp| lamp.own.is_on)
     }
 
     /// Reads the shadows again, and the lights and emitters that are tiles. Call it after changing such tiles, as when a door

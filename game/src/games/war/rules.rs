@@ -3,8 +3,8 @@
 use fogline_engine::glam::Vec2;
 use fogline_engine::{Cell, Grid, TICKS_PER_SECOND, Visibility};
 
-use crate::save::scene::{Flag, SceneUnit, State};
-use crate::sim::{Command, Digest, Order, Random, Refused, Unit, Unreachable, World};
+use crate::save::scene::{Exact, Flag, SceneUnit, State};
+use crate::sim::{Command, Digest, Kind, Order, Random, Refused, SavedWorld, Unit, Unreachable, World};
 
 const HOME_SIGHT: u16 = 9;
 /// A flag that has been taken keeps watch this far.
@@ -42,32 +42,54 @@ pub enum Progress {
 
 impl War {
     pub fn new(state: &State, unreachable: Unreachable) -> Self {
+        Self::resumed(state).unwrap_or_else(|| Self::from_pieces(state, unreachable))
+    }
+
+    /// Exactly as it was saved, unless the scene has been changed since.
+    fn resumed(state: &State) -> Option<Self> {
+        let (world, began_with_refusal): (SavedWorld, bool) = state.exact.as_ref()?.read()?;
+        let world = World::restore(state.costs(), &[Kind::Rider, Kind::Pikeman], world).ok()?;
+        Some(Self { began_with_refusal, ..Self::on(world, state) }).filter(|war| war.pieces().agrees_with(state))
+    }
+
+    /// Routes are found anew for the scene's orders.
+    fn from_pieces(state: &State, unreachable: Unreachable) -> Self {
         let mut world = World::new(state.costs(), state.speed).when_unreachable(unreachable);
         for (cell, is_blocked) in state.edits() {
             _ = world.apply(&if is_blocked { Command::Block(cell) } else { Command::Unblock(cell) });
         }
-        state.units.iter().for_each(|unit| _ = world.add(unit.kind, unit.place, unit.facing));
+        for unit in &state.units {
+            _ = world.add(Kind::named(unit.kind.name()).unwrap_or_default(), unit.place, unit.facing);
+        }
         state.orders.iter().for_each(|(ids, order)| world.restore_order(ids, *order));
+        let seen = Cell::all(state.seen.size()).filter(|&cell| state.seen[cell] != Visibility::Unseen);
+        world.watch(|vision| seen.for_each(|cell| vision.explore(cell)));
+        world.set_unseen_changes(&state.unseen_changes);
+        Self::on(world, state)
+    }
+
+    fn on(mut world: World, state: &State) -> Self {
         let flags = state.flags.clone();
         world.watch(|vision| {
-            let seen = Cell::all(state.seen.size()).filter(|&cell| state.seen[cell] != Visibility::Unseen);
-            seen.for_each(|cell| vision.explore(cell));
             if let Some(home) = state.home {
                 vision.add_viewer(state.lattice.disc(home, HOME_SIGHT));
             }
             let outposts = flags.iter().filter(|flag| flag.taken);
             outposts.for_each(|flag| vision.add_viewer(state.lattice.disc(flag.cell, OUTPOST_SIGHT)));
         });
-        world.set_unseen_changes(&state.unseen_changes);
-
         let time_limit = state.time_limit.unwrap_or_else(|| fair_time_limit(&mut world, &flags));
         let State { home, clock, fog_was_lifted, .. } = *state;
         Self { world, flags, home, clock, time_limit, began_with_refusal: false, fog_was_lifted }
     }
 
     pub fn state(&self) -> State {
+        State { exact: Some(Exact::of((self.world.save(), self.began_with_refusal))), ..self.pieces() }
+    }
+
+    fn pieces(&self) -> State {
         let vision = self.world.vision();
-        let soldier = |unit: &Unit| SceneUnit { kind: unit.kind(), place: unit.position(), facing: unit.facing() };
+        let soldier =
+            |unit: &Unit| SceneUnit { kind: unit.kind(), team: 0, place: unit.position(), facing: unit.facing() };
         State {
             edited: self.world.ground().edited().collect(),
             unseen_changes: self.world.ground().unseen_changes().collect(),
@@ -77,7 +99,6 @@ impl War {
             units: self.world.units().iter().map(soldier).collect(),
             orders: self.world.orders(),
             flags: self.flags.clone(),
-
             home: self.home,
             seen: Grid::from_fn(vision.size(), |cell| vision.get(cell)),
             clock: self.clock,
@@ -148,6 +169,7 @@ impl War {
         let rules = [
             (counts.scattered > 0, "scattered units now set off at once, and gather at the end"),
             (counts.waiting_ticks > 0, "units that are cut off now keep their order until there is a route"),
+            (counts.deferred > 0, "very many orders, or a very large one, are now planned over several ticks"),
             (self.began_with_refusal, "an order with no route now starts the clock"),
         ];
         rules.into_iter().find(|&(is_met, _)| is_met).map(|(_, rule)| rule)

@@ -86,7 +86,8 @@ fn deploy(state: &mut State, count: Option<usize>, rear: Kind) -> Result<()> {
     };
     let third = (count / 3).next_multiple_of((count - 1).isqrt() + 1).clamp(1, count.div_ceil(2));
     let kind = |index| if index < third { Kind::Rider } else { rear };
-    state.units = (0..).zip(places).map(|(index, place)| SceneUnit { kind: kind(index), place, facing }).collect();
+    state.units =
+        (0..).zip(places).map(|(index, place)| SceneUnit { kind: kind(index), team: 0, place, facing }).collect();
     state.orders.clear();
     Ok(())
 }

@@ -2,11 +2,11 @@
 
 use fogline_engine::glam::Vec2;
 use fogline_engine::map::{Layer, Layout, Value};
-use fogline_engine::{Canvas, Cell, Error, FogLayer, Rect, Sheet, Sprite, SpriteId, SpriteSet};
+use fogline_engine::{Canvas, Cell, Error, FogLayer, Sheet, Sprite, SpriteId, SpriteSet};
 
 use super::War;
-use super::dust::Dust;
 use super::figures::Figures;
+use crate::games::dust::Dust;
 use crate::games::map_view::{Detail, MapView};
 use crate::nav::BLOCKED;
 use crate::procgen::art::{self, Banner, FEET};
@@ -124,21 +124,19 @@ impl Board {
     }
 
     pub fn draw_land(&self, canvas: &mut Canvas, war: &War, detail: Detail) {
-        let Rect { min, max } = self.ground.visuals.frame;
-        let [min, max] = [min, max].map(|corner| canvas.view().to_screen(corner, canvas.size()));
-        canvas.set_clip(Some(Rect { min, max }));
-        match detail {
-            Detail::Minimap => self.draw_ground(canvas, war, detail),
-            _ => self.ground.lit(canvas, |canvas| {
-                self.draw_ground(canvas, war, detail);
-                self.figures.light(canvas, self.cell);
-                self.dust.draw(canvas, self.figures.blend);
-            }),
-        }
-        if self.fog_is_on {
-            canvas.fog(&self.fog);
-        }
-        canvas.set_clip(None);
+        self.ground.within_frame(canvas, |canvas| {
+            match detail {
+                Detail::Minimap => self.draw_ground(canvas, war, detail),
+                _ => self.ground.lit(canvas, |canvas| {
+                    self.draw_ground(canvas, war, detail);
+                    self.figures.light(canvas, self.cell);
+                    self.dust.draw(canvas, self.figures.blend, None);
+                }),
+            }
+            if self.fog_is_on {
+                canvas.fog(&self.fog);
+            }
+        });
     }
 
     fn draw_ground(&self, canvas: &mut Canvas, war: &War, detail: Detail) {

@@ -1,6 +1,6 @@
 //! The built-in map at dusk. Its light is made of Tiled's objects and properties, so a saved scene keeps it.
 
-use fogline_engine::glam::{UVec2, Vec2, uvec2, vec2};
+use fogline_engine::glam::{UVec2, Vec2, vec2};
 use fogline_engine::map::{Content, Layer, Object, ObjectLayer, Shape, Tile, Tiles, Tileset, Value};
 use fogline_engine::{Cell, Colour, Error, Grid, Map, Orientation, Sheet};
 
@@ -9,7 +9,7 @@ use super::landscape::{Painting, paint};
 use super::model::Stamp;
 use super::palette::{Ink, Ramp, to_picture};
 use super::scenery::TORCH_HEIGHT;
-use crate::procgen::land::{self, Land};
+use crate::procgen::land::Land;
 
 const AMBIENT: Colour = Colour::hex(0x9c8cbc);
 const FIRELIGHT: Colour = Colour::hex(0xff842c);
@@ -83,7 +83,7 @@ fn smoke(chimney: Vec2) -> Object {
     object("emitter", chimney, &numbers, &[("colour", grey.faded(0.5)), ("colour_middle", grey.faded(0.25))], &[])
 }
 
-fn object_layer(name: &str, objects: Vec<Object>) -> Layer {
+pub(super) fn object_layer(name: &str, objects: Vec<Object>) -> Layer {
     let mut layer = ObjectLayer::default();
     layer.objects = objects;
     Layer::new(name, Content::Objects(layer))
@@ -105,13 +105,15 @@ fn windows(inks: &Grid<Ink>, foot: Cell, house: &Stamp) -> Stamp {
 /// The land's picture as the layer `terrain`, with lit windows, torches and smoke over it.
 pub fn island_at_dusk(land: &Land) -> Result<Map, Error> {
     let Painting { inks, houses, torches } = paint(land);
-    let mut map = Map::new(Orientation::Orthogonal, land::SIZE, UVec2::splat(CELL))?;
+    let mut map = Map::new(Orientation::Orthogonal, land.kinds.size(), UVec2::splat(CELL))?;
     map.properties.set("ambient", Value::Colour(Some(AMBIENT)));
     let first = map.add_tileset(Tileset::new("terrain", &Sheet::cut(to_picture(&inks), UVec2::splat(CELL))?))?;
-    let tiles = Tiles::from_fn(land::SIZE, |cell| Tile(first + cell.y as u32 * land::SIZE.x + cell.x as u32))?;
+    let tiles =
+        Tiles::from_fn(land.kinds.size(), |cell| Tile(first + cell.y as u32 * land.kinds.size().x + cell.x as u32))?;
 
     let panes: Vec<Stamp> = houses.iter().map(|(foot, house)| windows(&inks, *foot, &house.stamp)).collect();
-    let size = panes.first().map_or(uvec2(1, 1), |pane| pane.inks.size());
+    map.layers.push(Layer::new("terrain", Content::Tiles(tiles)));
+    let Some(size) = panes.first().map(|pane| pane.inks.size()) else { return Ok(map) };
     let first = map.add_tileset(Tileset::new("windows", &Sheet::cut(to_picture(&Stamp::sheet(&panes, 8)), size)?))?;
     let (mut glass, mut lights) = (Vec::new(), Vec::new());
     for (index, (foot, house)) in (0..).zip(&houses) {
@@ -136,6 +138,6 @@ pub fn island_at_dusk(land: &Land) -> Result<Map, Error> {
     }
     let mut glass = object_layer("windows", glass);
     glass.properties.set("lighting", Value::String("off".into()));
-    map.layers = vec![Layer::new("terrain", Content::Tiles(tiles)), glass, object_layer("light", lights)];
+    map.layers.extend([glass, object_layer("light", lights)]);
     Ok(map)
 }

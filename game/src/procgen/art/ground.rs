@@ -5,7 +5,7 @@ use fogline_engine::{Cell, Grid, Lattice};
 
 use super::CELL;
 use super::palette::{Ink, Ramp};
-use crate::procgen::land::{self, Kind, Land, steps_from};
+use crate::procgen::land::{Kind, Land, steps_from};
 use crate::procgen::noise::Noise;
 use crate::sim::Random;
 
@@ -17,9 +17,9 @@ const ROAD_HALF_WIDTH: f32 = 9.0;
 struct Blend(Grid<Vec4>);
 
 impl Blend {
-    fn new(blurs: u32, of_cell: impl Fn(Cell) -> Vec4) -> Self {
-        let cells = Grid::from_fn(land::SIZE, of_cell);
-        let size = land::SIZE * CELL / SPACING;
+    fn new(land: &Land, blurs: u32, of_cell: impl Fn(Cell) -> Vec4) -> Self {
+        let cells = Grid::from_fn(land.kinds.size(), of_cell);
+        let size = land.kinds.size() * CELL / SPACING;
         let mut samples = Grid::from_fn(size, |at| cells[(at.coordinates().as_uvec2() * SPACING / CELL).into()]);
         for (dx, dy) in (0..blurs).flat_map(|_| [(1, 0), (0, 1)]) {
             samples = Grid::from_fn(size, |at| {
@@ -43,7 +43,7 @@ struct Painter<'a> {
     land: &'a Land,
     /// Water, sand, marsh and rock: crisp, since they must agree with the cells.
     cover: Blend,
-    /// The water's depth, the sun on the slope, and the forest's gloom.
+    /// The water's depth, the sun on the slope, the forest's gloom, and the rise of a hill.
     tone: Blend,
     /// Each pixel's distance from the middle of a road, in eighths of a pixel.
     from_road: Grid<u8>,
@@ -56,21 +56,26 @@ pub fn paint(land: &Land, random: &mut Random) -> Grid<Ink> {
     let amount = |cell: Cell, kind: Kind| f32::from(land.kinds[cell] == kind);
     let painter = Painter {
         land,
-        cover: Blend::new(2, |cell| {
+        cover: Blend::new(land, 2, |cell| {
             let beside_beach = land.kinds[cell] == Kind::Sea
                 && Lattice::Square.disc(cell, 1).any(|near| land.kinds.get(near) == Some(&Kind::Beach));
             let sand = amount(cell, Kind::Beach) + f32::from(beside_beach);
             vec4(f32::from(land.kinds[cell].is_water()), sand, amount(cell, Kind::Marsh), amount(cell, Kind::Mountain))
         }),
-        tone: Blend::new(6, |cell| {
+        tone: Blend::new(land, 6, |cell| {
             let height = |shift: f32| hills.layered((cell.centre() + shift) / 6.0, 2);
-            vec4(from_shore[cell].min(7) as f32, 3.2 * (height(0.5) - height(-0.5)), amount(cell, Kind::Forest), 0.0)
+            vec4(
+                from_shore[cell].min(7) as f32,
+                3.2 * (height(0.5) - height(-0.5)),
+                amount(cell, Kind::Forest),
+                land.heights[cell].into(),
+            )
         }),
         from_road: road_distances(land),
         noise: [(); 3].map(|()| Noise::new(random)),
     };
 
-    let size = land::SIZE * CELL;
+    let size = land.kinds.size() * CELL;
     let mut inks = Grid::filled(size, Ink::Clear);
     let band_rows = size.y.div_ceil(std::thread::available_parallelism().map_or(1, |count| count.get() as u32));
     std::thread::scope(|threads| {
@@ -92,7 +97,7 @@ impl Painter<'_> {
         // Domain warping hides the grid. It moves the look-up by less than half a cell.
         let bent = at + vec2(broad, third.at(at / 19.0) - 0.5) * 13.0;
         let [water, sand, marsh, rock] = self.cover.at(bent).to_array();
-        let [depth, sun, gloom, _] = self.tone.at(bent).to_array();
+        let [depth, sun, gloom, rise] = self.tone.at(bent).to_array();
         let ragged = 0.22 * fine + 0.08 * grain;
 
         let shore = water + 0.05 * fine - 0.44;
@@ -125,10 +130,21 @@ impl Painter<'_> {
                 _ => Ramp::Bog.shade(3.0 + 1.3 * fine + broad + 0.7 * grain),
             }
         } else {
+            let sun = if rise > 0.0 { sun + self.hillside(bent, rise) } else { sun };
+            // The steepest part is bare, so that the edge of high ground can be read.
+            if (rise + 0.25 * ragged - 0.5).abs() < 0.035 {
+                return Ramp::Earth.shade(3.0 + 0.6 * sun + grain);
+            }
             let worn = road < ROAD_HALF_WIDTH + 1.5 || shore > -0.06;
             Ramp::Grass
                 .shade(3.15 + sun + 0.5 * broad + 0.55 * fine + 0.5 * grain - 1.7 * gloom - 0.8 * f32::from(worn))
         }
+    }
+
+    /// Shades lighter for high ground, and for a slope that faces the sun.
+    fn hillside(&self, at: Vec2, rise: f32) -> f32 {
+        let towards_sun = vec2(-5.0, -7.0);
+        0.85 * rise + 5.5 * (self.tone.at(at - towards_sun).w - self.tone.at(at + towards_sun).w)
     }
 
     fn water(&self, at: Vec2, shore: f32, depth: f32, fine: f32) -> Ink {
@@ -159,7 +175,7 @@ impl Painter<'_> {
 }
 
 fn road_distances(land: &Land) -> Grid<u8> {
-    let mut distances = Grid::filled(land::SIZE * CELL, u8::MAX);
+    let mut distances = Grid::filled(land.kinds.size() * CELL, u8::MAX);
     let mut lay = |from: Vec2, to: Vec2, widening: f32| {
         let reach = ROAD_HALF_WIDTH + 6.0 + widening;
         for pixel in Cell::block(Cell::containing(from.min(to) - reach), Cell::containing(from.max(to) + reach)) {

@@ -7,7 +7,7 @@ use super::model::Stamp;
 use super::palette::{Ink, Ramp, to_picture};
 use super::scenery::House;
 use super::{CELL, ground, scenery};
-use crate::procgen::land::{self, Kind, Land, steps_from};
+use crate::procgen::land::{Kind, Land, steps_from};
 use crate::procgen::noise::Noise;
 use crate::sim::Random;
 
@@ -72,7 +72,7 @@ pub(super) fn paint(land: &Land) -> Painting {
     for &[from, to] in &land.bridges {
         let [from, to] = [from, to].map(|end| end.centre() * CELL as f32);
         let span = to - from - (to - from).normalize() * 12.0;
-        scenery::bridge(span).press(&mut inks, Cell::containing(from.midpoint(to)));
+        scenery::bridge(span, land.bridge_width).press(&mut inks, Cell::containing(from.midpoint(to)));
     }
     let props = Props::new(random);
     let mut standing = scatter(land, &props, random);
@@ -104,7 +104,7 @@ fn torch_places(land: &Land) -> Vec<Cell> {
         }
     }
     let at_bridges = land.bridges.iter().flat_map(|&[from, to]| {
-        let aside = (to.centre() - from.centre()).normalize().perp() * 0.6;
+        let aside = (to.centre() - from.centre()).normalize().perp() * (0.1 + land.bridge_width as f32 / 2.0);
         [from.centre() + aside, to.centre() - aside]
     });
     cells
@@ -120,7 +120,7 @@ fn scatter<'a>(land: &Land, props: &'a Props, random: &mut Random) -> Vec<(Cell,
     let from_range = steps_from(&land.kinds, |kind| kind == Kind::Mountain);
     let (species, meadows) = (Noise::new(random), Noise::new(random));
     let mut standing = Vec::new();
-    for cell in Cell::all(land::SIZE) {
+    for cell in Cell::all(land.kinds.size()) {
         let near = |test: fn(Kind) -> bool| {
             Lattice::Square.disc(cell, 1).any(|near| land.kinds.get(near).copied().is_some_and(test))
         };

@@ -70,6 +70,11 @@ impl Model {
         Self { turn: self.turn * scale, scale, ..self }
     }
 
+    /// Tips everything that is added from now on to its left.
+    pub fn rolled(self, angle: f32) -> Self {
+        Self { turn: self.turn * Mat3::from_rotation_x(angle), ..self }
+    }
+
     pub fn ball(&mut self, centre: Vec3, radius: f32, finish: Finish) {
         let (centre, radius) = (self.turn * centre, self.scale * radius);
         let middle = self.project(centre);

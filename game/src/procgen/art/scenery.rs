@@ -195,16 +195,17 @@ pub fn tower() -> Stamp {
 }
 
 /// A plank bridge with its middle at the foot. `span` is from end to end on the map, in pixels.
-pub fn bridge(span: Vec2) -> Stamp {
-    let size = (span + 56.0).as_uvec2();
+pub fn bridge(span: Vec2, cells_wide: u32) -> Stamp {
+    let wider = 32.0 * (cells_wide - 1) as f32;
+    let size = (span + 56.0 + wider).as_uvec2();
     let mut model = Model::new(size, size / 2, 0.0);
     // The model's depth is foreshortened, and the map's is not.
     let unsquashed = |flat: Vec2| vec3(flat.x, flat.y / 0.6, 0.0);
-    let (along, across) = (unsquashed(span), unsquashed(span.perp().normalize() * 24.0));
+    let (along, across) = (unsquashed(span), unsquashed(span.perp().normalize() * (24.0 + wider)));
     let deck = |place: Vec2| {
         along * (place.x - 0.5) + across * (place.y - 0.5) + Vec3::Z * (1.0 + 22.0 * place.x * (1.0 - place.x))
     };
-    model.surface(vec2(span.length() * 1.4, 34.0), deck, |at, _| {
+    model.surface(vec2(span.length() * 1.4, 34.0 + 1.4 * wider), deck, |at, _| {
         let plank = (at.x / 7.0) as i32;
         Some((Ramp::Earth, if at.x % 7.0 < 1.4 { -1.2 } else { 0.1 + 0.5 * (plank * 5 % 3) as f32 }))
     });

@@ -18,15 +18,44 @@ pub enum Cue {
     Gain,
     Loss,
     Victory,
+    Alarm,
+    Clash,
+    Clang,
+    Charge,
+    Bow,
+    Thud,
+    Fall,
 }
 
 impl Cue {
     pub fn sound(self) -> &'static Sound {
-        static SOUNDS: LazyLock<[Sound; 5]> = LazyLock::new(|| {
-            [order(), refusal(), coin(), hurt(), fanfare()].map(|track| Sound::from_samples(RATE, &track.0))
-        });
+        static SOUNDS: LazyLock<[Sound; 12]> =
+            LazyLock::new(|| cues().map(|track| Sound::from_samples(RATE, &track.0)));
         &SOUNDS[self as usize]
     }
+}
+
+/// In the order of [`Cue`].
+fn cues() -> [Track; 12] {
+    let noise = |seconds, volume| Track::default().note(breath, [30, 31], [0.0, seconds], volume);
+    // Partials that are no chord ring like iron.
+    let steel = |pitch: u8| {
+        noise(0.04, 0.1).note(flute, [pitch; 2], [0.0, 0.14], 0.07).note(flute, [pitch + 6; 2], [0.0, 0.1], 0.05)
+    };
+    [
+        order(),
+        refusal(),
+        coin(),
+        hurt(),
+        fanfare(),
+        Track::default().note(reed, [22, 24], [0.0, 0.35], 0.2).note(reed, [31, 31], [0.22, 0.9], 0.25),
+        steel(55),
+        steel(60),
+        noise(0.18, 0.14).note(reed, [14, 2], [0.0, 0.25], 0.22),
+        noise(0.09, 0.035).note(flute, [33, 21], [0.0, 0.09], 0.09),
+        Track::default().note(flute, [20, 8], [0.0, 0.06], 0.16),
+        noise(0.07, 0.04).note(flute, [17, 3], [0.0, 0.24], 0.2),
+    ]
 }
 
 /// The quest's WAV files, each with its name.
@@ -144,7 +173,7 @@ mod tests {
 
     #[test]
     fn each_sound_is_heard_but_neither_clips_nor_clicks() {
-        for Track(samples) in [order(), refusal(), coin(), hurt(), jump(), spin(), fanfare(), theme()] {
+        for Track(samples) in cues().into_iter().chain([jump(), spin(), theme()]) {
             let peak = samples.iter().fold(0.0f32, |peak, sample| peak.max(sample.abs()));
             assert!((0.05..0.6).contains(&peak), "{peak}");
             assert!(samples[0].abs().max(samples[samples.len() - 1].abs()) < 0.001);

@@ -2,6 +2,7 @@
 //!
 //! Only arithmetic that is the same on every platform is used, since a seed must give everyone the same map.
 
+mod battlefield;
 pub mod grove;
 mod nature;
 mod settlement;
@@ -13,6 +14,8 @@ use fogline_engine::{Cell, Grid, Picture};
 
 use crate::nav::BLOCKED;
 use crate::sim::Random;
+
+pub use battlefield::{battlefield, plain};
 
 pub const SIZE: UVec2 = uvec2(120, 68);
 pub const DEFAULT_SEED: u64 = 3;
@@ -61,13 +64,25 @@ impl Kind {
     }
 }
 
+/// What a cell does in a battle, besides slowing units.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Lie {
+    pub is_forest: bool,
+    pub blocks_sight: bool,
+    pub height: u8,
+}
+
 pub struct Land {
     pub seed: u64,
     pub kinds: Grid<Kind>,
+    /// 1 on a hill.
+    pub heights: Grid<u8>,
     /// Each stretch of road, cell by cell.
     pub roads: Vec<Vec<Cell>>,
     /// Each bridge's two ends, on the banks.
     pub bridges: Vec<[Cell; 2]>,
+    /// In cells.
+    pub bridge_width: u32,
     /// The villages' squares, joined by road. The first is the player's home.
     pub villages: Vec<Cell>,
     /// Where the flags stand. Each can be reached from home.
@@ -75,12 +90,16 @@ pub struct Land {
 }
 
 impl Land {
+    fn of(seed: u64, kinds: Grid<Kind>) -> Self {
+        let (heights, (roads, bridges, villages, flags)) = (Grid::filled(kinds.size(), 0), Default::default());
+        Self { seed, kinds, heights, roads, bridges, bridge_width: 1, villages, flags }
+    }
+
     pub fn generate(seed: u64) -> Self {
         let mut random = Random::new(seed);
         // Some landscapes leave too little room for a game; the next one will do.
         loop {
-            let kinds = nature::shape(&mut random);
-            let mut land = Self { seed, kinds, roads: vec![], bridges: vec![], villages: vec![], flags: vec![] };
+            let mut land = Self::of(seed, nature::shape(&mut random));
             if settlement::settle(&mut land, &mut random).is_some() {
                 return land;
             }
@@ -94,14 +113,20 @@ impl Land {
     }
 
     pub fn weights(&self) -> Grid<u8> {
-        Grid::from_fn(SIZE, |cell| self.kinds[cell].weight())
+        Grid::from_fn(self.kinds.size(), |cell| self.kinds[cell].weight())
+    }
+
+    pub fn lie(&self, cell: Cell) -> Lie {
+        let kind = self.kinds[cell];
+        Lie { is_forest: kind == Kind::Forest, blocks_sight: kind == Kind::Mountain, height: self.heights[cell] }
     }
 }
 
 /// Each cell's number of straight steps from the nearest one that `is_source`.
 pub fn steps_from(kinds: &Grid<Kind>, is_source: impl Fn(Kind) -> bool) -> Grid<u32> {
-    let mut steps = Grid::from_fn(SIZE, |cell| if is_source(kinds[cell]) { 0 } else { u32::MAX });
-    let mut frontier: std::collections::VecDeque<Cell> = Cell::all(SIZE).filter(|&cell| steps[cell] == 0).collect();
+    let mut steps = Grid::from_fn(kinds.size(), |cell| if is_source(kinds[cell]) { 0 } else { u32::MAX });
+    let mut frontier: std::collections::VecDeque<Cell> =
+        Cell::all(kinds.size()).filter(|&cell| steps[cell] == 0).collect();
     while let Some(cell) = frontier.pop_front() {
         for next in SIDES.map(|(dx, dy)| cell.offset(dx, dy)) {
             if steps.get(next) == Some(&u32::MAX) {

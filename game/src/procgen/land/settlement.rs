@@ -116,17 +116,20 @@ fn choose_villages(kinds: &Grid<Kind>, survey: &Costs, random: &mut Random) -> O
     Some(villages)
 }
 
-/// Joins each village to its nearest neighbours, which makes loops and so choices.
-fn build_roads(land: &mut Land, survey: &mut Costs) -> Option<()> {
-    let villages = &land.villages;
+/// Links between neighbouring villages, the shortest first. One is left out where a third village lies well between its ends.
+pub fn gabriel_graph(villages: &[Cell]) -> Vec<(Cell, Cell)> {
     let mut links: Vec<(Cell, Cell)> =
         villages.iter().flat_map(|&a| villages.iter().filter(move |&&b| a < b).map(move |&b| (a, b))).collect();
-    // A Gabriel graph: a link is left out where a third village lies well between its ends.
     links.retain(|&(a, b)| {
         !villages.iter().any(|&via| distance_squared(a, via) + distance_squared(via, b) < distance_squared(a, b))
     });
     links.sort_by_key(|&(a, b)| distance_squared(a, b));
-    for (from, to) in links {
+    links
+}
+
+/// Joins each village to its nearest neighbours, which makes loops and so choices.
+fn build_roads(land: &mut Land, survey: &mut Costs) -> Option<()> {
+    for (from, to) in gabriel_graph(&land.villages) {
         let route = course(survey, from, to)?;
         for &cell in &route {
             survey.set(cell, 10);

@@ -3,6 +3,7 @@
 mod lenient;
 mod replay;
 mod step;
+mod teams;
 
 use std::path::{Path, PathBuf};
 
@@ -20,6 +21,7 @@ use crate::save::scene::{Flag, MAX_TILE_SIZE, MAX_UNITS, Origin, SPEEDS, SceneUn
 
 pub use replay::Replay;
 pub use step::{Step, Verb};
+pub use teams::{Player, Team, Troop};
 
 /// Raise it when an older release would misread a scenario, and keep reading the earlier ones.
 const FORMAT_VERSION: u32 = 2;
@@ -54,6 +56,8 @@ pub struct Scenario<Mode> {
     pub units: Option<Vec<[f32; 2]>>,
     #[serde(default, deserialize_with = "lenient::whole", skip_serializing_if = "Option::is_none")]
     pub army: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub teams: Option<Vec<Team>>,
     #[serde(default, deserialize_with = "lenient::whole", skip_serializing_if = "Option::is_none")]
     flags: Option<Vec<[i32; 2]>>,
     #[serde(default, deserialize_with = "lenient::whole", skip_serializing_if = "Option::is_none")]
@@ -110,6 +114,7 @@ impl<Mode: Default + DeserializeOwned> Scenario<Mode> {
             ("speed", self.speed.is_some()),
             ("cut_corners", self.cut_corners.is_some()),
             ("units", self.units.is_some()),
+            ("teams", self.teams.is_some()),
             ("army", self.army.is_some()),
             ("flags", self.flags.is_some()),
             ("spots", self.spots.is_some()),

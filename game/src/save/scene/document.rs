@@ -64,6 +64,7 @@ impl Document {
             ("clock_ticks", Some(int(state.clock))),
             ("time_limit", state.time_limit.map(int)),
             ("fog_was_lifted", state.fog_was_lifted.then_some(Value::Bool(true))),
+            ("fogline_state", state.exact.as_ref().map(|exact| Value::String(exact.to_text()))),
             ("unit_picture", unit.as_ref().map(|(name, _)| Value::File(path.with_file_name(name)))),
         ] {
             map.properties.remove(name);

@@ -10,9 +10,9 @@ use fogline_engine::{Cell, Map};
 use super::document::int;
 use super::properties::{property, truth, whole};
 use super::visuals::layout_of;
-use super::{Flag, MAX_UNITS, Scene, SceneUnit, State};
+use super::{Flag, KINDS, MAX_UNITS, Scene, SceneUnit, State};
 use crate::nav::BLOCKED;
-use crate::sim::{self, Kind, Order};
+use crate::sim::{self, Order};
 
 pub const SET_UP_CLASSES: [&str; 4] = ["unit", "flag", "home", "spot"];
 const PROGRESS_CLASSES: [&str; 3] = ["edit", "unseen_change", "order"];
@@ -35,7 +35,8 @@ pub fn add(map: &mut Map, Scene { state, visuals }: &Scene) {
     let units = state.units.iter().zip(numbers).map(|(unit, numbers)| {
         let orders = (!numbers.is_empty()).then(|| ("orders", Value::String(numbers.join(" "))));
         let kind = ("kind", Value::String(unit.kind.name().into()));
-        piece("unit", unit.place, [kind].into_iter().chain(facing(unit.facing)).chain(orders).collect())
+        let team = (unit.team > 0).then(|| ("team", int(unit.team)));
+        piece("unit", unit.place, [kind].into_iter().chain(team).chain(facing(unit.facing)).chain(orders).collect())
     });
     let orders = (1u32..).zip(&state.orders).map(|(number, (_, order))| {
         let always = [("number", int(number)), ("formation", Value::String(order.shape.name().into()))];
@@ -155,11 +156,13 @@ impl Piece {
         let cell = state.lattice.ground_cell(self.place);
         let blocked = || self.fault(map, format!("the unit is in the blocked cell {cell}"));
         let place = nearby.find(is_open).ok_or_else(blocked)?;
-        let kind =
-            property(map, &self.object.properties, "kind", "rider or pikeman", |value| Kind::named(value.as_str()?));
-        // On a player's own map, the property may be there for another game.
-        let kind = if is_saved { kind? } else { kind.unwrap_or_default() };
-        Ok(SceneUnit { kind: kind.unwrap_or_default(), place, facing: self.facing(map)?.unwrap_or(Vec2::X) })
+        let owner = &self.object.properties;
+        let named = |value: &Value| KINDS.into_iter().find(|kind| value.as_str() == Some(kind.name()));
+        let (kind, team) = (property(map, owner, "kind", "rider, pikeman or archer", named), whole(map, owner, "team"));
+        // On a player's own map, these may be there for another game.
+        let (kind, team) = if is_saved { (kind?, team?) } else { (kind.unwrap_or_default(), team.unwrap_or_default()) };
+        let facing = self.facing(map)?.unwrap_or(Vec2::X);
+        Ok(SceneUnit { kind: kind.unwrap_or_default(), team: team.unwrap_or(0), place, facing })
     }
 
     fn order_numbers(&self, map: &Map) -> Result<Vec<u32>, FileError> {
@@ -171,7 +174,8 @@ impl Piece {
     fn order(&self, cell: Cell, map: &Map) -> Result<Order, FileError> {
         let (mut order, owner) = (Order::to(cell), &self.object.properties);
         let shape = |value: &Value| sim::Shape::named(value.as_str()?);
-        order.shape = property(map, owner, "formation", "block, line, column or wedge", shape)?.unwrap_or_default();
+        order.shape =
+            property(map, owner, "formation", "block, line, column, wedge or loose", shape)?.unwrap_or_default();
         order.facing = self.facing(map)?;
         order.files = whole(map, owner, "files")?;
         Ok(order)

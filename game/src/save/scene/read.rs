@@ -12,7 +12,7 @@ use fogline_engine::{Colour, Grid, Map, Picture, Visibility, picture};
 use super::document::{GAME_LAYERS, GAME_TILESETS};
 use super::properties::{property, truth, whole};
 use super::terrain::{self, WeightMap};
-use super::{FORMAT_VERSION, Origin, SPEEDS, Scene, SceneVisuals, State, archive, is_archive, pieces, weights};
+use super::{Exact, FORMAT_VERSION, Origin, SPEEDS, Scene, SceneVisuals, State, archive, is_archive, pieces, weights};
 use crate::maps::print_warnings;
 use crate::nav::Corners;
 use crate::ui::listed;
@@ -122,12 +122,15 @@ fn add_progress(state: &mut State, map: &Map, cells: Area, games: &[&str]) -> Re
     state.fog_was_lifted = truth(map, &map.properties, "fog_was_lifted")?;
     let game = |value: &Value| value.as_str().filter(|name| games.contains(name)).map(String::from);
     state.game = property(map, &map.properties, "fogline_game", &listed(games, "or"), game)?;
+    let whole = "as it was saved, and it is damaged. Remove it to go on from the map's objects";
+    state.exact = property(map, &map.properties, "fogline_state", whole, |value| Exact::from_text(value.as_str()?))?;
     Ok(())
 }
 
 /// A save's art: its map without the game's own layers.
 fn saved_visuals(mut map: Map, cells: Area) -> Result<SceneVisuals, FileError> {
     map.layers.retain(|layer| !GAME_LAYERS.contains(&layer.name.as_str()));
+    map.properties.remove("fogline_state");
     for name in GAME_TILESETS.into_iter().rev() {
         if map.tilesets().last().is_some_and(|(_, tileset)| tileset.name == name) {
             map.pop_tileset();

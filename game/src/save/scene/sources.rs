@@ -43,7 +43,7 @@ impl Sources {
     }
 
     /// `built_in` makes the scene of a seed, where no file is named. A save must be of one of `games`.
-    pub fn load(&self, built_in: fn(u64) -> Scene, games: &[&str]) -> Result<(Scene, Origin)> {
+    pub fn load(&self, built_in: impl FnOnce(u64) -> Scene, games: &[&str]) -> Result<(Scene, Origin)> {
         let (mut scene, origin) = self.load_map(built_in, games)?;
         if let Some(path) = &self.sprite {
             scene.visuals.unit = Some(picture::load(path)?.into());
@@ -51,7 +51,7 @@ impl Sources {
         Ok((scene, origin))
     }
 
-    fn load_map(&self, built_in: fn(u64) -> Scene, games: &[&str]) -> Result<(Scene, Origin)> {
+    fn load_map(&self, built_in: impl FnOnce(u64) -> Scene, games: &[&str]) -> Result<(Scene, Origin)> {
         let tile_size = self.tile_size.unwrap_or(DEFAULT_TILE_SIZE);
         let Some(path) = self.path() else {
             if tile_size != CELL {

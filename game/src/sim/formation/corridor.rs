@@ -1,6 +1,7 @@
 //! Fits a corridor to a route: smoothed, as wide as the formation where there is room, and centred in gaps.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::free_space::{CLEARANCE, FreeSpace, taper};
 use crate::nav::BLOCKED;
@@ -11,7 +12,7 @@ const SWING: f32 = 0.25;
 const BRIEF: usize = 3;
 
 /// A cross-section of the corridor.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Section {
     /// Where the route crosses it. These are at most a cell apart.
     pub anchor: Vec2,

@@ -2,6 +2,7 @@
 
 use fogline_map::map::Cell;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::assign::assign;
 use super::{Ranks, SPACING};
@@ -20,9 +21,19 @@ pub struct Company {
 }
 
 /// Where some units stand at the end, and which way they face.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Halts {
     pub(super) places: Vec<Vec2>,
     pub(super) facing: Vec2,
+}
+
+impl Halts {
+    /// The first `count` places, unless an obstacle has been put on one.
+    pub fn for_fewer(mut self, costs: &Costs, count: usize) -> Option<Self> {
+        self.places.truncate(count);
+        let is_open = self.places.iter().all(|&place| costs.is_open(Cell::containing(place)));
+        (is_open && self.places.len() == count).then_some(self)
+    }
 }
 
 impl Company {

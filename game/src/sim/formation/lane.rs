@@ -6,6 +6,7 @@
 
 use fogline_map::map::Cell;
 use glam::{FloatExt, Vec2, vec2};
+use serde::{Deserialize, Serialize};
 
 use super::corridor::{Section, centre_line, cross_sections};
 use super::free_space::{CLEARANCE, FreeSpace};
@@ -17,6 +18,7 @@ use crate::sim::steering::RADIUS;
 const TIGHT_FILES: f32 = 0.8;
 const TIGHT_ROWS: f32 = 0.95;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Lane {
     stations: Vec<Station>,
     files: u32,
@@ -25,6 +27,7 @@ pub struct Lane {
     pub goal: usize,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Station {
     section: Section,
     /// When the front rank's first row passes.
@@ -35,7 +38,7 @@ struct Station {
 }
 
 /// How the ranks get through one gap.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Fold {
     /// How many rows a rank breaks into, which is also how many files merge into one.
     rows: u32,
@@ -48,7 +51,7 @@ struct Fold {
 }
 
 /// A slot at a station.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Passing {
     pub beat: f64,
     pub place: Vec2,
@@ -108,6 +111,12 @@ impl Lane {
             }
         }
         Self { stations, files: ranks.files(), start, goal: start + last }
+    }
+
+    /// Whether one that was read from a file is whole.
+    pub fn is_sound(&self) -> bool {
+        let is_good = |Station { fold, .. }: &Station| fold.rows > 0 && fold.round > 0 && fold.files > 0;
+        self.start < self.goal && self.goal < self.stations.len() && self.stations.iter().all(is_good)
     }
 
     pub fn last(&self) -> usize {

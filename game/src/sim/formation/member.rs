@@ -2,6 +2,7 @@
 
 use fogline_map::map::Cell;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::lane::{Lane, Passing};
 use super::shape::Slot;
@@ -21,7 +22,7 @@ const LOOK_EVERY: u16 = 8;
 const CRUMBS_AHEAD: usize = 32;
 
 /// A slot on its way, and the unit that has it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Member {
     /// Its unit's index, and that one's stable id.
     pub(in crate::sim) unit: usize,
@@ -44,7 +45,7 @@ pub struct Member {
     next_look: u16,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Plan {
     ToSlot,
     ToCrumb(Vec2),

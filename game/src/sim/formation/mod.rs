@@ -15,6 +15,7 @@ use glam::{FloatExt, Vec2};
 use lane::Lane;
 use member::{March, Plan};
 use prefetch_index::prefetch_index;
+use serde::{Deserialize, Serialize};
 
 use super::steering::RADIUS;
 use super::{Digest, Order, Unit};
@@ -36,6 +37,7 @@ const EFFORT_OVER: f32 = 1.5;
 const FLOW_CELLS_AT_A_TIME: u64 = 512;
 
 /// Units on their way together: those of one order, or one company of them if they were scattered.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Formation {
     order: Order,
     members: Vec<Member>,
@@ -209,14 +211,33 @@ impl Formation {
 
     /// Lets go of the units that have other orders. The rest will close ranks.
     pub(super) fn release(&mut self, units: &mut [Unit], is_leaving: &[bool]) {
+        self.is_dirty |= self.keep(units, |index, _| !is_leaving[index]);
+    }
+
+    /// Lets go of the units that the game has taken over. The rest leave gaps for them, since planning again at each would
+    /// hold up a formation that is under attack.
+    pub(super) fn release_steered(&mut self, units: &mut [Unit]) {
+        self.keep(units, |_, unit| !unit.has_deserted);
+    }
+
+    /// Returns whether any has left.
+    fn keep(&mut self, units: &mut [Unit], stays: impl Fn(usize, &Unit) -> bool) -> bool {
         let before = self.members.len();
-        self.members.retain(|member| !is_leaving[member.unit]);
+        self.members.retain(|member| stays(member.unit, &units[member.unit]));
         if self.members.len() < before {
             for (index, member) in self.members.iter().enumerate() {
                 units[member.unit].member = index;
             }
-            self.is_dirty = true;
         }
+        self.members.len() < before
+    }
+
+    /// Whether one that was read from a file is whole, on this map and among this many units.
+    pub(super) fn fits(&self, costs: &Costs, units: usize) -> bool {
+        self.lane.is_sound()
+            && self.field.fits(costs)
+            && self.members().next().is_some()
+            && self.members.iter().all(|member| member.unit < units && member.station < self.lane.last())
     }
 
     /// Follows its units to their new indices, after others have been removed.

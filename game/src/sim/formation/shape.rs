@@ -1,6 +1,7 @@
 //! Formation shapes, and the slots that each gives a number of units.
 
 use glam::{Vec2, vec2};
+use serde::{Deserialize, Serialize};
 
 use crate::nav::Costs;
 
@@ -8,7 +9,7 @@ use crate::nav::Costs;
 pub const SPACING: f32 = 1.2;
 
 /// How a formation stands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Shape {
     /// As wide as it is deep.
@@ -20,12 +21,19 @@ pub enum Shape {
     Column,
     /// One in front, and one more in each rank behind.
     Wedge,
+    /// A block with every other place left empty, like the black squares of a chessboard.
+    Loose,
 }
 
 impl Shape {
     /// Each shape, and its name in files and on the screen.
-    pub const ALL: [(Self, &str); 4] =
-        [(Self::Block, "block"), (Self::Line, "line"), (Self::Column, "column"), (Self::Wedge, "wedge")];
+    pub const ALL: [(Self, &str); 5] = [
+        (Self::Block, "block"),
+        (Self::Line, "line"),
+        (Self::Column, "column"),
+        (Self::Wedge, "wedge"),
+        (Self::Loose, "loose"),
+    ];
 
     /// Its name in files and on the screen.
     pub fn name(self) -> &'static str {
@@ -39,7 +47,7 @@ impl Shape {
 }
 
 /// A place in a formation.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Slot {
     /// From the formation's centre: x is forward, and y is to the right.
@@ -63,7 +71,7 @@ impl Ranks {
         let count = count.max(1) as u32;
         let thin = ((count as f32 / 6.0).sqrt().round() as u32).max(1);
         let usual = match shape {
-            Shape::Block => (count - 1).isqrt() + 1,
+            Shape::Block | Shape::Loose => (count - 1).isqrt() + 1,
             Shape::Line => count.div_ceil(thin),
             Shape::Column => thin.max(1 + u32::from(count > 5)),
             Shape::Wedge => count,
@@ -84,10 +92,15 @@ impl Ranks {
             slots.extend((0..length).map(|place| Slot { offset: offset(place), rank, file: first + place }));
         }
         let half_depth = -slots[slots.len() - 1].offset.x / 2.0;
+        let is_loose = shape == Shape::Loose && count > 1;
         for slot in &mut slots {
             slot.offset.x += half_depth;
+            if is_loose {
+                slot.file = 2 * slot.file + slot.rank % 2;
+                slot.offset.y = (slot.file as f32 + 0.5 - files as f32) * SPACING;
+            }
         }
-        Self { slots, files }
+        Self { slots, files: files << u8::from(is_loose) }
     }
 
     /// The slots, rank by rank and each rank from the left.

@@ -2,6 +2,7 @@
 
 use fogline_engine::Cell;
 use fogline_engine::glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::Walker;
 use crate::nav::Costs;
@@ -16,7 +17,7 @@ const CREEP: f32 = 0.2;
 const TIRING: (f32, u32) = (0.14, 600);
 
 /// What an agent is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum AgentState {
     /// On its way to a free spot, or to the target.
     Seeking,
@@ -46,13 +47,14 @@ impl AgentState {
 }
 
 /// How an agent found its way to the target, for the overlay.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Plan {
     pub searched: Vec<Cell>,
     pub route: Vec<Cell>,
     pub string_pulled: Vec<Vec2>,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Agent {
     pub walker: Walker,
     pub state: AgentState,

@@ -17,19 +17,20 @@ use fogline_engine::{Cell, TICKS_PER_SECOND};
 pub use hide::{SIGHT, is_in_sight};
 pub use player::Drive;
 use player::Player;
+use serde::{Deserialize, Serialize};
 pub use walker::Walker;
 
 use crate::nav::{Corners, Costs};
-use crate::save::scene::{SceneUnit, State};
+use crate::save::scene::{Exact, SceneUnit, State};
 use crate::sim::steering::RADIUS;
-use crate::sim::{Body, Crowd, Digest, Ground, Random};
+use crate::sim::{Body, Crowd, Digest, Ground, Random, SavedGround};
 
 /// How long a won round shows.
 const VICTORY_TICKS: u32 = 2 * TICKS_PER_SECOND;
 /// The time slice for planning, in cells searched. On a large map, many agents plan over several ticks.
 const PLANNING_PER_TICK: u64 = 20_000;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Variant {
     HideAndSeek,
     Paths,
@@ -71,8 +72,71 @@ pub struct Tag {
     pub victory: Option<u32>,
 }
 
+/// All of a game that its scene's pieces do not say.
+#[derive(Serialize, Deserialize)]
+struct SavedTag {
+    ground: SavedGround,
+    crowd: Crowd,
+    random: Random,
+    variant: Variant,
+    player: Option<Player>,
+    agents: Vec<Agent>,
+    spots: BTreeMap<Cell, Option<usize>>,
+    target: Option<Cell>,
+    round: u32,
+    clock: u32,
+    best: Option<u32>,
+    rescues: u32,
+    victory: Option<u32>,
+}
+
 impl Tag {
     pub fn new(state: &State, seed: u64) -> Self {
+        Self::resumed(state).unwrap_or_else(|| Self::from_pieces(state, seed))
+    }
+
+    /// Exactly as it was saved, unless the scene has been changed since.
+    fn resumed(state: &State) -> Option<Self> {
+        let SavedTag {
+            ground,
+            crowd,
+            random,
+            variant,
+            player,
+            agents,
+            spots,
+            target,
+            round,
+            clock,
+            best,
+            rescues,
+            victory,
+        } = state.exact.as_ref()?.read()?;
+        let ground = Ground::restore(Costs::new(state.terrain.clone(), Corners::Keep), ground).ok()?;
+        let (speed, planned) = (state.speed, 0);
+        let tag = Self {
+            ground,
+            crowd,
+            random,
+            speed,
+            planned,
+            variant,
+            player,
+            agents,
+            spots,
+            target,
+            round,
+            clock,
+            best,
+            rescues,
+            victory,
+        };
+        let is_whole = tag.spots.values().flatten().all(|&owner| owner < tag.agents.len())
+            && tag.walkers().all(|walker| tag.costs().is_open(walker.cell()) && walker.start.is_finite());
+        Some(tag).filter(|tag| is_whole && tag.pieces().agrees_with(state))
+    }
+
+    fn from_pieces(state: &State, seed: u64) -> Self {
         let mut ground = Ground::new(Costs::new(state.terrain.clone(), Corners::Keep));
         state.edits().for_each(|(cell, is_blocked)| _ = ground.set_blocked(cell, is_blocked));
         let mut walkers = state.units.iter().map(|unit| Walker::new(ground.costs(), unit.place));
@@ -95,8 +159,28 @@ impl Tag {
         }
     }
 
-    /// The field as it is now, with everyone where a round starts.
     pub fn state(&self) -> State {
+        let Self { variant, target, round, clock, best, rescues, victory, .. } = *self;
+        let saved = SavedTag {
+            ground: self.ground.save(),
+            crowd: self.crowd.clone(),
+            random: self.random.clone(),
+            player: self.player.clone(),
+            agents: self.agents.clone(),
+            spots: self.spots.clone(),
+            variant,
+            target,
+            round,
+            clock,
+            best,
+            rescues,
+            victory,
+        };
+        State { exact: Some(Exact::of(saved)), ..self.pieces() }
+    }
+
+    /// The field as it is now, with everyone where a round starts.
+    fn pieces(&self) -> State {
         State {
             edited: self.ground.edited().collect(),
             speed: self.speed,

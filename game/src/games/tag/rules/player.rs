@@ -2,6 +2,7 @@
 
 use fogline_engine::Cell;
 use fogline_engine::glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::Walker;
 use crate::nav::{Costs, Router};
@@ -17,7 +18,7 @@ const BACKWARDS: f32 = 0.6;
 const SIDESTEPS: [f32; 4] = [0.2, 0.4, 0.6, 0.82];
 
 /// What the player was last told.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Drive {
     #[default]
     Stand,
@@ -28,6 +29,7 @@ pub enum Drive {
     Steer(Vec2),
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Player {
     pub walker: Walker,
     pub drive: Drive,

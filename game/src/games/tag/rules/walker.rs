@@ -2,6 +2,7 @@
 
 use fogline_engine::Cell;
 use fogline_engine::glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use crate::nav::Costs;
 use crate::sim::steering::{RADIUS, flee, seek};
@@ -17,6 +18,7 @@ const THERE: [f32; 2] = [0.08, 0.45];
 const SWERVE: f32 = 1.0;
 
 /// A body with momentum, and the waypoints that it follows. The player and the agents are each one.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Walker {
     pub body: Body,
     /// Where each round starts.

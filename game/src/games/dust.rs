@@ -29,7 +29,7 @@ impl Dust {
         Self { emitter, ticks: 0 }
     }
 
-    fn time(&self, blend: f32) -> Duration {
+    pub fn time(&self, blend: f32) -> Duration {
         Duration::from_secs_f64(f64::from(self.ticks) + f64::from(blend)) / TICKS_PER_SECOND
     }
 
@@ -38,14 +38,19 @@ impl Dust {
         self.ticks += 1;
         let period = TICKS_PER_PUFF.max(riders.clone().count().div_ceil(MOST_PUFFS));
         for hooves in riders.skip(self.ticks as usize % period).step_by(period) {
-            self.emitter.burst(self.time(1.0), hooves, 2);
+            self.raise(hooves, 2);
         }
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, blend: f32) {
+    pub fn raise(&mut self, at: Vec2, puffs: u32) {
+        self.emitter.burst(self.time(1.0), at, puffs);
+    }
+
+    /// `more` is another emitter that goes by its clock.
+    pub fn draw(&self, canvas: &mut Canvas, blend: f32, more: Option<&Emitter>) {
         let outer = canvas.time();
         canvas.set_time(self.time(blend));
-        canvas.named("dust", |canvas| canvas.particles(&self.emitter));
+        canvas.named("dust", |canvas| more.into_iter().chain([&self.emitter]).for_each(|own| canvas.particles(own)));
         canvas.set_time(outer);
     }
 }

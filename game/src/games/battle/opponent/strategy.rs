@@ -1,0 +1,250 @@
+//! Utility scoring: which village a band goes for, and when it gathers, fights or retreats instead.
+
+use fogline_engine::TICKS_PER_SECOND;
+use fogline_engine::glam::Vec2;
+
+use super::Opponent;
+use super::band::{Aim, Band, Role};
+use super::force::Force;
+use crate::games::battle::rules::{Knowledge, KnownVillage};
+
+/// In cells: enemies this near a band are its business, and those this near a village are its garrison or its threat.
+const CONTACT: f32 = 17.0;
+const VICINITY: f32 = 18.0;
+/// What a home's tower is reckoned as, and what a village may have raised in each minute out of sight.
+const TOWER: f32 = 14.0;
+const GARRISON_PER_MINUTE: f32 = 3.0;
+const RETREAT_TICKS: u32 = 7 * TICKS_PER_SECOND;
+/// The present aim scores this much more, so that a band does not dither between two.
+const RESOLVE: f32 = 1.35;
+
+impl Opponent {
+    pub(super) fn choose_aim(&mut self, index: usize, known: Knowledge) -> Aim {
+        let (band, tick) = (&self.bands[index], known.tick());
+        if let Some(aim @ Aim::Retreat(_, until)) = band.aim
+            && tick < until
+        {
+            return aim;
+        }
+        let enemy = self.memory.about(
+            band.at,
+            super::super::tune(&format!("{}.contact", &format!("{:?}", self.player).to_lowercase()[..1]), CONTACT),
+        );
+        let odds = self
+            .friends_about(
+                band.at,
+                super::super::tune(
+                    &format!("{}.friends", &format!("{:?}", self.player).to_lowercase()[..1]),
+                    CONTACT + 6.0,
+                ),
+            )
+            .odds(enemy);
+        let refuge = self.refuge(band, known);
+        let engaged = band.units(known).iter().filter(|unit| unit.is_fighting).count() as f32 / band.ids.len() as f32;
+        let odds = odds
+            * (1.0
+                + super::super::tune(&format!("{}.stay", &format!("{:?}", self.player).to_lowercase()[..1]), 0.0)
+                    * engaged);
+        let nerve = if band.role == Role::Line { self.level().nerve } else { 1.5 };
+        match refuge {
+            Some(place) if enemy.total() > 0.0 && odds < nerve => Aim::Retreat(
+                place,
+                tick + super::super::tune(
+                    &format!("{}.retreat", &format!("{:?}", self.player).to_lowercase()[..1]),
+                    420.0,
+                ) as u32,
+            ),
+            _ if band.role == Role::Scout => self.scouting(index, known),
+            _ if self.is_worth_a_fight(band, enemy, known) => Aim::Fight,
+            _ if known.villages().next().is_none() => self.searching(index, known),
+            _ => self.best_village(band, known).map_or_else(|| self.gathering(band, known), Aim::Village),
+        }
+    }
+
+    /// A few enemies are no reason for an army to leave its way: it fights them as it meets them.
+    fn is_worth_a_fight(&self, band: &Band, enemy: Force, known: Knowledge) -> bool {
+        let is_in_sight = || known.enemies().any(|unit| unit.at.distance(band.at) < CONTACT);
+        enemy.total()
+            > super::super::tune(&format!("{}.worth", &format!("{:?}", self.player).to_lowercase()[..1]), 0.2)
+                * band.force.total()
+            && self.level().has_tactics
+            && is_in_sight()
+    }
+
+    fn friends_about(&self, place: Vec2, radius: f32) -> Force {
+        self.bands.iter().filter(|band| band.at.distance(place) < radius).map(|band| band.force).sum()
+    }
+
+    /// The nearest of its villages that lies away from the enemy. At home there is none.
+    fn refuge(&self, band: &Band, known: Knowledge) -> Option<Vec2> {
+        let own = known.villages().filter(|village| village.levy.is_some());
+        if own.clone().any(|village| village.is_home && village.cell.centre().distance(band.at) < 14.0) {
+            return None;
+        }
+        let is_safe = |village: &KnownVillage| {
+            let square = village.cell.centre();
+            village.is_home || square.distance(band.at) > 14.0 && self.memory.about(square, VICINITY).total() < 3.0
+        };
+        nearest(own.filter(is_safe).map(|village| village.cell.centre()), band.at)
+    }
+
+    /// What a band would meet at a village.
+    fn opposition(&self, village: &KnownVillage, known: Knowledge) -> Force {
+        let minutes = (known.tick() - village.seen_at) as f32 / (60 * TICKS_PER_SECOND) as f32;
+        let is_enemy = village.owner.is_some() && village.levy.is_none();
+        let guessed = super::super::tune(
+            &format!("{}.guess", &format!("{:?}", self.player).to_lowercase()[..1]),
+            GARRISON_PER_MINUTE,
+        ) * minutes.min(2.0)
+            + if village.is_home {
+                super::super::tune("towerworth", TOWER)
+            } else {
+                super::super::tune("watchworth", 4.0)
+            };
+        self.memory.about(village.cell.centre(), VICINITY) + Force::mixed(if is_enemy { guessed } else { 0.0 })
+    }
+
+    pub(super) fn invites_raid(&self, known: Knowledge) -> bool {
+        let mut others = known.villages().filter(|village| village.levy.is_none() && !village.is_home);
+        others.any(|village| self.opposition(&village, known).total() < 8.0)
+    }
+
+    fn best_village(&self, band: &Band, known: Knowledge) -> Option<usize> {
+        let scored = known.villages().filter_map(|village| Some((self.utility(band, &village, known)?, village.index)));
+        scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)
+    }
+
+    /// `None` if the band is not needed there, or would not win.
+    fn utility(&self, band: &Band, village: &KnownVillage, known: Knowledge) -> Option<f32> {
+        let (level, square, aim) = (self.level(), village.cell.centre(), Some(Aim::Village(village.index)));
+        let (distance, enemy) = (square.distance(band.at), self.opposition(village, known));
+        let others = self.bands.iter().filter(|other| other.number != band.number && other.aim == aim);
+        let ahead: Force =
+            others.clone().filter(|other| other.at.distance(square) <= distance).map(|other| other.force).sum();
+        let beside = others.filter(|other| {
+            (other.at.distance(square) - distance).abs() < 15.0
+                && other.at.distance(band.at)
+                    < super::super::tune(&format!("{}.beside", &format!("{:?}", self.player).to_lowercase()[..1]), 99.0)
+                || other.at.distance(square)
+                    < super::super::tune(
+                        &format!("{}.there", &format!("{:?}", self.player).to_lowercase()[..1]),
+                        VICINITY,
+                    )
+        });
+        let together = band.force + beside.map(|other| other.force).sum();
+        let is_own = village.levy.is_some();
+        let together = if is_own { together + Force::mixed(super::super::tune("watchworth", 4.0)) } else { together };
+        let (value, least, odds) = match (is_own, village.owner, village.is_home) {
+            (true, ..)
+                if enemy.total()
+                    <= super::super::tune(
+                        &format!("{}.ignore", &format!("{:?}", self.player).to_lowercase()[..1]),
+                        0.0,
+                    )
+                    && village.taking.is_none() =>
+            {
+                return None;
+            }
+            (true, _, true) => (
+                1.0 + enemy.total()
+                    / super::super::tune(
+                        &format!("{}.homediv", &format!("{:?}", self.player).to_lowercase()[..1]),
+                        2.0,
+                    ),
+                0.0,
+                0.0,
+            ),
+            (true, ..) => (
+                super::super::tune(&format!("{}.defend", &format!("{:?}", self.player).to_lowercase()[..1]), 1.6),
+                0.0,
+                super::super::tune(&format!("{}.defodds", &format!("{:?}", self.player).to_lowercase()[..1]), 0.85)
+                    * level.caution,
+            ),
+            (false, None, _) => (1.3, level.settlers, level.caution),
+            (false, _, false) => (1.2, level.raiders, level.caution),
+            (false, _, true) if known.seconds() < level.patience => return None,
+            (false, _, true) => (2.0, 30.0, 1.15 * level.caution),
+        };
+        let least =
+            if known.seconds() < 45 && level.adapts > 0.0 || band.role == Role::Raid { least.min(5.0) } else { least };
+        let is_covered = ahead.total()
+            > super::super::tune(&format!("{}.covered", &format!("{:?}", self.player).to_lowercase()[..1]), 2.5)
+                * enemy.total()
+                + 2.0
+            && (is_own || !village.is_home);
+        let on_the_way = self.memory.about(band.at.midpoint(square), distance / 2.5);
+        let can_win =
+            together.total() >= least && together.odds(enemy) >= odds && together.odds(on_the_way) >= 0.8 * odds;
+        // An army is wasted on what a handful could take.
+        let fit = ((enemy.total() + 12.0) / band.force.total())
+            .clamp(super::super::tune(&format!("{}.fit", &format!("{:?}", self.player).to_lowercase()[..1]), 0.6), 1.0);
+        let whim = 1.0 + 0.2 * self.whims[village.index % self.whims.len()];
+        (can_win && !is_covered)
+            .then(|| value * fit * whim * if band.aim == aim { RESOLVE } else { 1.0 } / (distance + 20.0))
+    }
+
+    /// Small bands join the nearest that is stronger, and the strongest waits at the village nearest to the enemy.
+    fn gathering(&self, band: &Band, known: Knowledge) -> Aim {
+        let is_stronger = |other: &&Band| {
+            other.role == Role::Line
+                && other.force.total() > band.force.total()
+                && !matches!(other.aim, Some(Aim::Join(_)))
+        };
+        let stronger = self.bands.iter().filter(is_stronger);
+        if let Some(other) = stronger.min_by(|a, b| a.at.distance(band.at).total_cmp(&b.at.distance(band.at))) {
+            return Aim::Join(other.number);
+        }
+        let squares = |is_own: bool| {
+            known
+                .villages()
+                .filter(move |village| village.levy.is_some() == is_own)
+                .map(|village| village.cell.centre())
+        };
+        let exposure = |square: Vec2| {
+            let threat = self.memory.about(square, VICINITY).odds(band.force).max(1.0);
+            let front =
+                squares(false).map(|other| other.distance(square)).sum::<f32>() / squares(false).count().max(1) as f32;
+            (front + 0.15 * square.distance(band.at)) * threat
+        };
+        Aim::Place(squares(true).min_by(|&a, &b| exposure(a).total_cmp(&exposure(b))).unwrap_or(band.at))
+    }
+
+    /// A scout rides to the village that has gone unseen for longest, and takes one that is free.
+    fn scouting(&self, index: usize, known: Knowledge) -> Aim {
+        let band = &self.bands[index];
+        let cost = |village: &KnownVillage| {
+            let (square, seconds) = (village.cell.centre(), (known.tick() - village.seen_at) / TICKS_PER_SECOND);
+            let is_free = village.owner.is_none() && square.distance(band.at) < 13.0 && self.level().raids;
+            let danger = self.opposition(village, known).total().min(15.0) * if village.is_home { 6.0 } else { 2.0 };
+            square.distance(band.at) + danger - seconds.min(120) as f32 - if is_free { 150.0 } else { 0.0 }
+        };
+        let others = known.villages().filter(|village| village.levy.is_none());
+        others
+            .min_by(|a, b| cost(a).total_cmp(&cost(b)))
+            .map_or(Aim::Place(band.at), |village| Aim::Village(village.index))
+    }
+
+    /// With no villages: to the nearest enemy that it remembers, or at first across the map, and then wherever it has not looked.
+    fn searching(&mut self, index: usize, known: Knowledge) -> Aim {
+        let band = &self.bands[index];
+        let is_under_way = band.ids.iter().any(|&id| known.stance_of(id).is_some_and(|stance| stance.has_order()));
+        if let Some(Aim::Place(place)) = band.aim.filter(|_| !is_under_way) {
+            self.memory.give_up_on(place, known.tick());
+        }
+        match (nearest(self.memory.sightings().map(|(at, _)| at), band.at), band.aim) {
+            (Some(enemy), _) => Aim::Place(enemy),
+            (None, Some(aim @ Aim::Place(_))) if is_under_way => aim,
+            (None, None) => {
+                let centre = known.costs().size().as_vec2() / 2.0;
+                let way = (centre - self.bands.iter().map(|band| band.at).sum::<Vec2>() / self.bands.len() as f32)
+                    .normalize_or(Vec2::X);
+                Aim::Place(band.at + way * (2.0 * (centre - band.at).dot(way)).max(20.0))
+            }
+            (None, _) => Aim::Place(self.memory.stalest(band.at, known)),
+        }
+    }
+}
+
+fn nearest(places: impl Iterator<Item = Vec2>, to: Vec2) -> Option<Vec2> {
+    places.min_by(|a, b| a.distance_squared(to).total_cmp(&b.distance_squared(to)))
+}
