@@ -8,7 +8,7 @@ use fogline_map::{Cell, Grid};
 use crate::drill::{Drill, SPEED, nearest_pair};
 
 /// Scattered rocks, long walls with doors in them, and patches of heavy ground, in any mixture.
-fn random_ground(random: &mut Random) -> Grid<u8> {
+pub fn random_ground(random: &mut Random) -> Grid<u8> {
     let (size, rocks) = (uvec2(16 + random.below(40), 16 + random.below(30)), *random.pick(&[0, 0, 3, 10, 25]));
     let mut weights = Grid::filled(size, 10);
     let mut paint = |first: Cell, last: Cell, weight| {

@@ -35,7 +35,7 @@ fn each_shape_has_a_slot_for_everyone_around_its_centre() {
         }
     }
     let files = Shape::ALL.map(|(shape, _)| Ranks::new(shape, 36, None).files());
-    assert_eq!(files, [6, 18, 2, 8]);
+    assert_eq!(files, [6, 18, 2, 8, 12]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Integration tests of the `fogline` library. They are one binary, to link once.
 
+mod backlog;
 #[cfg(feature = "program")]
 mod bench_scenes;
 mod bodies;
@@ -13,6 +14,7 @@ mod orders;
 mod pan_zoom;
 #[cfg(feature = "program")]
 mod quest;
+mod resuming;
 mod routes;
 mod teams;
 mod units;

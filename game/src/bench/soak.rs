@@ -103,9 +103,9 @@ pub(crate) fn soak(gpu: &Gpu, ticks: u64, mut progress: impl FnMut(f32)) -> Resu
 fn setup(game: u64, folder: &Path, random: &mut Random) -> Result<Setup> {
     let (round, index) = (game as usize / GAMES.len(), game as usize % GAMES.len());
     let mode = GAMES[GAMES.len() - 1 - index];
-    let takes = |flag| (mode.refusal)(flag).is_none();
+    let takes = |key| (mode.refusal)(key).is_none();
     let mut sources = Sources { seed: random.bits(), ..Sources::default() };
-    if takes("heightmap") && round % 10 != 9 {
+    if takes("terrain") && round % 10 != 9 {
         let (noise, size) = (Noise::new(random), uvec2(24 + random.below(72), 24 + random.below(72)) * 8);
         let heights = Picture::from_fn(size.x, size.y, |x, y| match noise.layered(uvec2(x, y).as_vec2() / 48.0, 2) {
             0.7.. => [255, 0, 0, 255].into(),
@@ -114,7 +114,7 @@ fn setup(game: u64, folder: &Path, random: &mut Random) -> Result<Setup> {
         picture::save_png(&heights, sources.terrain.insert(folder.join("heights.png")))?;
         sources.tile_size = Some(8);
     }
-    let units = takes("units").then(|| 1 + random.below(40) as usize);
+    let units = takes("army").then(|| 1 + random.below(40) as usize);
     Ok(Setup { mode, sources, units, save_dir: Some(folder.into()), ..Setup::default() })
 }
 

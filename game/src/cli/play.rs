@@ -37,7 +37,7 @@ pub struct Options {
     /// Which built-in map, or where the flags go on your own
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
-    /// The size of the army or the flock [default: 1 in war, 36 in march, 6 in tag, 24 a side in battle]
+    /// The size of the army or the flock [default: 1 in war, 36 in march, 6 in tag, 32 a side in battle]
     #[arg(long, value_name = "N", value_parser = units, allow_negative_numbers = true)]
     units: Option<usize>,
     /// In a battle, a side for the computer at this level. May be given up to three times [default: easy]

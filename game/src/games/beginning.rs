@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{Mode, Setup};
+use crate::save::Player;
 use crate::save::scene::Sources;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -17,6 +18,7 @@ pub struct Beginning {
     seed: u64,
     walls: Vec<String>,
     units: Option<usize>,
+    opponents: Vec<Player>,
     cut_corners: bool,
 }
 
@@ -25,13 +27,20 @@ impl Beginning {
         let Sources { map, terrain, sprite, tile_size, seed, walls } = setup.sources.clone();
         // The save may be resumed from another folder.
         let [map, terrain, sprite] = [map, terrain, sprite].map(|path| std::path::absolute(path?).ok());
-        Self { map, terrain, sprite, tile_size, seed, walls, units: setup.units, cut_corners: setup.cut_corners }
+        let Setup { units, opponents, cut_corners, .. } = setup.clone();
+        Self { map, terrain, sprite, tile_size, seed, walls, units, opponents, cut_corners }
     }
 
     /// A setup that begins in this way, and saves where `other` does.
     pub fn in_place_of(&self, other: &Setup) -> Setup {
-        let Self { map, terrain, sprite, tile_size, seed, walls, units, cut_corners } = self.clone();
-        Setup { sources: Sources { map, terrain, sprite, tile_size, seed, walls }, units, cut_corners, ..other.clone() }
+        let Self { map, terrain, sprite, tile_size, seed, walls, units, opponents, cut_corners } = self.clone();
+        Setup {
+            sources: Sources { map, terrain, sprite, tile_size, seed, walls },
+            units,
+            opponents,
+            cut_corners,
+            ..other.clone()
+        }
     }
 
     pub fn is_built_in(&self) -> bool {
@@ -47,6 +56,9 @@ impl Beginning {
         parts.extend(self.tile_size.map(|size| format!("cells of {size}")));
         parts.extend(self.walls.iter().map(|name| format!("walls {name}")));
         parts.extend(self.units.map(|count| format!("{count} units")));
+        // One easy opponent is what a battle has unless it is told otherwise.
+        let opponents = self.opponents.iter().filter(|_| self.opponents != [Player::Easy]);
+        parts.extend(opponents.map(|player| format!("against {}", player.name())));
         parts.extend(self.cut_corners.then(|| "cut corners".into()));
         parts.join(", ")
     }

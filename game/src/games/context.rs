@@ -32,6 +32,8 @@ pub struct SessionContext {
     pub keys: Keys,
     /// In ticks, on this map and with these options.
     pub best_time: Option<u32>,
+    /// Whether the player has ever won this game, on any map.
+    pub has_won_before: bool,
     pub offers_new_map: bool,
     /// With `--record`, the commands and ticks so far.
     pub recording: Option<Scenario<Mode>>,
@@ -69,6 +71,7 @@ impl SessionContext {
             mode: setup.mode,
             exit: None,
             keys: Keys::default(),
+            has_won_before: times.as_ref().is_ok_and(|times| !times.is_empty()),
             best_time: times.ok().zip(beginning.as_ref()).and_then(|(times, own)| times.of(&own.course(setup.mode))),
             offers_new_map: beginning.as_ref().is_some_and(Beginning::is_built_in) && recorder.is_none(),
             beginning,

@@ -8,9 +8,12 @@
 //!
 //! The title screen, the menus, `play`, `simulate`, saves, recordings and the `play` event then work with it.
 
+mod army;
+pub mod battle;
 mod beginning;
 mod context;
 mod controls;
+mod dust;
 mod gait;
 mod loader;
 mod map_view;
@@ -46,8 +49,8 @@ pub use preferences::{LOWEST_FPS_CAP, Preferences};
 pub use setup::Setup;
 pub use shell::{Program, Shell};
 
-/// Every game. The first is the default.
-pub const GAMES: &[Mode] = &[&war::WAR, &war::MARCH, &tag::TAG, &quest::QUEST, &battle::BATTLE];
+/// Every game, in the order of the title screen.
+pub const GAMES: &[Mode] = &[&battle::BATTLE, &war::WAR, &war::MARCH, &tag::TAG, &quest::QUEST];
 
 pub static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| GAMES.iter().map(|game| game.name).collect());
 
@@ -152,7 +155,7 @@ impl GameInfo {
 
 impl Default for Mode {
     fn default() -> Self {
-        GAMES[0]
+        &war::WAR
     }
 }
 

@@ -1,9 +1,9 @@
 //! Loading, saving and tracing for the games that are played on a [`Scene`]: a weighted grid with units on it.
 
 use anyhow::{Result, anyhow};
-use fogline_engine::Cell;
 use fogline_engine::files::FileError;
 use fogline_engine::glam::Vec2;
+use fogline_engine::{Cell, Lattice};
 use serde::ser::SerializeMap;
 
 use super::{GAMES, Mode, SendSession, Session, Setup, Started};
@@ -123,8 +123,7 @@ fn game_of_format_1(state: &State) -> &'static str {
     }
 }
 
-/// Gives bare terrain what it lacks: a unit in the middle of its largest open area, and reachable flags, which are spread
-/// out by Mitchell's best-candidate sampling.
+/// Gives bare terrain what it lacks: a unit in the middle of its largest open area, and reachable flags.
 fn populate(state: &mut State, seed: u64) {
     let (lattice, costs) = (state.lattice, state.costs());
     let apart = |a: Cell, b: Cell| lattice.length(lattice.ground_centre(a) - lattice.ground_centre(b));
@@ -138,12 +137,18 @@ fn populate(state: &mut State, seed: u64) {
         state.units.push(SceneUnit::at(lattice.ground_centre(start)));
     }
     region.retain(|&cell| apart(cell, start) <= FLAG_RANGE);
-    let mut random = Random::new(seed);
-    let mut places = vec![start];
+    let (random, mut places) = (&mut Random::new(seed), vec![start]);
     for _ in 0..if state.flags.is_empty() { FLAGS } else { 0 } {
-        let clearance = |cell: Cell| places.iter().map(|&place| apart(cell, place)).fold(f32::INFINITY, f32::min);
-        let best = (0..20).map(|_| *random.pick(&region)).max_by(|&a, &b| clearance(a).total_cmp(&clearance(b)));
-        places.extend(best.filter(|&cell| clearance(cell) > 4.0));
+        let (best, clearance) = best_candidate(lattice, &region, &places, random);
+        places.extend((clearance > 4.0).then_some(best));
     }
     state.flags.extend(places[1..].iter().map(|&cell| Flag { cell, taken: false }));
+}
+
+/// Mitchell's best-candidate sampling: a cell of `region`, which is not empty, that is far from the `taken` ones, and how far.
+pub fn best_candidate(lattice: Lattice, region: &[Cell], taken: &[Cell], random: &mut Random) -> (Cell, f32) {
+    let apart = |a: Cell, b: Cell| lattice.length(lattice.ground_centre(a) - lattice.ground_centre(b));
+    let rated = |cell: Cell| (cell, taken.iter().map(|&place| apart(cell, place)).fold(f32::INFINITY, f32::min));
+    let candidates = (0..20).map(|_| rated(*random.pick(region)));
+    candidates.max_by(|a, b| a.1.total_cmp(&b.1)).expect("there are twenty")
 }

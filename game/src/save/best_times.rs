@@ -25,6 +25,10 @@ impl BestTimes {
         if path.exists() { files::read_json(path, "version", FORMAT_VERSION) } else { Ok(Self::default()) }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.ticks.is_empty()
+    }
+
     pub fn of(&self, course: &str) -> Option<u32> {
         self.ticks.get(course).copied()
     }

@@ -231,6 +231,7 @@ impl Unit {
         self.path.cells = next.into_iter().collect();
     }
 
+    #[inline]
     pub(super) fn steer(&mut self, steering: Steering) {
         if self.activity != Activity::Steered {
             self.begin(Activity::Steered, None);

@@ -17,7 +17,7 @@ pub use grid::{grid, outline};
 pub use hud::{Hud, KEY_LINE_HEIGHT, MARGIN, Notice, Place, legend_row};
 pub use icon::Icon;
 pub use theme::{BLUE, GOLD, GREY, INK, PAPER, RED, bold, fit_scale, text, tint};
-pub use toolbar::Tool;
+pub use toolbar::{Tool, actions_of};
 
 use std::borrow::Borrow;
 

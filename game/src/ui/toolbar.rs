@@ -18,6 +18,15 @@ pub struct Tool {
     pub icon: fn(Icon),
 }
 
+pub const fn actions_of<const N: usize>(tools: [Tool; N]) -> [Action; N] {
+    let (mut actions, mut index) = ([tools[0].action; N], 1);
+    while index < N {
+        actions[index] = tools[index].action;
+        index += 1;
+    }
+    actions
+}
+
 impl Hud {
     /// Returns the action whose button was clicked. Buttons that do not fit go on to another row.
     pub fn toolbar(

@@ -41,6 +41,7 @@ impl Cell {
     }
 
     /// Whether a grid of this size has the cell.
+    #[inline]
     pub fn is_within(self, size: UVec2) -> bool {
         self.coordinates().as_uvec2().cmplt(size).all()
     }
@@ -57,24 +58,28 @@ impl Cell {
 }
 
 impl From<[i32; 2]> for Cell {
+    #[inline]
     fn from([x, y]: [i32; 2]) -> Self {
         Self::new(x, y)
     }
 }
 
 impl From<Cell> for [i32; 2] {
+    #[inline]
     fn from(cell: Cell) -> Self {
         [cell.x, cell.y]
     }
 }
 
 impl From<IVec2> for Cell {
+    #[inline]
     fn from(coordinates: IVec2) -> Self {
         Self::new(coordinates.x, coordinates.y)
     }
 }
 
 impl From<UVec2> for Cell {
+    #[inline]
     fn from(coordinates: UVec2) -> Self {
         Self::new(coordinates.x as i32, coordinates.y as i32)
     }

@@ -1,16 +1,39 @@
-//! Where the armies stand at the start: a block before each home, or two hosts of companies face to face.
+//! Where things stand at the start: a block at each home, two hosts of companies face to face, and villages for a map that has none.
 
 use fogline_engine::Cell;
 use fogline_engine::glam::{UVec2, Vec2, uvec2, vec2};
 
-use super::rules::{Arm, Recruit};
+use super::rules::{Arm, Recruit, Settlement};
+use crate::games::scenes::best_candidate;
 use crate::nav::Costs;
-use crate::sim::{Ranks, SPACING, Shape};
+use crate::sim::{Random, Ranks, SPACING, Shape};
 
+const FREE_VILLAGES: usize = 7;
+const LEAST_APART: f32 = 16.0;
 const COMPANY: usize = 100;
 /// The side of a company's ground, and the gap between the hosts, in cells.
 const PITCH: f32 = 11.0 * SPACING;
 const NO_MANS_LAND: f32 = 30.0;
+
+/// On a player's own map, gives a home to each of `teams` that has no village. If the map has none at all, it gets free ones too.
+pub fn settle(costs: &Costs, villages: &mut Vec<Settlement>, teams: impl Iterator<Item = u8>, seed: u64) {
+    let homeless: Vec<u8> = teams.filter(|&team| villages.iter().all(|village| village.owner != Some(team))).collect();
+    let free = if villages.is_empty() && !homeless.is_empty() { FREE_VILLAGES } else { 0 };
+    let (region, random) = (costs.largest_region(), &mut Random::new(seed));
+    let middle = Cell::from(costs.size() / 2);
+    for owner in homeless.into_iter().map(Some).chain(vec![None; free]) {
+        let taken: Vec<Cell> = villages.iter().map(|village| village.cell).collect();
+        let (cell, clearance) = best_candidate(
+            costs.lattice(),
+            &region,
+            if taken.is_empty() { std::slice::from_ref(&middle) } else { &taken },
+            random,
+        );
+        if owner.is_some() || clearance > LEAST_APART {
+            villages.push(Settlement { cell, owner, is_home: owner.is_some() });
+        }
+    }
+}
 
 /// A quarter are riders, in front, and of the rest the pikemen stand before the archers.
 pub fn before_home(costs: &Costs, team: u8, home: Cell, count: usize) -> impl Iterator<Item = Recruit> {

@@ -1,25 +1,29 @@
 //! A battle as a [`Session`]: input becomes commands, and what a side knows becomes a frame.
 
 use anyhow::Result;
-use fogline_engine::{Canvas, Frame, Input, Rect};
+use fogline_engine::{Canvas, Frame, Input, Rect, Speaker, View};
 use serde::ser::SerializeMap;
 
+use super::hud::result;
 use super::rules::Battle;
+use super::screen::{PLAYER, Screen};
 use super::{BATTLE, setup};
 use crate::games::{Session, SessionContext, scenes};
 use crate::json_lines::Line;
 use crate::save::scene::SceneVisuals;
 use crate::save::{Snapshot, Step};
 use crate::sim::{Digest, Unit};
+use crate::ui::{Hud, minutes};
 
 pub struct BattleSession {
     battle: Battle,
     visuals: SceneVisuals,
+    screen: Option<Screen>,
 }
 
 impl BattleSession {
     pub fn new(battle: Battle, visuals: SceneVisuals) -> Self {
-        Self { battle, visuals }
+        Self { battle, visuals, screen: None }
     }
 }
 
@@ -73,18 +77,64 @@ impl Session for BattleSession {
     }
 
     fn open_view(&mut self) -> Result<()> {
+        self.screen = Some(Screen::new(&self.battle, &self.visuals)?);
         Ok(())
     }
+
     fn draw_map(&self, canvas: &mut Canvas) {
-        crate::games::map_view::MapView::new(&self.visuals).unwrap().draw(
-            canvas,
-            crate::games::map_view::Detail::Whole,
-            |_, _| {},
-        )
+        if let Some(screen) = &self.screen {
+            screen.draw_map(canvas, &self.battle);
+        }
     }
-    fn play(&mut self, _: &Input, _: &mut SessionContext) {}
-    fn draw(&mut self, _: &mut Frame, _: &mut SessionContext) {}
+
+    fn play(&mut self, input: &Input, context: &mut SessionContext) {
+        if let Some(screen) = &mut self.screen {
+            screen.play(&mut self.battle, input, context);
+        }
+    }
+
+    fn draw(&mut self, frame: &mut Frame, context: &mut SessionContext) {
+        if let Some(screen) = &mut self.screen {
+            screen.draw(frame, &self.battle, context);
+        }
+    }
+
+    fn draw_hud(&mut self, frame: &mut Frame, hud: &mut Hud, context: &mut SessionContext) {
+        if let Some(screen) = &mut self.screen {
+            screen.draw_hud(frame, hud, &self.battle, context);
+        }
+    }
+
+    fn summary(&self) -> String {
+        let known = self.battle.known_to(Some(PLAYER));
+        match known.sides() {
+            Some(_) => {
+                format!("{} after {}", result::title(known).trim_end_matches('!'), minutes(known.seconds_played()))
+            }
+            None => format!("An army of {} after {}", known.own().count(), minutes(known.seconds_played())),
+        }
+    }
+
+    fn preview(&self) -> Option<View> {
+        self.screen.as_ref().map(Screen::preview)
+    }
+
+    fn cancel(&mut self) -> bool {
+        self.screen.as_mut().is_some_and(|screen| screen.cancel(&self.battle))
+    }
+
     fn has_clock(&self) -> bool {
-        true
+        !self.may_be_left()
+    }
+
+    fn sound(&mut self, speaker: &mut Speaker) {
+        speaker.set_music(None);
+        if let Some(screen) = &mut self.screen {
+            screen.sound(speaker);
+        }
+    }
+
+    fn may_be_left(&self) -> bool {
+        self.screen.as_ref().is_some_and(Screen::has_ended)
     }
 }

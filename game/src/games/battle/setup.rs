@@ -15,7 +15,7 @@ use crate::procgen::land::{self, Land, Lie};
 use crate::save::scene::{self, KINDS, MapArt, Origin, Scene, SceneUnit, SceneVisuals, State};
 use crate::save::{Scenario, StartFile, Team, outside};
 
-const USUAL_ARMY: usize = 24;
+const USUAL_ARMY: usize = 32;
 /// Each side's units in a great battle, and the most that it may have.
 pub const GREAT_ARMY: usize = 5000;
 const MOST_UNITS: usize = 4 * GREAT_ARMY;
@@ -28,7 +28,13 @@ struct Field {
     villages: Vec<Settlement>,
 }
 
-pub fn start(setup: &Setup) -> Result<Started<SendSession>> {
+pub struct Opened {
+    pub battle: Battle,
+    field: Field,
+    is_resumed: bool,
+}
+
+pub fn open(setup: &Setup) -> Result<Opened> {
     let teams = match &setup.scenario {
         Some(scenario) => scenario.teams.clone(),
         None if setup.opponents.is_empty() => None,
@@ -65,13 +71,18 @@ pub fn start(setup: &Setup) -> Result<Started<SendSession>> {
         Some(battle) => battle,
         None => Battle::new(weights.clone(), field.lies.clone(), field.muster(setup, teams.as_deref(), army)?),
     };
+    Ok(Opened { battle, field, is_resumed })
+}
+
+pub fn start(setup: &Setup) -> Result<Started<SendSession>> {
+    let Opened { battle, field, is_resumed } = open(setup)?;
     setup.check_steps(|step| step.for_battle(battle.known_to(None)))?;
 
     let mut recording = Scenario::new(setup.mode);
     recording.seed = Some(setup.sources.seed);
     if field.origin == Origin::BuiltIn {
         recording.teams = Some(battle.muster().players.iter().map(|&player| Team { player, units: None }).collect());
-        recording.army = army;
+        recording.army = setup.units;
     }
     let start = (field.origin != Origin::BuiltIn && setup.record.is_some()).then(|| Scene {
         state: State { game: Some(BATTLE.name.into()), ..state(&battle) },
@@ -154,10 +165,18 @@ impl Field {
         for village in &mut villages {
             village.is_home &= village.owner.take_if(|owner| usize::from(*owner) >= sides).is_none();
         }
+        if self.origin != Origin::BuiltIn && setup.scenario.is_none() {
+            let has_units = |team| army.is_none() && placed.iter().any(|unit| unit.team == team);
+            deployment::settle(
+                &costs,
+                &mut villages,
+                (0..sides as u8).filter(|&team| !has_units(team)),
+                setup.sources.seed,
+            );
+        }
         let mut units = Vec::new();
         for team in 0..sides as u8 {
-            let (first, home) =
-                (units.len(), villages.iter().find(|village| village.is_home && village.owner == Some(team)));
+            let home = villages.iter().find(|village| village.is_home && village.owner == Some(team));
             let mut own = placed.iter().filter(|unit| unit.team == team && army.is_none()).peekable();
             match (teams.and_then(|teams| teams[usize::from(team)].units.as_ref()), home) {
                 (Some(listed), _) => {
@@ -184,21 +203,12 @@ impl Field {
                     &costs,
                     team,
                     home.cell,
-                    army.unwrap_or(super::tune("army", USUAL_ARMY as f32) as usize),
+                    army.unwrap_or(USUAL_ARMY),
                 )),
                 (None, None) if self.origin == Origin::BuiltIn => {
                     units.extend(deployment::host(costs.size(), team, army.unwrap_or(0)))
                 }
                 (None, None) => {}
-            }
-            if let Some(path) = setup.sources.path().filter(|_| setup.scenario.is_none())
-                && units.len() == first
-                && villages.iter().all(|village| village.owner != Some(team))
-            {
-                let cause = format!(
-                    "team {team} has nothing on this map. Give it an object of the class `village` or `unit`, with the property `team`"
-                );
-                bail!(FileError::new(path, cause));
             }
         }
         ensure!(units.len() <= MOST_UNITS, "a battle starts with at most {MOST_UNITS} units");

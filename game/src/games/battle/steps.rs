@@ -28,8 +28,8 @@ impl Step {
             (Verb::Hold, _) => self.takes(&["team", "units"]).map(|_| BattleCommand::Hold(units))?,
             (Verb::Stop, _) => self.takes(&["team", "units"]).map(|_| BattleCommand::Stop(units))?,
             (Verb::Raise, _) => {
-                let kind = self.takes(&["kind", "team", "village"])?.kind.ok_or("`raise` needs `kind`")?;
-                BattleCommand::Raise { village, arm: Arm::ALL[kind as usize] }
+                let kind = self.takes(&["kind", "team", "village"])?.kind;
+                BattleCommand::Raise { village, arm: kind.map(|kind| Arm::ALL[kind as usize]) }
             }
             (Verb::Rally, _) => {
                 let to = self.takes(&["to", "team", "village"])?.to.map(|_| self.place("to", size)).transpose()?;
@@ -55,7 +55,7 @@ impl Step {
             BattleCommand::Stop(units) => Self { units, ..Self::of(Verb::Stop) },
             BattleCommand::Raise { village, arm } => Self {
                 village,
-                kind: Some([Troop::Pikeman, Troop::Rider, Troop::Archer][arm as usize]),
+                kind: arm.map(|arm| [Troop::Pikeman, Troop::Rider, Troop::Archer][arm as usize]),
                 ..Self::of(Verb::Raise)
             },
             BattleCommand::Rally { village, to } => Self { village, to: to.map(Into::into), ..Self::of(Verb::Rally) },

@@ -26,8 +26,11 @@ pub struct Controls {
 }
 
 impl Controls {
-    pub fn new() -> Self {
-        let (clicked, in_hand, keys, is_leading, hint) = Default::default();
+    pub fn new(tag: &Tag) -> Self {
+        let (clicked, in_hand, is_leading, hint) = Default::default();
+        // A key that was down when the game was saved is let go in the first tick.
+        let drive = tag.player.as_ref().map(|player| player.drive);
+        let keys = drive.filter(|drive| !matches!(drive, Drive::To(_))).unwrap_or_default();
         Self { scheme: Scheme::Follow, clicked, in_hand, shows_overlay: [false, true], keys, is_leading, hint }
     }
 

@@ -24,7 +24,7 @@ pub const TAG: GameInfo = GameInfo {
     about: "Freeze a flock of penguins before they thaw each other",
     cover: include_bytes!("../../../assets/covers/tag.png"),
     save_names: &SAVE_NAMES,
-    refusal: |key| (key == "flags").then_some("there are none in tag"),
+    refusal: |key| matches!(key, "flags" | "teams").then_some("there are none in tag"),
     actions: &[&tools::RUN, &tools::ACTIONS, &[NEXT_MAP]],
     fixed_controls: &tools::FIXED_CONTROLS,
     options: Some(|ui, setup| {

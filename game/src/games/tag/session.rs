@@ -83,7 +83,7 @@ impl Session for TagSession {
             field,
             snow,
             rig,
-            controls: Controls::new(),
+            controls: Controls::new(&self.tag),
             screen: UVec2::ONE,
             was_out_of_reach: false,
             is_record: false,

@@ -2,7 +2,6 @@
 
 mod army;
 mod controls;
-mod dust;
 mod figures;
 mod hud;
 mod markers;
@@ -20,8 +19,6 @@ use super::menu::{choose_map, choose_units};
 use super::{GameInfo, Start};
 use crate::save::scene::SAVE_NAMES;
 use crate::sim::Unreachable;
-use markers::Markers;
-use minimap::Minimap;
 use plans::Plans;
 use rules::War;
 use view::Board;
@@ -32,7 +29,11 @@ pub const WAR: GameInfo = GameInfo {
     about: "Find the flags in the fog of war, against the clock",
     cover: include_bytes!("../../../assets/covers/war.png"),
     save_names: &SAVE_NAMES,
-    refusal: |key| (key == "spots").then_some("only tag has them"),
+    refusal: |key| match key {
+        "spots" => Some("only tag has them"),
+        "teams" => Some("only a battle has sides"),
+        _ => None,
+    },
     actions: &[&SCROLL, &controls::VIEW, &[NEXT_MAP], &army::ACTIONS],
     fixed_controls: &controls::FOR_A_RIDER,
     options: Some(|ui, setup| choose_map(ui, "Map", setup)),

@@ -3,14 +3,15 @@
 use anyhow::Result;
 use fogline_engine::glam::Vec2;
 use fogline_engine::profile::span;
-use fogline_engine::{Button, Canvas, Frame, Input, Rect, View};
+use fogline_engine::{Canvas, Frame, Input, Rect, View};
 use serde::ser::SerializeMap;
 
 use super::army::{Controls, PickContext};
 use super::controls::{ARMY_HINTS, FOG, FOLLOW, RIDER_HINTS, WEIGHTS};
 use super::markers::{Markers, Refusal};
 use super::rules::Progress;
-use super::{Board, Detail, Minimap, Plans, War, hud};
+use super::{Board, Detail, Plans, War, hud, minimap};
+use crate::games::army::{Minimap, Pen};
 use crate::games::scenes::{self, SceneSetup};
 use crate::games::{Mode, SendSession, Session, SessionContext, Setup, Started};
 use crate::json_lines::Line;
@@ -40,7 +41,6 @@ struct WarView {
     controls: Controls,
     follows_unit: bool,
     minimap: Minimap,
-    drags_minimap: bool,
     refusal: Option<Refusal>,
     shows_weights: bool,
     /// What the last frame has shown of the routes.
@@ -111,7 +111,6 @@ impl Session for WarSession {
             controls,
             follows_unit: self.is_replay || count == 1,
             minimap: Minimap::default(),
-            drags_minimap: false,
             refusal: None,
             shows_weights: false,
         });
@@ -133,7 +132,7 @@ impl Session for WarSession {
             let commands = view.controls.handle(stroke, &context.keys, &shown);
             view.give(war, commands, stroke.at, context);
         }
-        if let Some(hint) = view.controls.hint.take() {
+        if let Some(hint) = view.controls.selection.hint.take() {
             context.announce(hint, PAPER);
         }
         let flags_left = war.flags_left();
@@ -174,9 +173,11 @@ impl Session for WarSession {
         let Self { war, view: Some(view), visuals, .. } = self else { return };
         let has_army = war.world().units().len() > 1;
         context.key_line(frame, hud, if has_army { &ARMY_HINTS } else { &RIDER_HINTS });
-        view.minimap = Minimap::new(frame, hud, visuals.frame);
         let in_view = view.camera.view().visible(frame.size());
-        frame.named("minimap", |frame| view.minimap.draw(frame, war, &view.board, &view.plans, in_view));
+        frame.named("minimap", |frame| {
+            view.minimap.show(frame, hud, visuals.frame, |canvas| view.board.draw_land(canvas, war, Detail::Minimap));
+            minimap::mark(frame, view.minimap, war, &view.board, &view.plans, in_view);
+        });
         hud::score(frame, hud, war);
         let shown = PickContext::of(war, &view.board, &view.camera, view.minimap);
         view.controls.draw_hud(frame, hud, &context.keys, &shown);
@@ -258,17 +259,12 @@ impl WarView {
     }
 
     fn move_camera(&mut self, frame: &Frame, context: &SessionContext) {
-        let input = frame.input();
         self.follows_unit &= !context.steer(&mut self.camera, frame);
-
-        let click =
-            input.clicks().iter().rfind(|click| click.button == Button::Left && self.minimap.rect.contains(click.at));
-        self.drags_minimap = (self.drags_minimap || click.is_some()) && input.held(Button::Left);
-        if let Some(at) = input.pointer().filter(|_| self.drags_minimap).or(click.map(|click| click.at)) {
-            self.camera.look_at(self.minimap.to_world(at));
+        if let Some(point) = self.minimap.pointed_at(frame.input()) {
+            self.camera.look_at(point);
             self.follows_unit = false;
         }
-        self.follows_unit |= std::mem::take(&mut self.controls.wants_focus);
+        self.follows_unit |= std::mem::take(&mut self.controls.selection.wants_focus);
         if let Some(position) = self.follows_unit.then(|| self.controls.focus(&self.board)).flatten() {
             self.camera.follow(position, frame.seconds());
         }
@@ -285,7 +281,8 @@ impl WarView {
             if let Some(cell) = frame.input().pointer().and_then(|at| self.controls.hovered(at, &shown)) {
                 markers.hover(frame, cell);
             }
-            self.controls.draw_on_ground(frame, &shown, &markers, &self.plans);
+            let pen = Pen::new(&self.board.ground, markers.point, self.board.seconds);
+            self.controls.draw_on_ground(frame, &shown, &pen, &self.plans);
             markers.rumours(frame);
         });
         self.board.draw_figures(frame);

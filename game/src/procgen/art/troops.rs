@@ -9,7 +9,7 @@ use super::figures::{self, FACINGS, FOOT, FRAME, POSES, Pose, Weapon, cycle, fac
 use super::model::{Model, Stamp};
 use super::palette::{Ink, Ramp, to_picture};
 
-const SIDES: [Ramp; 4] = [Ramp::Blue, Ramp::Red, Ramp::Gold, Ramp::Violet];
+const SIDES: [Ramp; 4] = [Ramp::Blue, Ramp::Crimson, Ramp::Gold, Ramp::Violet];
 /// Each side's name and its colour in the interface.
 pub const SIDE_COLOURS: [(&str, Colour); 4] = [
     ("Blue", Colour::hex(0x63a0f2)),
@@ -129,12 +129,14 @@ fn outside_icon(arm: u32, at: Vec2) -> f32 {
     }
 }
 
-/// For each arm, a white shape with a dark rim, to be tinted.
+/// For each arm, a white shape with a dark rim, to be tinted, and then for each the shape alone.
 pub fn arm_icons() -> Result<Sheet, Error> {
     let half = ICON_SIDE as f32 / 2.0;
-    let picture = Picture::from_fn(3 * ICON_SIDE, ICON_SIDE, |x, y| {
-        let pixels = half * outside_icon(x / ICON_SIDE, (vec2((x % ICON_SIDE) as f32, y as f32) + 0.5) / half - 1.0);
-        let [opacity, white] = [0.5 - pixels, -3.0 - pixels].map(|share| (255.0 * share) as u8);
+    let picture = Picture::from_fn(6 * ICON_SIDE, ICON_SIDE, |x, y| {
+        let pixels =
+            half * outside_icon(x / ICON_SIDE % 3, (vec2((x % ICON_SIDE) as f32, y as f32) + 0.5) / half - 1.0);
+        let [opacity, white] =
+            [0.5 - pixels, if x / ICON_SIDE < 3 { -3.0 - pixels } else { 1.0 }].map(|share| (255.0 * share) as u8);
         [white.max(24), white.max(24), white.max(24), opacity].into()
     });
     Sheet::cut(picture, UVec2::splat(ICON_SIDE))

@@ -13,6 +13,12 @@ pub enum Player {
     Hard,
 }
 
+impl Player {
+    pub fn name(self) -> &'static str {
+        ["human", "easy", "normal", "hard"][self as usize]
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a team: an object with `player`, and maybe `units`")]
 pub struct Team {

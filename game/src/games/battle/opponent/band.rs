@@ -21,7 +21,6 @@ pub enum Aim {
     Join(u32),
     /// To look for the enemy there, or to wait there.
     Place(Vec2),
-    Fight,
     /// To get there, until this tick.
     Retreat(Vec2, u32),
 }
@@ -41,8 +40,8 @@ pub struct Band {
     pub ids: Vec<usize>,
     pub role: Role,
     pub aim: Option<Aim>,
-    /// Where it was last sent, and when.
-    pub sent: Option<(Vec2, u32)>,
+    /// Where it was last sent.
+    pub sent: Option<Vec2>,
     /// Its middle unit's place, and its strength, when it was last counted.
     pub at: Vec2,
     pub force: Force,
@@ -131,7 +130,7 @@ impl Opponent {
         let (role, count) = match riders.clone().count() {
             count if count < FEWEST_RAIDERS || units.len() < 3 * FEWEST_RAIDERS => return,
             _ if lacks(Role::Scout) && self.level().adapts > 0.0 => (Role::Scout, 1),
-            _ if lacks(Role::Raid) && invites_raid && self.level().raids => (Role::Raid, FEWEST_RAIDERS),
+            _ if lacks(Role::Raid) && invites_raid && self.level().is_cunning => (Role::Raid, FEWEST_RAIDERS),
             _ => return,
         };
         let leaving: Vec<Sighted> = riders.take(count).copied().collect();

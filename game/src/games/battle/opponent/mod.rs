@@ -6,6 +6,8 @@ mod level;
 mod memory;
 mod strategy;
 mod tactics;
+#[cfg(test)]
+mod tests;
 
 use fogline_engine::glam::{UVec2, Vec2};
 use fogline_engine::{Cell, TICKS_PER_SECOND};
@@ -20,9 +22,8 @@ use memory::Memory;
 
 const LOOK_EVERY: u32 = 30;
 const CHOOSE_RECRUITS_EVERY: u32 = 10 * TICKS_PER_SECOND;
-/// A band is sent again when its goal has moved this many cells, and in a fight after this many ticks.
+/// A band is sent again when its goal has moved this many cells.
 const GOAL_MOVED: f32 = 6.0;
-const FIGHT_TICKS: u32 = 4 * TICKS_PER_SECOND;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Opponent {
@@ -96,11 +97,12 @@ impl Opponent {
             let chance = [(); 3].map(|()| self.random.between(0.0, 0.4 - 0.4 * adapts));
             let want = |arm: Arm| {
                 let wanted = adapts * self.memory.census.share(arm.beats()) + (1.0 - adapts) / 3.0;
-                wanted - army.share(arm) * adapts + chance[arm as usize]
+                let is_favourite = arm as usize == (3.0 * self.whims[0]) as usize;
+                wanted - army.share(arm) * adapts + chance[arm as usize] + if is_favourite { self.level().habit } else { 0.0 }
             };
             let arm = Arm::ALL.into_iter().max_by(|&a, &b| want(a).total_cmp(&want(b))).unwrap_or_default();
             army = army + Force::only(arm, 2.0);
-            commands.push(BattleCommand::Raise { village: Some(village.index), arm });
+            commands.push(BattleCommand::Raise { village: Some(village.index), arm: Some(arm) });
         }
         commands
     }
@@ -116,7 +118,7 @@ impl Opponent {
             .aim
             .replace(aim)
             .is_none_or(|old| std::mem::discriminant(&old) != std::mem::discriminant(&aim));
-        if aim != Aim::Fight && self.bands[index].role == Role::Line && known.villages().next().is_some() {
+        if self.bands[index].role == Role::Line && known.villages().next().is_some() {
             self.detach(index, &units, self.invites_raid(known));
         }
         self.absorb(index, known);
@@ -124,49 +126,24 @@ impl Opponent {
             Aim::Village(village) => known.villages().nth(village).map(|village| village.cell.centre()),
             Aim::Join(number) => self.bands.iter().find(|band| band.number == number).map(|band| band.at),
             Aim::Place(place) | Aim::Retreat(place, _) => Some(place),
-            Aim::Fight => None,
         };
-        let (band, tick) = (&mut self.bands[index], known.tick());
-        let Some(goal) = goal else {
-            let is_due = is_new || band.sent.is_none_or(|(_, sent)| tick - sent > FIGHT_TICKS);
-            band.sent = if is_due { Some((band.at, tick)) } else { band.sent };
-            return if is_due { tactics::fight(&band.units(known), band.at, known) } else { Vec::new() };
+        let may_fight = self.bands[index].role != Role::Scout && !matches!(aim, Aim::Retreat(..));
+        let flanking = match may_fight && self.level().is_cunning {
+            true => tactics::flank(&units, self.bands[index].at, known),
+            false => Vec::new(),
         };
+        let band = &mut self.bands[index];
+let goal = goal.unwrap_or(band.at);
         let is_idle = band.ids.iter().all(|&id| known.stance_of(id).is_none_or(|stance| !stance.has_order()));
-        let is_stale = band.sent.is_none_or(|(place, _)| place.distance(goal) > GOAL_MOVED);
         let is_short = is_idle && band.at.distance(goal) > SQUARE_RADIUS - 1.0;
-        if !(is_new || is_stale || is_short) {
-            return Vec::new();
+        if !(is_new || is_short || band.sent.is_none_or(|place| place.distance(goal) > GOAL_MOVED)) {
+            return flanking;
         }
-        band.sent = Some((goal, tick));
-        let fights = band.role != Role::Scout && !matches!(aim, Aim::Retreat(..));
-        let order = order_to(goal, known).shaped(
-            [crate::sim::Shape::Block, crate::sim::Shape::Line, crate::sim::Shape::Loose]
-                [super::tune(&format!("{}.shape", &format!("{:?}", self.player).to_lowercase()[..1]), 0.0) as usize],
-        );
-        vec![BattleCommand::Go { units: Some(band.ids.clone()), order, fights, is_queued: false }]
+        band.sent = Some(goal);
+        let go = BattleCommand::Go { units: Some(band.ids.clone()), order: order_to(goal, known), fights: may_fight, is_queued: false };
+        [go].into_iter().chain(flanking).collect()
     }
 
-    pub fn debug(&self) -> String {
-        //TUNE
-        self.bands
-            .iter()
-            .map(|b| {
-                format!(
-                    "{}{}",
-                    b.ids.len(),
-                    match b.aim {
-                        Some(Aim::Village(v)) => format!("v{v}"),
-                        Some(Aim::Join(_)) => "j".into(),
-                        Some(Aim::Fight) => "F".into(),
-                        Some(Aim::Retreat(..)) => "R".into(),
-                        _ => "p".into(),
-                    }
-                )
-            })
-            .collect::<Vec<_>>()
-            .join(" ")
-    } //END
     pub fn digest(&self, digest: Digest) -> Digest {
         self.bands.iter().fold(digest.and(self.random.clone().bits()), |digest, band| digest.and_point(band.at))
     }

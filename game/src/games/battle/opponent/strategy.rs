@@ -1,4 +1,4 @@
-//! Utility scoring: which village a band goes for, and when it gathers, fights or retreats instead.
+//! Utility scoring: which village a band goes for, and when it gathers or retreats instead.
 
 use fogline_engine::TICKS_PER_SECOND;
 use fogline_engine::glam::Vec2;
@@ -11,8 +11,9 @@ use crate::games::battle::rules::{Knowledge, KnownVillage};
 /// In cells: enemies this near a band are its business, and those this near a village are its garrison or its threat.
 const CONTACT: f32 = 17.0;
 const VICINITY: f32 = 18.0;
-/// What a home's tower is reckoned as, and what a village may have raised in each minute out of sight.
-const TOWER: f32 = 14.0;
+/// What the arrows of a home and of a village are reckoned as, and what one may have raised in each minute out of sight.
+const HOME_GUARD: f32 = 40.0;
+const VILLAGE_GUARD: f32 = 7.0;
 const GARRISON_PER_MINUTE: f32 = 3.0;
 const RETREAT_TICKS: u32 = 7 * TICKS_PER_SECOND;
 /// The present aim scores this much more, so that a band does not dither between two.
@@ -28,47 +29,37 @@ impl Opponent {
         }
         let enemy = self.memory.about(
             band.at,
-            super::super::tune(&format!("{}.contact", &format!("{:?}", self.player).to_lowercase()[..1]), CONTACT),
+            CONTACT,
         );
         let odds = self
             .friends_about(
                 band.at,
-                super::super::tune(
-                    &format!("{}.friends", &format!("{:?}", self.player).to_lowercase()[..1]),
-                    CONTACT + 6.0,
-                ),
+                CONTACT + 6.0,
             )
             .odds(enemy);
         let refuge = self.refuge(band, known);
-        let engaged = band.units(known).iter().filter(|unit| unit.is_fighting).count() as f32 / band.ids.len() as f32;
-        let odds = odds
-            * (1.0
-                + super::super::tune(&format!("{}.stay", &format!("{:?}", self.player).to_lowercase()[..1]), 0.0)
-                    * engaged);
         let nerve = if band.role == Role::Line { self.level().nerve } else { 1.5 };
         match refuge {
             Some(place) if enemy.total() > 0.0 && odds < nerve => Aim::Retreat(
                 place,
-                tick + super::super::tune(
-                    &format!("{}.retreat", &format!("{:?}", self.player).to_lowercase()[..1]),
-                    420.0,
-                ) as u32,
+                tick + RETREAT_TICKS,
             ),
             _ if band.role == Role::Scout => self.scouting(index, known),
-            _ if self.is_worth_a_fight(band, enemy, known) => Aim::Fight,
             _ if known.villages().next().is_none() => self.searching(index, known),
+            _ if band.force.total()
+                < self.level().muster
+                && let Some(square) = self.garrisoned(band, known) =>
+            {
+                Aim::Place(square)
+            }
             _ => self.best_village(band, known).map_or_else(|| self.gathering(band, known), Aim::Village),
         }
     }
 
-    /// A few enemies are no reason for an army to leave its way: it fights them as it meets them.
-    fn is_worth_a_fight(&self, band: &Band, enemy: Force, known: Knowledge) -> bool {
-        let is_in_sight = || known.enemies().any(|unit| unit.at.distance(band.at) < CONTACT);
-        enemy.total()
-            > super::super::tune(&format!("{}.worth", &format!("{:?}", self.player).to_lowercase()[..1]), 0.2)
-                * band.force.total()
-            && self.level().has_tactics
-            && is_in_sight()
+    /// The square of its own that a band stands at.
+    fn garrisoned(&self, band: &Band, known: Knowledge) -> Option<Vec2> {
+        let own = known.villages().filter(|village| village.levy.is_some()).map(|village| village.cell.centre());
+        nearest(own, band.at).filter(|square| square.distance(band.at) < 6.0)
     }
 
     fn friends_about(&self, place: Vec2, radius: f32) -> Force {
@@ -92,21 +83,18 @@ impl Opponent {
     fn opposition(&self, village: &KnownVillage, known: Knowledge) -> Force {
         let minutes = (known.tick() - village.seen_at) as f32 / (60 * TICKS_PER_SECOND) as f32;
         let is_enemy = village.owner.is_some() && village.levy.is_none();
-        let guessed = super::super::tune(
-            &format!("{}.guess", &format!("{:?}", self.player).to_lowercase()[..1]),
-            GARRISON_PER_MINUTE,
-        ) * minutes.min(2.0)
+        let guessed = GARRISON_PER_MINUTE * minutes.min(2.0)
             + if village.is_home {
-                super::super::tune("towerworth", TOWER)
+                HOME_GUARD
             } else {
-                super::super::tune("watchworth", 4.0)
+                VILLAGE_GUARD
             };
         self.memory.about(village.cell.centre(), VICINITY) + Force::mixed(if is_enemy { guessed } else { 0.0 })
     }
 
     pub(super) fn invites_raid(&self, known: Knowledge) -> bool {
         let mut others = known.villages().filter(|village| village.levy.is_none() && !village.is_home);
-        others.any(|village| self.opposition(&village, known).total() < 8.0)
+        others.any(|village| self.opposition(&village, known).total() < 1.5 * VILLAGE_GUARD)
     }
 
     fn best_village(&self, band: &Band, known: Knowledge) -> Option<usize> {
@@ -123,41 +111,29 @@ impl Opponent {
             others.clone().filter(|other| other.at.distance(square) <= distance).map(|other| other.force).sum();
         let beside = others.filter(|other| {
             (other.at.distance(square) - distance).abs() < 15.0
-                && other.at.distance(band.at)
-                    < super::super::tune(&format!("{}.beside", &format!("{:?}", self.player).to_lowercase()[..1]), 99.0)
+                
                 || other.at.distance(square)
-                    < super::super::tune(
-                        &format!("{}.there", &format!("{:?}", self.player).to_lowercase()[..1]),
-                        VICINITY,
-                    )
+                    < VICINITY
         });
         let together = band.force + beside.map(|other| other.force).sum();
         let is_own = village.levy.is_some();
-        let together = if is_own { together + Force::mixed(super::super::tune("watchworth", 4.0)) } else { together };
+        let together = if is_own { together + Force::mixed(VILLAGE_GUARD) } else { together };
         let (value, least, odds) = match (is_own, village.owner, village.is_home) {
             (true, ..)
-                if enemy.total()
-                    <= super::super::tune(
-                        &format!("{}.ignore", &format!("{:?}", self.player).to_lowercase()[..1]),
-                        0.0,
-                    )
-                    && village.taking.is_none() =>
+                if enemy.total() == 0.0 && village.taking.is_none() =>
             {
                 return None;
             }
             (true, _, true) => (
                 1.0 + enemy.total()
-                    / super::super::tune(
-                        &format!("{}.homediv", &format!("{:?}", self.player).to_lowercase()[..1]),
-                        2.0,
-                    ),
+                    / 2.0,
                 0.0,
                 0.0,
             ),
             (true, ..) => (
-                super::super::tune(&format!("{}.defend", &format!("{:?}", self.player).to_lowercase()[..1]), 1.6),
+                1.6,
                 0.0,
-                super::super::tune(&format!("{}.defodds", &format!("{:?}", self.player).to_lowercase()[..1]), 0.85)
+                0.85
                     * level.caution,
             ),
             (false, None, _) => (1.3, level.settlers, level.caution),
@@ -168,7 +144,7 @@ impl Opponent {
         let least =
             if known.seconds() < 45 && level.adapts > 0.0 || band.role == Role::Raid { least.min(5.0) } else { least };
         let is_covered = ahead.total()
-            > super::super::tune(&format!("{}.covered", &format!("{:?}", self.player).to_lowercase()[..1]), 2.5)
+            > 2.5
                 * enemy.total()
                 + 2.0
             && (is_own || !village.is_home);
@@ -177,7 +153,7 @@ impl Opponent {
             together.total() >= least && together.odds(enemy) >= odds && together.odds(on_the_way) >= 0.8 * odds;
         // An army is wasted on what a handful could take.
         let fit = ((enemy.total() + 12.0) / band.force.total())
-            .clamp(super::super::tune(&format!("{}.fit", &format!("{:?}", self.player).to_lowercase()[..1]), 0.6), 1.0);
+            .clamp(0.6, 1.0);
         let whim = 1.0 + 0.2 * self.whims[village.index % self.whims.len()];
         (can_win && !is_covered)
             .then(|| value * fit * whim * if band.aim == aim { RESOLVE } else { 1.0 } / (distance + 20.0))
@@ -214,7 +190,7 @@ impl Opponent {
         let band = &self.bands[index];
         let cost = |village: &KnownVillage| {
             let (square, seconds) = (village.cell.centre(), (known.tick() - village.seen_at) / TICKS_PER_SECOND);
-            let is_free = village.owner.is_none() && square.distance(band.at) < 13.0 && self.level().raids;
+            let is_free = village.owner.is_none() && square.distance(band.at) < 13.0 && self.level().is_cunning;
             let danger = self.opposition(village, known).total().min(15.0) * if village.is_home { 6.0 } else { 2.0 };
             square.distance(band.at) + danger - seconds.min(120) as f32 - if is_free { 150.0 } else { 0.0 }
         };

@@ -1,61 +1,39 @@
-//! Each arm's part in a fight: pikemen brace for riders, archers spread out under arrows, and riders go round to the archers.
+//! Flanking: riders go round the enemy's pikemen to archers that those have left behind.
 
 use fogline_engine::glam::Vec2;
 
 use super::band::middle;
-use super::force::Force;
 use super::order_to;
 use crate::games::battle::rules::{Arm, BattleCommand, Knowledge, Sighted};
-use crate::sim::Shape;
 
-/// Enemies within this many cells of a band are in its fight.
-const FIELD: f32 = 22.0;
-/// How far to the side of the enemy's pikes riders swing.
-const SWING: f32 = 8.0;
+/// In cells: enemies this near a band are in its fight, and pikemen this near archers or a line to them protect them.
+const FIELD: f32 = 24.0;
+const SHIELDED: f32 = 4.5;
+/// How far to the side of the pikemen the riders swing.
+const SWING: f32 = 7.0;
+/// It takes this many riders, and as many archers, to be worth it.
+const FEWEST: usize = 3;
 
-pub fn fight(units: &[Sighted], at: Vec2, known: Knowledge) -> Vec<BattleCommand> {
-    let enemies: Vec<Sighted> = known.enemies().filter(|enemy| enemy.at.distance(at) < FIELD).collect();
-    let Some(heart) = middle(enemies.iter()) else { return Vec::new() };
-    let force: Force = enemies.iter().map(Force::of).sum();
-    let heart_of =
-        |arm: Arm| middle(enemies.iter().filter(|enemy| enemy.arm == arm)).filter(|_| force.share(arm) > 0.12);
-    let mut commands = Vec::new();
-    for arm in Arm::ALL {
-        let own = units.iter().filter(|unit| unit.arm == arm);
-        let Some(from) = middle(own.clone()) else { continue };
-        let ids = || Some(own.clone().map(|unit| unit.id).collect());
-        let is_engaged = 3 * own.clone().filter(|unit| unit.is_fighting).count() > own.clone().count();
-        let go = |to, shape, fights, is_queued| BattleCommand::Go {
-            units: ids(),
-            order: order_to(to, known).shaped(shape),
-            fights,
-            is_queued,
-        };
-        let prey = heart_of(arm.beats());
-        match (arm, prey, heart_of(arm.loses_to())) {
-            _ if is_engaged => commands.push(go(prey.unwrap_or(heart), Shape::Block, true, false)),
-            (Arm::Pikeman, Some(riders), None) if force.share(Arm::Rider) > 0.6 && riders.distance(from) < 10.0 => {
-                commands.push(BattleCommand::Stop(ids()));
-            }
-            (Arm::Rider, Some(archers), pikes) => {
-                let way = (archers - from).normalize_or(Vec2::X);
-                let in_the_way =
-                    pikes.filter(|&pikes| (pikes - from).dot(way) > 2.0 && (archers - pikes).dot(way) > 0.0);
-                let flank = in_the_way.filter(|&pikes| way.perp_dot(pikes - from).abs() < 0.6 * SWING);
-                let flank = flank.map(|pikes| archers - way.perp() * SWING.copysign(way.perp_dot(pikes - from)));
-                commands.extend(flank.map(|flank| go(flank, Shape::Wedge, false, false)));
-                let target = enemies.iter().find(|enemy| enemy.at == archers).map(|enemy| enemy.id);
-                commands.extend(target.map(|enemy| BattleCommand::Hunt {
-                    units: ids(),
-                    enemy,
-                    is_queued: flank.is_some(),
-                }));
-            }
-            _ => {
-                let shape = if force.share(Arm::Archer) > 0.25 { Shape::Loose } else { Shape::Line };
-                commands.push(go(prey.unwrap_or(heart), shape, true, false));
-            }
-        }
+/// The commands for a band's riders, if there is an opening. The band is at `at`.
+pub fn flank(units: &[Sighted], at: Vec2, known: Knowledge) -> Vec<BattleCommand> {
+    let riders: Vec<&Sighted> = units.iter().filter(|unit| unit.arm == Arm::Rider).collect();
+    let is_hunting = |id| known.duties().any(|duty| duty.target.is_some() && duty.ids.binary_search(id).is_ok());
+    if riders.len() < FEWEST || is_hunting(&riders[0].id) {
+        return Vec::new();
     }
-    commands
+    let enemies: Vec<Sighted> = known.enemies().filter(|enemy| enemy.at.distance(at) < FIELD).collect();
+    let [pikemen, archers] = [Arm::Pikeman, Arm::Archer].map(|arm| enemies.iter().filter(move |enemy| enemy.arm == arm));
+    let (Some(from), Some(prey)) = (middle(riders.iter().copied()), middle(archers.clone())) else { return Vec::new() };
+    let guards = pikemen.clone().filter(|pikeman| pikeman.at.distance(prey) < SHIELDED).count();
+    if archers.clone().count() < FEWEST || 4 * guards > riders.len() || from.distance(prey) < SHIELDED {
+        return Vec::new();
+    }
+    let (way, ids) = ((prey - from).normalize(), || Some(riders.iter().map(|rider| rider.id).collect()));
+    let aside = |pikes: Vec2| way.perp_dot(pikes - from);
+    let is_between = |&pikes: &Vec2| (pikes - from).dot(way) > 2.0 && (prey - pikes).dot(way) > 0.0 && aside(pikes).abs() < SHIELDED;
+    let swing = middle(pikemen).filter(is_between).map(|pikes| pikes - way.perp() * SWING.copysign(aside(pikes)));
+    let go = swing.map(|to| BattleCommand::Go { units: ids(), order: order_to(to, known), fights: false, is_queued: false });
+    let target = archers.clone().find(|archer| archer.at == prey);
+    let hunt = target.map(|archer| BattleCommand::Hunt { units: ids(), enemy: archer.id, is_queued: swing.is_some() });
+    go.into_iter().chain(hunt).collect()
 }

@@ -24,9 +24,10 @@ pub enum BattleCommand {
     },
     Hold(Option<Vec<usize>>),
     Stop(Option<Vec<usize>>),
+    /// Without `arm`, each in turn.
     Raise {
         village: Option<usize>,
-        arm: Arm,
+        arm: Option<Arm>,
     },
     /// Without `to`, recruits stay in their village.
     Rally {
@@ -70,7 +71,7 @@ impl Battle {
         &mut self,
         team: u8,
         only: Option<usize>,
-        change: impl Fn(&mut Arm, &mut Option<Cell>),
+        change: impl Fn(&mut Option<Arm>, &mut Option<Cell>),
     ) -> Result<(), &'static str> {
         let villages = self.state.villages.iter_mut().enumerate();
         let own =

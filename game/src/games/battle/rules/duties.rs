@@ -97,7 +97,7 @@ impl Battle {
             if soldier.stunned_until > self.state.tick {
                 soldier.strayed_at = Some(self.state.tick);
             } else if soldier.foe.is_none() {
-                soldier.strayed_at = None;
+                (soldier.strayed_at, soldier.waits_until) = (None, 0);
                 ids.push(soldier.id);
             }
         }

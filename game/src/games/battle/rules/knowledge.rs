@@ -47,7 +47,9 @@ pub struct KnownVillage {
 
 #[derive(Clone, Copy)]
 pub struct Levy {
+    /// What comes next, and what it has been told.
     pub arm: Arm,
+    pub chosen: Option<Arm>,
     pub progress: f32,
     pub rally: Option<Cell>,
 }
@@ -85,6 +87,16 @@ impl<'a> Knowledge<'a> {
 
     pub fn seconds(self) -> u32 {
         self.tick() / TICKS_PER_SECOND
+    }
+
+    /// The clock stops at the end.
+    pub fn seconds_played(self) -> u32 {
+        self.outcome().map_or(self.tick(), |outcome| outcome.tick) / TICKS_PER_SECOND
+    }
+
+    /// How many units the side's villages can feed.
+    pub fn upkeep(self) -> Option<usize> {
+        self.team.map(|team| self.battle.upkeep(team))
     }
 
     pub fn darkness(self) -> f32 {
@@ -140,7 +152,12 @@ impl<'a> Knowledge<'a> {
     pub fn villages(self) -> impl Iterator<Item = KnownVillage> + Clone + use<'a> {
         self.battle.state.villages.iter().enumerate().map(move |(index, village)| {
             let last = self.team.map(|team| village.last_seen[usize::from(team)]);
-            let levy = Levy { arm: village.raises, progress: village.raised, rally: village.rally };
+            let levy = Levy {
+                arm: village.next_arm(),
+                chosen: village.raises,
+                progress: village.raised,
+                rally: village.rally,
+            };
             KnownVillage {
                 index,
                 cell: village.cell,

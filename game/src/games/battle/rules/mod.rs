@@ -3,6 +3,7 @@
 mod arm;
 mod combat;
 mod command;
+mod crush;
 mod duties;
 mod events;
 mod foes;
@@ -29,6 +30,7 @@ use crate::procgen::land::Lie;
 pub use crate::save::Player;
 use crate::save::scene::Exact;
 use crate::sim::{Digest, Random, SavedWorld, Unreachable, World};
+use crush::Crush;
 use duties::Duty;
 use events::Teams;
 use foes::Foes;
@@ -43,7 +45,7 @@ pub use command::BattleCommand;
 pub use events::{Event, Happening};
 pub use knowledge::{Knowledge, KnownVillage, Sighted};
 pub use soldier::Stance;
-pub use victory::{LIMIT_SECONDS, Outcome, SAMPLE_SECONDS, Side};
+pub use victory::{LIMIT_SECONDS, Outcome, SAMPLE_SECONDS, Side, Standing};
 pub use villages::{MOST_RAISED, SQUARE_RADIUS};
 
 pub const MOST_TEAMS: usize = 4;
@@ -104,6 +106,7 @@ pub struct Battle {
     fields_of_view: FieldsOfView,
     /// For each side. They are gathered anew in each tick.
     foes: Vec<Foes>,
+    crush: Crush,
     events: Vec<Event>,
 }
 
@@ -152,7 +155,7 @@ impl Battle {
             fields_of_view.prepare(&relief);
         }
         let foes = state.sides.iter().map(|_| Foes::default()).collect();
-        Self { world, state, relief, fields_of_view, foes, events: Vec::new() }
+        Self { crush: Crush::new(relief.0.size()), world, state, relief, fields_of_view, foes, events: Vec::new() }
     }
 
     pub fn save(&self) -> Exact {
@@ -212,6 +215,7 @@ impl Battle {
         let combat = span("combat");
         self.review_duties();
         self.gather_foes();
+        self.crush.count(self.state.soldiers.iter().map(Soldier::cell));
         self.engage();
         self.land_arrows();
         if self.state.tick.is_multiple_of(VILLAGE_EVERY) && self.state.outcome.is_none() {

@@ -67,6 +67,8 @@ pub struct Soldier {
     pub ready_at: u32,
     pub stunned_until: u32,
     pub hurt_at: Option<u32>,
+    /// In a crush, the tick at which it next tries to get on.
+    pub waits_until: u32,
 }
 
 impl Soldier {
@@ -95,6 +97,7 @@ impl Soldier {
             ready_at: 0,
             stunned_until: 0,
             hurt_at: None,
+            waits_until: 0,
         }
     }
 

@@ -16,6 +16,9 @@ const ABOUT_TARGET: f32 = 5.0;
 const ANGER_TICKS: u32 = 3 * TICKS_PER_SECOND;
 /// A guard goes back after the first, and gives that up after the second.
 const RETURN_TICKS: [u32; 2] = [TICKS_PER_SECOND, 12 * TICKS_PER_SECOND];
+/// This near its foe, a unit pushes on however crowded it is. Farther off, it waits for this long.
+const ARMS_LENGTH: f32 = 1.7;
+const WAIT_TICKS: u32 = 24;
 const HILL_RANGE: f32 = 2.0;
 /// A little less than a body's radius, since one that brushes a wall can still slide along it.
 const SHOULDERS: f32 = 0.25;
@@ -99,8 +102,13 @@ impl Battle {
             }
         } else if soldier.stance == Stance::Hold {
             self.world.steer(index, Steering::StandFast(soldier.facing));
-        } else {
+        } else if way.length() < ARMS_LENGTH {
             self.world.steer(index, Steering::Towards(foe.at));
+        } else if soldier.waits_until <= self.state.tick {
+            let step = self.crush.step(soldier.at, way, soldier.id.is_multiple_of(2));
+            self.world.steer(index, step.map_or(Steering::StandFast(way), Steering::Towards));
+            // Trying again in each tick would make it tremble.
+            self.state.soldiers[index].waits_until = if step.is_none() { self.state.tick + WAIT_TICKS } else { 0 };
         }
         self.state.soldiers[index].strayed_at = Some(self.state.tick);
     }

@@ -26,7 +26,7 @@ pub struct Side {
     /// One for each `SAMPLE_SECONDS`, and one at the end.
     pub history: Vec<Standing>,
     /// What a village does when the side takes it.
-    pub(super) raises: Arm,
+    pub(super) raises: Option<Arm>,
     pub(super) rally: Option<Cell>,
     pub(super) seen: Seen,
 }
@@ -72,23 +72,6 @@ impl Battle {
                 self.put_out(team);
             }
         }
-        if tick % 1800 == 0 && super::super::tune("log", 0.0) > 0.0 {
-            //TUNE
-            eprintln!(
-                "{:4.1} {}",
-                tick as f32 / 3600.0,
-                (0..standings.len())
-                    .map(|t| format!(
-                        "v{} s{:3.0} d{:3} {:50}",
-                        standings[t].villages,
-                        standings[t].strength,
-                        self.state.sides[t].fallen,
-                        self.state.opponents[t].debug()
-                    ))
-                    .collect::<Vec<_>>()
-                    .join(" | ")
-            );
-        } //END
         let left = self.state.sides.iter().filter(|side| !side.is_out).count();
         if left <= 1 || tick >= LIMIT_SECONDS * TICKS_PER_SECOND {
             let is_best = |own: &Standing| standings.iter().filter(|&other| other >= own).count() == 1;

@@ -12,19 +12,21 @@ pub const VILLAGE_EVERY: u32 = 15;
 pub const VILLAGE_SIGHT: u8 = 9;
 /// Units within this many cells of a square take or hold its village.
 pub const SQUARE_RADIUS: f32 = 4.5;
-/// For three units or more. One takes twice as long.
-const SECONDS_TO_TAKE: f32 = 10.0;
-const SECONDS_TO_TAKE_HOME: f32 = 45.0;
+/// For a free village, an enemy's and a home, by three units or more. One takes twice as long.
+const SECONDS_TO_TAKE: [f32; 3] = [15.0, 30.0, 60.0];
 const SECONDS_TO_RAISE: f32 = 40.0;
 /// A home raises this much faster, so that a side which is driven back can still fight.
-const HOME_PACE: f32 = 1.6;
+const HOME_PACE: f32 = 4.0;
 /// Near its side's village, a unit that has not been hit for `REST_TICKS` gains a point of health at each change.
 const SHELTER_RADIUS: f32 = 8.0;
 const REST_TICKS: u32 = 5 * TICKS_PER_SECOND;
-/// Villages raise no more for a side that has this many.
+/// A side is raised no more while it has this many, and so many for each village, or the most.
+const FED_BY_ANY: usize = 40;
+const FED_BY_EACH: usize = 10;
 pub const MOST_RAISED: usize = 160;
-/// A home's tower shoots an arrow at each change.
-const TOWER_RANGE: f32 = 9.0;
+/// Villagers shoot this far: a village an arrow at every other change, and a home's tower so many at each.
+const WATCH_RANGE: f32 = 9.0;
+const TOWER_ARROWS: u32 = 3;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Village {
@@ -34,7 +36,9 @@ pub struct Village {
     pub is_home: bool,
     /// Who is taking it, and how far that has come, up to 1.
     pub taking: Option<(u8, f32)>,
-    pub raises: Arm,
+    /// Without one, it raises each arm in turn.
+    pub raises: Option<Arm>,
+    pub levies: u32,
     /// How far its next levy has come, up to 1.
     pub raised: f32,
     pub rally: Option<Cell>,
@@ -53,12 +57,16 @@ impl Village {
     /// Everyone knows whose each village is at the start.
     pub fn new(cell: Cell, owner: Option<u8>, is_home: bool) -> Self {
         let last_seen = [Sighting { tick: 0, owner, is_home }; MOST_TEAMS];
-        Self { cell, owner, is_home, taking: None, raises: Arm::Pikeman, raised: 0.0, rally: None, last_seen }
+        Self { cell, owner, is_home, taking: None, raises: None, levies: 0, raised: 0.0, rally: None, last_seen }
+    }
+
+    pub fn next_arm(&self) -> Arm {
+        self.raises.unwrap_or(Arm::ALL[self.levies as usize % 3])
     }
 
     pub fn digest(&self, digest: Digest) -> Digest {
         let progress = Vec2::new(self.raised, self.taking.map_or(0.0, |(_, share)| share));
-        digest.and(self.owner.unwrap_or(u8::MAX)).and(self.raises as u8).and_point(progress)
+        digest.and(self.owner.unwrap_or(u8::MAX)).and(self.next_arm() as u8).and_point(progress)
     }
 }
 
@@ -78,37 +86,34 @@ impl Battle {
                 present[usize::from(soldier.team)] += usize::from(soldier.at.distance(square) < SQUARE_RADIUS);
             }
             self.contest(index, present, SECONDS);
-            let held = self.state.villages.iter().filter(|village| village.owner == owner).count() as f32;
             let village = &mut self.state.villages[index];
             if let Some(team) =
                 owner.filter(|&team| (village.is_home || village.taking.is_none()) && village.owner == Some(team))
             {
-                let pace = if village.is_home { super::super::tune("home", HOME_PACE) } else { 1.0 } * 1.0
-                    / (1.0 + super::super::tune("waste", 0.0) * (held - 1.0));
+                let pace = if village.is_home { HOME_PACE } else { 1.0 };
                 village.raised =
-                    (village.raised + pace * SECONDS / super::super::tune("raise", SECONDS_TO_RAISE)).min(1.0);
-                if village.raised == 1.0
-                    && (counts[usize::from(team)] as f32)
-                        < super::super::tune("cap0", 40.0) + super::super::tune("cap", 12.0) * held
-                {
+                    (village.raised + pace * SECONDS / SECONDS_TO_RAISE).min(1.0);
+                if village.raised == 1.0 && counts[usize::from(team)] < self.upkeep(team) {
                     self.raise(index, team);
                 }
             }
         }
     }
 
-    /// Each home shoots at the nearest enemy.
+    pub(super) fn upkeep(&self, team: u8) -> usize {
+        let own = self.state.villages.iter().filter(|village| village.owner == Some(team));
+        (FED_BY_ANY + FED_BY_EACH * own.count()).min(MOST_RAISED)
+    }
+
+    /// Each village that is held shoots at the nearest enemy.
     pub(super) fn man_towers(&mut self) {
         for index in 0..self.state.villages.len() {
             if let Village { cell, owner: Some(team), is_home, .. } = self.state.villages[index]
-                && let Some(mark) = self.foes[usize::from(team)].best(cell.centre(), TOWER_RANGE, |_, far| Some(far))
+                && let Some(mark) = self.foes[usize::from(team)].best(cell.centre(), WATCH_RANGE, |_, far| Some(far))
             {
-                for _ in 0..if is_home {
-                    super::super::tune("tower", 1.0) as u32
-                } else {
-                    u32::from((self.state.tick / VILLAGE_EVERY).is_multiple_of(super::super::tune("watch", 3.0) as u32))
-                } {
-                    self.shoot(team, cell.centre(), mark);
+                let is_due = (self.state.tick / VILLAGE_EVERY).is_multiple_of(2);
+for _ in 0..if is_home { TOWER_ARROWS } else { is_due.into() } {
+self.shoot(team, cell.centre(), mark);
                 }
             }
         }
@@ -117,13 +122,7 @@ impl Battle {
     /// One side alone in the square gains on it. While two are there, nothing changes.
     fn contest(&mut self, index: usize, present: [usize; MOST_TEAMS], seconds: f32) {
         let village = &mut self.state.villages[index];
-        let step = seconds
-            / if village.is_home {
-                super::super::tune("take", SECONDS_TO_TAKE_HOME)
-            } else {
-                super::super::tune("takev", SECONDS_TO_TAKE)
-                    * if village.owner.is_some() { super::super::tune("held", 2.0) } else { 1.0 }
-            };
+        let step = seconds / SECONDS_TO_TAKE[usize::from(village.owner.is_some()) + usize::from(village.is_home)];
         let mut sides = (0..).zip(present).filter(|&(_, count)| count > 0);
         let alone = match (sides.next(), sides.next()) {
             (_, Some(_)) => return,
@@ -149,8 +148,8 @@ impl Battle {
 
     fn raise(&mut self, index: usize, team: u8) {
         let village = &mut self.state.villages[index];
-        let (arm, square, rally) = (village.raises, village.cell.centre(), village.rally);
-        village.raised = 0.0;
+        let (arm, square, rally) = (village.next_arm(), village.cell.centre(), village.rally);
+        (village.raised, village.levies) = (0.0, village.levies + 1);
         let middle = self.world.costs().size().as_vec2() / 2.0;
         let facing = (rally.map_or(middle, Cell::centre) - square).normalize_or(Vec2::X);
         let first = self.state.soldiers.len();

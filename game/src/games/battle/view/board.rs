@@ -2,7 +2,9 @@
 
 use fogline_engine::glam::Vec2;
 use fogline_engine::map::Layout;
-use fogline_engine::{Canvas, Cell, Colour, Error, FogLayer, Grid, Light, Sheet, Sprite, TICKS_PER_SECOND, Visibility, Vision};
+use fogline_engine::{
+    Canvas, Cell, Colour, Error, FogLayer, Grid, Light, Sheet, Sprite, TICKS_PER_SECOND, Visibility, Vision,
+};
 
 use super::effects::{Effects, draw_arrows};
 use super::figures::Figures;
@@ -15,8 +17,6 @@ use crate::save::scene::SceneVisuals;
 const FOG: Colour = Colour::hex(0x0b1226).faded(0.9);
 /// The fog is compared with the side's sight once in this many ticks.
 const FOG_EVERY: u32 = 3;
-/// In points: with smaller cells than this, units are icons.
-const CELL_FOR_FIGURES: f32 = 15.0;
 const LANTERN: Colour = Colour::hex(0xffb070);
 const UNITS_PER_LANTERN: usize = 9;
 
@@ -33,7 +33,8 @@ pub struct Board {
 impl Board {
     pub fn new(known: Knowledge, visuals: &SceneVisuals) -> Result<Self, Error> {
         let (ground, size) = (MapView::new(visuals)?, known.costs().size());
-        let (in_sight, mut vision) = (Grid::from_fn(size, |cell| known.sees(cell)), Vision::new(known.costs().lattice(), size));
+        let (in_sight, mut vision) =
+            (Grid::from_fn(size, |cell| known.sees(cell)), Vision::new(known.costs().lattice(), size));
         Cell::all(size).for_each(|cell| vision.explore(cell));
         vision.add_viewer(Cell::all(size).filter(|&cell| in_sight[cell]));
         let mut fog = FogLayer::new(&vision, visuals.layout)?;
@@ -80,10 +81,16 @@ impl Board {
         self.figures.blend = blend;
     }
 
-    /// `scale` is the screen's pixels for each point. `marks` draws what lies under the units' feet.
-    pub fn draw(&self, canvas: &mut Canvas, known: Knowledge, detail: Detail, scale: f32, marks: impl FnOnce(&mut Canvas)) {
+    /// With `icons`, which has the ids of the selection, units are drawn as from afar. `marks` draws what lies under the units' feet.
+    pub fn draw(
+        &self,
+        canvas: &mut Canvas,
+        known: Knowledge,
+        detail: Detail,
+        icons: Option<&[usize]>,
+        marks: impl FnOnce(&mut Canvas),
+    ) {
         let (cell, pixel, blend) = (self.ground.cell, 1.0 / canvas.view().zoom, self.figures.blend);
-        let shows_icons = detail == Detail::Close && cell < CELL_FOR_FIGURES * scale * pixel;
         self.ground.within_frame(canvas, |canvas| {
             self.ground.lit(canvas, |canvas| {
                 self.ground.draw(canvas, detail, |_, _| {});
@@ -96,14 +103,14 @@ impl Board {
         // Over the fog, since one who attacks from it is seen. They keep their colours at night, to be told apart.
         canvas.named("flags and units", |canvas| {
             self.draw_flags(canvas, known);
-            match shows_icons {
-                true => self.figures.draw_icons(canvas, 1.15 * cell),
-                false => self.figures.draw(canvas),
+            match icons {
+                Some(selected) => self.figures.draw_icons(canvas, 1.15 * cell, selected),
+                None => self.figures.draw(canvas),
             }
         });
         self.effects.draw(canvas, blend);
         canvas.named("arrows", |canvas| draw_arrows(canvas, known, &self.ground, blend, pixel));
-        if !shows_icons {
+        if icons.is_none() {
             canvas.named("health", |canvas| self.figures.draw_health(canvas, cell, pixel));
         }
     }
@@ -117,7 +124,8 @@ impl Board {
     }
 
     fn carry_lanterns(&self, canvas: &mut Canvas, known: Knowledge) {
-        let bearers = self.figures.all().filter(|(unit, _)| unit.id % UNITS_PER_LANTERN == 0 && Some(unit.team) == known.team());
+        let bearers =
+            self.figures.all().filter(|(unit, _)| unit.id % UNITS_PER_LANTERN == 0 && Some(unit.team) == known.team());
         for (unit, at) in bearers.take_while(|_| known.darkness() > 0.0) {
             let lantern = Light::new(at, 4.5 * self.ground.cell).colour(LANTERN).intensity(0.26 * known.darkness());
             canvas.light(&lantern.without_shadows().flicker(0.1, unit.id as u32));
@@ -129,7 +137,9 @@ impl Board {
             let row = village.owner.map_or(art::SIDE_COLOURS.len() as u32, u32::from);
             let frame = art::waving_frame(row, f64::from(known.tick()) / f64::from(TICKS_PER_SECOND));
             let flag = Sprite::new(frame, self.layout().centre(village.cell)).anchor(FEET);
-            canvas.sprite(&self.flags, flag.scale(Vec2::splat(1.5 * self.ground.cell / art::CELL as f32)));
+            // From afar they stay large enough to tell whose each village is.
+            let scale = (1.5 * self.ground.cell / art::CELL as f32).max(0.8 / canvas.view().zoom);
+            canvas.sprite(&self.flags, flag.scale(Vec2::splat(scale)));
         }
     }
 }

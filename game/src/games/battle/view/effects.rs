@@ -63,10 +63,14 @@ pub fn draw_arrows(canvas: &mut Canvas, known: Knowledge, ground: &MapView, blen
     let (cell, layout, visible) = (ground.cell, &ground.visuals.layout, canvas.view().visible(canvas.size()));
     let width = (0.045 * cell).max(pixel);
     for &Arrow { from, to, shot_at, lands_at, .. } in known.arrows() {
-        let (length, share) = (from.distance(to), ((known.tick() - shot_at) as f32 + blend - 1.0) / (lands_at - shot_at) as f32);
+        let (length, share) =
+            (from.distance(to), ((known.tick() - shot_at) as f32 + blend - 1.0) / (lands_at - shot_at) as f32);
         let [tail, head] = [share - 0.42 / length.max(1.0), share].map(|share| {
             let (share, shadow) = (share.clamp(0.0, 1.0), layout.to_world(from.lerp(to, share.clamp(0.0, 1.0))));
-            (shadow, shadow - Vec2::Y * cell * (SHOULDER * (1.0 - 0.5 * share) + 4.0 * ARC * length * share * (1.0 - share)))
+            (
+                shadow,
+                shadow - Vec2::Y * cell * (SHOULDER * (1.0 - 0.5 * share) + 4.0 * ARC * length * share * (1.0 - share)),
+            )
         });
         if visible.grown(3.0 * cell).contains(head.0) {
             canvas.line(tail.0, head.0, width, INK.faded(0.25));

@@ -78,7 +78,13 @@ impl Figures {
             });
             figure.struck_at = if unit.ready_at == figure.unit.ready_at { figure.struck_at } else { Some(tick) };
             figure.unit = unit;
-            figure.gait.advance(layout, unit.at, unit.facing, unit.arm.stats().kind.speed(), 1.0 / TICKS_PER_SECOND as f32);
+            figure.gait.advance(
+                layout,
+                unit.at,
+                unit.facing,
+                unit.arm.stats().kind.speed(),
+                1.0 / TICKS_PER_SECOND as f32,
+            );
             set.set(figure.sprite, figure.sprite_at(tick, ground));
             self.shown.push(figure);
         }
@@ -92,7 +98,8 @@ impl Figures {
             }
         }
         let is_gone = |fallen: &&Fallen| (tick - fallen.tick) as f32 > LYING_TICKS[0] + LYING_TICKS[1];
-        self.fallen.drain(..self.fallen.iter().take_while(is_gone).count().max(self.fallen.len().saturating_sub(MOST_FALLEN)));
+        self.fallen
+            .drain(..self.fallen.iter().take_while(is_gone).count().max(self.fallen.len().saturating_sub(MOST_FALLEN)));
         self.tick = tick;
     }
 
@@ -115,18 +122,14 @@ impl Figures {
         riders.map(|figure| self.position(figure))
     }
 
-    /// A picture of an arm for the interface: its sheet and its frame.
-    pub fn portrait(&self, team: u8, arm: Arm) -> (&Sheet, u32) {
-        (self.sets[usize::from(team)].sheet(), Deed::Posing(art::Pose::Standing { seconds: 0.0 }).frame(arm as usize, 0.8))
-    }
-
     pub fn draw_fallen(&self, canvas: &mut Canvas, ground: &MapView) {
         for fallen in &self.fallen {
             let age = (self.tick - fallen.tick) as f32 + self.blend;
             let frame = Deed::Falling(age / FALLING_TICKS).frame(fallen.arm as usize, fallen.angle);
             // Dull, so that nobody takes them for the living.
             let grey = (255.0 - 3.0 * age).max(135.0) as u8;
-            let tint = Colour([grey, grey, grey, 255]).faded(((LYING_TICKS[0] - age) / LYING_TICKS[1] + 1.0).clamp(0.0, 0.85));
+            let tint =
+                Colour([grey, grey, grey, 255]).faded(((LYING_TICKS[0] - age) / LYING_TICKS[1] + 1.0).clamp(0.0, 0.85));
             let sprite = ground.scaled(Sprite::new(frame, fallen.at).anchor(FEET).tint(tint));
             canvas.sprite(self.sets[usize::from(fallen.team)].sheet(), sprite);
         }
@@ -138,8 +141,8 @@ impl Figures {
         }
     }
 
-    /// Draws each unit as the shape of its arm, `side` world pixels wide. The wounded are darker.
-    pub fn draw_icons(&self, canvas: &mut Canvas, side: f32) {
+    /// Draws each unit as the shape of its arm, `side` world pixels wide. The wounded are darker, and the `selected` have a pale rim.
+    pub fn draw_icons(&self, canvas: &mut Canvas, side: f32, selected: &[usize]) {
         let scale = Vec2::splat(side / self.icons.frame_size().x as f32);
         let icon = |(unit, at): (&Sighted, Vec2)| {
             let (mut colour, light) = (SIDE_COLOURS[usize::from(unit.team)].1, 0.55 + 0.45 * health_of(unit));
@@ -147,12 +150,17 @@ impl Figures {
             let tint = if is_flashing(unit, self.tick) { Colour::WHITE } else { colour };
             Sprite::new(unit.arm as u32, at).scale(scale).tint(tint).between_pixels()
         };
-        canvas.sprites(&self.icons, self.all().map(icon));
+        let rim = |(unit, at): (&Sighted, Vec2)| {
+            Sprite::new(3 + unit.arm as u32, at).scale(1.3 * scale).layer(-1).between_pixels()
+        };
+        canvas
+            .sprites(&self.icons, selected.iter().filter_map(|&id| self.get(id)).map(rim).chain(self.all().map(icon)));
     }
 
     /// Draws a bar over each of the wounded. `pixel` is a screen pixel, in the world.
     pub fn draw_health(&self, canvas: &mut Canvas, cell: f32, pixel: f32) {
-        let (visible, size) = (canvas.view().visible(canvas.size()).grown(2.0 * cell), vec2(0.7 * cell, (0.075 * cell).max(2.0 * pixel)));
+        let (visible, size) =
+            (canvas.view().visible(canvas.size()).grown(2.0 * cell), vec2(0.7 * cell, (0.075 * cell).max(2.0 * pixel)));
         for (unit, at) in self.all().filter(|&(unit, at)| health_of(unit) < 1.0 && visible.contains(at)) {
             let bar = Rect::around(at - Vec2::Y * cell * if unit.arm == Arm::Rider { 1.0 } else { 0.82 }, size);
             canvas.rect(bar.grown(pixel), INK);
@@ -182,7 +190,8 @@ impl Figure {
             _ if unit.is_fighting && unit.ready_at < tick + windup => Deed::DrawingBack,
             _ => Deed::OnGuard,
         };
-        let sprite = Sprite::new(deed.frame(unit.arm as usize, self.gait.angle), ground.visuals.layout.to_world(unit.at));
+        let sprite =
+            Sprite::new(deed.frame(unit.arm as usize, self.gait.angle), ground.visuals.layout.to_world(unit.at));
         let sprite = ground.scaled(sprite.anchor(FEET));
         let sprite = if is_flashing(unit, tick) { sprite.tint(Colour::hex(0xff9c8c)) } else { sprite };
         if self.gait.is_walking() { sprite.between_pixels() } else { sprite }

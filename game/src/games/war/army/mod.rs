@@ -2,105 +2,58 @@
 
 mod marks;
 mod overlay;
-mod selection;
 mod tools;
 
 use fogline_engine::glam::Vec2;
-use fogline_engine::{Actions, Button, Cell, Frame, InputEvent, Key, Paint, Rect, Stroke};
+use fogline_engine::{Button, Cell, Frame, InputEvent, Stroke};
 
-use super::{Board, Markers, Minimap, Plans, War};
+use super::{Board, Plans, War};
+use crate::games::army::tools::{STOP, shape_of};
+use crate::games::army::{Gesture, Gestures, Minimap, Pen, Pickable, Pointing, Selection};
 use crate::nav::BLOCKED;
 use crate::pan_zoom::PanZoom;
-use crate::sim::{Command, Order, SPACING, Shape, World};
+use crate::sim::{Command, Kind, Order, Shape, World};
 use crate::ui::{Action, Hud, Keys, PAPER};
-use selection::Selection;
-use tools::{OBSTACLE, OVERLAY, STOP, TOOLS, shape_of};
+use tools::{OBSTACLE, OVERLAY, TOOLS};
 
 pub use tools::{ACTIONS, FIXED_CONTROLS};
-
-/// The pointer must move this many points with a button down to make a drag.
-const DRAG: f32 = 10.0;
-const DOUBLE_CLICK_SECONDS: f64 = 0.35;
-
-#[derive(Clone, Copy, PartialEq)]
-enum FixedKey {
-    SelectAll,
-    /// Selects a control group, or with Ctrl makes it.
-    Group(usize),
-}
-
-fn fixed_keys() -> Actions<FixedKey> {
-    let mut keys = Actions::default();
-    for (group, key) in selection::GROUP_KEYS.into_iter().enumerate() {
-        keys.bind(FixedKey::Group(group), [key]);
-    }
-    // By its place too, for layouts with no Latin letters.
-    keys.bind(FixedKey::SelectAll, ['a']).bind(FixedKey::SelectAll, [Key::KeyA]);
-    keys
-}
 
 /// What the last frame showed, which is what a click is picked against.
 pub struct PickContext<'a> {
     war: &'a War,
     world: &'a World,
     board: &'a Board,
-    camera: &'a PanZoom,
-    minimap: Minimap,
+    pointing: Pointing<'a>,
 }
 
 impl<'a> PickContext<'a> {
     pub fn of(war: &'a War, board: &'a Board, camera: &'a PanZoom, minimap: Minimap) -> Self {
-        Self { war, world: war.world(), board, camera, minimap }
+        let pointing = Pointing { camera, minimap, layout: board.layout(), seconds: board.seconds };
+        Self { war, world: war.world(), board, pointing }
     }
 
-    /// Converts a point of the screen to the world, through the minimap if it is on that.
-    fn point_at(&self, at: Vec2) -> Vec2 {
-        if self.minimap.rect.contains(at) { self.minimap.to_world(at) } else { self.camera.to_world(at) }
+    /// The cell at a point of the screen, unless the minimap covers that.
+    fn cell_at(&self, at: Vec2) -> Option<Cell> {
+        (!self.pointing.minimap.rect.contains(at)).then(|| self.board.layout().cell_at(self.pointing.point_at(at)))
     }
-}
-
-/// A mouse button that is down. It remembers a point of the world too, which may scroll during a drag.
-#[derive(Clone, Copy)]
-struct Press {
-    button: Button,
-    on_screen: Vec2,
-    in_world: Vec2,
 }
 
 pub struct Controls {
-    fixed_keys: Actions<FixedKey>,
-    selection: Selection,
+    gestures: Gestures,
+    pub selection: Selection,
     /// The toolbar's buttons that were clicked since the last tick.
     clicked: Vec<Action>,
-    /// Of the last frame.
-    scale: f32,
     shape: Shape,
     places_obstacles: bool,
     shows_overlay: bool,
-    press: Option<Press>,
-    /// The last click or key, and its time.
-    last_press: Option<(InputEvent, Vec2, f64)>,
-    /// Something to tell the player.
-    pub hint: Option<String>,
-    /// Whether the camera should go to the selection.
-    pub wants_focus: bool,
 }
 
 impl Controls {
     pub fn new(world: &World) -> Self {
-        Self {
-            fixed_keys: fixed_keys(),
-            selection: Selection::of_all(world.units().len()),
-            clicked: Vec::new(),
-            scale: 1.0,
-            shape: Shape::Block,
-            places_obstacles: false,
-            shows_overlay: false,
-            press: None,
-            last_press: None,
-            hint: None,
-            wants_focus: false,
-        }
+        let mut selection = Selection::default();
+        selection.choose(0..world.units().len(), false);
+        let (clicked, shape, places_obstacles, shows_overlay) = Default::default();
+        Self { gestures: Gestures::new(), selection, clicked, shape, places_obstacles, shows_overlay }
     }
 
     /// The middle of the selection, in the world.
@@ -111,13 +64,12 @@ impl Controls {
 
     /// The cell that a click at this point of the screen would be for.
     pub fn hovered(&self, at: Vec2, shown: &PickContext) -> Option<Cell> {
-        let is_free = !shown.minimap.rect.contains(at) && self.press.is_none();
-        is_free.then(|| shown.board.layout().cell_at(shown.point_at(at)))
+        shown.cell_at(at).filter(|_| !self.gestures.is_pressing())
     }
 
     /// Ends a drag, or else puts the obstacles down. Returns whether there was either.
     pub fn cancel(&mut self) -> bool {
-        self.press.take().is_some() || std::mem::take(&mut self.places_obstacles)
+        self.gestures.cancel() || std::mem::take(&mut self.places_obstacles)
     }
 
     /// Call it in each tick.
@@ -126,100 +78,40 @@ impl Controls {
     }
 
     pub fn handle(&mut self, stroke: &Stroke, keys: &Keys, shown: &PickContext) -> Vec<Command> {
-        let (at, in_world) = (stroke.at, shown.point_at(stroke.at));
-        let cell = shown.board.layout().cell_at(in_world);
-        match stroke.event {
-            InputEvent::ButtonDown(Button::Right) if shown.minimap.rect.contains(at) => {
-                return self.command(Order::to(cell).shaped(self.shape), stroke.shift, shown.world);
-            }
-            InputEvent::ButtonDown(_) if shown.minimap.rect.contains(at) => {}
-            InputEvent::ButtonDown(Button::Left) if stroke.alt || self.places_obstacles => {
-                return self.toggle_obstacle(cell, shown);
-            }
-            // A second button cancels the drag.
-            InputEvent::ButtonDown(button @ (Button::Left | Button::Right)) => {
-                self.press = self.press.xor(Some(Press { button, on_screen: at, in_world }));
-            }
-            InputEvent::ButtonUp(button) => match self.press.take_if(|press| press.button == button) {
-                Some(press) if button == Button::Right => {
-                    return self.command(self.order(press, at, shown), stroke.shift, shown.world);
-                }
-                Some(press) => self.select(press, stroke, shown),
-                None => {}
-            },
-            InputEvent::FocusLost => self.press = None,
-            _ => return self.handle_key(stroke, keys, shown),
-        }
-        Vec::new()
-    }
-
-    fn handle_key(&mut self, stroke: &Stroke, keys: &Keys, shown: &PickContext) -> Vec<Command> {
+        let (units, is_placing) = (shown.world.units(), stroke.alt || self.places_obstacles);
         if let Some(action) = keys.pressed_by(stroke).next().filter(|_| !stroke.ctrl) {
             return self.use_tool(action, shown.world);
+        } else if let (InputEvent::ButtonDown(Button::Left), Some(cell), true) =
+            (stroke.event, shown.cell_at(stroke.at), is_placing)
+        {
+            return self.toggle_obstacle(cell, shown);
         }
-        let key = self.fixed_keys.pressed_by(stroke).next();
-        match key {
-            Some(FixedKey::SelectAll) if stroke.ctrl => self.selection.choose_all(),
-            Some(FixedKey::Group(group)) => {
-                self.hint = self.selection.use_group(group, stroke);
-                self.wants_focus |= !stroke.ctrl && self.is_double_press(stroke, shown);
+        match self.gestures.handle(stroke, shown.pointing) {
+            Some(Gesture::Order(order, _)) if !units.is_empty() && self.selection.is_ready() => {
+                let command = if stroke.shift { Command::Queue } else { Command::Move };
+                return vec![command(self.selected(shown.world), order.shaped(self.shape))];
             }
-            _ => {}
+            // A lone unit always stays selected.
+            Some(Gesture::Click { .. } | Gesture::Box(_)) if units.len() == 1 => {}
+            Some(gesture) => {
+                let pickable = |id: usize| Pickable { id, kind: units[id].kind(), feet: shown.board.position(id) };
+                self.selection.follow(gesture, stroke, shown.board.cell, (0..units.len()).map(pickable));
+            }
+            None => {}
         }
         Vec::new()
     }
 
-    fn is_double_press(&mut self, stroke: &Stroke, shown: &PickContext) -> bool {
-        let last = self.last_press.replace((stroke.event, stroke.at, shown.board.seconds));
-        last.is_some_and(|(event, at, seconds)| {
-            event == stroke.event
-                && !self.is_drag(at, stroke.at)
-                && shown.board.seconds - seconds < DOUBLE_CLICK_SECONDS
-        })
-    }
-
-    fn is_drag(&self, from: Vec2, to: Vec2) -> bool {
-        from.distance(to) > DRAG * self.scale
-    }
-
-    fn select(&mut self, press: Press, stroke: &Stroke, shown: &PickContext) {
-        if self.is_drag(press.on_screen, stroke.at) {
-            let area = between(press.in_world, shown.camera.to_world(stroke.at));
-            return self.selection.choose_within(area, stroke.shift, shown);
-        }
-        let is_double = self.is_double_press(stroke, shown);
-        self.selection.choose_at(press.in_world, stroke.shift, is_double, shown);
-    }
-
-    /// A drag lays the formation along its line, facing to the left of it: from left to right, it faces up.
-    fn order(&self, press: Press, pointer: Vec2, shown: &PickContext) -> Order {
-        let layout = shown.board.layout();
-        if !self.is_drag(press.on_screen, pointer) {
-            return Order::to(layout.cell_at(press.in_world)).shaped(self.shape);
-        }
-        let ends = [press.in_world, shown.camera.to_world(pointer)];
-        let line = layout.to_ground(ends[1]) - layout.to_ground(ends[0]);
-        let mut order = Order::to(layout.cell_at(ends[0].midpoint(ends[1]))).shaped(self.shape);
-        order.facing = (-line.perp()).try_normalize();
-        // A short drag only turns it.
-        order.files = Some((line.length() / SPACING).round() as u32 + 1).filter(|&files| files > 2);
-        order
-    }
-
-    fn command(&mut self, order: Order, is_queued: bool, world: &World) -> Vec<Command> {
-        if self.selection.ids().is_empty() {
-            self.hint =
-                (!world.units().is_empty()).then(|| "Select some units first: drag a box, or press Ctrl+A.".into());
-            return Vec::new();
-        }
-        vec![if is_queued { Command::Queue } else { Command::Move }(self.selection.for_command(), order)]
+    /// `None` for all, which keeps a recording short.
+    fn selected(&self, world: &World) -> Option<Vec<usize>> {
+        (self.selection.ids().len() < world.units().len()).then(|| self.selection.ids().into())
     }
 
     fn use_tool(&mut self, action: Action, world: &World) -> Vec<Command> {
         match action {
             OBSTACLE => self.places_obstacles ^= true,
             OVERLAY => self.shows_overlay ^= true,
-            STOP if !self.selection.ids().is_empty() => return vec![Command::Stop(self.selection.for_command())],
+            STOP if !self.selection.ids().is_empty() => return vec![Command::Stop(self.selected(world))],
             _ if let Some(shape) = shape_of(action) => {
                 self.shape = shape;
                 return self.reshape(world);
@@ -262,7 +154,7 @@ impl Controls {
             (true, _) => return vec![Command::Block(cell)],
             // It changes nothing, and is answered as on open ground, so that clicks cannot map the fog.
             (false, Some(&BLOCKED)) if !shown.board.shows(shown.war, cell) => return vec![Command::Block(cell)],
-            (false, Some(&BLOCKED)) => self.hint = Some("Obstacles go on open ground.".into()),
+            (false, Some(&BLOCKED)) => self.selection.hint = Some("Obstacles go on open ground.".into()),
             (false, Some(_)) => return vec![Command::Unblock(cell)],
             (false, None) => {}
         }
@@ -270,49 +162,41 @@ impl Controls {
     }
 
     /// Draws the marks that lie under the figures' feet.
-    pub fn draw_on_ground(&self, frame: &mut Frame, shown: &PickContext, markers: &Markers, plans: &Plans) {
-        let (pen, pointer) = (marks::Pen::new(markers), frame.input().pointer());
+    pub fn draw_on_ground(&self, frame: &mut Frame, shown: &PickContext, pen: &Pen, plans: &Plans) {
+        let (PickContext { war, world, board, .. }, ids) = (shown, self.selection.ids());
         if self.shows_overlay {
-            overlay::draw(frame, &pen, shown.world, plans);
+            overlay::draw(frame, pen, board, world, plans);
         }
-        marks::orders(frame, &pen, shown.world, plans);
-        if shown.world.units().len() > 1 {
-            marks::selected(frame, &pen, self.selection.ids());
+        marks::orders(frame, pen, board, world, plans);
+        if world.units().len() > 1 {
+            pen.selected(frame, ids.iter().map(|&id| board.position(id)), PAPER.faded(0.85));
         }
-        if let Some((press, pointer)) = self.drag(Button::Right, pointer) {
-            marks::preview(frame, &pen, shown.war, self.order(press, pointer, shown), self.selection.ids().len());
+        if let Some(order) = self.gestures.dragged_order(frame.input().pointer(), shown.pointing) {
+            let is_known = |radius| {
+                let mut around = world.costs().lattice().disc(order.to, radius);
+                board.shows_all(war) || around.all(|cell| !cell.is_within(world.costs().size()) || war.has_seen(cell))
+            };
+            pen.preview(frame, world.costs(), order.shaped(self.shape), ids.len(), is_known);
         }
     }
 
     /// Draws the selection box, the toolbar and the overlay's legend, in the interface's view.
     pub fn draw_hud(&mut self, frame: &mut Frame, hud: &mut Hud, keys: &Keys, shown: &PickContext) {
-        self.scale = frame.scale();
-        if let Some((press, pointer)) = self.drag(Button::Left, frame.input().pointer()) {
-            let corner = shown.camera.view().to_screen(press.in_world, frame.size());
-            let rect = between(corner / frame.scale(), pointer / frame.scale());
-            frame.rect(rect, PAPER.faded(0.1));
-            frame.rect(rect, Paint::outline(PAPER, 1.5));
-        }
+        self.gestures.draw(frame, shown.pointing.camera);
         let is_on = |action| match action {
             OBSTACLE => self.places_obstacles,
             OVERLAY => self.shows_overlay,
             _ => shape_of(action) == Some(self.shape),
         };
         if shown.world.units().len() > 1 {
-            let clicked = hud.toolbar(frame, &self.selection.describe(shown.world), &TOOLS, keys, is_on);
+            let ids = self.selection.ids();
+            let riders = ids.iter().filter(|&&id| shown.world.units()[id].kind() == Kind::Rider).count();
+            let title = Selection::describe([(riders, "rider", "riders"), (ids.len() - riders, "pikeman", "pikemen")]);
+            let clicked = hud.toolbar(frame, &title, &TOOLS, keys, is_on);
             self.clicked.extend(clicked);
         }
         if self.shows_overlay {
             overlay::legend(frame, hud);
         }
     }
-
-    fn drag(&self, button: Button, pointer: Option<Vec2>) -> Option<(Press, Vec2)> {
-        let (press, pointer) = self.press.zip(pointer)?;
-        (press.button == button && self.is_drag(press.on_screen, pointer)).then_some((press, pointer))
-    }
-}
-
-fn between(a: Vec2, b: Vec2) -> Rect {
-    Rect { min: a.min(b), max: a.max(b) }
 }

@@ -3,8 +3,8 @@
 use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::{Canvas, Cell, Colour, Frame};
 
-use super::marks::Pen;
-use crate::games::war::Plans;
+use crate::games::army::Pen;
+use crate::games::war::{Board, Plans};
 use crate::sim::{Activity, World};
 use crate::ui::{BLUE, GOLD, Hud, PAPER, Place, RED, legend_row};
 
@@ -13,7 +13,7 @@ const CYAN: Colour = Colour::hex(0x6ff0e6);
 const TRAIL: usize = 32;
 const MOST_TRAILS: usize = 200;
 
-pub fn draw(canvas: &mut Canvas, pen: &Pen, world: &World, plans: &Plans) {
+pub fn draw(canvas: &mut Canvas, pen: &Pen, board: &Board, world: &World, plans: &Plans) {
     for &(index, seen) in &plans.formations {
         let formation = &world.formations()[index];
         let field = formation.field();
@@ -34,14 +34,14 @@ pub fn draw(canvas: &mut Canvas, pen: &Pen, world: &World, plans: &Plans) {
             if let Some(waypoint) =
                 member.waypoint().filter(|_| world.units()[member.unit()].activity() != Activity::Marching)
             {
-                pen.line_from(canvas, member.unit(), waypoint, 0.05, RED);
+                pen.line_from(canvas, board.position(member.unit()), waypoint, 0.05, RED);
                 pen.dot(canvas, waypoint, 0.08, RED);
             }
         }
     }
     for &id in &plans.walkers {
         if let Some(next) = world.units()[id].route().next() {
-            pen.line_from(canvas, id, world.costs().lattice().ground_centre(next), 0.05, RED);
+            pen.line_from(canvas, board.position(id), world.costs().lattice().ground_centre(next), 0.05, RED);
         }
     }
 }
