@@ -25,7 +25,10 @@ fn meddle(world: &mut World, random: &mut Random) {
         4 => Command::Stop(Some(ids(random))),
         5 | 6 => Command::Block(order.to),
         7 | 8 => Command::Unblock(order.to),
-        9 => { world.remove(random.below(count) as usize); return; }
+        9 => {
+            world.remove(random.below(count) as usize);
+            return;
+        }
         10 if count > 0 => return world.steer(random.below(count) as usize, Steering::Towards(order.to.centre())),
         // More than a tick's budget.
         11 if random.below(4) == 0 => {

@@ -199,12 +199,9 @@ impl Field {
                         facing: unit.facing,
                     }));
                 }
-                (None, Some(home)) => units.extend(deployment::before_home(
-                    &costs,
-                    team,
-                    home.cell,
-                    army.unwrap_or(USUAL_ARMY),
-                )),
+                (None, Some(home)) => {
+                    units.extend(deployment::before_home(&costs, team, home.cell, army.unwrap_or(USUAL_ARMY)))
+                }
                 (None, None) if self.origin == Origin::BuiltIn => {
                     units.extend(deployment::host(costs.size(), team, army.unwrap_or(0)))
                 }

@@ -25,15 +25,45 @@ pub struct Level {
 }
 
 const EASY: Level = Level {
-    reaction: 420, first_bands: 1, muster: 18.0, settlers: 12.0, raiders: 34.0, caution: 0.8, nerve: 0.25, adapts: 0.0, habit: 0.5, patience: 480, is_cunning: false,
+    reaction: 420,
+    first_bands: 1,
+    muster: 18.0,
+    settlers: 12.0,
+    raiders: 34.0,
+    caution: 0.8,
+    nerve: 0.25,
+    adapts: 0.0,
+    habit: 0.5,
+    patience: 480,
+    is_cunning: false,
 };
 
 const NORMAL: Level = Level {
-    reaction: 200, first_bands: 2, muster: 7.0, settlers: 7.0, raiders: 22.0, caution: 1.1, nerve: 0.45, adapts: 0.2, habit: 0.25, patience: 0, is_cunning: false,
+    reaction: 200,
+    first_bands: 2,
+    muster: 7.0,
+    settlers: 7.0,
+    raiders: 22.0,
+    caution: 1.1,
+    nerve: 0.45,
+    adapts: 0.2,
+    habit: 0.25,
+    patience: 0,
+    is_cunning: false,
 };
 
 const HARD: Level = Level {
-    reaction: 40, first_bands: 4, muster: 0.0, settlers: 3.0, raiders: 6.0, caution: 1.35, nerve: 0.5, adapts: 0.8, habit: 0.0, patience: 0, is_cunning: true,
+    reaction: 40,
+    first_bands: 4,
+    muster: 0.0,
+    settlers: 3.0,
+    raiders: 6.0,
+    caution: 1.35,
+    nerve: 0.5,
+    adapts: 0.8,
+    habit: 0.0,
+    patience: 0,
+    is_cunning: true,
 };
 
 impl Level {

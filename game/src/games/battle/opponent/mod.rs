@@ -98,7 +98,9 @@ impl Opponent {
             let want = |arm: Arm| {
                 let wanted = adapts * self.memory.census.share(arm.beats()) + (1.0 - adapts) / 3.0;
                 let is_favourite = arm as usize == (3.0 * self.whims[0]) as usize;
-                wanted - army.share(arm) * adapts + chance[arm as usize] + if is_favourite { self.level().habit } else { 0.0 }
+                wanted - army.share(arm) * adapts
+                    + chance[arm as usize]
+                    + if is_favourite { self.level().habit } else { 0.0 }
             };
             let arm = Arm::ALL.into_iter().max_by(|&a, &b| want(a).total_cmp(&want(b))).unwrap_or_default();
             army = army + Force::only(arm, 2.0);
@@ -133,14 +135,19 @@ impl Opponent {
             false => Vec::new(),
         };
         let band = &mut self.bands[index];
-let goal = goal.unwrap_or(band.at);
+        let goal = goal.unwrap_or(band.at);
         let is_idle = band.ids.iter().all(|&id| known.stance_of(id).is_none_or(|stance| !stance.has_order()));
         let is_short = is_idle && band.at.distance(goal) > SQUARE_RADIUS - 1.0;
         if !(is_new || is_short || band.sent.is_none_or(|place| place.distance(goal) > GOAL_MOVED)) {
             return flanking;
         }
         band.sent = Some(goal);
-        let go = BattleCommand::Go { units: Some(band.ids.clone()), order: order_to(goal, known), fights: may_fight, is_queued: false };
+        let go = BattleCommand::Go {
+            units: Some(band.ids.clone()),
+            order: order_to(goal, known),
+            fights: may_fight,
+            is_queued: false,
+        };
         [go].into_iter().chain(flanking).collect()
     }
 

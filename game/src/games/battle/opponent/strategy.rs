@@ -27,27 +27,15 @@ impl Opponent {
         {
             return aim;
         }
-        let enemy = self.memory.about(
-            band.at,
-            CONTACT,
-        );
-        let odds = self
-            .friends_about(
-                band.at,
-                CONTACT + 6.0,
-            )
-            .odds(enemy);
+        let enemy = self.memory.about(band.at, CONTACT);
+        let odds = self.friends_about(band.at, CONTACT + 6.0).odds(enemy);
         let refuge = self.refuge(band, known);
         let nerve = if band.role == Role::Line { self.level().nerve } else { 1.5 };
         match refuge {
-            Some(place) if enemy.total() > 0.0 && odds < nerve => Aim::Retreat(
-                place,
-                tick + RETREAT_TICKS,
-            ),
+            Some(place) if enemy.total() > 0.0 && odds < nerve => Aim::Retreat(place, tick + RETREAT_TICKS),
             _ if band.role == Role::Scout => self.scouting(index, known),
             _ if known.villages().next().is_none() => self.searching(index, known),
-            _ if band.force.total()
-                < self.level().muster
+            _ if band.force.total() < self.level().muster
                 && let Some(square) = self.garrisoned(band, known) =>
             {
                 Aim::Place(square)
@@ -83,12 +71,7 @@ impl Opponent {
     fn opposition(&self, village: &KnownVillage, known: Knowledge) -> Force {
         let minutes = (known.tick() - village.seen_at) as f32 / (60 * TICKS_PER_SECOND) as f32;
         let is_enemy = village.owner.is_some() && village.levy.is_none();
-        let guessed = GARRISON_PER_MINUTE * minutes.min(2.0)
-            + if village.is_home {
-                HOME_GUARD
-            } else {
-                VILLAGE_GUARD
-            };
+        let guessed = GARRISON_PER_MINUTE * minutes.min(2.0) + if village.is_home { HOME_GUARD } else { VILLAGE_GUARD };
         self.memory.about(village.cell.centre(), VICINITY) + Force::mixed(if is_enemy { guessed } else { 0.0 })
     }
 
@@ -110,32 +93,17 @@ impl Opponent {
         let ahead: Force =
             others.clone().filter(|other| other.at.distance(square) <= distance).map(|other| other.force).sum();
         let beside = others.filter(|other| {
-            (other.at.distance(square) - distance).abs() < 15.0
-                
-                || other.at.distance(square)
-                    < VICINITY
+            (other.at.distance(square) - distance).abs() < 15.0 || other.at.distance(square) < VICINITY
         });
         let together = band.force + beside.map(|other| other.force).sum();
         let is_own = village.levy.is_some();
         let together = if is_own { together + Force::mixed(VILLAGE_GUARD) } else { together };
         let (value, least, odds) = match (is_own, village.owner, village.is_home) {
-            (true, ..)
-                if enemy.total() == 0.0 && village.taking.is_none() =>
-            {
+            (true, ..) if enemy.total() == 0.0 && village.taking.is_none() => {
                 return None;
             }
-            (true, _, true) => (
-                1.0 + enemy.total()
-                    / 2.0,
-                0.0,
-                0.0,
-            ),
-            (true, ..) => (
-                1.6,
-                0.0,
-                0.85
-                    * level.caution,
-            ),
+            (true, _, true) => (1.0 + enemy.total() / 2.0, 0.0, 0.0),
+            (true, ..) => (1.6, 0.0, 0.85 * level.caution),
             (false, None, _) => (1.3, level.settlers, level.caution),
             (false, _, false) => (1.2, level.raiders, level.caution),
             (false, _, true) if known.seconds() < level.patience => return None,
@@ -143,17 +111,12 @@ impl Opponent {
         };
         let least =
             if known.seconds() < 45 && level.adapts > 0.0 || band.role == Role::Raid { least.min(5.0) } else { least };
-        let is_covered = ahead.total()
-            > 2.5
-                * enemy.total()
-                + 2.0
-            && (is_own || !village.is_home);
+        let is_covered = ahead.total() > 2.5 * enemy.total() + 2.0 && (is_own || !village.is_home);
         let on_the_way = self.memory.about(band.at.midpoint(square), distance / 2.5);
         let can_win =
             together.total() >= least && together.odds(enemy) >= odds && together.odds(on_the_way) >= 0.8 * odds;
         // An army is wasted on what a handful could take.
-        let fit = ((enemy.total() + 12.0) / band.force.total())
-            .clamp(0.6, 1.0);
+        let fit = ((enemy.total() + 12.0) / band.force.total()).clamp(0.6, 1.0);
         let whim = 1.0 + 0.2 * self.whims[village.index % self.whims.len()];
         (can_win && !is_covered)
             .then(|| value * fit * whim * if band.aim == aim { RESOLVE } else { 1.0 } / (distance + 20.0))

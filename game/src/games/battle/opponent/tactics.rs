@@ -22,7 +22,8 @@ pub fn flank(units: &[Sighted], at: Vec2, known: Knowledge) -> Vec<BattleCommand
         return Vec::new();
     }
     let enemies: Vec<Sighted> = known.enemies().filter(|enemy| enemy.at.distance(at) < FIELD).collect();
-    let [pikemen, archers] = [Arm::Pikeman, Arm::Archer].map(|arm| enemies.iter().filter(move |enemy| enemy.arm == arm));
+    let [pikemen, archers] =
+        [Arm::Pikeman, Arm::Archer].map(|arm| enemies.iter().filter(move |enemy| enemy.arm == arm));
     let (Some(from), Some(prey)) = (middle(riders.iter().copied()), middle(archers.clone())) else { return Vec::new() };
     let guards = pikemen.clone().filter(|pikeman| pikeman.at.distance(prey) < SHIELDED).count();
     if archers.clone().count() < FEWEST || 4 * guards > riders.len() || from.distance(prey) < SHIELDED {
@@ -30,9 +31,11 @@ pub fn flank(units: &[Sighted], at: Vec2, known: Knowledge) -> Vec<BattleCommand
     }
     let (way, ids) = ((prey - from).normalize(), || Some(riders.iter().map(|rider| rider.id).collect()));
     let aside = |pikes: Vec2| way.perp_dot(pikes - from);
-    let is_between = |&pikes: &Vec2| (pikes - from).dot(way) > 2.0 && (prey - pikes).dot(way) > 0.0 && aside(pikes).abs() < SHIELDED;
+    let is_between =
+        |&pikes: &Vec2| (pikes - from).dot(way) > 2.0 && (prey - pikes).dot(way) > 0.0 && aside(pikes).abs() < SHIELDED;
     let swing = middle(pikemen).filter(is_between).map(|pikes| pikes - way.perp() * SWING.copysign(aside(pikes)));
-    let go = swing.map(|to| BattleCommand::Go { units: ids(), order: order_to(to, known), fights: false, is_queued: false });
+    let go =
+        swing.map(|to| BattleCommand::Go { units: ids(), order: order_to(to, known), fights: false, is_queued: false });
     let target = archers.clone().find(|archer| archer.at == prey);
     let hunt = target.map(|archer| BattleCommand::Hunt { units: ids(), enemy: archer.id, is_queued: swing.is_some() });
     go.into_iter().chain(hunt).collect()

@@ -3,9 +3,9 @@
 use fogline_engine::glam::Vec2;
 use fogline_engine::{Cell, TICKS_PER_SECOND};
 
+use crate::games::Setup;
 use crate::games::battle::rules::{Battle, BattleCommand, Knowledge, Player};
 use crate::games::battle::{BATTLE, setup};
-use crate::games::Setup;
 use crate::save::{Scenario, Team};
 use crate::sim::Order;
 
@@ -13,7 +13,10 @@ use crate::sim::Order;
 fn one_big_blob(known: Knowledge) -> Option<BattleCommand> {
     let middle = known.own().map(|unit| unit.at).sum::<Vec2>() / known.own().count() as f32;
     let cost = |cell: Cell, is_home: bool| cell.centre().distance(middle) as u32 + 200 * u32::from(is_home);
-    let target = known.villages().filter(|village| village.levy.is_none()).min_by_key(|village| cost(village.cell, village.is_home))?;
+    let target = known
+        .villages()
+        .filter(|village| village.levy.is_none())
+        .min_by_key(|village| cost(village.cell, village.is_home))?;
     Some(BattleCommand::Go { units: None, order: Order::to(target.cell), fights: true, is_queued: false })
 }
 
@@ -26,7 +29,10 @@ fn winner(seed: u64, players: [Player; 2]) -> Option<u8> {
         if let Some(outcome) = known.outcome() {
             return outcome.winner;
         }
-        if players[0] == Player::Human && known.tick().is_multiple_of(10 * TICKS_PER_SECOND) && let Some(command) = one_big_blob(known) {
+        if players[0] == Player::Human
+            && known.tick().is_multiple_of(10 * TICKS_PER_SECOND)
+            && let Some(command) = one_big_blob(known)
+        {
             _ = battle.apply(0, &command);
         }
         battle.tick();

@@ -6,7 +6,6 @@ use fogline_engine::{Cell, TICKS_PER_SECOND};
 use super::duties::Duty;
 use super::{Arm, Arrow, Battle, Event, Outcome, Side, Soldier, Stance, Teams, darkness};
 use crate::nav::Costs;
-use crate::procgen::land::Lie;
 
 #[derive(Clone, Copy)]
 pub struct Knowledge<'a> {
@@ -106,10 +105,6 @@ impl<'a> Knowledge<'a> {
     /// The land is known, and never changes.
     pub fn costs(self) -> &'a Costs {
         self.battle.world.costs()
-    }
-
-    pub fn lie(self, cell: Cell) -> Lie {
-        self.battle.relief.of(cell)
     }
 
     pub fn sees(self, cell: Cell) -> bool {

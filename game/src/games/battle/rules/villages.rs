@@ -91,8 +91,7 @@ impl Battle {
                 owner.filter(|&team| (village.is_home || village.taking.is_none()) && village.owner == Some(team))
             {
                 let pace = if village.is_home { HOME_PACE } else { 1.0 };
-                village.raised =
-                    (village.raised + pace * SECONDS / SECONDS_TO_RAISE).min(1.0);
+                village.raised = (village.raised + pace * SECONDS / SECONDS_TO_RAISE).min(1.0);
                 if village.raised == 1.0 && counts[usize::from(team)] < self.upkeep(team) {
                     self.raise(index, team);
                 }
@@ -112,8 +111,8 @@ impl Battle {
                 && let Some(mark) = self.foes[usize::from(team)].best(cell.centre(), WATCH_RANGE, |_, far| Some(far))
             {
                 let is_due = (self.state.tick / VILLAGE_EVERY).is_multiple_of(2);
-for _ in 0..if is_home { TOWER_ARROWS } else { is_due.into() } {
-self.shoot(team, cell.centre(), mark);
+                for _ in 0..if is_home { TOWER_ARROWS } else { is_due.into() } {
+                    self.shoot(team, cell.centre(), mark);
                 }
             }
         }
