@@ -123,6 +123,12 @@ pub fn buttons() -> Grid<Ink> {
     })
 }
 
+/// A column of the tile under the surface, for what a tall window shows below a map.
+pub fn deep_earth() -> Grid<Ink> {
+    let tiles = tiles();
+    Grid::from_fn(uvec2(32, 1536), |pixel| tiles[Cell::new(3 * 32 + pixel.x, pixel.y % 32)])
+}
+
 /// It is stretched behind words, which would otherwise be lost against the clouds.
 pub fn plate() -> Picture {
     Picture::from_pixel(16, 16, [0x38, 0x19, 0x16, 0xd0].into())
