@@ -222,3 +222,30 @@ fn a_click_on_a_panel_leaves_the_keys_with_the_game() {
     }
     assert!(game.0 > 0.0 && game.1 == [Key::Space.into(); 2], "{} {:?}", game.0, game.1);
 }
+
+#[test]
+fn a_scale_that_the_game_sets_holds_for_egui_and_its_clicks_and_bold_is_wider() {
+    struct Scaled(u32);
+    impl Game for Scaled {
+        fn draw(&mut self, frame: &mut Frame) {
+            assert_eq!(frame.scale(), 1.0, "it lasts for one frame");
+            for scale in [3.0, 0.0, f32::NAN] {
+                frame.set_scale(scale);
+            }
+            frame.ui(|ui| {
+                let area = egui::Area::new(egui::Id::unique("button")).fixed_pos([50.0, 50.0]);
+                self.0 += u32::from(area.show(ui, |ui| ui.button("Press").clicked()).inner);
+                let [plain, bold] = [egui::FontFamily::Proportional, egui::FontFamily::Name("bold".into())]
+                    .map(|family| ui.label(egui::RichText::new("Words").family(family)).rect.width());
+                assert!(bold > plain);
+            });
+        }
+    }
+    let (mut game, mut driver, mut screen) = (Scaled(0), Driver::default(), screen());
+    let left = fogline_engine::Button::Left;
+    for event in [FocusGained, FocusGained, PointerMoved(vec2(180.0, 175.0)), ButtonDown(left), ButtonUp(left)] {
+        driver.send(event);
+        screen.draw(UVec2::splat(400), |canvas| driver.frame(&mut game, Duration::from_millis(20), canvas)).unwrap();
+    }
+    assert_eq!(game.0, 1);
+}

@@ -201,3 +201,21 @@ fn after_a_lost_device_a_target_asks_to_be_drawn_again() {
     }
     assert_eq!(fills, 2);
 }
+
+#[test]
+fn a_target_is_read_back_as_the_last_frame_left_it() {
+    let (mut screen, target, scenery) = (screen(), Target::new(uvec2(44, 30)).unwrap(), scenery());
+    let opaque = |canvas: &mut Canvas| {
+        canvas.set_background(Colour::BLACK);
+        scenery(canvas);
+    };
+    let mut read = Vec::new();
+    for _ in 0..2 {
+        let frame = |canvas: &mut Canvas| {
+            read.push(canvas.read_target(&target));
+            canvas.draw_to(&target, opaque);
+        };
+        screen.draw(UVec2::splat(8), frame).unwrap();
+    }
+    assert!(read == [None, Some(draw([44, 30], opaque))]);
+}

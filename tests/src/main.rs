@@ -25,6 +25,7 @@ mod simulate;
 mod tag;
 mod terrain;
 mod tiled_maps;
+mod title;
 mod walls;
 #[cfg(target_os = "linux")]
 mod window;

@@ -71,7 +71,10 @@ fn a_game_in_which_nothing_was_done_saves_only_where_there_is_no_save() {
         ("war --map other.png --save-dir save", "F1 F2 KeyS ArrowLeft Click:600,300"),
         ("tag --map other.png --save-dir save", "KeyO KeyC"),
         ("quest --save-dir save/quest", "ArrowDown ArrowUp Enter Wait Wait KeyP Wait KeyP"),
-        ("war --map other.png --save-dir save", "KeyP ArrowUp ArrowUp Enter Wait Enter Wait"),
+        (
+            "war --map other.png --save-dir save",
+            "KeyP ArrowDown Enter Wait KeyP ArrowUp ArrowUp Enter ArrowUp ArrowRight ArrowRight ArrowRight Enter Wait Enter",
+        ),
     ] {
         assert!(folder.play(arguments, keys).contains("Nothing was done"), "{arguments}");
         assert!([folder.files("save"), folder.files("save/quest")] == before, "{arguments}: {keys}");

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use support::desktop::{Window, wait_for};
 use support::folder::{Folder, repository};
 use support::maps::script;
-use support::pictures::{BLACK, is_near};
+use support::pictures::is_near;
 use support::program::{artefact, json_lines, succeeded};
 use support::stage::variable;
 
@@ -167,7 +167,7 @@ fn what_new_event_writes_builds_in_another_crate_and_registers_itself_when_optim
 
 #[test]
 #[ignore = "opens a window: run scripts/test"]
-fn the_menus_work_by_mouse_and_keys_and_lead_through_all_four_games() {
+fn the_quests_title_works_by_mouse_and_escape_opens_the_programs_menu() {
     let folder = Folder::new();
     let mut window = Window::open(folder.command("play quest --save-dir save --record game.json"));
     let is_chosen = |y: u32| move |shot: &Picture| is_near(shot[(640, y - 31)].0, [0xfb, 0xe9, 0x8f, 255], 3);
@@ -181,38 +181,37 @@ fn the_menus_work_by_mouse_and_keys_and_lead_through_all_four_games() {
     window.see("the hearts", |shot| shot[(40, 46)].0[0] > 150 && shot[(40, 46)].0[2] < 120);
     window.xdotool("key F1");
     window.see("the hitboxes", |shot| (0..1280).any(|x| is_near(shot[(x, 690)].0, [0x4f, 0xe0, 0xff, 255], 70)));
-    // To war, to march, to tag, and back to the quest's own menu.
-    let is_war = |shot: &Picture| shot[(1035, 560)].0 == BLACK;
-    for (choice, has_come) in [
-        ("Down", &is_war as &dyn Fn(&Picture) -> bool),
-        ("Down", &|shot: &Picture| (15..25).any(|x| is_near(shot[(x, 650)].0, [0xed, 0xcb, 0x55, 255], 9))),
-        ("Up Up Up", &|shot: &Picture| shot[(300, 250)].0[2] > 200),
-    ] {
-        window.xdotool("key p");
-        window.see("the pause menu", is_chosen(240));
-        window.xdotool(&format!("key --delay 150 {choice} Return"));
-        window.see("another game", |shot| !is_chosen(316)(shot) && !is_chosen(392)(shot) && has_come(shot));
-    }
-    window.xdotool("key p");
-    window.see("the pause menu", is_chosen(240));
     window.xdotool("key Escape");
-    window.see("tag again", |shot| shot[(300, 250)].0[2] > 200);
-    window.xdotool("key p");
-    window.see("the pause menu", is_chosen(240));
-    window.xdotool("mousemove 640 468 click 1");
-    window.see("the quest, as it was left", |shot| {
-        is_chosen(468)(shot) && shot[(900, 650)].0[0] > shot[(900, 650)].0[2] + 9
-    });
+    window.see("the program's menu", |shot| is_near(shot[(540, 240)].0, [0x40, 0x3a, 0x28, 255], 0));
+    window.xdotool("key Escape");
+    window.see("the quest again", |shot| shot[(540, 240)].0[2] > 150);
     assert!(window.quit_with("q").success(), "{}", window.messages());
 
-    assert!(["war", "march", "tag"].iter().all(|game| folder.path(&format!("save/{game}/wargame.tmx")).exists()));
     assert!(folder.text("save/quest.json").contains("red-track.tmx"));
     folder.run("simulate game.json --trace trace.jsonl");
-    let trace = json_lines(&folder.text("trace.jsonl"));
-    assert!(
-        trace.iter().any(|line| line["stack"] == json!(["red-track", "pause"]))
-            && trace[trace.len() - 1]["stack"] == json!([])
-    );
+    assert_eq!(json_lines(&folder.text("trace.jsonl")).last().unwrap()["stack"], json!(["red-track"]));
+}
+
+#[test]
+fn a_game_of_your_own_keeps_its_pause_map_which_leads_to_the_other_games() {
+    let folder = Folder::new();
+    folder.run("generate --quest mine");
+    folder.play("quest --map mine/red-track.tmx --save-dir save", "Escape ArrowDown ArrowDown Enter");
+    assert!(folder.text("save/march/wargame.tmx").contains(r#"name="fogline_game" value="march""#));
+}
+
+#[test]
+fn a_tall_window_shows_no_band_above_the_sky_or_below_the_ground() {
+    let folder = Folder::new();
+    folder.write("config/fogline/settings.json", r#"{"size": [640, 1400]}"#);
+    for map in ["title", "red-track", "billabong", "night-ridge", "ending"] {
+        let save = json!({"fogline_quest": 2, "map": format!("{map}.tmx"), "memory": {"variables": {"health": 3}, "dead": {}}});
+        folder.write("start.json", save.to_string()).play("quest --map start.json", "");
+        let shot = folder.picture("shot.png");
+        // The sky's picture begins at 380.
+        assert!(is_near(shot[(320, 5)].0, shot[(320, 400)].0, 2), "{map}");
+        assert!(shot[(320, 1395)][0] > shot[(320, 1395)][2], "{map}");
+    }
 }
 
 /// ALSA is told to write to a pipe, which stands in for a speaker.

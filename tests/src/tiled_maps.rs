@@ -208,7 +208,7 @@ fn the_viewer_follows_its_files_and_keeps_the_last_good_map() {
     folder.write("c.tsx", COLOURS.replace("tilewidth", "spacing=\"2\" tilewidth"));
     window.see("a mended tileset", |shot| !has_red_text(shot) && shot[(640, 360)].0 == BLUE);
 
-    window.xdotool("mousemove 985 57 click 1");
+    window.xdotool("mousemove 1060 66 click 1");
     shows("the front layer switched off", RED);
     let left_edge = |shot: &fogline_engine::Picture| (0..1000).find(|&x| shot[(x, 300)].0 == RED);
     let before = window.watch("the map's edge", left_edge);

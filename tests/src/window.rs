@@ -36,6 +36,11 @@ fn resting_cell(window: &Window, at: (u32, u32)) -> Cell {
     })
 }
 
+/// Whether a button of a menu has the focus.
+fn shows_focus(shot: &Picture) -> bool {
+    (0..shot.height()).any(|y| [600, 680].iter().any(|&x| is_near(shot[(x, y)].0, [0x40, 0x3a, 0x28, 255], 0)))
+}
+
 fn orders(folder: &Folder) -> Vec<Cell> {
     let recording: Value = serde_json::from_str(&folder.text("game.json")).unwrap();
     let cell = |command: &Value| Cell::from(serde_json::from_value::<[i32; 2]>(command["to"].clone()).unwrap());
@@ -54,11 +59,11 @@ fn a_whole_game_from_the_first_frame_to_the_save() {
     window.xdotool("mousemove 976 360 click 3");
     window.see("a red cross", |shot| is_near(shot[(976, 360)].0, [240, 80, 60, 255], 8));
     window.xdotool("mousemove 256 408 click 3");
-    window.see("the unit to light its target", |shot| cell_at(shot, far) == Some(Cell::new(32, 30)));
-    window.see("explored ground behind it", |shot| is_near(shot[(640, 360)].0, [60, 45, 38, 255], 1));
+    window.see("the camera to follow the unit", |shot| cell_at(shot, near) == Some(Cell::new(30, 31)));
+    window.see("explored ground behind it", |shot| is_near(shot[(1024, 312)].0, [60, 45, 38, 255], 1));
 
     window.xdotool("key F2");
-    window.see("the fog to lift", |shot| cell_at(shot, (1024, 168)) == Some(Cell::new(48, 26)));
+    window.see("the fog to lift", |shot| cell_at(shot, (1024, 168)) == Some(Cell::new(40, 27)));
     let white_pixels = |shot: &Picture| {
         (200..300).flat_map(|y| (700..800).map(move |x| (x, y))).filter(|&at| shot[at][2] > 230).count()
     };
@@ -68,11 +73,11 @@ fn a_whole_game_from_the_first_frame_to_the_save() {
     window.see("the weights to go", |shot| white_pixels(shot) == 0);
 
     window.xdotool("keydown Left");
-    window.see("the map's left edge", |shot| cell_at(shot, (20, 360)) == Some(Cell::new(0, 30)));
+    window.see("the map's left edge", |shot| cell_at(shot, (20, 360)) == Some(Cell::new(0, 31)));
     window.xdotool("keyup Left mousemove 600 360 mousedown 2 mousemove 360 456 mouseup 2");
-    window.see("the dragged map", |shot| cell_at(shot, (20, 360)) == Some(Cell::new(5, 28)));
+    window.see("the dragged map", |shot| cell_at(shot, (20, 360)) == Some(Cell::new(5, 29)));
     window.xdotool("mousemove 500 456 click 5 click 5");
-    window.see("more of the map", |shot| cell_at(shot, (20, 456)).is_some_and(|cell| cell.x < 4 && cell.y == 30));
+    window.see("more of the map", |shot| cell_at(shot, (20, 456)).is_some_and(|cell| cell.x < 4 && cell.y == 31));
 
     window.xdotool("key F11");
     window.see("full screen", |shot| cell_at(shot, (SCREEN.x - 20, 300)).is_some());
@@ -88,7 +93,7 @@ fn a_whole_game_from_the_first_frame_to_the_save() {
     // The camera glides on after the edge scroll, by a distance that depends on timing. So any one pixel may end on the
     // blended edge between two cells, and up to three of these 60 do.
     let shows_map = |shot: &Picture| (441..=500).filter(|&y| cell_at(shot, (5, y)).is_some()).count() >= 57;
-    window.see("the help line at the new bottom", |shot| shot[(5, 528)][2] < 50 && shows_map(shot));
+    window.see("the key line at the new bottom", |shot| shot[(5, 528)][2] < 50 && shows_map(shot));
     window.xdotool("windowminimize WINDOW");
     window.see("an empty desktop", |shot| shot[(5, 500)].0 == BLACK);
     window.xdotool("windowactivate WINDOW");
@@ -120,8 +125,10 @@ fn clicks_land_on_their_cell_at_twice_the_scale_in_full_screen() {
     window.see("cells of twice the size", |shot| cell_at(shot, (720 - 192, 450)) == Some(Cell::new(38, 30)));
     assert_eq!(window.size(), SCREEN);
     window.xdotool("mousemove 528 450 click 3");
-    window.see("the unit to move", |shot| cell_at(shot, (720 - 480, 450)) == Some(Cell::new(35, 30)));
-    assert!(window.quit_with("Escape").success(), "{}", window.messages());
+    window.see("the unit to move", |shot| cell_at(shot, (720 - 288, 450)) == Some(Cell::new(35, 30)));
+    window.xdotool("key Escape");
+    window.see("the menu", shows_focus);
+    assert!(window.quit_with("q").success(), "{}", window.messages());
     assert_eq!(orders(&folder), [Cell::new(38, 30)]);
     let resumed = folder.simulate(json!({"mode": "war", "map": "data/fogline/wargame.cdc", "ticks": 99}), "");
     assert_eq!(resumed[98]["units"][0]["at"], json!([38.5, 30.5]));
@@ -155,8 +162,16 @@ fn an_army_is_selected_grouped_and_ordered_with_the_mouse_and_the_keys() {
         "mousemove 640 350 click 1 key s",
         "mousemove 200 200 click 1 click 3 key 1 key s",
         "keydown alt mousemove 320 200 click 1 mousemove 352 200 click 1 click 1 keyup alt",
-        // The toolbar's obstacle and wedge.
-        "mousemove 380 650 click 1 mousemove 384 200 click 1 key x key ctrl+a mousemove 248 650 click 1",
+    ] {
+        window.xdotool(input);
+    }
+    // The toolbar's obstacle and wedge.
+    for (x, then) in [(375, "mousemove 384 200 click 1 key Escape key ctrl+a"), (245, "")] {
+        window.xdotool(&format!("mousemove {x} 650 click 1"));
+        window.see("the tool to be on", |shot| is_near(shot[(x as u32 + 22, 640)].0, [0x54, 0x48, 0x2a, 255], 2));
+        window.xdotool(&format!("mousemove 500 500 {then}"));
+    }
+    for input in [
         "key l key o mousemove 256 488 mousedown 3 mousemove 256 360 mouseup 3",
         "keydown shift mousemove 960 360 click 3 keyup shift",
     ] {
@@ -185,19 +200,26 @@ fn an_army_is_selected_grouped_and_ordered_with_the_mouse_and_the_keys() {
 #[ignore = "opens a window: run scripts/test"]
 fn a_game_that_fails_to_open_leaves_the_last_one_in_play() {
     let folder = Folder::new();
-    // A folder takes the place of the recording of the menu's first game.
+    // A folder takes the place of march's recording.
     folder.write_png("map.png", &noise(320, 320, 1)).write("game.march.json/kept", "");
     let arguments = "war --map map.png --save-dir save --record game.json";
     let mut window = Window::open(folder.command(&format!("play {arguments}")));
     window.see("the game", |shot| shot[(60, 40)].0 != BLACK);
     window.xdotool("key p");
-    window.see("the pause menu", |shot| is_near(shot[(640, 209)].0, [0xfb, 0xe9, 0x8f, 255], 3));
-    window.xdotool("key --delay 150 Down Return");
-    wait_for("the notice", || window.messages().contains("Could not open march. game.march.json").then_some(()));
+    window.see("the pause menu", shows_focus);
+    // To the title screen, and to march's Start.
+    window.xdotool("mousemove 640 480 click 1");
+    window.see("the title", |shot| is_near(shot[(60, 670)].0, [0x40, 0x3a, 0x28, 255], 0));
+    window.xdotool("mousemove 450 540 click 1");
+    window.see("its options", |shot| (250..350).any(|y| is_near(shot[(500, y)].0, [0x40, 0x3a, 0x28, 255], 0)));
+    window.xdotool("key Return");
+    wait_for("the notice", || window.messages().contains("Could not open Marching. game.march.json").then_some(()));
     assert!(window.is_running() && !folder.path("save/wargame.tmx").exists());
     assert!(window.quit_with("q").success() && folder.path("save/wargame.tmx").exists());
 
     let mut headless = folder.command(&format!("play {arguments}"));
-    headless.env("FOGLINE_PICTURE", "shot.png").env("FOGLINE_KEYS", "KeyP ArrowDown Enter");
-    support::program::assert_refused(&headless.output().unwrap(), &["Could not open march"]);
+    headless
+        .env("FOGLINE_PICTURE", "shot.png")
+        .env("FOGLINE_KEYS", "KeyP ArrowUp ArrowUp Enter ArrowUp ArrowRight Enter Enter");
+    support::program::assert_refused(&headless.output().unwrap(), &["Could not open Marching"]);
 }

@@ -119,13 +119,17 @@ struct Wayland {
 
 impl Wayland {
     fn open(output: &str, flags: &str) -> Self {
-        let folder = Folder::new();
+        Self::with_monitors(1, Folder::new(), output, flags)
+    }
+
+    fn with_monitors(count: u32, folder: Folder, output: &str, flags: &str) -> Self {
         folder.write(
             "sway.conf",
             format!("output * {output}\nfloating_maximum_size -1 x -1\nfor_window [title=\".*\"] floating enable\nxwayland disable\n"),
         );
         let mut sway = folder.command_for("sway", "--config sway.conf");
         sway.env("WLR_BACKENDS", "headless").env("WLR_RENDERER", "pixman").env("SWAYSOCK", folder.path("ipc"));
+        sway.env("WLR_HEADLESS_OUTPUTS", count.to_string());
         // It does not run as root, which a build server may be.
         if folder.path("").metadata().unwrap().uid() == 0 {
             const NOBODY: u32 = 65534;
@@ -209,6 +213,20 @@ fn on_wayland_a_window_fits_its_monitor_and_a_lost_compositor_is_named_after_the
 
     let output = wayland.folder.command("play").env("WAYLAND_DISPLAY", "wayland-1").output().unwrap();
     assert_refused(&output, &["Is the Wayland compositor \"wayland-1\" running?"]);
+}
+
+#[test]
+#[ignore = "opens a window: run scripts/test"]
+fn full_screen_is_on_the_chosen_monitor_and_one_that_is_gone_does_no_harm() {
+    for (wanted, expected) in [("HEADLESS-1", Some("HEADLESS-1")), ("HEADLESS-2", Some("HEADLESS-2")), ("DP-9", None)] {
+        let folder = Folder::new();
+        folder.write("config/fogline/preferences.json", format!(r#"{{"monitor": "{wanted}"}}"#));
+        let wayland = Wayland::with_monitors(2, folder, "resolution 320x240", "--fullscreen");
+        let tree: Value = serde_json::from_str(&wayland.tell("-t get_tree")).unwrap();
+        let monitor =
+            tree["nodes"].as_array().unwrap().iter().find(|node| node.to_string().contains("Fogline")).unwrap();
+        assert!(expected.is_none_or(|name| monitor["name"] == name), "{wanted}: {}", monitor["name"]);
+    }
 }
 
 /// With no keyboard a window never has the focus, and only one that is profiled then draws at its full rate.

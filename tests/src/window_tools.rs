@@ -56,7 +56,7 @@ fn the_overlay_the_debug_views_the_present_mode_and_the_trace() {
     for (track, names) in [
         ("CPU", &["input", "ticks", "batching", "upload", "submit", "waiting", "movement", "interface"][..]),
         ("CPU", &["waiting for the GPU"]),
-        ("GPU", &["tiles", "flags and units", "fog", "minimap", "interface", "overlay"]),
+        ("GPU", &["tiles", "flags and units", "fog", "minimap", "egui", "overlay"]),
         ("input latency", &["input to present"]),
     ] {
         names

@@ -1,4 +1,4 @@
-//! The `play` event, by which the pause menu and the quest's title switch games.
+//! The `play` event, by which a map switches to another game.
 
 use std::sync::LazyLock;
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 use fogline_engine::files::FileError;
 use fogline_engine::{Colour, Frame, Input, tell};
 
-use super::controls::{QUIT, SCROLL};
+use super::controls::{MENU, QUIT, SCROLL};
 use super::preview::Preview;
 use super::{Beginning, Mode, Preferences, Session, Setup, Started};
 use crate::pan_zoom::{EdgeScrolling, PanZoom};
@@ -112,7 +112,8 @@ impl SessionContext {
     /// Shows the key line: the keys for the menu and for quitting, and as many of `hints` as fit.
     pub fn key_line(&self, frame: &mut Frame, hud: &mut Hud, hints: &[Hint]) {
         let words = |hints: &[Hint]| hints.iter().filter_map(|hint| hint.words(&self.keys)).collect::<Vec<_>>();
-        hud.key_line(frame, &words(hints), &words(&[Hint::Fixed("Esc", "menu"), Hint::Key(QUIT, "quit")]));
+        let menu = Hint::Key(MENU, "").words(&self.keys).map_or("Esc".into(), |(key, _)| format!("Esc, {key}"));
+        hud.key_line(frame, &words(hints), &[vec![(menu, "menu")], words(&[Hint::Key(QUIT, "quit")])].concat());
     }
 
     /// Enters the time of a win. Returns whether it beats an earlier one. A replay sets none.
@@ -194,17 +195,28 @@ impl SessionContext {
         self.announce("Saving…".into(), PAPER);
     }
 
+    /// Takes the picture for an autosave that is about to come.
+    pub fn prepare_autosave(&mut self) {
+        if self.needs_autosave() {
+            self.preview.ask();
+        }
+    }
+
+    /// A game that is only watched, or has not moved on, needs none.
+    fn needs_autosave(&self) -> bool {
+        self.has_run_since_save && !self.began_as_replay
+    }
+
     /// Reports a save that has ended, and starts the next one if it is due.
     pub fn update_saves(&mut self, session: &dyn Session, autosave_is_due: bool) {
-        // A game that is only watched, or has not moved on, needs no autosave.
-        if autosave_is_due && self.has_run_since_save && !self.began_as_replay {
+        if autosave_is_due && self.needs_autosave() {
             self.wanted_save.get_or_insert(SaveReason::Autosave);
-            self.preview.ask();
         }
         if let Some(outcome) = self.saver.poll() {
             self.report(outcome);
         }
-        if let Some(reason) = self.wanted_save.filter(|_| !self.saver.is_busy() && !self.preview.is_pending()) {
+        let awaits_picture = self.wanted_save == Some(SaveReason::Asked) && self.preview.is_pending();
+        if let Some(reason) = self.wanted_save.filter(|_| !self.saver.is_busy() && !awaits_picture) {
             self.start_save(reason, session);
         }
     }

@@ -1,7 +1,8 @@
 //! A game that has been started in the window: its session, its services, and the keys that all games share.
 
 use anyhow::Result;
-use fogline_engine::{Frame, Input, Key, Speaker};
+use fogline_engine::profile::span;
+use fogline_engine::{Frame, Input, Key, Speaker, View};
 
 use super::controls::{MENU, NEXT_MAP};
 use super::{Mode, Preferences, Session, SessionContext, Setup, Started};
@@ -70,9 +71,9 @@ impl OpenGame {
         self.session.draw(frame, &mut self.context);
         if with_hud {
             frame.named("interface", |frame| {
-                let _span = fogline_engine::profile::span("interface");
+                let _span = span("interface");
                 let mut hud = Hud::new(frame);
-                frame.set_view(fogline_engine::View::from_corner(frame.scale(), frame.size()));
+                frame.set_view(View::from_corner(frame.scale(), frame.size()));
                 self.session.draw_hud(frame, &mut hud, &mut self.context);
                 self.context.show_notices(frame, &mut hud);
             });

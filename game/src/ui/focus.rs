@@ -1,6 +1,6 @@
 //! Where the focus goes in a menu: at the start, under the pointer, and from row to row.
 
-use fogline_engine::egui::{Context, FocusDirection, Id, Key, Rect, Response, Vec2};
+use fogline_engine::egui::{Context, Event, FocusDirection, Id, Key, Rect, Response};
 
 /// The widgets that this pass has [followed](follow), in order.
 #[derive(Clone, Default)]
@@ -29,7 +29,11 @@ impl Focus {
             }
             match (memory.focused(), self.last.take()) {
                 (Some(id), _) => self.last = Some(id),
-                (None, Some(last)) => memory.request_focus(last),
+                (None, Some(last)) => {
+                    // A menu that comes back would move on from there to its first widget.
+                    memory.move_focus(FocusDirection::None);
+                    memory.request_focus(last);
+                }
                 (None, None) => memory.move_focus(FocusDirection::Next),
             }
         });
@@ -41,7 +45,8 @@ pub fn follow(response: Response) -> Response {
     response
         .ctx
         .data_mut(|data| data.get_temp_mut_or_default::<Followed>(Id::NULL).0.push((response.id, response.rect)));
-    let has_moved = response.ctx.input(|input| input.pointer.delta() != Vec2::ZERO);
+    let has_moved =
+        response.ctx.input(|input| input.events.iter().any(|event| matches!(event, Event::PointerMoved(_))));
     if response.hovered() && has_moved && !response.has_focus() {
         response.request_focus();
     }

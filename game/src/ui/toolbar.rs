@@ -7,9 +7,9 @@ use super::actions::first_key;
 use super::theme::bold_font;
 use super::{Action, GOLD, Hud, Icon, Keys, PAPER, Place, bold, tint};
 
-const BUTTON_HEIGHT: f32 = 52.0;
-const LEAST_WIDTH: f32 = 62.0;
-const SPACING: f32 = 4.0;
+const BUTTON_HEIGHT: f32 = 48.0;
+const USUAL_WIDTH: f32 = 62.0;
+const SPACING: f32 = 3.0;
 
 /// A button that does what its action's key does.
 #[derive(Clone, Copy)]
@@ -33,11 +33,11 @@ impl Hud {
             let label_width = |tool: &Tool| {
                 ui.painter().layout_no_wrap(tool.action.label.into(), label_font(), tint(PAPER)).size().x.ceil()
             };
-            let needed = tools.iter().map(label_width).fold(0.0, f32::max) + 6.0;
+            let needed = tools.iter().map(label_width).fold(0.0, f32::max) + 3.0;
             let room = ui.available_width() + SPACING;
             let rows = tools.len().div_ceil(((room / (needed + SPACING)) as usize).max(1)).max(1);
             let columns = tools.len().div_ceil(rows).max(1);
-            let width = (room / columns as f32 - SPACING).floor().min(LEAST_WIDTH).max(needed);
+            let width = (room / columns as f32 - SPACING).floor().min(USUAL_WIDTH.max(needed + 6.0)).max(needed);
             ui.set_width((width + SPACING) * columns as f32 - SPACING);
             ui.horizontal(|ui| {
                 ui.add_space(SPACING);

@@ -130,7 +130,7 @@ impl Menu {
 
     fn go(&mut self, choice: Choice) -> Option<Request> {
         self.shared.fault = None;
-        self.pages.last_mut().into_iter().for_each(|(_, focus)| focus.leave());
+        self.pages.last_mut()?.1.leave();
         match choice {
             Choice::Open(page @ Page::Title(_)) => *self = Self::of(page),
             Choice::Open(page) => self.pages.push((page, Focus::default())),

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use fogline_engine::egui::emath::ease_in_ease_out;
 use fogline_engine::egui::{
-    Align, Align2, Button, Context, FontId, Label, Layout, Mesh, Rect, Response, Stroke, StrokeKind, Ui, UiBuilder,
-    Vec2, pos2, vec2,
+    self, Align, Align2, Button, Context, FontId, Label, Layout, Mesh, Rect, Response, Stroke, StrokeKind, Ui,
+    UiBuilder, Vec2, pos2, vec2,
 };
 use fogline_engine::{Colour, Frame, Sheet, Sprite, UiSheets, View, glam, picture};
 
@@ -102,14 +103,7 @@ impl Title {
             // The first widget has the focus at the start: Continue, or else the first game.
             let continued = self.show_continue(ui, &plan, context, shared);
             let chosen = self.show_cards(ui, &plan, context, shared);
-            let others = [
-                ("Load", Choice::Open(Page::Load)),
-                ("Controls", Choice::Open(Page::Controls(ControlsPage::of(self.game)))),
-                ("Settings", Choice::Open(Page::Settings)),
-                ("Quit", Choice::Ask(Request::Quit)),
-            ];
-            let pressed = (1..).zip(others).filter(|(index, (label, _))| button(ui, &plan, *index, label).clicked());
-            let other = pressed.fold(None, |_, (_, (_, choice))| Some(choice));
+            let other = self.show_others(ui, &plan);
             self.show_caption(ui, &plan, shared);
             continued.or(chosen).or(other)
         });
@@ -171,10 +165,32 @@ impl Title {
         choice
     }
 
+    fn show_others(&mut self, ui: &mut Ui, plan: &Plan) -> Option<Choice> {
+        let others = [
+            ("Load", "Resume any save, or delete an old one.", Choice::Open(Page::Load)),
+            (
+                "Controls",
+                "Each game's keys, which you can change.",
+                Choice::Open(Page::Controls(ControlsPage::of(self.game))),
+            ),
+            ("Settings", "The sound, the display and scrolling.", Choice::Open(Page::Settings)),
+            ("Quit", "Every game in progress is saved.", Choice::Ask(Request::Quit)),
+        ];
+        let mut chosen = None;
+        for (index, (label, detail, choice)) in (1..).zip(others) {
+            let response = button(ui, plan, index, label);
+            if response.has_focus() {
+                self.caption = Some(Caption { game: self.game, heading: label.into(), detail: detail.into() });
+            }
+            chosen = chosen.or(response.clicked().then_some(choice));
+        }
+        chosen
+    }
+
     fn show_caption(&self, ui: &mut Ui, plan: &Plan, shared: &Shared) {
         let mut ui = child(ui, plan.caption, Layout::bottom_up(Align::Min));
         if let Some(fault) = &shared.fault {
-            let frame = fogline_engine::egui::Frame::new().fill(tint(INK)).corner_radius(5).inner_margin(8);
+            let frame = egui::Frame::new().fill(tint(INK)).corner_radius(5).inner_margin(8);
             frame.show(&mut ui, |ui| ui.label(text(fault, 14.0, RED)));
         } else if let Some(caption) = &self.caption {
             ui.add(Label::new(text(&caption.detail, 10.0 + 4.0 * plan.unit, PAPER)).wrap());
@@ -189,19 +205,15 @@ fn child(ui: &mut Ui, rect: Rect, layout: Layout) -> Ui {
 
 /// Darkens the picture behind the heading, and behind all from the caption down.
 fn shade(ui: &Ui, plan: &Plan) {
-    let (window, caption) = (ui.ctx().content_rect(), plan.caption.bottom() - 44.0 * plan.unit);
-    let clear = [plan.heading.bottom() + 50.0 * plan.unit, caption - 70.0 * plan.unit];
-    let middle = (clear[0] + clear[1]) / 2.0;
-    let stops = [
-        (window.top(), 0.85),
-        (plan.heading.bottom() - 24.0 * plan.unit, 0.66),
-        (clear[0].min(middle), 0.12),
-        (clear[1].max(middle), 0.12),
-        (caption, 0.76),
-        (window.bottom(), 0.96),
-    ];
+    const BANDS: u32 = 48;
+    let window = ui.ctx().content_rect();
+    let ramp = |y: f32, from: f32, length: f32| ease_in_ease_out(((y - from) / (length * plan.unit)).clamp(0.0, 1.0));
     let mut mesh = Mesh::default();
-    for (row, (y, opacity)) in (0..).zip(stops) {
+    for row in 0..=BANDS {
+        let y = window.height() * row as f32 / BANDS as f32;
+        let top = 0.62 * (1.0 - ramp(y, plan.heading.top(), 150.0));
+        let bottom = 0.86 * ramp(y, plan.caption.bottom() - 130.0 * plan.unit, 150.0);
+        let opacity = 1.0 - 0.9 * (1.0 - top) * (1.0 - bottom);
         for x in [window.left(), window.right()] {
             mesh.colored_vertex(pos2(x, y), tint(INK.faded(opacity)));
         }
@@ -218,7 +230,7 @@ fn button(ui: &mut Ui, plan: &Plan, index: usize, label: &str) -> Response {
     let gap = 8.0 * plan.unit;
     let size = vec2(((plan.buttons.width() + gap) / 5.0 - gap).max(1.0), plan.buttons.height());
     let rect = Rect::from_min_size(plan.buttons.min + vec2(index as f32 * (size.x + gap), 0.0), size);
-    let label = fogline_engine::egui::RichText::new(label).size(10.0 + 5.0 * plan.unit);
+    let label = egui::RichText::new(label).size(10.0 + 5.0 * plan.unit);
     follow(ui.place(rect, Button::new(label).truncate()))
 }
 
@@ -226,8 +238,8 @@ fn card(ui: &mut Ui, rect: Rect, unit: f32, game: Mode, cover: Option<&Sheet>) -
     let response = follow(ui.place(rect, Button::new("")));
     let (frame, has_focus) = (rect.with_max_y(rect.bottom() - 22.0 * unit), response.has_focus());
     if let Some(cover) = cover {
-        let corners = fogline_engine::egui::CornerRadius { nw: 5, ne: 5, sw: 0, se: 0 };
-        let light = if has_focus { Colour::WHITE } else { Colour::hex(0xc4c4cc) };
+        let corners = egui::CornerRadius { nw: 5, ne: 5, sw: 0, se: 0 };
+        let light = if has_focus { Colour::WHITE } else { Colour::hex(0xdcdce2) };
         ui.sprite(cover, 0).corner_radius(corners).tint(tint(light)).paint_at(ui, frame);
     }
     let (middle, colour) = (rect.with_min_y(frame.bottom()).center(), if has_focus { GOLD } else { PAPER });

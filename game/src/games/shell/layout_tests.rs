@@ -55,7 +55,7 @@ fn every_games_hud_is_tidy_and_always_names_the_keys_for_the_menu_and_for_quitti
         player.game().context.announce(notice.into(), PAPER);
         // The quest's own maps name its keys.
         let has_key_line = !game.fixed_controls.is_empty();
-        assert_tidy(&mut player, &[notice, "Escmenu", "Qquit"][..if has_key_line { 3 } else { 1 }]);
+        assert_tidy(&mut player, &[notice, "Esc, Pmenu", "Qquit"][..if has_key_line { 3 } else { 1 }]);
     }
     assert_tidy(Player::of(&tag::TAG).press(Key::Digit2), &["Click anywhere", "searched"]);
 }

@@ -20,6 +20,8 @@ use crate::ui::{self, PAPER, RED};
 
 /// A crash or a power cut costs no more play than this.
 const AUTOSAVE_TICKS: u64 = 60 * TICKS_PER_SECOND as u64;
+/// An autosave's picture is taken this long before it, which is two frames at the lowest rate.
+const PICTURE_TICKS: u64 = 16;
 
 /// The event scope through which a map asks for another game.
 #[derive(Default)]
@@ -107,7 +109,7 @@ impl Shell {
     pub fn with_preferences(mut self, preferences: Preferences) -> Self {
         (self.stored, self.preferences, self.volume) = (preferences.clone(), preferences, Some(0));
         self.follow_volume();
-        self.games.iter_mut().for_each(|game| game.context.follow(&self.preferences));
+        self.share_preferences();
         self
     }
 
@@ -129,10 +131,16 @@ impl Shell {
         self.speaker.set_volume(wanted as f32 / 100.0);
     }
 
+    fn share_preferences(&mut self) {
+        for game in &mut self.games {
+            game.context.follow(&self.preferences);
+        }
+    }
+
     fn store_preferences(&mut self) {
         if self.preferences != self.stored {
             self.stored = self.preferences.clone();
-            self.games.iter_mut().for_each(|game| game.context.follow(&self.preferences));
+            self.share_preferences();
             if let Err(error) = self.preferences.store() {
                 self.report(format!("The settings are not kept. {error}"));
             }
@@ -150,7 +158,9 @@ impl Shell {
     }
 
     fn open_menu(&mut self, menu: Menu) {
-        self.games.last_mut().map(OpenGame::pause);
+        if let Some(game) = self.games.last_mut() {
+            game.pause();
+        }
         self.speaker.set_music(None);
         self.menu = Some(menu);
     }
@@ -172,11 +182,15 @@ impl Shell {
             },
             Request::Start(setup) => self.start_loading(*setup, false),
             Request::Save => {
-                self.games.last_mut().into_iter().for_each(|game| game.context.ask_for_save());
+                if let Some(game) = self.games.last_mut() {
+                    game.context.ask_for_save();
+                }
                 self.close_menu();
             }
             Request::Quit => {
-                self.games.last_mut().into_iter().for_each(|game| game.context.preview.ask());
+                if let Some(game) = self.games.last_mut() {
+                    game.context.preview.ask();
+                }
                 self.is_quitting = true;
             }
         }
@@ -235,10 +249,10 @@ impl Shell {
             self.loading.take_if(|_| input.pressed(Key::Escape));
         } else if let Some(menu) = &mut self.menu {
             let game = self.games.last().map(|game| game.setup.mode);
-            return menu
-                .handle_keys(input, game, &mut self.preferences)
-                .into_iter()
-                .for_each(|request| self.carry_out(request));
+            if let Some(request) = menu.handle_keys(input, game, &mut self.preferences) {
+                self.carry_out(request);
+            }
+            return;
         } else if !self.awaits_focus || input.has_focus() {
             self.play(input);
         }
@@ -269,7 +283,8 @@ impl Shell {
                 game.pause();
                 self.carry_out(Request::Show(mode));
             }
-            None => game.wanted_map(input).into_iter().for_each(|setup| self.start_loading(setup, true)),
+            None if let Some(setup) = game.wanted_map(input) => self.start_loading(setup, true),
+            None => {}
         }
     }
 
@@ -297,6 +312,9 @@ impl Game for Shell {
         // An autosave must not replace the save that is being loaded.
         let autosave_is_due = self.ticks.is_multiple_of(AUTOSAVE_TICKS) && self.loading.is_none();
         for game in &mut self.games {
+            if (self.ticks + PICTURE_TICKS).is_multiple_of(AUTOSAVE_TICKS) {
+                game.context.prepare_autosave();
+            }
             game.context.update_saves(&*game.session, autosave_is_due);
         }
     }

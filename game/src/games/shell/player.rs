@@ -73,11 +73,15 @@ pub struct Player {
 impl Player {
     /// In a window. The games that take terrain are on a small field, which is quick to make.
     pub fn of(mode: Mode) -> Self {
+        Self::on_field(mode, uvec2(64, 48), None)
+    }
+
+    pub fn on_field(mode: Mode, cells: UVec2, units: Option<usize>) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let mut setup = Setup { mode, save_dir: Some(folder.path().join("saves")), ..Setup::default() };
+        let mut setup = Setup { mode, units, save_dir: Some(folder.path().join("saves")), ..Setup::default() };
         if (mode.refusal)("terrain").is_none() {
             let field = setup.sources.terrain.insert(folder.path().join("field.png"));
-            picture::save_png(&Picture::from_pixel(64 * 4, 48 * 4, [255; 4].into()), field).unwrap();
+            picture::save_png(&Picture::from_pixel(4 * cells.x, 4 * cells.y, [255; 4].into()), field).unwrap();
             setup.sources.tile_size = Some(4);
         }
         Self::with(Shell::new(setup, Speaker::silent).unwrap(), folder)

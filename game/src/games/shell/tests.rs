@@ -3,13 +3,13 @@
 use std::fs;
 use std::sync::Barrier;
 
-use fogline_engine::glam::vec2;
+use fogline_engine::glam::{uvec2, vec2};
 use fogline_engine::{Button, InputEvent, Pad, Way};
 
 use super::player::Player;
 use super::*;
 use crate::games::{GAMES, GameInfo, Start, quest, tag, war};
-use crate::save::BestTimes;
+use crate::save::{BestTimes, Replay, Scenario};
 
 /// Gives war's rider an order, and waits until it has been carried out.
 fn ride(player: &mut Player, x: f32) -> &mut Player {
@@ -227,6 +227,7 @@ fn a_key_is_bound_anew_taken_from_its_old_action_and_kept() {
         .press(Key::KeyQ)
         .sees("Q was taken from “Save and quit”");
     player.click("Run up").press(Key::Space).click("Run down").press(Key::Escape).sees("S, ↓");
+    player.press(Key::Enter).sees("for “Run down”").press(Key::Escape);
     player.press(Key::Escape).press(Key::Escape).sees("Space Q S D");
     for key in [Key::KeyA, Key::ArrowLeft] {
         assert!(!player.press(key).game().context.has_acted);
@@ -317,4 +318,32 @@ fn only_a_better_time_is_kept_and_it_outlives_a_resumed_save() {
     player.game().context.enter_time(700);
     player.frames(1).sees("best-times.json:1");
     assert!(saved(&player, "best-times.json") == "{," && BestTimes::read(&player.path("saves")).is_err());
+}
+
+#[test]
+fn a_win_in_each_game_sets_a_best_time_but_not_with_the_fog_lifted() {
+    for lifts_fog in [false, true] {
+        // The flags are at the two ends of a strip.
+        let mut player = Player::on_field(&war::WAR, uvec2(13, 1), None);
+        if lifts_fog {
+            player.press(Key::F2);
+        }
+        ride(ride(&mut player, 352.0), 928.0).frames(30).sees("Victory");
+        assert_eq!(player.path("saves/best-times.json").exists(), !lifts_fog);
+    }
+    let mut player = Player::on_field(&tag::TAG, uvec2(5, 1), Some(1));
+    for key in [Key::KeyA, Key::KeyD] {
+        player.send([InputEvent::KeyDown(key)]).frames(15).send([InputEvent::KeyUp(key)]);
+    }
+    assert!(saved(player.sees("best 0:0"), "best-times.json").contains("1 units"));
+
+    let mut player = Player::of(&quest::QUEST);
+    let walkthrough = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/scenarios/quest-walkthrough.json");
+    let mut replay = Replay::of(&Scenario::<Mode>::read(walkthrough.as_ref()).unwrap());
+    let session = &mut player.game().session;
+    while !replay.is_over() {
+        replay.next_steps().iter().for_each(|step| session.apply(step).unwrap());
+        session.tick();
+    }
+    assert!(saved(player.frames(2).sees("Home in 0:0"), "best-times.json").contains(r#""quest": "#));
 }

@@ -155,7 +155,11 @@ impl Session for TagSession {
 
     fn preview(&self) -> Option<View> {
         let view = self.view.as_ref()?;
-        Some(View::new(view.rig.view.centre, art::CELL as f32 / view.field.ground.cell))
+        let player = view.subject(&self.tag).filter(|_| self.tag.variant == Variant::HideAndSeek);
+        Some(View::new(
+            player.map_or(view.rig.view.centre, |player| player.position),
+            art::CELL as f32 / view.field.ground.cell,
+        ))
     }
 
     fn cancel(&mut self) -> bool {
