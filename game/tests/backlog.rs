@@ -67,3 +67,20 @@ fn one_order_for_a_scattered_host_is_planned_company_by_company_and_they_gather(
     carry_out(&mut world, &[Command::Move(None, Order::to([80, 140]))]);
     assert!(world.units().iter().all(|unit| unit.position().distance(Cell::new(80, 140).centre()) < 18.0));
 }
+
+#[test]
+fn a_very_long_route_gets_its_lane_in_stages_and_the_march_never_halts_between_them() {
+    let mut world = World::new(Costs::new(Grid::filled(uvec2(3000, 9), 1), Corners::Keep), 9.0);
+    // Two companies, which have to share the places at the end.
+    for (x, y) in [2, 3, 4, 60, 61, 62].into_iter().flat_map(|x| (3..6).map(move |y| (x, y))) {
+        world.add_unit(Cell::new(x, y).centre()).unwrap();
+    }
+    world.apply(&Command::Move(None, Order::to([2980, 4]))).unwrap();
+    while !world.formations().is_empty() {
+        world.tick();
+        assert!(world.units().iter().all(|unit| unit.order().is_some() || unit.position().x > 2970.0));
+        assert!(world.formations().iter().all(|formation| formation.members().count() <= 9));
+    }
+    let places: Vec<_> = world.units().iter().map(|unit| unit.position()).collect();
+    assert!(world.order_counts().deferred == 4 && crate::drill::nearest_pair(&places) > 1.0, "{places:?}");
+}

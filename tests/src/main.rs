@@ -1,6 +1,7 @@
 //! End-to-end tests, which run the program or an example, and checks of the whole workspace. They are one binary.
 
 mod bad_input;
+mod battle;
 mod bench;
 mod check;
 mod colony;
@@ -20,6 +21,7 @@ mod overwriting;
 mod quest;
 #[cfg(target_os = "linux")]
 mod replay;
+mod resuming;
 mod saves;
 mod simulate;
 mod tag;

@@ -103,3 +103,45 @@ pub fn great_battle() -> LogicReport {
         format!("a tick of a battle of {} units, with their combat, sight and two opponents", 2 * battle::GREAT_ARMY);
     LogicReport::measure("great-battle", work, BATTLE_TICKS, || timed(|| game.tick()))
 }
+
+/// Times ticks in a maze: 2,000 groups are given their orders in the first, and all their units one more order halfway.
+pub fn orders() -> LogicReport {
+    const GROUPS: usize = 2000;
+    let random = &mut Random::new(1);
+    let (mut world, mut tick) = (World::new(maze(random), SPEED), 0);
+    let region = world.costs().largest_region();
+    let mut commands = Vec::new();
+    for _ in 0..GROUPS {
+        let ranks = Ranks::new(Shape::Block, UNITS / GROUPS, None);
+        let places = ranks.fitted(world.costs(), random.pick(&region).centre(), Vec2::X);
+        let ids = places.into_iter().filter_map(|place| world.add_unit(place).ok()).collect();
+        commands.push(Command::Move(Some(ids), Order::to(*random.pick(&region))));
+    }
+    let work = format!("a tick of {UNITS} units in a maze, which get {GROUPS} orders at once, and then one for all");
+    LogicReport::measure("orders", work, TICKS, || {
+        tick += 1;
+        commands.extend((tick == TICKS / 2).then(|| Command::Move(None, Order::to(region[region.len() / 2]))));
+        timed(|| {
+            commands.drain(..).for_each(|command| _ = world.apply(&command));
+            world.tick();
+        })
+    })
+}
+
+/// Corridors seven cells wide, with one way between any two places, by depth-first search.
+fn maze(random: &mut Random) -> Costs {
+    const PITCH: i32 = 8;
+    let mut weights = Grid::filled(UVec2::splat(SIDE), BLOCKED);
+    let mut path = vec![Cell::new(0, 0)];
+    while let Some(&room) = path.last() {
+        let beside = [(PITCH, 0), (0, PITCH), (-PITCH, 0), (0, -PITCH)].map(|(dx, dy)| room.offset(dx, dy));
+        let new: Vec<Cell> = beside.into_iter().filter(|&next| weights.get(next) == Some(&BLOCKED)).collect();
+        if new.is_empty() {
+            path.pop();
+        } else {
+            let next = *path.push_mut(*random.pick(&new));
+            Cell::block(room.min(next), room.max(next).offset(PITCH - 2, PITCH - 2)).for_each(|cell| weights[cell] = 1);
+        }
+    }
+    Costs::new(weights, Corners::Keep)
+}

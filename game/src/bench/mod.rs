@@ -11,7 +11,7 @@ mod units;
 
 pub use collisions::collisions;
 pub use fogline_engine::bench::{LogicReport, SceneReport, Spread};
-pub use logic::{companies, great_battle, hills, host, routes, simulation};
+pub use logic::{companies, great_battle, hills, host, orders, routes, simulation};
 pub use scene_name::SceneName;
 pub use scenes::{SCREEN, Scene, Setup};
 pub(crate) use soak::soak;

@@ -20,9 +20,10 @@ use crate::save::Scenario;
 
 type Measure = fn() -> LogicReport;
 
-const LOGIC: [(Measure, &str); 4] = [
+const LOGIC: [(Measure, &str); 5] = [
     (bench::routes, "routes"),
     (bench::simulation, "simulation"),
+    (bench::orders, "orders"),
     (bench::great_battle, "great-battle"),
     (bench::collisions, "collisions"),
 ];

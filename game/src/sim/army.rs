@@ -174,6 +174,7 @@ impl Army {
     /// Starts the queued orders that are due, and replans as many dirty ones as the tick's budget allows.
     pub(super) fn plan(&mut self, ground: &mut Ground) {
         self.release_steered();
+        self.extend_lane(ground);
         self.work_off_backlog(ground);
         if !self.queued.is_empty() {
             self.start_queued(ground);
@@ -251,7 +252,7 @@ impl Army {
     /// A formation is disturbed only if its cheapest route now goes by an opened cell, or ends nearer its target.
     fn look_for_shortcut(&mut self, ground: &mut Ground, index: usize) {
         let (opened, formation) = (std::mem::take(&mut self.formations[index].opened), &self.formations[index]);
-        let (to, goal) = (formation.order().to, formation.field().goal());
+        let (to, goal) = (formation.order().to, formation.goal());
         let start = self.middle_of(ground.costs(), &formation.ids()).map(Cell::containing);
         let route = start.and_then(|start| self.find_route(ground.strict_router(), start, to));
         let is_opened = |cell: &Cell| opened.iter().any(|other| other.centre().distance(cell.centre()) < 1.5);

@@ -121,7 +121,7 @@ impl Army {
     }
 
     /// `None` if an obstacle has come between the units, or between them and the goal.
-    fn company(&mut self, ground: &mut Ground, ids: &[usize], goal: Cell) -> Option<Company> {
+    pub(super) fn company(&mut self, ground: &mut Ground, ids: &[usize], goal: Cell) -> Option<Company> {
         let start = self.middle_of(ground.costs(), ids)?;
         let is_joined = ids.iter().all(|&index| ground.strict_router().can_reach(self.units[index].cell(), goal));
         let route = self.find_route(ground.strict_router(), Cell::containing(start), goal).filter(|_| is_joined)?;

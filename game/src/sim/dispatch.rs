@@ -5,13 +5,15 @@ use glam::Vec2;
 
 use super::army::{Army, PLANNING_PER_UNIT};
 use super::backlog::Part;
-use super::formation::{Company, Halts, NearestCells, gather};
+use super::formation::{Company, Halts, NearestCells, Onward, gather};
 use super::steering::RADIUS;
 use super::{Formation, Ground, Order, Unreachable, companies, wide};
 use crate::nav::{Corners, Costs, Route, Router};
 
 /// A formation's lane takes about as long for each cell of its route as searching this many cells.
-const PLANNING_PER_LANE_CELL: u64 = 12;
+const PLANNING_PER_LANE_CELL: u64 = 30;
+/// A longer route gets its lane in stages, so that no one formation takes more than a tick's budget.
+const LONGEST_LANE: usize = 1200;
 
 impl Army {
     pub(super) fn can_reach(&self, ground: &mut Ground, index: usize, to: Cell) -> bool {
@@ -86,22 +88,41 @@ impl Army {
     pub(super) fn form(
         &mut self,
         ground: &mut Ground,
-        company: Company,
+        mut company: Company,
         order: Order,
         share: Option<(Halts, u64)>,
     ) -> Vec<usize> {
-        let (ids, goal, (halts, gathering)) = (company.ids.clone(), company.route.goal(), share.unzip());
+        let (ids, goal, (mut halts, gathering)) = (company.ids.clone(), company.route.goal(), share.unzip());
+        let onward = (company.route.cells.len() > LONGEST_LANE).then(|| Onward { goal, halts: halts.take() });
+        company.route.cells.truncate(LONGEST_LANE);
+        self.counts.deferred += u64::from(onward.is_some());
         let lane = PLANNING_PER_LANE_CELL * company.route.cells.len() as u64;
         self.backlog.spend(lane + PLANNING_PER_UNIT * ids.len() as u64);
         let Some(formation) = Formation::new(ground.strict_router().costs(), &mut self.units, company, order, halts)
         else {
             return self.send_singly(ground, ids, order, goal);
         };
-        self.formations.push(formation);
+        self.formations.push_mut(formation).onward = onward;
         for &id in &ids {
             self.units[id].gathering = gathering;
         }
         ids
+    }
+
+    /// Plans the next stage for one formation that is near the end of its lane.
+    pub(super) fn extend_lane(&mut self, ground: &mut Ground) {
+        let Some(formation) = self.formations.iter_mut().find(|formation| formation.needs_next_stage()) else { return };
+        let (ids, order, Some(Onward { goal, halts })) = (formation.ids(), formation.order(), formation.onward.take())
+        else {
+            return;
+        };
+        let share =
+            halts.and_then(|halts| halts.for_fewer(ground.costs(), ids.len())).zip(self.units[ids[0]].gathering);
+        self.release(&ids, self.formations.len());
+        match self.company(ground, &ids, goal) {
+            Some(company) => _ = self.form(ground, company, order, share),
+            None => self.replan(ground, ids, order),
+        }
     }
 
     /// Sends each unit by its own route, to a cell of its own.

@@ -27,7 +27,7 @@ pub struct OrderCounts {
     pub scattered: u64,
     /// For how many ticks orders have waited for a route.
     pub waiting_ticks: u64,
-    /// How many times planning was left for a later tick, because this one's budget was spent.
+    /// How many times planning was left for a later tick, because this one's budget was spent or a route was very long.
     pub deferred: u64,
 }
 

@@ -21,21 +21,25 @@ impl Cell {
     }
 
     /// The cell that holds a position, given in cells.
+    #[inline]
     pub fn containing(position: Vec2) -> Self {
         Self::new(position.x.floor() as i32, position.y.floor() as i32)
     }
 
     /// The cell's centre, in cells.
+    #[inline]
     pub fn centre(self) -> Vec2 {
         self.coordinates().as_vec2() + 0.5
     }
 
     /// The cell `dx` to the right and `dy` down.
+    #[inline]
     pub const fn offset(self, dx: i32, dy: i32) -> Self {
         Self::new(self.x.saturating_add(dx), self.y.saturating_add(dy))
     }
 
     /// The column and row, for arithmetic.
+    #[inline]
     pub const fn coordinates(self) -> IVec2 {
         ivec2(self.x, self.y)
     }

@@ -67,7 +67,7 @@ fn every_menu_is_tidy() {
     assert_tidy(&mut player, &["Resume", "Restart", "Save and quit"]);
     assert_tidy(player.click("Settings"), &["Volume", "Edge scrolling", "Back"]);
     player.click("Back").click("Controls");
-    for game in GAMES {
+    for game in GAMES.iter().cycle().skip_while(|game| !game.is_default()).take(GAMES.len()) {
         assert_tidy(&mut player, &[game.title, "Back"]);
         player.click("▶");
     }

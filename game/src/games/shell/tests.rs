@@ -206,7 +206,7 @@ fn a_gamepad_alone_starts_a_game_with_its_options_and_opens_the_menu() {
     let setup = Setup { save_dir: Some(folder.path().into()), ..Setup::default() };
     let mut player = Player::with(Shell::at_title(setup), folder);
     let [_, right, up, down] = Way::ALL.map(Pad::Cross);
-    for pad in [right, right, Pad::South, Pad::East, Pad::South, down, right, down, right, up, up, Pad::South] {
+    for pad in [right, right, right, Pad::South, Pad::East, Pad::South, down, right, down, right, up, up, Pad::South] {
         player.press_pad(pad);
     }
     let setup = &player.settle().game().setup;

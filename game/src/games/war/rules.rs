@@ -169,7 +169,7 @@ impl War {
         let rules = [
             (counts.scattered > 0, "scattered units now set off at once, and gather at the end"),
             (counts.waiting_ticks > 0, "units that are cut off now keep their order until there is a route"),
-            (counts.deferred > 0, "very many orders, or a very large one, are now planned over several ticks"),
+            (counts.deferred > 0, "very many orders, and very large or long ones, are now planned over several ticks"),
             (self.began_with_refusal, "an order with no route now starts the clock"),
         ];
         rules.into_iter().find(|&(is_met, _)| is_met).map(|(_, rule)| rule)

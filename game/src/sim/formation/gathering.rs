@@ -27,6 +27,14 @@ pub struct Halts {
     pub(super) facing: Vec2,
 }
 
+/// Where a formation goes on to, whose lane ends short of that.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Onward {
+    pub goal: Cell,
+    /// Its places there, if it is one company of several.
+    pub halts: Option<Halts>,
+}
+
 impl Halts {
     /// The first `count` places, unless an obstacle has been put on one.
     pub fn for_fewer(mut self, costs: &Costs, count: usize) -> Option<Self> {

@@ -21,7 +21,7 @@ use super::steering::RADIUS;
 use super::{Digest, Order, Unit};
 use crate::nav::{Costs, FlowField, Route};
 
-pub(super) use gathering::{Company, Halts, gather};
+pub(super) use gathering::{Company, Halts, Onward, gather};
 pub(super) use halt::NearestCells;
 pub use member::Member;
 pub use shape::{Ranks, SPACING, Shape, Slot};
@@ -34,6 +34,8 @@ const STRAGGLING: f32 = 12.0;
 const CRAWL: f32 = 0.15;
 /// The cells over which a unit's effort is averaged.
 const EFFORT_OVER: f32 = 1.5;
+/// In beats.
+const STAGE_MARGIN: f64 = 30.0;
 const FLOW_CELLS_AT_A_TIME: u64 = 512;
 
 /// Units on their way together: those of one order, or one company of them if they were scattered.
@@ -57,6 +59,7 @@ pub struct Formation {
     pub(super) is_dirty: bool,
     /// Cells that have been opened, and may give it a better route.
     pub(super) opened: Vec<Cell>,
+    pub(super) onward: Option<Onward>,
 }
 
 impl Formation {
@@ -96,6 +99,7 @@ impl Formation {
             radius: halts.iter().map(|halt| halt.distance(goal)).fold(0.0, f32::max),
             is_dirty: false,
             opened: Vec::new(),
+            onward: None,
         };
         // A way that is hardly longer than the formation is not worth wheeling for.
         if length < formation.radius * if facing.dot(arriving) < 0.9 { 2.0 } else { 0.7 } {
@@ -196,6 +200,16 @@ impl Formation {
     /// The way that it will face at the end.
     pub fn facing(&self) -> Vec2 {
         self.facing
+    }
+
+    /// The last cell of its whole route.
+    pub(super) fn goal(&self) -> Cell {
+        self.onward.as_ref().map_or(self.field.goal(), |onward| onward.goal)
+    }
+
+    /// Whether its lane stops short of its target, and its front rank is about to turn off to halt there.
+    pub(super) fn needs_next_stage(&self) -> bool {
+        self.onward.is_some() && self.beat + STAGE_MARGIN >= self.members[0].exit
     }
 
     /// All its units, those that have arrived too.

@@ -21,6 +21,8 @@ pub enum Aim {
     Join(u32),
     /// To look for the enemy there, or to wait there.
     Place(Vec2),
+    /// To stand until there is room in the fight ahead.
+    Reserve,
     /// To get there, until this tick.
     Retreat(Vec2, u32),
 }
@@ -45,6 +47,7 @@ pub struct Band {
     /// Its middle unit's place, and its strength, when it was last counted.
     pub at: Vec2,
     pub force: Force,
+    pub is_fighting: bool,
 }
 
 impl Band {
@@ -55,6 +58,7 @@ impl Band {
     pub fn count(&mut self, units: &[Sighted]) {
         self.ids = units.iter().map(|unit| unit.id).collect();
         self.force = units.iter().map(Force::of).sum();
+        self.is_fighting = 4 * units.iter().filter(|unit| unit.is_fighting).count() > units.len();
         self.at = middle(units.iter()).unwrap_or(self.at);
     }
 }
@@ -70,8 +74,10 @@ impl Opponent {
     fn form(&mut self, units: &[Sighted], role: Role) {
         if !units.is_empty() {
             self.formed += 1;
-            let (ids, aim, sent, at, force) = Default::default();
-            self.bands.push_mut(Band { number: self.formed, ids, role, aim, sent, at, force }).count(units);
+            let (ids, aim, sent, at, force, is_fighting) = Default::default();
+            self.bands
+                .push_mut(Band { number: self.formed, ids, role, aim, sent, at, force, is_fighting })
+                .count(units);
         }
     }
 

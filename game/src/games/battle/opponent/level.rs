@@ -33,7 +33,7 @@ const EASY: Level = Level {
     caution: 0.8,
     nerve: 0.25,
     adapts: 0.0,
-    habit: 0.5,
+    habit: 0.35,
     patience: 480,
     is_cunning: false,
 };
@@ -41,13 +41,13 @@ const EASY: Level = Level {
 const NORMAL: Level = Level {
     reaction: 200,
     first_bands: 2,
-    muster: 7.0,
+    muster: 9.0,
     settlers: 7.0,
     raiders: 22.0,
     caution: 1.1,
     nerve: 0.45,
     adapts: 0.2,
-    habit: 0.25,
+    habit: 0.2,
     patience: 0,
     is_cunning: false,
 };

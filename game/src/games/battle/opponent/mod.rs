@@ -98,9 +98,7 @@ impl Opponent {
             let want = |arm: Arm| {
                 let wanted = adapts * self.memory.census.share(arm.beats()) + (1.0 - adapts) / 3.0;
                 let is_favourite = arm as usize == (3.0 * self.whims[0]) as usize;
-                wanted - army.share(arm) * adapts
-                    + chance[arm as usize]
-                    + if is_favourite { self.level().habit } else { 0.0 }
+                wanted - army.share(arm) + chance[arm as usize] + if is_favourite { self.level().habit } else { 0.0 }
             };
             let arm = Arm::ALL.into_iter().max_by(|&a, &b| want(a).total_cmp(&want(b))).unwrap_or_default();
             army = army + Force::only(arm, 2.0);
@@ -128,6 +126,9 @@ impl Opponent {
             Aim::Village(village) => known.villages().nth(village).map(|village| village.cell.centre()),
             Aim::Join(number) => self.bands.iter().find(|band| band.number == number).map(|band| band.at),
             Aim::Place(place) | Aim::Retreat(place, _) => Some(place),
+            Aim::Reserve => {
+                return Vec::from_iter(is_new.then(|| BattleCommand::Stop(Some(self.bands[index].ids.clone()))));
+            }
         };
         let may_fight = self.bands[index].role != Role::Scout && !matches!(aim, Aim::Retreat(..));
         let flanking = match may_fight && self.level().is_cunning {

@@ -109,6 +109,9 @@ impl Opponent {
             (false, _, true) if known.seconds() < level.patience => return None,
             (false, _, true) => (2.0, 30.0, 1.15 * level.caution),
         };
+        // An army that can grow no more gains nothing by waiting.
+        let army: usize = self.bands.iter().map(|band| band.ids.len()).sum();
+        let odds = if known.upkeep().is_some_and(|most| army + 8 >= most) { 0.65 * odds } else { odds };
         let least =
             if known.seconds() < 45 && level.adapts > 0.0 || band.role == Role::Raid { least.min(5.0) } else { least };
         let is_covered = ahead.total() > 2.5 * enemy.total() + 2.0 && (is_own || !village.is_home);
@@ -163,6 +166,15 @@ impl Opponent {
             .map_or(Aim::Place(band.at), |village| Aim::Village(village.index))
     }
 
+    /// Whether another band stands in its way to the enemy. Pressing on would only crowd that one.
+    fn is_held_up(&self, band: &Band, enemy: Vec2) -> bool {
+        let way = (enemy - band.at).normalize_or_zero();
+        let standing = self.bands.iter().filter(|other| other.is_fighting || other.aim == Some(Aim::Reserve));
+        let mut offsets = standing.map(|other| other.at - band.at);
+        !band.is_fighting
+            && offsets.any(|offset| (3.0..21.0).contains(&offset.dot(way)) && offset.perp_dot(way).abs() < 8.0)
+    }
+
     /// With no villages: to the nearest enemy that it remembers, or at first across the map, and then wherever it has not looked.
     fn searching(&mut self, index: usize, known: Knowledge) -> Aim {
         let band = &self.bands[index];
@@ -171,6 +183,7 @@ impl Opponent {
             self.memory.give_up_on(place, known.tick());
         }
         match (nearest(self.memory.sightings().map(|(at, _)| at), band.at), band.aim) {
+            (Some(enemy), _) if self.is_held_up(band, enemy) => Aim::Reserve,
             (Some(enemy), _) => Aim::Place(enemy),
             (None, Some(aim @ Aim::Place(_))) if is_under_way => aim,
             (None, None) => {

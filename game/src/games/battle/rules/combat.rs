@@ -53,8 +53,8 @@ impl Battle {
 
     fn strike(&mut self, index: usize, other: usize) {
         let (soldier, foe) = (&self.state.soldiers[index], &self.state.soldiers[other]);
-        let side = foe.front.dot((soldier.at - foe.at).normalize_or_zero());
         let is_charge = soldier.is_charging() && !self.relief.at(foe.at).is_forest;
+        let side = foe.front.dot(if is_charge { -soldier.run } else { soldier.at - foe.at }.normalize_or_zero());
         if is_charge && foe.is_braced() && side > FRONT {
             self.world.steer(index, Steering::StandFast(soldier.facing));
             let damage = IMPALING * foe.arm.stats().damage[soldier.arm as usize];
@@ -72,7 +72,7 @@ impl Battle {
             let (force, what) = if is_charge { (CHARGE, Happening::Charge) } else { (1.0, Happening::Blow) };
             self.hurt(other, soldier.arm.stats().damage[foe.arm as usize] * angle * slope * force, what);
         }
-        self.state.soldiers[index].run = 0.0;
+        self.state.soldiers[index].run = Vec2::ZERO;
     }
 
     /// It aims where its mark will be.

@@ -11,8 +11,9 @@ use crate::sim::{Digest, Unit};
 const BRACING_TICKS: u16 = 40;
 /// How far a standing unit's front follows its face in a tick: a quarter turn takes two seconds.
 const WHEELING: f32 = 0.013;
-/// A rider who has galloped this many cells is charging.
-const RUN_UP: f32 = 4.0;
+/// The share of a run that still counts after a tick, and the length at which it is a charge: about a second's gallop.
+const MOMENTUM: f32 = 0.985;
+const RUN_UP: f32 = 2.2;
 
 /// When a unit fights.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,8 +49,8 @@ pub struct Soldier {
     /// The way that its guard is turned, which says what is its flank.
     pub front: Vec2,
     pub still_ticks: u16,
-    /// Cells galloped without a stop or a blow.
-    pub run: f32,
+    /// The way that it has lately come with no stop and no blow, the older part counting for less.
+    pub run: Vec2,
     pub seen_by: Teams,
     /// The sides that it has attacked, and until when they see it for that.
     pub exposed_to: Teams,
@@ -84,7 +85,7 @@ impl Soldier {
             facing,
             front: facing,
             still_ticks: 0,
-            run: 0.0,
+            run: Vec2::ZERO,
             seen_by: Teams::only(unit.team()),
             exposed_to: Teams::default(),
             exposed_until: 0,
@@ -111,7 +112,7 @@ impl Soldier {
     }
 
     pub fn is_charging(&self) -> bool {
-        self.arm == Arm::Rider && self.run >= RUN_UP
+        self.arm == Arm::Rider && self.run.length_squared() >= RUN_UP * RUN_UP
     }
 
     pub fn take_post(&mut self, stance: Stance) {
@@ -124,7 +125,7 @@ impl Soldier {
     pub fn follow(&mut self, unit: &Unit, is_in_forest: bool) {
         (self.moved, self.at, self.facing) = (unit.position() - self.at, unit.position(), unit.facing());
         let speed = self.moved.length();
-        self.run = if speed > 0.02 && !is_in_forest { self.run + speed } else { 0.0 };
+        self.run = if speed > 0.02 && !is_in_forest { self.run * MOMENTUM + self.moved } else { Vec2::ZERO };
         if speed > 0.01 {
             (self.still_ticks, self.front) = (0, self.facing);
             return;

@@ -203,7 +203,7 @@ fn a_march_passes_a_hold_stays_a_guard_returns_and_an_attack_goes_on_after_its_f
                 },
             )
             .unwrap();
-        battle.run(6);
+        battle.run(3);
         battle.apply(1, &BattleCommand::Hold(None)).unwrap();
         battle.run(25);
         let (middle, enemies) = end(&battle);

@@ -55,8 +55,11 @@ fn add_bridge(land: &mut Land, middle: Cell) -> Option<()> {
         (1..6).map(|steps| middle.offset(dx * steps, dy * steps)).find(|&cell| is_dry(cell))
     };
     let ways = [(1, 0), (0, 1)].into_iter().filter_map(|(dx, dy)| Some(([bank(-dx, -dy)?, bank(dx, dy)?], dx, dy)));
+    let length = |&([from, to], ..): &([Cell; 2], i32, i32)| from.coordinates().distance_squared(to.coordinates());
+    let shortest = ways.clone().min_by_key(length)?;
+    // Between two of one length, each side's would be chosen differently.
     let ([from, to], dx, dy) =
-        ways.min_by_key(|([from, to], ..)| from.coordinates().distance_squared(to.coordinates()))?;
+        Some(shortest).filter(|_| ways.filter(|way| length(way) == length(&shortest)).count() == 1)?;
     for cell in Cell::block(from.offset(-dy, -dx), to.offset(dy, dx)) {
         if land.kinds[cell] == Kind::River {
             land.kinds[cell] = Kind::Bridge;
