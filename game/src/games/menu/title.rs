@@ -211,8 +211,8 @@ fn shade(ui: &Ui, plan: &Plan) {
     let mut mesh = Mesh::default();
     for row in 0..=BANDS {
         let y = window.height() * row as f32 / BANDS as f32;
-        let top = 0.62 * (1.0 - ramp(y, plan.heading.top(), 150.0));
-        let bottom = 0.86 * ramp(y, plan.caption.bottom() - 130.0 * plan.unit, 150.0);
+        let top = 0.72 * (1.0 - ramp(y, plan.heading.top(), 170.0));
+        let bottom = 0.93 * ramp(y, plan.caption.bottom() - 130.0 * plan.unit, 150.0);
         let opacity = 1.0 - 0.9 * (1.0 - top) * (1.0 - bottom);
         for x in [window.left(), window.right()] {
             mesh.colored_vertex(pos2(x, y), tint(INK.faded(opacity)));
