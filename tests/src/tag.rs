@@ -79,30 +79,30 @@ fn real_clicks_place_a_mushroom_and_a_spot_and_switch_the_mode_and_the_camera() 
     window.see("a mushroom", |shot| count(shot, [688, 335, 720, 376], is_cap) > 200);
     window.see("a spot", |shot| count(shot, [560, 344, 592, 376], |pixel| pixel == SPOT) > 200);
     // The toolbar's mushroom takes it away again.
-    let choose = |x: u32| {
-        window.xdotool(&format!("mousemove {x} 650 click 1"));
-        window.see("the tool to be on", |shot| is_near(shot[(x + 25, 640)].0, [0x54, 0x48, 0x2a, 255], 2));
+    let choose = |x: u32, y: u32| {
+        window.xdotool(&format!("mousemove {x} {y} click 1"));
+        window.see("the tool to be on", |shot| is_near(shot[(x + 25, y - 10)].0, [0x54, 0x48, 0x2a, 255], 2));
     };
-    choose(215);
+    choose(60, 600);
     window.xdotool("mousemove 704 360 click 1 key x");
     window.see("no mushroom", |shot| count(shot, [688, 335, 720, 376], is_cap) == 0);
 
     // The player faces down, so the chase view has the bar behind them.
     window.xdotool("key c");
-    window.see("the chase view", |shot| is_bar(shot, (600, 680)) && is_bar(shot, (900, 680)));
+    window.see("the chase view", |shot| is_bar(shot, (400, 680)) && is_bar(shot, (900, 680)));
     window.xdotool("keydown Left");
-    window.see("the view to turn", |shot| !is_bar(shot, (600, 680)));
-    window.xdotool("keyup Left mousemove 375 650 click 1");
+    window.see("the view to turn", |shot| !is_bar(shot, (400, 680)));
+    window.xdotool("keyup Left mousemove 60 650 click 1");
     window.see("the whole field", |shot| {
         is_bar(shot, (400, 284)) && is_bar(shot, (900, 284)) && !is_bar(shot, (1000, 284))
     });
 
-    choose(137);
-    window.xdotool("mousemove 400 560 click 1");
+    choose(143, 548);
+    window.xdotool("mousemove 400 600 click 1");
     window.see("the searched cells", |shot| {
         count(shot, [310, 20, 970, 680], |[r, g, b, _]| r > 235 && g > 210 && b < 170) > 3000
     });
-    choose(57);
+    choose(60, 548);
     window.xdotool("key d");
     assert!(window.quit_with("q").success(), "{}", window.messages());
 

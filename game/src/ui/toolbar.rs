@@ -4,6 +4,7 @@ use fogline_engine::Frame;
 use fogline_engine::egui::{Align2, Button, FontId, Label, Sense, Ui, vec2};
 
 use super::actions::first_key;
+use super::menu::is_compact;
 use super::theme::bold_font;
 use super::{Action, GOLD, Hud, Icon, Keys, PAPER, Place, bold, tint};
 
@@ -28,6 +29,19 @@ impl Hud {
         keys: &Keys,
         is_on: impl Fn(Action) -> bool,
     ) -> Option<Action> {
+        self.toolbar_in_columns(frame, title, tools, tools.len(), keys, is_on)
+    }
+
+    /// A toolbar with at most this many columns, which keeps to the side of the map. A low window has no room for that.
+    pub fn toolbar_in_columns(
+        &mut self,
+        frame: &mut Frame,
+        title: &str,
+        tools: &[Tool],
+        most_columns: usize,
+        keys: &Keys,
+        is_on: impl Fn(Action) -> bool,
+    ) -> Option<Action> {
         self.widgets(frame, "toolbar", Place::BottomLeft, |ui| {
             ui.spacing_mut().item_spacing = vec2(SPACING, SPACING);
             let label_width = |tool: &Tool| {
@@ -35,9 +49,10 @@ impl Hud {
             };
             let needed = tools.iter().map(label_width).fold(0.0, f32::max) + 3.0;
             let room = ui.available_width() + SPACING;
-            let rows = tools.len().div_ceil(((room / (needed + SPACING)) as usize).max(1)).max(1);
+            let most_columns = if is_compact(ui.ctx()) { tools.len() } else { most_columns };
+            let rows = tools.len().div_ceil(((room / (needed + SPACING)) as usize).min(most_columns).max(1)).max(1);
             let columns = tools.len().div_ceil(rows).max(1);
-            let width = (room / columns as f32 - SPACING).floor().min(USUAL_WIDTH.max(needed + 6.0)).max(needed);
+            let width = (room / columns as f32 - SPACING).floor().min(USUAL_WIDTH.max(needed + 10.0)).max(needed);
             ui.set_width((width + SPACING) * columns as f32 - SPACING);
             ui.horizontal(|ui| {
                 ui.add_space(SPACING);

@@ -140,7 +140,8 @@ impl Controls {
             OVERLAY => self.shows_overlay(tag),
             _ => variant_of(action) == Some(tag.variant) || self.in_hand == Some(action),
         };
-        let clicked = hud.toolbar(frame, &format!("Camera: {}", self.scheme(tag).name()), &TOOLS, keys, is_on);
+        let clicked =
+            hud.toolbar_in_columns(frame, &format!("Camera: {}", self.scheme(tag).name()), &TOOLS, 2, keys, is_on);
         self.clicked = clicked.or(self.clicked);
     }
 }
