@@ -82,5 +82,5 @@ fn a_very_long_route_gets_its_lane_in_stages_and_the_march_never_halts_between_t
         assert!(world.formations().iter().all(|formation| formation.members().count() <= 9));
     }
     let places: Vec<_> = world.units().iter().map(|unit| unit.position()).collect();
-    assert!(world.order_counts().deferred == 4 && crate::drill::nearest_pair(&places) > 1.0, "{places:?}");
+    assert!(world.order_counts().deferred >= 8 && crate::drill::nearest_pair(&places) > 1.0, "{places:?}");
 }

@@ -113,7 +113,7 @@ impl Army {
         }
     }
 
-    fn mask_of(&self, ids: &[usize]) -> Vec<bool> {
+    pub(super) fn mask_of(&self, ids: &[usize]) -> Vec<bool> {
         let mut mask = vec![false; self.units.len()];
         for &id in ids {
             mask[id] = true;

@@ -37,6 +37,11 @@ struct Job {
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) enum Part {
     Whole,
+    /// A scattered army, of which these companies have been found so far.
+    Scattered {
+        goal: Cell,
+        companies: Vec<Vec<usize>>,
+    },
     /// One of the companies of a scattered army.
     Company {
         goal: Cell,
@@ -106,6 +111,7 @@ impl Army {
             let is_planned = match job.part {
                 _ if ids.is_empty() => true,
                 Part::Whole => false,
+                Part::Scattered { goal, companies } => self.go_on_splitting(ground, &ids, &companies, order, goal),
                 Part::Company { goal, halts, gathering } => {
                     let share = halts.for_fewer(ground.costs(), ids.len()).zip(Some(gathering));
                     let company = self.company(ground, &ids, goal).filter(|_| share.is_some());
@@ -120,10 +126,37 @@ impl Army {
         }
     }
 
+    /// Returns false if an obstacle has come between the units and the goal.
+    fn go_on_splitting(
+        &mut self,
+        ground: &mut Ground,
+        ids: &[usize],
+        found: &[Vec<usize>],
+        order: Order,
+        goal: Cell,
+    ) -> bool {
+        if !self.are_joined(ground, ids, goal) {
+            return false;
+        }
+        let mut is_left = self.mask_of(ids);
+        let mut still_there = |company: &Vec<usize>| {
+            let indices = company.iter().filter_map(|&id| self.index_of(id));
+            indices.filter(|&index| std::mem::take(&mut is_left[index])).collect::<Vec<_>>()
+        };
+        let parts = found.iter().map(&mut still_there).collect();
+        let left = ids.iter().copied().filter(|&index| is_left[index]).collect();
+        self.march_scattered(ground, parts, left, order, goal);
+        true
+    }
+
+    fn are_joined(&self, ground: &mut Ground, ids: &[usize], goal: Cell) -> bool {
+        ids.iter().all(|&index| ground.strict_router().can_reach(self.units[index].cell(), goal))
+    }
+
     /// `None` if an obstacle has come between the units, or between them and the goal.
     pub(super) fn company(&mut self, ground: &mut Ground, ids: &[usize], goal: Cell) -> Option<Company> {
         let start = self.middle_of(ground.costs(), ids)?;
-        let is_joined = ids.iter().all(|&index| ground.strict_router().can_reach(self.units[index].cell(), goal));
+        let is_joined = self.are_joined(ground, ids, goal);
         let route = self.find_route(ground.strict_router(), Cell::containing(start), goal).filter(|_| is_joined)?;
         Some(Company { ids: ids.into(), start, route })
     }

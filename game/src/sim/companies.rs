@@ -23,26 +23,27 @@ pub(super) fn central(units: &[Unit], ids: &[usize]) -> Option<(usize, Vec2)> {
     Some((ids.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b)))?, mean))
 }
 
-/// The ids in each company keep their order.
-pub(super) fn split(costs: &Costs, units: &[Unit], ids: &[usize], order: Order) -> Vec<Vec<usize>> {
+/// Takes the company with this `number` out of those `left` of `all` units. Its ids keep their order. It also gives its work, in cells.
+pub(super) fn take(
+    costs: &Costs,
+    units: &[Unit],
+    left: &mut Vec<usize>,
+    number: usize,
+    all: usize,
+    order: Order,
+) -> (Vec<usize>, u64) {
+    let Some((middle, _)) = central(units, left) else { return (Vec::new(), 0) };
     // No company is longer than any formation of its units could be, or its front would wait for its rear.
-    let half_length = Ranks::new(order.shape, ids.len(), order.files).half_size().max_element();
-    let farthest = NEAR + (2 * ids.len().isqrt() as u32).max(half_length as u32);
-    let mut left = ids.to_vec();
-    let mut companies = Vec::new();
-    while let Some((middle, _)) = central(units, &left) {
-        let near = NEAR << (companies.len() / COMPANIES_AT_EACH_SIZE).min(16);
-        let mut is_reached = left.iter().map(|&id| (units[id].cell(), false)).collect();
-        reach(costs, units[middle].cell(), near, farthest.max(near), &mut is_reached);
-        let company;
-        (company, left) = left.iter().partition(|&&id| is_reached[&units[id].cell()]);
-        companies.push(company);
-    }
-    companies
+    let half_length = Ranks::new(order.shape, all, order.files).half_size().max_element();
+    let farthest = NEAR + (2 * all.isqrt() as u32).max(half_length as u32);
+    let near = NEAR << (number / COMPANIES_AT_EACH_SIZE).min(16);
+    let mut is_reached = left.iter().map(|&id| (units[id].cell(), false)).collect();
+    let work = 2 * reach(costs, units[middle].cell(), near, farthest.max(near), &mut is_reached) + left.len();
+    (left.extract_if(.., |id| is_reached[&units[*id].cell()]).collect(), work as u64)
 }
 
-/// Marks the occupied cells that belong with `start`.
-fn reach(costs: &Costs, start: Cell, near: u32, farthest: u32, occupied: &mut FxHashMap<Cell, bool>) {
+/// Marks the occupied cells that belong with `start`, and returns how many cells it has searched.
+fn reach(costs: &Costs, start: Cell, near: u32, farthest: u32, occupied: &mut FxHashMap<Cell, bool>) -> usize {
     let mut unreached = occupied.len();
     // How many more steps the search may take from each cell.
     let mut spare = FxHashMap::from_iter([(start, near)]);
@@ -63,4 +64,5 @@ fn reach(costs: &Costs, start: Cell, near: u32, farthest: u32, occupied: &mut Fx
             }
         }
     }
+    spare.len()
 }

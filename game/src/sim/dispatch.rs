@@ -11,9 +11,9 @@ use super::{Formation, Ground, Order, Unreachable, companies, wide};
 use crate::nav::{Corners, Costs, Route, Router};
 
 /// A formation's lane takes about as long for each cell of its route as searching this many cells.
-const PLANNING_PER_LANE_CELL: u64 = 30;
+const PLANNING_PER_LANE_CELL: u64 = 60;
 /// A longer route gets its lane in stages, so that no one formation takes more than a tick's budget.
-const LONGEST_LANE: usize = 1200;
+const LONGEST_LANE: usize = 600;
 
 impl Army {
     pub(super) fn can_reach(&self, ground: &mut Ground, index: usize, to: Cell) -> bool {
@@ -57,13 +57,48 @@ impl Army {
 
     /// As one formation, or if they are scattered, as companies that set off at once and gather at the target.
     fn march(&mut self, ground: &mut Ground, all: Company, order: Order) -> Vec<usize> {
-        let goal = all.route.goal();
-        let parts = companies::split(ground.strict_router().costs(), &self.units, &all.ids, order);
-        if parts.len() == 1 {
+        let mut left = all.ids.clone();
+        let first = self.take_company(ground, &mut left, 0, all.ids.len(), order);
+        if left.is_empty() {
             return self.form(ground, all, order, None);
         }
+        self.march_scattered(ground, vec![first], left, order, all.route.goal())
+    }
+
+    fn take_company(
+        &mut self,
+        ground: &mut Ground,
+        left: &mut Vec<usize>,
+        number: usize,
+        all: usize,
+        order: Order,
+    ) -> Vec<usize> {
+        let (company, work) = companies::take(ground.strict_router().costs(), &self.units, left, number, all, order);
+        self.backlog.spend(work);
+        company
+    }
+
+    /// Splits those `left` into more `parts`, and then shares out the places at the goal and sends each off.
+    pub(super) fn march_scattered(
+        &mut self,
+        ground: &mut Ground,
+        mut parts: Vec<Vec<usize>>,
+        mut left: Vec<usize>,
+        order: Order,
+        goal: Cell,
+    ) -> Vec<usize> {
+        let all = parts.iter().map(Vec::len).sum::<usize>() + left.len();
+        while !left.is_empty() {
+            if !self.backlog.has_time() {
+                left.extend(parts.iter().flatten());
+                let companies = parts.into_iter().map(|part| self.ids_of(part)).collect();
+                return self.defer(left, order, Part::Scattered { goal, companies });
+            }
+            let company = self.take_company(ground, &mut left, parts.len(), all, order);
+            parts.push(company);
+        }
         self.counts.scattered += 1;
-        self.backlog.spend(PLANNING_PER_UNIT * all.ids.len() as u64);
+        self.backlog.spend(PLANNING_PER_UNIT * all as u64);
         let mut companies = Vec::new();
         for ids in parts {
             let Some(start) = self.middle_of(ground.costs(), &ids) else { continue };

@@ -41,7 +41,7 @@ const EASY: Level = Level {
 const NORMAL: Level = Level {
     reaction: 200,
     first_bands: 2,
-    muster: 9.0,
+    muster: 7.0,
     settlers: 7.0,
     raiders: 22.0,
     caution: 1.1,

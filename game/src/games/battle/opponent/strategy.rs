@@ -36,12 +36,19 @@ impl Opponent {
             _ if band.role == Role::Scout => self.scouting(index, known),
             _ if known.villages().next().is_none() => self.searching(index, known),
             _ if band.force.total() < self.level().muster
+                && !self.is_full(known)
                 && let Some(square) = self.garrisoned(band, known) =>
             {
                 Aim::Place(square)
             }
             _ => self.best_village(band, known).map_or_else(|| self.gathering(band, known), Aim::Village),
         }
+    }
+
+    /// An army that can grow no more gains nothing by waiting.
+    fn is_full(&self, known: Knowledge) -> bool {
+        let army: usize = self.bands.iter().map(|band| band.ids.len()).sum();
+        known.upkeep().is_some_and(|most| 6 * army >= 5 * most)
     }
 
     /// The square of its own that a band stands at.
@@ -109,9 +116,7 @@ impl Opponent {
             (false, _, true) if known.seconds() < level.patience => return None,
             (false, _, true) => (2.0, 30.0, 1.15 * level.caution),
         };
-        // An army that can grow no more gains nothing by waiting.
-        let army: usize = self.bands.iter().map(|band| band.ids.len()).sum();
-        let odds = if known.upkeep().is_some_and(|most| army + 8 >= most) { 0.65 * odds } else { odds };
+        let odds = if self.is_full(known) { 0.65 * odds } else { odds };
         let least =
             if known.seconds() < 45 && level.adapts > 0.0 || band.role == Role::Raid { least.min(5.0) } else { least };
         let is_covered = ahead.total() > 2.5 * enemy.total() + 2.0 && (is_own || !village.is_home);

@@ -16,7 +16,7 @@ pub const SQUARE_RADIUS: f32 = 4.5;
 const SECONDS_TO_TAKE: [f32; 3] = [15.0, 30.0, 60.0];
 const SECONDS_TO_RAISE: f32 = 40.0;
 /// A home raises this much faster, so that a side which is driven back can still fight.
-const HOME_PACE: f32 = 4.0;
+const HOME_PACE: f32 = 10.0 / 3.0;
 /// Near its side's village, a unit that has not been hit for `REST_TICKS` gains a point of health at each change.
 const SHELTER_RADIUS: f32 = 8.0;
 const REST_TICKS: u32 = 5 * TICKS_PER_SECOND;
