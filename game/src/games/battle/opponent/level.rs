@@ -25,22 +25,22 @@ pub struct Level {
 }
 
 const EASY: Level = Level {
-    reaction: 420,
+    reaction: 660,
     first_bands: 1,
-    muster: 18.0,
+    muster: 24.0,
     settlers: 12.0,
     raiders: 34.0,
     caution: 0.8,
     nerve: 0.25,
     adapts: 0.0,
-    habit: 0.35,
+    habit: 0.45,
     patience: 480,
     is_cunning: false,
 };
 
 const NORMAL: Level = Level {
     reaction: 200,
-    first_bands: 2,
+    first_bands: 1,
     muster: 7.0,
     settlers: 7.0,
     raiders: 22.0,

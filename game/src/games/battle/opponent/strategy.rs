@@ -99,8 +99,10 @@ impl Opponent {
         let others = self.bands.iter().filter(|other| other.number != band.number && other.aim == aim);
         let ahead: Force =
             others.clone().filter(|other| other.at.distance(square) <= distance).map(|other| other.force).sum();
+        // Bands that are about as far off will arrive about together.
+        let abreast = if level.is_cunning { 25.0 } else { 15.0 };
         let beside = others.filter(|other| {
-            (other.at.distance(square) - distance).abs() < 15.0 || other.at.distance(square) < VICINITY
+            (other.at.distance(square) - distance).abs() < abreast || other.at.distance(square) < VICINITY
         });
         let together = band.force + beside.map(|other| other.force).sum();
         let is_own = village.levy.is_some();

@@ -103,6 +103,7 @@ impl Battle {
     fn hurt(&mut self, index: usize, damage: f32, what: Happening) {
         let soldier = &mut self.state.soldiers[index];
         soldier.health -= (damage * self.state.random.between(0.8, 1.2) + 0.5) as i32;
+        self.has_dead |= soldier.health <= 0;
         soldier.hurt_at = Some(self.state.tick);
         self.events.push(Event { at: soldier.at, team: Some(soldier.team), seen_by: soldier.seen_by, what });
     }
@@ -110,7 +111,7 @@ impl Battle {
     /// Takes the dead off the field.
     pub(super) fn bury(&mut self) {
         let soldiers = &mut self.state.soldiers;
-        if soldiers.iter().all(|soldier| soldier.health > 0) {
+        if !std::mem::take(&mut self.has_dead) {
             return;
         }
         let (mut moved_to, mut next) = (Vec::with_capacity(soldiers.len()), 0..);

@@ -20,10 +20,15 @@ impl Crush {
         Self { counts: Grid::filled(size, 0), occupied: Vec::new() }
     }
 
-    pub fn count(&mut self, cells: impl Iterator<Item = Cell>) {
+    pub fn clear(&mut self) {
         self.occupied.drain(..).for_each(|cell| self.counts[cell] = 0);
-        self.occupied.extend(cells);
-        self.occupied.iter().for_each(|&cell| self.counts[cell] = self.counts[cell].saturating_add(1));
+    }
+
+    #[inline]
+    pub fn add(&mut self, cell: Cell) {
+        let count = &mut self.counts[cell];
+        self.occupied.extend((*count == 0).then_some(cell));
+        *count = count.saturating_add(1);
     }
 
     /// A point to walk to that is more or less along `way`, unless there is no room. `leans_left` picks between the sides.

@@ -107,6 +107,8 @@ pub struct Battle {
     /// For each side. They are gathered anew in each tick.
     foes: Vec<Foes>,
     crush: Crush,
+    /// Whether anyone has been killed in this tick.
+    has_dead: bool,
     events: Vec<Event>,
 }
 
@@ -155,7 +157,16 @@ impl Battle {
             fields_of_view.prepare(&relief);
         }
         let foes = state.sides.iter().map(|_| Foes::default()).collect();
-        Self { crush: Crush::new(relief.0.size()), world, state, relief, fields_of_view, foes, events: Vec::new() }
+        Self {
+            crush: Crush::new(relief.0.size()),
+            world,
+            state,
+            relief,
+            fields_of_view,
+            foes,
+            has_dead: false,
+            events: Vec::new(),
+        }
     }
 
     pub fn save(&self) -> Exact {
@@ -215,7 +226,6 @@ impl Battle {
         let combat = span("combat");
         self.review_duties();
         self.gather_foes();
-        self.crush.count(self.state.soldiers.iter().map(Soldier::cell));
         self.engage();
         self.land_arrows();
         if self.state.tick.is_multiple_of(VILLAGE_EVERY) && self.state.outcome.is_none() {
@@ -228,9 +238,6 @@ impl Battle {
         self.state.tick += 1;
 
         let _span = span("sight");
-        for (soldier, unit) in self.state.soldiers.iter_mut().zip(self.world.units()) {
-            soldier.follow(unit, self.relief.at(unit.position()).is_forest);
-        }
         let team = self.state.tick % SURVEY_EVERY;
         if (team as usize) < self.state.sides.len() {
             self.survey(team as u8);
@@ -254,16 +261,19 @@ impl Battle {
         self.state.opponents = opponents;
     }
 
+    /// Sorts the units by where they are, in one pass.
     fn gather_foes(&mut self) {
-        for (team, foes) in (0..).zip(&mut self.foes) {
-            foes.clear();
-            for (index, soldier) in self.state.soldiers.iter().enumerate() {
-                if soldier.seen_by.has(team) && soldier.team != team {
-                    foes.add(index, soldier.at);
-                }
+        self.foes.iter_mut().for_each(Foes::clear);
+        self.crush.clear();
+        for (index, soldier) in self.state.soldiers.iter().enumerate() {
+            self.crush.add(soldier.cell());
+            if soldier.seen_by != Teams::only(soldier.team) {
+                let enemies =
+                    (0..).zip(&mut self.foes).filter(|&(team, _)| team != soldier.team && soldier.seen_by.has(team));
+                enemies.for_each(|(_, foes)| foes.add(index, soldier.at));
             }
-            foes.sort();
         }
+        self.foes.iter_mut().for_each(Foes::sort);
     }
 
     /// Works out which cells a side sees.
@@ -281,10 +291,11 @@ impl Battle {
         }
     }
 
-    /// Works out which sides see each unit.
+    /// Takes over each unit's new place, and works out which sides see it.
     fn look_about(&mut self) {
         let State { soldiers, sides, tick, .. } = &mut self.state;
-        for soldier in soldiers {
+        for (soldier, unit) in soldiers.iter_mut().zip(self.world.units()) {
+            soldier.follow(unit, &self.relief);
             if soldier.exposed_until <= *tick {
                 soldier.exposed_to = Teams::default();
             }

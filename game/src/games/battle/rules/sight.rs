@@ -34,6 +34,7 @@ type Mask = [u32; SIDE];
 /// The cells that a side sees. Its margin of `FARTHEST` cells saves clipping a field of view.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Seen {
+    /// 32 cells in each, with room for a row of a field of view to be added in one step.
     words: Vec<u64>,
     /// Words in a row.
     stride: usize,
@@ -41,7 +42,7 @@ pub struct Seen {
 
 impl Seen {
     pub fn new(size: UVec2) -> Self {
-        let stride = (size.x as usize + SIDE).div_ceil(64) + 1;
+        let stride = (size.x as usize + SIDE).div_ceil(32) + 1;
         Self { words: vec![0; stride * (size.y as usize + SIDE)], stride }
     }
 
@@ -54,7 +55,7 @@ impl Seen {
     #[inline]
     pub fn has(&self, cell: Cell) -> bool {
         let [x, y] = [cell.x, cell.y].map(|along| (along + FARTHEST) as usize);
-        self.words[y * self.stride + x / 64] >> (x % 64) & 1 == 1
+        self.words[y * self.stride + x / 32] >> (x % 32) & 1 == 1
     }
 }
 
@@ -88,11 +89,13 @@ impl FieldsOfView {
             let index = self.index_for(relief, cell);
             let (mask, disc, x) = (&self.masks[index], &self.discs[radius], cell.x as usize);
             for row in FARTHEST as usize - radius..=FARTHEST as usize + radius {
-                let bits = u128::from(mask[row] & disc[row]) << (x % 64);
-                let first = (cell.y as usize + row) * seen.stride + x / 64;
-                seen.words[first] |= bits as u64;
-                seen.words[first + 1] |= (bits >> 64) as u64;
+                seen.words[(cell.y as usize + row) * seen.stride + x / 32] |=
+                    u64::from(mask[row] & disc[row]) << (x % 32);
             }
+        }
+        // Each word's upper half has run over into the next one's cells.
+        for index in 1..seen.words.len() {
+            seen.words[index] |= seen.words[index - 1] >> 32;
         }
     }
 

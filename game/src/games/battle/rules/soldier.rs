@@ -4,7 +4,7 @@ use fogline_engine::Cell;
 use fogline_engine::glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Arm, Teams};
+use super::{Arm, Relief, Teams};
 use crate::sim::{Digest, Unit};
 
 /// A pikeman who has stood for this long is braced.
@@ -122,10 +122,14 @@ impl Soldier {
 
     /// Takes over the unit's place after a tick. Nobody gallops among trees.
     #[inline]
-    pub fn follow(&mut self, unit: &Unit, is_in_forest: bool) {
+    pub fn follow(&mut self, unit: &Unit, relief: &Relief) {
         (self.moved, self.at, self.facing) = (unit.position() - self.at, unit.position(), unit.facing());
         let speed = self.moved.length();
-        self.run = if speed > 0.02 && !is_in_forest { self.run * MOMENTUM + self.moved } else { Vec2::ZERO };
+        self.run = if self.arm == Arm::Rider && speed > 0.02 && !relief.at(self.at).is_forest {
+            self.run * MOMENTUM + self.moved
+        } else {
+            Vec2::ZERO
+        };
         if speed > 0.01 {
             (self.still_ticks, self.front) = (0, self.facing);
             return;

@@ -251,7 +251,7 @@ fn a_village_is_taken_raises_what_it_is_told_and_shows_as_it_was_last_seen() {
     assert_eq!(owners(&battle), [Some(0), None]);
     battle.run(240);
     let own = battle.known_to(Some(0));
-    assert!((60..64).contains(&own.own().count()), "two villages feed {:?}", own.upkeep());
+    assert!((53..57).contains(&own.own().count()), "two villages feed {:?}", own.upkeep());
     assert!(own.own().skip(3).all(|unit| unit.arm == Arm::Archer && unit.at.distance(vec2(20.5, 50.5)) < 9.0));
     battle
         .apply(

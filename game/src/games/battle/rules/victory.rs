@@ -54,7 +54,7 @@ impl Battle {
     pub(super) fn put_out(&mut self, team: u8) {
         self.state.sides[usize::from(team)].is_out = true;
         for soldier in self.state.soldiers.iter_mut().filter(|soldier| soldier.team == team) {
-            soldier.health = 0;
+            (soldier.health, self.has_dead) = (0, true);
         }
         for village in &mut self.state.villages {
             village.is_home &= village.owner.take_if(|owner| *owner == team).is_none();

@@ -21,8 +21,8 @@ const HOME_PACE: f32 = 10.0 / 3.0;
 const SHELTER_RADIUS: f32 = 8.0;
 const REST_TICKS: u32 = 5 * TICKS_PER_SECOND;
 /// A side is raised no more while it has this many, and so many for each village, or the most.
-const FED_BY_ANY: usize = 40;
-const FED_BY_EACH: usize = 10;
+const FED_BY_ANY: usize = 25;
+const FED_BY_EACH: usize = 14;
 pub const MOST_RAISED: usize = 160;
 /// Villagers shoot this far: a village an arrow at every other change, and a home's tower so many at each.
 const WATCH_RANGE: f32 = 9.0;
