@@ -58,6 +58,8 @@ fn units_strewn_at_random_all_arrive_in_few_companies_while_obstacles_fall() {
         let mut cell = move || Cell::new(random.below(150) as i32, random.below(150) as i32);
         let ids: Vec<usize> = (0..30 * seed).filter_map(|_| drill.world.add_unit(cell().centre()).ok()).collect();
         drill.send(&ids, Order::to([70, 80]));
+        // Planning them all may take a few ticks.
+        drill.run(10);
         assert!((5..=40).contains(&drill.world.formations().len()), "seed {seed}: {}", drill.world.formations().len());
         for _ in 0..10 {
             drill.run(60);

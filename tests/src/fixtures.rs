@@ -75,6 +75,15 @@ fn the_saves_of_version_2_open_whole() {
 }
 
 #[test]
+fn the_saves_of_version_3_go_on_exactly() {
+    let folder = Folder::new();
+    for (mode, hash) in [("march", "16a528a888ca168e"), ("tag", "5d1f7cb3a15c7b7f"), ("battle", "8ace2af0251360ac")] {
+        let trace = folder.simulate(json!({"mode": mode, "map": fixture(&format!("3/{mode}.cdc")), "ticks": 600}), "");
+        assert_eq!(trace[599]["hash"], hash, "{mode}");
+    }
+}
+
+#[test]
 fn a_recording_of_version_1_that_meets_a_changed_rule_runs_and_says_so_once() {
     let folder = Folder::new();
     folder.write("m.map", super::moving_ai(&[&*".".repeat(60)]));

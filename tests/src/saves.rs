@@ -79,7 +79,7 @@ fn a_damaged_save_or_one_from_a_later_release_is_refused() {
     folder.write("cut.tmx", &map[..map.len() / 2]).write("cut.cdc", &archive[..archive.len() / 2]);
     folder.write(
         "later.tmx",
-        map.replace(r#""fogline_format" type="int" value="2""#, r#""fogline_format" type="int" value="7""#),
+        map.replace(r#""fogline_format" type="int" value="3""#, r#""fogline_format" type="int" value="7""#),
     );
     folder.refuses("play --map cut.tmx", &["cut.tmx:"]);
     folder.refuses("play --map cut.cdc", &["cut.cdc", "damaged"]);

@@ -27,7 +27,8 @@ fn a_scenario_needs_only_a_mode_and_a_save_keeps_the_field() {
 
     let resumed =
         folder.simulate(json!({"mode": "tag", "map": "save/wargame.cdc", "ticks": 5}), "--screenshot shot.png");
-    assert_eq!(resumed, trace);
+    let whole = folder.simulate(json!({"mode": "tag", "ticks": 10, "commands": commands}), "");
+    assert_eq!((&resumed[4]["units"], &resumed[4]["hash"]), (&whole[9]["units"], &whole[9]["hash"]));
     let shot = folder.picture("shot.png");
     assert_eq!(shot.dimensions(), (1280, 1280));
     assert!(

@@ -27,12 +27,12 @@ fn only_a_flag_for_a_game_skips_the_title() {
 #[test]
 fn the_title_starts_every_game_and_continue_resumes_the_last_with_its_picture() {
     let folder = Folder::new();
-    for (index, game) in ["", "march/", "tag/"].into_iter().enumerate() {
+    for (index, game) in ["battle/", "", "march/", "tag/"].into_iter().enumerate() {
         // Up leads from Continue to the first game.
         open(&folder, "", &format!("ArrowUp {} Enter Enter RightClick:700,300", "ArrowRight ".repeat(index)));
         assert!(folder.path(&format!("data/fogline/{game}wargame.tmx")).exists(), "{game}");
     }
-    open(&folder, "", "ArrowUp ArrowRight ArrowRight ArrowRight Enter Enter ArrowRight KeyQ");
+    open(&folder, "", "ArrowUp ArrowRight ArrowRight ArrowRight ArrowRight Enter Enter ArrowRight KeyQ");
     assert!(open(&folder, "", "Enter ArrowRight KeyQ").contains("fogline play quest"));
     assert!(!folder.path("data/fogline/quest/quest.earlier-1.json").exists());
 

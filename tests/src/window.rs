@@ -210,7 +210,7 @@ fn a_game_that_fails_to_open_leaves_the_last_one_in_play() {
     // To the title screen, and to march's Start.
     window.xdotool("mousemove 640 480 click 1");
     window.see("the title", |shot| is_near(shot[(60, 670)].0, [0x40, 0x3a, 0x28, 255], 0));
-    window.xdotool("mousemove 450 540 click 1");
+    window.xdotool("mousemove 640 540 click 1");
     window.see("its options", |shot| (250..350).any(|y| is_near(shot[(500, y)].0, [0x40, 0x3a, 0x28, 255], 0)));
     window.xdotool("key Return");
     wait_for("the notice", || window.messages().contains("Could not open Marching. game.march.json").then_some(()));
@@ -220,6 +220,6 @@ fn a_game_that_fails_to_open_leaves_the_last_one_in_play() {
     let mut headless = folder.command(&format!("play {arguments}"));
     headless
         .env("FOGLINE_PICTURE", "shot.png")
-        .env("FOGLINE_KEYS", "KeyP ArrowUp ArrowUp Enter ArrowUp ArrowRight Enter Enter");
+        .env("FOGLINE_KEYS", "KeyP ArrowUp ArrowUp Enter ArrowUp ArrowRight ArrowRight Enter Enter");
     support::program::assert_refused(&headless.output().unwrap(), &["Could not open Marching"]);
 }

@@ -16,7 +16,7 @@ use crate::games::context::Exit;
 use crate::games::controls::{NEXT_MAP, SCROLL};
 use crate::games::map_view::Detail;
 use crate::pan_zoom::PanZoom;
-use crate::procgen::art::Cue;
+use crate::procgen::art::{self, Cue};
 use crate::save::Step;
 use crate::save::scene::SceneVisuals;
 use crate::ui::{GOLD, Hint, Hud, PAPER, menu};
@@ -159,7 +159,7 @@ impl Screen {
 
     /// For a save's picture.
     pub fn preview(&self) -> View {
-        View::new(self.camera.view().centre, 24.0 / self.board.ground.cell)
+        View::new(self.camera.view().centre, art::CELL as f32 / self.board.ground.cell)
     }
 
     pub fn draw_map(&self, canvas: &mut Canvas, battle: &Battle) {

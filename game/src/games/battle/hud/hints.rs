@@ -83,9 +83,10 @@ impl Hints {
             Hint::Raise => {
                 ("Each village raises more men", "Choose which at the top right: whatever beats the enemy's.".into())
             }
-            Hint::Rally => {
-                ("Gather your recruits", format!("Press {} and click where they should meet.", context.key(RALLY)))
-            }
+            Hint::Rally => (
+                "Gather your recruits",
+                format!("Press {} and click on a safe place. A few at a time are soon cut down.", context.key(RALLY)),
+            ),
             Hint::Fight => (
                 "The enemy is in sight",
                 format!(

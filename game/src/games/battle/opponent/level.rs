@@ -18,7 +18,7 @@ pub struct Level {
     pub adapts: f32,
     /// How far they lean to one arm that it favours.
     pub habit: f32,
-    /// It leaves the enemy's homes alone for this many seconds.
+    /// For this many seconds it leaves the enemy's homes alone, and makes do with less than its share of the villages.
     pub patience: u32,
     /// Whether its riders raid undefended villages, and go round the enemy's pikes to his archers.
     pub is_cunning: bool,
@@ -34,7 +34,7 @@ const EASY: Level = Level {
     nerve: 0.25,
     adapts: 0.0,
     habit: 0.45,
-    patience: 480,
+    patience: 600,
     is_cunning: false,
 };
 

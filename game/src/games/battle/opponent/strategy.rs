@@ -107,12 +107,15 @@ impl Opponent {
         let together = band.force + beside.map(|other| other.force).sum();
         let is_own = village.levy.is_some();
         let together = if is_own { together + Force::mixed(VILLAGE_GUARD) } else { together };
+        let held = known.villages().filter(|village| village.levy.is_some()).count();
+        let is_content = known.seconds() < level.patience && held + 1 >= known.villages().count() / known.side_count();
         let (value, least, odds) = match (is_own, village.owner, village.is_home) {
             (true, ..) if enemy.total() == 0.0 && village.taking.is_none() => {
                 return None;
             }
             (true, _, true) => (1.0 + enemy.total() / 2.0, 0.0, 0.0),
             (true, ..) => (1.6, 0.0, 0.85 * level.caution),
+            (false, ..) if is_content => return None,
             (false, None, _) => (1.3, level.settlers, level.caution),
             (false, _, false) => (1.2, level.raiders, level.caution),
             (false, _, true) if known.seconds() < level.patience => return None,

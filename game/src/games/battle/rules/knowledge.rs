@@ -6,6 +6,7 @@ use fogline_engine::{Cell, TICKS_PER_SECOND};
 use super::duties::Duty;
 use super::{Arm, Arrow, Battle, Event, Outcome, Side, Soldier, Stance, Teams, darkness};
 use crate::nav::Costs;
+use crate::sim::Formation;
 
 #[derive(Clone, Copy)]
 pub struct Knowledge<'a> {
@@ -142,6 +143,14 @@ impl<'a> Knowledge<'a> {
     /// The side's orders, each unit's in turn.
     pub fn duties(self) -> impl Iterator<Item = &'a Duty> {
         self.battle.state.duties.iter().filter(move |duty| Some(duty.team) == self.team)
+    }
+
+    /// The side's formations that are on their way.
+    pub fn formations(self) -> impl Iterator<Item = &'a Formation> {
+        let is_own = move |formation: &&Formation| {
+            formation.members().next().is_some_and(|first| self.stance_of(first.unit()).is_some())
+        };
+        self.battle.world.formations().iter().filter(is_own)
     }
 
     pub fn villages(self) -> impl Iterator<Item = KnownVillage> + Clone + use<'a> {

@@ -127,7 +127,7 @@ impl Board {
         let bearers =
             self.figures.all().filter(|(unit, _)| unit.id % UNITS_PER_LANTERN == 0 && Some(unit.team) == known.team());
         for (unit, at) in bearers.take_while(|_| known.darkness() > 0.0) {
-            let lantern = Light::new(at, 4.5 * self.ground.cell).colour(LANTERN).intensity(0.26 * known.darkness());
+            let lantern = Light::new(at, 4.5 * self.ground.cell).colour(LANTERN).intensity(0.15 * known.darkness());
             canvas.light(&lantern.without_shadows().flicker(0.1, unit.id as u32));
         }
     }

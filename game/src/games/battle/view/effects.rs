@@ -61,7 +61,7 @@ impl Effects {
 /// `pixel` is a screen pixel, in the world.
 pub fn draw_arrows(canvas: &mut Canvas, known: Knowledge, ground: &MapView, blend: f32, pixel: f32) {
     let (cell, layout, visible) = (ground.cell, &ground.visuals.layout, canvas.view().visible(canvas.size()));
-    let width = (0.045 * cell).max(pixel);
+    let width = (0.032 * cell).max(pixel);
     for &Arrow { from, to, shot_at, lands_at, .. } in known.arrows() {
         let (length, share) =
             (from.distance(to), ((known.tick() - shot_at) as f32 + blend - 1.0) / (lands_at - shot_at) as f32);

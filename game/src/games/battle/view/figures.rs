@@ -160,7 +160,7 @@ impl Figures {
     /// Draws a bar over each of the wounded. `pixel` is a screen pixel, in the world.
     pub fn draw_health(&self, canvas: &mut Canvas, cell: f32, pixel: f32) {
         let (visible, size) =
-            (canvas.view().visible(canvas.size()).grown(2.0 * cell), vec2(0.7 * cell, (0.075 * cell).max(2.0 * pixel)));
+            (canvas.view().visible(canvas.size()).grown(2.0 * cell), vec2(0.55 * cell, (0.06 * cell).max(2.0 * pixel)));
         for (unit, at) in self.all().filter(|&(unit, at)| health_of(unit) < 1.0 && visible.contains(at)) {
             let bar = Rect::around(at - Vec2::Y * cell * if unit.arm == Arm::Rider { 1.0 } else { 0.82 }, size);
             canvas.rect(bar.grown(pixel), INK);

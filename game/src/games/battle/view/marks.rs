@@ -72,6 +72,13 @@ pub fn orders(canvas: &mut Canvas, pen: &Pen, board: &Board, known: Knowledge, c
         pen.selected(canvas, selected().filter(|(unit, _)| !holds(unit.id)).map(|(_, feet)| feet), PAPER.faded(0.85));
         pen.selected(canvas, selected().filter(|(unit, _)| holds(unit.id)).map(|(_, feet)| feet), GOLD);
     }
+    let marching =
+        known.formations().filter(|formation| formation.members().any(|member| selection.has(member.unit())));
+    let mut routed = Vec::new();
+    for formation in marching.take(MOST_ORDERS) {
+        formation.route().for_each(|ground| pen.dot(canvas, ground, 0.07, PAPER.faded(0.8)));
+        routed.push(formation.order().to);
+    }
     // Each queued order is joined to the one before it.
     let mut last_stops: Vec<(usize, Vec2)> = Vec::new();
     let own = known.duties().filter_map(|duty| Some((duty, *duty.ids.iter().find(|&&id| selection.has(id))?)));
@@ -81,7 +88,9 @@ pub fn orders(canvas: &mut Canvas, pen: &Pen, board: &Board, known: Knowledge, c
         let before = last_stops.iter().rfind(|&&(id, _)| id == first && !duty.has_begun);
         let to = duty.target.and_then(|id| known.unit(id)).map_or(duty.order.to.centre(), |target| target.at);
         let colour = if duty.stance == Stance::March { GOLD } else { RED };
-        pen.dashes(canvas, before.map_or(middle, |&(_, stop)| pen.at(stop)), to, colour);
+        if !duty.has_begun || !routed.contains(&duty.order.to) {
+            pen.dashes(canvas, before.map_or(middle, |&(_, stop)| pen.at(stop)), to, colour);
+        }
         pen.target(canvas, to, colour);
         last_stops.push((first, to));
     }

@@ -101,6 +101,9 @@ mod tests {
             land.weights().values().iter().chain(land.heights.values()).copied().fold(Digest::default(), Digest::and).0
         };
         let lands = [battlefield(3, 2), battlefield(3, 3), battlefield(3, 4), plain(3, uvec2(60, 40))];
-        assert_eq!(lands.map(digest), [0; 4]);
+        assert_eq!(
+            lands.map(digest),
+            [15140327313854688533, 5261944618504111313, 18354995528223345008, 1169922430819605671]
+        );
     }
 }
