@@ -2,7 +2,7 @@
 
 use fogline_engine::glam::{UVec2, Vec2, uvec2, vec2};
 use fogline_engine::{Actions, Cell, Colour, Error, Frame, Game, Input, Key, Pad, Picture, PixelCamera, Sheet, Sound};
-use fogline_engine::{Speaker, Sprite, TextStyle, TileLayer, View, Way, WindowOptions, run};
+use fogline_engine::{Speaker, Sprite, TextStyle, TileLayer, View, Way, WindowOptions, launch};
 
 #[rustfmt::skip]
 const LEVEL: [&str; 7] = [
@@ -112,7 +112,7 @@ fn paint(x: u32, y: u32) -> Colour {
     })
 }
 
-fn main() -> Result<(), Error> {
+fn load() -> Result<Boxes, Error> {
     let sheet = Sheet::cut(Picture::from_fn(5 * TILE, TILE, |x, y| paint(x, y).0.into()), UVec2::splat(TILE))?;
     let sign = |cell: Cell| LEVEL[cell.y as usize].as_bytes()[cell.x as usize];
     let ground = TileLayer::from_fn(&sheet, SIZE, |cell| match sign(cell) {
@@ -131,5 +131,9 @@ fn main() -> Result<(), Error> {
     }
     let thud: Vec<f32> = (0..800u16).map(f32::from).map(|at| (at / 12.0).sin() * (1.0 - at / 800.0)).collect();
     let (speaker, thud) = (Speaker::open(), Sound::from_samples(8000, &thud));
-    run(WindowOptions::new("Boxes"), &mut Boxes { ground, history: vec![pieces], shown, actions, speaker, thud })
+    Ok(Boxes { ground, history: vec![pieces], shown, actions, speaker, thud })
+}
+
+fn main() -> Result<(), Error> {
+    launch(WindowOptions::new("Boxes"), load)
 }

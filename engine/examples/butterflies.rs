@@ -3,7 +3,7 @@
 
 use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::layer::{Draw, LayerContext, LayerRenderer, Shader, ShaderDescriptor, Variant};
-use fogline_engine::{Colour, Error, Frame, Game, Map, MapStyle, View, WindowOptions, bytemuck, run, wgpu};
+use fogline_engine::{Colour, Error, Frame, Game, Map, MapStyle, View, WindowOptions, asset, bytemuck, launch, wgpu};
 
 /// One instance. The shader moves it round its home.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -68,8 +68,8 @@ impl Game for Meadow {
     }
 }
 
-fn main() -> Result<(), Error> {
-    let map = Map::load(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/meadow.tmx"))?;
+fn load() -> Result<Meadow, Error> {
+    let map = Map::load(asset!("examples/meadow.tmx"))?;
     let bounds = map.bounds();
     let butterfly = |index: u16| Butterfly {
         // Steps of irrational sizes spread them evenly, with no pattern.
@@ -78,5 +78,9 @@ fn main() -> Result<(), Error> {
         colour: Colour::hex([0xff9a2e, 0xfff1a8, 0x7cc4ff, 0xff7ab8][usize::from(index % 4)]),
     };
     let (swarm, camera) = ((0..300).map(butterfly).collect(), View::new(bounds.centre(), 3.0));
-    run(WindowOptions::new("Butterflies"), &mut Meadow { map, swarm, camera })
+    Ok(Meadow { map, swarm, camera })
+}
+
+fn main() -> Result<(), Error> {
+    launch(WindowOptions::new("Butterflies"), load)
 }

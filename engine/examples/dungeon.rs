@@ -5,7 +5,7 @@ use fogline_engine::map::{Axis, Orientation, Stagger};
 use fogline_engine::{
     Button, Cell, Colour, Error, FogLayer, Frame, Game, Input, Key, Pad, Picture, PixelCamera, Sheet,
 };
-use fogline_engine::{Sprite, TextStyle, TileLayer, View, Visibility, Vision, Way, WindowOptions, run};
+use fogline_engine::{Sprite, TextStyle, TileLayer, View, Visibility, Vision, Way, WindowOptions, launch};
 
 #[rustfmt::skip]
 const LEVEL: [&str; 15] = [
@@ -173,7 +173,11 @@ fn paint(x: u32, y: u32) -> Colour {
     })
 }
 
-fn main() -> Result<(), Error> {
+fn load() -> Result<Dungeon, Error> {
     let sheet = Sheet::cut(Picture::from_fn(5 * TILE.x, TILE.y, |x, y| paint(x, y).0.into()), TILE)?;
-    run(WindowOptions::new("Dungeon"), &mut Dungeon::new(&sheet)?)
+    Dungeon::new(&sheet)
+}
+
+fn main() -> Result<(), Error> {
+    launch(WindowOptions::new("Dungeon"), load)
 }

@@ -6,7 +6,8 @@ use fogline_engine::bench::Bench;
 use fogline_engine::glam::{Vec2, Vec4, uvec2, vec2};
 use fogline_engine::profile::span;
 use fogline_engine::{
-    Colour, Effect, Error, Frame, Game, Gpu, Input, Map, Picture, Sheet, Sprite, TextStyle, View, WindowOptions, run,
+    Colour, Effect, Error, Frame, Game, Gpu, Input, Map, Picture, Sheet, Sprite, TextStyle, View, WindowOptions, asset,
+    launch,
 };
 
 const HAZE: &str = "
@@ -26,7 +27,7 @@ pub(crate) struct Meadow {
 
 impl Meadow {
     pub(crate) fn load() -> Result<Self, Error> {
-        let map = Map::load(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/meadow.tmx"))?;
+        let map = Map::load(asset!("examples/meadow.tmx"))?;
         Ok(Self { map, haze: Effect::new("haze", HAZE)?, ticks: 0 })
     }
 
@@ -71,7 +72,7 @@ impl Game for Meadow {
 
 fn main() -> Result<(), Error> {
     if std::env::args().nth(1).is_none_or(|word| word != "bench") {
-        return run(WindowOptions::new("Faults"), &mut Meadow::load()?);
+        return launch(WindowOptions::new("Faults"), Meadow::load);
     }
     let mut bench = Bench::new(&Gpu::headless()?, uvec2(1280, 720));
     bench.add_game("meadow", 60, 60, Meadow::load);

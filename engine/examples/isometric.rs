@@ -3,7 +3,7 @@
 use fogline_engine::glam::{UVec2, Vec2, uvec2, vec2};
 use fogline_engine::map::{Content, Layer, Orientation, Tile, Tiles, Tileset};
 use fogline_engine::{Cell, Colour, Error, Frame, Game, Input, Map, MapStyle, Picture, PixelCamera, Sheet, Sprite};
-use fogline_engine::{TICKS_PER_SECOND, WindowOptions, run};
+use fogline_engine::{TICKS_PER_SECOND, WindowOptions, launch};
 
 const SIZE: UVec2 = uvec2(17, 17);
 const CELL: UVec2 = uvec2(32, 16);
@@ -77,7 +77,7 @@ fn paint(x: u32, y: u32) -> Colour {
     })
 }
 
-fn main() -> Result<(), Error> {
+fn load() -> Result<Garden, Error> {
     let sheet = Sheet::cut(Picture::from_fn(5 * FRAME.x, FRAME.y, |x, y| paint(x, y).0.into()), FRAME)?;
     let mut map = Map::new(Orientation::Isometric, SIZE, CELL)?;
     let first = map.add_tileset(Tileset::new("garden", &sheet))?;
@@ -93,5 +93,9 @@ fn main() -> Result<(), Error> {
     map.background = Some(Colour::hex(0x1d2b3a));
 
     let (feet, camera) = (map.layout().centre(Cell::new(8, 8)), PixelCamera::new(vec2(400.0, 225.0)));
-    run(WindowOptions::new("Isometric"), &mut Garden { map, sheet, camera, before: feet, feet })
+    Ok(Garden { map, sheet, camera, before: feet, feet })
+}
+
+fn main() -> Result<(), Error> {
+    launch(WindowOptions::new("Isometric"), load)
 }

@@ -1,7 +1,9 @@
 //! A layer of your own in WGSL, between two of a map's: mist that lies on the ground, under the trees.
 
 use fogline_engine::glam::{Vec4, vec2};
-use fogline_engine::{Colour, Effect, Error, Frame, Game, Map, MapStyle, TextStyle, View, WindowOptions, run};
+use fogline_engine::{
+    Colour, Effect, Error, Frame, Game, Map, MapStyle, TextStyle, View, WindowOptions, asset, launch,
+};
 
 struct Morning {
     map: Map,
@@ -23,8 +25,12 @@ impl Game for Morning {
     }
 }
 
-fn main() -> Result<(), Error> {
-    let map = Map::load(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/meadow.tmx"))?;
+fn load() -> Result<Morning, Error> {
+    let map = Map::load(asset!("examples/meadow.tmx"))?;
     let mist = Effect::new("mist.wgsl", include_str!("mist.wgsl"))?;
-    run(WindowOptions::new("Mist"), &mut Morning { map, mist, thickness: 0.75 })
+    Ok(Morning { map, mist, thickness: 0.75 })
+}
+
+fn main() -> Result<(), Error> {
+    launch(WindowOptions::new("Mist"), load)
 }

@@ -3,7 +3,7 @@
 use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::map::{Terrain, TerrainBrush};
 use fogline_engine::{
-    Actions, Button, Colour, Error, Frame, Game, Key, Map, Paint, TextStyle, View, WindowOptions, run,
+    Actions, Button, Colour, Error, Frame, Game, Key, Map, Paint, TextStyle, View, WindowOptions, asset, launch,
 };
 
 struct Ponds {
@@ -43,8 +43,8 @@ impl Game for Ponds {
     }
 }
 
-fn main() -> Result<(), Error> {
-    let map = Map::load(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/meadow.tmx"))?;
+fn load() -> Result<Ponds, Error> {
+    let map = Map::load(asset!("examples/meadow.tmx"))?;
     let brush = TerrainBrush::new(&map, "ground", "Ponds")?;
     let (terrains @ [water, grass], mut actions) =
         ([brush.terrain("Water")?, brush.terrain("Grass")?], Actions::default());
@@ -54,5 +54,9 @@ fn main() -> Result<(), Error> {
         .bind(grass, [Button::Right])
         .bind(grass, [Key::Enter]);
     let spade = map.bounds().centre();
-    run(WindowOptions::new("Ponds"), &mut Ponds { map, brush, actions, terrains, spade, pointer: None })
+    Ok(Ponds { map, brush, actions, terrains, spade, pointer: None })
+}
+
+fn main() -> Result<(), Error> {
+    launch(WindowOptions::new("Ponds"), load)
 }

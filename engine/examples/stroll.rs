@@ -1,6 +1,6 @@
 //! Shows a Tiled map: the one that it is given, or a meadow. The cursor keys move the camera.
 
-use fogline_engine::{Error, Frame, Game, Map, View, WindowOptions, run};
+use fogline_engine::{Error, Frame, Game, Map, View, WindowOptions, asset, launch};
 
 struct Stroll {
     map: Map,
@@ -16,8 +16,8 @@ impl Game for Stroll {
 }
 
 fn main() -> Result<(), Error> {
-    let meadow = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/meadow.tmx");
-    let map = Map::load(std::env::args_os().nth(1).unwrap_or(meadow.into()))?;
-    let camera = View::new(map.bounds().centre(), 3.0);
-    run(WindowOptions::new("Stroll"), &mut Stroll { map, camera })
+    launch(WindowOptions::new("Stroll"), || {
+        let map = Map::load(std::env::args_os().nth(1).map_or(asset!("examples/meadow.tmx"), Into::into))?;
+        Ok(Stroll { camera: View::new(map.bounds().centre(), 3.0), map })
+    })
 }

@@ -58,7 +58,7 @@ impl Game for Hall {
     }
 }
 
-fn main() -> Result<(), Error> {
+fn load() -> Result<Hall, Error> {
     let is_wall = |Cell { x, y }| {
         x % 27 == 0 || y % 15 == 0 || (x % 4 == 2 && y % 5 == 1 && y > 1) || (x == 18 && !(7..10).contains(&y))
     };
@@ -72,5 +72,9 @@ fn main() -> Result<(), Error> {
         flames.push(rising.clone().rate(60.0).life(0.3..0.6).speed(8.0..22.0).sizes([7.0, 2.0]));
         flames.push(rising.rate(9.0).life(1.0..2.0).speed(12.0..26.0).sway(3.0).sizes([1.0]).square());
     }
-    run(WindowOptions::new("Torches"), &mut Hall { tiles, lights, flames, lantern: vec2(204.0, 136.0) })
+    Ok(Hall { tiles, lights, flames, lantern: vec2(204.0, 136.0) })
+}
+
+fn main() -> Result<(), Error> {
+    launch(WindowOptions::new("Torches"), load)
 }

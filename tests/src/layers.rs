@@ -8,8 +8,8 @@ use support::program::succeeded;
 
 /// Each crate's modules from the bottom up. A module may import those before it.
 const LAYERS: [(&str, &str); 2] = [
-    ("engine/src", "logger gpu timing render input ui tools app bench profile"),
-    ("game/src", "nav sim json_lines procgen maps ui pan_zoom save games events viewer bench cli"),
+    ("engine/src", "logger web gpu timing render input ui tools app bench profile"),
+    ("game/src", "nav sim json_lines procgen maps ui pan_zoom save viewer games events bench cli"),
 ];
 
 fn files_under(path: &Path) -> Vec<PathBuf> {
@@ -28,7 +28,7 @@ fn a_module_imports_only_those_below_it_and_never_through_the_root() {
         for file in files_under(&folder) {
             let path = file.strip_prefix(&folder).unwrap().with_extension("");
             let parts: Vec<_> = path.iter().map(|part| part.to_str().unwrap()).filter(|&part| part != "mod").collect();
-            if let ["lib" | "main"] = parts[..] {
+            if let ["lib" | "main" | "play"] = parts[..] {
                 continue;
             }
             let own = rank(parts[0]).unwrap_or_else(|| panic!("give `{}` a place in LAYERS", parts[0]));

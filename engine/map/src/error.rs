@@ -2,6 +2,12 @@
 
 use crate::files::FileError;
 
+const ADAPTER_ADVICE: &str = cfg_select! {
+    target_family = "wasm" => "This browser offers neither WebGPU nor WebGL2. Switch on its hardware acceleration, or try a newer one",
+    target_os = "linux" => "Install your GPU's driver, or a software one: on Debian and Ubuntu, `apt install mesa-vulkan-drivers libvulkan1`",
+    _ => "Install or update your GPU's driver",
+};
+
 /// Why the engine could not go on. Each message is meant for the player.
 #[derive(thiserror::Error)]
 #[non_exhaustive]
@@ -13,10 +19,7 @@ pub enum Error {
     #[error("the connection to the desktop was lost ({0})")]
     DisplayLost(String),
     /// There is no usable GPU or software driver.
-    #[error(
-        "found no graphics adapter to draw with. Install your GPU's driver, or a software one: on Debian and \
-         Ubuntu, `apt install mesa-vulkan-drivers libvulkan1` ({0})"
-    )]
+    #[error("found no graphics adapter to draw with. {ADAPTER_ADVICE} ({0})")]
     NoAdapter(String),
     /// The device was lost, as when its driver starts again. `run` and `Offscreen` open
     /// another by themselves. With a device of your own, do so and call `Renderer::move_to`.

@@ -6,6 +6,7 @@ pub mod error;
 pub mod files;
 #[doc(hidden)]
 pub mod identity;
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod interrupt;
 pub mod light;

@@ -25,11 +25,24 @@ impl<T: Display> Display for Printable<T> {
     }
 }
 
-/// As `eprintln!`, but [`Printable`], and with no panic where standard error is closed.
+/// As `eprintln!`, but [`Printable`], and with no panic where standard error is closed. In a browser it goes to the console.
 #[macro_export]
 macro_rules! tell {
-    ($($message:tt)*) => {{
-        let line = ::std::format!("{}\n", $crate::Printable(::std::format_args!($($message)*)));
-        _ = ::std::io::Write::write_all(&mut ::std::io::stderr(), line.as_bytes());
-    }};
+    ($($message:tt)*) => {
+        $crate::terminal::print_line(::std::format_args!($($message)*))
+    };
+}
+
+#[cfg(target_family = "wasm")]
+#[wasm_bindgen::prelude::wasm_bindgen(js_namespace = console)]
+extern "C" {
+    fn log(line: &str);
+}
+
+#[doc(hidden)]
+pub fn print_line(message: fmt::Arguments) {
+    cfg_select! {
+        target_family = "wasm" => log(&Printable(message).to_string()),
+        _ => _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{}\n", Printable(message)).as_bytes()),
+    }
 }

@@ -1,5 +1,6 @@
 //! The game loop with no window in it: fixed ticks, then a frame that interpolates between the last two.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use fogline_map::spans::{self, span};
@@ -27,6 +28,10 @@ pub trait Game {
     ///
     /// A crash does not reach it, nor does the death of an X server, on which Xlib ends the process. So save now and then too.
     fn on_exit(&mut self) {}
+
+    /// The place to save in a browser, where a page that closes never reaches [`on_exit`](Self::on_exit). It is called when the
+    /// page is hidden, or [is being left](WindowOptions::confirms_leaving). The game may go on afterwards.
+    fn on_suspend(&mut self) {}
 }
 
 /// Runs a [`Game`] on the time and input that it is given. [`run`](crate::run) feeds it from a window; a test or a
@@ -58,6 +63,7 @@ pub struct Driver {
     /// What [`Frame::window`] gives, and changes.
     pub window: WindowOptions,
     rumbles: Vec<Rumble>,
+    dropped: Vec<PathBuf>,
     first_finger: FirstFinger,
     clock: Clock,
     time_shown: Duration,
@@ -77,6 +83,7 @@ impl Default for Driver {
             fullscreen: false,
             window: WindowOptions::new(""),
             rumbles: Vec::new(),
+            dropped: Vec::new(),
             first_finger: FirstFinger::default(),
             clock,
             time_shown,
@@ -118,7 +125,15 @@ impl Driver {
         if let winit::event::WindowEvent::Ime(ime) = event {
             self.interface.send_ime(ime);
         }
+        if let winit::event::WindowEvent::DroppedFile(path) = event {
+            self.drop_file(path);
+        }
         InputEvent::of_window(event, self.scale).into_iter().for_each(|event| self.send(event));
+    }
+
+    /// Keeps a file that the player has dropped, for the next frame.
+    pub fn drop_file(&mut self, path: impl Into<PathBuf>) {
+        self.dropped.push(path.into());
     }
 
     /// Runs one tick, whatever the time.
@@ -156,6 +171,7 @@ impl Driver {
         let mut frame = Frame {
             canvas,
             input: &self.frame_input,
+            dropped: &self.dropped,
             #[cfg(feature = "egui")]
             interface: &mut self.interface,
             window: &mut self.window,
@@ -165,6 +181,7 @@ impl Driver {
         game.draw(&mut frame);
         (self.wants_to_quit, self.is_time_frozen) = (self.wants_to_quit || frame.state.quit, frame.state.has_frozen);
         self.frame_input.forget_events();
+        self.dropped.clear();
         #[cfg(feature = "egui")]
         self.interface.finish(canvas, shown);
     }

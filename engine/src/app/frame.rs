@@ -1,6 +1,7 @@
 //! What a game draws with: a canvas, with the frame's time and input, the interface and the window.
 
 use std::ops::{Deref, DerefMut};
+use std::path::PathBuf;
 
 use fogline_map::rect::Rect;
 use glam::{UVec2, Vec2};
@@ -29,6 +30,7 @@ pub struct Rumble {
 pub struct Frame<'a, 'renderer> {
     pub(super) canvas: &'a mut Canvas<'renderer>,
     pub(super) input: &'a Input,
+    pub(super) dropped: &'a [PathBuf],
     #[cfg(feature = "egui")]
     pub(super) interface: &'a mut Interface,
     pub(super) window: &'a mut WindowOptions,
@@ -54,6 +56,13 @@ impl<'a> Frame<'a, '_> {
     /// The input since the last frame.
     pub fn input(&self) -> &'a Input {
         self.input
+    }
+
+    /// The files that the player has dropped on the window since the last frame, to [`read`](crate::files::read) or load.
+    /// On Wayland there are none.
+    #[doc(alias = "drag and drop")]
+    pub fn dropped_files(&self) -> &'a [PathBuf] {
+        self.dropped
     }
 
     /// The time since the last frame, with timing noise evened out. A stall counts as an eighth of a second.
@@ -93,6 +102,7 @@ impl<'a> Frame<'a, '_> {
         draw(&mut Frame {
             canvas: self.canvas,
             input,
+            dropped: &[],
             #[cfg(feature = "egui")]
             interface: self.interface,
             window: self.window,

@@ -1,7 +1,9 @@
 //! The frame rate limiter.
 
 use std::num::NonZeroU32;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// Holds a loop to a number of frames a second, on a clock that it is given.
 #[derive(Clone, Copy, Debug)]

@@ -33,6 +33,25 @@ impl Default for Cursor {
     }
 }
 
+#[cfg(feature = "egui")]
+impl Cursor {
+    pub(super) fn of_interface(icon: egui::CursorIcon) -> Self {
+        use egui::CursorIcon as Egui;
+
+        Self::System(match icon {
+            Egui::Text => CursorIcon::Text,
+            Egui::PointingHand => CursorIcon::Pointer,
+            Egui::Grab => CursorIcon::Grab,
+            Egui::Grabbing => CursorIcon::Grabbing,
+            Egui::ResizeHorizontal | Egui::ResizeEast | Egui::ResizeWest | Egui::ResizeColumn => CursorIcon::EwResize,
+            Egui::ResizeVertical | Egui::ResizeNorth | Egui::ResizeSouth | Egui::ResizeRow => CursorIcon::NsResize,
+            Egui::ResizeNwSe | Egui::ResizeNorthWest | Egui::ResizeSouthEast => CursorIcon::NwseResize,
+            Egui::ResizeNeSw | Egui::ResizeNorthEast | Egui::ResizeSouthWest => CursorIcon::NeswResize,
+            _ => CursorIcon::Default,
+        })
+    }
+}
+
 /// How the window opens. [`Frame::window`](crate::Frame::window) changes it in play, but for `screenshots`, `profile`, `shaders`
 /// and `picture_variable`.
 ///
@@ -82,9 +101,13 @@ pub struct WindowOptions {
     pub confines_cursor: bool,
     /// Whether the first finger on a touch screen also acts as the mouse and its left button. It does unless this is false.
     pub touch_is_mouse: bool,
+    /// Whether a browser asks the player before it closes or reloads the page. Set it while there is progress to lose: the
+    /// question gives [`Game::on_suspend`](crate::Game::on_suspend) the time to save.
+    #[doc(alias = "beforeunload")]
+    pub confirms_leaving: bool,
     /// The window's own keys, which the game does not get. Bind each [`WindowKey`] anew, or unbind it to switch it off.
     pub keys: Actions<WindowKey>,
-    /// The environment variable that has [`run`](crate::run) play off screen: `FOGLINE_PICTURE` unless it is set. With `None`
+    /// The environment variable that has [`launch`](crate::launch) play off screen: `FOGLINE_PICTURE` unless it is set. With `None`
     /// there is none.
     pub picture_variable: Option<String>,
     settings: Option<PathBuf>,
@@ -119,6 +142,7 @@ impl WindowOptions {
             cursor: Cursor::default(),
             confines_cursor: false,
             touch_is_mouse: true,
+            confirms_leaving: false,
             keys: WindowKey::USUAL.into_iter().collect(),
             picture_variable: Some("FOGLINE_PICTURE".into()),
             settings: None,
@@ -150,7 +174,7 @@ impl WindowOptions {
     /// the window closes. After an error the options are as they were, and the file is left alone.
     pub fn remember_in(&mut self, path: impl AsRef<Path>) -> Result<(), FileError> {
         let path = path.as_ref();
-        if path.exists() {
+        if files::exists(path) {
             let saved: Settings = files::read_json(path, "version", FORMAT_VERSION)?;
             self.size = saved.size.map_or(self.size, |size| size.map(NonZeroU32::get).into());
             self.fullscreen = saved.fullscreen.unwrap_or(self.fullscreen);
@@ -160,7 +184,11 @@ impl WindowOptions {
         Ok(())
     }
 
-    pub(super) fn store(&self) -> Result<(), FileError> {
+    pub(super) fn store(&self) {
+        self.write().unwrap_or_else(|error| log::warn!("the window's settings are not kept. {error}"));
+    }
+
+    fn write(&self) -> Result<(), FileError> {
         let Some(path) = &self.settings else { return Ok(()) };
         path.parent().map(files::make_folder).transpose()?;
         let size = NonZeroU32::new(self.size.x).zip(NonZeroU32::new(self.size.y)).map(Into::into);

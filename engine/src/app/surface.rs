@@ -1,16 +1,17 @@
 //! The window's swapchain, and its present modes.
 
 use std::num::NonZeroU32;
-use std::sync::Arc;
 
 use fogline_map::error::Error;
 use fogline_map::spans::event;
 use glam::{UVec2, uvec2};
 use wgpu::{CurrentSurfaceTexture, PresentMode};
-use winit::event_loop::OwnedDisplayHandle;
-use winit::window::Window;
 
 use super::WindowOptions;
+#[cfg(target_family = "wasm")]
+use super::browser::Drawable;
+#[cfg(not(target_family = "wasm"))]
+use super::desktop::Drawable;
 use crate::gpu::Gpu;
 
 /// A DXGI swapchain has at most 16 buffers, and wgpu asks for one more than the latency.
@@ -82,7 +83,7 @@ pub(super) struct Surface {
     wanted_latency: Option<NonZeroU32>,
     offered: Vec<PresentMode>,
     instance: wgpu::Instance,
-    window: Arc<Window>,
+    window: Drawable,
     /// `None` once it is lost.
     surface: Option<wgpu::Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
@@ -94,31 +95,30 @@ impl Surface {
     /// A surface that fails this often without one good frame is not coming back.
     const PATIENCE: u32 = 200;
 
-    pub(super) fn new(
-        display: OwnedDisplayHandle,
-        window: Arc<Window>,
+    pub(super) async fn new(
+        instance: wgpu::Instance,
+        window: Drawable,
         options: &WindowOptions,
     ) -> Result<Self, Error> {
-        // Without the display's handle, GL finds no adapter for a window.
-        let instance = crate::gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display)));
-        Self::on(instance, window, options.present, options.frame_latency)
+        Self::on(instance, window, options.present, options.frame_latency).await
     }
 
     /// Starts again with a new device, after the last was lost.
-    pub(super) fn reopen(&mut self) -> Result<(), Error> {
+    #[cfg(not(target_family = "wasm"))]
+    pub(super) async fn reopen(&mut self) -> Result<(), Error> {
         self.release();
-        *self = Self::on(self.instance.clone(), self.window.clone(), self.present, self.wanted_latency)?;
+        *self = Self::on(self.instance.clone(), self.window.clone(), self.present, self.wanted_latency).await?;
         Ok(())
     }
 
-    fn on(
+    async fn on(
         instance: wgpu::Instance,
-        window: Arc<Window>,
+        window: Drawable,
         present: Present,
         wanted_latency: Option<NonZeroU32>,
     ) -> Result<Self, Error> {
         let surface = instance.create_surface(window.clone()).map_err(|error| Error::NoAdapter(error.to_string()))?;
-        let gpu = Gpu::open(&instance, Some(&surface), |_| {})?;
+        let gpu = Gpu::open(&instance, Some(&surface), |_| {}).await?;
         let mut config = surface
             .get_default_config(&gpu.adapter, 1, 1)
             .ok_or_else(|| Error::NoAdapter(format!("{} cannot draw to this window", gpu.describe())))?;

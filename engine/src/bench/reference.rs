@@ -1,12 +1,13 @@
 //! Fixed work that is timed around each turn. It shows how fast the machine was just then, which a comparison allows for.
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fogline_map::error::Error;
 use fogline_map::picture::Picture;
 use fogline_map::rect::Rect;
 use glam::{UVec2, Vec2, Vec4, uvec2};
+use web_time::Instant;
 
 use super::Spread;
 use crate::gpu::Gpu;

@@ -1,11 +1,12 @@
 //! Times one subject's frames, on the CPU and the GPU.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fogline_map::error::Error;
 use fogline_map::spans::{self, span};
 use glam::UVec2;
+use web_time::Instant;
 
 use super::reference::Reference;
 use super::report::{Samples, turn_lengths};

@@ -1,10 +1,10 @@
 //! A benchmark's figures as tables and sentences.
 
 use std::fmt::Write;
-use std::time::Instant;
 
 use fogline_map::Printable;
 use fogline_map::spans::WAITING;
+use web_time::Instant;
 
 use super::{Report, SceneReport, Spread};
 use crate::timing::{FrameProfile, Latency, LayerCost, count, millis};

@@ -47,7 +47,10 @@ impl Gpu {
 
     /// As [`headless`](Self::headless), with lower limits, to see how a game does on a smaller adapter.
     pub fn headless_with(lower: impl FnOnce(&mut wgpu::Limits)) -> Result<Self, Error> {
-        Self::open(&instance(wgpu::InstanceDescriptor::new_without_display_handle()), None, lower)
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        // A browser answers later, and this cannot wait for it.
+        descriptor.backends.remove(wgpu::Backends::BROWSER_WEBGPU);
+        pollster::block_on(Self::open(&instance(descriptor), None, lower))
     }
 
     /// A device on wgpu's `noop` backend. It draws nothing, so what a frame costs on it is the engine's and wgpu's own.
@@ -60,7 +63,7 @@ impl Gpu {
             ..wgpu::NoopBackendOptions::enabled()
         };
         descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
-        Self::open(&wgpu::Instance::new(descriptor), None, |_| {})
+        pollster::block_on(Self::open(&wgpu::Instance::new(descriptor), None, |_| {}))
     }
 
     /// A device that you have opened, to draw with a [`Renderer`](crate::Renderer) in a loop of your own. WebGL2's
@@ -75,32 +78,36 @@ impl Gpu {
 
     /// Another device in place of this one, if it has been lost.
     pub(crate) fn replacement(&self) -> Result<Option<Self>, Error> {
-        let own = self.own.as_ref().filter(|_| self.is_lost());
+        let own = self.own.as_ref().filter(|_| self.is_lost() && !self.is_webgpu());
         let as_before =
             |limits: &mut wgpu::Limits| *limits = limits.clone().or_worse_values_from(&self.device.limits());
-        own.map(|own| Self::open(&own.instance, None, as_before)).transpose()
+        own.map(|own| pollster::block_on(Self::open(&own.instance, None, as_before))).transpose()
     }
 
-    pub(crate) fn open(
+    pub(crate) async fn open(
         instance: &wgpu::Instance,
-        surface: Option<&wgpu::Surface>,
+        surface: Option<&wgpu::Surface<'_>>,
         lower: impl FnOnce(&mut wgpu::Limits),
     ) -> Result<Self, Error> {
-        let adapter = pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
-            compatible_surface: surface,
-            ..Default::default()
-        }))
-        .map_err(|error| Error::NoAdapter(error.to_string()))?;
+        let adapter = instance
+            .request_adapter(&wgpu::RequestAdapterOptions {
+                power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
+                compatible_surface: surface,
+                ..Default::default()
+            })
+            .await
+            .map_err(|error| Error::NoAdapter(error.to_string()))?;
         let mut limits = adapter.limits();
         lower(&mut limits);
-        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
-            label: Some("fogline"),
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
-            required_limits: limits,
-            ..Default::default()
-        }))
-        .map_err(|error| Error::Gpu(error.to_string()))?;
+        let (device, queue) = adapter
+            .request_device(&wgpu::DeviceDescriptor {
+                label: Some("fogline"),
+                required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+                required_limits: limits,
+                ..Default::default()
+            })
+            .await
+            .map_err(|error| Error::Gpu(error.to_string()))?;
 
         // wgpu panics by default. A game needs the chance to save.
         let faults = Arc::<Faults>::default();
@@ -116,7 +123,14 @@ impl Gpu {
     pub fn describe(&self) -> String {
         let info = self.adapter.get_info();
         let kind = if self.is_software() { ", software" } else { "" };
-        format!("{} ({:?}{kind})", info.name, info.backend)
+        // Browsers may keep the name to themselves.
+        let name = if info.name.is_empty() { "An unnamed adapter" } else { &info.name };
+        format!("{name} ({:?}{kind})", info.backend)
+    }
+
+    /// Whether it is a browser's WebGPU, which answers only after the frame.
+    pub(crate) fn is_webgpu(&self) -> bool {
+        crate::web::IN_BROWSER && self.adapter.get_info().backend == wgpu::Backend::BrowserWebGpu
     }
 
     /// Whether it draws on the CPU. The `noop` backend stands in for a GPU.
@@ -184,19 +198,6 @@ impl Gpu {
             levels,
             Usage::TEXTURE_BINDING | Usage::COPY_DST,
         ))
-    }
-
-    /// Runs `fill`, which copies into a buffer of `size` bytes, and waits for the bytes.
-    pub(crate) fn read_back(
-        &self,
-        size: u64,
-        fill: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
-    ) -> Result<wgpu::BufferView, Error> {
-        let buffer = self.buffer("read-back", size, wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ);
-        self.submit("read-back", |encoder| fill(encoder, &buffer));
-        buffer.map_async(wgpu::MapMode::Read, .., |_| {});
-        self.wait()?;
-        buffer.get_mapped_range(..).map_err(|error| Error::Gpu(error.to_string()))
     }
 
     pub(crate) fn encoder(&self, label: &str) -> wgpu::CommandEncoder {

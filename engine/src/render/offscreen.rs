@@ -2,12 +2,11 @@
 
 use fogline_map::error::Error;
 use fogline_map::map::Cell;
-use fogline_map::picture::mipmap::unpremultiply;
 use fogline_map::picture::{self, Picture};
 use glam::UVec2;
 
 use super::viewport::Viewport;
-use super::{Canvas, Renderer};
+use super::{Canvas, ReadBack, Renderer};
 use crate::gpu::{Gpu, texture_descriptor, view_of};
 use crate::timing::Stats;
 
@@ -77,7 +76,7 @@ impl Renderer {
         for piece in Cell::all((size + piece_size - 1) / piece_size) {
             let start = piece.coordinates().as_uvec2() * piece_size;
             self.draw_in(Viewport::piece(size, start, piece_size), &target, &mut draw)?;
-            copy_out(self.gpu(), target.texture(), start, &mut picture)?;
+            ReadBack::start(self.gpu(), target.texture()).copy_to(start, &mut picture)?;
         }
         Ok(picture)
     }
@@ -95,25 +94,4 @@ impl Renderer {
         );
         Ok(kept.get_or_insert_with(|| view_of(&self.gpu().device.create_texture(&descriptor), "off screen")).clone())
     }
-}
-
-pub(super) fn copy_out(gpu: &Gpu, texture: &wgpu::Texture, start: UVec2, picture: &mut Picture) -> Result<(), Error> {
-    let row_bytes = (texture.width() * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-    let bytes = gpu.read_back((row_bytes * texture.height()).into(), |encoder, buffer| {
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
-        encoder.copy_texture_to_buffer(
-            texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer, layout },
-            texture.size(),
-        );
-    })?;
-    let (width, is_reversed) = (picture.width() as usize, texture.format() == FORMAT);
-    let rows = picture.as_chunks_mut::<4>().0.chunks_mut(width).skip(start.y as usize);
-    for (row, drawn) in rows.zip(bytes.chunks(row_bytes as usize)) {
-        let drawn = &drawn.as_chunks().0[..texture.width() as usize];
-        for (pixel, &[first, g, third, a]) in row[start.x as usize..].iter_mut().zip(drawn) {
-            *pixel = unpremultiply(if is_reversed { [third, g, first, a] } else { [first, g, third, a] });
-        }
-    }
-    Ok(())
 }

@@ -1,9 +1,10 @@
 //! One frame's profile and counters, and percentiles of frame times.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fogline_map::spans::{Event, PHASES, Timed};
+use web_time::Instant;
 
 use super::layers::add_to;
 use super::timer::PassLabel;

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fogline_map::spans::{Listener, TICKS, Timed, WAITING};
+use web_time::Instant;
 
 use super::timer::Timer;
 use super::{FrameProfile, HISTORY, Latency, Ledger, Stats};

@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fogline_map::spans::Timed;
+use web_time::Instant;
 use wgpu_profiler::{GpuProfiler, GpuProfilerSettings};
 
 use crate::gpu::Gpu;

@@ -2,11 +2,12 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fogline_map::files::{FileError, StagedFile};
 use fogline_map::spans::{SUBMIT, Timed};
 use serde_json::{Value, json};
+use web_time::Instant;
 
 use super::{FrameProfile, Latency, Stats};
 

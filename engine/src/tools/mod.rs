@@ -6,7 +6,7 @@ mod screenshots;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fogline_map::colour::Colour;
 use fogline_map::error::Error;
@@ -14,6 +14,7 @@ use fogline_map::files::Watch;
 use fogline_map::rect::Rect;
 use fogline_map::spans::span;
 use glam::{Vec2, vec2};
+use web_time::Instant;
 
 use crate::input::{InputEvent, Switch};
 use crate::render::layer::source;

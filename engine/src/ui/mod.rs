@@ -90,6 +90,7 @@ impl Interface {
         shown(&self.context, self.shown).is_some_and(Shown::is_typing)
     }
 
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn wants_to_paste(&self) -> bool {
         self.router.events.iter().any(|event| matches!(event, Event::Paste(_)))
     }

@@ -34,7 +34,7 @@ struct Assets {
 }
 
 fn load_assets(bloom: &Target) -> Result<Assets, Error> {
-    let file = |name: &str| format!("{}/examples/colony/{name}", env!("CARGO_MANIFEST_DIR"));
+    let file = |name: &str| asset!("examples/colony").join(name);
     let (map, walls) = (Map::load(file("colony.tmx"))?, Walls::named(["walls"]));
     let costs = Costs::new(map.weights(&walls)?.grid, Corners::Keep);
     let (creatures, mut dissolve) = (Aseprite::load(file("creatures.json"))?, Material::load(file("dissolve.wgsl"))?);
@@ -363,7 +363,7 @@ impl Colony {
     }
 }
 
-fn main() -> Result<(), Error> {
+fn load() -> Result<Colony, Error> {
     let (bloom, mut actions) = (Target::new(uvec2(320, 180))?, Actions::default());
     let targets = [Target::screen(), bloom.clone()];
     let assets = Live::load(move || load_assets(&bloom))?;
@@ -376,7 +376,7 @@ fn main() -> Result<(), Error> {
     actions.bind(Act::Inventory, ['i']).bind(Act::Inventory, [Pad::North]);
     let chirp: Vec<f32> =
         (0..1500).map(|sample| ((sample as f32).sqrt() * 9.0).sin() * (1.0 - sample as f32 / 1500.0)).collect();
-    let mut colony = Colony {
+    Ok(Colony {
         state: State::new(&assets.map, ["Ada", "Bo"]),
         crowd: Crowd::default(),
         cameras: [PixelCamera::new(vec2(300.0, 300.0)); 2],
@@ -388,6 +388,9 @@ fn main() -> Result<(), Error> {
         assets,
         actions,
         targets,
-    };
-    run(WindowOptions::new("Colony"), &mut colony)
+    })
+}
+
+fn main() -> Result<(), Error> {
+    launch(WindowOptions::new("Colony"), load)
 }

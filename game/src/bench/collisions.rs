@@ -1,8 +1,9 @@
 //! The benchmark of collision detection between actors.
 
 use std::fmt::Write;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use fogline_engine::Instant;
 use fogline_engine::map::Loader;
 use fogline_engine::world::Stage;
 

@@ -1,7 +1,8 @@
 //! The benchmarks of pathfinding and of the movement simulation.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use fogline_engine::Instant;
 use fogline_engine::glam::{UVec2, Vec2};
 use fogline_engine::{Cell, Grid};
 

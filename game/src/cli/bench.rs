@@ -155,7 +155,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let written = trace.map_or(Ok(()), Trace::finish);
     let holds_rate = print(&report, old.as_ref(), arguments)?;
     written?;
-    ensure!(holds_rate, super::Reported);
+    ensure!(holds_rate, super::Reported("the frame rate is not held".into()));
     Ok(())
 }
 

@@ -27,7 +27,7 @@ pub fn run(Arguments { map, walls }: &Arguments) -> Result<()> {
         tell!("error: {fault}");
     }
     if !findings.faults.is_empty() {
-        bail!(super::Reported);
+        bail!(super::Reported("the game has faults".into()));
     }
     Ok(writeln!(io::stdout(), "{}: no faults", Printable(map.display()))?)
 }

@@ -5,7 +5,7 @@
 
 use std::cell::Cell;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use fogline_engine::{Frame, Game, Input, WindowOptions};
 
 use crate::games::Shell;
@@ -56,6 +56,8 @@ pub fn run(window: WindowOptions, shell: Shell) -> Result<()> {
     SHELL.with(|guard| guard.0.set(Some(shell.into())));
     let mut game = Guarded(None);
     fogline_engine::run(window, &mut game)?;
-    ensure!(!game.0.is_some_and(|shell| shell.has_failed()), super::Reported);
+    if let Some(Err(first)) = game.0.map(|shell| shell.abandon()) {
+        bail!(super::Reported(first.to_string()));
+    }
     Ok(())
 }

@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod convert;
 mod costs;
+#[cfg(not(target_family = "wasm"))]
 mod exit_guard;
 mod generate;
 mod play;
@@ -20,8 +21,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use fogline_engine::files::{self, FileError, Inputs, StagedFile};
+use fogline_engine::files::{FileError, Inputs, StagedFile};
 use fogline_engine::image::ImageFormat;
+use fogline_engine::web::IN_BROWSER;
 use fogline_engine::{Printable, tell};
 
 use crate::games::Mode;
@@ -81,13 +83,13 @@ struct WallNames {
     names: Vec<String>,
 }
 
-/// A failure whose messages have been given already.
+/// A failure whose messages have gone to standard error already, with a line for a dialog.
 #[derive(Debug)]
-struct Reported;
+struct Reported(String);
 
 impl std::fmt::Display for Reported {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str("see the errors above")
+        out.write_str(&self.0)
     }
 }
 
@@ -120,14 +122,39 @@ fn stage_png(path: &Path) -> Result<StagedFile, FileError> {
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
+    report(run_process())
+}
+
+/// Runs the program where nobody may be reading standard error. A page has no arguments, and gets the title screen.
+pub fn main_without_console() -> ExitCode {
+    let outcome = if IN_BROWSER { play::run_on_page() } else { run_process() };
+    #[cfg(windows)]
+    if let Err(error) = &outcome {
+        let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Fogline");
+        dialog.set_description(error.to_string()).show();
+    }
+    report(outcome)
+}
+
+/// Runs a command such as `["fogline", "simulate", "war.json"]`.
+pub fn run_words(words: &[&str]) -> Result<()> {
+    run(CommandLine::try_parse_from(words)?)
+}
+
+fn run_process() -> Result<()> {
     let line = CommandLine::try_parse().unwrap_or_else(|_| {
         // The message quotes the arguments, which may be names of files.
         CommandLine::parse_from(std::env::args_os().map(|word| Printable(word.display()).to_string()));
         CommandLine::parse()
     });
-    files::clean_up_on_interrupt();
+    #[cfg(not(target_family = "wasm"))]
+    fogline_engine::files::clean_up_on_interrupt();
     fogline_engine::log_to_stderr();
-    let outcome = match line.command {
+    run(line)
+}
+
+fn run(line: CommandLine) -> Result<()> {
+    match line.command {
         None if !play::names_a_game(&CommandLine::command().get_matches()) => play::run_title(line.play),
         None => play::run(play::Arguments { mode: Default::default(), options: line.play }),
         Some(CliCommand::Play(arguments)) => play::run(arguments),
@@ -140,7 +167,10 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Simulate(arguments)) => simulate::run(&arguments),
         Some(CliCommand::Bench(arguments)) => bench::run(&arguments),
         Some(CliCommand::Generate(arguments)) => generate::run(&arguments),
-    };
+    }
+}
+
+fn report(outcome: Result<()>) -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     // Files have errors of their own kind, so a bare one is from standard output.
     match error.downcast_ref::<io::Error>() {

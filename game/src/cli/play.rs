@@ -96,7 +96,20 @@ fn open_window(shell: Shell, options: Options, inputs: Inputs) -> Result<()> {
     preferences.given_volume = options.volume;
     let window = options.window.titled("Fogline", inputs, &preferences)?;
     let shell = shell.with_window(super::window::headless_picture().is_none()).with_preferences(preferences);
-    super::exit_guard::run(window, shell)
+    cfg_select! {
+        target_family = "wasm" => Ok(fogline_engine::launch(window, || Ok(shell))?),
+        _ => super::exit_guard::run(window, shell),
+    }
+}
+
+/// The title screen, with no command line.
+pub fn run_on_page() -> Result<()> {
+    let setup = Setup { sources: Sources { seed: DEFAULT_SEED, ..Sources::default() }, ..Setup::default() };
+    let shell = move || Ok(Shell::at_title(setup).with_window(true).with_preferences(super::window::preferences()));
+    let mut window = fogline_engine::WindowOptions::new("Fogline");
+    window.fps_cap = super::window::preferences().fps_cap;
+    window.picture_variable = None;
+    Ok(fogline_engine::launch(window, shell)?)
 }
 
 fn start(mode: Option<Mode>, options: &Options) -> Result<Shell> {

@@ -1,8 +1,9 @@
 //! The progress of a long command, on standard error.
 
 use std::io::{self, IsTerminal, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use fogline_engine::Instant;
 use fogline_engine::tell;
 
 use crate::ui::minutes;

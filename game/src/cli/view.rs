@@ -17,6 +17,6 @@ pub struct Arguments {
 pub fn run(Arguments { map, window }: Arguments) -> anyhow::Result<()> {
     let title = format!("{} – Fogline", map.file_name().unwrap_or_default().display());
     let preferences = super::window::preferences();
-    let (mut viewer, inputs) = Inputs::read_by(|| Viewer::open(map, preferences.scale()))?;
-    Ok(fogline_engine::run(window.titled(title, inputs, &preferences)?, &mut viewer)?)
+    let (viewer, inputs) = Inputs::read_by(|| Viewer::open(map, preferences.scale()))?;
+    Ok(fogline_engine::launch(window.titled(title, inputs, &preferences)?, || Ok(viewer))?)
 }

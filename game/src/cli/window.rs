@@ -7,6 +7,7 @@ use fogline_engine::files::{FileError, Inputs};
 use fogline_engine::{Present, WindowOptions, tell};
 
 use crate::games::{LOWEST_FPS_CAP, Preferences};
+use crate::save::own_folder;
 
 #[derive(Clone, clap::Args)]
 #[group(id = "window")]
@@ -87,7 +88,7 @@ impl Options {
 }
 
 fn configuration(name: &str) -> Option<PathBuf> {
-    Some(dirs::config_dir()?.join("fogline").join(name))
+    Some(own_folder(dirs::config_dir)?.join(name))
 }
 
 pub fn preferences() -> Preferences {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use fogline_engine::files::FileError;
+use fogline_engine::web::IN_BROWSER;
 use fogline_engine::{Colour, Frame, Input, tell};
 
 use super::controls::{MENU, QUIT, SCROLL};
@@ -224,6 +225,18 @@ impl SessionContext {
         }
     }
 
+    /// Saves at once, since no more ticks may come.
+    pub fn suspend(&mut self, session: &dyn Session) {
+        if let Some(reason) = self.wanted_save.or(self.needs_autosave().then_some(SaveReason::Autosave)) {
+            self.start_save(reason, session);
+        }
+    }
+
+    /// Whether anything that the player has done would be lost if the program ended with no save.
+    pub fn has_unsaved_play(&self) -> bool {
+        self.has_acted && (self.needs_autosave() || self.is_saving())
+    }
+
     pub fn is_saving(&self) -> bool {
         self.saver.is_busy()
     }
@@ -264,12 +277,14 @@ impl SessionContext {
     }
 
     fn report(&mut self, Outcome { reason, saved, recorded }: Outcome) {
+        self.has_run_since_save |= matches!(saved, Some(Err(_)));
         let (text, colour) = match (saved, recorded) {
             (Some(Err(error)), _) | (_, Some(Err(error))) if matches!(reason, SaveReason::Left(_)) => {
                 return self.unleft = Some(error);
             }
             (Some(Err(error)), _) => (format!("Not saved. {error}"), RED),
             (_, Some(Err(error))) => (format!("Not recorded. {error}"), RED),
+            (Some(Ok(_)), _) if reason == SaveReason::Asked && IN_BROWSER => ("Saved in this browser".into(), PAPER),
             (Some(Ok(path)), _) if reason == SaveReason::Asked => (format!("Saved {}", path.display()), PAPER),
             _ => return,
         };

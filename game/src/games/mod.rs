@@ -13,6 +13,7 @@ pub mod battle;
 mod beginning;
 mod context;
 mod controls;
+mod dropped;
 mod dust;
 mod gait;
 mod loader;

@@ -61,13 +61,19 @@ impl Default for Preferences {
 impl Preferences {
     /// A file with a fault is reported, and never written over.
     pub fn open(path: PathBuf) -> Self {
-        match if path.exists() { Self::read(&path) } else { Ok(Self::default()) } {
+        match if files::exists(&path) { Self::read(&path) } else { Ok(Self::default()) } {
             Ok(read) => Self { file: Some(path), ..read },
             Err(error) => {
                 tell!("warning: {error}. The usual preferences are used, and that file is left as it is");
                 Self { fault: Some(error.to_string()), ..Self::default() }
             }
         }
+    }
+
+    /// Takes over the choices in another file, such as one from another machine.
+    pub fn import(&mut self, path: &Path) -> Result<(), FileError> {
+        *self = Self { file: self.file.clone(), fault: self.fault.clone(), ..Self::read(path)? };
+        Ok(())
     }
 
     fn read(path: &Path) -> Result<Self, FileError> {

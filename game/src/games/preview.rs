@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fogline_engine::glam::{UVec2, uvec2};
-use fogline_engine::{Canvas, Colour, Picture, Target, View};
+use fogline_engine::{Canvas, Colour, Picture, ReadBack, Target, View};
 
 use super::Session;
 
@@ -14,6 +14,7 @@ pub struct Preview {
     pub latest: Option<Arc<Picture>>,
     is_wanted: bool,
     drawn: Option<Target>,
+    reading: Option<ReadBack>,
 }
 
 impl Preview {
@@ -22,12 +23,15 @@ impl Preview {
     }
 
     pub fn is_pending(&self) -> bool {
-        self.is_wanted || self.drawn.is_some()
+        self.is_wanted || self.drawn.is_some() || self.reading.is_some()
     }
 
     /// Call it in each frame.
     pub fn update(&mut self, canvas: &mut Canvas, session: &dyn Session) {
-        if let Some(picture) = self.drawn.take().and_then(|target| canvas.read_target(&target)) {
+        if let Some(target) = self.drawn.take() {
+            self.reading = canvas.start_reading(&target);
+        }
+        if let Some(picture) = self.reading.take_if(|reading| reading.is_ready()).and_then(ReadBack::finish) {
             self.latest = Some(picture.into());
         }
         if std::mem::take(&mut self.is_wanted)

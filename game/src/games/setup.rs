@@ -7,7 +7,7 @@ use fogline_engine::files::FileError;
 
 use super::{Mode, Session};
 use crate::save::scene::Sources;
-use crate::save::{Fingerprint, Player, Scenario, StartFile, Step};
+use crate::save::{Fingerprint, Player, Scenario, StartFile, Step, own_folder};
 
 #[derive(Clone, Default)]
 pub struct Setup {
@@ -79,10 +79,17 @@ impl Setup {
         }
     }
 
+    /// For a save that is resumed from a menu.
+    pub fn resuming(&self, mode: Mode, save: PathBuf) -> Self {
+        let mut setup = self.for_game(mode);
+        setup.sources.map = Some(save);
+        setup
+    }
+
     /// Each game has its own folder, so that one never saves over another.
     pub fn save_folder(&self) -> Result<PathBuf> {
         let own = |all: PathBuf| if self.mode.is_default() { all } else { all.join(self.mode.name) };
-        let folder = self.save_dir.clone().or_else(|| Some(own(dirs::data_dir()?.join("fogline"))));
+        let folder = self.save_dir.clone().or_else(|| Some(own(own_folder(dirs::data_dir)?)));
         folder.context("found no data folder to save in; give --save-dir")
     }
 

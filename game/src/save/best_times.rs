@@ -22,7 +22,7 @@ pub struct BestTimes {
 impl BestTimes {
     pub fn read(folder: &Path) -> Result<Self, FileError> {
         let path = folder.join(NAME);
-        if path.exists() { files::read_json(path, "version", FORMAT_VERSION) } else { Ok(Self::default()) }
+        if files::exists(&path) { files::read_json(path, "version", FORMAT_VERSION) } else { Ok(Self::default()) }
     }
 
     pub fn is_empty(&self) -> bool {

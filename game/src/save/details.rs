@@ -49,7 +49,7 @@ impl Details {
 
     pub(super) fn remove(folder: &Path, save: Fingerprint) {
         for path in paths(folder, save) {
-            _ = std::fs::remove_file(path);
+            _ = files::remove(path);
         }
     }
 }

@@ -1,6 +1,5 @@
 //! Lists the saves in a folder, the kept ones too, and deletes them.
 
-use std::fs;
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -38,7 +37,7 @@ pub struct Contents {
 pub fn list(folder: &Path, names: &'static [&'static str]) -> Vec<SaveFile> {
     let mut saves = all_files(folder, names);
     // The latest is in several files, and the first that is there stands for all.
-    let first = names.iter().map(|name| folder.join(name)).find(|path| path.is_file());
+    let first = names.iter().map(|name| folder.join(name)).find(|path| files::is_file(path));
     saves.retain(|save| save.standing != Standing::Latest || Some(&save.path) == first.as_ref());
     saves
 }
@@ -46,14 +45,14 @@ pub fn list(folder: &Path, names: &'static [&'static str]) -> Vec<SaveFile> {
 fn all_files(folder: &Path, names: &'static [&'static str]) -> Vec<SaveFile> {
     let save_at = |path: PathBuf| {
         let standing = names.iter().find_map(|name| standing_of(path.file_name()?.to_str()?, name))?;
-        let saved_at = path.metadata().ok().filter(fs::Metadata::is_file)?.modified().ok()?;
+        let saved_at = files::modified(&path).filter(|_| files::is_file(&path))?;
         Some(SaveFile { path, standing, saved_at, names })
     };
     files_in(folder).filter_map(save_at).collect()
 }
 
 fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+    files::list(folder).into_iter().flatten()
 }
 
 fn standing_of(file: &str, latest: &str) -> Option<Standing> {
@@ -70,7 +69,7 @@ fn standing_of(file: &str, latest: &str) -> Option<Standing> {
 }
 
 /// A save's own text, which in an archive is the first entry.
-fn document(path: &Path) -> Option<Vec<u8>> {
+pub fn document(path: &Path) -> Option<Vec<u8>> {
     let bytes = files::read(path).ok()?;
     if !bytes.starts_with(b"PK") {
         return Some(bytes);
@@ -79,6 +78,11 @@ fn document(path: &Path) -> Option<Vec<u8>> {
     let (limit, mut text) = (bytes.len() as u64 + (64 << 20), Vec::new());
     zip::ZipArchive::new(Cursor::new(bytes)).ok()?.by_index(0).ok()?.take(limit).read_to_end(&mut text).ok()?;
     Some(text)
+}
+
+/// The game that a saved scene's text names. One of format 1 names none.
+pub fn game_named_in(text: &str) -> Option<&str> {
+    text.split_once(r#"name="fogline_game" value=""#)?.1.split('"').next()
 }
 
 fn fingerprint(path: &Path) -> Option<Fingerprint> {
@@ -100,16 +104,24 @@ impl SaveFile {
     pub fn read(&self) -> Contents {
         let text = document(&self.path).unwrap_or_default();
         let details = Details::read(self.folder(), Fingerprint::of(&text));
-        let text = String::from_utf8_lossy(&text);
-        let game = text.split_once(r#"name="fogline_game" value=""#).and_then(|(_, rest)| rest.split('"').next());
-        Contents { game: game.map(Into::into), details }
+        Contents { game: game_named_in(&String::from_utf8_lossy(&text)).map(Into::into), details }
+    }
+
+    /// The name and the content of one file that holds the whole save.
+    pub fn portable(&self) -> Result<(String, Vec<u8>), FileError> {
+        let is_map = self.path.extension().is_some_and(|kind| kind == "tmx");
+        let (path, bytes) = match is_map {
+            true => (self.path.with_extension("cdc"), super::scene::repack(&self.path)?),
+            false => (self.path.clone(), files::read(&self.path)?),
+        };
+        Ok((path.file_name().unwrap_or_default().to_string_lossy().into(), bytes))
     }
 
     /// Removes its files, and those of its pictures that no other file in the folder names.
     pub fn delete(&self) -> Result<(), FileError> {
         let folder = self.folder();
         let _lock = Slot::of_game(folder.into(), None).lock()?;
-        if self.path.metadata().and_then(|found| found.modified()).is_ok_and(|time| time != self.saved_at) {
+        if files::modified(&self.path).is_some_and(|time| time != self.saved_at) {
             return Err(FileError::new(&self.path, "a game has saved there since it was listed"));
         }
         let text = document(&self.path).unwrap_or_default();
@@ -119,8 +131,7 @@ impl SaveFile {
                 self.standing == Standing::Latest && *path != self.path && fingerprint(path) == Some(state)
             });
         for path in twins.chain([self.path.clone()]) {
-            fs::remove_file(&path)
-                .map_err(|error| FileError::new(&path, format_args!("cannot be deleted: {error}")))?;
+            files::remove(path)?;
         }
         forget_unless_saved(folder, self.names, state);
         remove_pictures(folder, &String::from_utf8_lossy(&text));
@@ -138,11 +149,11 @@ fn remove_pictures(folder: &Path, text: &str) -> Option<()> {
     };
     let mut unused: Vec<String> = files_in(folder).map(|path| name_of(&path)).collect();
     unused.retain(|name| is_generated(name) && text.contains(name));
-    for path in files_in(folder).filter(|path| path.is_file()) {
+    for path in files_in(folder).filter(|path| files::is_file(path)) {
         if [".tmx", ".tmj", ".tsx", ".tsj", ".json"].iter().any(|kind| name_of(&path).to_lowercase().contains(kind)) {
-            let other = fs::read_to_string(path).ok()?;
+            let other = String::from_utf8(files::read(path).ok()?).ok()?;
             unused.retain(|name| !other.contains(name));
         }
     }
-    unused.into_iter().try_for_each(|name| fs::remove_file(folder.join(name)).ok())
+    unused.into_iter().try_for_each(|name| files::remove(folder.join(name)).ok())
 }

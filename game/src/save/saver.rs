@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::{self, JoinHandle};
 
-use fogline_engine::files::FileError;
+use fogline_engine::files::{self, FileError};
 use fogline_engine::tell;
 use serde::Serialize;
 
 use super::recorder::Recorder;
 use super::scenario::Scenario;
 use super::slot::{Fingerprint, Slot};
+use super::writing::Writing;
 use super::{Details, listing};
 
 /// A copy of a game's state, which any thread can save. It returns the file to resume from.
@@ -52,7 +52,8 @@ struct Files {
 
 pub struct Saver {
     files: Arc<Mutex<Files>>,
-    writing: Option<JoinHandle<Outcome>>,
+    /// With the slot as it was before the job.
+    writing: Option<Writing<(Outcome, Slot)>>,
 }
 
 impl Saver {
@@ -67,7 +68,11 @@ impl Saver {
     /// Take the last job's outcome first.
     pub fn start(&mut self, job: Job<impl Serialize + Send + 'static>) {
         let files = self.files.clone();
-        self.writing = Some(thread::spawn(move || files.lock().unwrap_or_else(PoisonError::into_inner).write(job)));
+        self.writing = Some(Writing::start(move || {
+            let mut files = files.lock().unwrap_or_else(PoisonError::into_inner);
+            let before = files.slot.clone();
+            (files.write(job), before)
+        }));
     }
 
     /// The outcome of a job that has ended.
@@ -77,7 +82,12 @@ impl Saver {
     }
 
     pub fn wait(&mut self) -> Option<Outcome> {
-        Some(self.writing.take()?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        let ((mut outcome, before), undone) = self.writing.take()?.wait();
+        if let (Some(cause), Some(Ok(path))) = (undone, &outcome.saved) {
+            outcome.saved = Some(Err(FileError::unwritable(path, cause)));
+            self.files.lock().unwrap_or_else(PoisonError::into_inner).slot = before;
+        }
+        Some(outcome)
     }
 }
 
@@ -87,7 +97,7 @@ impl Files {
             self.slot.disown(resumed);
         }
         let is_left = matches!(reason, SaveReason::Left(_));
-        let is_taken = || self.names.iter().any(|name| self.slot.folder.join(name).exists());
+        let is_taken = || self.names.iter().any(|name| files::exists(self.slot.folder.join(name)));
         let saved = (!is_idle || !is_left && !is_taken()).then(|| self.save(snapshot, &details));
         let recorded = self.recorder.as_mut().zip(recording).map(|(recorder, recording)| {
             recorder.write(recording, is_left || reason == SaveReason::Exit).map(|()| recorder.path.clone())

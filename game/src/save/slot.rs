@@ -38,6 +38,7 @@ pub struct Format<'a> {
 }
 
 /// The folder that a game saves in, and which of the saves there the game may replace.
+#[derive(Clone)]
 pub struct Slot {
     pub folder: PathBuf,
     /// Whether any whole save may go, as when a script asks for it.
@@ -82,7 +83,7 @@ impl Slot {
         new: Fingerprint,
         staged: Vec<StagedFile>,
     ) -> Result<(), FileError> {
-        let present: Vec<&Path> = paths.iter().map(PathBuf::as_path).filter(|path| path.is_file()).collect();
+        let present: Vec<&Path> = paths.iter().map(PathBuf::as_path).filter(|path| files::is_file(path)).collect();
         let noun = format.noun;
         let mut was_displaced = false;
         match self.foreign(format, &present, new) {
@@ -122,14 +123,13 @@ impl Slot {
 
     /// Removes the copies that another game kept of this one's last save, or two games would add two files every minute.
     fn remove_kept_copies(&self, format: &Format, paths: &[PathBuf], outdated: Fingerprint) {
-        for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
-            let name = entry.file_name().to_string_lossy().into_owned();
+        for file in files::list(&self.folder).unwrap_or_default() {
+            let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
             let number = name.rsplit_once(".earlier-").and_then(|(_, rest)| rest.split('.').next()?.parse().ok());
             let is_kept_name =
                 |number| paths.iter().any(|path| files::numbered(path, "earlier", number).ends_with(&name));
-            if number.is_some_and(is_kept_name) && (format.fingerprint)(&entry.path()).is_ok_and(|own| own == outdated)
-            {
-                _ = fs::remove_file(entry.path());
+            if number.is_some_and(is_kept_name) && (format.fingerprint)(&file).is_ok_and(|own| own == outdated) {
+                _ = files::remove(file);
             }
         }
     }
@@ -142,8 +142,8 @@ pub fn keep_earlier(path: &Path) -> Result<PathBuf, FileError> {
 
 /// Gives `present` second names such as `wargame.earlier-2.tmx`, with a number that none of `all` has used. Returns the first.
 fn keep_aside(present: &[&Path], all: &[PathBuf], kind: &str) -> Result<PathBuf, FileError> {
-    let is_free =
-        |&number: &u32| all.iter().all(|path| files::numbered(path, kind, number).symlink_metadata().is_err());
+    let is_taken = |path: PathBuf| files::exists(&path) || path.is_symlink();
+    let is_free = |&number: &u32| !all.iter().any(|path| is_taken(files::numbered(path, kind, number)));
     let number = (1..).find(is_free).unwrap_or_default();
     for path in present {
         copy(path, &files::numbered(path, kind, number))?;

@@ -5,11 +5,10 @@ mod watch;
 
 use std::fmt::Write;
 use std::path::PathBuf;
-use std::sync::mpsc::Receiver;
 
 use fogline_engine::files::FileError;
 use fogline_engine::glam::Vec2;
-use fogline_engine::{Actions, Button, Cell, Colour, Frame, Game, Key, Map, MapStyle, Rect, View, egui, tell};
+use fogline_engine::{Actions, Button, Cell, Colour, Frame, Game, Input, Key, Map, MapStyle, Rect, View, egui, tell};
 
 use self::layers::LayerList;
 use crate::maps::{Maps, print_warnings};
@@ -49,7 +48,7 @@ const SMALLEST_GRID_CELL: f32 = 8.0;
 pub struct Viewer {
     keys: Actions<Action>,
     maps: Maps,
-    reloads: Receiver<Result<Maps, FileError>>,
+    reloads: watch::Reloads,
     /// Why the files on the disk are not what is shown.
     fault: Option<String>,
     /// Made at the first frame, and by F, to fit the window.
@@ -91,6 +90,26 @@ impl Viewer {
         Ok(viewer)
     }
 
+    pub fn is_closed_by(&self, input: &Input) -> bool {
+        self.keys.pressed(input, Action::Quit)
+    }
+
+    pub fn show(&mut self, frame: &mut Frame) {
+        ui::fit_scale(frame, self.scale);
+        self.seconds += f64::from(frame.seconds());
+        self.follow_files();
+        self.press_keys(frame);
+
+        let camera = self.camera.get_or_insert_with(|| fitted(self.maps.frame, frame));
+        camera.drag_buttons = &[Button::Left, Button::Middle, Button::Right];
+        // With room around it, for what hangs over the edge and for moving out from under the panels.
+        camera.set_map(self.maps.frame.grown(0.6 * self.maps.frame.size().max_element()));
+        camera.update(frame);
+        let (view, pointer) = (camera.view(), frame.input().pointer().map(|at| camera.to_world(at)));
+        self.draw_world(frame, view, pointer);
+        self.show_hud(frame, view.zoom / frame.scale(), pointer);
+    }
+
     /// Lists the layers of newly loaded maps, and shows their first warning, or else `news`.
     fn on_load(&mut self, news: Option<&str>) {
         self.layers.apply(&mut self.maps);
@@ -101,7 +120,7 @@ impl Viewer {
     }
 
     fn follow_files(&mut self) {
-        match self.reloads.try_iter().last() {
+        match self.reloads.take() {
             Some(Ok(mut maps)) => {
                 maps.is_lit = self.maps.is_lit;
                 (self.maps, self.fault) = (maps, None);
@@ -115,10 +134,10 @@ impl Viewer {
         }
     }
 
-    fn press_keys(&mut self, frame: &mut Frame) {
+    fn press_keys(&mut self, frame: &Frame) {
         for action in self.keys.presses(frame.input()) {
             match action {
-                Action::Quit => frame.quit(),
+                Action::Quit => {}
                 Action::Fit => self.camera = None,
                 Action::Layers => self.hides_layers ^= true,
                 Action::Grid => self.shows_grid ^= true,
@@ -208,18 +227,9 @@ fn fitted(map: Rect, frame: &Frame) -> PanZoom {
 
 impl Game for Viewer {
     fn draw(&mut self, frame: &mut Frame) {
-        ui::fit_scale(frame, self.scale);
-        self.seconds += f64::from(frame.seconds());
-        self.follow_files();
-        self.press_keys(frame);
-
-        let camera = self.camera.get_or_insert_with(|| fitted(self.maps.frame, frame));
-        camera.drag_buttons = &[Button::Left, Button::Middle, Button::Right];
-        // With room around it, for what hangs over the edge and for moving out from under the panels.
-        camera.set_map(self.maps.frame.grown(0.6 * self.maps.frame.size().max_element()));
-        camera.update(frame);
-        let (view, pointer) = (camera.view(), frame.input().pointer().map(|at| camera.to_world(at)));
-        self.draw_world(frame, view, pointer);
-        self.show_hud(frame, view.zoom / frame.scale(), pointer);
+        if self.is_closed_by(frame.input()) {
+            frame.quit();
+        }
+        self.show(frame);
     }
 }

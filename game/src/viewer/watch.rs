@@ -1,10 +1,11 @@
 //! Hot reload: a thread loads the maps again whenever one of their files is saved.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Arc, Mutex};
 
 use fogline_engine::files::{FileError, Watch};
 use fogline_engine::map::Loader;
+use fogline_engine::web::IN_BROWSER;
 
 use crate::maps::{Maps, is_world};
 
@@ -18,18 +19,34 @@ fn load(path: &Path, watch: &mut Watch) -> Result<Maps, FileError> {
     maps
 }
 
-/// The maps as they are now, and the outcome of each later loading.
-pub fn watch(path: PathBuf) -> Result<(Maps, Receiver<Result<Maps, FileError>>), FileError> {
+/// The outcome of the latest loading. The thread ends when this is dropped.
+#[derive(Default)]
+pub struct Reloads(Arc<Mutex<Option<Result<Maps, FileError>>>>);
+
+impl Reloads {
+    pub fn take(&self) -> Option<Result<Maps, FileError>> {
+        self.0.lock().ok()?.take()
+    }
+}
+
+/// The maps as they are now, and later. A browser has only copies of the files, which never change.
+pub fn watch(path: PathBuf) -> Result<(Maps, Reloads), FileError> {
     let mut watch = Watch::default();
     watch.set_files([&path]);
-    let (maps, (sender, receiver)) = (load(&path, &mut watch)?, channel());
-    std::thread::spawn(move || {
+    let (maps, reloads) = (load(&path, &mut watch)?, Reloads::default());
+    let latest = Arc::downgrade(&reloads.0);
+    let follow = move || -> Option<()> {
         loop {
             std::thread::sleep(Watch::INTERVAL);
-            if watch.look() && sender.send(load(&path, &mut watch)).is_err() {
-                return;
+            let latest = latest.upgrade()?;
+            if watch.look() {
+                let loaded = load(&path, &mut watch);
+                *latest.lock().ok()? = Some(loaded);
             }
         }
-    });
-    Ok((maps, receiver))
+    };
+    if !IN_BROWSER {
+        std::thread::spawn(follow);
+    }
+    Ok((maps, reloads))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::FileError;
-use super::paths::folder_of;
+use super::paths::{canonical, folder_of};
 
 thread_local! {
     /// `Some` during [`Inputs::read_by`].
@@ -69,6 +69,6 @@ pub(super) fn note_read(path: &Path) {
 
 /// The path with its links followed. The file need not exist yet.
 fn real_path(path: &Path) -> PathBuf {
-    let in_real_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| path.into())
+    let in_real_folder = || Some(canonical(folder_of(path))?.join(path.file_name()?));
+    canonical(path).or_else(in_real_folder).unwrap_or_else(|| path.into())
 }

@@ -2,7 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::{Inputs, Watch};
 use crate::error::Error;

@@ -1,20 +1,23 @@
 //! Reading and writing files, with errors that say where and what.
+//!
+//! In a browser, `std::fs` has nothing, and these work all the same. What is written goes to the browser's storage. A relative
+//! path that is not there is fetched from beside the page.
 
 mod finite;
 mod inputs;
 mod live;
 #[doc(hidden)]
 pub mod paths;
-mod staged;
-mod temporary;
+#[cfg_attr(not(target_family = "wasm"), path = "disk/mod.rs")]
+#[cfg_attr(target_family = "wasm", path = "browser.rs")]
+mod store;
 mod watch;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use encoding_rs::Encoding;
 
@@ -23,10 +26,12 @@ use crate::terminal::Printable;
 pub use inputs::Inputs;
 pub use live::Live;
 pub use paths::relative_path;
-pub use staged::StagedFile;
-pub(crate) use temporary::remove_unfinished_and;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use store::remove_unfinished_and;
+pub use store::{Flush, StagedFile};
 pub use watch::Watch;
 
+#[cfg(not(target_family = "wasm"))]
 pub use crate::interrupt::clean_up_on_interrupt;
 
 /// The largest file that [`read`] takes, in bytes.
@@ -94,22 +99,52 @@ impl std::error::Error for FileError {}
 /// Reads a whole file. An empty one, or one past [`MAX_FILE_BYTES`], is an error.
 pub fn read(path: impl AsRef<Path>) -> Result<Vec<u8>, FileError> {
     let path = path.as_ref();
-    let unreadable = |error| FileError::new(path, format_args!("cannot be read: {error}"));
     // Also one that is missing, so that hot reload notices when it comes.
     inputs::note_read(path);
-    let file = File::open(path).map_err(unreadable)?;
-    let stated_length = file.metadata().map_err(unreadable)?.len();
-    let mut bytes = Vec::new();
-    if stated_length <= MAX_FILE_BYTES {
-        bytes.reserve_exact(stated_length as usize + 1);
-        // A pipe states no length.
-        file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    match store::read(path, MAX_FILE_BYTES) {
+        Err(error) => Err(FileError::new(path, format_args!("cannot be read: {error}"))),
+        Ok(None) => Err(FileError::new(path, "the file is larger than the limit of 1 GiB")),
+        Ok(Some(bytes)) if bytes.is_empty() => Err(FileError::new(path, "the file is empty")),
+        Ok(Some(bytes)) => Ok(bytes),
     }
-    match stated_length.max(bytes.len() as u64) {
-        0 => Err(FileError::new(path, "the file is empty")),
-        1..=MAX_FILE_BYTES => Ok(bytes),
-        _ => Err(FileError::new(path, "the file is larger than the limit of 1 GiB")),
-    }
+}
+
+/// Whether there is anything at this path. A browser has only files, and no folders.
+pub fn exists(path: impl AsRef<Path>) -> bool {
+    store::exists(path.as_ref())
+}
+
+/// Whether this is an ordinary file: no folder, pipe or device.
+pub fn is_file(path: impl AsRef<Path>) -> bool {
+    store::is_file(path.as_ref())
+}
+
+/// When a file was last written. A browser does not know that of its server's files.
+pub fn modified(path: impl AsRef<Path>) -> Option<SystemTime> {
+    store::stamp(path.as_ref()).map(|(time, _)| time)
+}
+
+/// The paths in a folder, in order. A browser cannot list its server's files, and gives only the others.
+pub fn list(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, FileError> {
+    let folder = folder.as_ref();
+    let names = store::names_in(&Path::new(".").join(folder));
+    let mut names = names.map_err(|error| FileError::new(folder, format_args!("cannot be listed: {error}")))?;
+    names.sort();
+    Ok(names.into_iter().map(|name| folder.join(name)).collect())
+}
+
+/// Deletes a file.
+pub fn remove(path: impl AsRef<Path>) -> Result<(), FileError> {
+    store::remove(path.as_ref()).map_err(|error| FileError::new(path, format_args!("cannot be deleted: {error}")))
+}
+
+/// Where a file that ships with your game is. `asset!("maps/town.tmx")` is beside the program if it is there, and otherwise in
+/// the folder of your crate, so both `cargo run` and a download find it. In a browser it is beside the page.
+#[macro_export]
+macro_rules! asset {
+    ($name:expr) => {
+        $crate::files::paths::asset(::std::env!("CARGO_MANIFEST_DIR"), $name)
+    };
 }
 
 /// The text of the file at `path`: UTF-8, or UTF-16 behind a byte order mark.
@@ -167,7 +202,7 @@ pub fn write_json(path: impl AsRef<Path>, value: &impl serde::Serialize) -> Resu
 
 /// Makes a folder and those above it, unless it is there.
 pub fn make_folder(path: impl AsRef<Path>) -> Result<(), FileError> {
-    std::fs::create_dir_all(&path)
+    store::make_folder(path.as_ref())
         .map_err(|error| FileError::new(path, format_args!("cannot make this folder: {error}")))
 }
 

@@ -2,8 +2,23 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use super::store;
+
 pub fn absolute(path: &Path) -> PathBuf {
-    normalise(&std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.into()))
+    normalise(&store::absolute(path).unwrap_or_else(|_| path.into()))
+}
+
+/// The path with its links followed, if the file is there.
+pub fn canonical(path: &Path) -> Option<PathBuf> {
+    store::canonical(path)
+}
+
+/// For [`asset!`](crate::asset).
+pub fn asset(crate_folder: &str, name: impl AsRef<Path>) -> PathBuf {
+    // A browser has no program's file, and counts from the page.
+    let Ok(program) = std::env::current_exe() else { return name.as_ref().into() };
+    let (shipped, source) = (program.with_file_name("").join(&name), Path::new(crate_folder).join(&name));
+    if !shipped.exists() && Path::new(crate_folder).exists() { source } else { shipped }
 }
 
 /// A file's folder: `.` for a bare name.

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use super::store::stamp;
+
 /// Tells when some files have been saved, for hot reload. It polls, which also works for a file that is saved by
 /// renaming, does not exist yet, or is on a network share.
 #[doc(alias = "hot reload")]
@@ -15,10 +17,6 @@ pub struct Watch {
 
 /// A file's time and size, or `None` while it is missing.
 type Stamp = Option<(SystemTime, u64)>;
-
-fn stamp(file: &Path) -> Stamp {
-    file.metadata().and_then(|found| Ok((found.modified()?, found.len()))).ok()
-}
 
 impl Watch {
     /// How long to leave between two looks.

@@ -159,7 +159,7 @@ impl Aseprite {
             meta.image.ok_or_else(|| FileError::new(path, "it names no picture; export it with Output File"))?;
         // Some versions write the whole path that the picture had on the artist's machine.
         let name = image.rsplit(['/', '\\']).next().unwrap_or_default();
-        let stated = Some(path.with_file_name("").join(image.replace('\\', "/"))).filter(|file| file.exists());
+        let stated = Some(path.with_file_name("").join(image.replace('\\', "/"))).filter(|file| files::exists(file));
         let picture = super::load(stated.unwrap_or_else(|| path.with_file_name(name)))?;
         let sheet = untrimmed(&picture, &frames).map_err(|cause| FileError::new(path, cause))?;
         let (mut tags, mut budget) = (BTreeMap::new(), MOST_STEPS);

@@ -6,7 +6,9 @@ mod forward;
 use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::marker::PhantomData;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 #[doc(hidden)]
 pub const INPUT: &str = "input";

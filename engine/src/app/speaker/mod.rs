@@ -1,12 +1,14 @@
 //! Audio output.
 
-#[cfg_attr(feature = "sound", path = "kira.rs")]
-#[cfg_attr(not(feature = "sound"), path = "silence.rs")]
+#[cfg_attr(target_family = "wasm", path = "browser.rs")]
+#[cfg_attr(all(not(target_family = "wasm"), feature = "sound"), path = "kira.rs")]
+#[cfg_attr(all(not(target_family = "wasm"), not(feature = "sound")), path = "silence.rs")]
 mod output;
 
 use fogline_world::{Sound, Stage};
 
-/// Plays sounds. Without the feature `sound`, or with no device, it takes the same calls and stays silent.
+/// Plays sounds. Without the feature `sound`, or with no device, it takes the same calls and stays silent. A browser needs no
+/// feature, and starts at the first click or key.
 ///
 /// ```no_run
 /// use fogline_engine::{Sound, Speaker};

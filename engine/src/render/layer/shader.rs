@@ -291,6 +291,10 @@ impl Shader {
 
 /// Runs `make` in an error scope, and gives wgpu's error as one about the file at `path`.
 fn checked<T>(gpu: &Gpu, path: &Path, make: impl FnOnce() -> T) -> Result<T, FileError> {
+    if gpu.is_webgpu() {
+        // Its error comes later, as a fault of the device.
+        return Ok(make());
+    }
     let filters = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation];
     let [outer, inner] = filters.map(|filter| gpu.device.push_error_scope(filter));
     let made = make();

@@ -143,14 +143,17 @@ impl Canvas<'_> {
     }
 
     /// What an earlier frame has drawn to a target, as for a saved game's picture. It waits for the GPU, so keep the target small.
-    /// It is `None` if the target [holds nothing](Self::has_drawn), or the device is lost.
+    /// It is `None` if the target [holds nothing](Self::has_drawn), or the device is lost, and always in a browser.
     #[doc(alias("read back", "screenshot", "thumbnail"))]
     pub fn read_target(&self, target: &Target) -> Option<picture::Picture> {
+        self.start_reading(target)?.finish()
+    }
+
+    /// As [`read_target`](Self::read_target), in two steps, which works in a browser too. Keep the result until it is ready.
+    pub fn start_reading(&self, target: &Target) -> Option<super::ReadBack> {
         let texture = self.has_drawn(target).then(|| self.renderer.context.targets.view(&target.identity).texture())?;
-        let mut picture = picture::Picture::new(texture.width(), texture.height());
         let is_plain = matches!(texture.format(), wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm);
-        is_plain.then(|| super::offscreen::copy_out(self.gpu(), texture, UVec2::ZERO, &mut picture))?.ok()?;
-        Some(picture)
+        is_plain.then(|| super::ReadBack::start(self.gpu(), texture))
     }
 
     /// The whole canvas as a rectangle of its own pixels, such as a post effect covers.

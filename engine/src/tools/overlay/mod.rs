@@ -5,11 +5,12 @@ mod graph;
 mod tabs;
 mod timeline;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{RichText, TextStyle, Ui};
 use fogline_map::spans::span;
 use glam::UVec2;
+use web_time::Instant;
 
 use super::Pacing;
 use crate::input::InputEvent;

@@ -1,9 +1,10 @@
 //! One frame as a timeline: its nested spans on the CPU, and below those, its layers on the GPU.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{Align2, Color32, FontId, Rect, Sense, Stroke, Ui, pos2, vec2};
 use fogline_map::spans::{Timed, WAITING};
+use web_time::Instant;
 
 use super::graph::{EVENT, ON_GPU, PART_COLOURS};
 use crate::timing::{FrameProfile, OVERLAY, PARTS, millis};

@@ -11,7 +11,7 @@ use kira::sound::streaming::StreamingSoundData;
 /// Compressed sound takes some twenty times its size once it is decoded.
 const MAX_FILE_BYTES: usize = 64 << 20;
 
-pub(super) fn decode(bytes: &[u8]) -> Result<Samples, String> {
+pub(super) fn decode(_: &std::path::Path, bytes: &[u8]) -> Result<Samples, String> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err("it is larger than the limit of 64 MiB".into());
     }

@@ -1,7 +1,8 @@
 //! Sound effects, which are decoded whole, and music, which streams.
 
-#[cfg_attr(feature = "sound", path = "kira.rs")]
-#[cfg_attr(not(feature = "sound"), path = "silence.rs")]
+#[cfg_attr(target_family = "wasm", path = "browser.rs")]
+#[cfg_attr(all(not(target_family = "wasm"), feature = "sound"), path = "kira.rs")]
+#[cfg_attr(all(not(target_family = "wasm"), not(feature = "sound")), path = "silence.rs")]
 mod decoder;
 
 use std::path::{Path, PathBuf};
@@ -49,8 +50,10 @@ impl Sound {
     /// Decodes a file's bytes. `path` is for the error.
     pub fn decode(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, FileError> {
         let unplayable =
-            |cause| FileError::new(path, format_args!("this is no playable WAV, Ogg Vorbis, MP3 or FLAC: {cause}"));
-        decoder::decode(bytes).map(|samples| Self(Content::Decoded(samples.into()).into())).map_err(unplayable)
+            |cause| FileError::new(&path, format_args!("this is no playable WAV, Ogg Vorbis, MP3 or FLAC: {cause}"));
+        decoder::decode(path.as_ref(), bytes)
+            .map(|samples| Self(Content::Decoded(samples.into()).into()))
+            .map_err(unplayable)
     }
 
     /// A sound of one channel, with samples from -1 to 1.

@@ -2,7 +2,7 @@
 
 pub struct Samples;
 
-pub(super) fn decode(_: &[u8]) -> Result<Samples, String> {
+pub(super) fn decode(_: &std::path::Path, _: &[u8]) -> Result<Samples, String> {
     Ok(Samples)
 }
 

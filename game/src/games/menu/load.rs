@@ -2,6 +2,7 @@
 
 use fogline_engine::UiSheets;
 use fogline_engine::egui::{Align, Button, Context, Label, Layout, Rect, Sense, Ui, UiBuilder, vec2};
+use fogline_engine::web::{self, IN_BROWSER};
 
 use super::saves::ListedSave;
 use super::{Choice, Covers, MenuContext, Page, Shared};
@@ -10,10 +11,12 @@ use crate::ui::menu::{button, buttons, dialog, follow, is_compact, row_height, s
 use crate::ui::{GREY, PAPER, RED, bold, text, tint};
 
 const DELETE_WIDTH: f32 = 76.0;
+/// Only a browser has that button.
+const DOWNLOAD_ROOM: f32 = if IN_BROWSER { 104.0 } else { 0.0 };
 const PADDING: f32 = 5.0;
 
 pub(super) fn show(egui: &Context, context: &MenuContext, shared: &mut Shared) -> Option<Choice> {
-    dialog(egui, "Load", 620.0, |ui| {
+    dialog(egui, "Load", 620.0 + DOWNLOAD_ROOM, |ui| {
         shared.show_fault(ui);
         let saves = shared.saves.all(context.setup);
         if saves.is_empty() {
@@ -23,7 +26,7 @@ pub(super) fn show(egui: &Context, context: &MenuContext, shared: &mut Shared) -
         scrolling(ui, row_height(ui) + 12.0, |ui| {
             for (index, save) in saves.iter_mut().enumerate() {
                 ui.horizontal(|ui| {
-                    let size = vec2(ui.available_width() - DELETE_WIDTH - 4.0, height(ui));
+                    let size = vec2(ui.available_width() - DOWNLOAD_ROOM - DELETE_WIDTH - 4.0, height(ui));
                     ui.spacing_mut().item_spacing.x = 4.0;
                     let row = follow(ui.add(Button::new("").min_size(size)));
                     if ui.is_rect_visible(row.rect) {
@@ -36,6 +39,15 @@ pub(super) fn show(egui: &Context, context: &MenuContext, shared: &mut Shared) -
                     if row.clicked() {
                         choice = Some(Choice::Ask(save.resume(context.setup)));
                     }
+                    if IN_BROWSER
+                        && follow(ui.add_sized([DOWNLOAD_ROOM - 4.0, size.y], Button::new("Download"))).clicked()
+                    {
+                        save.read();
+                        match save.file.portable() {
+                            Ok((name, bytes)) => web::download(&name.replacen("wargame", save.game.name, 1), &bytes),
+                            Err(error) => shared.fault = Some(error.to_string()),
+                        }
+                    }
                     if follow(ui.add_sized([DELETE_WIDTH, size.y], Button::new("Delete"))).clicked() {
                         choice = Some(Choice::Open(Page::Delete(index)));
                     }
@@ -43,7 +55,15 @@ pub(super) fn show(egui: &Context, context: &MenuContext, shared: &mut Shared) -
             }
         });
         ui.add_space(4.0);
-        button(ui, "Back").then_some(Choice::Back).or(choice)
+        if !IN_BROWSER {
+            return button(ui, "Back").then_some(Choice::Back).or(choice);
+        }
+        match buttons(ui, &["Open a save or a Tiled map…", "Back"]) {
+            Some(0) => web::choose_files(),
+            Some(_) => return Some(Choice::Back),
+            None => {}
+        }
+        choice
     })
 }
 

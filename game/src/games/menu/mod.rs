@@ -101,6 +101,11 @@ impl Menu {
         self.shared.fault = Some(fault);
     }
 
+    pub fn open_settings(&mut self) {
+        self.pages.truncate(1);
+        self.go(Choice::Open(Page::Settings));
+    }
+
     /// Whether the preferences may be about to change again.
     pub fn is_editing(&self) -> bool {
         matches!(self.pages.last(), Some((Page::Settings | Page::Controls(_), _)))

@@ -64,9 +64,7 @@ impl ListedSave {
 
     pub fn resume(&mut self, setup: &Setup) -> Request {
         self.read();
-        let mut setup = setup.for_game(self.game);
-        setup.sources.map = Some(self.file.path.clone());
-        Request::Start(setup.into())
+        Request::Start(setup.resuming(self.game, self.file.path.clone()).into())
     }
 }
 

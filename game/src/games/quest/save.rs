@@ -56,7 +56,8 @@ impl Saved {
         let mut saved = Self::read_save(path)?;
         if let Some(home) = &saved.home {
             let beside = path.with_file_name(home);
-            let found = [Some(&beside), saved.last_home.as_ref()].into_iter().flatten().find(|home| home.exists());
+            let found =
+                [Some(&beside), saved.last_home.as_ref()].into_iter().flatten().find(|home| files::exists(home));
             let Some(found) = found else {
                 let missing = saved.last_home.as_ref().unwrap_or(&beside).display();
                 let advice = "If that has moved, put its new path in `home`";
@@ -96,7 +97,7 @@ impl<M: Clone + Serialize> Saved<M> {
         let first = self.home.clone().unwrap_or_else(|| built_in(TITLE));
         let in_file = Self {
             home: self.home.as_ref().map(|home| relative_path(home, path).into()),
-            last_home: self.home.as_ref().and_then(|home| home.canonicalize().ok()),
+            last_home: self.home.as_ref().and_then(|home| files::paths::canonical(home)),
             map: self.map.as_ref().map(|map| relative_path(map, &first).into()),
             ..self.clone()
         };

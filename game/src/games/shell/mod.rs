@@ -8,15 +8,18 @@ mod player;
 mod tests;
 
 use anyhow::{Result, anyhow};
+use fogline_engine::web::IN_BROWSER;
 use fogline_engine::world::Scope;
 use fogline_engine::{Frame, Game, Input, Key, Speaker, TICKS_PER_SECOND, tell};
 
 use super::context::Exit;
 use super::controls::{QUIT, SAVE};
+use super::dropped::Dropped;
 use super::loader::Loader;
 use super::menu::{Menu, MenuContext, Request};
 use super::{Mode, OpenGame, Preferences, Setup};
 use crate::ui::{self, PAPER, RED};
+use crate::viewer::Viewer;
 
 /// A crash or a power cut costs no more play than this.
 const AUTOSAVE_TICKS: u64 = 60 * TICKS_PER_SECOND as u64;
@@ -61,6 +64,8 @@ pub struct Shell {
     games: Vec<OpenGame>,
     menu: Option<Menu>,
     loading: Option<Loading>,
+    /// A map that was dropped on the window. All else waits while it shows.
+    viewer: Option<Viewer>,
     /// Without a window, loading takes no ticks, so that a script of keys always plays the same game.
     has_window: bool,
     /// The key that closed the menu must not reach the game in the same frame.
@@ -91,6 +96,7 @@ impl Shell {
             games: Vec::new(),
             menu: Some(Menu::title()),
             loading: None,
+            viewer: None,
             has_window: false,
             was_paused: false,
             awaits_focus: false,
@@ -196,6 +202,23 @@ impl Shell {
         }
     }
 
+    fn open_dropped(&mut self, frame: &mut Frame) -> Result<()> {
+        self.viewer = None;
+        if self.menu.is_none() {
+            self.open_menu(Menu::pause());
+        }
+        match Dropped::among(frame.dropped_files(), &self.setup)? {
+            Dropped::Game(setup) => self.start_loading(*setup, false),
+            Dropped::Map(path) => self.viewer = Some(Viewer::open(path, self.preferences.scale())?),
+            Dropped::Preferences(path) => {
+                self.preferences.import(&path)?;
+                frame.window().fps_cap = self.preferences.fps_cap;
+                self.menu.iter_mut().for_each(Menu::open_settings);
+            }
+        }
+        Ok(())
+    }
+
     fn start_loading(&mut self, setup: Setup, is_next_map: bool) {
         let loader = if self.has_window { Loader::in_background(&setup) } else { Loader::blocking(&setup) };
         self.loading = Some(Loading { setup, is_next_map, loader: Some(loader), loaded: None });
@@ -245,7 +268,10 @@ impl Shell {
     }
 
     fn run(&mut self, input: &Input) {
-        if self.loading.is_some() {
+        if self.viewer.is_some() {
+            self.viewer.take_if(|viewer| viewer.is_closed_by(input));
+            return;
+        } else if self.loading.is_some() {
             self.loading.take_if(|_| input.pressed(Key::Escape));
         } else if let Some(menu) = &mut self.menu {
             let game = self.games.last().map(|game| game.setup.mode);
@@ -305,7 +331,8 @@ impl Game for Shell {
         }
         self.run(input);
         self.finish_loading();
-        if !self.menu.as_ref().is_some_and(Menu::is_editing) {
+        // A page may be closed with no warning.
+        if IN_BROWSER || !self.menu.as_ref().is_some_and(Menu::is_editing) {
             self.store_preferences();
         }
         self.ticks += 1;
@@ -320,6 +347,13 @@ impl Game for Shell {
     }
 
     fn draw(&mut self, frame: &mut Frame) {
+        if !frame.dropped_files().is_empty() && self.loading.is_none() {
+            self.open_dropped(frame).unwrap_or_else(|error| self.report(error.to_string()));
+        }
+        frame.window().confirms_leaving = self.games.iter().any(|game| game.context.has_unsaved_play());
+        if let Some(viewer) = &mut self.viewer {
+            return viewer.show(frame);
+        }
         ui::fit_scale(frame, self.preferences.scale());
         let is_covered = self.menu.is_some() || self.loading.is_some() || self.awaits_focus;
         let is_paused = std::mem::take(&mut self.was_paused) || is_covered || self.is_quitting;
@@ -332,7 +366,8 @@ impl Game for Shell {
         for game in &mut self.games {
             game.context.preview.update(frame, &*game.session);
         }
-        if let Some(loading) = &self.loading {
+        if let Some(loading) = &mut self.loading {
+            loading.loader.iter_mut().for_each(Loader::count_frame);
             ui::menu::curtain(frame, "Loading", &format!("Opening {}…", loading.name()));
         } else if self.awaits_focus {
             ui::menu::curtain(frame, "Waiting", "The game goes on when you come back to this window.");
@@ -341,6 +376,13 @@ impl Game for Shell {
         }
         if self.has_failed() || self.is_quitting && !self.games.iter().any(|game| game.context.preview.is_pending()) {
             frame.quit();
+        }
+    }
+
+    fn on_suspend(&mut self) {
+        // A save must not replace the one that is being loaded.
+        for game in self.games.iter_mut().filter(|_| self.loading.is_none()) {
+            game.context.suspend(&*game.session);
         }
     }
 

@@ -79,10 +79,13 @@ pub fn paint(land: &Land, random: &mut Random) -> Grid<Ink> {
     let mut inks = Grid::filled(size, Ink::Clear);
     let band_rows = size.y.div_ceil(std::thread::available_parallelism().map_or(1, |count| count.get() as u32));
     std::thread::scope(|threads| {
-        for (band, inks) in (0..).zip(inks.values_mut().chunks_mut((band_rows * size.x) as usize)) {
+        for (band, inks) in inks.values_mut().chunks_mut((band_rows * size.x) as usize).enumerate().rev() {
             let painter = &painter;
-            let pixels = Cell::all(uvec2(size.x, band_rows)).map(move |pixel| pixel.offset(0, band * band_rows as i32));
-            threads.spawn(move || inks.iter_mut().zip(pixels).for_each(|(ink, pixel)| *ink = painter.ink(pixel)));
+            let pixels =
+                Cell::all(uvec2(size.x, band_rows)).map(move |pixel| pixel.offset(0, band as i32 * band_rows as i32));
+            let paint = move || inks.iter_mut().zip(pixels).for_each(|(ink, pixel)| *ink = painter.ink(pixel));
+            // This thread takes the first band, which in a browser is the only one.
+            if band == 0 { paint() } else { _ = threads.spawn(paint) }
         }
     });
     inks

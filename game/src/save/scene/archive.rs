@@ -4,6 +4,7 @@ use std::io::{Cursor, Read, Write};
 use std::path::Path;
 
 use fogline_engine::files::FileError;
+use fogline_engine::files::paths::canonical;
 use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
@@ -48,7 +49,7 @@ pub fn open<'a>(
     let mut room = MAX_GROWTH + bytes.len() as u64;
     Ok(move |file: &Path| {
         let fault = |cause: &dyn std::fmt::Display| FileError::new(file, format_args!("cannot be unpacked: {cause}"));
-        let folder = |file: &Path| Path::new(".").join(file).with_file_name(".").canonicalize().ok();
+        let folder = |file: &Path| canonical(&Path::new(".").join(file).with_file_name("."));
         let name = file.file_name().filter(|_| folder(file) == folder(path));
         let name = name.ok_or_else(|| FileError::new(file, "is outside the archive"))?.to_string_lossy();
         let entry = archive.by_name(if file == path { MAP_NAME } else { &name }).map_err(|error| fault(&error))?;

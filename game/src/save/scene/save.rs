@@ -1,6 +1,5 @@
 //! Saves a scene atomically: at every moment a whole save is on the disk, the old one or the new.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use fogline_engine::files::{self, FileError, StagedFile};
@@ -51,11 +50,11 @@ pub fn save(scene: &Scene, slot: &mut Slot, games: &[&str]) -> Result<PathBuf, F
 /// Gives a copy of a save its own pictures, since a later save may remove the original's. Any other `file` is left alone.
 pub fn copy_picture_beside(copy: &Path, file: &Path) -> Result<PathBuf, FileError> {
     let name = file.file_name().unwrap_or_default();
-    if !document::is_picture_name(&name.to_string_lossy()) || !file.is_file() {
+    if !document::is_picture_name(&name.to_string_lossy()) || !files::is_file(file) {
         return Ok(file.into());
     }
     let beside = copy.with_file_name(name);
-    if !beside.exists() {
+    if !files::exists(&beside) {
         StagedFile::holding(&beside, &files::read(file)?)?.commit()?;
     }
     Ok(beside)
@@ -66,23 +65,35 @@ pub fn archive(scene: &Scene, path: &Path) -> Result<(), FileError> {
     stage_archive(&Document::of(scene, path).map_err(|error| FileError::unwritable(path, error))?, path)?.commit()
 }
 
+/// A saved map and the pictures beside it that it names, as the bytes of one archive.
+pub fn repack(map_path: &Path) -> Result<Vec<u8>, FileError> {
+    let map = files::text(map_path, &files::read(map_path)?)?.into_owned();
+    let mut pictures = Vec::new();
+    for path in files::list(map_path.with_file_name(""))? {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if document::is_picture_name(&name) && map.contains(&*name) {
+            pictures.push((name.into(), files::read(&path)?));
+        }
+    }
+    pack(&Document { map, pictures }).map_err(|error| FileError::new(map_path, error))
+}
+
 fn stage_archive(document: &Document, path: &Path) -> Result<StagedFile, FileError> {
     StagedFile::holding(path, &pack(document).map_err(|error| FileError::unwritable(path, error))?)
 }
 
 /// Removes our own pictures that no map in the folder names. A player's copy of an earlier save keeps its own.
 fn remove_unused_pictures(folder: &Path) -> Option<()> {
-    let paths: Vec<PathBuf> =
-        fs::read_dir(folder).ok()?.map(|entry| Some(entry.ok()?.path())).collect::<Option<_>>()?;
+    let paths = files::list(folder).ok()?;
     let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let mut unused: Vec<&PathBuf> = paths.iter().filter(|path| document::is_picture_name(&name_of(path))).collect();
     let is_map = |path: &&PathBuf| {
         [".tmx", ".tmj", ".tsx", ".json"].iter().any(|kind| name_of(path).to_lowercase().contains(kind))
     };
-    for map in paths.iter().filter(is_map).filter(|path| path.is_file()) {
-        let text = fs::read_to_string(map).ok()?;
+    for map in paths.iter().filter(is_map).filter(|path| files::is_file(path)) {
+        let text = String::from_utf8(files::read(map).ok()?).ok()?;
         unused.retain(|picture| !text.contains(&name_of(picture)));
     }
     // A leftover file wastes a little room, and harms nothing.
-    unused.into_iter().try_for_each(|picture| fs::remove_file(picture).ok())
+    unused.into_iter().try_for_each(|picture| files::remove(picture).ok())
 }

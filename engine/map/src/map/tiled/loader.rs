@@ -132,7 +132,7 @@ impl<'a> Loader<'a> {
 
     /// Whether there is no such file, in any letter case.
     pub(super) fn is_missing(&mut self, path: &Path) -> bool {
-        self.reads_disk() && !self.resolve_case(path).exists()
+        self.reads_disk() && !files::exists(self.resolve_case(path))
     }
 
     /// A pipe or a device might never end.

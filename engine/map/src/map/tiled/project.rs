@@ -97,14 +97,14 @@ impl Map {
 
 fn nearest_project(map: &Path) -> Option<PathBuf> {
     absolute(folder_of(map)).ancestors().find_map(|folder| {
-        let entries = std::fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
+        let mut entries = files::list(folder).ok()?.into_iter();
         // Copies from a Mac come with a hidden `._NAME` beside each file.
         let is_project = |path: &PathBuf| {
             path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tiled-project"))
                 && !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b"._")
-                && path.is_file()
+                && files::is_file(path)
         };
-        entries.filter(is_project).min()
+        entries.find(is_project)
     })
 }
 

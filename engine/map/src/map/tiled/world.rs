@@ -93,18 +93,15 @@ impl Pattern {
         if regex.captures_len() != 3 {
             return Err("needs two groups, for x and y".into());
         }
-        let folder = std::fs::read_dir(Path::new(".").join(folder_of(world)));
-        let entries = folder.map_err(|error| format!("cannot be looked for: {error}"))?.flatten();
-        let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-        names.sort();
+        let paths = files::list(folder_of(world)).map_err(|error| format!("cannot be looked for: {error}"))?;
         let step = pair(self.multiplier_x, self.multiplier_y, Vec2::ONE);
-        let place = |name: &String| {
+        let place = |name: &str| {
             let groups = regex.captures(name)?;
             let [x, y] = [1, 2].map(|group| groups.get(group)?.as_str().parse().ok());
             let corner = vec2(x?, y?) * step + pair(self.offset_x, self.offset_y, Vec2::ZERO);
             let size = pair(self.map_width, self.map_height, step.abs());
             Some(WorldMap { path: paths::resolve(world, name), place: Rect::new(corner, size) })
         };
-        Ok(names.iter().filter_map(place).collect())
+        Ok(paths.iter().filter_map(|path| place(path.file_name()?.to_str()?)).collect())
     }
 }

@@ -4,7 +4,9 @@
 //! refresh, and not for a window that nobody can see, which winit reports in no other way. So outside vsync the loop draws
 //! without waiting for the event, for as long as the callbacks keep coming.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// A little over one refresh at 24 Hz. It is short because some compositors call a hidden window back now and then.
 const PATIENCE: Duration = Duration::from_millis(50);

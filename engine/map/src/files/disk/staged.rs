@@ -5,9 +5,9 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::paths::folder_of;
 use super::temporary::Temporary;
-use super::{FileError, numbered};
+use crate::files::paths::folder_of;
+use crate::files::{FileError, numbered};
 
 /// How long to wait before each further try at a rename, in milliseconds.
 const RETRY_AFTER: [u64; 7] = [10, 20, 40, 80, 160, 320, 640];

@@ -8,7 +8,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{CursorGrabMode, CustomCursor, Icon, Window};
 
 use super::platform::DesktopWindow;
-use super::{Cursor, Driver, WindowOptions};
+use crate::app::{Cursor, Driver, WindowOptions};
 
 pub(super) struct Controls {
     /// It borrows the window's connection, so it has to be dropped first. Only its clipboard is used, which works on Wayland too.
@@ -106,9 +106,7 @@ impl Controls {
     /// Gives the cursor that egui wants, while the pointer is over it.
     #[cfg(feature = "egui")]
     fn serve_interface(&mut self, interface: &mut crate::ui::Interface) -> Option<Cursor> {
-        use egui::CursorIcon as Egui;
         use winit::dpi::{PhysicalPosition, PhysicalSize};
-        use winit::window::CursorIcon;
 
         if std::mem::take(&mut interface.requests.has_copied) {
             self.clipboard().set_clipboard_text(interface.clipboard.clone());
@@ -124,17 +122,7 @@ impl Controls {
                 .set_ime_cursor_area(PhysicalPosition::new(corner.x, corner.y), PhysicalSize::new(size.x, size.y));
         }
         self.caret = caret;
-        Some(Cursor::System(match interface.requests.cursor? {
-            Egui::Text => CursorIcon::Text,
-            Egui::PointingHand => CursorIcon::Pointer,
-            Egui::Grab => CursorIcon::Grab,
-            Egui::Grabbing => CursorIcon::Grabbing,
-            Egui::ResizeHorizontal | Egui::ResizeEast | Egui::ResizeWest | Egui::ResizeColumn => CursorIcon::EwResize,
-            Egui::ResizeVertical | Egui::ResizeNorth | Egui::ResizeSouth | Egui::ResizeRow => CursorIcon::NsResize,
-            Egui::ResizeNwSe | Egui::ResizeNorthWest | Egui::ResizeSouthEast => CursorIcon::NwseResize,
-            Egui::ResizeNeSw | Egui::ResizeNorthEast | Egui::ResizeSouthWest => CursorIcon::NeswResize,
-            _ => CursorIcon::Default,
-        }))
+        interface.requests.cursor.map(Cursor::of_interface)
     }
 
     #[cfg(feature = "egui")]

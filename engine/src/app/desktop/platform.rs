@@ -10,8 +10,8 @@ use winit::monitor::MonitorHandle;
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Fullscreen, Window};
 
-use super::WindowOptions;
 use super::x11::{self, X11Window};
+use crate::app::WindowOptions;
 
 pub(super) struct DesktopWindow {
     pub(super) window: Arc<Window>,

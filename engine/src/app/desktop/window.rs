@@ -1,45 +1,36 @@
 //! An open window's frames: when each is due, drawing and presenting it, and recovery from a lost device.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fogline_map::error::Error;
 use fogline_map::spans::{self, Span, span};
 use glam::{UVec2, uvec2};
+use web_time::Instant;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 
 use super::controls::Controls;
 use super::frame_callbacks::FrameCallbacks;
 use super::platform::DesktopWindow;
-use super::surface::Surface;
-use super::window_keys::{Filtered, KeyFilter};
-use super::{Driver, Game, Pacer, Present, WindowKey, WindowOptions};
-use crate::gpu::view_of;
+use crate::app::presenter::{DEVICE_PATIENCE, Presenter};
+use crate::app::surface::Surface;
+use crate::app::{Driver, Game, Present, WindowKey, WindowOptions};
 use crate::input::InputEvent;
-use crate::render::Renderer;
 use crate::timing::{CAP_WAIT, PRESENT_WAIT};
-use crate::tools::{Pacing, Tools};
 
 /// Not every platform says when a hidden window shows again, so it is asked this often.
 const HIDDEN_POLL: Duration = Duration::from_millis(250);
 const SURFACE_RETRY: Duration = Duration::from_millis(10);
-/// How long a driver may take to start again.
-const DEVICE_PATIENCE: Duration = Duration::from_secs(15);
 /// The time between the frames of a window in the background. Many desktops never say that one is covered.
 const BACKGROUND_FRAME: Duration = Duration::from_millis(50);
 
 pub(super) struct OpenWindow {
-    renderer: Renderer,
-    surface: Surface,
+    screen: Presenter,
     controls: Controls,
     desktop: DesktopWindow,
     /// The options as the window has them.
     applied: WindowOptions,
-    key_filter: KeyFilter,
-    tools: Tools,
-    pacer: Option<Pacer>,
     callbacks: FrameCallbacks,
-    millihertz: Option<u32>,
     /// The present mode, frame latency and refresh rate that were last logged.
     logged: Option<(Present, u32, Option<u32>)>,
     /// What the loop is doing between two frames: a span, and the one around that.
@@ -53,7 +44,6 @@ pub(super) struct OpenWindow {
     occluded: bool,
     focused: bool,
     hovered: bool,
-    last_frame: Option<Instant>,
     lost_at: Option<Instant>,
     #[cfg(feature = "gamepad")]
     gamepads: super::gamepads::Gamepads,
@@ -62,22 +52,14 @@ pub(super) struct OpenWindow {
 impl OpenWindow {
     pub(super) fn new(events: &ActiveEventLoop, options: &WindowOptions) -> Result<Self, Error> {
         let desktop = DesktopWindow::open(events, options)?;
-        let surface = Surface::new(events.owned_display_handle(), desktop.window.clone(), options)?;
-        let mut renderer = Renderer::new(&surface.gpu, surface.format());
-        if let Some(keep) = options.backdrop {
-            renderer.keep_backdrop(keep);
-        }
+        // Without the display's handle, GL finds no adapter for a window.
+        let descriptor = wgpu::InstanceDescriptor::new_with_display_handle(Box::new(events.owned_display_handle()));
+        let surface = Surface::new(crate::gpu::instance(descriptor), desktop.window.clone(), options);
+        let mut screen = Presenter::new(pollster::block_on(surface)?, options)?;
+        screen.millihertz = desktop.millihertz();
         desktop.window.request_redraw();
         Ok(Self {
-            tools: Tools::new(
-                &mut renderer,
-                options.profile.as_deref(),
-                options.shaders.clone(),
-                &options.screenshots,
-            )?,
-            pacer: options.fps_cap.map(Pacer::new),
             callbacks: FrameCallbacks::default(),
-            millihertz: desktop.millihertz(),
             logged: None,
             phase: None,
             busy: Duration::ZERO,
@@ -89,13 +71,10 @@ impl OpenWindow {
             hovered: false,
             controls: Controls::new(desktop.window.clone()),
             applied: options.clone(),
-            key_filter: KeyFilter::default(),
-            last_frame: None,
             lost_at: None,
             #[cfg(feature = "gamepad")]
             gamepads: super::gamepads::Gamepads::open(),
-            renderer,
-            surface,
+            screen,
             desktop,
         })
     }
@@ -117,16 +96,11 @@ impl OpenWindow {
         self.phase = Some((Some(span(cause)), waiting));
     }
 
-    /// Gives an event to the window's own keys, the tools, or else the game.
     pub(super) fn send(&mut self, event: InputEvent, driver: &mut Driver) {
-        match self.key_filter.filter(event, &driver.window.keys, driver.is_typing()) {
-            Filtered::Taken(Some(key)) => return self.handle_key(key, &mut driver.window),
-            Filtered::Taken(None) => return,
-            Filtered::Passed => {}
-        }
-        self.renderer.profiler().note_input(self.unread);
-        for event in self.tools.send(event) {
-            driver.send(event);
+        match self.screen.send(event, self.unread, driver) {
+            Some(WindowKey::Fullscreen) => self.desktop.set_fullscreen(!self.desktop.is_fullscreen(), &driver.window),
+            Some(WindowKey::PresentMode) => self.applied.present = driver.window.present,
+            _ => {}
         }
     }
 
@@ -137,7 +111,7 @@ impl OpenWindow {
 
     /// Whether frames must come faster than winit gives `RedrawRequested`.
     fn outruns_callbacks(&self) -> bool {
-        self.desktop.is_wayland && self.surface.present != Present::Vsync
+        self.desktop.is_wayland && self.screen.surface.present != Present::Vsync
     }
 
     /// Whether to draw now, though no `RedrawRequested` has come.
@@ -146,7 +120,7 @@ impl OpenWindow {
     }
 
     pub(super) fn release_surface(&mut self) {
-        self.surface.release();
+        self.screen.surface.release();
     }
 
     /// Keeps up with what the desktop does to the window.
@@ -165,27 +139,27 @@ impl OpenWindow {
                 self.callbacks.redraw_granted();
                 // No event comes when the window enters a monitor, which is only after its first frame. Asking costs no
                 // round trip.
-                return self.millihertz = self.desktop.millihertz();
+                return self.screen.millihertz = self.desktop.millihertz();
             }
             WindowEvent::Occluded(occluded) => return self.occluded = occluded,
             WindowEvent::CursorMoved { .. } => return self.hovered = true,
             WindowEvent::CursorLeft { .. } => return self.hovered = false,
             _ => return,
         }
-        self.millihertz = self.desktop.millihertz();
+        self.screen.millihertz = self.desktop.millihertz();
         self.fullscreen = self.desktop.is_fullscreen();
     }
 
     /// When the next frame is due, if not now.
     fn next_frame(&self, now: Instant) -> Option<Instant> {
-        let is_in_background = !self.focused && !self.hovered && !self.tools.is_profiling();
-        let throttled = self.last_frame.filter(|_| is_in_background).map(|last| last + BACKGROUND_FRAME);
-        throttled.filter(|&due| due > now).max(self.pacer.and_then(|pacer| pacer.wait_until(now)))
+        let is_in_background = !self.focused && !self.hovered && !self.screen.tools.is_profiling();
+        let throttled = self.screen.last_frame.filter(|_| is_in_background).map(|last| last + BACKGROUND_FRAME);
+        throttled.filter(|&due| due > now).max(self.screen.pacer.and_then(|pacer| pacer.wait_until(now)))
     }
 
     #[cfg(feature = "gamepad")]
     fn read_gamepads(&mut self, driver: &mut Driver) {
-        let is_listening = self.focused && self.last_frame.is_some();
+        let is_listening = self.focused && self.screen.last_frame.is_some();
         self.gamepads.read(is_listening);
         for event in self.gamepads.take_events() {
             self.send(event, driver);
@@ -204,7 +178,7 @@ impl OpenWindow {
         let now = Instant::now();
         // A window with the focus is not hidden, which spares the round trips.
         if !self.focused && self.desktop.is_hidden() || self.occluded || self.size.min_element() == 0 {
-            self.last_frame = None;
+            self.screen.last_frame = None;
             return Ok(Some(now + HIDDEN_POLL));
         }
         if let Some(due) = self.next_frame(now) {
@@ -213,21 +187,18 @@ impl OpenWindow {
         #[cfg(feature = "gamepad")]
         self.read_gamepads(driver);
         self.phase = None;
-        if self.last_frame.is_none() {
-            self.renderer.profiler().restart_frame();
-        }
-        self.tools.before_frame(&mut self.renderer);
-        let held = self.surface.take_held(self.size)?;
+        self.screen.before_frame();
+        let held = self.screen.surface.take_held(self.size)?;
         let drawn = held.map(|texture| self.draw(&texture, now, driver, game).map(|()| texture));
         self.begin_wait(PRESENT_WAIT);
         if let Some(texture) = drawn.transpose()? {
-            self.renderer.profiler().note_present();
+            self.screen.renderer.profiler().note_present();
             self.desktop.window.pre_present_notify();
-            self.surface.gpu.queue.present(texture);
+            self.screen.surface.gpu.queue.present(texture);
             profiling::finish_frame!();
         }
-        self.tools.after_frame(&mut self.renderer);
-        if !driver.wants_to_quit() && !self.surface.hold(self.size)? {
+        self.screen.tools.after_frame(&mut self.screen.renderer);
+        if !driver.wants_to_quit() && !self.screen.surface.hold(self.size)? {
             return Ok(Some(Instant::now() + SURFACE_RETRY));
         }
         self.log_pacing();
@@ -244,8 +215,8 @@ impl OpenWindow {
     /// A profile's times mean little without the pacing that they were taken under.
     fn log_pacing(&mut self) {
         let pacing @ (present, latency, millihertz) =
-            (self.surface.present, self.surface.frame_latency(), self.millihertz);
-        if self.tools.is_profiling() && self.logged.replace(pacing) != Some(pacing) {
+            (self.screen.surface.present, self.screen.surface.frame_latency(), self.screen.millihertz);
+        if self.screen.tools.is_profiling() && self.logged.replace(pacing) != Some(pacing) {
             let rate = millihertz.map_or("unknown".into(), |rate| format!("{:.0} Hz", f64::from(rate) / 1e3));
             let pacing = format!("present mode {present}, frame latency {latency}, refresh rate {rate}");
             log::info!("{pacing}");
@@ -260,53 +231,12 @@ impl OpenWindow {
         driver: &mut Driver,
         game: &mut impl Game,
     ) -> Result<(), Error> {
-        let last_frame = self.last_frame.replace(now);
-        self.pacer.iter_mut().for_each(|pacer| pacer.start_frame(now));
         driver.scale = self.desktop.window.scale_factor() as f32;
         driver.fullscreen = self.fullscreen;
         #[cfg(feature = "egui")]
         self.controls.before_frame(driver);
-        let elapsed = last_frame.map_or(Duration::ZERO, |last| now - last);
-        let shown = if self.tools.is_frozen() { Duration::ZERO } else { driver.run_ticks(game, elapsed) };
-        let cap = self.pacer.map(|pacer| pacer.period());
-        let pacing = Pacing {
-            present: &self.surface.present,
-            frame_latency: self.surface.frame_latency(),
-            millihertz: self.millihertz,
-            cap,
-            present_key: driver.window.keys.switches(WindowKey::PresentMode).next(),
-            debug_key: driver.window.keys.switches(WindowKey::DebugViews).next(),
-        };
-        let drawn = self.renderer.draw(&view_of(&onto.texture, "window"), |canvas| {
-            driver.draw(game, shown, canvas);
-            self.tools.draw(canvas, driver.scale, pacing);
-        });
-        if drawn.is_ok() && self.tools.screenshots.is_due() {
-            // Not every window can be read back, so the frame is drawn again with no time passing.
-            let shot = self.renderer.picture(self.size, |canvas| {
-                driver.draw(game, Duration::ZERO, canvas);
-                self.tools.draw(canvas, driver.scale, pacing);
-            })?;
-            self.tools.screenshots.write(shot);
-        }
-        drawn.map(drop)
-    }
-
-    fn handle_key(&mut self, key: WindowKey, options: &mut WindowOptions) {
-        match key {
-            WindowKey::Fullscreen => self.desktop.set_fullscreen(!self.desktop.is_fullscreen(), options),
-            WindowKey::Profiler => {
-                #[cfg(feature = "egui")]
-                self.tools.toggle_overlay(&mut self.renderer);
-            }
-            WindowKey::DebugViews => self.tools.next_debug_view(&mut self.renderer),
-            WindowKey::PresentMode => {
-                self.surface.switch_present();
-                (options.present, self.applied.present) = (self.surface.present, self.surface.present);
-                self.tools.notify(format!("Present mode: {}", self.surface.present));
-            }
-            WindowKey::Screenshot => self.tools.want_screenshot(),
-        }
+        let elapsed = self.screen.start_frame(now);
+        self.screen.draw(onto, elapsed, driver, game)
     }
 
     /// Does what the last frame has asked of the window and the gamepads.
@@ -325,13 +255,7 @@ impl OpenWindow {
             // Wayland resizes at once, and sends no event.
             self.size = self.desktop.size();
         }
-        if (new.present, new.frame_latency) != (old.present, old.frame_latency) {
-            self.surface.set_pacing(new.present, new.frame_latency);
-        }
-        if new.fps_cap != old.fps_cap {
-            self.pacer = new.fps_cap.map(Pacer::new);
-        }
-        self.renderer.keep_backdrop(new.backdrop.unwrap_or(true));
+        self.screen.change(old, new);
         self.applied = new.clone();
     }
 
@@ -347,11 +271,10 @@ impl OpenWindow {
                 outcome => return outcome,
             }
         }
-        match self.surface.reopen() {
+        match pollster::block_on(self.screen.surface.reopen()) {
             Ok(()) => {
-                self.renderer.move_to(&self.surface.gpu, self.surface.format());
-                (self.lost_at, self.last_frame) = (None, None);
-                log::warn!("the graphics device was lost; going on with {}", self.surface.gpu.describe());
+                self.screen.recover();
+                self.lost_at = None;
             }
             Err(error) if self.lost_at.is_some_and(|since| since.elapsed() > DEVICE_PATIENCE) => return Err(error),
             Err(_) => {}
@@ -367,7 +290,7 @@ impl OpenWindow {
     pub(super) fn update_options(&mut self, options: &mut WindowOptions) {
         let window = &self.desktop.window;
         options.fullscreen = self.desktop.is_fullscreen();
-        options.present = self.surface.present;
+        options.present = self.screen.surface.present;
         if !options.fullscreen && !window.is_maximized() && self.size.min_element() > 0 {
             options.size = (self.size.as_dvec2() / window.scale_factor()).round().as_uvec2();
         }
@@ -377,6 +300,6 @@ impl OpenWindow {
 
     /// Writes the profile, if one was asked for.
     pub(super) fn close(mut self) -> Result<(), Error> {
-        self.tools.finish(&mut self.renderer)
+        self.screen.tools.finish(&mut self.screen.renderer)
     }
 }

@@ -9,10 +9,12 @@ use winit::window::WindowId;
 
 use super::platform::{no_display, refused};
 use super::window::OpenWindow;
-use super::{Driver, Game, WindowOptions, headless, x11};
+use super::{headless, x11};
+use crate::app::{Driver, Game, WindowOptions};
 use crate::input::InputEvent;
 
-/// Plays `game` in a window until it is closed. Call it once, on the main thread.
+/// Plays `game` in a window until it is closed. Call it once, on the main thread. A game that is also for a browser
+/// uses [`launch`](crate::launch) instead.
 ///
 /// F3 shows the [profiler](crate::profile), F4 the [debug views](crate::DebugView), F6 switches the present mode, F11 full
 /// screen, and F12 takes a screenshot. The game does not get those [keys](WindowOptions::keys), which it may change. While the window is hidden or has no size,
@@ -86,10 +88,7 @@ impl<G: Game> App<'_, G> {
         }
         if let Some(mut open) = self.open.take() {
             open.update_options(&mut self.driver.window);
-            self.driver
-                .window
-                .store()
-                .unwrap_or_else(|error| log::warn!("the window's settings are not kept. {error}"));
+            self.driver.window.store();
             self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(open.close());
         }
     }
@@ -145,7 +144,7 @@ impl<G: Game> ApplicationHandler<Interrupted> for App<'_, G> {
             WindowEvent::RedrawRequested => self.redraw(events),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::Resized(_) => open.update_options(&mut self.driver.window),
-            WindowEvent::Ime(_) => self.driver.send_window_event(&event),
+            WindowEvent::Ime(_) | WindowEvent::DroppedFile(_) => self.driver.send_window_event(&event),
             _ => {
                 for event in InputEvent::of_window(&event, self.driver.scale) {
                     open.send(event, &mut self.driver);

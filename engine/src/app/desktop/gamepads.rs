@@ -3,7 +3,7 @@
 use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
 use gilrs::{Axis, Button, EventType, GamepadId, Gilrs};
 
-use super::Rumble;
+use crate::app::Rumble;
 use crate::input::{InputEvent, Pad, Way};
 
 const LONGEST_RUMBLE_SECONDS: f32 = 600.0;
