@@ -33,7 +33,7 @@ need_target() {
 need_wasm_bindgen() {
     PATH=$tools/wasm-bindgen-$1/bin:$PATH
     [[ $(wasm-bindgen --version 2>/dev/null) != "wasm-bindgen $1" ]] || return 0
-    # Light optimisation builds much sooner, and the tool runs for only seconds.
-    CARGO_PROFILE_RELEASE_OPT_LEVEL=0 cargo install wasm-bindgen-cli --version "$1" --locked --bin wasm-bindgen \
+    # With no optimisation it builds in half the time, and the tool runs for only seconds.
+    CARGO_PROFILE_RELEASE_OPT_LEVEL=0 cargo install wasm-bindgen-cli --version "$1" --bin wasm-bindgen \
         --root "$tools/wasm-bindgen-$1" >&2
 }

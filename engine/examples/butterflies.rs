@@ -81,6 +81,6 @@ fn load() -> Result<Meadow, Error> {
     Ok(Meadow { map, swarm, camera })
 }
 
-fn main() -> Result<(), Error> {
+pub(crate) fn main() -> Result<(), Error> {
     launch(WindowOptions::new("Butterflies"), load)
 }

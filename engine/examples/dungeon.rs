@@ -178,6 +178,6 @@ fn load() -> Result<Dungeon, Error> {
     Dungeon::new(&sheet)
 }
 
-fn main() -> Result<(), Error> {
+pub(crate) fn main() -> Result<(), Error> {
     launch(WindowOptions::new("Dungeon"), load)
 }

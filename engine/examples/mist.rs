@@ -31,6 +31,6 @@ fn load() -> Result<Morning, Error> {
     Ok(Morning { map, mist, thickness: 0.75 })
 }
 
-fn main() -> Result<(), Error> {
+pub(crate) fn main() -> Result<(), Error> {
     launch(WindowOptions::new("Mist"), load)
 }

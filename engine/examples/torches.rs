@@ -75,6 +75,6 @@ fn load() -> Result<Hall, Error> {
     Ok(Hall { tiles, lights, flames, lantern: vec2(204.0, 136.0) })
 }
 
-fn main() -> Result<(), Error> {
+pub(crate) fn main() -> Result<(), Error> {
     launch(WindowOptions::new("Torches"), load)
 }

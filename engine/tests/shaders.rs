@@ -1,7 +1,8 @@
 //! Validation of the WGSL, and hot reloading of shaders.
 
+use std::error::Error;
+
 use fogline_engine::glam::uvec2;
-use fogline_engine::wgpu::naga;
 use fogline_engine::{Offscreen, TileLayer};
 use support::drawing::screen;
 use support::folder::{Folder, repository};
@@ -18,28 +19,59 @@ fn every_module_is_valid_with_no_optional_capability() {
     }
 }
 
-#[test]
-fn every_entry_point_translates_to_webgl2s_language() {
-    use naga::back::{glsl, pipeline_constants::process_overrides};
+/// Translates one entry point, whose overrides have been resolved, for WebGL2, Direct3D 12 and Metal.
+fn translate(
+    module: &naga::Module,
+    info: &naga::valid::ModuleInfo,
+    entry: &naga::EntryPoint,
+) -> Result<(), Box<dyn Error>> {
+    use naga::back::{glsl, hlsl, msl};
 
+    let (mut text, only) = (String::new(), Some((entry.stage, entry.name.clone())));
     let options =
         glsl::Options { version: glsl::Version::Embedded { version: 300, is_webgl: true }, ..Default::default() };
-    for files in fogline_shaders::ALL {
-        let module = naga::front::wgsl::parse_str(&files.iter().map(|file| file.text).collect::<String>()).unwrap();
-        let info = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default())
-            .validate(&module)
-            .unwrap();
-        for entry in &module.entry_points {
+    let pipeline =
+        glsl::PipelineOptions { shader_stage: entry.stage, entry_point: entry.name.clone(), multiview: None };
+    glsl::Writer::new(&mut text, module, info, &options, &pipeline, Default::default())?.write()?;
+    assert!(text.starts_with("#version 300 es") && !text.contains("textureGather"));
+
+    let (options, pipeline) = (hlsl::Options::default(), hlsl::PipelineOptions { entry_point: only.clone() });
+    let mut text = String::new();
+    let mut names = hlsl::Writer::new(&mut text, &options, &pipeline).write(module, info, None)?.entry_point_names;
+    assert!(text.contains(&names.remove(0)?));
+
+    let options = msl::Options { lang_version: (2, 1), ..Default::default() };
+    let pipeline = msl::PipelineOptions { entry_point: only, ..Default::default() };
+    let (text, mut written) = msl::write_string(module, info, &options, &pipeline)?;
+    assert!(text.contains(&written.entry_point_names.remove(0)?));
+    Ok(())
+}
+
+#[test]
+fn every_variant_of_every_entry_point_translates_to_glsl_es_hlsl_and_msl() {
+    let shade = "fn shade(pixel: Pixel) -> vec4f { return picture(pixel.uv); }";
+    let complete = fogline_shaders::ALL.iter().map(|files| (*files, ""));
+    let mut variants = 0;
+    for (files, own) in complete.chain([(fogline_shaders::EFFECT, shade), (fogline_shaders::MATERIAL, shade)]) {
+        let (name, source) = (files[files.len() - 1].name, files.iter().map(|file| file.text).chain([own]));
+        let module = naga::front::wgsl::parse_str(&source.collect::<String>()).unwrap();
+        let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
+        let info = validator.validate(&module).unwrap();
+        let flags: Vec<_> = module.overrides.iter().filter_map(|(_, flag)| flag.name.clone()).collect();
+        for (entry, bits) in
+            module.entry_points.iter().flat_map(|entry| (0..1 << flags.len()).map(move |bits| (entry, bits)))
+        {
+            let values =
+                flags.iter().enumerate().map(|(index, flag)| (flag.clone(), f64::from(bits >> index & 1))).collect();
+            let only = Some((entry.stage, &*entry.name));
             let (module, info) =
-                process_overrides(&module, &info, Some((entry.stage, &entry.name)), &Default::default()).unwrap();
-            let pipeline =
-                glsl::PipelineOptions { shader_stage: entry.stage, entry_point: entry.name.clone(), multiview: None };
-            let mut text = String::new();
-            let written = glsl::Writer::new(&mut text, &module, &info, &options, &pipeline, Default::default())
-                .and_then(|mut writer| writer.write());
-            assert!(written.is_ok() && !text.contains("textureGather"), "{}: {:?}", entry.name, written.err());
+                naga::back::pipeline_constants::process_overrides(&module, &info, only, &values).unwrap();
+            translate(&module, &info, entry)
+                .unwrap_or_else(|error| panic!("{name}: {} with {values:?}: {error}", entry.name));
+            variants += 1;
         }
     }
+    assert!(variants > 500, "{variants}");
 }
 
 #[test]

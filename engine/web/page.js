@@ -81,7 +81,7 @@ const commands = {
   end: () => end("The game has ended", "You can close this page."),
   fail(heading, cause) {
     console.error(cause);
-    end(heading, cause.charAt(0).toUpperCase() + cause.slice(1));
+    end(heading, cause);
   },
   notice(text) {
     Object.assign(find("#notice"), { textContent: text, hidden: false });

@@ -7,7 +7,7 @@ use support::pictures::{BLACK, assert_alike};
 use support::program::{executable, succeeded};
 
 /// The keys that each is played with. `embedded` has a loop of its own.
-const PLAYED: [(&str, &str); 9] = [
+pub const PLAYED: [(&str, &str); 9] = [
     ("stroll", "ArrowLeft ArrowLeft ArrowUp"),
     ("boxes", "ArrowDown ArrowRight ArrowRight ArrowRight ArrowRight ArrowRight KeyZ"),
     ("isometric", "ArrowUp ArrowUp ArrowUp ArrowLeft ArrowUp ArrowUp"),

@@ -30,6 +30,8 @@ mod tiled_maps;
 mod title;
 mod walls;
 #[cfg(target_os = "linux")]
+mod web;
+#[cfg(target_os = "linux")]
 mod window;
 #[cfg(target_os = "linux")]
 mod window_controls;

@@ -125,7 +125,9 @@ impl Surface {
 
         let offered = surface.get_capabilities(&gpu.adapter);
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        match plain.into_iter().find(|format| offered.formats.contains(format)) {
+        // A browser copies each frame that is not in its own format.
+        let preferred = plain.into_iter().filter(|&format| gpu.is_webgpu() && format == config.format);
+        match preferred.chain(plain).find(|format| offered.formats.contains(format)) {
             Some(format) => config.format = format,
             None => config.view_formats.push(config.format.remove_srgb_suffix()),
         }

@@ -1,28 +1,72 @@
-//! Runs the same work on a desktop and in a browser, for `tests/src/web` and `scripts/web-speed` to compare.
+//! Runs the same work on a desktop and in a browser, for `tests/src/web` and `scripts/web-figures` to compare.
 //!
 //! Each line of `jobs.txt` is one of these, and gets a line in the log:
 //!
 //! - `hash FILE`: a scenario's last hash.
 //! - `time SCENE`: the engine's own median milliseconds for a frame of a benchmark's scene, on wgpu's `noop` backend.
 //! - `show SCENE`: has the window show that scene.
-//! - `panic`.
+//! - `listen`: logs the input and the size of each frame that has news, plays music, and tells when it is suspended.
+//!
+//! Any other line is a panic. If the file has only the name of one of the engine's examples, that is run instead, since each
+//! program takes minutes to link for a browser.
+
+#[path = "../../../engine/examples/butterflies.rs"]
+mod butterflies;
+#[path = "../../../engine/examples/dungeon.rs"]
+mod dungeon;
+#[path = "../../../engine/examples/mist.rs"]
+mod mist;
+#[path = "../../../engine/examples/torches.rs"]
+mod torches;
 
 use fogline::bench::{SCREEN, Scene, SceneName, Spread};
 use fogline_engine::files::{self, FileError};
-use fogline_engine::{Error, Frame, Game, Gpu, Instant, Offscreen, WindowOptions, launch, tell};
+use fogline_engine::glam::{Vec2, Vec4};
+use fogline_engine::{
+    Effect, Error, Frame, Game, Gpu, Instant, Offscreen, Rect, Sound, Speaker, View, WindowOptions, launch, tell,
+};
 
 const JOBS: &str = "jobs.txt";
-const WARM_UP: usize = 100;
-const FRAMES: usize = 300;
+/// A browser's clock is coarse, so frames are timed in batches.
+const BATCH: u32 = 10;
+const WARM_UP_BATCHES: usize = 20;
+const BATCHES: usize = 40;
+/// Its uniform is smaller than WebGL2 takes.
+const EFFECT: &str = "var<uniform> red: f32; fn shade(pixel: Pixel) -> vec4f { return vec4f(red, 0.0, 0.0, 1.0); }";
 
-struct Shown(Option<Scene>);
+#[derive(Default)]
+struct Probe {
+    scene: Option<(Scene, Effect)>,
+    speaker: Option<Speaker>,
+    last_state: String,
+}
 
-impl Game for Shown {
+impl Game for Probe {
     fn draw(&mut self, frame: &mut Frame) {
-        match &self.0 {
-            Some(scene) => scene.draw(frame),
-            None => frame.quit(),
+        if let Some((scene, effect)) = &self.scene {
+            scene.draw(frame);
+            frame.set_view(View::from_corner(1.0, frame.size()));
+            return frame.effect(effect, Rect::new(Vec2::ZERO, Vec2::splat(99.0)), Vec4::ZERO);
+        } else if self.speaker.is_none() {
+            return frame.quit();
         }
+        let input = frame.input();
+        for stroke in input.strokes() {
+            tell!("{:?} at {}", stroke.event, stroke.at);
+        }
+        let (size, scale, is_full, wheel) = (frame.size(), frame.scale(), frame.is_fullscreen(), input.wheel());
+        let (fingers, pads, arrows) = (input.touches().len(), input.gamepads(), input.arrows());
+        let state = format!(
+            "size {size} scale {scale} full {is_full} wheel {wheel} fingers {fingers} pads {pads:?} arrows {arrows}"
+        );
+        if state != self.last_state {
+            tell!("{state}");
+            self.last_state = state;
+        }
+    }
+
+    fn on_suspend(&mut self) {
+        tell!("suspended");
     }
 }
 
@@ -46,28 +90,43 @@ fn last_hash(scenario: &str) -> Result<String, FileError> {
 
 fn frame_time(mut scene: Scene) -> Result<f64, Error> {
     let (mut screen, mut times) = (Offscreen::new(&Gpu::noop()?), Vec::new());
-    for _ in 0..WARM_UP + FRAMES {
+    for _ in 0..WARM_UP_BATCHES + BATCHES {
         let start = Instant::now();
-        scene.step();
-        screen.draw(SCREEN, |canvas| scene.draw(canvas))?;
-        times.push(start.elapsed());
+        for _ in 0..BATCH {
+            scene.step();
+            screen.draw(SCREEN, |canvas| scene.draw(canvas))?;
+        }
+        times.push(start.elapsed() / BATCH);
     }
-    Ok(Spread::of(times.into_iter().skip(WARM_UP)).p50)
+    Ok(Spread::of(times.into_iter().skip(WARM_UP_BATCHES)).p50)
 }
 
-fn work() -> Result<Shown, Error> {
-    let mut shown = None;
+fn work() -> Result<Probe, Error> {
+    let mut probe = Probe::default();
     for job in text(JOBS)?.lines() {
         match job.split_once(' ') {
             Some(("hash", file)) => tell!("{job} = {}", last_hash(file)?),
             Some(("time", name)) => tell!("{job} = {:.3}", frame_time(scene(name)?)?),
-            Some(("show", name)) => shown = Some(scene(name)?),
+            Some(("show", name)) => {
+                let mut effect = Effect::new("red.wgsl", EFFECT)?;
+                effect.set("red", 0.8)?;
+                probe.scene = Some((scene(name)?, effect));
+            }
+            None if job == "listen" => {
+                probe.speaker.insert(Speaker::open()).set_music(Some(&Sound::from_samples(8000, &[0.25; 800])));
+            }
             _ => panic!("the job is {job:?}"),
         }
     }
-    Ok(Shown(shown))
+    Ok(probe)
 }
 
 fn main() -> Result<(), Error> {
-    launch(WindowOptions::new("Probe"), work)
+    match text(JOBS).as_deref() {
+        Ok("butterflies") => butterflies::main(),
+        Ok("dungeon") => dungeon::main(),
+        Ok("mist") => mist::main(),
+        Ok("torches") => torches::main(),
+        _ => launch(WindowOptions::new("Probe"), work),
+    }
 }

@@ -2,6 +2,8 @@
 #![allow(missing_docs, clippy::new_without_default)]
 
 #[cfg(feature = "program")]
+pub mod browser;
+#[cfg(feature = "program")]
 pub mod desktop;
 #[cfg(feature = "engine")]
 pub mod drawing;
@@ -13,6 +15,8 @@ pub mod program;
 // Included as source, so that the engine's tests do not depend on the games.
 #[path = "../../../game/src/sim/random.rs"]
 pub mod random;
+#[cfg(feature = "program")]
+pub mod server;
 #[cfg(feature = "world")]
 pub mod stage;
 pub mod traces;

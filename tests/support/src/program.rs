@@ -23,16 +23,19 @@ static BUILT: LazyLock<Vec<Value>> = LazyLock::new(|| {
         (false, false) => None,
     });
     cargo.args((!cfg!(debug_assertions)).then_some("--release"));
+    json_lines(&build(&mut cargo))
+});
+
+/// Runs a command that calls cargo, and gives standard output.
+pub fn build(command: &mut Command) -> String {
     // Build scripts watch some of what cargo sets for this test, and would run again.
     for (name, _) in
         std::env::vars().filter(|(name, _)| name.starts_with("CARGO_PKG") || name.starts_with("CARGO_MANI"))
     {
-        cargo.env_remove(name);
+        command.env_remove(name);
     }
-    let built = cargo.output().unwrap();
-    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
-    json_lines(&String::from_utf8(built.stdout).unwrap())
-});
+    succeeded(command.output().unwrap())
+}
 
 /// The path of the program, or of an example.
 pub fn executable(name: &str) -> &'static str {

@@ -48,7 +48,7 @@ pub use object::{Align, Object, Shape, Text};
 pub use placement::PlacedShape;
 pub use properties::{Properties, Property, Value};
 pub use tile_layer::TileLayer;
-pub use tiled::{Bundle, Loader, World, WorldMap};
+pub use tiled::{Bundle, Loader, PngCache, World, WorldMap};
 pub use tiles::{Encoding, Tile, Tiles};
 pub use tileset::{AnimationFrame, TileInfo, Tileset};
 pub use walls::{WallSources, Walls};

@@ -8,6 +8,7 @@ mod context;
 mod coverage;
 mod lightmap;
 mod names;
+mod padding;
 mod passes;
 mod registry;
 mod shader;

@@ -10,7 +10,7 @@ const SUFFIX: &str = "_of_the_game";
 const FIRST_BINDING: u32 = 3;
 
 /// Words, numbers and single marks, each with its start. Comments are left out.
-fn tokens(text: &str) -> Vec<(usize, &str)> {
+pub(super) fn tokens(text: &str) -> Vec<(usize, &str)> {
     let (mut tokens, mut at, mut open_comments) = (Vec::new(), 0, 0);
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];

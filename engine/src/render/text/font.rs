@@ -12,12 +12,12 @@ use rustc_hash::FxBuildHasher;
 use skrifa::string::StringId;
 use skrifa::{FontRef, MetadataProvider};
 
-use super::pixel_font;
+use super::{built_in, pixel_font};
 
 /// Regular, then bold.
 static DEJAVU: LazyLock<[Face; 2]> = LazyLock::new(|| {
-    [dejavu::sans::regular(), dejavu::sans::bold()].map(|bytes| Face {
-        blob: Blob::new(Arc::new(bytes)),
+    [&built_in::REGULAR, &built_in::BOLD].map(|blob| Face {
+        blob: Blob::clone(blob),
         family: "DejaVu Sans".into(),
         pixel_em: None,
     })

@@ -1,5 +1,6 @@
 //! Text, drawn as an instanced quad for each glyph in the sprites' batch.
 
+pub(crate) mod built_in;
 mod font;
 mod glyphs;
 mod labels;

@@ -77,6 +77,7 @@ impl Session for BattleSession {
     }
 
     fn open_view(&mut self) -> Result<()> {
+        self.visuals.prepare_saves();
         self.screen = Some(Screen::new(&self.battle, &self.visuals)?);
         Ok(())
     }

@@ -76,6 +76,7 @@ impl Session for TagSession {
     }
 
     fn open_view(&mut self) -> Result<()> {
+        self.visuals.prepare_saves();
         let field = Field::new(&self.tag, &self.visuals)?;
         let rig = CameraRig::new(self.visuals.frame, field.ground.cell);
         let snow = Snow::new(self.visuals.frame, field.ground.cell);

@@ -95,6 +95,7 @@ impl Session for WarSession {
 
     fn open_view(&mut self) -> Result<()> {
         let Self { war, visuals, .. } = self;
+        visuals.prepare_saves();
         let board = Board::new(war, visuals)?;
         let controls = Controls::new(war.world());
         let centre = controls.focus(&board).unwrap_or(visuals.frame.centre());

@@ -7,8 +7,7 @@ use fogline_engine::image::Rgba;
 use fogline_engine::map::{Area, Content, Layer, Layout, Orientation, Tile, TileInfo, Tiles, Tileset, Value};
 use fogline_engine::{Cell, Error, Map, Picture, Sheet, Visibility, picture};
 
-use super::visuals::terrain_map;
-use super::{FORMAT_VERSION, MapArt, Scene, pieces};
+use super::{FORMAT_VERSION, Scene, pieces};
 use crate::nav::{BLOCKED, Corners};
 use crate::sim::Digest;
 
@@ -41,14 +40,7 @@ impl Document {
     /// `path` is where the map will be.
     pub fn of(scene: &Scene, path: &Path) -> Result<Self, Error> {
         let Scene { state, visuals } = scene;
-        let mut map = match visuals.art()? {
-            MapArt::Map(map) => Map::clone(map),
-            MapArt::Picture(picture) => {
-                let sheet = Sheet::cut(picture.clone(), visuals.layout.tile_size())?;
-                picture::check_size(sheet.grid() * sheet.frame_size())?;
-                terrain_map(&sheet, sheet.grid(), |cell| cell.y as u32 * sheet.grid().x + cell.x as u32)?
-            }
-        };
+        let mut map = visuals.ground_map()?;
         let is_plain = map.layers.first().is_some_and(|layer| layer.tiles().is_some())
             && map.layout().orientation() == Orientation::Orthogonal;
         let pixels = Some(visuals.frame.size()).filter(|_| is_plain && visuals.frame.min == Vec2::ZERO);
@@ -74,7 +66,7 @@ impl Document {
         }
         add_tiles(&mut map, scene)?;
         pieces::add(&mut map, scene);
-        let bundle = map.bundle(path, picture_name);
+        let bundle = map.bundle_cached(path, &mut visuals.pngs(), picture_name);
         Ok(Self { map: bundle.map, pictures: bundle.pictures.into_iter().chain(unit).collect() })
     }
 }

@@ -1,9 +1,10 @@
 //! A scene's art, which is generated lazily, and where its cells are drawn.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use fogline_engine::glam::{UVec2, Vec2};
-use fogline_engine::map::{Area, Content, Layer, Layout, Orientation, Tile, Tiles, Tileset};
+use fogline_engine::map::{Area, Content, Layer, Layout, Orientation, PngCache, Tile, Tiles, Tileset};
+use fogline_engine::web::IN_BROWSER;
 use fogline_engine::{Cell, Error, Grid, Map, Picture, Rect, Sheet, picture};
 
 use crate::procgen::art;
@@ -21,6 +22,7 @@ pub struct SceneVisuals {
     pub unit: Option<Arc<Picture>>,
     /// Painted at its first use, which a plain `simulate` never gets to.
     art: Arc<LazyLock<Result<MapArt, String>, Painter>>,
+    pngs: Arc<Mutex<PngCache>>,
 }
 
 type Painter = Box<dyn FnOnce() -> Result<MapArt, String> + Send>;
@@ -42,6 +44,7 @@ impl SceneVisuals {
             frame: Rect::new(Vec2::ZERO, size.as_vec2()),
             unit: None,
             art: Arc::new(LazyLock::new(painter)),
+            pngs: Arc::default(),
         }
     }
 
@@ -63,6 +66,29 @@ impl SceneVisuals {
     pub fn of_map(map: Map, cells: Area) -> Self {
         let (layout, frame) = (layout_of(&map, cells), map.bounds());
         Self { layout, cells, frame, ..Self::square(1, UVec2::ONE, || Ok(MapArt::Map(Box::new(map)))) }
+    }
+
+    /// The ground as a map, which a save adds its own layers to.
+    pub(super) fn ground_map(&self) -> Result<Map, Error> {
+        Ok(match self.art()? {
+            MapArt::Map(map) => Map::clone(map),
+            MapArt::Picture(picture) => {
+                let sheet = Sheet::cut(picture.clone(), self.layout.tile_size())?;
+                picture::check_size(sheet.grid() * sheet.frame_size())?;
+                terrain_map(&sheet, sheet.grid(), |cell| cell.y as u32 * sheet.grid().x + cell.x as u32)?
+            }
+        })
+    }
+
+    pub(super) fn pngs(&self) -> MutexGuard<'_, PngCache> {
+        self.pngs.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A browser saves between two frames, so it encodes the pictures while the game loads. Any error waits for the save.
+    pub fn prepare_saves(&self) {
+        if IN_BROWSER && let Ok(map) = self.ground_map() {
+            map.bundle_cached("", &mut self.pngs(), |_, _| String::new());
+        }
     }
 
     pub fn art(&self) -> Result<&MapArt, Error> {

@@ -11,7 +11,7 @@ use super::attributes::Attributes;
 use super::read_map::LAYERS;
 use super::read_object::SHAPES;
 use super::read_tileset::animation_in;
-use super::{Image, Node, Result, data, json_write, paths, properties, xml_write};
+use super::{Image, Node, PngCache, Result, data, json_write, paths, properties, xml_write};
 use crate::files::{FileError, StagedFile};
 use crate::map::tileset::TilesetEntry;
 use crate::map::{Align, Axis, Content, Layer, Map, Object, ObjectLayer, Orientation, Shape, Text, TileInfo, Tileset};
@@ -69,8 +69,18 @@ impl Map {
 
     /// The map as it would be saved at `path`, with its tilesets embedded, its templates filled in, and its pictures as
     /// new files. `name` is given the name of each picture's tileset or layer, and its bytes, and names its file.
-    pub fn bundle(&self, path: impl AsRef<Path>, mut name: impl FnMut(&str, &[u8]) -> String) -> Bundle {
-        let mut writer = Writer::new(self, Some(&mut name));
+    pub fn bundle(&self, path: impl AsRef<Path>, name: impl FnMut(&str, &[u8]) -> String) -> Bundle {
+        self.bundle_cached(path, &mut PngCache::default(), name)
+    }
+
+    /// As [`bundle`](Self::bundle), for a map that is saved again and again: each picture is encoded only once.
+    pub fn bundle_cached(
+        &self,
+        path: impl AsRef<Path>,
+        cache: &mut PngCache,
+        mut name: impl FnMut(&str, &[u8]) -> String,
+    ) -> Bundle {
+        let mut writer = Writer::new(self, Some((&mut name, cache)));
         let mut document = writer.document();
         paths::rebase_all(&mut document, path.as_ref());
         let map = xml_write::write(&document, &mut Vec::new());
@@ -78,7 +88,7 @@ impl Map {
     }
 }
 
-type NamePicture<'a> = &'a mut dyn FnMut(&str, &[u8]) -> String;
+type NamePicture<'a> = (&'a mut dyn FnMut(&str, &[u8]) -> String, &'a mut PngCache);
 
 struct Writer<'a> {
     map: &'a Map,
@@ -197,9 +207,9 @@ impl<'a> Writer<'a> {
             (node.reference, node.children) = Default::default();
             node.remove("format");
             match &mut self.name_picture {
-                Some(name_picture) => {
+                Some((name_picture, cache)) => {
                     let name = self.named.entry(Arc::as_ptr(sheet.picture())).or_insert_with(|| {
-                        let png = picture::encode_png(&picture);
+                        let png = cache.encode(sheet.picture(), &picture);
                         self.pictures.push_mut((name_picture(owner_name, &png), png)).0.clone()
                     });
                     node.set("source", name);
