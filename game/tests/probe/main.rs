@@ -1,4 +1,4 @@
-//! Runs the same work on a desktop and in a browser, for `tests/src/web` and `scripts/web-figures` to compare.
+//! Runs the same work on a desktop and in a browser, for `tests/src/web` and the example `web_figures` to compare.
 //!
 //! Each line of `jobs.txt` is one of these, and gets a line in the log:
 //!
