@@ -69,6 +69,10 @@ export async function openFiles(name, onFetch, notify) {
   async function commit(batch) {
     openBatch = undefined;
     try {
+      // These writes may rely on those before them, as a map does on its pictures.
+      const earlier = pending[pending.indexOf(batch) - 1];
+      await earlier?.answered;
+      if (earlier?.fault) throw new Error(earlier.fault);
       if (batch.changes.size > 0) await store(database, batch.changes);
       apply(batch.changes, stored);
       otherTabs.postMessage(batch.changes);
@@ -83,7 +87,7 @@ export async function openFiles(name, onFetch, notify) {
   function batch() {
     if (!openBatch) {
       pending.push((openBatch = { changes: new Map(), isDone: false, fault: undefined }));
-      queueMicrotask(() => commit(openBatch));
+      openBatch.answered = Promise.resolve(openBatch).then(commit);
     }
     return openBatch;
   }

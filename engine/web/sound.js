@@ -8,7 +8,7 @@ export function soundCommands(signal) {
   const allowed = new Promise((resolve) => (allowSound = resolve));
 
   function wake() {
-    if (!navigator.userActivation.hasBeenActive) return;
+    if (navigator.userActivation?.hasBeenActive === false) return;
     context ??= new AudioContext();
     context.resume();
     allowSound();

@@ -34,7 +34,7 @@ fn median(mut values: Vec<f64>) -> f64 {
 fn main() {
     let folder = Folder::new();
     site(&folder.path(""), "-- --bin fogline-play --example probe");
-    site(&folder.path("stroll"), "-- --package fogline-engine --no-default-features --example stroll");
+    site(&folder.path("stroll"), "-- --package fogline-engine --example stroll");
     for name in ["fogline-play", "stroll"] {
         let [all, fonts] = ["", "DejaVu"].map(|start| gzipped(&folder.path(name), |file| file.starts_with(start)));
         println!("{name}: {:.2} MB, and {fonts:.2} MB of fonts", all - fonts);

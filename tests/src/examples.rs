@@ -1,9 +1,8 @@
 //! The engine's examples, played with no window and compared with `tests/pictures`.
 
 use fogline_engine::picture;
-use support::desktop::Window;
 use support::folder::{Folder, repository};
-use support::pictures::{BLACK, assert_alike};
+use support::pictures::assert_alike;
 use support::program::{executable, succeeded};
 
 /// The keys that each is played with. `embedded` has a loop of its own.
@@ -52,6 +51,9 @@ fn no_example_is_left_out_and_the_first_is_short() {
 #[ignore = "opens a window: run scripts/test"]
 #[cfg(target_os = "linux")]
 fn the_embedded_renderer_draws_over_its_hosts_sky_and_hears_its_keys() {
+    use support::desktop::Window;
+    use support::pictures::BLACK;
+
     let folder = Folder::new();
     let window = Window::open(folder.command_for(executable("embedded"), ""));
     let is_sky = |[r, g, b, _]: [u8; 4]| r.abs_diff(153) < 4 && g.abs_diff(128) < 4 && b.abs_diff(140) < 4;

@@ -5,7 +5,7 @@ use std::process::Command;
 use fogline_engine::Picture;
 use fogline_engine::world::Stage;
 use serde_json::{Value, json};
-use support::desktop::{Window, wait_for};
+use support::desktop::Window;
 use support::folder::{Folder, repository};
 use support::maps::script;
 use support::pictures::is_near;
@@ -234,7 +234,7 @@ fn the_quests_music_reaches_the_device() {
             .any(|is_heard| is_heard)
     });
     let _window = Window::open(folder.command("play quest"));
-    wait_for("the music", || listener.is_finished().then_some(()));
+    support::desktop::wait_for("the music", || listener.is_finished().then_some(()));
     assert!(listener.join().unwrap());
 }
 

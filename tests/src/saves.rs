@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use support::folder::Folder;
 use support::pictures::*;
+#[cfg(target_os = "linux")]
 use support::program::{assert_refused, executable};
 
 /// A unit on its way over a ragged map, which has a wall and an obstacle.

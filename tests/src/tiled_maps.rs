@@ -4,6 +4,7 @@ use fogline_engine::glam::{Vec2, vec2};
 use fogline_engine::map::Loader;
 use fogline_engine::{Cell, Map, Rect};
 use serde_json::{Value, json};
+#[cfg(target_os = "linux")]
 use support::desktop::{Window, wait_for};
 use support::drawing::shot;
 use support::folder::Folder;

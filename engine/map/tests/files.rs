@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Write;
 
-use fogline_map::files::{self, FileError, Inputs, StagedFile};
+#[cfg(unix)]
+use fogline_map::files::Inputs;
+use fogline_map::files::{self, FileError, StagedFile};
 use support::folder::Folder;
 
 fn names(folder: &Folder) -> Vec<String> {

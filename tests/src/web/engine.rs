@@ -6,7 +6,7 @@ use fogline_engine::picture;
 use serde_json::json;
 use support::browser::Api;
 use support::folder::{Folder, repository};
-use support::pictures::assert_alike;
+use support::pictures::{assert_alike, is_near};
 use support::program::{executable, succeeded};
 
 use super::{BOTH, Visit};
@@ -39,7 +39,13 @@ fn the_examples_draw_the_desktops_reference_pictures() {
             browser.hear("FOGLINE_KEYS has ended");
             browser.frames(3);
             let reference = picture::load(repository().join(format!("tests/pictures/{name}.png"))).unwrap();
-            assert_alike(&browser.screenshot(), &reference, format_args!("{name} on {api:?}"));
+            // The references are another rasteriser's, whose sines and filtering differ in their last bits.
+            let shot = browser.screenshot();
+            let beyond =
+                |limit| shot.pixels().zip(reference.pixels()).filter(|(a, b)| !is_near(a.0, b.0, limit)).count();
+            let (slightly, plainly, all) = (beyond(4), beyond(16), shot.pixels().len());
+            assert_eq!(shot.dimensions(), reference.dimensions());
+            assert!(slightly <= all / 200 && plainly <= all / 5000, "{name} on {api:?}: {slightly}, {plainly}");
         }
         visit.assert_no_errors();
     }
@@ -120,7 +126,11 @@ fn the_page_says_what_has_gone_wrong() {
 #[test]
 #[ignore = "opens a browser: run scripts/test"]
 fn input_reaches_the_game_and_not_the_browser_and_sound_starts_at_the_first_click() {
-    let mut visit = probe(Api::WebGl, "listen");
+    BOTH.into_iter().for_each(send_input);
+}
+
+fn send_input(api: Api) {
+    let mut visit = probe(api, "listen");
     let spy = "var started = [], missed = [];
         const start = AudioBufferSourceNode.prototype.start;
         AudioBufferSourceNode.prototype.start = function () { started.push(this); start.call(this) };

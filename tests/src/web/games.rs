@@ -80,7 +80,10 @@ fn a_tab_that_is_left_saves_and_another_never_saves_over_it() {
     assert!(stored(browser).contains_key("/storage/tag/wargame.tmx"), "the hidden tab has saved");
     browser.start("Page.close", json!({}));
     browser.hear("dialog: \"beforeunload\"");
-    browser.hear("The earlier save is kept as /storage/tag/wargame.earlier-1.tmx");
+    // While the question is open, only the worker answers.
+    let has_saved = "fogline.files.exists('/storage/tag/wargame.earlier-1.tmx')";
+    wait_for("the save", || (browser.evaluate_in_worker(has_saved) == true).then_some(()));
+    browser.evaluate_in_worker("fogline.files.batch().answered");
     browser.call("Page.handleJavaScriptDialog", json!({"accept": true}));
     browser.new_tab(SIZE);
     let browser = visit.start("");
@@ -94,10 +97,9 @@ fn full_storage_is_reported_and_the_older_save_stays() {
     let origin = visit.origin.clone();
     let browser = start_tag(&mut visit);
     save(browser);
-    let before = stored(browser);
+    let mut last_good = stored(browser);
     browser.call("Storage.overrideQuotaForOrigin", json!({"origin": origin, "quotaSize": 1}));
     // Chromium trusts its last look at the free room for a while.
-    let mut last_good = before;
     wait_for("a save to fail", || {
         browser.press("ArrowDown F5");
         let is_saved = !browser
@@ -129,11 +131,10 @@ fn saves_and_settings_go_from_the_desktop_to_the_browser_and_back() {
     browser.drop_files(&[desktop.path("preferences.json")]);
     wait_for("the settings", || stored(browser).remove("/storage/preferences.json"));
     browser.press("KeyQ");
+    browser.until("document.body.innerText.includes('The game has ended')");
 
     let browser = visit.start("");
-    browser.press(
-        "ArrowRight Enter ArrowRight Enter Escape ArrowRight ArrowRight Enter ArrowUp ArrowLeft ArrowLeft Enter",
-    );
+    browser.press("ArrowRight Enter ArrowRight Enter Escape ArrowRight ArrowRight Enter ArrowUp Enter");
     let [save, settings] = ["march.cdc", "preferences.json"].map(|name| browser.folder.path(name));
     wait_for("the downloads", || (save.exists() && settings.exists()).then_some(()));
     let ends = [save, desktop.path("saves/wargame.cdc")]

@@ -37,6 +37,7 @@ pub struct Layer {
 
 /// What is in a layer.
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "a map has few layers")]
 pub enum Content {
     /// A tile in each cell.
     Tiles(Tiles),

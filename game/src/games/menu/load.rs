@@ -1,7 +1,10 @@
 //! The list of saves, and the question before one is deleted.
 
 use fogline_engine::UiSheets;
-use fogline_engine::egui::{Align, Button, Context, Label, Layout, Rect, Sense, Ui, UiBuilder, vec2};
+use fogline_engine::egui::{
+    Align, Button, Context, FocusDirection, Key, Label, Layout, Rect, Response, Sense, Ui, UiBuilder, vec2,
+};
+use fogline_engine::files::FileError;
 use fogline_engine::web::{self, IN_BROWSER};
 
 use super::saves::ListedSave;
@@ -39,14 +42,8 @@ pub(super) fn show(egui: &Context, context: &MenuContext, shared: &mut Shared) -
                     if row.clicked() {
                         choice = Some(Choice::Ask(save.resume(context.setup)));
                     }
-                    if IN_BROWSER
-                        && follow(ui.add_sized([DOWNLOAD_ROOM - 4.0, size.y], Button::new("Download"))).clicked()
-                    {
-                        save.read();
-                        match save.file.portable() {
-                            Ok((name, bytes)) => web::download(&name.replacen("wargame", save.game.name, 1), &bytes),
-                            Err(error) => shared.fault = Some(error.to_string()),
-                        }
+                    if IN_BROWSER && let Err(error) = offer_download(ui, &row, save) {
+                        shared.fault = Some(error.to_string());
                     }
                     if follow(ui.add_sized([DELETE_WIDTH, size.y], Button::new("Delete"))).clicked() {
                         choice = Some(Choice::Open(Page::Delete(index)));
@@ -65,6 +62,21 @@ pub(super) fn show(egui: &Context, context: &MenuContext, shared: &mut Shared) -
         }
         choice
     })
+}
+
+fn offer_download(ui: &mut Ui, row: &Response, save: &mut ListedSave) -> Result<(), FileError> {
+    let download = follow(ui.add_sized([DOWNLOAD_ROOM - 4.0, row.rect.height()], Button::new("Download")));
+    // egui would go to Back, whose middle is nearer to the row's.
+    if row.has_focus() && ui.input(|input| input.key_pressed(Key::ArrowRight)) {
+        ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));
+        download.request_focus();
+    }
+    if download.clicked() {
+        save.read();
+        let (name, bytes) = save.file.portable()?;
+        web::download(&name.replacen("wargame", save.game.name, 1), &bytes);
+    }
+    Ok(())
 }
 
 pub(super) fn confirm_deletion(

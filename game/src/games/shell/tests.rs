@@ -347,3 +347,20 @@ fn a_win_in_each_game_sets_a_best_time_but_not_with_the_fog_lifted() {
     }
     assert!(saved(player.frames(2).sees("Home in 0:0"), "best-times.json").contains(r#""quest": "#));
 }
+
+#[test]
+fn a_dropped_map_is_viewed_and_a_dropped_save_is_resumed_in_its_own_game() {
+    let mut player = Player::of(&war::MARCH);
+    let fixtures = support::folder::repository().join("tests/fixtures");
+    player.driver.drop_file(fixtures.join("2/first.tmx"));
+    assert!(player.frames(3).shell.viewer.is_some());
+    player.driver.send(InputEvent::KeyDown(Key::Escape));
+    assert!(player.frames(1).shell.viewer.is_none() && player.shell.menu.is_some() && !player.driver.wants_to_quit());
+    assert!(player.game().is(&war::MARCH));
+    for (file, game) in [("3/tag.cdc", "tag"), ("1/quest.json", "quest"), ("3/battle.json", "battle")] {
+        player.driver.drop_file(fixtures.join("hashes.txt"));
+        player.driver.drop_file(fixtures.join(file));
+        let open = player.settle().game();
+        assert_eq!((open.setup.mode.name, open.context.is_resumed), (game, game != "battle"));
+    }
+}
