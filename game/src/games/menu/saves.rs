@@ -71,5 +71,13 @@ impl ListedSave {
 /// In the player's time zone.
 fn date(time: SystemTime) -> String {
     let Ok(time) = Timestamp::try_from(time) else { return "No date".into() };
-    time.to_zoned_datetime(TimeZone::system()).strftime("%-d %b %Y, %H:%M").to_string()
+    // A browser knows the offset, which spares the site a database of zones.
+    #[cfg(target_family = "wasm")]
+    let zone = {
+        let minutes_behind = js_sys::Date::new(&(time.as_millisecond() as f64).into()).get_timezone_offset();
+        jiff::tz::Offset::from_seconds(-60 * minutes_behind as i32).map_or(TimeZone::UTC, TimeZone::fixed)
+    };
+    #[cfg(not(target_family = "wasm"))]
+    let zone = TimeZone::system();
+    time.to_zoned_datetime(zone).strftime("%-d %b %Y, %H:%M").to_string()
 }
