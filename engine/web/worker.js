@@ -4,6 +4,7 @@ import { openFiles } from "./files.js";
 import start from "./game.js";
 
 const HEARTBEAT_MILLISECONDS = 100;
+const IS_LOCAL = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
 
 const tell = (...command) => postMessage(command);
 const fail = (error) => tell("fail", "The game cannot go on", String(error?.message ?? error));
@@ -58,7 +59,8 @@ const messages = {
     self.fogline = {
       files,
       post: (name, values, bytes) => tell(name, ...JSON.parse(values), bytes.slice()),
-      parameter: (name) => new URLSearchParams(search).get(name),
+      // Elsewhere a stranger's link could play the game, and delete its saves.
+      parameter: (name) => (name === "backend" || IS_LOCAL ? new URLSearchParams(search).get(name) : null),
       sleep: (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds)),
       launched: () => (isLaunched = true),
       screenshot: () => canvas.convertToBlob().then((png) => tell("download", "screenshot.png", png)),

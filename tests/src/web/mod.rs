@@ -20,6 +20,8 @@ const SIZE: [u32; 2] = [640, 360];
 /// A folder with the site of each program in it.
 static SITES: LazyLock<PathBuf> = LazyLock::new(|| {
     let (out, mut script) = (repository().join("target/test-sites"), Command::new(repository().join("scripts/web")));
+    // An earlier page would be kept.
+    _ = std::fs::remove_dir_all(&out);
     script.arg("--out").arg(&out).args("-- --locked --bin fogline-play --example probe".split(' '));
     build(&mut script);
     out
