@@ -49,7 +49,7 @@ fn translate(
 
 #[test]
 fn every_variant_of_every_entry_point_translates_to_glsl_es_hlsl_and_msl() {
-    let shade = "fn shade(pixel: Pixel) -> vec4f { return picture(pixel.uv); }";
+    let shade = "fn shade(pixel: Pixel) -> vec4f { return vec4f(pixel.inside, pixel.time, 1.0) * pixel.values; }";
     let complete = fogline_shaders::ALL.iter().map(|files| (*files, ""));
     let mut variants = 0;
     for (files, own) in complete.chain([(fogline_shaders::EFFECT, shade), (fogline_shaders::MATERIAL, shade)]) {
