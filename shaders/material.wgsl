@@ -37,7 +37,9 @@ fn shaded(vertex: u32, sent: Sprite) -> Shaded {
     var sprite = sent;
     var out: Shaded;
     if (sent.region.y & (SHAPE | SHADED)) == SHADED {
-        let place = place_of(pack4x8unorm(sent.tint));
+        // GLSL ES 3.0 has no `pack4x8unorm`.
+        let bytes = vec4u(sent.tint * 255.0 + 0.5);
+        let place = place_of(bytes.x | (bytes.y << 8u) | (bytes.z << 16u) | (bytes.w << 24u));
         let look = textureLoad(records, place + vec2i(0, 1), 0);
         let piece = bitcast<vec4f>(textureLoad(records, place + vec2i(0, 2), 0));
         sprite.tint = unpack4x8unorm(look.x);
