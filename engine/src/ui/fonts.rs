@@ -6,7 +6,6 @@ use egui::epaint::text::{FallbackRequest, FontInsert};
 use egui::{FontData, FontDefinitions, FontFamily, FontProvider};
 
 use crate::render::Font;
-use crate::render::text::built_in::MONOSPACE;
 use crate::render::text::shaper::{LayoutOptions, Shaper};
 
 /// DejaVu is in the program anyway, and egui's own fonts would add over a megabyte.
@@ -17,9 +16,14 @@ pub(super) fn definitions(font: &Font) -> FontDefinitions {
         let name = names.push_mut(face.blob.id().to_string());
         fonts.font_data.insert(name.clone(), FontData::from_blob(Arc::new(face.blob.clone()), 0).into());
     }
-    let monospace = FontFamily::Monospace.to_string();
-    fonts.font_data.insert(monospace.clone(), FontData::from_blob(Arc::new(MONOSPACE.clone()), 0).into());
-    fonts.families.insert(FontFamily::Monospace, [monospace].into_iter().chain(names.clone()).collect());
+    let mut monospace = names.clone();
+    // A page does without, which spares each visit 0.2 MB.
+    if !crate::web::IN_BROWSER {
+        let name = FontFamily::Monospace.to_string();
+        fonts.font_data.insert(name.clone(), FontData::from_static(dejavu::sans_mono::regular()).into());
+        monospace.insert(0, name);
+    }
+    fonts.families.insert(FontFamily::Monospace, monospace);
     // The built-in bold face is the last.
     let bold = names.last().into_iter().chain(&names[..names.len() - 1]).cloned().collect();
     fonts.families.insert(FontFamily::Name("bold".into()), bold);

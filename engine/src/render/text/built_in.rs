@@ -18,5 +18,3 @@ macro_rules! font {
 
 pub(crate) static REGULAR: LazyLock<Blob<u8>> = font!("DejaVuSans.ttf", dejavu::sans::regular());
 pub(crate) static BOLD: LazyLock<Blob<u8>> = font!("DejaVuSans-Bold.ttf", dejavu::sans::bold());
-#[cfg(feature = "egui")]
-pub(crate) static MONOSPACE: LazyLock<Blob<u8>> = font!("DejaVuSansMono.ttf", dejavu::sans_mono::regular());
