@@ -105,11 +105,11 @@ fn open_window(shell: Shell, options: Options, inputs: Inputs) -> Result<()> {
 /// The title screen, with no command line.
 pub fn run_on_page() -> Result<()> {
     let setup = Setup { sources: Sources { seed: DEFAULT_SEED, ..Sources::default() }, ..Setup::default() };
-    let shell = move || Ok(Shell::at_title(setup).with_window(true).with_preferences(super::window::preferences()));
+    let preferences = super::window::preferences();
     let mut window = fogline_engine::WindowOptions::new("Fogline");
-    window.fps_cap = super::window::preferences().fps_cap;
+    window.fps_cap = preferences.fps_cap;
     window.picture_variable = None;
-    Ok(fogline_engine::launch(window, shell)?)
+    Ok(fogline_engine::launch(window, || Ok(Shell::at_title(setup).with_window(true).with_preferences(preferences)))?)
 }
 
 fn start(mode: Option<Mode>, options: &Options) -> Result<Shell> {
