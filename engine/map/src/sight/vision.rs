@@ -82,11 +82,16 @@ impl Vision {
     pub fn explore(&mut self, cell: Cell) {
         if let Some(count @ 0) = self.counts.get_mut(cell) {
             *count = 1;
-            self.explored += 1;
-            self.mark_dirty(cell);
-            let mixed = ((cell.y as u64) << 32 | cell.x as u64 | 1 << 63).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            self.explored_digest = self.explored_digest.wrapping_add((mixed ^ mixed >> 29).wrapping_mul(mixed | 1));
+            self.discover(cell);
         }
+    }
+
+    /// Notes that a cell has been seen for the first time.
+    fn discover(&mut self, cell: Cell) {
+        self.explored += 1;
+        self.mark_dirty(cell);
+        let mixed = ((cell.y as u64) << 32 | cell.x as u64 | 1 << 63).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        self.explored_digest = self.explored_digest.wrapping_add((mixed ^ mixed >> 29).wrapping_mul(mixed | 1));
     }
 
     /// Sets what a viewer sees now, such as a [`Lattice::sight`]. `viewer` is any id of yours. No cells removes it.
@@ -101,13 +106,11 @@ impl Vision {
     /// Adds a viewer with no id, which suits one that never moves, or thousands for [`move_disc`](Self::move_disc).
     pub fn add_viewer(&mut self, sees: impl IntoIterator<Item = Cell>) {
         sees.into_iter().for_each(|cell| {
-            let was_explored = self.get(cell) == Visibility::Explored;
-            self.explore(cell);
-            if let Some(count) = self.counts.get_mut(cell) {
-                *count += 1;
-            }
-            if was_explored {
-                self.mark_dirty(cell);
+            let Some(count) = self.counts.get_mut(cell) else { return };
+            match std::mem::replace(count, (*count).max(1) + 1) {
+                0 => self.discover(cell),
+                1 => self.mark_dirty(cell),
+                _ => {}
             }
         });
     }
@@ -148,8 +151,8 @@ impl Vision {
             std::array::from_fn(|index| rim(ivec2(index as i32 % 3 - 1, index as i32 / 3 - 1)))
         });
         let index = (3 * step.y + step.x + 4) as usize;
-        self.add_viewer(rims[index].iter().map(|&at| lattice.cell(middle.saturating_add(at))));
-        self.remove_viewer(rims[8 - index].iter().map(|&at| lattice.cell(middle.saturating_add(at - step))));
+        self.add_viewer(rims[index].iter().map(|&at| lattice.cell(middle.wrapping_add(at))));
+        self.remove_viewer(rims[8 - index].iter().map(|&at| lattice.cell(middle.wrapping_add(at - step))));
         self.rims = known;
     }
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DVec2, UVec2, Vec2};
+use glam::{DVec2, UVec2, Vec2, i16vec2};
 
 use super::Sprite;
 use super::instance::{Instance, PlainInstance};
@@ -64,8 +64,9 @@ impl<'a> Placer<'a> {
         let corner = sprite.position.as_dvec2() * f64::from(zoom) + (origin - size * sprite.anchor.as_dvec2());
         let shows = (corner.cmplt(target_size.as_dvec2()) & corner.cmpgt(-size)).all();
         // The nearest pixel, with no conversion: after this sum, the whole part lies in bits 32 and up.
-        let corner = (corner + (0.5 + f64::from(3 << 19))).to_array().map(|part| (part.to_bits() >> 32) as i16);
-        Some((PlainInstance { corner: corner.into(), region, tint: sprite.tint }, shows))
+        let (sum, whole) = (corner + (0.5 + f64::from(3 << 19)), |part: f64| (part.to_bits() >> 32) as i16);
+        // Not by `array::map`, which stays a loop in a build that is optimised for size.
+        Some((PlainInstance { corner: i16vec2(whole(sum.x), whole(sum.y)), region, tint: sprite.tint }, shows))
     }
 
     /// Its instance, and whether that may be in view. `None` if it is styled, the sheet lacks its frame, or its anchor is far outside that.
@@ -83,7 +84,7 @@ impl<'a> Placer<'a> {
         let (position, size) = (projection.to_target(sprite.position), sprite.scale * (self.texels * projection.zoom));
         let reach = (size.abs() * ((sprite.anchor - 0.5).abs() + 0.5)).element_sum();
         // These sums round with no conversion, and leave the whole parts in their lowest bits.
-        let [x, y] = (sprite.anchor * ANCHOR_PARTS + (3 << 22) as f32).to_array().map(f32::to_bits);
+        let [x, y]: [u32; 2] = bytemuck::cast(sprite.anchor * ANCHOR_PARTS + (3 << 22) as f32);
         let angle = (f64::from(sprite.rotation) * (ANGLE_PARTS / TAU) + (3u64 << 51) as f64).to_bits() as u32;
         let quad = Quad { corner: position, across: size, down: bytemuck::cast([x & 0xffff | y << 16, angle]) };
         let instance = Instance { quad, region: region.flipped(sprite.flip).turned(), tint: sprite.tint };

@@ -86,39 +86,39 @@ impl DepthSort {
     /// Adds the items' indices to `order` from back to front, and starts afresh. They count on from its length.
     pub(crate) fn drain_into(&mut self, order: &mut Vec<u32>) {
         let (first, count) = (order.len(), self.heights.len());
-        let ((back, front), (top, bottom)) = (min_max(&self.layers), min_max(&self.heights));
+        let ((back, front), (top, bottom)) = (layer_range(&self.layers), min_max(&self.heights));
         let (layers, heights) = (u64::from(front.abs_diff(back)) + 1, u64::from(bottom.abs_diff(top)) + 1);
-        order.extend(first as u32..(first + count) as u32);
         match layers * heights {
-            _ if count < 2 => {}
-            1 => {}
+            1 => order.extend(first as u32..(first + count) as u32),
             depths if depths <= DEPTHS_PER_ITEM * count as u64 => {
                 // Merge the layer and the y into one key.
                 for (height, &layer) in self.heights.iter_mut().zip(&self.layers).take_while(|_| layers > 1) {
                     *height = height.wrapping_add(i32::from(layer.abs_diff(back)) * heights as i32);
                 }
-                self.counting_sort(&mut order[first..], top, depths as usize);
+                self.counting_sort(order, top, depths as usize);
             }
-            _ => self.radix_sort(&mut order[first..]),
+            _ => self.radix_sort(order),
         }
         self.layers.clear();
         self.heights.clear();
     }
 
-    fn counting_sort(&mut self, order: &mut [u32], top: i32, depths: usize) {
+    fn counting_sort(&mut self, order: &mut Vec<u32>, top: i32, depths: usize) {
+        let first = order.len() as u32;
+        order.resize(order.len() + self.heights.len(), 0);
         self.places.clear();
         self.places.resize(depths, 0);
         let (places, depth) = (&mut self.places[..], |height: i32| height.wrapping_sub(top) as u32 as usize);
         self.heights.iter().for_each(|&height| places[depth(height)] += 1);
-        places.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
-        for (&height, index) in self.heights.iter().zip(order[0]..) {
+        places.iter_mut().fold(first, |start, place| start + std::mem::replace(place, start));
+        for (&height, index) in self.heights.iter().zip(first..) {
             let place = &mut places[depth(height)];
             order[*place as usize] = index;
             *place += 1;
         }
     }
 
-    fn radix_sort(&mut self, order: &mut [u32]) {
+    fn radix_sort(&mut self, order: &mut Vec<u32>) {
         let [keys, spare] = &mut self.keys;
         keys.clear();
         keys.extend((0..).zip(self.layers.iter().zip(&self.heights)).map(|(index, (layer, height))| {
@@ -141,9 +141,16 @@ impl DepthSort {
             }
             std::mem::swap(keys, spare);
         }
-        let first = order[0];
-        order.iter_mut().zip(keys).for_each(|(index, key)| *index = first + *key as u32 % (1 << INDEX_BITS));
+        let first = order.len() as u32;
+        order.extend(keys.iter().map(|&key| first + key as u32 % (1 << INDEX_BITS)));
     }
+}
+
+/// Most sorts have one layer. That is checked for eight items at a time, since a browser's build is not vectorised.
+fn layer_range(layers: &[i8]) -> (i8, i8) {
+    let (first, (eights, rest)) = (layers.first().copied().unwrap_or_default(), layers.as_chunks());
+    let is_uniform = eights.iter().all(|eight| *eight == [first; 8]) && rest.iter().all(|&layer| layer == first);
+    if is_uniform { (first, first) } else { min_max(layers) }
 }
 
 fn min_max<T: Ord + Copy + Default>(values: &[T]) -> (T, T) {

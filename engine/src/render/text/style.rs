@@ -94,7 +94,7 @@ impl TextStyle {
         };
         LabelKey {
             font: font.key,
-            anchor: self.anchor.to_array().map(f32::to_bits),
+            anchor: bytemuck::cast(self.anchor),
             wrap: self.wrap.map_or(f32::INFINITY, |width| width * zoom).to_bits(),
             pixels,
             border: if self.outline > 0.0 { border as u8 } else { 0 },
