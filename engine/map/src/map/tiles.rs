@@ -209,7 +209,7 @@ impl Tiles {
     /// Sets cells from `first` on to the right. If any is outside the layer, it sets none.
     pub(crate) fn set_row(&mut self, first: Cell, row: &[u32]) -> bool {
         let run = Area { first, size: uvec2(row.len() as u32, 1) };
-        if first.coordinates().as_i64vec2().abs().max_element() > MAX_REACH.into()
+        if first.coordinates().as_i64vec2().abs().max_element() > i64::from(MAX_REACH)
             || self.limit.is_some_and(|limit| limit.intersection(run) != run)
         {
             return false;

@@ -23,7 +23,7 @@ const CUT_OFF: &str = "the picture is cut off: the file ends before its last pix
 /// Refuses a picture with no pixels, or one past [`MAX_SIDE`] or [`MAX_PIXELS`].
 pub fn check_size(size: impl Into<U64Vec2>) -> Result<(), Error> {
     let U64Vec2 { x, y } = size.into();
-    if x.min(y) > 0 && x.max(y) <= MAX_SIDE.into() && x * y <= MAX_PIXELS {
+    if x.min(y) > 0 && x.max(y) <= u64::from(MAX_SIDE) && x * y <= MAX_PIXELS {
         return Ok(());
     }
     Err(Error::Size(format!(

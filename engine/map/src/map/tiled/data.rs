@@ -175,7 +175,7 @@ impl Csv<'_> {
         let read = &rest[..rest.len() - bytes.len()];
         self.at += read.len();
         let is_plain = read.iter().fold(true, |all, &byte| all & (byte.is_ascii_digit() | is_gap(byte)));
-        (is_plain && too_high <= u32::MAX.into()).then_some(count)
+        (is_plain && too_high <= u64::from(u32::MAX)).then_some(count)
     }
 }
 
