@@ -73,6 +73,10 @@ pub const MATERIAL: Module = module!(
     "material.wgsl"
 );
 
+/// What goes before a module for a browser's WebGPU. That refuses to sample a texture in a branch, which a desktop allows.
+/// It ends no line, so errors keep their line numbers.
+pub const WEBGPU_DIRECTIVES: &str = "diagnostic(off, derivative_uniformity); ";
+
 /// Every module that is complete.
 pub const ALL: &[Module] =
     &[TILES, PAGES, SPRITES, KEPT, FOG, LIGHTS, LIT_PAGES, LIT_SPRITES, PARTICLES, TARGETS, MESHES];

@@ -105,6 +105,27 @@ fn a_lost_context_comes_back_with_the_same_picture() {
 
 #[test]
 #[ignore = "opens a browser: run scripts/test"]
+fn chromiums_compiler_takes_every_shader_module() {
+    use fogline_shaders::{ALL, EFFECT, MATERIAL, WEBGPU_DIRECTIVES};
+
+    let mut visit = probe(Api::WebGpu, "listen");
+    let browser = visit.start("");
+    browser
+        .evaluate("navigator.gpu.requestAdapter().then((gpu) => gpu.requestDevice()).then((own) => self.device = own)");
+    let mut messages = |code: String| {
+        let info = format!("device.createShaderModule({}).getCompilationInfo()", json!({"code": code}));
+        browser.evaluate(&format!("{info}.then((info) => info.messages.map((own) => own.message))"))
+    };
+    assert_ne!(messages("fn broken(".into()), json!([]));
+    let shade = "fn shade(pixel: Pixel) -> vec4f { return pixel.values; }";
+    for (files, own) in ALL.iter().map(|files| (*files, "")).chain([(EFFECT, shade), (MATERIAL, shade)]) {
+        let code = [WEBGPU_DIRECTIVES, own].into_iter().chain(files.iter().map(|file| file.text)).collect();
+        assert_eq!(messages(code), json!([]), "{}", files[files.len() - 1].name);
+    }
+}
+
+#[test]
+#[ignore = "opens a browser: run scripts/test"]
 fn the_page_says_what_has_gone_wrong() {
     let text = probe(Api::Neither, "listen").load("");
     assert!(text.contains("neither WebGPU nor WebGL2"), "{text}");

@@ -230,9 +230,13 @@ impl Shader {
     fn compile(&self, gpu: &Gpu, sources: &Sources) -> Result<wgpu::ShaderModule, FileError> {
         let wgsl = &self.descriptor.wgsl;
         let (path, text) = (wgsl.path(sources), wgsl.join(sources));
-        // A desktop's GL does without, and takes the same way so that it is tested there too.
-        let is_gl = gpu.adapter.get_info().backend == wgpu::Backend::Gl;
-        let source = wgpu::ShaderSource::Wgsl(if is_gl { super::padding::padded(text) } else { text }.into());
+        let text = match gpu.adapter.get_info().backend {
+            // A desktop's GL does without, and takes the same way so that it is tested there too.
+            wgpu::Backend::Gl => super::padding::padded(text),
+            wgpu::Backend::BrowserWebGpu => [fogline_shaders::WEBGPU_DIRECTIVES, &text].concat(),
+            _ => text,
+        };
+        let source = wgpu::ShaderSource::Wgsl(text.into());
         let descriptor = wgpu::ShaderModuleDescriptor { label: path.to_str(), source };
         // naga's own error has the line.
         checked(gpu, &path, || gpu.device.create_shader_module(descriptor))
