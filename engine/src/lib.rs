@@ -33,9 +33,11 @@ pub use gpu::Gpu;
 pub use input::{Actions, Button, Click, Input, InputEvent, Key, Pad, Stroke, Switch, Touch, Way};
 pub use logger::log_to_stderr;
 pub use render::{
-    Canvas, DebugView, Effect, Font, MapStyle, Material, Offscreen, Paint, ReadBack, Renderer, Sprite, SpriteId,
-    SpriteSet, Target, TextStyle, Uniform, View, layer,
+    Canvas, DebugView, Effect, MapStyle, Material, Offscreen, Paint, ReadBack, Renderer, Sprite, SpriteId, SpriteSet,
+    Target, Uniform, View, layer,
 };
+#[cfg(feature = "text")]
+pub use render::{Font, TextStyle};
 pub use timing::Stats;
 #[cfg(feature = "egui")]
 pub use ui::UiSheets;

@@ -1,30 +1,17 @@
 //! Measures the figures of `docs/web.md`: the sites' sizes, and the engine's CPU time in Chromium as a ratio to the desktop's.
 
-use std::io::Write;
-use std::path::Path;
 use std::process::Command;
 
 use support::browser::{Api, Browser};
 use support::folder::{Folder, repository};
 use support::program::build;
 use support::server::serve;
+use support::site;
 
 const SCENES: [&str; 2] = ["battle", "units"];
-const ROUNDS: usize = 5;
-
-fn site(out: &Path, arguments: &str) {
-    build(Command::new(repository().join("scripts/web")).arg("--out").arg(out).args(arguments.split(' ')));
-}
-
-/// Megabytes after gzip, of the files in a folder that `counts` takes.
-fn gzipped(folder: &Path, counts: impl Fn(&str) -> bool) -> f64 {
-    let size = |file: std::fs::DirEntry| {
-        let mut out = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
-        out.write_all(&std::fs::read(file.path()).unwrap()).unwrap();
-        out.finish().unwrap().len() as f64 / 1e6
-    };
-    folder.read_dir().unwrap().flatten().filter(|file| counts(&file.file_name().to_string_lossy())).map(size).sum()
-}
+const ROUNDS: usize = 9;
+const STROLL: &str = "--game engine --files examples/meadow.tmx --files examples/meadow.png --files examples/trees.png \
+    -- --example stroll";
 
 fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
@@ -33,11 +20,13 @@ fn median(mut values: Vec<f64>) -> f64 {
 
 fn main() {
     let folder = Folder::new();
-    site(&folder.path(""), "-- --bin fogline-play --example probe");
-    site(&folder.path("stroll"), "-- --package fogline-engine --example stroll");
-    for name in ["fogline-play", "stroll"] {
-        let [all, fonts] = ["", "DejaVu"].map(|start| gzipped(&folder.path(name), |file| file.starts_with(start)));
-        println!("{name}: {:.2} MB, and {fonts:.2} MB of fonts", all - fonts);
+    site::build(&folder.path(""), "-- --bin fogline-play --example probe");
+    site::build(&folder.path("stroll"), &format!("{STROLL} --no-default-features"));
+    site::build(&folder.path("stroll-text"), &format!("{STROLL} --no-default-features --features text"));
+    site::build(&folder.path("stroll-default"), STROLL);
+    for name in ["fogline-play", "stroll", "stroll-text", "stroll-default"] {
+        let [all, fonts] = ["", "DejaVu"].map(|start| site::gzipped_size(&folder.path(name), start) as f64 / 1e6);
+        println!("{name}: {all:.2} MB, of which {fonts:.2} are fonts");
     }
 
     let jobs = SCENES.map(|scene| format!("time {scene}\n")).concat();

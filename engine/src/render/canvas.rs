@@ -112,6 +112,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Draws in points over the whole screen, with draws that the counters and the debug views leave out.
+    #[cfg(feature = "text")]
     pub(crate) fn overlay(&mut self, scale: f32, draw: impl FnOnce(&mut Self)) {
         self.draw_chunk_borders();
         self.set_clip(None);

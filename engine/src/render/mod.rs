@@ -24,6 +24,7 @@ mod shading;
 mod shapes;
 mod sprites;
 mod targets;
+#[cfg(feature = "text")]
 pub(crate) mod text;
 mod tiles;
 mod view;
@@ -41,5 +42,6 @@ pub use shading::Uniform;
 pub use shapes::Paint;
 pub use sprites::{Sprite, SpriteId, SpriteSet};
 pub use targets::Target;
+#[cfg(feature = "text")]
 pub use text::{Font, TextStyle};
 pub use view::View;

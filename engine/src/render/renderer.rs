@@ -11,6 +11,7 @@ use super::fog::FogRenderer;
 use super::layer::{LayerContext, LayerRenderer, Layers, Passes, UniformArena};
 use super::sprites::{Foot, Instance};
 use super::targets::TargetRenderer;
+#[cfg(feature = "text")]
 use super::text::TextCache;
 use super::tiles::TileRenderer;
 use super::viewport::Viewport;
@@ -42,8 +43,10 @@ pub struct Renderer {
     pub(super) context: LayerContext,
     pub(super) layers: Layers,
     pub(super) profiler: Profiler,
+    #[cfg(feature = "text")]
     pub(super) text: TextCache,
     /// Scratch memory, for a label's glyphs and a layer's tiles.
+    #[cfg(feature = "text")]
     pub(super) instances: Vec<Instance>,
     pub(super) tiles: Vec<(Instance, f32, Foot)>,
     targets: TargetRenderer,
@@ -62,15 +65,16 @@ impl Renderer {
         layers.get::<FogRenderer>(&mut context);
         #[cfg(feature = "egui")]
         layers.get::<super::meshes::MeshRenderer>(&mut context);
-        let (text, instances, tiles) = Default::default();
         Self {
             targets: TargetRenderer::new(&mut context),
             context,
             layers,
             profiler: Profiler::new(gpu),
-            text,
-            instances,
-            tiles,
+            #[cfg(feature = "text")]
+            text: TextCache::default(),
+            #[cfg(feature = "text")]
+            instances: Vec::new(),
+            tiles: Vec::new(),
             uniforms,
             shader_folder: None,
         }
@@ -165,6 +169,7 @@ impl Renderer {
         let _span = span(spans::BATCHING);
         self.profiler.note_submission();
         self.context.atlas.free_dropped_sheets(&mut self.context.uploader);
+        #[cfg(feature = "text")]
         self.text.begin_frame(&mut self.context.atlas);
         let mut canvas = Canvas::begin(self, viewport);
         draw(&mut canvas);
@@ -206,6 +211,7 @@ impl Renderer {
                 + targets.gpu_bytes()
                 + self.targets.gpu_bytes()
                 + atlas.gpu_bytes(),
+            #[cfg(feature = "text")]
             texts_shaped: self.text.layouts.get_mut().shaped,
             ..frame.stats
         };

@@ -1,5 +1,7 @@
 //! The developer tools of every window: the profiler's panel and trace, debug views, shader hot reloading, and screenshots.
 
+#[cfg(feature = "text")]
+mod banner;
 #[cfg(feature = "egui")]
 mod overlay;
 mod screenshots;
@@ -11,14 +13,12 @@ use std::time::Duration;
 use fogline_map::colour::Colour;
 use fogline_map::error::Error;
 use fogline_map::files::Watch;
-use fogline_map::rect::Rect;
 use fogline_map::spans::span;
-use glam::{Vec2, vec2};
 use web_time::Instant;
 
 use crate::input::{InputEvent, Switch};
 use crate::render::layer::source;
-use crate::render::{Canvas, DebugView, Paint, Renderer, TextStyle};
+use crate::render::{Canvas, DebugView, Renderer};
 use crate::timing::{OVERLAY, Timing, Trace};
 #[cfg(feature = "egui")]
 pub use overlay::Overlay;
@@ -31,6 +31,8 @@ const DEBUG_VIEWS: [(DebugView, &str); 4] = [
     (DebugView::Chunks, "Chunks of 32×32 cells that hold tiles."),
     (DebugView::Visibility, "Fog's texture: dark is unseen, grey explored, white visible and red fading."),
 ];
+const NOTICE: Colour = Colour::hex(0x10141c);
+const FAULT: Colour = Colour::hex(0x8c1d18);
 const NOTICE_TIME: Duration = Duration::from_secs(2);
 
 /// How a window's frames reach the display.
@@ -193,23 +195,19 @@ impl Tools {
         self.notice.take_if(|(_, since)| since.elapsed() > NOTICE_TIME);
         let fault = self.shaders.as_ref().and_then(|shaders| shaders.fault.as_deref());
         let notice = self.notice.as_ref().map(|(notice, _)| &notice[..]);
-        match fault {
-            Some(fault) => {
-                banner(canvas, scale, &format!("{fault}\nThe last good shader is still in use."), Colour::hex(0x8c1d18))
-            }
-            None => {
-                let next = if self.debug_view + 1 == DEBUG_VIEWS.len() { "back to the game" } else { "next view" };
-                let legend = pacing
-                    .debug_key
-                    .filter(|_| self.debug_view > 0)
-                    .map(|key| format!("{}  {key}: {next}", DEBUG_VIEWS[self.debug_view].1));
-                banner(
-                    canvas,
-                    scale,
-                    notice.or(legend.as_deref()).unwrap_or(DEBUG_VIEWS[self.debug_view].1),
-                    Colour::hex(0x10141c),
-                );
-            }
+        let next = if self.debug_view + 1 == DEBUG_VIEWS.len() { "back to the game" } else { "next view" };
+        let legend = DEBUG_VIEWS[self.debug_view].1;
+        let (text, colour) = match (fault, notice, pacing.debug_key) {
+            (Some(fault), ..) => (format!("{fault}\nThe last good shader is still in use."), FAULT),
+            (None, Some(notice), _) => (notice.into(), NOTICE),
+            _ if legend.is_empty() => return,
+            (None, None, Some(key)) => (format!("{legend}  {key}: {next}"), NOTICE),
+            (None, None, None) => (legend.into(), NOTICE),
+        };
+        cfg_select! {
+            feature = "text" => banner::draw(canvas, scale, &text, colour),
+            // Faults are in the log too.
+            _ => _ = (canvas, scale, text, colour),
         }
     }
 
@@ -225,19 +223,4 @@ impl Tools {
         }
         Ok(trace.finish()?)
     }
-}
-
-/// Text above where a game has its toolbar, broken into lines that fit.
-fn banner(canvas: &mut Canvas, scale: f32, text: &str, colour: Colour) {
-    if text.is_empty() {
-        return;
-    }
-    canvas.overlay(scale, |canvas| {
-        let (screen, style) = (canvas.size().as_vec2() / scale, TextStyle::new(14.0, Colour::WHITE));
-        let style = style.wrap(screen.x - 64.0);
-        let size = canvas.text_size(text, style);
-        let corner = vec2((screen.x - size.x) / 2.0, screen.y - size.y - 140.0).max(Vec2::ZERO);
-        canvas.rect(Rect::new(corner, size).grown(10.0), Paint::fill(colour.faded(0.94)).rounded(6.0));
-        canvas.text(text, corner, style);
-    });
 }

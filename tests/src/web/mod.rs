@@ -3,15 +3,13 @@
 mod engine;
 mod games;
 
-use std::io::Write;
 use std::path::PathBuf;
-use std::process::Command;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use support::browser::{Api, Browser};
 use support::folder::{Folder, repository};
-use support::program::build;
 use support::server::serve;
+use support::site;
 
 const BOTH: [Api; 2] = [Api::WebGpu, Api::WebGl];
 /// Small, since the pixels are drawn in software.
@@ -19,11 +17,10 @@ const SIZE: [u32; 2] = [640, 360];
 
 /// A folder with the site of each program in it.
 static SITES: LazyLock<PathBuf> = LazyLock::new(|| {
-    let (out, mut script) = (repository().join("target/test-sites"), Command::new(repository().join("scripts/web")));
+    let out = repository().join("target/test-sites");
     // An earlier page would be kept.
     _ = std::fs::remove_dir_all(&out);
-    script.arg("--out").arg(&out).args("-- --locked --bin fogline-play --example probe".split(' '));
-    build(&mut script);
+    site::build(&out, "-- --locked --bin fogline-play --example probe");
     out
 });
 
@@ -76,11 +73,6 @@ impl Visit {
 #[test]
 #[ignore = "builds for a browser: run scripts/test"]
 fn the_games_site_is_at_most_six_megabytes_after_gzip() {
-    let gzipped = |file: std::io::Result<std::fs::DirEntry>| {
-        let mut out = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
-        out.write_all(&std::fs::read(file.unwrap().path()).unwrap()).unwrap();
-        out.finish().unwrap().len()
-    };
-    let size: usize = SITES.join("fogline-play").read_dir().unwrap().map(gzipped).sum();
+    let size = site::gzipped_size(&SITES.join("fogline-play"), "");
     assert!((1_000_000..=6_000_000).contains(&size), "{size}");
 }

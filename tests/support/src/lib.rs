@@ -17,6 +17,8 @@ pub mod program;
 pub mod random;
 #[cfg(feature = "program")]
 pub mod server;
+#[cfg(feature = "program")]
+pub mod site;
 #[cfg(feature = "world")]
 pub mod stage;
 pub mod traces;

@@ -9,7 +9,7 @@ use fogline_world::{Hitbox, Level, Stage};
 use glam::{DVec2, Vec2};
 
 use super::ObjectDraw;
-use crate::render::{Canvas, MapStyle, TextStyle};
+use crate::render::{Canvas, MapStyle};
 
 const SOLID: Colour = Colour::hex(0x4fe0ff);
 const NAMED: Colour = Colour::hex(0xff4fd8);
@@ -83,6 +83,13 @@ impl Canvas<'_> {
         for actor in level.actors() {
             actor.hitboxes().iter().for_each(|hitbox| outline(self, hitbox, actor.blended(blend), false));
         }
+        #[cfg(feature = "text")]
+        self.name_hitboxes(labels, point);
+    }
+
+    #[cfg(feature = "text")]
+    fn name_hitboxes(&mut self, mut labels: Vec<(Vec2, String, Colour)>, point: f32) {
+        let visible = self.view().visible(self.size());
         labels.retain(|(at, ..)| visible.grown(64.0 * point).contains(*at));
         // Overlapping labels are stacked.
         let recent = |index: usize| index.saturating_sub(8)..index;
@@ -95,7 +102,11 @@ impl Canvas<'_> {
         }
         for (at, name, colour) in labels {
             for (shift, colour) in [(point, Colour::BLACK), (0.0, colour)] {
-                self.text(&name, at + shift, TextStyle::new(11.0 * point, colour).bold().anchor(Vec2::Y));
+                self.text(
+                    &name,
+                    at + shift,
+                    crate::render::TextStyle::new(11.0 * point, colour).bold().anchor(Vec2::Y),
+                );
             }
         }
     }

@@ -3,6 +3,7 @@
 mod level;
 mod lit;
 mod outlines;
+#[cfg(feature = "text")]
 mod text;
 mod tile_layers;
 
@@ -53,6 +54,7 @@ struct ObjectDraw<'a> {
     /// An actor's tile and animation frame, in place of the object's own.
     frame: Option<(Tile, u32)>,
     /// An actor's text, in place of the object's own.
+    #[cfg_attr(not(feature = "text"), expect(dead_code, reason = "no text is drawn"))]
     text: Option<String>,
 }
 
@@ -228,7 +230,14 @@ impl Canvas<'_> {
                     let foot = Foot::at(foot, draw.projection.zoom);
                     self.placed(tileset.frame(shown), place, draw.tint(drawn.opacity), (y, foot), draw.projection);
                 }
+                #[cfg(feature = "text")]
                 Shape::Text(ref text) => self.text_object(draw, drawn, text),
+                #[cfg(not(feature = "text"))]
+                Shape::Text(_) => {
+                    static WARNING: std::sync::Once = std::sync::Once::new();
+                    WARNING
+                        .call_once(|| log::warn!("text objects are not drawn without fogline-engine's feature `text`"));
+                }
                 _ => {}
             }
         }
