@@ -87,9 +87,7 @@ pub(crate) fn soak(gpu: &Gpu, ticks: u64, mut progress: impl FnMut(f32)) -> Resu
             driver.tick(&mut shell);
         }
         shell.abandon()?;
-        let memory = memory_stats::memory_stats().map(|memory| memory.physical_mem as u64).filter(|&bytes| bytes > 0);
-        let memory = memory.context("soak: this process's memory cannot be read, so its growth cannot be judged")?;
-        samples.push([memory, gpu_bytes]);
+        samples.push([memory_in_use()?, gpu_bytes]);
     }
     // A leak raises the lowest point. What the allocator keeps for a while after a large map does not.
     let lowest = |part: &[[u64; 2]], kind: usize| part.iter().map(|sample| sample[kind]).min().unwrap_or(0);
@@ -97,6 +95,18 @@ pub(crate) fn soak(gpu: &Gpu, ticks: u64, mut progress: impl FnMut(f32)) -> Resu
     let [memory_bytes, gpu_bytes] = [0, 1].map(|kind| parts.clone().map(|part| lowest(part, kind)).collect());
     let (adapter, ticks) = (gpu.describe(), games * TICKS_PER_GAME);
     Ok(SoakReport { adapter, ticks, games, memory_bytes, gpu_bytes })
+}
+
+/// The process's resident memory, less what it has freed.
+fn memory_in_use() -> Result<u64> {
+    // glibc keeps the freed pages below any block that is still in use: over 100 MB after a large map, which would hide a leak.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "it takes no pointer, and may be called at any time")]
+    unsafe {
+        libc::malloc_trim(0);
+    }
+    let memory = memory_stats::memory_stats().map(|memory| memory.physical_mem as u64).filter(|&bytes| bytes > 0);
+    memory.context("soak: this process's memory cannot be read, so its growth cannot be judged")
 }
 
 /// Painting a built-in island takes long, so most games are on a small random heightmap.
