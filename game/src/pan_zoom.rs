@@ -1,7 +1,7 @@
-//! Pan and zoom controls for a camera over a map: the cursor keys, edge scrolling, dragging and the wheel.
+//! Pan and zoom controls for a camera over a map: the cursor keys, edge scrolling, dragging, the wheel and pinching.
 
 use fogline_engine::glam::{UVec2, Vec2};
-use fogline_engine::{Button, Camera, Frame, Rect, View};
+use fogline_engine::{Button, Camera, Frame, Rect, Touch, View};
 use serde::{Deserialize, Serialize};
 
 /// Points a second.
@@ -47,6 +47,17 @@ pub struct PanZoom {
     zoom_pin: Option<(Vec2, Vec2)>,
     /// The point of the world that a drag holds under the pointer.
     grip: Option<Vec2>,
+    pinch: Option<Pinch>,
+}
+
+/// Two fingers that hold the map.
+#[derive(Clone, Copy)]
+struct Pinch {
+    fingers: [u64; 2],
+    /// The point of the world that stays midway between them.
+    grip: Vec2,
+    /// How far apart they are in the world.
+    spread: f32,
 }
 
 impl PanZoom {
@@ -63,6 +74,7 @@ impl PanZoom {
             wanted_zoom: view.zoom,
             zoom_pin: None,
             grip: None,
+            pinch: None,
         }
     }
 
@@ -113,7 +125,8 @@ impl PanZoom {
         let direction = (keys + self.edge_direction(frame)).normalize_or_zero();
         self.scroll(direction, seconds);
 
-        let dragged = self.grip.is_some();
+        self.follow_pinch(input.touches());
+        let dragged = self.grip.is_some() || self.pinch.is_some();
         if let Some(grip) = self.grip {
             // A scroll that was dying away must not go on once the map is let go.
             (self.camera.view, self.velocity) =
@@ -122,6 +135,18 @@ impl PanZoom {
         self.grip.take_if(|_| !self.drag_buttons.iter().any(|&button| input.held(button)));
         self.camera.look_at(self.camera.view.centre);
         dragged || direction != Vec2::ZERO
+    }
+
+    fn follow_pinch(&mut self, touches: &[Touch]) {
+        let [first, second, ..] = touches else { return self.pinch = None };
+        let (fingers, middle) = ([first.id, second.id], first.at.midpoint(second.at));
+        let pixels_apart = first.at.distance(second.at).max(1.0);
+        let begun = Pinch { fingers, grip: self.to_world(middle), spread: pixels_apart / self.camera.view.zoom };
+        let pinch = *self.pinch.insert(self.pinch.filter(|pinch| pinch.fingers == fingers).unwrap_or(begun));
+        self.wanted_zoom = self.allowed(pixels_apart / pinch.spread);
+        self.camera.view = View::pinning(pinch.grip, middle, self.wanted_zoom, self.camera.screen);
+        // The first finger is also a mouse, which may have been dragging.
+        (self.grip, self.zoom_pin, self.velocity) = (None, None, Vec2::ZERO);
     }
 
     fn fit_window(&mut self, screen: UVec2, scale: f32) {

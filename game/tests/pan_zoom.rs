@@ -66,6 +66,19 @@ fn the_wheel_zooms_about_the_pointer_and_a_drag_holds_its_point() {
 }
 
 #[test]
+fn two_fingers_hold_the_points_that_they_came_down_on() {
+    let (mut rig, from) = (Rig::new(60), [vec2(200.0, 100.0), vec2(300.0, 150.0)]);
+    let held = from.map(|at| rig.camera.to_world(at));
+    rig.after(&[TouchDown(7, from[0]), TouchDown(9, from[1])]);
+    let to = [vec2(100.0, 150.0), vec2(400.0, 300.0)];
+    let view = rig.after(&[TouchMoved(7, to[0]), TouchMoved(9, to[1])]);
+    assert!((view.zoom - 3.0).abs() < 1e-3, "{view:?}");
+    assert!(held.into_iter().zip(to).all(|(point, at)| view.to_screen(point, WINDOW).distance(at) < 2.0));
+    rig.after(&[TouchUp(7)]);
+    assert_eq!(rig.after(&[TouchMoved(9, from[1])]), view);
+}
+
+#[test]
 fn a_quick_drag_ends_a_scroll_that_was_dying_away() {
     let (mut rig, [from, to]) = (Rig::new(60), [vec2(100.0, 290.0), vec2(300.0, 200.0)]);
     let held = rig.after(&[KeyDown(Key::ArrowLeft)]).to_world(from, WINDOW);

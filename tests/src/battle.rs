@@ -70,6 +70,9 @@ fn a_fault_in_a_scenario_is_named() {
         scenario[key] = value;
         folder.write("s.json", scenario.to_string()).refuses("simulate s.json", &[&["s.json"], words].concat());
     }
+    let mut homeless = duel(["rider"; 2], [5.5, 50.5], 1);
+    (homeless["teams"], homeless["army"]) = (json!([{"player": "easy"}, {"player": "hard"}]), json!(5));
+    folder.write("s.json", homeless.to_string()).refuses("simulate s.json", &["s.json", "army", "no home"]);
     folder.refuses("play march --opponent hard", &["--opponent", "only a battle"]);
     folder.refuses("play battle --opponent easy --opponent easy --units 999", &["--units", "160"]);
 }

@@ -2,7 +2,7 @@
 
 use fogline_engine::picture;
 use support::desktop::{Window, wait_for};
-use support::folder::Folder;
+use support::folder::{Folder, repository};
 use support::pictures::{is_near, noise};
 
 /// Runs the program with no command and no window, and gives standard error.
@@ -22,6 +22,18 @@ fn only_a_flag_for_a_game_skips_the_title() {
     }
     folder.write_png("map.png", &noise(320, 320, 1));
     assert!(open(&folder, "--map map.png", "").contains("Resume it with: fogline play --map"));
+}
+
+#[test]
+fn a_save_opens_in_its_own_game_unless_another_is_named() {
+    for (file, game, folder_of_game) in
+        [("3/tag.cdc", "", "tag/"), ("1/quest.json", "", "quest/"), ("3/tag.cdc", "march", "march/")]
+    {
+        let (folder, save) = (Folder::new(), repository().join("tests/fixtures").join(file));
+        let name = save.file_name().unwrap().to_str().unwrap();
+        folder.write(name, std::fs::read(&save).unwrap()).play(&format!("{game} --map {name}"), "F5");
+        assert!(folder.path(&format!("data/fogline/{folder_of_game}")).exists(), "{file}");
+    }
 }
 
 #[test]

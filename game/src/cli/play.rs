@@ -6,14 +6,14 @@ use anyhow::{Result, bail};
 use fogline_engine::Speaker;
 use fogline_engine::files::Inputs;
 
-use crate::games::{Mode, Setup, Shell};
+use crate::games::{Mode, Setup, Shell, game_of_save};
 use crate::procgen::land::DEFAULT_SEED;
 use crate::save::scene::{MAX_UNITS, Sources};
 use crate::save::{Player, Scenario};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Which game [default: war]
+    /// Which game [default: the one that saved --map, or else war]
     #[arg(value_enum)]
     pub mode: Option<Mode>,
     #[command(flatten)]
@@ -22,7 +22,7 @@ pub struct Arguments {
 
 #[derive(Clone, clap::Args)]
 pub struct Options {
-    /// A map picture (PNG, JPEG or BMP), a Tiled map, or a saved game to resume
+    /// A map picture, a Tiled map, or a saved game to resume
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// A picture of the map's size in which brighter ground is easier and red is blocked
@@ -115,7 +115,7 @@ pub fn run_on_page() -> Result<()> {
 fn start(mode: Option<Mode>, options: &Options) -> Result<Shell> {
     let setup = match &options.replay {
         Some(path) => Setup { save_dir: options.save_dir.clone(), ..Setup::of_scenario(Scenario::read(path)?) },
-        None => new_game(mode.unwrap_or_default(), options.clone())?,
+        None => new_game(mode.or_else(|| game_of_save(options.map.as_deref()?)).unwrap_or_default(), options.clone())?,
     };
     if let (Some(path), Some(mode)) = (&options.replay, mode)
         && mode.name != setup.mode.name

@@ -57,6 +57,7 @@ pub struct SessionContext {
     replay: Option<Replay>,
     began_as_replay: bool,
     has_shown: bool,
+    uses_touch: bool,
     notice: Option<Notice>,
     seconds: f64,
 }
@@ -90,6 +91,7 @@ impl SessionContext {
             began_as_replay: setup.scenario.is_some(),
             replay: setup.scenario.as_ref().map(Replay::of),
             has_shown: false,
+            uses_touch: false,
             notice: None,
             seconds: 0.0,
         };
@@ -114,10 +116,21 @@ impl SessionContext {
     }
 
     /// Shows the key line: the keys for the menu and for quitting, and as many of `hints` as fit.
-    pub fn key_line(&self, frame: &mut Frame, hud: &mut Hud, hints: &[Hint]) {
-        let words = |hints: &[Hint]| hints.iter().filter_map(|hint| hint.words(&self.keys)).collect::<Vec<_>>();
-        let menu = Hint::Key(MENU, "").words(&self.keys).map_or("Esc".into(), |(key, _)| format!("Esc, {key}"));
-        hud.key_line(frame, &words(hints), &[vec![(menu, "menu")], words(&[Hint::Key(QUIT, "quit")])].concat());
+    /// On a touch screen, the menu has a button.
+    pub fn key_line(&mut self, frame: &mut Frame, hud: &mut Hud, hints: &[Hint]) {
+        let input = frame.input();
+        self.uses_touch = !input.touches().is_empty() || self.uses_touch && input.presses().is_empty();
+        let suits = |hint: &&Hint| matches!(hint, Hint::Touch(..)) == self.uses_touch;
+        let words = |hints: &[Hint]| hints.iter().filter(suits).filter_map(|hint| hint.words(&self.keys)).collect();
+        let (others, mut pinned): (Vec<_>, Vec<_>) = (words(hints), words(&[Hint::Key(QUIT, "quit")]));
+        if !self.uses_touch {
+            let menu = Hint::Key(MENU, "").words(&self.keys).map_or("Esc".into(), |(key, _)| format!("Esc, {key}"));
+            pinned.insert(0, (menu, "menu"));
+        }
+        hud.key_line(frame, &others, &pinned);
+        if self.uses_touch && hud.widgets(frame, "menu", Place::TopRight, |ui| ui.button("Menu").clicked()) {
+            self.exit = Some(Exit::Menu);
+        }
     }
 
     /// Enters the time of a win. Returns whether it beats an earlier one. A replay sets none.

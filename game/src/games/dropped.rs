@@ -21,7 +21,8 @@ pub enum Dropped {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
     Recording,
-    Save(&'static str),
+    /// With its game's place in [`GAMES`].
+    Save(usize),
     World,
     Map,
     Preferences,
@@ -33,20 +34,26 @@ fn kind_of(path: &Path) -> Option<Kind> {
     }
     let extension = path.extension()?.to_str()?.to_lowercase();
     let bytes = ["cdc", "tmx", "tmj", "json"].contains(&&*extension).then(|| save::document(path))?;
-    let text = String::from_utf8_lossy(bytes.as_deref().unwrap_or_default());
+    let text = files::text(path, bytes.as_deref().unwrap_or_default()).unwrap_or_default();
     let has_key = |key: &str| text.contains(&format!("\"{key}\""));
+    let save_of = |name: &str| GAMES.iter().position(|game| game.name == name).map(Kind::Save);
     if extension == "cdc" || has_key("fogline_format") {
-        let game = GAMES.iter().find(|game| Some(game.name) == save::game_named_in(&text));
-        Some(Kind::Save(game.map_or(Mode::default().name, |game| game.name)))
+        save::game_named_in(&text).and_then(save_of).or_else(|| save_of(Mode::default().name))
     } else if extension != "json" || has_key("tilesets") {
         Some(Kind::Map)
     } else if has_key("fogline_quest") {
-        Some(Kind::Save(quest::QUEST.name))
+        save_of(quest::QUEST.name)
     } else if has_key("mode") {
         Some(Kind::Recording)
     } else {
         has_key("interface_scale").then_some(Kind::Preferences)
     }
+}
+
+/// The game that wrote a file, if that is a save.
+pub fn game_of_save(path: &Path) -> Option<Mode> {
+    let Some(Kind::Save(game)) = files::is_file(path).then(|| kind_of(path))? else { return None };
+    Some(GAMES[game])
 }
 
 impl Dropped {
@@ -61,10 +68,7 @@ impl Dropped {
                 let replay = Setup::of_scenario(Scenario::read(&path)?);
                 Self::Game(Setup { save_dir: setup.for_game(replay.mode).save_dir, ..replay }.into())
             }
-            Kind::Save(name) => {
-                let game = GAMES.iter().copied().find(|game| game.name == name).unwrap_or_default();
-                Self::Game(setup.resuming(game, path).into())
-            }
+            Kind::Save(game) => Self::Game(setup.resuming(GAMES[game], path).into()),
             Kind::World | Kind::Map => Self::Map(path),
             Kind::Preferences => Self::Preferences(path),
         })

@@ -46,6 +46,7 @@ use context::SessionContext;
 use open_game::OpenGame;
 use setup::{SendSession, Start, Started};
 
+pub use dropped::game_of_save;
 pub use preferences::{LOWEST_FPS_CAP, Preferences};
 pub use setup::Setup;
 pub use shell::{Program, Shell};

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{GAMES, Mode, NAMES};
 use crate::pan_zoom::EdgeScrolling;
+use crate::save::keep_earlier;
 use crate::ui::{Action, Keys, is_on_gamepad, key_name, listed};
 
 const FORMAT_VERSION: u32 = 1;
@@ -70,9 +71,13 @@ impl Preferences {
         }
     }
 
-    /// Takes over the choices in another file, such as one from another machine.
+    /// Takes over the choices in another file, such as one from another machine. The file that they replace is kept.
     pub fn import(&mut self, path: &Path) -> Result<(), FileError> {
-        *self = Self { file: self.file.clone(), fault: self.fault.clone(), ..Self::read(path)? };
+        let imported = Self { file: self.file.clone(), fault: self.fault.clone(), ..Self::read(path)? };
+        if let Some(own) = self.file.as_deref().filter(|own| imported != *self && files::exists(own)) {
+            tell!("The earlier settings are kept as {}", keep_earlier(own)?.display());
+        }
+        *self = imported;
         Ok(())
     }
 

@@ -134,26 +134,8 @@ impl SaveFile {
             files::remove(path)?;
         }
         forget_unless_saved(folder, self.names, state);
-        remove_pictures(folder, &String::from_utf8_lossy(&text));
+        let text = String::from_utf8_lossy(&text);
+        super::scene::remove_unused_pictures(folder, |name| text.contains(name));
         Ok(())
     }
-}
-
-/// Removes the pictures that only a deleted save's `text` names. If any map cannot be read, all stay.
-fn remove_pictures(folder: &Path, text: &str) -> Option<()> {
-    let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    // A save names its own pictures by their content. Any other is the player's.
-    let is_generated = |name: &str| {
-        let digest = name.strip_suffix(".png").and_then(|stem| stem.rsplit_once('-'));
-        digest.is_some_and(|(_, digest)| digest.len() == 16 && u64::from_str_radix(digest, 16).is_ok())
-    };
-    let mut unused: Vec<String> = files_in(folder).map(|path| name_of(&path)).collect();
-    unused.retain(|name| is_generated(name) && text.contains(name));
-    for path in files_in(folder).filter(|path| files::is_file(path)) {
-        if [".tmx", ".tmj", ".tsx", ".tsj", ".json"].iter().any(|kind| name_of(&path).to_lowercase().contains(kind)) {
-            let other = String::from_utf8(files::read(path).ok()?).ok()?;
-            unused.retain(|name| !other.contains(name));
-        }
-    }
-    unused.into_iter().try_for_each(|name| files::remove(folder.join(name)).ok())
 }

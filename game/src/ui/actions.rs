@@ -25,6 +25,8 @@ impl Action {
 #[derive(Clone, Copy)]
 pub enum Hint {
     Fixed(&'static str, &'static str),
+    /// These are shown in place of the others, to a player who uses a touch screen.
+    Touch(&'static str, &'static str),
     Key(Action, &'static str),
     /// The actions for left, right, up and down.
     Ways([Action; 4], &'static str),
@@ -34,7 +36,7 @@ impl Hint {
     /// The input and the word, unless it has no key.
     pub fn words(self, keys: &Keys) -> Option<(String, &'static str)> {
         match self {
-            Self::Fixed(input, word) => Some((input.into(), word)),
+            Self::Fixed(input, word) | Self::Touch(input, word) => Some((input.into(), word)),
             Self::Key(action, word) => Some((first_key(keys, action)?, word)),
             Self::Ways([left, right, up, down], word) => {
                 let names: Vec<_> = [up, left, down, right].iter().filter_map(|&way| first_key(keys, way)).collect();

@@ -124,6 +124,11 @@ pub fn modified(path: impl AsRef<Path>) -> Option<SystemTime> {
     store::stamp(path.as_ref()).map(|(time, _)| time)
 }
 
+/// A file's length in bytes. A browser does not know that of its server's files.
+pub fn size(path: impl AsRef<Path>) -> Option<u64> {
+    store::stamp(path.as_ref()).map(|(_, length)| length)
+}
+
 /// The paths in a folder, in order. A browser cannot list its server's files, and gives only the others.
 pub fn list(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, FileError> {
     let folder = folder.as_ref();

@@ -12,6 +12,10 @@ use crate::ui::PAPER;
 /// The pointer must move this many points with a button down to make a drag.
 const DRAG: f32 = 10.0;
 const DOUBLE_CLICK_SECONDS: f64 = 0.35;
+/// A finger that rests this long becomes the right button.
+const LONG_PRESS_SECONDS: f32 = 0.35;
+/// In points. The ring that shows a long press has to be wider than a fingertip.
+const LONG_PRESS_RING: f32 = 34.0;
 
 pub const GROUP_KEYS: [Key; 10] = {
     use Key::*;
@@ -62,6 +66,18 @@ struct Press {
     button: Button,
     on_screen: Vec2,
     in_world: Vec2,
+    /// How long a finger has rested there, until it drags.
+    rest: Option<f32>,
+}
+
+impl Press {
+    fn is_long(self) -> bool {
+        self.rest.is_some_and(|seconds| seconds >= LONG_PRESS_SECONDS)
+    }
+
+    fn acts_as(self) -> Button {
+        if self.is_long() { Button::Right } else { self.button }
+    }
 }
 
 pub struct Gestures {
@@ -98,12 +114,12 @@ impl Gestures {
             }
             InputEvent::ButtonDown(button @ (Button::Left | Button::Right)) => {
                 // A second button cancels the drag.
-                self.press = self.press.xor(Some(Press { button, on_screen: at, in_world }));
+                self.press = self.press.xor(Some(Press { button, on_screen: at, in_world, rest: Some(0.0) }));
                 None
             }
             InputEvent::ButtonUp(button) => {
                 let press = self.press.take_if(|press| press.button == button)?;
-                Some(match (button, self.is_drag(press.on_screen, at)) {
+                Some(match (press.acts_as(), self.is_drag(press.on_screen, at)) {
                     (Button::Right, true) => Gesture::Order(along(press, at, pointing), None),
                     (Button::Right, false) => {
                         Gesture::Order(Order::to(pointing.layout.cell_at(press.in_world)), Some(press.in_world))
@@ -135,7 +151,7 @@ impl Gestures {
 
     fn drag(&self, button: Button, pointer: Option<Vec2>) -> Option<(Press, Vec2)> {
         let (press, pointer) = self.press.zip(pointer)?;
-        (press.button == button && self.is_drag(press.on_screen, pointer)).then_some((press, pointer))
+        (press.acts_as() == button && self.is_drag(press.on_screen, pointer)).then_some((press, pointer))
     }
 
     /// The order that the player would give by letting go now.
@@ -143,9 +159,27 @@ impl Gestures {
         self.drag(Button::Right, pointer).map(|(press, pointer)| along(press, pointer, pointing))
     }
 
-    /// Draws the selection box, in the interface's view. Call it in each frame.
+    /// Times a long press. A second finger is for the camera, and ends the gesture.
+    fn follow_fingers(&mut self, frame: &Frame) {
+        let Some(mut press) = self.press else { return };
+        match frame.input().touches() {
+            [] => {}
+            [_] if press.is_long() => {}
+            [finger] if self.is_drag(press.on_screen, finger.at) => press.rest = None,
+            // The frame that it came down in may have been a slow one.
+            [finger] => press.rest = press.rest.map(|rest| if finger.is_new { 0.0 } else { rest + frame.seconds() }),
+            _ => return self.press = None,
+        }
+        self.press = Some(press);
+    }
+
+    /// Draws the selection box and the ring of a long press, in the interface's view. Call it in each frame.
     pub fn draw(&mut self, frame: &mut Frame, camera: &PanZoom) {
         self.scale = frame.scale();
+        self.follow_fingers(frame);
+        if let Some(press) = self.press.filter(|press| press.is_long()) {
+            frame.circle(press.on_screen / self.scale, LONG_PRESS_RING, Paint::outline(PAPER, 3.0));
+        }
         if let Some((press, pointer)) = self.drag(Button::Left, frame.input().pointer()) {
             let rect =
                 between(camera.view().to_screen(press.in_world, frame.size()) / self.scale, pointer / self.scale);

@@ -30,7 +30,7 @@ const LARGEST_CELL: f32 = 128.0;
 /// The last blows are seen for this long before the result covers them.
 const SECONDS_TO_RESULT: f64 = 2.0;
 
-const HINTS: [Hint; 9] = [
+const HINTS: [Hint; 13] = [
     Hint::Fixed("Drag", "select"),
     Hint::Fixed("Right click", "move"),
     Hint::Key(ATTACK, "attack"),
@@ -40,6 +40,10 @@ const HINTS: [Hint; 9] = [
     Hint::Key(LOOK, "alarm"),
     Hint::Fixed("Ctrl+A", "all"),
     Hint::Fixed("Ctrl+1", "group"),
+    Hint::Touch("Drag", "select"),
+    Hint::Touch("Long press", "move"),
+    Hint::Touch("Long press, drag", "face"),
+    Hint::Touch("Two fingers", "scroll, zoom"),
 ];
 
 pub struct Screen {

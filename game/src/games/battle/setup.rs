@@ -205,6 +205,9 @@ impl Field {
                 (None, None) if self.origin == Origin::BuiltIn => {
                     units.extend(deployment::host(costs.size(), team, army.unwrap_or(0)))
                 }
+                (None, None) if army.is_some() && setup.scenario.is_some() => {
+                    bail!("army: team {team} has no home to start at; list its `units`")
+                }
                 (None, None) => {}
             }
         }

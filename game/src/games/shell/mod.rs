@@ -7,6 +7,8 @@ mod player;
 #[cfg(test)]
 mod tests;
 
+use std::path::PathBuf;
+
 use anyhow::{Result, anyhow};
 use fogline_engine::web::IN_BROWSER;
 use fogline_engine::world::Scope;
@@ -64,6 +66,8 @@ pub struct Shell {
     games: Vec<OpenGame>,
     menu: Option<Menu>,
     loading: Option<Loading>,
+    /// Files that were dropped on the window, which wait until nothing is loading.
+    dropped: Vec<PathBuf>,
     /// A map that was dropped on the window. All else waits while it shows.
     viewer: Option<Viewer>,
     /// Without a window, loading takes no ticks, so that a script of keys always plays the same game.
@@ -96,6 +100,7 @@ impl Shell {
             games: Vec::new(),
             menu: Some(Menu::title()),
             loading: None,
+            dropped: Vec::new(),
             viewer: None,
             has_window: false,
             was_paused: false,
@@ -207,7 +212,7 @@ impl Shell {
         if self.menu.is_none() {
             self.open_menu(Menu::pause());
         }
-        match Dropped::among(frame.dropped_files(), &self.setup)? {
+        match Dropped::among(&std::mem::take(&mut self.dropped), &self.setup)? {
             Dropped::Game(setup) => self.start_loading(*setup, false),
             Dropped::Map(path) => self.viewer = Some(Viewer::open(path, self.preferences.scale())?),
             Dropped::Preferences(path) => {
@@ -347,7 +352,8 @@ impl Game for Shell {
     }
 
     fn draw(&mut self, frame: &mut Frame) {
-        if !frame.dropped_files().is_empty() && self.loading.is_none() {
+        self.dropped.extend_from_slice(frame.dropped_files());
+        if !self.dropped.is_empty() && self.loading.is_none() {
             self.open_dropped(frame).unwrap_or_else(|error| self.report(error.to_string()));
         }
         frame.window().confirms_leaving = self.games.iter().any(|game| game.context.has_unsaved_play());

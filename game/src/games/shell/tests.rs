@@ -8,7 +8,7 @@ use fogline_engine::{Button, InputEvent, Pad, Way};
 
 use super::player::Player;
 use super::*;
-use crate::games::{GAMES, GameInfo, Start, quest, tag, war};
+use crate::games::{GAMES, GameInfo, Start, battle, quest, tag, war};
 use crate::save::{BestTimes, Replay, Scenario};
 
 /// Gives war's rider an order, and waits until it has been carried out.
@@ -169,6 +169,7 @@ fn deleting_asks_first_and_removes_only_that_saves_files() {
     ride(&mut player, 400.0);
     let mut player = player.again();
     fs::write(player.path("saves/notes.png"), "mine").unwrap();
+    fs::write(player.path("saves/empty.json"), "").unwrap();
     let all = names_in(&player, "saves");
     player.click("Load").click("Delete").sees("Delete this save?").press(Key::Enter);
     assert_eq!((player.count("War game"), names_in(&player, "saves")), (2, all.clone()));
@@ -179,7 +180,7 @@ fn deleting_asks_first_and_removes_only_that_saves_files() {
     assert!(player.click("War game").settle().game().context.is_resumed);
 
     player.press(Key::Escape).click("Load").click("Delete").click("Delete it").sees("no saves yet");
-    assert_eq!(names_in(&player, "saves"), ["notes.png", "previews"]);
+    assert_eq!(names_in(&player, "saves"), ["empty.json", "notes.png", "previews"]);
     assert!(names_in(&player, "saves/previews").is_empty());
 }
 
@@ -362,5 +363,62 @@ fn a_dropped_map_is_viewed_and_a_dropped_save_is_resumed_in_its_own_game() {
         player.driver.drop_file(fixtures.join(file));
         let open = player.settle().game();
         assert_eq!((open.setup.mode.name, open.context.is_resumed), (game, game != "battle"));
+    }
+}
+
+#[test]
+fn a_file_that_is_dropped_while_a_game_loads_is_opened_after_it() {
+    let mut player = Player::of(&war::MARCH);
+    let setup = player.shell.setup.for_game(&quest::QUEST);
+    let loader = Some(Loader::Deferred(setup.clone().into(), 5));
+    player.shell.loading = Some(Loading { setup, is_next_map: false, loader, loaded: None });
+    player.driver.drop_file(support::folder::repository().join("tests/fixtures/2/first.tmx"));
+    assert!(player.frames(1).shell.viewer.is_none());
+    assert!(player.settle().shell.viewer.is_some() && player.game().is(&quest::QUEST));
+}
+
+#[test]
+fn dropped_preferences_keep_a_copy_of_those_that_they_replace() {
+    let mut player = Player::of(&war::MARCH);
+    let [own, other, kept] =
+        ["preferences.json", "other.json", "preferences.earlier-1.json"].map(|name| player.path(name));
+    fs::write(&own, r#"{"volume": 11}"#).unwrap();
+    // As PowerShell saves it.
+    let utf16 = "\u{feff}{\"volume\": 22, \"interface_scale\": 100}".encode_utf16();
+    fs::write(&other, Vec::from_iter(utf16.flat_map(u16::to_le_bytes))).unwrap();
+    player.shell.preferences = Preferences::open(own.clone());
+    player.driver.drop_file(other);
+    player.frames(3).press(Key::Escape).press(Key::Escape);
+    assert_eq!([kept, own].map(|path| Preferences::open(path).volume()), [11, 22]);
+}
+
+#[test]
+fn only_a_finger_that_rests_alone_gives_an_order() {
+    let at = vec2(900.0, 200.0);
+    let moved = InputEvent::TouchMoved(1, at + 90.0);
+    let second = InputEvent::TouchDown(2, at - 90.0);
+    for game in [&war::WAR, &war::MARCH, &battle::BATTLE] {
+        for (then, frames, orders) in
+            [(None, 0, false), (None, 9, true), (Some(moved), 9, false), (Some(second), 9, false)]
+        {
+            let mut player = Player::of(game);
+            player.send([InputEvent::TouchDown(1, at)].into_iter().chain(then)).frames(frames);
+            player.send([InputEvent::TouchUp(1), InputEvent::TouchUp(2)]);
+            assert_eq!(player.game().context.has_acted, orders, "{}: {then:?} for {frames} frames", game.name);
+        }
+    }
+}
+
+#[test]
+fn a_touch_screen_has_hints_of_its_own_and_a_button_for_the_menu() {
+    let tap = |at| [InputEvent::TouchDown(1, at), InputEvent::TouchUp(1)];
+    for (game, hint) in [(&war::WAR, "Long press"), (&battle::BATTLE, "Long press"), (&tag::TAG, "Tap or hold")] {
+        let mut player = Player::of(game);
+        assert_eq!((player.count(hint), player.count("Menu")), (0, 0));
+        player.send(tap(vec2(900.0, 300.0))).sees(hint);
+        assert_eq!(player.game().context.has_acted, game.name == "tag");
+        let button = player.shown.texts.iter().find(|text| text.words == "Menu").unwrap().rect.center();
+        player.send(tap(vec2(button.x, button.y))).sees("Resume").press(Key::Escape).press(Key::ArrowLeft);
+        assert_eq!((player.count(hint), player.count("Menu")), (0, 0));
     }
 }

@@ -54,8 +54,15 @@ impl Controls {
         self.use_tool(action, tag)
     }
 
-    /// `cell` is the one under the pointer.
-    pub fn handle(&mut self, stroke: &Stroke, keys: &Keys, cell: Cell, tag: &Tag) -> Option<TagCommand> {
+    /// `cell` is the one under the pointer. A finger leads the player as the right button does.
+    pub fn handle(
+        &mut self,
+        stroke: &Stroke,
+        is_finger: bool,
+        keys: &Keys,
+        cell: Cell,
+        tag: &Tag,
+    ) -> Option<TagCommand> {
         let cell = Some(cell).filter(|cell| cell.is_within(tag.costs().size()));
         match stroke.event {
             InputEvent::ButtonDown(Button::Left) if stroke.alt => self.toggle(MUSHROOM, cell?, tag),
@@ -64,7 +71,7 @@ impl Controls {
             InputEvent::ButtonDown(Button::Left | Button::Right) if tag.variant == Variant::Paths => {
                 cell.map(TagCommand::Target)
             }
-            InputEvent::ButtonDown(Button::Right) => {
+            InputEvent::ButtonDown(button) if is_finger || button == Button::Right => {
                 self.is_leading = true;
                 cell.map(|cell| TagCommand::Drive(Drive::To(cell)))
             }
@@ -98,7 +105,8 @@ impl Controls {
             _ => Drive::Walk((layout.to_ground(64.0 * way) - layout.to_ground(Vec2::ZERO)).normalize()),
         };
         let now = tag.player.as_ref()?;
-        self.is_leading &= input.held(Button::Right) && tag.variant == Variant::HideAndSeek;
+        self.is_leading &=
+            (input.held(Button::Right) || input.touches().len() == 1) && tag.variant == Variant::HideAndSeek;
         if std::mem::replace(&mut self.keys, keys) != keys {
             return Some(TagCommand::Drive(keys));
         }

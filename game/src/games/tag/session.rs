@@ -103,7 +103,8 @@ impl Session for TagSession {
         let command = view.controls.handle_toolbar(tag);
         view.carry_out(tag, command, context);
         for stroke in input.strokes() {
-            let command = view.controls.handle(stroke, &context.keys, view.cell_at(stroke.at), tag);
+            let command =
+                view.controls.handle(stroke, !input.touches().is_empty(), &context.keys, view.cell_at(stroke.at), tag);
             view.carry_out(tag, command, context);
         }
         let pointed_at = input.pointer().map(|at| view.cell_at(at));

@@ -30,14 +30,16 @@ pub const FIXED_CONTROLS: [(&str, &str); 4] = [
     ("Shift+click", "Place or remove a hiding spot"),
 ];
 
-pub const HIDING_HINTS: [Hint; 5] = [
+pub const HIDING_HINTS: [Hint; 6] = [
     Hint::Ways(RUN, "run"),
     Hint::Fixed("Right click", "run there"),
     Hint::Key(CAMERA, "camera"),
     Hint::Fixed("Shift+click", "hiding spot"),
     Hint::Fixed("Alt+click", "mushroom"),
+    Hint::Touch("Tap or hold", "run there"),
 ];
-pub const PATH_HINTS: [Hint; 2] = [Hint::Fixed("Click", "target"), Hint::Fixed("Alt+click", "mushroom")];
+pub const PATH_HINTS: [Hint; 3] =
+    [Hint::Fixed("Click", "target"), Hint::Touch("Tap", "target"), Hint::Fixed("Alt+click", "mushroom")];
 
 pub const TOOLS: [Tool; 6] = [
     Tool { action: HIDE_AND_SEEK, icon: snowflake },

@@ -18,7 +18,7 @@ pub const FOR_A_RIDER: [(&str, &str); 4] = [
 ];
 
 /// With the most useful first.
-pub const RIDER_HINTS: [Hint; 9] = [
+pub const RIDER_HINTS: [Hint; 11] = [
     Hint::Fixed("Right click", "move"),
     Hint::Ways(SCROLL, "scroll"),
     Hint::Fixed("Wheel", "zoom"),
@@ -28,9 +28,11 @@ pub const RIDER_HINTS: [Hint; 9] = [
     Hint::Key(SAVE, "save"),
     Hint::Fixed("F3", "profiler"),
     Hint::Fixed("F11", "full screen"),
+    Hint::Touch("Long press", "move"),
+    Hint::Touch("Two fingers", "scroll, zoom"),
 ];
 
-pub const ARMY_HINTS: [Hint; 11] = [
+pub const ARMY_HINTS: [Hint; 15] = [
     Hint::Fixed("Drag", "select"),
     Hint::Fixed("Right click", "move"),
     Hint::Fixed("Right drag", "face"),
@@ -42,4 +44,8 @@ pub const ARMY_HINTS: [Hint; 11] = [
     Hint::Fixed("Alt+click", "obstacle"),
     Hint::Key(FOG, "fog"),
     Hint::Fixed("F3", "profiler"),
+    Hint::Touch("Drag", "select"),
+    Hint::Touch("Long press", "move"),
+    Hint::Touch("Long press, drag", "face"),
+    Hint::Touch("Two fingers", "scroll, zoom"),
 ];

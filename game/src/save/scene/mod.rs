@@ -24,7 +24,7 @@ use crate::sim::{Kind, Order};
 
 pub use exact::Exact;
 pub use properties::property;
-pub use save::{archive, copy_picture_beside, fingerprint, repack, save};
+pub use save::{archive, copy_picture_beside, fingerprint, remove_unused_pictures, repack, save};
 pub use sources::{LEVEL_GROUND, Origin, Sources};
 pub use visuals::{MapArt, SceneVisuals};
 

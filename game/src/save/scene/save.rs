@@ -42,7 +42,7 @@ pub fn save(scene: &Scene, slot: &mut Slot, games: &[&str]) -> Result<PathBuf, F
 
     // A player's save leaves next to nothing unused, and a copy of it in another folder may name its pictures.
     if slot.replaces_any {
-        remove_unused_pictures(&slot.folder);
+        remove_unused_pictures(&slot.folder, |_| true);
     }
     Ok(map_path)
 }
@@ -82,18 +82,19 @@ fn stage_archive(document: &Document, path: &Path) -> Result<StagedFile, FileErr
     StagedFile::holding(path, &pack(document).map_err(|error| FileError::unwritable(path, error))?)
 }
 
-/// Removes our own pictures that no map in the folder names. A player's copy of an earlier save keeps its own.
-fn remove_unused_pictures(folder: &Path) -> Option<()> {
+/// Removes a save's pictures that `is_picked` picks by name, and that no map in the folder names. If one cannot be read, all stay.
+pub fn remove_unused_pictures(folder: &Path, is_picked: impl Fn(&str) -> bool) -> Option<()> {
     let paths = files::list(folder).ok()?;
     let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let mut unused: Vec<&PathBuf> = paths.iter().filter(|path| document::is_picture_name(&name_of(path))).collect();
+    let mut unused: Vec<String> = paths.iter().map(|path| name_of(path)).collect();
+    unused.retain(|name| document::is_picture_name(name) && is_picked(name));
     let is_map = |path: &&PathBuf| {
-        [".tmx", ".tmj", ".tsx", ".json"].iter().any(|kind| name_of(path).to_lowercase().contains(kind))
+        [".tmx", ".tmj", ".tsx", ".tsj", ".json"].iter().any(|kind| name_of(path).to_lowercase().contains(kind))
     };
-    for map in paths.iter().filter(is_map).filter(|path| files::is_file(path)) {
+    for map in paths.iter().filter(is_map).filter(|path| files::is_file(path) && files::size(path) != Some(0)) {
         let text = String::from_utf8(files::read(map).ok()?).ok()?;
-        unused.retain(|picture| !text.contains(&name_of(picture)));
+        unused.retain(|name| !text.contains(name));
     }
     // A leftover file wastes a little room, and harms nothing.
-    unused.into_iter().try_for_each(|picture| files::remove(picture).ok())
+    unused.into_iter().try_for_each(|name| files::remove(folder.join(name)).ok())
 }
