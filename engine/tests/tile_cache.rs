@@ -392,3 +392,25 @@ fn two_views_and_a_turned_minimap_of_one_map_each_cost_only_their_own_part() {
         "{second:?}, {later:?}"
     );
 }
+
+#[test]
+fn an_animation_is_drawn_ahead_at_every_step_or_at_none_by_how_much_it_covers() {
+    for (side, is_ahead) in [(40, false), (50, true)] {
+        let (cells, mut screen) = (UVec2::splat(side), Offscreen::new(&Gpu::noop().unwrap()));
+        let mut map = Map::new(Orientation::Orthogonal, cells, uvec2(16, 16)).unwrap();
+        let mut tileset = Tileset::new("", &Sheet::cut(noise(64, 16, 1), uvec2(16, 16)).unwrap());
+        let animation = &mut tileset.tiles.entry(0).or_default().animation;
+        animation.extend([0, 1, 2, 3].map(|id| AnimationFrame { id, milliseconds: 100 }));
+        map.add_tileset(tileset).unwrap();
+        map.layers.push(Layer::new("", Content::Tiles(Tiles::from_fn(cells, |_| Tile(1)).unwrap())));
+        for milliseconds in (0..600).step_by(10) {
+            let stats = screen.draw(16 * cells, |canvas| {
+                canvas.set_view(View::from_corner(1.0, canvas.size()));
+                canvas.set_time(Duration::from_millis(milliseconds));
+                canvas.map(&map);
+            });
+            let fills_pages = stats.unwrap().draws > 1;
+            assert!(milliseconds % 100 != 50 || fills_pages == is_ahead, "{side} cells, at {milliseconds} ms");
+        }
+    }
+}

@@ -118,9 +118,16 @@ impl Page {
         }
     }
 
-    /// For each of its animations, when it next steps, and how many of these blocks it covers.
+    /// When its animations next step, and how many of these blocks each one covers. A block counts once for each time.
     pub(super) fn next_steps(&self, blocks: Area) -> impl Iterator<Item = (u32, u32)> {
-        self.animated.iter().map(move |(times, own)| (times.end, (*own & BlockMask::of(self.own(blocks))).count()))
+        self.animated.iter().enumerate().map(move |(index, (times, own))| {
+            let mut new = *own & BlockMask::of(self.own(blocks));
+            // The frame that goes and the frame that comes have the same blocks.
+            for (_, counted) in self.animated[..index].iter().filter(|(other, _)| other.end == times.end) {
+                new -= *counted;
+            }
+            (times.end, new.count())
+        })
     }
 
     /// Notes a tile that has been drawn on these texels, of which there is at least one.
