@@ -26,9 +26,12 @@ fn only_a_flag_for_a_game_skips_the_title() {
 
 #[test]
 fn a_save_opens_in_its_own_game_unless_another_is_named() {
-    for (file, game, folder_of_game) in
-        [("3/tag.cdc", "", "tag/"), ("1/quest.json", "", "quest/"), ("3/tag.cdc", "march", "march/")]
-    {
+    for (file, game, folder_of_game) in [
+        ("3/tag.cdc", "", "tag/"),
+        ("3/battle.cdc", "", "battle/"),
+        ("1/quest.json", "", "quest/"),
+        ("3/tag.cdc", "march", "march/"),
+    ] {
         let (folder, save) = (Folder::new(), repository().join("tests/fixtures").join(file));
         let name = save.file_name().unwrap().to_str().unwrap();
         folder.write(name, std::fs::read(&save).unwrap()).play(&format!("{game} --map {name}"), "F5");

@@ -109,6 +109,16 @@ impl SessionContext {
             .map_or_else(|| format!("the key for “{}”", action.label), |words| words.0)
     }
 
+    /// Whether the player has used a finger since the last key or button.
+    pub fn uses_touch(&self) -> bool {
+        self.uses_touch
+    }
+
+    /// How the player gives an order, for the start of a sentence.
+    pub fn right_click(&self) -> &'static str {
+        if self.uses_touch { "Long-press" } else { "Right-click" }
+    }
+
     /// Updates a camera by the player's keys and preferences. Returns whether the player scrolled.
     pub fn steer(&self, camera: &mut PanZoom, frame: &Frame) -> bool {
         camera.edge_scrolling = self.edge_scrolling;
@@ -116,10 +126,7 @@ impl SessionContext {
     }
 
     /// Shows the key line: the keys for the menu and for quitting, and as many of `hints` as fit.
-    /// On a touch screen, the menu has a button.
     pub fn key_line(&mut self, frame: &mut Frame, hud: &mut Hud, hints: &[Hint]) {
-        let input = frame.input();
-        self.uses_touch = !input.touches().is_empty() || self.uses_touch && input.presses().is_empty();
         let suits = |hint: &&Hint| matches!(hint, Hint::Touch(..)) == self.uses_touch;
         let words = |hints: &[Hint]| hints.iter().filter(suits).filter_map(|hint| hint.words(&self.keys)).collect();
         let (others, mut pinned): (Vec<_>, Vec<_>) = (words(hints), words(&[Hint::Key(QUIT, "quit")]));
@@ -128,6 +135,11 @@ impl SessionContext {
             pinned.insert(0, (menu, "menu"));
         }
         hud.key_line(frame, &others, &pinned);
+        self.menu_button(frame, hud);
+    }
+
+    /// A touch screen has no Esc, so there the menu has a button.
+    pub fn menu_button(&mut self, frame: &mut Frame, hud: &mut Hud) {
         if self.uses_touch && hud.widgets(frame, "menu", Place::TopRight, |ui| ui.button("Menu").clicked()) {
             self.exit = Some(Exit::Menu);
         }
@@ -182,6 +194,8 @@ impl SessionContext {
     }
 
     pub fn count_frame(&mut self, frame: &Frame) {
+        let input = frame.input();
+        self.uses_touch = !input.touches().is_empty() || self.uses_touch && input.presses().is_empty();
         let was_new = self.seconds < FIRST_PICTURE_SECONDS;
         self.seconds += f64::from(frame.seconds());
         if was_new && self.seconds >= FIRST_PICTURE_SECONDS && !self.began_as_replay {

@@ -7,7 +7,7 @@ use fogline_engine::{Actions, Button, Frame, InputEvent, Key, Paint, Rect, Strok
 use super::Minimap;
 use crate::pan_zoom::PanZoom;
 use crate::sim::{Order, SPACING};
-use crate::ui::PAPER;
+use crate::ui::{Hint, PAPER};
 
 /// The pointer must move this many points with a button down to make a drag.
 const DRAG: f32 = 10.0;
@@ -16,6 +16,11 @@ const DOUBLE_CLICK_SECONDS: f64 = 0.35;
 const LONG_PRESS_SECONDS: f32 = 0.35;
 /// In points. The ring that shows a long press has to be wider than a fingertip.
 const LONG_PRESS_RING: f32 = 34.0;
+
+pub const LONG_PRESS_HINT: Hint = Hint::Touch("Long press", "move");
+pub const PINCH_HINT: Hint = Hint::Touch("Two fingers", "scroll, zoom");
+pub const TOUCH_HINTS: [Hint; 4] =
+    [Hint::Touch("Drag", "select"), LONG_PRESS_HINT, Hint::Touch("Long press, drag", "face"), PINCH_HINT];
 
 pub const GROUP_KEYS: [Key; 10] = {
     use Key::*;

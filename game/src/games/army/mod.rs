@@ -6,7 +6,7 @@ mod pen;
 mod selection;
 pub mod tools;
 
-pub use gestures::{Gesture, Gestures, Pointing};
+pub use gestures::{Gesture, Gestures, LONG_PRESS_HINT, PINCH_HINT, Pointing, TOUCH_HINTS};
 pub use minimap::Minimap;
 pub use pen::Pen;
 pub use selection::{Pickable, Selection, unit_at};

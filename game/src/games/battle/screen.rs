@@ -11,7 +11,7 @@ use super::replay::{Change, Replay};
 use super::rules::{Arm, Battle, BattleCommand, Knowledge, Stance};
 use super::view::{Board, Din, marks};
 use crate::games::SessionContext;
-use crate::games::army::{Minimap, Pen, Pointing, Selection, tools};
+use crate::games::army::{Minimap, PINCH_HINT, Pen, Pointing, Selection, TOUCH_HINTS, tools};
 use crate::games::context::Exit;
 use crate::games::controls::{NEXT_MAP, SCROLL};
 use crate::games::map_view::Detail;
@@ -30,7 +30,7 @@ const LARGEST_CELL: f32 = 128.0;
 /// The last blows are seen for this long before the result covers them.
 const SECONDS_TO_RESULT: f64 = 2.0;
 
-const HINTS: [Hint; 13] = [
+const HINTS: [Hint; 9] = [
     Hint::Fixed("Drag", "select"),
     Hint::Fixed("Right click", "move"),
     Hint::Key(ATTACK, "attack"),
@@ -40,10 +40,6 @@ const HINTS: [Hint; 13] = [
     Hint::Key(LOOK, "alarm"),
     Hint::Fixed("Ctrl+A", "all"),
     Hint::Fixed("Ctrl+1", "group"),
-    Hint::Touch("Drag", "select"),
-    Hint::Touch("Long press", "move"),
-    Hint::Touch("Long press, drag", "face"),
-    Hint::Touch("Two fingers", "scroll, zoom"),
 ];
 
 pub struct Screen {
@@ -224,10 +220,10 @@ impl Screen {
             return;
         }
         self.focus.leave();
-        let after = [Hint::Fixed("Esc", "result"), Hint::Key(NEXT_MAP, "new map"), HINTS[4], HINTS[5]];
+        let after = [Hint::Fixed("Esc", "result"), Hint::Key(NEXT_MAP, "new map"), HINTS[4], HINTS[5], PINCH_HINT];
         let after: Vec<Hint> =
             (0..).zip(after).filter(|&(index, _)| index != 1 || context.offers_new_map).map(|(_, hint)| hint).collect();
-        context.key_line(frame, hud, if self.has_ended() { &after } else { &HINTS });
+        context.key_line(frame, hud, &if self.has_ended() { after } else { [&HINTS[..], &TOUCH_HINTS].concat() });
         let known = self.replay.as_ref().map_or(own, Replay::known);
         frame.named("minimap", |frame| {
             self.minimap.show(frame, hud, self.board.ground.visuals.frame, |canvas| self.board.draw_land(canvas));
@@ -257,7 +253,7 @@ impl Screen {
         let title = match controls.in_hand {
             Some(ATTACK) => "Click where to attack, or on whom".into(),
             Some(RALLY) => "Click where the recruits should meet".into(),
-            _ if controls.village.is_some() => "A village. Right-click sets its rally point".into(),
+            _ if controls.village.is_some() => format!("A village. {} to set its rally point", context.right_click()),
             _ => Selection::describe(Arm::ALL.map(|arm| (counts[arm as usize], arm.name(), arm.stats().plural))),
         };
         let is_holding = controls.selection.ids().first().is_some_and(|&id| known.stance_of(id) == Some(Stance::Hold));

@@ -25,7 +25,7 @@ pub const MOVES: [Action; 4] = [
 ];
 pub const HITBOXES: Action = Action::new("hitboxes", "Show the hitboxes", &[Switch::Key(Key::F1)]);
 
-fn control(action: Action) -> Option<Control> {
+pub fn control(action: Action) -> Option<Control> {
     Control::of(action.usual[0])
 }
 

@@ -5,6 +5,7 @@ mod files;
 mod save;
 mod session;
 mod steps;
+mod touch;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -50,6 +51,7 @@ struct Quest {
     home: Option<PathBuf>,
     walls: Vec<String>,
     view: StageView,
+    buttons: touch::TouchButtons,
     /// The player's keys that the view follows, on a map where they count.
     keys: Option<Keys>,
     /// What the last frame has shown.
@@ -95,8 +97,8 @@ fn start(setup: &Setup) -> Result<Started> {
     if let (Some(home), Some(path)) = (&home, &setup.record) {
         recording.map = Some(name_in_recording(home, path)?);
     }
-    let (view, keys, drawn, run_ticks, latest, used_keys, has_pressed) = Default::default();
-    let quest = Quest { stage, home, walls, view, keys, drawn, run_ticks, latest, used_keys, has_pressed };
+    let (view, buttons, keys, drawn, run_ticks, latest, used_keys, has_pressed) = Default::default();
+    let quest = Quest { stage, home, walls, view, buttons, keys, drawn, run_ticks, latest, used_keys, has_pressed };
     let start = save.map(|_| Saved::of(&quest).sendable());
     Ok(Started {
         session: Box::new(quest),

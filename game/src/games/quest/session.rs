@@ -17,7 +17,7 @@ use crate::games::{Program, Session, SessionContext};
 use crate::json_lines::Line;
 use crate::save::{Snapshot, Step, in_cells};
 use crate::sim::Digest;
-use crate::ui::{Action, GOLD, RED, stopwatch};
+use crate::ui::{Action, GOLD, Hud, RED, stopwatch};
 
 impl Quest {
     /// Carries out and records one of the player's commands.
@@ -186,7 +186,7 @@ impl Session for Quest {
     fn play(&mut self, input: &Input, context: &mut SessionContext) {
         self.follow_keys(context);
         self.swap_menus(context);
-        for command in self.view.commands(&self.stage, input) {
+        for command in [self.view.commands(&self.stage, input), self.buttons.commands(input.touches())].concat() {
             self.carry_out(command, context);
         }
         let top_map = |quest: &Self| quest.stage.top().map(|level| level.map().path().to_owned());
@@ -217,6 +217,14 @@ impl Session for Quest {
         self.view.shows_hitboxes ^= context.keys.pressed_unless(frame.input(), HITBOXES, is_taken);
         self.view.draw(frame, &self.stage);
         self.drawn = Some(frame.view());
+    }
+
+    fn draw_hud(&mut self, frame: &mut Frame, hud: &mut Hud, context: &mut SessionContext) {
+        context.menu_button(frame, hud);
+        match context.uses_touch() && !context.is_replaying() && self.stage.top().is_some_and(controls::has_hero) {
+            true => self.buttons.show(frame),
+            false => self.buttons.hide(),
+        }
     }
 
     fn summary(&self) -> String {

@@ -170,6 +170,7 @@ fn deleting_asks_first_and_removes_only_that_saves_files() {
     let mut player = player.again();
     fs::write(player.path("saves/notes.png"), "mine").unwrap();
     fs::write(player.path("saves/empty.json"), "").unwrap();
+    fs::write(player.path("saves/utf16.json"), b"\xff\xfe{\0}\0").unwrap();
     let all = names_in(&player, "saves");
     player.click("Load").click("Delete").sees("Delete this save?").press(Key::Enter);
     assert_eq!((player.count("War game"), names_in(&player, "saves")), (2, all.clone()));
@@ -180,7 +181,7 @@ fn deleting_asks_first_and_removes_only_that_saves_files() {
     assert!(player.click("War game").settle().game().context.is_resumed);
 
     player.press(Key::Escape).click("Load").click("Delete").click("Delete it").sees("no saves yet");
-    assert_eq!(names_in(&player, "saves"), ["empty.json", "notes.png", "previews"]);
+    assert_eq!(names_in(&player, "saves"), ["empty.json", "notes.png", "previews", "utf16.json"]);
     assert!(names_in(&player, "saves/previews").is_empty());
 }
 
@@ -420,5 +421,28 @@ fn a_touch_screen_has_hints_of_its_own_and_a_button_for_the_menu() {
         let button = player.shown.texts.iter().find(|text| text.words == "Menu").unwrap().rect.center();
         player.send(tap(vec2(button.x, button.y))).sees("Resume").press(Key::Escape).press(Key::ArrowLeft);
         assert_eq!((player.count(hint), player.count("Menu")), (0, 0));
+    }
+}
+
+#[test]
+fn the_quests_buttons_do_what_its_keys_do() {
+    let hash_after = |down: &[InputEvent], up: &[InputEvent]| {
+        let mut player = Player::of(&quest::QUEST);
+        let sky = vec2(300.0, 200.0);
+        player.press(Key::Enter).frames(10).send([InputEvent::TouchDown(9, sky), InputEvent::TouchUp(9)]).sees("Menu");
+        player.send(down.iter().copied()).frames(3).send(up.iter().copied()).frames(1).hash()
+    };
+    let Vec2 { x: right, y: bottom } = Player::of(&quest::QUEST).size.as_vec2();
+    let buttons = [(Key::KeyA, 50.0), (Key::KeyD, 150.0), (Key::Space, right - 50.0), (Key::KeyX, right - 150.0)];
+    let mut hashes = vec![hash_after(&[], &[])];
+    for held in [&buttons[..1], &buttons[1..2], &buttons[1..3], &buttons[3..]] {
+        let (mut keys, mut fingers): ((Vec<_>, Vec<_>), (Vec<_>, Vec<_>)) = Default::default();
+        for (id, &(key, x)) in (0..).zip(held) {
+            keys.extend([(InputEvent::KeyDown(key), InputEvent::KeyUp(key))]);
+            fingers.extend([(InputEvent::TouchDown(id, vec2(x, bottom - 60.0)), InputEvent::TouchUp(id))]);
+        }
+        let hash = hash_after(&fingers.0, &fingers.1);
+        assert!(hash == hash_after(&keys.0, &keys.1) && !hashes.contains(&hash), "{held:?}");
+        hashes.push(hash);
     }
 }

@@ -2,6 +2,7 @@
 
 use fogline_engine::{Key, Switch};
 
+use crate::games::army::{LONG_PRESS_HINT, PINCH_HINT};
 use crate::games::controls::{SAVE, SCROLL};
 use crate::ui::{Action, Hint};
 
@@ -28,11 +29,11 @@ pub const RIDER_HINTS: [Hint; 11] = [
     Hint::Key(SAVE, "save"),
     Hint::Fixed("F3", "profiler"),
     Hint::Fixed("F11", "full screen"),
-    Hint::Touch("Long press", "move"),
-    Hint::Touch("Two fingers", "scroll, zoom"),
+    LONG_PRESS_HINT,
+    PINCH_HINT,
 ];
 
-pub const ARMY_HINTS: [Hint; 15] = [
+pub const ARMY_HINTS: [Hint; 11] = [
     Hint::Fixed("Drag", "select"),
     Hint::Fixed("Right click", "move"),
     Hint::Fixed("Right drag", "face"),
@@ -44,8 +45,4 @@ pub const ARMY_HINTS: [Hint; 15] = [
     Hint::Fixed("Alt+click", "obstacle"),
     Hint::Key(FOG, "fog"),
     Hint::Fixed("F3", "profiler"),
-    Hint::Touch("Drag", "select"),
-    Hint::Touch("Long press", "move"),
-    Hint::Touch("Long press, drag", "face"),
-    Hint::Touch("Two fingers", "scroll, zoom"),
 ];

@@ -58,7 +58,8 @@ pub fn banner(frame: &mut Frame, hud: &mut Hud, war: &War, context: &SessionCont
         Progress::FreeRoam | Progress::Racing => {}
         Progress::Waiting => {
             let goal = if flags == 1 { "the flag".into() } else { format!("all {flags} flags") };
-            let detail = format!("Each gold ring on the minimap hides one. Right-click to ride out.{}", best());
+            let detail =
+                format!("Each gold ring on the minimap hides one. {} to ride out.{}", context.right_click(), best());
             show(&format!("Take {goal} within {}", minutes(allowed)), GOLD, detail);
         }
         Progress::Overtime => show("Time is up", RED, format!("You can still ride on. {}", again())),

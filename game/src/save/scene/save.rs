@@ -92,7 +92,8 @@ pub fn remove_unused_pictures(folder: &Path, is_picked: impl Fn(&str) -> bool) -
         [".tmx", ".tmj", ".tsx", ".tsj", ".json"].iter().any(|kind| name_of(path).to_lowercase().contains(kind))
     };
     for map in paths.iter().filter(is_map).filter(|path| files::is_file(path) && files::size(path) != Some(0)) {
-        let text = String::from_utf8(files::read(map).ok()?).ok()?;
+        let bytes = files::read(map).ok()?;
+        let text = files::text(map, &bytes).ok()?;
         unused.retain(|name| !text.contains(name));
     }
     // A leftover file wastes a little room, and harms nothing.

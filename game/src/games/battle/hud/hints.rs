@@ -74,7 +74,7 @@ impl Hints {
         let (title, detail) = match hint {
             Hint::March => (
                 "Take the villages",
-                "Your army is selected. Right-click on a white flag, here or on the minimap.".into(),
+                format!("Your army is selected. {} on a white flag, here or on the minimap.", context.right_click()),
             ),
             Hint::Split => (
                 "Stay in the ring until it closes",
