@@ -432,7 +432,7 @@ fn the_quests_buttons_do_what_its_keys_do() {
         player.press(Key::Enter).frames(10).send([InputEvent::TouchDown(9, sky), InputEvent::TouchUp(9)]).sees("Menu");
         player.send(down.iter().copied()).frames(3).send(up.iter().copied()).frames(1).hash()
     };
-    let Vec2 { x: right, y: bottom } = Player::of(&quest::QUEST).size.as_vec2();
+    let [right, bottom] = Player::of(&quest::QUEST).size.as_vec2().to_array();
     let buttons = [(Key::KeyA, 50.0), (Key::KeyD, 150.0), (Key::Space, right - 50.0), (Key::KeyX, right - 150.0)];
     let mut hashes = vec![hash_after(&[], &[])];
     for held in [&buttons[..1], &buttons[1..2], &buttons[1..3], &buttons[3..]] {
