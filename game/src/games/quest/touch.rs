@@ -25,7 +25,9 @@ pub struct TouchButtons {
 impl TouchButtons {
     /// The presses and releases since the last tick.
     pub fn commands(&mut self, touches: &[Touch]) -> Vec<Command> {
-        let now = std::array::from_fn(|button| touches.iter().any(|touch| self.under(touch.at) == Some(button)));
+        // A tap that ends within a tick is held for that tick.
+        let down = || touches.iter().filter(|touch| touch.is_new || !touch.has_ended);
+        let now = std::array::from_fn(|button| down().any(|touch| self.under(touch.at) == Some(button)));
         let before = std::mem::replace(&mut self.held, now);
         let changed = (0..MOVES.len()).filter(|&button| now[button] != before[button]);
         let command = |button: usize| if now[button] { Command::Press } else { Command::Release };

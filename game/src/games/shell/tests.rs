@@ -442,7 +442,8 @@ fn the_quests_buttons_do_what_its_keys_do() {
             fingers.extend([(InputEvent::TouchDown(id, vec2(x, bottom - 60.0)), InputEvent::TouchUp(id))]);
         }
         let hash = hash_after(&fingers.0, &fingers.1);
-        assert!(hash == hash_after(&keys.0, &keys.1) && !hashes.contains(&hash), "{held:?}");
+        assert_eq!(hash, hash_after(&keys.0, &keys.1), "{held:?}");
+        assert!(!hashes.contains(&hash), "{held:?} changed nothing");
         hashes.push(hash);
     }
 }
