@@ -231,6 +231,8 @@ fn button(ui: &mut Ui, plan: &Plan, index: usize, label: &str) -> Response {
     let size = vec2(((plan.buttons.width() + gap) / 5.0 - gap).max(1.0), plan.buttons.height());
     let rect = Rect::from_min_size(plan.buttons.min + vec2(index as f32 * (size.x + gap), 0.0), size);
     let label = egui::RichText::new(label).size(10.0 + 5.0 * plan.unit);
+    // On a narrow screen the label needs the button's whole width.
+    ui.spacing_mut().button_padding.x = 0.0;
     follow(ui.place(rect, Button::new(label).truncate()))
 }
 

@@ -7,12 +7,13 @@ use super::*;
 use crate::games::{GAMES, tag, war};
 
 /// Each window's size, the desktop's scale, and the interface scale in per cent.
-const WINDOWS: [(u32, u32, f32, u32); 8] = [
+const WINDOWS: [(u32, u32, f32, u32); 9] = [
     (640, 360, 1.0, 100),
     (640, 360, 2.0, 300),
     (800, 600, 1.0, 100),
     (1280, 720, 1.0, 150),
     (640, 1100, 1.0, 100),
+    (1170, 2100, 3.0, 100),
     (2560, 400, 1.0, 100),
     (3840, 2160, 1.0, 100),
     (1280, 720, 1.0, 100),
@@ -86,4 +87,12 @@ fn every_menu_is_tidy() {
         }
         player.press(Key::ArrowRight);
     }
+}
+
+#[test]
+fn the_titles_words_are_whole_in_a_very_narrow_window() {
+    let mut player = Player::of(&war::WAR).again();
+    player.size = uvec2(390, 700);
+    let cut = player.frames(3).sees("Continue").shown.texts.iter().find(|text| text.is_cut_short);
+    assert_eq!(cut.map(|text| &text.words), None);
 }
