@@ -220,10 +220,13 @@ impl Screen {
             return;
         }
         self.focus.leave();
-        let after = [Hint::Fixed("Esc", "result"), Hint::Key(NEXT_MAP, "new map"), HINTS[4], HINTS[5], PINCH_HINT];
-        let after: Vec<Hint> =
-            (0..).zip(after).filter(|&(index, _)| index != 1 || context.offers_new_map).map(|(_, hint)| hint).collect();
-        context.key_line(frame, hud, &if self.has_ended() { after } else { [&HINTS[..], &TOUCH_HINTS].concat() });
+        let hints = if self.has_ended() {
+            let new_map = context.offers_new_map.then_some(Hint::Key(NEXT_MAP, "new map"));
+            [&[Hint::Fixed("Esc", "result")], new_map.as_slice(), &[HINTS[4], HINTS[5], PINCH_HINT]].concat()
+        } else {
+            [&HINTS[..], &TOUCH_HINTS].concat()
+        };
+        context.key_line(frame, hud, &hints);
         let known = self.replay.as_ref().map_or(own, Replay::known);
         frame.named("minimap", |frame| {
             self.minimap.show(frame, hud, self.board.ground.visuals.frame, |canvas| self.board.draw_land(canvas));

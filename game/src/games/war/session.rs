@@ -11,8 +11,7 @@ use super::controls::{ARMY_HINTS, FOG, FOLLOW, RIDER_HINTS, WEIGHTS};
 use super::markers::{Markers, Refusal};
 use super::rules::Progress;
 use super::{Board, Detail, Plans, War, hud, minimap};
-use crate::games::army::TOUCH_HINTS;
-use crate::games::army::{Minimap, Pen};
+use crate::games::army::{Minimap, Pen, TOUCH_HINTS};
 use crate::games::scenes::{self, SceneSetup};
 use crate::games::{Mode, SendSession, Session, SessionContext, Setup, Started};
 use crate::json_lines::Line;
@@ -174,11 +173,8 @@ impl Session for WarSession {
     fn draw_hud(&mut self, frame: &mut Frame, hud: &mut Hud, context: &mut SessionContext) {
         let Self { war, view: Some(view), visuals, .. } = self else { return };
         let has_army = war.world().units().len() > 1;
-        context.key_line(
-            frame,
-            hud,
-            &if has_army { [&ARMY_HINTS[..], &TOUCH_HINTS].concat() } else { RIDER_HINTS.into() },
-        );
+        let hints = if has_army { [&ARMY_HINTS[..], &TOUCH_HINTS].concat() } else { RIDER_HINTS.into() };
+        context.key_line(frame, hud, &hints);
         let in_view = view.camera.view().visible(frame.size());
         frame.named("minimap", |frame| {
             view.minimap.show(frame, hud, visuals.frame, |canvas| view.board.draw_land(canvas, war, Detail::Minimap));
